@@ -1,0 +1,27 @@
+// Bundles the daemon, and each program that runs elsewhere, into dist/.
+import { rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const shared = { absWorkingDir: root, bundle: true, outdir: 'dist', logLevel: 'warning' };
+
+rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { main: 'src/cli/main.ts' },
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    packages: 'external',
+    splitting: true,
+  }),
+  build({
+    ...shared,
+    entryPoints: { page: 'src/page/index.ts' },
+    target: 'safari17',
+    format: 'iife',
+    minify: true,
+  }),
+]);

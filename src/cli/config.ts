@@ -1,0 +1,54 @@
+import { SetupError, UsageError } from '../common/errors.ts';
+import { DEFAULT_RULINGS } from '../common/permissions.ts';
+import { loosens } from '../gate/policy.ts';
+import { findDaemon } from '../store/daemon-record.ts';
+import { resolvePaths } from '../store/paths.ts';
+import { editSettings, SettingsSource } from '../store/settings.ts';
+import { SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
+import { confirm, print, printJson } from './terminal.ts';
+
+const APPLIES_AT_ONCE =
+  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|download_proxy)$/;
+
+export function get(key: string | undefined, options: { json?: boolean }): void {
+  const settings = new SettingsSource(resolvePaths().settings).current();
+  const all = { ...settings, permissions: { ...DEFAULT_RULINGS, ...settings.permissions } };
+  const [name, ...rest] = key === undefined ? [] : parseKey(key);
+  if (name === 'permissions' && rest[0] && !(rest[0] in DEFAULT_RULINGS)) {
+    throw new UsageError(`There is no permission "${rest[0]}"; there are: ${Object.keys(DEFAULT_RULINGS).join(', ')}.`);
+  }
+  const value = name ? rest.reduce<unknown>((outer, part) => Object(outer)[part], all[name]) : all;
+  if (options.json || typeof value === 'object') printJson(value ?? null);
+  else print(String(value ?? ''));
+}
+
+/** Undefined removes the setting. */
+export async function set(key: string, text: string | undefined, options: { yes?: boolean }): Promise<void> {
+  const paths = resolvePaths();
+  const path = parseKey(key);
+  const [name] = path;
+  const value = text === undefined || (path.length > 1 && !text.startsWith('{')) ? text : valueFromText(name, text);
+  const { before, after } = editSettings(paths.settings, path, value);
+  if (loosens(before, after) && !options.yes) {
+    if (!process.stdin.isTTY)
+      throw new SetupError(`Changing ${key} gives agents more freedom; run this in a terminal, or add --yes.`);
+    if (!(await confirm(`Changing ${key} gives agents more freedom. Go on?`)))
+      throw new SetupError('Nothing was changed.');
+  }
+  // Prepared again, since the file may have changed while the question stood.
+  editSettings(paths.settings, path, value).save();
+  const later = !APPLIES_AT_ONCE.test(name) && findDaemon(paths.daemonRecord) ? ' It applies from the next start.' : '';
+  print(`${key} is ${text === undefined ? 'back at its default' : 'set'}.${later}`);
+}
+
+/** `port`, `permissions.eval` or `sites.example.com.eval`. A site has dots of its own. */
+function parseKey(key: string): [SettingName, ...string[]] {
+  const [first = '', ...rest] = key.split('.');
+  const name = SETTING_NAMES.find((each) => each === first.replaceAll('-', '_'));
+  if (!name || (rest.length > 0 && name !== 'permissions' && name !== 'sites')) {
+    throw new UsageError(`There is no setting "${key}"; there are: ${SETTING_NAMES.join(', ')}.`);
+  }
+  const last = rest.at(-1) ?? '';
+  if (name === 'sites' && last in DEFAULT_RULINGS) return [name, rest.slice(0, -1).join('.'), last];
+  return rest.length > 0 ? [name, rest.join('.')] : [name];
+}

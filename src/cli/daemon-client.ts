@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { messageOf, SetupError } from '../common/errors.ts';
+import { OWNER_ROUTES } from '../common/owner-api.ts';
+import { poll } from '../safari/waiting.ts';
+import { findDaemon } from '../store/daemon-record.ts';
+import type { Paths } from '../store/paths.ts';
+import { ensureKey, openSecrets } from '../store/secrets.ts';
+
+const STARTING_WAIT_MS = 10_000;
+const ANSWER_WAIT_MS = { status: 5000, stop: 5000, reloadToken: 65_000, call: 60_000 };
+
+export const NOT_RUNNING = 'The daemon is not running; start it with "mcp-browser start".';
+
+/** Asks the running daemon, under the owner key. Through node:http, which no proxy variable can redirect. */
+export async function askDaemon<Answer>(
+  paths: Paths,
+  route: keyof typeof OWNER_ROUTES,
+  body: object = {},
+): Promise<Answer> {
+  const isSettled = () => {
+    const record = findDaemon(paths.daemonRecord);
+    return !record || record.port !== undefined;
+  };
+  await poll(isSettled, STARTING_WAIT_MS);
+  const daemon = findDaemon(paths.daemonRecord);
+  if (!daemon?.port) throw new SetupError(NOT_RUNNING);
+  const isQuery = route === 'status';
+  const headers = {
+    authorization: `Bearer ${ensureKey(openSecrets(paths), 'owner-key')}`,
+    'content-type': 'application/json',
+  };
+  const target = { host: '127.0.0.1', port: daemon.port, path: OWNER_ROUTES[route], method: isQuery ? 'GET' : 'POST' };
+  try {
+    const sent = request({ ...target, headers, agent: false, signal: AbortSignal.timeout(ANSWER_WAIT_MS[route]) });
+    const [response] = (await once(sent.end(isQuery ? undefined : JSON.stringify(body)), 'response')) as [
+      IncomingMessage,
+    ];
+    const answer = JSON.parse(await text(response));
+    if (response.statusCode !== 200) throw new Error(answer.message ?? answer.error);
+    return answer;
+  } catch (error) {
+    throw new SetupError(
+      `The daemon (pid ${daemon.pid}) did not answer (${messageOf(error)}); try "mcp-browser stop", then start it again.`,
+    );
+  }
+}

@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { messageOf } from '../common/errors.ts';
+import type { DaemonStatus } from '../common/owner-api.ts';
+import type { Prerequisite } from '../safari/engines/engine.ts';
+import { ENGINES } from '../safari/engines/index.ts';
+import { launch } from '../safari/launch.ts';
+import { Counters } from '../store/counters.ts';
+import { findDaemon } from '../store/daemon-record.ts';
+import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
+import { ensureKey, openSecrets } from '../store/secrets.ts';
+import { SettingsSource } from '../store/settings.ts';
+import { type Settings, settingsSchema } from '../store/settings-schema.ts';
+import { askDaemon } from './daemon-client.ts';
+import { type Options, toFlags } from './flags.ts';
+import { print, printJson } from './terminal.ts';
+
+export async function doctor(options: Options): Promise<void> {
+  const paths = resolvePaths();
+  const source = new SettingsSource(paths.settings, toFlags(options));
+  const results: Prerequisite[] = [];
+  const check = async (name: string, test: () => string | Promise<string>) => {
+    try {
+      results.push({ name, detail: await test() });
+    } catch (error) {
+      results.push({ name, problem: messageOf(error) });
+    }
+  };
+
+  let settings = settingsSchema.parse({});
+  await check('node', checkNode);
+  await check('settings', () => {
+    settings = source.current();
+    ENGINES[settings.engine].validate(settings);
+    return paths.settings;
+  });
+  await check('state', () => {
+    for (const folder of paths.stateFolders) makePrivateFolder(folder);
+    new Counters(paths.counters);
+    return paths.stateFolders.join(', ');
+  });
+  await check('secrets', () => {
+    for (const name of ['token', 'owner-key'] as const) ensureKey(openSecrets(paths), name);
+    return paths.secrets ?? 'Keychain';
+  });
+  const needs = settings.webdriver_url ? [] : ENGINES[settings.engine].prerequisites(settings);
+  results.push(...needs);
+  if (findDaemon(paths.daemonRecord)) await check('daemon', () => checkDaemon(paths));
+  else {
+    await check('port', () => checkPort(settings.port));
+    if (!needs.some(({ problem }) => problem)) await check('browser', () => checkBrowser(settings, paths));
+  }
+
+  if (results.some(({ problem }) => problem)) process.exitCode = 1;
+  if (options.json) return printJson(results.map((result) => ({ ...result, ok: !result.problem })));
+  for (const { name, problem, detail } of results)
+    print(`${problem ? 'FAIL' : 'ok  '} ${name.padEnd(9)} ${problem ?? detail}`);
+}
+
+function checkNode(): string {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major * 100 + minor < 2020) throw new Error(`Node ${process.version} is too old; install 20.20 or later.`);
+  return process.version;
+}
+
+async function checkDaemon(paths: Paths): Promise<string> {
+  const { url, browser } = await askDaemon<DaemonStatus>(paths, 'status');
+  if (browser.problem) throw new Error(browser.problem);
+  return `running at ${url}; ${browser.engine} is ${browser.state}`;
+}
+
+async function checkPort(port: number): Promise<string> {
+  const server = createServer().listen(port, '127.0.0.1');
+  await once(server, 'listening').catch(() => {
+    throw new Error(
+      `Port ${port} is in use or not yours to take; choose another with: mcp-browser config set port <number>`,
+    );
+  });
+  server.close();
+  return `${port} is free`;
+}
+
+/** safaridriver says that it is ready even when automation is off. Only a session tells. */
+async function checkBrowser(settings: Settings, paths: Paths): Promise<string> {
+  const ownPaths = { ...paths, runtime: `${paths.runtime}-doctor` };
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
+  const browser = await launch(ENGINES[settings.engine], settings, ownPaths, interrupted.signal);
+  await browser.stop();
+  return `${settings.engine} ${browser.version} opened a session`;
+}

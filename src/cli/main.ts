@@ -1,0 +1,107 @@
+/** The command line. Each command's module loads only when it runs, which keeps the small ones quick. */
+import { Command, CommanderError } from 'commander';
+import { ENGINE_NAMES } from '../common/engines.ts';
+import { hasCode, SetupError, UsageError } from '../common/errors.ts';
+import { VERSION } from '../store/product.ts';
+import { complain } from './terminal.ts';
+
+const JSON_OPTION = ['--json', 'print JSON'] as const;
+
+function withEngineOptions(command: Command): Command {
+  return command
+    .option('--port <number>', 'port on 127.0.0.1 (default: 8833; 0 takes a free one)')
+    .option('--engine <name>', ENGINE_NAMES.join(', '))
+    .option('--headless', 'show no window (Linux; implied when there is no display)')
+    .option('--driver-path <file>', 'the WebDriver program to start')
+    .option('--webdriver-url <url>', 'use a driver that runs elsewhere, such as a Selenium Grid');
+}
+
+function buildProgram(): Command {
+  const program = new Command('mcp-browser')
+    .description('A real WebKit browser for AI agents, served over MCP')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+
+  withEngineOptions(program.command('start').description('run the daemon in the foreground'))
+    .option('--lazy', 'open the browser at the first call')
+    .option('--ephemeral', 'keep no logins')
+    .option('--allow <a,b>', 'allow these permissions for this run')
+    .option('--tools <set>', 'core or all')
+    .option('--rotate-token', 'make a new bearer token')
+    .action(async (options) => (await import('./start.ts')).start(options));
+  program
+    .command('status')
+    .description('show the state of the daemon')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./control.ts')).status(options));
+  program
+    .command('stop')
+    .description('close the browser and end the daemon')
+    .action(async () => (await import('./control.ts')).stop());
+  program
+    .command('token')
+    .description('print the bearer token')
+    .option('--rotate', 'replace it first; clients that hold the old one are cut off')
+    .action(async (options) => (await import('./control.ts')).token(options));
+  program
+    .command('call')
+    .description('call one tool; the current tab carries over to the next call')
+    .argument('<tool>')
+    .argument('[json]', 'its arguments as a JSON object, or - to read them from standard input')
+    .option('--json', 'print the whole result as JSON')
+    .action(async (tool, json, options) => (await import('./call.ts')).call(tool, json, options));
+  program
+    .command('logs')
+    .description('print the action log')
+    .option('-f, --follow', 'keep printing new entries')
+    .option('--tool <name>', 'only calls of this tool')
+    .option('--errors', 'only calls that failed')
+    .option('--since <when>', 'only from this time on: 30s, 10m, 2h, 7d or a date such as 2030-01-31')
+    .option('--grep <pattern>', 'only entries that match this text or regular expression, in any case')
+    .option('--json', 'print one JSON object per line')
+    .action(async (options) => (await import('./logs.ts')).logs(options));
+  withEngineOptions(program.command('doctor').description('check each prerequisite, and name its fix'))
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./doctor.ts')).doctor(options));
+
+  const config = program.command('config').description('read and change the settings');
+  config
+    .command('get')
+    .description('print one setting, or all')
+    .argument('[key]')
+    .option(...JSON_OPTION)
+    .action(async (key, options) => (await import('./config.ts')).get(key, options));
+  const change = (name: string, description: string) =>
+    config
+      .command(name)
+      .description(description)
+      .argument('<key>')
+      .option('-y, --yes', 'loosen a permission without being asked');
+  change('set', 'change a setting')
+    .argument('<value>')
+    .action(async (key, value, options) => (await import('./config.ts')).set(key, value, options));
+  change('unset', 'go back to the default').action(async (key, options) =>
+    (await import('./config.ts')).set(key, undefined, options),
+  );
+  return program;
+}
+
+export async function main(argv: string[]): Promise<void> {
+  // `mcp-browser logs | head` is no failure, and a daemon outlives the terminal that it printed to.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => argv[2] !== 'start' && process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
+  }
+  try {
+    await buildProgram().parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    const isSystemError = error instanceof Error && 'syscall' in error;
+    if (!(error instanceof SetupError || isSystemError)) throw error;
+    complain(error.message);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

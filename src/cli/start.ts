@@ -1,0 +1,41 @@
+import { messageOf } from '../common/errors.ts';
+import { startDaemon } from '../daemon/daemon.ts';
+import { resolvePaths } from '../store/paths.ts';
+import { SettingsSource } from '../store/settings.ts';
+import { type Options, toFlags } from './flags.ts';
+import { complain, print } from './terminal.ts';
+
+export async function start(options: Options): Promise<void> {
+  const paths = resolvePaths();
+  const source = new SettingsSource(paths.settings, toFlags(options));
+  const { lazy, engine } = source.current();
+  let requestStop = () => {};
+  const stopRequested = new Promise<void>((resolve) => {
+    requestStop = resolve;
+  });
+  // Every signal is caught, not just the first: npm passes Ctrl-C on, so it often comes twice.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, requestStop);
+  process.on('unhandledRejection', (error) => complain(`Internal error: ${messageOf(error)}`));
+  process.on('uncaughtException', (error) => {
+    complain(`Internal error, so the daemon stops: ${error.stack}`);
+    process.exitCode = 1;
+    requestStop();
+  });
+
+  const daemon = await startDaemon({ paths, source, warn: complain, onStopRequest: requestStop });
+  print(`mcp-browser is listening on ${daemon.url}`);
+  print('Clients send the bearer token that "mcp-browser token" prints. Ctrl-C stops the daemon.');
+  let isStopping = false;
+  if (lazy) print(`The browser (${engine}) opens at the first call.`);
+  else {
+    daemon.browser.open().then(
+      ({ version }) => print(`The browser is open (${engine} ${version}).`),
+      (error) => isStopping || complain(`${messageOf(error)} The daemon stays up, and tries again at the next call.`),
+    );
+  }
+  await stopRequested;
+  isStopping = true;
+  await daemon.stop().catch((error) => complain(messageOf(error)));
+  // Commands that were abandoned still hold sockets.
+  process.exit();
+}

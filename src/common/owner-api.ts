@@ -1,0 +1,33 @@
+/** What the command line and the daemon say to each other, under the owner key. */
+
+export type ContentBlock = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
+
+export type CallResult = {
+  content: ContentBlock[];
+  isError?: boolean;
+};
+
+export interface BrowserStatus {
+  engine: string;
+  state: 'closed' | 'starting' | 'open' | 'failed';
+  /** Why the browser did not start, and the fix. */
+  problem?: string;
+  version?: string;
+  tabs: number;
+}
+
+export interface DaemonStatus {
+  version: string;
+  pid: number;
+  url: string;
+  startedAt: string;
+  clients: number;
+  browser: BrowserStatus;
+}
+
+export const OWNER_ROUTES = {
+  status: '/owner/status',
+  call: '/owner/call',
+  reloadToken: '/owner/token/reload',
+  stop: '/owner/stop',
+} as const;

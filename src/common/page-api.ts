@@ -1,0 +1,170 @@
+/** What the daemon can ask of the script that runs in each document. */
+import type { Selector } from './selector.ts';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Presses closer together than this, in quick succession, count up to a double click. */
+const DOUBLE_CLICK_PX = 12;
+
+export function isSameSpot(a: Point, b: Point | undefined): boolean {
+  return b !== undefined && Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) < DOUBLE_CLICK_PX;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** The part of the scrolled content that the viewport shows. */
+export interface Tile extends Box {
+  onScreen: Point;
+}
+
+/** Names one frame element of one document. */
+export type FrameKey = string;
+
+/** An element. Where a selector found it, that selector finds its successor after a re-render. */
+export interface Target {
+  ref: number;
+  selector?: Selector;
+}
+
+/** Lines of one document, with a slot wherever a child frame's lines belong. */
+export type Fragment = (string | { frame: FrameKey; depth: number })[];
+
+export interface OutlineOptions {
+  ref?: number | undefined;
+  interactive?: boolean | undefined;
+  maxDepth?: number | undefined;
+  depth?: number;
+  /** Keep the page behind a modal dialog, so that opening one doesn't look like the page going away. */
+  behindModal?: boolean;
+}
+
+export interface Match {
+  ref: number;
+  /** `role "name"` */
+  label: string;
+  /** Higher is better: visible over hidden, in front of a modal over behind it, whole text over part of it. */
+  rank: number;
+  visible: boolean;
+}
+
+export interface Matches {
+  /** The first few of the best rank. */
+  best: Match[];
+  count: number;
+  frames: FrameKey[];
+}
+
+export interface DocumentStatus {
+  readyState: 'loading' | 'interactive' | 'complete';
+  contentType: string;
+  /** Work that the last action started and that has not ended. */
+  pending: string[];
+  /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
+  abandonedLoads: number;
+  /** Counts moves through history that stayed in this document. */
+  traversals: number;
+  /** Counts windows that the page asked for. */
+  popups: number;
+  /** The address as the driver reports it, user info included. */
+  documentUrl: string;
+  /** The text of the browser's own error page. */
+  failure?: string;
+}
+
+export type Aim = { point: Point; center: Point; endlesslyAnimated: boolean } | { problem: string };
+
+export interface AimOptions {
+  mustBeEnabled: boolean;
+  afterNextFrame: boolean;
+  /** The last press. Another close to it would count as a double click. */
+  awayFrom?: Point | undefined;
+}
+
+export interface Hit {
+  ref: number;
+  label: string;
+  isDisabled: boolean;
+  /** Where the point lies in the frame, if it is a frame that was hit. */
+  inside?: { frame: FrameKey; point: Point };
+}
+
+export type Gesture = 'click' | 'hover' | 'keys';
+
+/** `pressed`: the button went down on the element, and came up elsewhere. `missed`: stopped before it hit another. */
+export type Landing = 'landed' | 'pressed' | 'missed' | 'nothing';
+
+export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta';
+
+export interface PointerInput {
+  button: number;
+  count: number;
+  modifiers: Modifier[];
+}
+
+export interface Field {
+  target: Target;
+  kind: 'text' | 'editor' | 'select' | 'toggle' | 'picker' | 'stepper';
+  isPassword: boolean;
+  /** What the value means for a checkbox, radio button or switch. */
+  shouldBeChecked?: boolean | undefined;
+}
+
+export type Evaluation = { running: true } | { text: string } | { thrown: string };
+
+export interface PageApi {
+  /** Does nothing. Every reply tells the document's address and title. */
+  ping(): void;
+  status(): DocumentStatus;
+  /** For how long the document and the network have been still. */
+  quietTimes(): { documentMs: number; networkMs: number; isLoading: boolean };
+  /** From now on, `status` reports the work that starts. */
+  beginWatch(): DocumentStatus;
+  stopLoading(): void;
+  outline(options: OutlineOptions): Fragment;
+  text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
+  match(selector: Selector): Matches;
+  frames(): FrameKey[];
+  viewport(): { width: number; height: number };
+
+  /** Scrolls the element into reach, and finds a point at which input hits it. */
+  aim(target: Target, options: AimOptions): Aim;
+  /** Carries a point in a child frame over to this document. */
+  aimThroughFrame(frame: FrameKey, point: Point): { point: Point } | { problem: string };
+  /** What a click at this point hits. */
+  elementAt(point: Point): Hit | undefined;
+  /** Starts to check where real input lands. */
+  expectInput(gesture: Gesture, target?: Target): void;
+  landing(): Landing;
+  /** For when the driver delivers nothing. */
+  scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
+  scriptKeys(keys: string[], modifiers: Modifier[]): void;
+  hasFocus(): boolean;
+
+  /** The focused element of this document, if it has one. */
+  focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean } | undefined;
+  focus(target: Target, caretAtEnd: boolean): void;
+  field(target: Target, value: string): Field;
+  /** Types over a text field's whole value. Returns false if the page took none of it. */
+  replaceValue(target: Target, text: string): boolean;
+  /** Types over the selection of the focused editor. */
+  replaceSelection(text: string): void;
+  /** Sets a select or a picker, and returns how the value will read if the page keeps it. */
+  setValue(target: Target, value: string): string;
+  readValue(target: Target): string;
+
+  bounds(ref: number, reveal: boolean): Box;
+  /** Carries a box in a child frame over to this document. For null, gives the frame's own. */
+  boundsThroughFrame(frame: FrameKey, box: Box | null, reveal: boolean): Box;
+  /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
+  beginStitching(ref?: number): Box;
+  showTile(corner: Point): Tile;
+  endStitching(): void;
+
+  evaluation(id: number): Evaluation;
+}

@@ -1,0 +1,65 @@
+/** The envelope around each call to the page script, and what rides along with the answer. */
+import type { ErrorCode } from './errors.ts';
+import type { FrameKey } from './page-api.ts';
+
+/** The page script sits on `window` under the symbol with this name. */
+export const BRIDGE_KEY = 'mcp-browser';
+
+export interface Bridge {
+  document: unknown;
+  /** Takes a `PageRequest` and gives a `PageReply`, as JSON text: a page's own `toJSON` would mangle objects. */
+  call(request: string, script?: () => Promise<unknown>): Promise<string>;
+  frameElement(key: FrameKey): unknown;
+  element(ref: number): unknown;
+  /** The driver is about to turn to another window. */
+  leave(): void;
+}
+
+export interface PageRequest {
+  /** A request that is sent twice runs once. */
+  id: number;
+  method: string;
+  args: unknown[];
+  /** Run only in this document. */
+  doc: string | undefined;
+  nextRef: number;
+  /** Requests whose answers never arrived. The refs they handed out were given to others since. */
+  lost: number[];
+  /** Entering a frame took the focus from the top document, which should take it back. */
+  refocus: boolean;
+}
+
+export interface PageReply {
+  doc: string;
+  title: string;
+  /** Differs from the URL's origin in `about:blank` and the like. */
+  origin: string;
+  /** Another document is being loaded in place of this one. */
+  leaving: boolean;
+  value?: unknown;
+  error?: { code: ErrorCode; message: string };
+  nextRef: number;
+  /** Each ref in the answer, with its `role "name"`. */
+  mentions: [number, string][];
+  events: PageEvent[];
+}
+
+export const CONSOLE_LEVELS = ['log', 'info', 'warn', 'error', 'debug', 'exception', 'rejection'] as const;
+
+export interface ConsoleEntry {
+  level: (typeof CONSOLE_LEVELS)[number];
+  message: string;
+  /** Epoch milliseconds. */
+  at: number;
+}
+
+export type DialogType = 'alert' | 'confirm' | 'prompt';
+
+/** WebDriver doesn't tell what kind a dialog is, so the page script ends its text with an invisible mark. */
+export const DIALOG_MARKS: Record<DialogType, string> = { alert: '\u2061', confirm: '\u2062', prompt: '\u2063' };
+
+export type PageEvent =
+  | { type: 'console'; entry: ConsoleEntry }
+  | { type: 'dialog-dismissed'; dialog: DialogType; text: string }
+  | { type: 'external-link'; url: string }
+  | { type: 'dropped'; count: number };

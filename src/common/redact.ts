@@ -1,0 +1,30 @@
+export const MASK = '***';
+
+const CREDENTIAL_PART =
+  /passw|passcode|passphrase|secret|token|credential|signature|cookie|authoriz|api.?key|sess(ion)?.?id/i;
+const CREDENTIAL_WORD =
+  /(^|[^a-z])(pass|pwd?|pin|otp|key|auth|sig|jwt|sid|session|ticket|csrf|xsrf|cv[cv]|saml\w*)($|[^a-z])/;
+
+/** Whether a parameter, header or JSON key of this name usually holds a secret. */
+export function looksLikeCredential(name: string): boolean {
+  return CREDENTIAL_PART.test(name) || CREDENTIAL_WORD.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
+}
+
+/** Masks the user info and credential-like parameters of every URL in a text. */
+export function maskUrls(text: string): string {
+  return maskUserInfo(text).replace(/([?&#;])([\w.%[\]-]{1,80})=[^&#;\s"]+/g, (whole, separator, name) =>
+    name === 'code' || looksLikeCredential(name) ? `${separator}${name}=${MASK}` : whole,
+  );
+}
+
+export function maskUserInfo(text: string): string {
+  return text.replace(/:\/\/[^\s/?#"]{1,500}@/g, `://${MASK}@`);
+}
+
+/** The forms that a secret takes in text, URLs, form bodies and JSON, longest first. */
+export function spellingsOf(secret: string): string[] {
+  const inForm = new URLSearchParams({ v: secret }).toString().slice(2);
+  const inUrl = inForm.replace(/\+/g, '%20').replace(/%(21|27|28|29|7E)/g, decodeURIComponent);
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  return [...new Set([inForm, inUrl, inJson, secret])].sort((a, b) => b.length - a.length);
+}

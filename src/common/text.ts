@@ -1,0 +1,32 @@
+/** Runs of white space become one space. */
+export function collapse(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The largest cut at or before `index` that splits no surrogate pair. */
+export function safeCut(text: string, index: number): number {
+  const before = text.charCodeAt(index - 1);
+  return index < text.length && before >= 0xd800 && before <= 0xdbff ? index - 1 : index;
+}
+
+export function clip(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, safeCut(text, maxLength - 1))}…`;
+}
+
+/** Page text between quotes, on one line, unable to end its own quotation. */
+export function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&').replace(/\r?\n/g, '\\n')}"`;
+}
+
+/** Spells out the characters that would steer a terminal or reorder a line. Keeps line feeds and tabs. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, unicodeEscape);
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

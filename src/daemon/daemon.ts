@@ -1,0 +1,134 @@
+/** Puts the daemon together, and takes it apart. */
+import type { AddressInfo } from 'node:net';
+import { type FastifyInstance, fastify } from 'fastify';
+import { hasCode, SetupError } from '../common/errors.ts';
+import type { DaemonStatus } from '../common/owner-api.ts';
+import { Gate } from '../gate/gate.ts';
+import { Browser } from '../safari/browser.ts';
+import { startPatrol } from '../safari/patrol.ts';
+import { ActionLog } from '../store/action-log.ts';
+import { Counters } from '../store/counters.ts';
+import { claimDaemonRecord } from '../store/daemon-record.ts';
+import { DownloadsFolder } from '../store/downloads-folder.ts';
+import { makePrivateFolder, type Paths } from '../store/paths.ts';
+import { VERSION } from '../store/product.ts';
+import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
+import type { SettingsSource } from '../store/settings.ts';
+import { catalog } from '../tools/catalog.ts';
+import { Pipeline } from '../tools/pipeline.ts';
+import { guard, LISTEN_ADDRESS, MAX_BODY_BYTES } from './guard.ts';
+import { McpEndpoint } from './mcp-endpoint.ts';
+import { ownerRoutes } from './owner-routes.ts';
+import { StatusStreams } from './status-streams.ts';
+
+export interface DaemonOptions {
+  paths: Paths;
+  source: SettingsSource;
+  warn(message: string): void;
+  /** The owner has asked it to stop. */
+  onStopRequest(): void;
+}
+
+export interface Daemon {
+  url: string;
+  browser: Browser;
+  stop(): Promise<void>;
+}
+
+export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
+  for (const folder of options.paths.stateFolders) makePrivateFolder(folder);
+  const record = claimDaemonRecord(options.paths.daemonRecord);
+  try {
+    const daemon = await serve(options, record.publishPort);
+    return { ...daemon, stop: () => daemon.stop().finally(record.release) };
+  } catch (error) {
+    record.release();
+    throw error;
+  }
+}
+
+async function serve(
+  { paths, source, warn, onStopRequest }: DaemonOptions,
+  publishPort: (port: number) => void,
+): Promise<Daemon> {
+  const settings = source.current();
+  const startedAt = new Date().toISOString();
+  const app = fastify({ bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true, requestTimeout: 60_000 });
+  const address = { port: settings.port, paths };
+  const url = () => `http://${LISTEN_ADDRESS}:${address.port}/mcp`;
+  const policy = () => {
+    const current = source.current();
+    return { settings: current, gate: new Gate(current, address) };
+  };
+
+  const secrets = openSecrets(paths);
+  const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
+  const counters = new Counters(paths.counters);
+  const browser = new Browser({ settings, paths, counters });
+  const tools = catalog(settings.tools);
+  const pipeline = new Pipeline({
+    tools,
+    browser,
+    policy,
+    log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
+    downloads: new DownloadsFolder(paths.downloads),
+    callWaitMs: settings.call_wait_ms,
+    credentials: () => Object.values(credentials),
+  });
+  const status = (): DaemonStatus => {
+    return {
+      version: VERSION,
+      pid: process.pid,
+      url: url(),
+      startedAt,
+      clients: mcp.clients,
+      browser: browser.status(),
+    };
+  };
+  const mcp = new McpEndpoint({
+    tools,
+    pipeline,
+    statusStreams: new StatusStreams(status),
+    idleMs: settings.session_idle_ms,
+  });
+  const reloadToken = () => {
+    credentials.token = ensureKey(secrets, 'token');
+    return mcp.disconnectAll();
+  };
+
+  guard(app, credentials);
+  mcp.register(app);
+  ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
+  address.port = await listen(app, settings.port);
+  try {
+    // Only now, so that a start which fails leaves registered clients working.
+    if (settings.rotate_token) credentials.token = rotateToken(secrets);
+    publishPort(address.port);
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+  const stopPatrol = startPatrol(browser, (agent, signal) => pipeline.scopeFor(agent, signal));
+
+  return {
+    url: url(),
+    browser,
+    async stop() {
+      stopPatrol();
+      await mcp.close();
+      await Promise.all([app.close(), browser.close(), pipeline.close()]);
+      counters.close();
+    },
+  };
+}
+
+async function listen(app: FastifyInstance, port: number): Promise<number> {
+  try {
+    await app.listen({ host: LISTEN_ADDRESS, port });
+    return (app.server.address() as AddressInfo).port;
+  } catch (error) {
+    if (!hasCode(error, 'EADDRINUSE', 'EACCES')) throw error;
+    const cause = hasCode(error, 'EACCES') ? 'needs more rights than you have' : 'is already in use by another program';
+    throw new SetupError(`Port ${port} ${cause}; choose another with --port.`);
+  }
+}

@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import type { Agent } from '../safari/tab.ts';
+import { VERSION } from '../store/product.ts';
+import { describeTool, INSTRUCTIONS } from '../tools/listing.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
+import type { Tool } from '../tools/tool.ts';
+
+/** One validator serves all sessions. Each would otherwise build its own. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+/** One connected MCP client. */
+export class McpSession {
+  readonly id = randomUUID();
+  lastSeen = Date.now();
+  private openRequests = 0;
+  private hadStream = false;
+  private isClosed = false;
+  private readonly transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
+  private readonly server = new Server(
+    { name: 'mcp-browser', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+  );
+
+  constructor(tools: Tool[], pipeline: Pipeline, onClose: () => void) {
+    const agent: Agent = { name: 'unknown', isConnected: () => this.isConnected };
+    this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
+    this.server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
+      agent.name = this.server.getClientVersion()?.name ?? agent.name;
+      return pipeline.call(agent, params.name, params.arguments, signal);
+    });
+    this.server.onclose = () => {
+      this.isClosed = true;
+      onClose();
+    };
+  }
+
+  /** Many clients leave without a word. One that held an event stream has gone when it no longer does. */
+  get isConnected(): boolean {
+    return !this.isClosed && (this.isBusy || !this.hadStream);
+  }
+
+  get isBusy(): boolean {
+    return this.openRequests > 0;
+  }
+
+  get isInitialized(): boolean {
+    return this.transport.sessionId !== undefined;
+  }
+
+  connect(): Promise<void> {
+    return this.server.connect(this.transport as Transport);
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void> {
+    this.openRequests++;
+    this.hadStream ||= request.method === 'GET';
+    this.lastSeen = Date.now();
+    response.once('close', () => {
+      this.openRequests--;
+      this.lastSeen = Date.now();
+    });
+    await this.transport.handleRequest(request, response, body);
+  }
+
+  close(): Promise<void> {
+    return this.server.close();
+  }
+}

@@ -1,0 +1,37 @@
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { type DaemonStatus, OWNER_ROUTES } from '../common/owner-api.ts';
+import type { Agent } from '../safari/tab.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
+
+const callBody = z.object({ tool: z.string(), arguments: z.unknown().optional() });
+
+interface Options {
+  pipeline: Pipeline;
+  status(): DaemonStatus;
+  reloadToken(): Promise<void>;
+  stop(): void;
+}
+
+/** What the command line asks of a running daemon. The guard lets only the owner key through to here. */
+export function ownerRoutes(app: FastifyInstance, { pipeline, status, reloadToken, stop }: Options): void {
+  // One agent for all of `mcp-browser call`, so that its current tab carries over.
+  const shell: Agent = { name: 'shell', isConnected: () => true };
+
+  app.get(OWNER_ROUTES.status, async () => status());
+  app.post(OWNER_ROUTES.call, async (request, reply) => {
+    const body = callBody.safeParse(request.body).data;
+    if (!body) return reply.code(400).send({ error: 'The body must be {"tool": …, "arguments": …}.' });
+    const cancellation = new AbortController();
+    reply.raw.once('close', () => cancellation.abort());
+    return pipeline.call(shell, body.tool, body.arguments, cancellation.signal);
+  });
+  app.post(OWNER_ROUTES.reloadToken, async () => {
+    await reloadToken();
+    return {};
+  });
+  app.post(OWNER_ROUTES.stop, async (_, reply) => {
+    reply.raw.once('close', stop);
+    return {};
+  });
+}

@@ -1,0 +1,44 @@
+/** Keeps the driver's comings and goings from disturbing the page, and the page from locking the driver out. */
+import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../common/page-messages.ts';
+import { now, onWindow, wrap } from './natives.ts';
+import { report } from './outbox.ts';
+
+/** The driver enters frames right after a call to their parent. */
+const VISIT_MS = 1000;
+const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
+
+let attended = true;
+let lastVisit = now();
+
+export function noteVisit(): void {
+  attended = true;
+  lastVisit = now();
+}
+
+export function leave(): void {
+  attended = false;
+  for (let index = 0; index < window.length; index++) {
+    try {
+      (Reflect.get(window[index] ?? {}, Symbol.for(BRIDGE_KEY)) as Bridge | undefined)?.leave();
+    } catch {
+      // Cross-origin frames are out of reach.
+    }
+  }
+}
+
+export function guardAttendance(): void {
+  for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
+    wrap(window, dialog, (proceed, [message = '', ...rest]) => {
+      if (attended) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
+      // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
+      report({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
+      return UNANSWERED[dialog];
+    });
+  }
+  // The print panel is native, and would stall the session.
+  wrap(window, 'print', () => undefined);
+  // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
+  onWindow(['blur', 'focus'], (event) => {
+    if (event.isTrusted && event.target === window && now() - lastVisit < VISIT_MS) event.stopImmediatePropagation();
+  });
+}

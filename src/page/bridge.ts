@@ -1,0 +1,72 @@
+/** Runs the daemon's requests. */
+import { ToolError } from '../common/errors.ts';
+import type { Bridge, PageReply, PageRequest } from '../common/page-messages.ts';
+import { enterAction } from './activity.ts';
+import { api } from './api.ts';
+import { leave, noteVisit } from './attendance.ts';
+import { focusedElement, isFrame } from './dom.ts';
+import { frameElement } from './frames.ts';
+import { errorText, toJson } from './json.ts';
+import { documentId, isLeaving } from './lifecycle.ts';
+import { restoreWindowListeners } from './natives.ts';
+import { takeEvents } from './outbox.ts';
+import { beginRefs, endRefs, liveElement } from './refs.ts';
+
+const parseJson = JSON.parse;
+const focusWindow = window.focus.bind(window);
+
+let last: { id: number; reply: Promise<string> } | undefined;
+let knownRoot = document.documentElement;
+
+export const bridge: Bridge = {
+  document,
+  call(text, script) {
+    const request: PageRequest = parseJson(text);
+    // A dialog that opens in mid-call takes the answer with it, and the daemon asks again.
+    if (last?.id !== request.id) last = { id: request.id, reply: answer(request, script) };
+    return last.reply;
+  },
+  frameElement(key) {
+    noteVisit();
+    return frameElement(key);
+  },
+  element: (ref) => liveElement(ref) ?? null,
+  leave,
+};
+
+async function answer(request: PageRequest, script: unknown): Promise<string> {
+  noteVisit();
+  if (knownRoot !== document.documentElement) restoreWindowListeners();
+  knownRoot = document.documentElement;
+  if (request.refocus) takeFocusBack();
+  beginRefs(request);
+  const outcome = await run(request, script);
+  const reply: PageReply = {
+    doc: documentId,
+    title: String(document.title).slice(0, 500),
+    origin: String(window.origin),
+    leaving: isLeaving(),
+    ...outcome,
+    ...endRefs(),
+    events: takeEvents(),
+  };
+  return toJson(reply);
+}
+
+function takeFocusBack(): void {
+  const element = focusedElement();
+  if (element && !isFrame(element)) focusWindow();
+}
+
+async function run({ doc, method, args }: PageRequest, script: unknown): Promise<Pick<PageReply, 'value' | 'error'>> {
+  if (doc !== undefined && doc !== documentId) return {};
+  try {
+    enterAction();
+    const implementation = api[method as keyof typeof api] as (...args: unknown[]) => unknown;
+    return { value: await implementation(...args, ...(script ? [script] : [])) };
+  } catch (error) {
+    if (error instanceof ToolError) return { error: { code: error.code, message: error.message } };
+    const message = `The page got in the way (${errorText(error).slice(0, 300)}). Try again, or take a screenshot.`;
+    return { error: { code: 'page_error', message } };
+  }
+}

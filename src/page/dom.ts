@@ -1,0 +1,98 @@
+/** The tree as it is drawn: shadow roots in place of their hosts' children, slots filled. */
+import { wrap } from './natives.ts';
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function trackShadowRoots(): void {
+  wrap(Element.prototype, 'attachShadow', (proceed, args, host) => {
+    const root = proceed(...args);
+    closedRoots.set(host, root);
+    return root;
+  });
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function isElement(node: unknown): node is Element {
+  return (node as Node | null)?.nodeType === 1;
+}
+
+export function isText(node: Node): node is CharacterData {
+  return node.nodeType === 3;
+}
+
+export function childrenOf(element: Element): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length > 0) return assigned;
+  const children: Node[] = [];
+  for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+export function parentOf(element: Element): Element | undefined {
+  const parent = element.assignedSlot ?? element.parentNode;
+  return isElement(parent) ? parent : parent instanceof ShadowRoot ? parent.host : undefined;
+}
+
+export function closest(element: Element | undefined, test: (element: Element) => unknown): Element | undefined {
+  let current = element;
+  while (current && !test(current)) current = parentOf(current);
+  return current;
+}
+
+export function isWithin(element: Element | undefined, ancestor: Element): boolean {
+  return closest(element, (each) => each === ancestor) !== undefined;
+}
+
+/** The scope itself, and every shadow root in it. */
+export function allRoots<Scope extends Document | Element | ShadowRoot = Document>(
+  scope: Scope = document as Scope,
+): (Scope | ShadowRoot)[] {
+  const roots: (Scope | ShadowRoot)[] = [scope];
+  const own = isElement(scope) && shadowOf(scope);
+  if (own) roots.push(own);
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(walker.currentNode as Element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+export function queryAll(css: string, scope: Document | Element = document): Element[] {
+  return allRoots(scope).flatMap((root) => [...root.querySelectorAll(css)]);
+}
+
+export function hitTest(x: number, y: number): Element | undefined {
+  let hit = document.elementFromPoint(x, y) ?? undefined;
+  while (hit) {
+    const inner = shadowOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit || !isWithin(inner, hit)) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export function focusedElement(): Element | undefined {
+  let active = document.activeElement ?? undefined;
+  while (active && shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? undefined;
+  return active === document.body && !document.body?.isContentEditable ? undefined : active;
+}
+
+export function linkIn(event: Event): HTMLAnchorElement | undefined {
+  return event
+    .composedPath()
+    .find((node): node is HTMLAnchorElement => node instanceof HTMLAnchorElement && !!node.href);
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return [...((element as HTMLInputElement).labels ?? [])];
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}

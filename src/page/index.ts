@@ -1,0 +1,33 @@
+/** The page script. The daemon runs it once in each document that it visits. */
+import { BRIDGE_KEY } from '../common/page-messages.ts';
+import { trackActivity } from './activity.ts';
+import { guardAttendance } from './attendance.ts';
+import { bridge } from './bridge.ts';
+import { trackListeners } from './clickable.ts';
+import { captureConsole } from './console.ts';
+import { trackShadowRoots } from './dom.ts';
+import { announceChangesOnce } from './fields.ts';
+import { watchLandings } from './landing.ts';
+import { trackLifecycle } from './lifecycle.ts';
+import { handOverEvents } from './outbox.ts';
+import { trackPasswords } from './passwords.ts';
+import { trackRendering } from './rendering.ts';
+import { trackRequests } from './requests.ts';
+import { trackTimers } from './timers.ts';
+
+// First, so that a stray click is stopped before anything else hears of it.
+watchLandings();
+handOverEvents();
+trackActivity();
+trackTimers();
+trackRequests();
+trackRendering();
+trackLifecycle();
+trackShadowRoots();
+trackListeners();
+trackPasswords();
+captureConsole();
+guardAttendance();
+announceChangesOnce();
+
+Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

@@ -1,0 +1,76 @@
+const quoteString = JSON.stringify;
+
+/** JSON for the script's own plain data. It ignores `toJSON`, which old libraries put on every array. */
+export function toJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return quoteString(value) ?? 'null';
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return `{${members.map(([key, member]) => `${quoteString(key)}:${toJson(member)}`).join(',')}}`;
+}
+
+const MAX_DEPTH = 100;
+
+/** Any value of the page's: a string bare, the rest as JSON that stops growing at about `budget` characters. */
+export function display(value: unknown, budget: number): string {
+  if (typeof value === 'string') return value.slice(0, budget);
+  if (value === undefined || typeof value === 'number' || typeof value === 'bigint') return String(value);
+  let left = budget;
+  const ancestors: object[] = [];
+
+  const write = (item: unknown): string => {
+    const plain = simplify(item);
+    if (typeof plain !== 'object' || plain === null) {
+      const text = toJson(typeof plain === 'string' ? plain.slice(0, Math.max(left, 0)) : plain);
+      left -= text.length + 1;
+      return text;
+    }
+    if (ancestors.includes(item as object)) return '"[circular]"';
+    if (ancestors.length >= MAX_DEPTH) return '"…"';
+    ancestors.push(item as object);
+    left -= 2;
+    const text = isList(plain) ? `[${members(plain, write)}]` : `{${members(definedEntries(plain), writeEntry)}}`;
+    ancestors.pop();
+    return text;
+  };
+  const writeEntry = ([key, member]: [string, unknown]) => `${write(key)}:${write(member)}`;
+  const members = <Item>(items: Iterable<Item>, writeOne: (item: Item) => string): string => {
+    const parts: string[] = [];
+    for (const item of items) {
+      parts.push(left > 0 ? writeOne(item) : '…');
+      if (parts.at(-1) === '…') break;
+    }
+    return parts.join(',');
+  };
+  return write(value);
+}
+
+function simplify(value: unknown): unknown {
+  if (typeof value === 'function') return `[function ${value.name}]`;
+  if (typeof value === 'bigint' || typeof value === 'symbol' || value instanceof RegExp) return String(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (value === window) return '[window]';
+  if (value instanceof Error) return errorText(value);
+  if (value instanceof Element) return startTag(value);
+  if (value instanceof Node) return value.nodeValue ?? value.nodeName;
+  if (value instanceof Map) return Object.fromEntries([...value].map(([key, member]) => [String(key), member]));
+  return !Array.isArray(value) && 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
+}
+
+function isList(value: object): value is Iterable<unknown> {
+  return (
+    Symbol.iterator in value && (Array.isArray(value) || value instanceof Set || 'item' in value || 'buffer' in value)
+  );
+}
+
+function definedEntries(value: object): [string, unknown][] {
+  return Object.entries(value).filter(([, member]) => member !== undefined);
+}
+
+function startTag(element: Element): string {
+  const attributes = ['id', 'class', 'name'].filter((name) => element.hasAttribute(name));
+  return `<${[element.localName, ...attributes.map((name) => `${name}="${element.getAttribute(name)}"`)].join(' ')}>`;
+}
+
+export function errorText(thrown: unknown): string {
+  return thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : display(thrown, 2000);
+}

@@ -1,0 +1,77 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { clip, collapse, quote } from '../common/text.ts';
+import { clickability, isScroller } from './clickable.ts';
+import { isFrame, shadowOf } from './dom.ts';
+import { maskPasswords } from './passwords.ts';
+import { isControl, roleOf } from './roles.ts';
+import { textOf } from './text.ts';
+
+const MAX_NAME_CHARS = 200;
+const MAX_TEXT_AS_NAME_CHARS = 80;
+const PLAIN_INLINE = /^(span|code|em|strong|b|i|small|sub|sup|kbd|samp|var|mark|u|s)$/;
+const NAMING_ATTRIBUTES = ['aria-label', 'aria-labelledby', 'aria-hidden', 'role'];
+const SHOWN_BY_TAG = /^(canvas|video|audio|embed|object)$/;
+
+export interface Identity {
+  role: string;
+  name: string;
+}
+
+export function identify(element: Element, role = roleOf(element)): Identity {
+  if (role && isControl(element, role)) return { role, name: nameOf(element) };
+  const given = givenName(element);
+  if (isFrame(element)) return { role: 'iframe', name: given };
+  if (SHOWN_BY_TAG.test(element.localName)) return { role: element.localName, name: given };
+  const style = getComputedStyle(element);
+  // What a scroller shows changes as it scrolls, so that is no part of its name.
+  if (isScroller(element, style)) return { role: 'scrollable', name: given };
+  const name = given || clip(collapse(textOf(element, 500)), MAX_TEXT_AS_NAME_CHARS) || imageName(element);
+  return { role: clickability(element, style) ? 'clickable' : (role ?? 'generic'), name };
+}
+
+export function labelFor({ role, name }: Identity): string {
+  return name ? `${role} ${quote(name)}` : role;
+}
+
+/** The name that an author gave, as opposed to one taken from the content. */
+export function givenName(element: Element): string {
+  const hasName = element.matches(
+    '[aria-label],[aria-labelledby],[title],[alt],fieldset,table,svg,progress,meter,output',
+  );
+  return hasName ? nameOf(element) : '';
+}
+
+function imageName(element: Element): string {
+  const image = element.querySelector('[alt],[aria-label],[title],svg');
+  return image ? nameOf(image) : '';
+}
+
+function nameOf(element: Element): string {
+  return clip(collapse(plainContentName(element) || computedName(element) || fallbackName(element)), MAX_NAME_CHARS);
+}
+
+/** Most links hold plain text, and the full computation costs fifty times as much. */
+function plainContentName(element: Element): string {
+  if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
+  const isPlain = (each: Element): boolean =>
+    !shadowOf(each) &&
+    !NAMING_ATTRIBUTES.some((name) => each.hasAttribute(name)) &&
+    [...each.children].every((child) => PLAIN_INLINE.test(child.localName) && isPlain(child));
+  return isPlain(element) ? element.innerText.trim() : '';
+}
+
+function computedName(element: Element): string {
+  const options = { computedStyleSupportsPseudoElements: true };
+  // A hidden native control is named by its label all the same.
+  const hidden = element.localName === 'input' && !element.getClientRects().length;
+  // A name can take in the value of a field that sits inside the label.
+  return maskPasswords(computeAccessibleName(element, { ...options, hidden }));
+}
+
+function fallbackName(element: Element): string {
+  const hint = element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder');
+  if (hint) return hint;
+  if (element instanceof HTMLInputElement && element.type === 'file') return 'Choose File';
+  const namedByContent = /^(button|link|tab|option|menuitem|treeitem)/.test(roleOf(element) ?? '');
+  return namedByContent ? textOf(element, MAX_NAME_CHARS) : '';
+}

@@ -1,0 +1,36 @@
+import type { PageApi } from '../common/page-api.ts';
+import { childrenOf, hitTest, isElement, isWithin } from './dom.ts';
+import { BREAK, type Item } from './outline-items.ts';
+import { gather } from './outline-walk.ts';
+import { OutlineWriter } from './outline-writer.ts';
+import { MAX_TEXT_CHARS } from './page-text.ts';
+import { elementOf } from './refs.ts';
+import { hidesSubtree, openModal } from './visibility.ts';
+
+export const outline: PageApi['outline'] = (options) => {
+  const depth = options.depth ?? 0;
+  const writer = new OutlineWriter(options, MAX_TEXT_CHARS);
+  const modal = options.ref === undefined ? openModal() : undefined;
+  const whole = options.ref === undefined ? document.documentElement : elementOf(options.ref);
+  if (!whole) return [];
+  if (modal)
+    writer.line(`(A modal dialog is open.${options.behindModal ? '' : ' The page behind it is left out.'})`, depth);
+  const items: Item[] = [];
+  for (const root of modal && !options.behindModal ? [modal, ...floatingOver(modal, whole)] : [whole]) {
+    gather(root, items);
+    items.push(BREAK);
+  }
+  writer.write(items, depth);
+  return writer.finish();
+};
+
+/** Menus and toasts that belong to a modal dialog often stand elsewhere in the document, and are drawn above it. */
+function floatingOver(modal: Element, element: Element): Element[] {
+  const style = getComputedStyle(element);
+  if (element === modal || hidesSubtree(element, style)) return [];
+  if (/fixed|absolute/.test(style.position) && !isWithin(modal, element)) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    if (width > 1 && height > 1 && isWithin(hitTest(left + width / 2, top + height / 2), element)) return [element];
+  }
+  return childrenOf(element).flatMap((child) => (isElement(child) ? floatingOver(modal, child) : []));
+}

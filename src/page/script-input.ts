@@ -1,0 +1,65 @@
+/** Input made by script, for when the driver reports success and delivers nothing. Pages can tell it from real input. */
+import { ToolError } from '../common/errors.ts';
+import type { Modifier, PageApi } from '../common/page-api.ts';
+import { closest, focusedElement } from './dom.ts';
+import { expectedElement, refuseLateInput } from './landing.ts';
+
+const BUBBLING = { bubbles: true, cancelable: true, composed: true, view: window };
+
+function modifierFlags(modifiers: Modifier[]): EventModifierInit {
+  return Object.fromEntries(modifiers.map((modifier) => [`${modifier}Key`, true]));
+}
+
+export const scriptPointer: PageApi['scriptPointer'] = (gesture, { button, count, modifiers }) => {
+  const element = expectedElement();
+  if (!element) throw new ToolError('not_actionable', 'The input did not reach the page. Try again.');
+  refuseLateInput();
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const init = {
+    ...BUBBLING,
+    ...modifierFlags(modifiers),
+    button,
+    clientX: left + width / 2,
+    clientY: top + height / 2,
+  };
+  const fire = (type: string, detail = 0) => {
+    const options = { ...init, detail, bubbles: !type.endsWith('enter'), pointerType: 'mouse', isPrimary: true };
+    return element.dispatchEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, options));
+  };
+  for (const type of ['pointerover', 'pointerenter', 'mouseover', 'mouseenter', 'pointermove', 'mousemove']) fire(type);
+  if (gesture === 'hover') return;
+  for (let press = 1; press <= count; press++) {
+    fire('pointerdown');
+    if (fire('mousedown', press))
+      (closest(element, (each) => (each as HTMLElement).tabIndex >= 0) as HTMLElement)?.focus();
+    fire('pointerup');
+    fire('mouseup', press);
+    fire(['click', 'auxclick', 'contextmenu'][button] ?? 'click', press);
+    if (press === 2) fire('dblclick', press);
+  }
+};
+
+export const scriptKeys: PageApi['scriptKeys'] = (keys, modifiers) => {
+  const isShortcut = modifiers.some((modifier) => modifier !== 'shift');
+  for (const key of keys) {
+    const element = focusedElement() ?? document.documentElement;
+    const fire = (type: string) =>
+      element.dispatchEvent(new KeyboardEvent(type, { ...BUBBLING, ...modifierFlags(modifiers), key }));
+    if (fire('keydown')) {
+      if (!isShortcut) performDefault(key, element);
+      else if (key === 'a') document.execCommand('selectAll');
+    }
+    fire('keyup');
+  }
+};
+
+function performDefault(key: string, element: Element): void {
+  if ([...key].length === 1) document.execCommand('insertText', false, key);
+  else if (key === 'Backspace') document.execCommand('delete');
+  else if (key === 'Delete') document.execCommand('forwardDelete');
+  else if (key !== 'Enter') return;
+  else if (element.matches('a,button,summary')) (element as HTMLElement).click();
+  else if (element instanceof HTMLInputElement && element.form)
+    HTMLFormElement.prototype.requestSubmit.call(element.form);
+  else document.execCommand('insertParagraph');
+}

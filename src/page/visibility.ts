@@ -1,0 +1,83 @@
+import { childrenOf, closest, isElement, labelsOf, queryAll } from './dom.ts';
+
+const NEVER_SHOWN = new Set([
+  'script',
+  'style',
+  'noscript',
+  'template',
+  'head',
+  'title',
+  'desc',
+  'defs',
+  'symbol',
+  'metadata',
+]);
+const REPLACED = new Set(['select', 'textarea', 'canvas', 'video', 'audio', 'iframe', 'progress', 'meter']);
+
+export function holdsNoContent(element: Element): boolean {
+  return NEVER_SHOWN.has(element.localName);
+}
+
+/** Whether this element hides itself and all that is in it. */
+export function hidesSubtree(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.display === 'none' || holdsNoContent(element)) return true;
+  // How closed menus and toasts wait to fade in. Transparent native controls are different: they lie on their picture.
+  if (style.pointerEvents === 'none' && style.opacity === '0') return true;
+  const { overflow } = style;
+  if (overflow === 'visible' || element === document.body || element === document.documentElement) return false;
+  if (style.display === 'contents' || style.display === 'inline') return false;
+  const { width, height } = element.getBoundingClientRect();
+  if (width > 0 && height > 0) return false;
+  // A collapsed box doesn't clip the dialog that is fixed to the viewport from inside it.
+  return ![...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+}
+
+/** The children that are drawn, given that the element is. */
+export function drawnChildren(element: Element, style: CSSStyleDeclaration): Node[] {
+  if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
+  const children = childrenOf(element);
+  const isClosed = element instanceof HTMLDetailsElement && !element.open;
+  return isClosed ? children.filter((child) => isElement(child) && child.localName === 'summary') : children;
+}
+
+export function isVisible(element: Element): boolean {
+  if (getComputedStyle(element).visibility !== 'visible' || boxesOf(element).length === 0) return false;
+  return !closest(element, (each) => hidesSubtree(each, getComputedStyle(each)) || isFoldedAway(each));
+}
+
+function isFoldedAway(element: Element): boolean {
+  const parent = element.parentElement;
+  return parent instanceof HTMLDetailsElement && !parent.open && element.localName !== 'summary';
+}
+
+/** Where an element is drawn. One without a box of its own, such as a link around a float, is where its content is. */
+export function boxesOf(element: Element): DOMRect[] {
+  const hasArea = ({ width, height }: DOMRect) => width > 0 && height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0) return own;
+  const content = document.createRange();
+  content.selectNodeContents(element);
+  return [...content.getClientRects()].filter(hasArea);
+}
+
+/** The label through which a person operates a native control that is hidden. */
+export function visibleLabelOf(element: Element): HTMLLabelElement | undefined {
+  return labelsOf(element).find(isVisible);
+}
+
+export function isInViewport({ left, top, right, bottom }: DOMRect): boolean {
+  return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+}
+
+/** The frontmost modal dialog. */
+export function openModal(): Element | undefined {
+  const isShowing = (dialog: Element) =>
+    isVisible(dialog) && boxesOf(dialog).some(isInViewport) && !closest(dialog, (each) => each.hasAttribute('inert'));
+  const modals = queryAll('dialog:modal, [aria-modal=true]').filter(isShowing);
+  const isInFront = (dialog: Element) => {
+    const { left, top, width, height } = dialog.getBoundingClientRect();
+    const root = dialog.getRootNode() as Document | ShadowRoot;
+    return dialog.contains(root.elementFromPoint(left + width / 2, top + height / 2));
+  };
+  return modals.findLast(isInFront) ?? modals.at(-1);
+}

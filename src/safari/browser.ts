@@ -1,0 +1,116 @@
+import { messageOf, ToolError } from '../common/errors.ts';
+import type { BrowserStatus } from '../common/owner-api.ts';
+import type { Counters } from '../store/counters.ts';
+import type { Paths } from '../store/paths.ts';
+import type { Settings } from '../store/settings-schema.ts';
+import type { Engine } from './engines/engine.ts';
+import { ENGINES } from './engines/index.ts';
+import { type Launch, launch } from './launch.ts';
+import { RefLedger } from './ref-ledger.ts';
+import { Tabs } from './tabs.ts';
+import { Queue } from './waiting.ts';
+import { driverMessage } from './webdriver.ts';
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+
+export interface BrowserOptions {
+  settings: Settings;
+  paths: Paths;
+  counters: Counters;
+}
+
+/** The life of the one browser: opened when it is needed, opened again after it is lost, closed at the end. */
+export class Browser {
+  readonly engine: Engine;
+  readonly tabs: Tabs;
+  readonly refs: RefLedger;
+  /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
+  readonly windows = new Queue();
+  private running: Launch | undefined;
+  private opening: Promise<Launch> | undefined;
+  private stopping: Promise<void> = Promise.resolve();
+  private failure: { problem: string; count: number; retryAt: number } | undefined;
+  private readonly shutdown = new AbortController();
+
+  constructor(readonly options: BrowserOptions) {
+    this.engine = ENGINES[options.settings.engine];
+    this.engine.validate(options.settings);
+    this.tabs = new Tabs(options.counters);
+    this.refs = new RefLedger(options.counters);
+  }
+
+  get launch(): Launch | undefined {
+    return this.running;
+  }
+
+  status(): BrowserStatus {
+    const state = this.running ? 'open' : this.opening ? 'starting' : this.failure ? 'failed' : 'closed';
+    return {
+      engine: this.options.settings.engine,
+      state,
+      tabs: this.tabs.all.length,
+      ...(this.running && { version: this.running.version }),
+      ...(state === 'failed' && this.failure && { problem: this.failure.problem }),
+    };
+  }
+
+  async open(): Promise<Launch> {
+    if (this.running) return this.running;
+    if (this.shutdown.signal.aborted) throw unavailable('The daemon is stopping. Start it again.');
+    if (this.failure && Date.now() < this.failure.retryAt) throw unavailable(this.failure.problem);
+    this.opening ??= this.start().finally(() => {
+      this.opening = undefined;
+    });
+    return this.opening;
+  }
+
+  /** Gives up a browser that died or stalled. Its tabs keep their ids, and each is loaded again when it is next used. */
+  lose(lost: Launch): void {
+    if (this.running !== lost) return;
+    this.running = undefined;
+    this.stopping = lost.stop().catch(() => {});
+    for (const tab of this.tabs.all) {
+      tab.handle = undefined;
+      tab.dialog = undefined;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.shutdown.abort();
+    await this.opening?.catch(() => {});
+    if (this.running) this.lose(this.running);
+    await this.stopping;
+  }
+
+  private async start(): Promise<Launch> {
+    await this.stopping;
+    let started: Launch | undefined;
+    try {
+      started = await launch(this.engine, this.options.settings, this.options.paths, this.shutdown.signal);
+      const [handle] = await started.session.windowHandles();
+      // A blank tab takes the first window. With none, the window becomes a tab of its own.
+      const blank = this.tabs.all.find((tab) => tab.url === 'about:blank') ?? this.tabs.add(undefined);
+      blank.handle = handle;
+    } catch (error) {
+      await started?.stop();
+      const count = (this.failure?.count ?? 0) + 1;
+      const problem = started ? `The browser ended as it opened (${driverMessage(error)}).` : messageOf(error);
+      this.failure = {
+        problem,
+        count,
+        retryAt: Date.now() + Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LONGEST_RETRY_MS),
+      };
+      throw unavailable(problem);
+    }
+    const running = started;
+    this.failure = undefined;
+    this.running = running;
+    running.ended.then(() => this.lose(running));
+    return running;
+  }
+}
+
+function unavailable(problem: string): ToolError {
+  return new ToolError('browser_unavailable', problem);
+}

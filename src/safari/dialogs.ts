@@ -1,0 +1,90 @@
+/** Native alerts, confirms and prompts. */
+import { DIALOG_MARKS, type DialogType } from '../common/page-messages.ts';
+import { clip } from '../common/text.ts';
+import { DialogOpen, describeDialog } from './interruptions.ts';
+import type { Scope } from './scope.ts';
+import type { Session } from './session.ts';
+import type { Dialog, DialogPolicy, Tab } from './tab.ts';
+import { poll } from './waiting.ts';
+import { DriverError } from './webdriver.ts';
+
+/** How long an agent has to answer its dialog once another agent is waiting for the browser. */
+const GRACE_MS = 10_000;
+
+/** Asks the driver what the tab shows. Only its current window can show a dialog that it can reach. */
+export async function readDialog(session: Session, tab: Tab): Promise<Dialog | undefined> {
+  const { handle } = tab;
+  const isHere = handle !== undefined && handle === session.currentHandle;
+  const shown = isHere ? await ifStillOpen(session.run({ handle }, (driver) => driver.getAlertText())) : undefined;
+  if (shown === undefined) {
+    tab.dialog = undefined;
+    return undefined;
+  }
+  const type = (Object.keys(DIALOG_MARKS) as DialogType[]).find((each) => shown.endsWith(DIALOG_MARKS[each]));
+  const text = clip(type ? shown.slice(0, -1) : shown, 500);
+  tab.dialog = { type: type ?? 'dialog', text, since: tab.dialog?.since ?? Date.now() };
+  return tab.dialog;
+}
+
+/** Accepting an alert only closes it. */
+export function permissionFor(action: DialogPolicy['action'], dialog: Dialog | undefined) {
+  return action === 'accept' && dialog?.type !== 'alert' ? 'dialog_accept' : 'dialog_dismiss';
+}
+
+export async function answerDialog(
+  session: Session,
+  tab: Tab,
+  { action, promptText }: Pick<DialogPolicy, 'action' | 'promptText'>,
+  by: string,
+): Promise<void> {
+  const { dialog, handle } = tab;
+  if (!dialog || !handle) return;
+  // A page can forge the mark of an alert, so an alert is always closed the harmless way.
+  const accepts = permissionFor(action, dialog) === 'dialog_accept';
+  await ifStillOpen(
+    session.run({ handle }, async (driver) => {
+      if (accepts && promptText !== undefined && dialog.type !== 'confirm') {
+        await driver
+          .sendAlertText(promptText)
+          .catch((error) => (dialog.type === 'prompt' ? Promise.reject(error) : null));
+      }
+      await (accepts ? driver.acceptAlert() : driver.dismissAlert());
+      const answer = action === 'accept' ? 'accepted' : 'dismissed';
+      tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
+    }),
+  );
+  tab.dialog = undefined;
+}
+
+/** Deals with a dialog that stands in the way of a command for `wanted`. Returns once the command can be sent again. */
+export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, scope: Scope): Promise<void> {
+  const dialog = await readDialog(session, blocker);
+  if (!dialog) return;
+  const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.url);
+  const policy = blocker.dialogPolicy;
+  if (policy && may(policy.action)) {
+    if (policy.applyTo === 'next') blocker.dialogPolicy = undefined;
+    return answerDialog(session, blocker, policy, 'policy');
+  }
+  const isBlocked = !scope.access.admits(blocker.url);
+  // No tool may answer on a blocked page, and its dialog must not hold the browser for good.
+  if (isBlocked) return answerDialog(session, blocker, { action: 'dismiss' }, 'the browser');
+  const isAnothers = blocker !== wanted && blocker.holder !== scope.agent;
+  if (!isAnothers || !may('dismiss')) throw new DialogOpen(blocker, describeDialog(dialog), blocker !== wanted);
+
+  const graceLeft = blocker.holder?.isConnected() ? GRACE_MS - (Date.now() - (blocker.dialog?.since ?? 0)) : 0;
+  if (await poll(() => !blocker.dialog, graceLeft, scope.signal)) return;
+  await answerDialog(session, blocker, { action: 'dismiss' }, 'the browser, which another agent needed');
+  blocker.notices.add(
+    `This tab showed ${describeDialog(dialog)}. It was dismissed, as another agent needed the browser.`,
+  );
+}
+
+async function ifStillOpen<Result>(answer: Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await answer;
+  } catch (error) {
+    if (error instanceof DriverError && error.fault === 'no-dialog') return undefined;
+    throw error;
+  }
+}

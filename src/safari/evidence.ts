@@ -1,0 +1,120 @@
+/** What was seen to happen after an action, in a few lines. */
+import { basename } from 'node:path';
+import { ToolError } from '../common/errors.ts';
+import { clip, collapse, plural, quote } from '../common/text.ts';
+import { openExternally } from './external-links.ts';
+import { releaseDownload } from './held-downloads.ts';
+import { describeDialog, ifReadable, unlessInterrupted } from './interruptions.ts';
+import { diffOutlines } from './outline-diff.ts';
+import type { Page } from './page.ts';
+import type { Tab } from './tab.ts';
+import { comparableOutline, type Watch } from './watch.ts';
+
+const MAX_OF_A_KIND = 3;
+const MAX_URL_CHARS = 300;
+
+/** Waits for the page to settle, then reports within `budget` characters. */
+export async function gatherEvidence(watch: Watch, budget: number): Promise<string[]> {
+  const { page, before } = watch;
+  await watch.settle();
+  const canCompare = () =>
+    before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;
+  const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;
+  if (watch.isNewDocument || page.top.isLeaving) await watch.settle();
+
+  const lines = [...whereabouts(watch), ...(await happenings(watch))];
+  if (after && canCompare()) {
+    lines.push(...changes(before.outline ?? '', after.text, budget - lines.join('\n').length - 1));
+    if (lines.length === 0) lines.push('nothing changed');
+  }
+  return lines;
+}
+
+function whereabouts(watch: Watch): string[] {
+  const { page, before, status } = watch;
+  const { tab, scope, browser } = page;
+  if (tab.isClosed) {
+    const next =
+      scope.agent.currentTab === tab ? `; your current tab is now ${browser.tabs.moveOn(scope.agent).id}` : '';
+    return [`tab ${tab.id} closed itself${next}`];
+  }
+  const failure = watch.isNewDocument ? status.failure : undefined;
+  if (failure) return [`load failed: ${clip(watch.destination ?? 'the page', MAX_URL_CHARS)} (${collapse(failure)})`];
+  if (before.outline === undefined || (!watch.isNewDocument && tab.url === before.url)) return [];
+  if (!scope.access.admits(page.top.site)) return [`url: ${describeTab(page, tab)}`];
+  const url = `url: ${clip(tab.url, MAX_URL_CHARS)}${tab.url === before.url ? ' (loaded again)' : ''}`;
+  return tab.title ? [url, `title: ${clip(tab.title, 150)}`] : [url];
+}
+
+async function happenings(watch: Watch): Promise<string[]> {
+  const { page, before } = watch;
+  const { tab, scope, browser } = page;
+  const isReadable = (entry: { page: string }) => scope.access.admits(entry.page);
+  const errors = tab.console
+    .since(before.console)
+    .filter((entry) => /error|exception|rejection/.test(entry.level) && isReadable(entry))
+    .map(({ level, message }) => `console ${level}: ${clip(collapse(message), 200)}`);
+  const answered = tab.dialogs
+    .since(before.dialogs)
+    .filter(isReadable)
+    .map((dialog) => `dialog: ${describeDialog(dialog)}, ${dialog.answer} by ${dialog.by}`);
+  const open = browser.tabs.all.flatMap((each) =>
+    each.dialog && each === watch.openDialog?.tab
+      ? `dialog${each === tab ? '' : ` in tab ${each.id}`}: ${describeDialog(each.dialog)} is open. Answer it with the dialog tool.`
+      : [],
+  );
+  const handedOver = tab.externalLinks.since(before.externalLinks).slice(0, 1);
+  const unfinished = [...new Set(watch.unfinished)].slice(0, MAX_OF_A_KIND).map((work) => clip(work, 120));
+  return [
+    ...open,
+    ...some(watch.newTabs.map((popup) => `new tab ${popup.id}: ${describeTab(page, popup)}`)),
+    ...some(answered),
+    ...some(await downloads(watch)),
+    ...(await Promise.all(handedOver.map((url) => orRefusal(`link to ${clip(url, 100)}`, openExternally(page, url))))),
+    ...some(errors),
+    ...(unfinished.length > 0 ? [`not finished yet: ${unfinished.join(', ')}`] : []),
+  ];
+}
+
+function downloads(watch: Watch): Promise<string[]> {
+  const { page } = watch;
+  const sites = [watch.destination ?? page.top.site];
+  const release = (path: string) => releaseDownload(page, path, sites).then((saved) => `download: ${saved}`);
+  return Promise.all(
+    watch.newDownloads.map((path) => orRefusal(`download of ${quote(basename(path))}`, release(path))),
+  );
+}
+
+/** The action itself did happen, so a refusal of what followed from it is evidence, and no error. */
+function orRefusal(subject: string, outcome: Promise<string>): Promise<string> {
+  return outcome.catch((error) => {
+    if (error instanceof ToolError) return `${subject}: ${error.code}: ${error.message}`;
+    throw error;
+  });
+}
+
+function describeTab({ scope }: Page, { url }: Tab): string {
+  return scope.access.admits(url) ? clip(url, MAX_URL_CHARS) : 'a blocked page, which no tool reads or acts on';
+}
+
+function some(lines: string[]): string[] {
+  const more = lines.length - MAX_OF_A_KIND;
+  return more > 0 ? [...lines.slice(0, MAX_OF_A_KIND), `and ${more} more`] : lines;
+}
+
+function changes(before: string, after: string, budget: number): string[] {
+  const { appeared, went, moved } = diffOutlines(before, after);
+  if (moved) return [`the order changed, first at: ${moved}`];
+  const take = (sign: string, verb: string, lines: string[], room: number) => {
+    let used = 0;
+    const shown = lines.slice(0, 100).filter((line) => {
+      used += line.length + 3;
+      return used <= room - 40;
+    });
+    const rest = lines.length - shown.length;
+    return [...shown.map((line) => `${sign} ${line}`), ...(rest > 0 ? [`(${plural(rest, 'more line')} ${verb})`] : [])];
+  };
+  // What went matters less: the agent can do nothing with it.
+  const gone = take('-', 'went', went, appeared.length > 0 ? budget / 4 : budget / 2);
+  return [...take('+', 'appeared', appeared, budget - gone.join('\n').length), ...gone];
+}

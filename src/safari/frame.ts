@@ -1,0 +1,140 @@
+import { ToolError } from '../common/errors.ts';
+import type { FrameKey, PageApi } from '../common/page-api.ts';
+import type { PageReply, PageRequest } from '../common/page-messages.ts';
+import { clip } from '../common/text.ts';
+import { DocumentGone } from './interruptions.ts';
+import type { Page } from './page.ts';
+import { callScript, NOT_INSTALLED } from './page-script.ts';
+import type { Lease } from './ref-ledger.ts';
+import type { Driver } from './webdriver.ts';
+
+const MAX_ATTEMPTS = 8;
+const MAX_LOST_REQUESTS = 16;
+/** They tell where a tab is and stop it going elsewhere, which the daemon needs on a blocked page too. */
+const ALWAYS_ADMITTED: string[] = ['ping', 'status', 'stopLoading', 'beginWatch'] satisfies (keyof PageApi)[];
+const PAGE_ERROR_CODES = /^(invalid_argument|not_found|stale_ref|not_actionable|page_error|unsupported)$/;
+
+type Remote = {
+  [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<ReturnType<PageApi[Method]>>;
+};
+
+interface Call {
+  method: keyof PageApi;
+  args: unknown[];
+  /** Fail with `DocumentGone` rather than run in another document than the one last seen. */
+  pinned: boolean;
+  agentScript?: string | undefined;
+}
+
+let lastRequestId = 0;
+
+/** The top document of a tab, or a frame in it, and the typed way to call the page script there. */
+export class Frame {
+  /** Runs in whichever document is there now. For reading only: it is tried again after a navigation. */
+  readonly current = this.remote(false);
+  /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
+  readonly seen = this.remote(true);
+  url = '';
+  doc: string | undefined;
+  isLeaving = false;
+  private origin = '';
+
+  constructor(
+    readonly page: Page,
+    readonly path: FrameKey[],
+  ) {}
+
+  /** The address that the policy goes by. `about:blank` and its kind belong to the page that made them. */
+  get site(): string {
+    return /^(about|data):/.test(this.url) && this.origin.startsWith('http') ? this.origin : this.url;
+  }
+
+  get parent(): Frame | undefined {
+    if (this.path.length === 0) return undefined;
+    return this.path.length === 1 ? this.page.top : new Frame(this.page, this.path.slice(0, -1));
+  }
+
+  child(key: FrameKey): Frame {
+    return new Frame(this.page, [...this.path, String(key)]);
+  }
+
+  async call(call: Call): Promise<unknown> {
+    const doc = call.pinned ? this.doc : undefined;
+    const reply = await this.exchange(call, doc);
+    const { scope } = this.page;
+    if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
+    if (!ALWAYS_ADMITTED.includes(call.method)) scope.access.admit(this.site);
+    for (const [ref, label] of reply.mentions) scope.mentions.set(ref, clip(String(label), 500));
+    if (!reply.error) return reply.value;
+    const { code, message } = reply.error;
+    throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
+  }
+
+  private remote(pinned: boolean): Remote {
+    const bind =
+      (method: keyof PageApi) =>
+      (...args: unknown[]) =>
+        this.call({ method, args, pinned });
+    return new Proxy({} as Remote, { get: (_, method) => bind(method as keyof PageApi) });
+  }
+
+  private async exchange(call: Call, doc: string | undefined): Promise<PageReply> {
+    const { tab, browser } = this.page;
+    let id = ++lastRequestId;
+    let lease: Lease | undefined;
+    let reserve = 0;
+    let install = false;
+    const markLost = () => {
+      tab.lostRequests = [...tab.lostRequests.slice(-MAX_LOST_REQUESTS), id];
+    };
+
+    // Refs are leased and booked within the driver's turn, so that two tabs seldom reach for the same numbers.
+    const send = async (driver: Driver) => {
+      lease ??= browser.refs.lease(reserve);
+      const refocus = this.path.length === 0 && tab.focusIsInFrame;
+      tab.focusIsInFrame = this.path.length > 0;
+      const { method, args, agentScript } = call;
+      const request: PageRequest = { id, method, args, doc, nextRef: lease.first, lost: tab.lostRequests, refocus };
+      const text = await driver.executeScript(callScript({ install, agentScript }), [JSON.stringify(request)]);
+      if (typeof text !== 'string' || text === NOT_INSTALLED) return text === NOT_INSTALLED ? 'absent' : 'cut off';
+      const reply = this.takeIn(text);
+      if (browser.refs.book(lease, reply.nextRef, { tab: tab.id, frames: this.path, doc: reply.doc })) return reply;
+      reserve = Math.min(reply.nextRef - lease.first, 100_000) + 100;
+      return 'refs taken';
+    };
+
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const outcome = await this.page.command(send, this.path).catch((error) => {
+        if (error instanceof DocumentGone && doc === undefined && this.path.length === 0) return 'replaced' as const;
+        if (lease) markLost();
+        throw error;
+      });
+      if (typeof outcome === 'object') return outcome;
+      // A dialog cut the answer off. The page keeps it, and gives it when the same request comes again.
+      if (outcome === 'cut off') continue;
+      if (outcome === 'absent' && doc !== undefined) break;
+      if (outcome === 'refs taken') markLost();
+      install = outcome !== 'refs taken';
+      id = ++lastRequestId;
+      lease = undefined;
+    }
+    throw new DocumentGone();
+  }
+
+  private takeIn(text: string): PageReply {
+    const { tab } = this.page;
+    const split = text.indexOf('\n');
+    const reply: PageReply = JSON.parse(text.slice(split + 1));
+    this.url = text.slice(0, split);
+    this.origin = String(reply.origin);
+    this.doc = reply.doc;
+    this.isLeaving = reply.leaving;
+    tab.dialog = undefined;
+    tab.takeIn(reply.events, this.site);
+    if (this.path.length === 0) {
+      tab.url = this.url;
+      tab.title = clip(String(reply.title), 500);
+    }
+    return reply;
+  }
+}

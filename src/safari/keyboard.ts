@@ -1,0 +1,105 @@
+/** Real key input, checked on arrival. */
+import { ToolError } from '../common/errors.ts';
+import type { Modifier } from '../common/page-api.ts';
+import type { Frame } from './frame.ts';
+import { eachFrame } from './frame-tree.ts';
+import { isInterruption, unlessInterrupted } from './interruptions.ts';
+import { type Chord, driverCodeOf, isTypable, MODIFIER_CODES } from './key-chords.ts';
+import { takeAim, waitForElement } from './locate.ts';
+import type { Page } from './page.ts';
+import { awaitLanding, BY_SCRIPT, focusWindow, sendActions } from './pointer.ts';
+
+/** Keys per command, so that long text leaves other tabs their turns. */
+const KEYS_PER_COMMAND = 25;
+const KEYS_IN_TEXT: Record<string, string | undefined> = { '\n': 'Enter', '\t': 'Tab' };
+
+/** The key that copies, pastes and selects all on the machine that runs the browser. */
+export function shortcutModifier(page: Page): Modifier {
+  return /mac/i.test(page.browser.launch?.session.driver.capabilities.platformName ?? '') ? 'meta' : 'ctrl';
+}
+
+export async function typeText(page: Page, text: string, selector: string | undefined): Promise<void> {
+  const frame = await frameForKeys(page, selector, true);
+  const field = await frame.seen.focused();
+  if (!field) {
+    page.scope.remarks.push('No element had the focus, so the keys went to the page itself.');
+  }
+  const keys = [...text.replace(/\r\n?/g, '\n')].map((character) => KEYS_IN_TEXT[character] ?? character);
+  if (!keys.every(isTypable)) {
+    throw new ToolError(
+      'invalid_argument',
+      'The text holds a control character that no key types. Use fill or press_key.',
+    );
+  }
+  // After a Tab or Enter the rest may land in a password field that can't be known yet.
+  const [ownPart = '', ...later] = text.split(/[\t\r\n]/);
+  if (field?.isPassword) page.scope.typing(ownPart, true);
+  else if (field && !later.some(Boolean)) page.scope.typing(text, false);
+
+  const before = field?.takesText ? await frame.seen.readValue(field) : undefined;
+  await sendKeys(frame, keys, []);
+  if (!field || before === undefined || later.length > 0 || text === '') return;
+  await page.watch?.settle();
+  const after = await frame.seen.readValue(field).catch(() => undefined);
+  if (after === before) page.scope.remarks.push('The keys arrived, but the value of the field did not change.');
+}
+
+export async function pressChord(
+  page: Page,
+  chord: Chord,
+  selector: string | undefined,
+  asWritten: string,
+): Promise<void> {
+  const frame = await frameForKeys(page, selector, false);
+  const before = await frame.seen.focused();
+  if (!before?.isPassword || chord.key.length > 2) page.scope.typing(asWritten, false);
+  await sendKeys(frame, [chord.key], chord.modifiers);
+  const after = await unlessInterrupted(frame.seen.focused());
+  if (after && after.ref !== before?.ref) page.scope.remarks.push(`focus: ${after.label} [e${after.ref}]`);
+  if (chord.modifiers.includes('meta') && /^[acvxz]$/i.test(chord.key) && shortcutModifier(page) !== 'meta') {
+    page.scope.remarks.push('In this browser the editing shortcuts take Control, not Meta.');
+  }
+}
+
+export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
+  const { page } = frame;
+  const held = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
+  const down = (value: string) => ({ type: 'keyDown', value });
+  const up = (value: string) => ({ type: 'keyUp', value });
+  await focusWindow(page);
+  for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
+    const strokes = keys.slice(sent, sent + KEYS_PER_COMMAND).map(driverCodeOf);
+    const actions = [...held.map(down), ...strokes.flatMap((key) => [down(key), up(key)]), ...held.map(up).reverse()];
+    await frame.seen.expectInput('keys').catch((error) => {
+      if (sent === 0 || !isInterruption(error)) throw error;
+      throw new ToolError(error.code, `Only ${sent} of ${keys.length} keys were typed. ${error.message}`);
+    });
+    await sendActions(frame, [{ type: 'key', id: 'keyboard', actions }]);
+    if ((await awaitLanding(frame)) !== 'nothing') continue;
+    await unlessInterrupted(frame.seen.scriptKeys(keys.slice(sent), modifiers));
+    if (!page.scope.remarks.includes(BY_SCRIPT)) page.scope.remarks.push(BY_SCRIPT);
+    return;
+  }
+}
+
+async function frameForKeys(page: Page, selector: string | undefined, caretAtEnd: boolean): Promise<Frame> {
+  if (selector === undefined) {
+    const frame = await focusedFrame(page);
+    (await page.startWatch()).include(frame);
+    return frame;
+  }
+  const { frame, target } = await waitForElement(page, selector, (element) => takeAim(element));
+  await frame.seen.focus(target, caretAtEnd);
+  return frame;
+}
+
+/** The frame that holds the focused element, or else the top document. */
+export async function focusedFrame(page: Page): Promise<Frame> {
+  let holder: Frame | undefined;
+  await eachFrame(page.top, async (frame) => {
+    if (!holder && (await frame.current.focused())) holder = frame;
+    return holder ? [] : frame.seen.frames();
+  });
+  await page.scope.access.demandToAct((holder ?? page.top).site);
+  return holder ?? page.top;
+}

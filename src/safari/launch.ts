@@ -1,0 +1,58 @@
+import { SetupError } from '../common/errors.ts';
+import type { Paths } from '../store/paths.ts';
+import type { Settings } from '../store/settings-schema.ts';
+import { startDriver } from './driver-process.ts';
+import type { Engine } from './engines/engine.ts';
+import { Session } from './session.ts';
+import { settlesWithin } from './waiting.ts';
+import { createSession, driverMessage, loadWebdriverio } from './webdriver.ts';
+
+/** Longer than the 30 s after which safaridriver gives its own reason. */
+const SESSION_WAIT_MS = 40_000;
+const DELETE_WAIT_MS = 2000;
+
+/** A running browser. The driver lives exactly as long as the session, since an idle one accepts anyone's. */
+export interface Launch {
+  session: Session;
+  version: string;
+  holdingFolder: string | undefined;
+  ended: Promise<void>;
+  noteProcesses(): void;
+  stop(): Promise<void>;
+}
+
+export async function launch(engine: Engine, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Launch> {
+  const starting = startDriver(engine, settings, paths);
+  const [server] = await Promise.all([starting, loadWebdriverio()]);
+  const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
+  // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
+  const creating = createSession(server.url, { ...(browserName && { browserName }) });
+  try {
+    if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
+    const session = new Session(await creating, engine.traits, settings.command_timeout_ms);
+    server.noteFamily();
+    return {
+      session,
+      version: session.driver.capabilities.browserVersion ?? 'unknown',
+      holdingFolder: server.holdingFolder,
+      ended: server.ended,
+      noteProcesses: server.noteFamily,
+      async stop() {
+        server.noteFamily();
+        await session.delete(DELETE_WAIT_MS).finally(server.stop);
+      },
+    };
+  } catch (error) {
+    // A session that is created after all must not be left paired.
+    await settlesWithin(
+      creating.then((driver) => driver.deleteSession()),
+      DELETE_WAIT_MS * 2,
+    );
+    await server.stop();
+    const message = driverMessage(error);
+    const fix = settings.webdriver_url
+      ? `Check that a driver for ${browserName} runs at ${server.url.origin}${server.url.pathname} (--webdriver-url).`
+      : 'Run "mcp-browser doctor".';
+    throw new SetupError(engine.explain(message) ?? `The driver opened no session (${message}). ${fix}`);
+  }
+}

@@ -1,0 +1,117 @@
+/** Loads that an agent asks for, and how each can end. */
+import { withoutFragment } from '../common/address.ts';
+import { ToolError } from '../common/errors.ts';
+import { maskUserInfo } from '../common/redact.ts';
+import { clip, collapse } from '../common/text.ts';
+import { releaseDownload } from './held-downloads.ts';
+import { DialogOpen, unlessInterrupted } from './interruptions.ts';
+import type { Page } from './page.ts';
+import type { Command } from './session.ts';
+import { poll } from './waiting.ts';
+import { isParsed, type Watch } from './watch.ts';
+
+export const DEFAULT_LOAD_MS = 30_000;
+/** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
+const STEP_START_MS = 700;
+
+type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
+
+export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+  const watch = await page.startWatch({ compareOutlines: false });
+  const staysInDocument = url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.before.url);
+  const start: Command<unknown> = (driver) => driver.navigateTo(url.href);
+  watch.destination = url.href;
+  const ending = await load(watch, start, timeoutMs, () =>
+    staysInDocument && page.top.url === url.href ? 'loaded' : undefined,
+  );
+  if (ending === 'loaded' && page.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
+    throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
+  }
+  return conclude(watch, ending);
+}
+
+export async function reload(page: Page): Promise<string> {
+  const watch = await page.startWatch({ compareOutlines: false });
+  return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
+}
+
+export async function traverse(page: Page, direction: 'back' | 'forward'): Promise<string> {
+  const watch = await page.startWatch({ compareOutlines: false });
+  const started = Date.now();
+  const inDocument = () => {
+    if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
+    return Date.now() - started > STEP_START_MS ? 'nothing' : undefined;
+  };
+  const ending = await load(watch, (driver) => driver[direction](), DEFAULT_LOAD_MS, inDocument);
+  if (ending === 'nothing') {
+    throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
+  }
+  return conclude(watch, ending);
+}
+
+/** `inDocument` tells of endings that bring no new document. */
+async function load(
+  watch: Watch,
+  start: Command<unknown>,
+  timeoutMs: number,
+  inDocument?: () => Ending | undefined,
+): Promise<Ending> {
+  const { page } = watch;
+  await page.command(start);
+  const look = async (): Promise<Ending | undefined> => {
+    if (await watch.isNavigating()) return undefined;
+    if (watch.isNewDocument) return isParsed(watch.status) ? 'loaded' : undefined;
+    return watch.wasAbandoned ? 'abandoned' : inDocument?.();
+  };
+  const ask = () =>
+    look().catch((error) => (error instanceof DialogOpen ? ('dialog' as const) : Promise.reject(error)));
+  const ending = await poll(ask, timeoutMs, page.scope.signal);
+  if (ending) return ending;
+
+  const address = shown(watch.destination ?? page.top.url);
+  if (watch.isNewDocument && !page.top.isLeaving) {
+    throw new ToolError(
+      'timeout',
+      `${address} is still loading after ${timeoutMs} ms. Read what is there, or use wait_for.`,
+    );
+  }
+  // Until the load is stopped the tab draws nothing, and screenshots hang.
+  await unlessInterrupted(page.top.current.stopLoading());
+  throw new ToolError(
+    'timeout',
+    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.`,
+  );
+}
+
+async function conclude(watch: Watch, ending: Ending): Promise<string> {
+  const { page } = watch;
+  const { tab, scope } = page;
+  await watch.settle();
+  const destination = watch.destination ?? tab.url;
+  if (watch.openDialog && ending === 'dialog') {
+    tab.url = destination;
+    return `url: ${shown(destination)}\nThe load is held up by a dialog.`;
+  }
+  const [download] = ending === 'abandoned' ? watch.newDownloads : [];
+  if (download)
+    return `download: ${await releaseDownload(page, download, [destination])}\nThe tab stays on ${shown(tab.url)}`;
+  if (watch.wasAbandoned) {
+    return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
+  }
+  if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
+  scope.access.admit(page.top.site);
+  const { contentType } = watch.status;
+  const kind = /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
+  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...kind].join('\n');
+}
+
+function failed(url: string, reason: string): ToolError {
+  return new ToolError(
+    'navigation_failed',
+    `${shown(url)} did not load (${reason}). Check the address, and that its server runs.`,
+  );
+}
+
+function shown(url: string): string {
+  return clip(maskUserInfo(url), url.startsWith('data:') ? 80 : 2000);
+}

@@ -1,0 +1,22 @@
+/** The few lines that WebDriver runs to reach the page script. Everything else about a page is in `src/page`. */
+import { BRIDGE_KEY } from '../common/page-messages.ts';
+import { readBundle } from '../store/product.ts';
+
+const BRIDGE = `window[Symbol.for('${BRIDGE_KEY}')]`;
+
+export const NOT_INSTALLED = 'not installed';
+export const FRAME_ELEMENT = `return ${BRIDGE}?.frameElement(arguments[0]) ?? null`;
+export const LEAVE = `${BRIDGE}?.leave(); return 1`;
+
+let bundle: string | undefined;
+
+/**
+ * Answers the document's address, a line feed and the reply. The address comes from here because a page can put
+ * its own object in the bridge's place, and cannot forge `location`.
+ */
+export function callScript(options: { install: boolean; agentScript?: string | undefined }): string {
+  bundle ??= readBundle('page');
+  const script = options.agentScript === undefined ? '' : `, async () => {\n${options.agentScript}\n}`;
+  return `if (${BRIDGE}?.document !== document) { ${options.install ? bundle : `return '${NOT_INSTALLED}'`} }
+return (async (reply, address) => address + '\\n' + await reply)(${BRIDGE}.call(arguments[0]${script}), location.href)`;
+}

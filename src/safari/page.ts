@@ -1,0 +1,117 @@
+import { ToolError } from '../common/errors.ts';
+import type { FrameKey } from '../common/page-api.ts';
+import type { Browser } from './browser.ts';
+import { clearDialog } from './dialogs.ts';
+import { Frame } from './frame.ts';
+import { DocumentGone, TabClosed } from './interruptions.ts';
+import type { Launch } from './launch.ts';
+import type { Scope } from './scope.ts';
+import type { Command, Session } from './session.ts';
+import type { Tab } from './tab.ts';
+import { Watch } from './watch.ts';
+import { DriverError } from './webdriver.ts';
+
+const MAX_DIALOGS_PER_COMMAND = 50;
+
+/** One call's hold on a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
+export class Page {
+  readonly top: Frame = new Frame(this, []);
+  /** Set once the call has begun to act. */
+  watch: Watch | undefined;
+
+  constructor(
+    readonly browser: Browser,
+    readonly tab: Tab,
+    readonly scope: Scope,
+  ) {}
+
+  /** The same call, in another tab. */
+  inTab(tab: Tab): Page {
+    return new Page(this.browser, tab, this.scope);
+  }
+
+  /** Call just before the first input. What changes from then on is the action's evidence. */
+  async startWatch(options?: { compareOutlines: boolean }): Promise<Watch> {
+    this.watch ??= await Watch.begin(this, options?.compareOutlines ?? true);
+    return this.watch;
+  }
+
+  command<Result>(command: Command<Result>, frames: FrameKey[] = []): Promise<Result> {
+    return this.withSession((session, handle) => session.run({ handle, frames }, command, this.scope.signal));
+  }
+
+  async syncTabs(): Promise<void> {
+    const launch = await this.browser.open();
+    await this.browser.windows.run(async () => {
+      const handles = await launch.session
+        .windowHandles()
+        .catch((error) => Promise.reject(this.explain(error, launch)));
+      if (this.browser.launch === launch) this.browser.tabs.match(handles);
+    });
+  }
+
+  async withSession<Result>(use: (session: Session, handle: string) => Promise<Result>): Promise<Result> {
+    for (let dialogs = 0; dialogs < MAX_DIALOGS_PER_COMMAND; dialogs++) {
+      const { launch, tabs } = this.browser;
+      const { handle } = this.tab;
+      if (this.tab.isClosed) throw new TabClosed(this.tab);
+      if (!launch || !handle) throw browserEnded();
+      try {
+        return await use(launch.session, handle).catch(async (error) => {
+          if (!(error instanceof DriverError) || error.fault !== 'dialog') throw error;
+          // The driver refused the command, so sending it again repeats nothing.
+          await clearDialog(launch.session, tabs.withHandle(error.handle) ?? this.tab, this.tab, this.scope);
+          throw RESEND;
+        });
+      } catch (error) {
+        if (error !== RESEND) throw this.explain(error, launch);
+      }
+    }
+    throw new ToolError('dialog_open', 'The page opens one dialog after another. Close the tab with close_tab.');
+  }
+
+  private explain(error: unknown, launch: Launch): unknown {
+    if (!(error instanceof DriverError)) return error;
+    switch (error.fault) {
+      case 'frame-gone':
+        return new DocumentGone();
+      case 'window-gone':
+        this.browser.tabs.remove(this.tab);
+        return new TabClosed(this.tab);
+      case 'session-gone':
+        this.browser.lose(launch);
+        return browserEnded();
+      case 'stalled':
+        this.browser.lose(launch);
+        return browserStalled(this.browser.engine.traits.stallsOnDownloads);
+      case 'hung':
+        return new ToolError(
+          'timeout',
+          `Tab ${this.tab.id} does not answer: its page is stuck in a script, or in a dialog that opened while the browser was in another tab. ${UNCERTAIN} Try again, or close it with close_tab.`,
+        );
+      case 'crossed':
+        return new ToolError(
+          'timeout',
+          `A stuck tab came back and took the driver in mid-call. ${UNCERTAIN} Read the page.`,
+        );
+      default:
+        return new ToolError(
+          'page_error',
+          `The browser refused a command (${error.message || 'no reason'}). Read the page, then try again.`,
+        );
+    }
+  }
+}
+
+const RESEND = Symbol('resend');
+const UNCERTAIN = 'An action may or may not have happened.';
+const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
+
+function browserEnded(): ToolError {
+  return new ToolError('browser_unavailable', `The browser ended during the call. ${UNCERTAIN} ${REOPENING}`);
+}
+
+function browserStalled(mayBeDownload: boolean): ToolError {
+  const remedy = mayBeDownload ? ' If this was a link to a file, fetch it with the download tool.' : '';
+  return new ToolError('timeout', `The browser stopped answering and was closed. ${UNCERTAIN} ${REOPENING}${remedy}`);
+}

@@ -1,0 +1,29 @@
+import type { Permission } from '../common/permissions.ts';
+import type { DownloadsFolder } from '../store/downloads-folder.ts';
+import type { Agent } from './tab.ts';
+
+/** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
+export interface Access {
+  /** Whether the owner has listed blocked or allowed origins. */
+  blocksSites: boolean;
+  admit(url: string): void;
+  admits(url: string): boolean;
+  allows(permission: Permission, url?: string): boolean;
+  demand(permission: Permission, url?: string): Promise<void>;
+  demandToAct(url: string): Promise<void>;
+  demandToLoad(url: URL, from?: string): Promise<void>;
+}
+
+/** What one call brings to the browser, and gathers there. */
+export interface Scope {
+  agent: Agent;
+  signal: AbortSignal;
+  access: Access;
+  downloads: DownloadsFolder;
+  /** The label of each ref that the call came across. */
+  mentions: Map<number, string>;
+  /** Lines to follow the result: what the agent should know about how it came about. */
+  remarks: string[];
+  /** Says where typed text is about to go, which decides whether it may be logged or shown. */
+  typing(text: string, isPassword: boolean): void;
+}

@@ -1,0 +1,185 @@
+import type { FrameKey } from '../common/page-api.ts';
+import type { Traits } from './engines/engine.ts';
+import { FRAME_ELEMENT, LEAVE } from './page-script.ts';
+import { Queue, settlesWithin } from './waiting.ts';
+import { type Driver, DriverError, toDriverError } from './webdriver.ts';
+
+/** A command that takes longer than this gives up its turn, where the driver can take another meanwhile. */
+const PATIENCE_MS = 400;
+
+/** A window, and the path to a frame in it. Without `frames`, any frame will do. */
+export interface Place {
+  handle: string;
+  frames?: FrameKey[] | undefined;
+}
+
+export type Command<Result> = (driver: Driver) => Promise<Result>;
+
+/** WebDriver has one current window and frame, so every command takes its turn here and brings the driver along. */
+export class Session {
+  private readonly queue = new Queue();
+  private at: Place | undefined;
+  /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
+  private readonly stalled = new Map<string, Promise<unknown>>();
+  private lateSwitches = 0;
+  private isAbandoned = false;
+
+  constructor(
+    readonly driver: Driver,
+    private readonly traits: Traits,
+    private readonly timeoutMs: number,
+  ) {}
+
+  get currentHandle(): string | undefined {
+    return this.at?.handle;
+  }
+
+  get isIdle(): boolean {
+    return this.queue.isIdle;
+  }
+
+  isStalled(handle: string): boolean {
+    return this.stalled.has(handle);
+  }
+
+  async run<Result>(place: Place, command: Command<Result>, signal?: AbortSignal): Promise<Result> {
+    const deadline = Date.now() + this.timeoutMs;
+    const awaitAnswer = async (answer: Promise<unknown>) => {
+      if (await settlesWithin(answer, deadline - Date.now(), signal)) return;
+      throw new DriverError('hung', 'no answer', place.handle);
+    };
+    for (;;) {
+      const earlier = this.stalled.get(place.handle);
+      if (earlier) await awaitAnswer(earlier);
+      const sent = await this.queue.run(() => this.send(place, command), signal);
+      if (sent) return awaitAnswer(sent.answer).then(() => sent.answer);
+    }
+  }
+
+  windowHandles(): Promise<string[]> {
+    return this.inTurn((driver) => driver.getWindowHandles());
+  }
+
+  /** Returns false if the window is stuck where the driver cannot get to it. */
+  async closeWindow(handle: string): Promise<boolean> {
+    const close = async (driver: Driver) => {
+      await driver.closeWindow();
+      this.at = undefined;
+      this.stalled.delete(handle);
+      return true;
+    };
+    if (!this.isStalled(handle)) return this.run({ handle }, close);
+    return this.inTurn(async (driver) => this.at?.handle === handle && close(driver));
+  }
+
+  /** Ends the session in turn if it can, and out of turn if the driver is stuck. */
+  async delete(waitMs: number): Promise<void> {
+    this.isAbandoned = true;
+    await settlesWithin(
+      this.queue.run(async () => {}),
+      waitMs,
+    );
+    await settlesWithin(this.driver.deleteSession(), waitMs);
+  }
+
+  /** For commands that the browser answers without asking any page. */
+  private inTurn<Result>(command: Command<Result>): Promise<Result> {
+    return this.queue.run(async () => {
+      const answer = this.start(command);
+      if (!(await settlesWithin(answer, this.timeoutMs))) throw this.abandon();
+      return answer;
+    });
+  }
+
+  /** Undefined if the way there took too long, and the command was not sent. */
+  private async send<Result>(place: Place, command: Command<Result>): Promise<{ answer: Promise<Result> } | undefined> {
+    if (this.isStalled(place.handle) || !(await this.enterWindow(place.handle))) return undefined;
+    if (place.frames && !(await this.enterFrame(place.handle, place.frames))) return undefined;
+    const switchesBefore = this.lateSwitches;
+    const answer = this.start(command, place.handle);
+    await this.answersInTurn(answer, place.handle);
+    if (this.lateSwitches !== switchesBefore) throw new DriverError('crossed', 'the window changed', place.handle);
+    return { answer };
+  }
+
+  private async enterWindow(handle: string): Promise<boolean> {
+    const from = this.at?.handle;
+    if (from === handle) return true;
+    if (from && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
+    let isLate = false;
+    const arrived = await this.step(handle, async (driver) => {
+      await driver.switchToWindow(handle);
+      this.at = { handle, frames: [] };
+      // The driver switches whenever the page gets round to answering, even in the middle of another's turn.
+      if (isLate) this.lateSwitches++;
+    });
+    isLate = !arrived;
+    return arrived;
+  }
+
+  /** Throws if the window shows a dialog: the driver could never switch back to answer it. */
+  private async leaveWindow(handle: string): Promise<boolean> {
+    try {
+      return (
+        (await this.enterFrame(handle, [])) && (await this.step(handle, (driver) => driver.executeScript(LEAVE, [])))
+      );
+    } catch (error) {
+      if (error instanceof DriverError && (error.fault === 'dialog' || error.fault === 'session-gone')) throw error;
+      return true;
+    }
+  }
+
+  private async enterFrame(handle: string, frames: FrameKey[]): Promise<boolean> {
+    const here = this.at?.frames;
+    const isOnTheWay = here?.every((key, index) => key === frames[index]);
+    const switchTo = (frame: object | null, path: FrameKey[]) =>
+      this.step(handle, async (driver) => {
+        const before = this.at;
+        await driver.switchToFrame(frame);
+        if (this.at) this.at = { handle: this.at.handle, frames: this.at === before ? path : undefined };
+      });
+    if (!isOnTheWay && !(await switchTo(null, []))) return false;
+    for (let depth = isOnTheWay && here ? here.length : 0; depth < frames.length; depth++) {
+      let element: object | null = null;
+      const found = await this.step(handle, async (driver) => {
+        element = await driver.executeScript(FRAME_ELEMENT, [frames[depth] ?? '']);
+      });
+      if (!found) return false;
+      if (!element) throw new DriverError('frame-gone', 'the frame is gone', handle);
+      if (!(await switchTo(element, frames.slice(0, depth + 1)))) return false;
+    }
+    return true;
+  }
+
+  private async step(handle: string, command: Command<unknown>): Promise<boolean> {
+    const answer = this.start(command, handle);
+    const isPrompt = await this.answersInTurn(answer, handle);
+    if (isPrompt) await answer;
+    return isPrompt;
+  }
+
+  private async start<Result>(command: Command<Result>, handle?: string): Promise<Result> {
+    if (this.isAbandoned) throw new DriverError('session-gone', 'the session has ended');
+    try {
+      return await command(this.driver);
+    } catch (thrown) {
+      const error = toDriverError(thrown, handle);
+      if (this.at && error.fault !== 'dialog') this.at = { handle: this.at.handle };
+      throw error;
+    }
+  }
+
+  private async answersInTurn(answer: Promise<unknown>, handle: string): Promise<boolean> {
+    const { overlapsCommands } = this.traits;
+    if (await settlesWithin(answer, overlapsCommands ? PATIENCE_MS : this.timeoutMs)) return true;
+    if (!overlapsCommands) throw this.abandon(handle);
+    const stall = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
+    this.stalled.set(handle, stall);
+    return false;
+  }
+
+  private abandon(handle?: string): DriverError {
+    this.isAbandoned = true;
+    return new DriverError('stalled', 'the driver stopped answering', handle);
+  }
+}

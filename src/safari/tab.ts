@@ -1,0 +1,93 @@
+import type { Point } from '../common/page-api.ts';
+import type { ConsoleEntry, DialogType, PageEvent } from '../common/page-messages.ts';
+import { clip } from '../common/text.ts';
+import { Journal } from './journal.ts';
+import { Queue } from './waiting.ts';
+
+const DOUBLE_CLICK_MS = 510;
+
+/** One MCP session, or the shell. */
+export interface Agent {
+  name: string;
+  isConnected(): boolean;
+  currentTab?: Tab | undefined;
+  /** It has navigated in its current tab, or chosen it. */
+  hasOwnTab?: boolean;
+}
+
+export interface Dialog {
+  /** `dialog` if it opened before the page script arrived, which is when its kind can't be told. */
+  type: DialogType | 'dialog';
+  text: string;
+}
+
+export interface DialogEvent extends Dialog {
+  answer: 'accepted' | 'dismissed';
+  by: string;
+}
+
+export interface DialogPolicy {
+  action: 'accept' | 'dismiss';
+  applyTo: 'next' | 'all';
+  promptText?: string | undefined;
+}
+
+/** What came from a page keeps that page's address, since the policy decides by it who may read it. */
+export type FromPage<Entry> = Entry & { page: string };
+
+/** What the daemon knows about a tab. It outlasts the tab's window, which a browser restart takes away. */
+export class Tab {
+  url = 'about:blank';
+  title = '';
+  isClosed = false;
+  /** The agent that last navigated or acted here. A page with no holder is the owner's. */
+  holder: Agent | undefined;
+  opener: Tab | undefined;
+  /** Two actions at once in one tab would report each other's effects. */
+  readonly actions = new Queue();
+  /** Told with the next answer about this tab. */
+  readonly notices = new Set<string>();
+
+  dialog: (Dialog & { since: number }) | undefined;
+  dialogPolicy: DialogPolicy | undefined;
+  readonly dialogs = new Journal<FromPage<DialogEvent>>(50);
+  readonly console = new Journal<FromPage<ConsoleEntry>>(1000);
+  readonly externalLinks = new Journal<string>(10);
+  droppedEvents = 0;
+
+  lostRequests: number[] = [];
+  /** The driver entered a frame, and took the page's focus along. */
+  focusIsInFrame = false;
+  private lastPress: (Point & { until: number }) | undefined;
+
+  constructor(
+    readonly id: string,
+    public handle: string | undefined,
+  ) {}
+
+  /** The last press, for as long as another on the same spot would make a double click of it. */
+  get recentPress(): (Point & { until: number }) | undefined {
+    return this.lastPress && this.lastPress.until > Date.now() ? this.lastPress : undefined;
+  }
+
+  notePress(point: Point): void {
+    this.lastPress = { ...point, until: Date.now() + DOUBLE_CLICK_MS };
+  }
+
+  /** The page script runs among the page's own scripts, so nothing here is taken on trust. */
+  takeIn(events: PageEvent[], page: string): void {
+    for (const event of events) {
+      if (event.type === 'console') {
+        const { level, message, at } = event.entry;
+        this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, page });
+      } else if (event.type === 'dialog-dismissed') {
+        const by = 'the browser, which was busy in another tab';
+        this.dialogs.add({ type: event.dialog, text: clip(String(event.text), 500), answer: 'dismissed', by, page });
+      } else if (event.type === 'external-link') {
+        this.externalLinks.add(clip(String(event.url), 2000));
+      } else if (event.type === 'dropped') {
+        this.droppedEvents += Number(event.count) || 0;
+      }
+    }
+  }
+}

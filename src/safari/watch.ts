@@ -1,0 +1,188 @@
+/** Follows one action: how the page stood before it, and the wait for all that it started. */
+import type { DocumentStatus } from '../common/page-api.ts';
+import { Frame } from './frame.ts';
+import { readOutline } from './frame-tree.ts';
+import { heldDownloads } from './held-downloads.ts';
+import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from './interruptions.ts';
+import type { Page } from './page.ts';
+import type { Tab } from './tab.ts';
+import { poll } from './waiting.ts';
+
+export const SETTLE_MS = 5000;
+/** Each frame costs several commands before and after every action. */
+const MAX_COMPARED_FRAMES = 12;
+const MAX_FOLLOWED_POPUPS = 5;
+const POPUP_WAIT_MS = 500;
+const DOWNLOAD_WAIT_MS = 100;
+
+interface Baseline {
+  url: string;
+  doc: string | undefined;
+  status: DocumentStatus;
+  outline: string | undefined;
+  tabs: readonly Tab[];
+  downloads: string[];
+  console: number;
+  dialogs: number;
+  externalLinks: number;
+}
+
+export class Watch {
+  /** What was still going on when the wait ended. */
+  unfinished: string[] = [];
+  /** The top document as it was last seen. */
+  status: DocumentStatus;
+  /** The address that the tab was last seen to be loading. */
+  destination: string | undefined;
+  openDialog: DialogOpen | undefined;
+  private readonly loadedPopups = new Set<Tab>();
+  private popupAskedAt: number | undefined;
+  private hasSeenLeaving = false;
+
+  private constructor(
+    readonly page: Page,
+    readonly before: Baseline,
+    private frames: Frame[],
+  ) {
+    this.status = before.status;
+  }
+
+  static async begin(page: Page, compareOutlines: boolean): Promise<Watch> {
+    const { tab, top, browser } = page;
+    await page.syncTabs();
+    const outline = compareOutlines ? await comparableOutline(page) : undefined;
+    const frames = outline?.frames.slice(1) ?? [];
+    for (const frame of frames) await ifReadable(frame.seen.beginWatch());
+    const { doc } = top;
+    const status = await top.current.beginWatch();
+    const before = {
+      url: top.url,
+      doc: top.doc,
+      status,
+      outline: top.doc === doc ? outline?.text : undefined,
+      tabs: [...browser.tabs.all],
+      downloads: heldDownloads(browser.launch?.holdingFolder),
+      console: tab.console.count,
+      dialogs: tab.dialogs.count,
+      externalLinks: tab.externalLinks.count,
+    };
+    return new Watch(page, before, frames);
+  }
+
+  get isNewDocument(): boolean {
+    return this.page.top.doc !== this.before.doc;
+  }
+
+  /** Whether a load began and ended with no new document. */
+  get wasAbandoned(): boolean {
+    return !this.isNewDocument && this.status.abandonedLoads > this.before.status.abandonedLoads;
+  }
+
+  get newTabs(): Tab[] {
+    const { tabs } = this.page.browser;
+    const isOurs = (tab: Tab) => tab.handle !== undefined && (tab.opener === this.page.tab || !tab.holder);
+    return tabs.all.filter((tab) => !this.before.tabs.includes(tab) && isOurs(tab));
+  }
+
+  get newDownloads(): string[] {
+    return heldDownloads(this.page.browser.launch?.holdingFolder).filter(
+      (path) => !this.before.downloads.includes(path),
+    );
+  }
+
+  /** Follows the frame that is acted on, even where the page has too many to follow all. */
+  include(frame: Frame): void {
+    if (frame.path.length > 0 && !this.frames.some(({ path }) => path.join() === frame.path.join())) {
+      this.frames.push(Object.assign(new Frame(this.page, frame.path), { doc: frame.doc }));
+    }
+  }
+
+  async settle(timeoutMs = SETTLE_MS): Promise<void> {
+    // Having waited in vain once, the same call doesn't wait again.
+    const wait = this.unfinished.length > 0 ? 0 : timeoutMs;
+    const isSettled = async () => {
+      this.unfinished = await this.pending().catch((error) => {
+        if (!isInterruption(error)) throw error;
+        if (error instanceof DialogOpen) this.openDialog = error;
+        return [];
+      });
+      return this.unfinished.length === 0;
+    };
+    await poll(isSettled, wait, this.page.scope.signal);
+    if (this.wasAbandoned) await poll(() => this.newDownloads.length > 0, DOWNLOAD_WAIT_MS);
+  }
+
+  /** Looks at the top document, and says whether another one is on its way. */
+  async isNavigating(): Promise<boolean> {
+    const { top } = this.page;
+    this.status = await top.current.status();
+    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
+    if (!this.hasSeenLeaving) return false;
+    // While a load is under way the driver gives its address, which the page itself can't know.
+    const address = await this.page.command((driver) => driver.getUrl());
+    const isElsewhere = address !== this.status.documentUrl && address !== top.url;
+    if (isElsewhere) this.destination = address;
+    if (top.isLeaving) return true;
+    this.hasSeenLeaving = isElsewhere && !this.isNewDocument && !this.status.failure;
+    return this.hasSeenLeaving;
+  }
+
+  private async pending(): Promise<string[]> {
+    this.openDialog = undefined;
+    if (await this.isNavigating()) return [`loading ${this.destination ?? this.page.top.url}`];
+    // A page that never finishes loading must not hold up every action in it.
+    const own = workIn(this.status, this.isNewDocument);
+    await this.page.syncTabs();
+    const popups = await this.pendingPopups();
+    if (own.length + popups.length > 0) return [...own, ...popups];
+    if (this.isNewDocument) this.frames = [];
+    for (const frame of this.frames) {
+      const { doc } = frame;
+      const status = await ifReadable(frame.current.status());
+      const work = frame.isLeaving ? ['loading a frame'] : status ? workIn(status, frame.doc !== doc) : [];
+      // Stays "new" until it has loaded.
+      if (work.length > 0) frame.doc = doc;
+      if (work.length > 0) return work;
+    }
+    // A script's navigation shows a moment after the script ran. The commands since then gave it that moment.
+    return (await this.isNavigating()) ? ['loading'] : workIn(this.status, this.isNewDocument);
+  }
+
+  private async pendingPopups(): Promise<string[]> {
+    const { page } = this;
+    const popups = this.newTabs;
+    for (const popup of popups) Object.assign(popup, { opener: page.tab, holder: page.scope.agent });
+    for (const popup of popups.slice(0, MAX_FOLLOWED_POPUPS).filter((each) => !this.loadedPopups.has(each))) {
+      // Staying in the popup until it has loaded keeps a dialog that it opens within the driver's reach.
+      await poll(() => hasLoaded(page.inTab(popup)), SETTLE_MS / 2, page.scope.signal);
+      this.loadedPopups.add(popup);
+    }
+    const wasAsked = !this.isNewDocument && this.status.popups > this.before.status.popups;
+    if (!wasAsked || this.loadedPopups.size > 0) return [];
+    this.popupAskedAt ??= Date.now();
+    return Date.now() - this.popupAskedAt < POPUP_WAIT_MS ? ['a new tab'] : [];
+  }
+}
+
+export function comparableOutline(page: Page) {
+  return readOutline(page.top, { behindModal: true }, MAX_COMPARED_FRAMES);
+}
+
+/** A PDF stays "loading" for as long as it is shown. */
+export function isParsed({ readyState, contentType }: DocumentStatus): boolean {
+  return readyState !== 'loading' || contentType === 'application/pdf';
+}
+
+function workIn(status: DocumentStatus, mustLoad: boolean): string[] {
+  const isLoaded = status.readyState === 'complete' || status.contentType === 'application/pdf';
+  return mustLoad && !isLoaded ? ["the page's load event", ...status.pending] : status.pending;
+}
+
+async function hasLoaded(popup: Page): Promise<boolean> {
+  const look = async () => {
+    const status = await popup.top.current.status();
+    if (popup.top.url !== 'about:blank') return isParsed(status) && !popup.top.isLeaving;
+    return status.failure !== undefined || /^(about:blank)?$/.test(await popup.command((driver) => driver.getUrl()));
+  };
+  return (await unlessInterrupted(look())) ?? true;
+}

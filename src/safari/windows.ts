@@ -1,0 +1,138 @@
+/** Opening and closing the window behind a tab. */
+import { isWebUrl, parseUrl } from '../common/address.ts';
+import { ToolError } from '../common/errors.ts';
+import type { Browser } from './browser.ts';
+import { answerDialog, readDialog } from './dialogs.ts';
+import { gatherEvidence } from './evidence.ts';
+import { TabClosed } from './interruptions.ts';
+import { navigate } from './navigation.ts';
+import { Page } from './page.ts';
+import type { Scope } from './scope.ts';
+import type { Tab } from './tab.ts';
+import { settlesWithin } from './waiting.ts';
+
+const WINDOW_SIZE = [1280, 838] as const;
+const MAX_DIALOGS_BEFORE_CLOSING = 5;
+const REFRESH_WAIT_MS = 1000;
+
+const opening = new WeakMap<Tab, Promise<void>>();
+const sized = new Set<string>();
+
+/** Makes sure that the browser runs and the tab has a window, and brings back the page that a lost browser showed. */
+export async function ensureWindow(page: Page, { reload }: { reload: boolean }): Promise<void> {
+  const { browser, tab } = page;
+  const pending = opening.get(tab);
+  if (pending) return pending;
+  if (browser.launch && tab.handle && (tab.opener || sized.has(tab.handle))) return;
+  const task = openWindow(page, reload).finally(() => opening.delete(tab));
+  opening.set(tab, task);
+  return task;
+}
+
+async function openWindow(page: Page, reload: boolean): Promise<void> {
+  const { browser, tab, scope } = page;
+  await browser.open();
+  const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
+  if (!tab.handle) await createWindow(page);
+  if (tab.handle) sized.add(tab.handle);
+  await page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
+  if (!lostUrl || lostUrl.href === 'about:blank') return;
+
+  tab.notices.add(
+    'The browser was restarted. Its cookies, history and what was typed are gone, and old refs are stale.',
+  );
+  // Forgotten first, so that a page which kills the browser is not loaded again and again.
+  tab.url = 'about:blank';
+  if (!reload || !isWebUrl(lostUrl) || !scope.access.admits(lostUrl.href)) return;
+  await navigate(new Page(browser, tab, scope), lostUrl);
+  tab.notices.add('This tab was loaded again.');
+}
+
+/** The driver opens a window only from within another that answers. */
+async function createWindow(page: Page): Promise<void> {
+  const { browser, tab } = page;
+  const launch = await browser.open();
+  const usable = browser.tabs.all.filter(({ handle }) => handle && !launch.session.isStalled(handle));
+  const host = usable.find(({ handle }) => handle === launch.session.currentHandle) ?? usable[0];
+  if (!host) {
+    browser.lose(launch);
+    tab.url = 'about:blank';
+    await browser.open();
+    return tab.handle ? undefined : createWindow(page);
+  }
+  try {
+    await page.inTab(host).withSession((session, handle) =>
+      browser.windows.run(async () => {
+        // A window, not a tab: MiniBrowser draws no frames for a tab that isn't in front.
+        tab.handle = (await session.run({ handle, frames: [] }, (driver) => driver.createWindow('window'))).handle;
+      }),
+    );
+  } catch (error) {
+    if (!(error instanceof TabClosed)) throw error;
+    return createWindow(page);
+  }
+  launch.noteProcesses();
+}
+
+export async function closeWindow(page: Page): Promise<void> {
+  const { browser, tab, scope } = page;
+  const { launch, tabs } = browser;
+  if (launch && tab.handle) {
+    // Closing the last window would end the session, and the logins with it.
+    const isLast = !tabs.all.some((other) => other !== tab && other.handle);
+    const spare = isLast ? (tabs.all.find((other) => other !== tab) ?? tabs.add(undefined)) : undefined;
+    for (let round = 0; ; round++) {
+      try {
+        if (spare) await ensureWindow(page.inTab(spare), { reload: true });
+        const isClosed = !tab.handle || (await page.withSession((session, handle) => session.closeWindow(handle)));
+        if (!isClosed) scope.remarks.push('Its page is stuck, so the window itself stays until the browser restarts.');
+        break;
+      } catch (error) {
+        if (error instanceof TabClosed) break;
+        if (!(error instanceof ToolError) || !tab.dialog) throw error;
+        if (round >= MAX_DIALOGS_BEFORE_CLOSING) browser.lose(launch);
+        else if (await readDialog(launch.session, tab))
+          await answerDialog(launch.session, tab, { action: 'dismiss' }, 'close_tab');
+      }
+    }
+  }
+  if (tab.handle) sized.delete(tab.handle);
+  tabs.remove(tab);
+}
+
+/** Opens a tab as the agent's current one. Gives its id, then what `load` has to say. */
+export async function loadInNewTab(
+  browser: Browser,
+  scope: Scope,
+  load?: (page: Page) => Promise<string>,
+): Promise<string> {
+  await browser.open();
+  const { agent } = scope;
+  const earlier = agent.currentTab;
+  const page = new Page(browser, browser.tabs.addFor(agent), scope);
+  await ensureWindow(page, { reload: false }).catch((error) => {
+    browser.tabs.remove(page.tab);
+    agent.currentTab = earlier;
+    throw error;
+  });
+  if (!load) return page.tab.id;
+  const loaded = await load(page).catch((error) => {
+    if (!(error instanceof ToolError)) throw error;
+    throw new ToolError(error.code, `${error.message} The new tab ${page.tab.id} is open, and is your current tab.`);
+  });
+  return [page.tab.id, loaded, ...(page.watch ? await gatherEvidence(page.watch, 0) : [])].join('\n');
+}
+
+/** Learns of new and closed windows, and of the address and title in the chosen tabs. One that is busy keeps its last. */
+export async function refreshTabs(browser: Browser, scope: Scope, choose = () => browser.tabs.all): Promise<void> {
+  const { session } = await browser.open();
+  await new Page(browser, browser.tabs.active, scope).syncTabs();
+  // The agent's own tab comes last, which leaves the driver there.
+  const tabs = [...choose()].sort(
+    (a, b) => Number(a === scope.agent.currentTab) - Number(b === scope.agent.currentTab),
+  );
+  for (const tab of tabs) {
+    if (!tab.handle || session.isStalled(tab.handle) || browser.tabs.all.some(({ dialog }) => dialog)) continue;
+    await settlesWithin(new Page(browser, tab, scope).top.current.ping(), REFRESH_WAIT_MS, scope.signal);
+  }
+}

@@ -1,0 +1,54 @@
+import { constants } from 'node:fs';
+import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { hasCode, messageOf, ToolError } from '../common/errors.ts';
+
+const MAX_NAME_BYTES = 200;
+const MAX_NUMBERED_COPIES = 10_000;
+const UNSAFE_CHARACTERS = /[\p{Cc}\u202a-\u202e\u2066-\u2069/\\]/gu;
+
+export function isPlainFileName(name: string): boolean {
+  return name === toPlainFileName(name);
+}
+
+/** Makes a name that a site suggested fit to be saved under. */
+export function toPlainFileName(suggested: string): string {
+  const name = (suggested.split(/[/\\]/).at(-1) ?? '').replace(UNSAFE_CHARACTERS, '_').replace(/^[\s.]+|\s+$/g, '');
+  const extension = /\.\w{1,10}$/.exec(name)?.[0] ?? '';
+  const stem = [...name.slice(0, name.length - extension.length)].slice(0, MAX_NAME_BYTES);
+  while (Buffer.byteLength(stem.join('') + extension) > MAX_NAME_BYTES) stem.pop();
+  return (stem.join('') + extension).trimEnd() || 'download';
+}
+
+/** The one place where tools put files. Nothing escapes it, and nothing in it is overwritten. */
+export class DownloadsFolder {
+  constructor(private readonly folder: string) {}
+
+  write(name: string, data: Uint8Array): Promise<string> {
+    return this.underFreeName(name, (path) => writeFile(path, data, { flag: 'wx', mode: 0o600 }));
+  }
+
+  /** Moves a finished file in. */
+  async adopt(name: string, source: string): Promise<string> {
+    const saved = await this.underFreeName(name, (path) =>
+      link(source, path).catch(() => copyFile(source, path, constants.COPYFILE_EXCL)),
+    );
+    await rm(source, { force: true });
+    return saved;
+  }
+
+  private async underFreeName(suggested: string, create: (path: string) => Promise<void>): Promise<string> {
+    const { name, ext } = parse(toPlainFileName(suggested));
+    for (let copy = 1; ; copy++) {
+      const path = join(this.folder, copy === 1 ? name + ext : `${name}-${copy}${ext}`);
+      try {
+        await mkdir(this.folder, { recursive: true, mode: 0o700 });
+        await create(path);
+        return path;
+      } catch (error) {
+        if (hasCode(error, 'EEXIST') && copy < MAX_NUMBERED_COPIES) continue;
+        throw new ToolError('unsupported', `The file could not be saved (${messageOf(error)}). Tell your user.`);
+      }
+    }
+  }
+}

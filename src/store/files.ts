@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { hasCode, messageOf, SetupError } from '../common/errors.ts';
+import { makePrivateFolder } from './paths.ts';
+
+/** A file's text as editors save it: UTF-8, or UTF-16 with a byte order mark. Undefined if there is no file. */
+export function readText(path: string): string | undefined {
+  try {
+    const bytes = readFileSync(path);
+    const mark = bytes.subarray(0, 2).toString('hex');
+    return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw new SetupError(`Cannot read ${path} (${messageOf(error)}); check that it is a file of yours.`);
+  }
+}
+
+/** Undefined if the file is missing or holds no JSON object. */
+export function readRecord(path: string): Record<string, unknown> | undefined {
+  const text = readText(path);
+  try {
+    const value = JSON.parse(text ?? '');
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writePrivate(path: string, text: string): void {
+  makePrivateFolder(dirname(path));
+  writeFileAtomic.sync(path, text, { mode: 0o600 });
+}
+
+/** Creates the file whole, or returns false if it exists. Of two processes that race, one wins. */
+export function createPrivate(path: string, text: string): boolean {
+  makePrivateFolder(dirname(path));
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, text, { mode: 0o600 });
+    linkSync(draft, path);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function refuseNewerFormat(path: string, found: unknown, known: number): void {
+  if (typeof found === 'number' && found > known) {
+    throw new SetupError(`${path} has format version ${found}, from a newer mcp-browser; upgrade to use it.`);
+  }
+}

@@ -1,0 +1,51 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { messageOf, SetupError } from '../common/errors.ts';
+
+export interface Paths {
+  /** Every folder that holds state. No tool may read or write in them, `downloads` apart. */
+  stateFolders: string[];
+  settings: string;
+  /** Undefined where the Keychain holds the secrets. */
+  secrets: string | undefined;
+  counters: string;
+  daemonRecord: string;
+  actionLog: string;
+  /** Scratch space of the running browser. */
+  runtime: string;
+  downloads: string;
+}
+
+export function resolvePaths(): Paths {
+  const home = process.env.MCP_BROWSER_HOME ? resolve(expandHome(process.env.MCP_BROWSER_HOME)) : undefined;
+  const { config, data, log } = home
+    ? { config: home, data: home, log: join(home, 'logs') }
+    : envPaths('mcp-browser', { suffix: '' });
+  return {
+    stateFolders: [...new Set([config, data, log])],
+    settings: join(config, 'settings.json'),
+    secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
+    counters: join(data, 'counters.json'),
+    daemonRecord: join(data, 'daemon.json'),
+    actionLog: join(log, 'actions.log'),
+    runtime: join(data, 'runtime'),
+    downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),
+  };
+}
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, homedir);
+}
+
+export function makePrivateFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    chmodSync(path, 0o700);
+  } catch (error) {
+    throw new SetupError(
+      `Cannot use the folder ${path} (${messageOf(error)}); fix it, or set MCP_BROWSER_HOME to another.`,
+    );
+  }
+}

@@ -1,0 +1,16 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+function findPackageRoot(folder: string): string {
+  return existsSync(join(folder, 'package.json')) || folder === '/' ? folder : findPackageRoot(dirname(folder));
+}
+
+const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
+
+export const VERSION: string = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version;
+
+/** The text of a program that runs elsewhere, such as the page script. */
+export function readBundle(name: string): string {
+  return readFileSync(join(root, 'dist', `${name}.js`), 'utf8');
+}

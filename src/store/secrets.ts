@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { SetupError } from '../common/errors.ts';
+import { createPrivate, readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { Keychain } from './keychain.ts';
+import type { Paths } from './paths.ts';
+
+const FORMAT_VERSION = 1;
+
+export type SecretName = 'token' | 'owner-key' | 'http-credentials';
+
+export interface SecretStore {
+  read(name: SecretName): string | undefined;
+  write(name: SecretName, value: string): void;
+  /** Stores the value unless there is one already. */
+  add(name: SecretName, value: string): void;
+}
+
+export function openSecrets(paths: Paths): SecretStore {
+  return paths.secrets ? new SecretFiles(paths.secrets) : new Keychain('/usr/bin/security');
+}
+
+/** The stored key, made at first use. */
+export function ensureKey(store: SecretStore, name: 'token' | 'owner-key'): string {
+  const stored = store.read(name);
+  if (stored) return stored;
+  store.add(name, newKey());
+  // Read again: another process may have added its key first.
+  const winner = store.read(name);
+  if (!winner) throw new SetupError(`The ${name} could not be stored; run "mcp-browser doctor".`);
+  return winner;
+}
+
+export function rotateToken(store: SecretStore): string {
+  const token = newKey();
+  store.write('token', token);
+  return token;
+}
+
+function newKey(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+class SecretFiles implements SecretStore {
+  constructor(private readonly folder: string) {}
+
+  read(name: SecretName): string | undefined {
+    const path = this.pathOf(name);
+    if (readText(path) === undefined) return undefined;
+    const record = readRecord(path);
+    refuseNewerFormat(path, record?.version, FORMAT_VERSION);
+    if (typeof record?.value === 'string' && record.value) return record.value;
+    throw new SetupError(`${path} is damaged; move it away, and a new one will be made.`);
+  }
+
+  write(name: SecretName, value: string): void {
+    writePrivate(this.pathOf(name), encode(value));
+  }
+
+  add(name: SecretName, value: string): void {
+    createPrivate(this.pathOf(name), encode(value));
+  }
+
+  private pathOf(name: SecretName): string {
+    return join(this.folder, `${name}.json`);
+  }
+}
+
+function encode(value: string): string {
+  return `${JSON.stringify({ version: FORMAT_VERSION, value })}\n`;
+}

@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { SetupError, UsageError } from '../common/errors.ts';
+import { readText, refuseNewerFormat, writePrivate } from './files.ts';
+import {
+  describeProblem,
+  SETTING_NAMES,
+  SETTINGS_VERSION,
+  type SettingName,
+  type Settings,
+  settingsSchema,
+  valueFromText,
+} from './settings-schema.ts';
+
+export type Flags = Partial<Record<SettingName, string | boolean>>;
+
+const EMPTY_FILE = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
+
+/** The settings in force: a flag beats a variable, which beats the file. The file is read again when it changes. */
+export class SettingsSource {
+  private readonly overrides: Partial<Settings>;
+  private cached: { stamp: string; settings: Settings } | undefined;
+
+  constructor(
+    private readonly path: string,
+    flags: Flags = {},
+  ) {
+    this.overrides = readOverrides(flags);
+  }
+
+  current(): Settings {
+    const stat = statSync(this.path, { throwIfNoEntry: false });
+    const stamp = `${stat?.ino}:${stat?.mtimeMs}:${stat?.size}`;
+    if (this.cached?.stamp !== stamp) {
+      this.cached = { stamp, settings: { ...parseSettings(this.path, fileText(this.path)), ...this.overrides } };
+    }
+    return this.cached.settings;
+  }
+}
+
+/** Prepares one change to the file, keeping its comments and layout. Undefined removes the key. */
+export function editSettings(path: string, key: string[], value: unknown) {
+  const text = fileText(path);
+  // A bad value must not stand in the way of the command that corrects it.
+  const before = settingsSchema.safeParse(parseDocument(path, text)).data ?? settingsSchema.parse({});
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  const edited = applyEdits(text, modify(text, key, value, { formattingOptions }));
+  const after = settingsSchema.safeParse(parseDocument(path, edited));
+  if (!after.success) throw new UsageError(`Nothing was changed: ${describeProblem(after.error)}.`);
+  return { before, after: after.data, save: () => writePrivate(path, edited) };
+}
+
+function fileText(path: string): string {
+  const text = readText(path);
+  return text?.trim() ? text : EMPTY_FILE;
+}
+
+function parseSettings(path: string, text: string): Settings {
+  const result = settingsSchema.safeParse(parseDocument(path, text));
+  if (result.success) return result.data;
+  throw new SetupError(`In the settings file ${path}, ${describeProblem(result.error)}; correct or remove it.`);
+}
+
+function parseDocument(path: string, text: string): unknown {
+  const errors: ParseError[] = [];
+  const document = parse(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error) {
+    const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
+    const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    const problem = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new SetupError(`The settings file ${path} is not valid JSON (${place}: ${problem}); correct or delete it.`);
+  }
+  refuseNewerFormat(path, document?.version, SETTINGS_VERSION);
+  return document;
+}
+
+function readOverrides(flags: Flags): Partial<Settings> {
+  const overrides: Record<string, unknown> = {};
+  for (const name of SETTING_NAMES) {
+    const variable = `MCP_BROWSER_${name.toUpperCase()}`;
+    const given = flags[name] ?? (process.env[variable] || undefined);
+    if (given === undefined) continue;
+    const result = settingsSchema.shape[name].safeParse(valueFromText(name, String(given)));
+    const source = flags[name] === undefined ? variable : `--${name.replaceAll('_', '-')}`;
+    if (!result.success) throw new UsageError(`${source} ${result.error.issues[0]?.message}, not "${given}".`);
+    overrides[name] = result.data;
+  }
+  return overrides;
+}

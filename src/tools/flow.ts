@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { ToolError } from '../common/errors.ts';
+import { waitFor as waitForConditions } from '../safari/conditions.ts';
+import { definePipelineTool, defineTool, selector, text } from './tool.ts';
+
+const flag = z.boolean().optional();
+
+const waitFor = defineTool({
+  name: 'wait_for',
+  description:
+    'Wait until all given conditions hold: selector or text visible (or gone), url contains, page idle, network idle.',
+  result:
+    '`matched`. It survives navigation. `text` ignores case. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
+  effect: 'reads',
+  core: true,
+  input: {
+    selector: selector.optional(),
+    text: z.string().min(1).optional(),
+    url: z.string().min(1).optional(),
+    gone: flag,
+    idle: flag,
+    network_idle: flag,
+    idle_ms: z.int().min(0).max(60_000).default(500),
+    timeout_ms: z.int().min(0).max(3_600_000).default(10_000),
+  },
+  async run({ page }, args) {
+    if (!(args.selector || args.text || args.url || args.idle || args.network_idle)) {
+      throw new ToolError(
+        'invalid_argument',
+        'There is nothing to wait for. Give selector, text, url, idle or network_idle.',
+      );
+    }
+    await waitForConditions(page, { ...args, networkIdle: args.network_idle, idleMs: args.idle_ms }, args.timeout_ms);
+    return text('matched');
+  },
+});
+
+const resume = definePipelineTool({
+  name: 'resume',
+  description: 'Wait for a call that answered in_progress or approval_pending, and get its result.',
+  result: "That call's result, or `in_progress` again.",
+  effect: 'acts',
+  core: true,
+  input: { id: z.string().min(1) },
+});
+
+export const flowTools = [waitFor, resume];

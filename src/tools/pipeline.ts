@@ -1,0 +1,167 @@
+/** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
+import { ToolError } from '../common/errors.ts';
+import type { CallResult } from '../common/owner-api.ts';
+import { clip } from '../common/text.ts';
+import type { Gate } from '../gate/gate.ts';
+import type { Browser } from '../safari/browser.ts';
+import type { Scope } from '../safari/scope.ts';
+import type { Agent } from '../safari/tab.ts';
+import { settlesWithin } from '../safari/waiting.ts';
+import type { ActionLog } from '../store/action-log.ts';
+import type { DownloadsFolder } from '../store/downloads-folder.ts';
+import type { Settings } from '../store/settings-schema.ts';
+import { type Arguments, parseArguments } from './arguments.ts';
+import { Call } from './call.ts';
+import { type Job, Jobs } from './jobs.ts';
+import { logEntryFor } from './log-entry.ts';
+import { failure, type Outcome, toCallResult } from './outcome.ts';
+import { pageOfList, pageOfText } from './paging.ts';
+import { runTool } from './run-tool.ts';
+import { KnownSecrets } from './secrets.ts';
+import type { Output, Tool } from './tool.ts';
+
+export interface PipelineOptions {
+  tools: Tool[];
+  browser: Browser;
+  log: ActionLog;
+  downloads: DownloadsFolder;
+  callWaitMs: number;
+  /** The settings and the policy as they stand now. Throws while the settings file is broken. */
+  policy(): { settings: Settings; gate: Gate };
+  /** The daemon's own credentials, which no result or log line may hold. */
+  credentials(): string[];
+}
+
+export class Pipeline {
+  private readonly passwords = new KnownSecrets();
+  private readonly jobs = new Jobs((call, outcome) => this.log(call, outcome));
+  /** Each agent's last long result of a tool that acts, so that asking for its next page doesn't act again. */
+  private readonly cutResults = new WeakMap<Agent, { key: string; output: Output }>();
+
+  constructor(private readonly options: PipelineOptions) {}
+
+  /** Never throws. `signal` is the client's cancellation. */
+  async call(agent: Agent, name: string, given: unknown, signal: AbortSignal): Promise<CallResult> {
+    const call = new Call(agent, name, given);
+    const outcome = await this.answerInTime(call, signal).catch((error) => failure(error, signal));
+    this.log(call, outcome);
+    return toCallResult(outcome);
+  }
+
+  /** For the daemon's own visits to the browser, between calls. */
+  scopeFor(agent: Agent, signal: AbortSignal): Scope {
+    return this.scope(new Call(agent, '', {}), this.options.policy().gate, signal);
+  }
+
+  close(): Promise<void> {
+    return this.jobs.close();
+  }
+
+  private async answerInTime(call: Call, signal: AbortSignal): Promise<Outcome> {
+    const { tool, args } = this.validate(call);
+    const resumed = tool.name === 'resume' ? this.jobs.get(String(args.id)) : undefined;
+    const cancellation = new AbortController();
+    const cancel = resumed?.cancel ?? (() => cancellation.abort());
+    const outcome = resumed?.outcome ?? this.run(call, tool, args, cancellation.signal);
+    signal.addEventListener('abort', cancel);
+    const isFinished = await settlesWithin(outcome, this.options.callWaitMs);
+    signal.removeEventListener('abort', cancel);
+    if (resumed) call.tab = resumed.call.tab;
+    if (!isFinished) throw inProgress(resumed ?? this.jobs.add(call, outcome, cancel));
+    if (resumed) resumed.wasCollected = true;
+    return outcome;
+  }
+
+  private validate(call: Call): { tool: Tool; args: Arguments } {
+    const { tools } = this.options;
+    const tool = tools.find(({ name }) => name === call.name);
+    if (!tool) {
+      const names = tools.map(({ name }) => name).join(', ');
+      throw new ToolError('invalid_argument', `There is no tool "${clip(call.name, 60)}". The tools are ${names}.`);
+    }
+    call.tool = tool;
+    call.args = parseArguments(tool, call.given);
+    return { tool, args: call.args };
+  }
+
+  private async run(call: Call, tool: Tool, args: Arguments, signal: AbortSignal): Promise<Outcome> {
+    const { browser } = this.options;
+    let scope: Scope | undefined;
+    let outcome: Outcome;
+    try {
+      if (tool.kind === 'pipeline')
+        throw new ToolError('invalid_argument', `${tool.name} cannot run here. Call it by itself.`);
+      const { settings, gate } = this.options.policy();
+      scope = this.scope(call, gate, signal);
+      const context = { browser, scope, settings };
+      outcome = this.present(
+        tool,
+        args,
+        await this.outputOf(call, tool, args, () => runTool(tool, args, call, context)),
+      );
+    } catch (error) {
+      outcome = failure(error, signal);
+      outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
+    }
+    if (call.tab?.notices.size) outcome.texts.push([...call.tab.notices].join(' '));
+    call.tab?.notices.clear();
+    if (scope) browser.refs.recordShown(outcome.texts.join('\n'), scope.mentions);
+    return outcome;
+  }
+
+  private async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Output>): Promise<Output> {
+    if (tool.effect === 'reads' || !tool.paging) return run();
+    const key = JSON.stringify([tool.name, { ...args, offset: 0, max_chars: 0 }]);
+    const earlier = this.cutResults.get(call.agent);
+    if (args.offset && earlier?.key === key) return earlier.output;
+    const output = await run();
+    this.cutResults.set(call.agent, { key, output });
+    return output;
+  }
+
+  /** Masks before it cuts, so that no cut splits a secret. */
+  private present(tool: Tool, args: Arguments, { text, list, image, notes = [] }: Output): Outcome {
+    const { max_chars, limit, offset } = args as Record<string, number | undefined>;
+    const mask = (value: string) => this.mask(value, tool);
+    const texts =
+      text === undefined ? [] : [tool.paging === 'text' ? pageOfText(mask(text), max_chars, offset) : mask(text)];
+    if (list) {
+      const paging = typeof tool.paging === 'object' ? tool.paging : { limit: list.length };
+      const [json = '', ...rest] = pageOfList(list, paging, tool.paging ? limit : list.length, offset);
+      texts.push(
+        JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? mask(value) : value)),
+        ...rest,
+      );
+    }
+    return { code: 'ok', texts: [...texts, ...notes.map(mask)], image };
+  }
+
+  /** A script can read any password, so masking its result would hide nothing. */
+  private mask(text: string, tool?: Tool): string {
+    const masked = tool?.permission === 'eval' ? text : this.passwords.mask(text);
+    return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, '***'), masked);
+  }
+
+  private scope(call: Call, access: Gate, signal: AbortSignal): Scope {
+    return {
+      agent: call.agent,
+      signal,
+      access,
+      downloads: this.options.downloads,
+      mentions: new Map(),
+      remarks: [],
+      typing: (text, isPassword) => (isPassword ? this.passwords.add(text) : call.harmlessTexts.add(text)),
+    };
+  }
+
+  private log(call: Call, outcome: Outcome): void {
+    this.options.log.record(logEntryFor(call, outcome, (text) => this.mask(text)));
+  }
+}
+
+function inProgress({ id, call }: Job): ToolError {
+  return new ToolError(
+    'in_progress',
+    `${call.name} is still running. Call resume with id "${id}" to wait for it; do not repeat it.`,
+  );
+}

@@ -1,0 +1,61 @@
+/** The middle of the pipeline: gate, wait for the browser, tool, settle. */
+import { gatherEvidence } from '../safari/evidence.ts';
+import { Page } from '../safari/page.ts';
+import { ensureWindow } from '../safari/windows.ts';
+import type { Arguments } from './arguments.ts';
+import type { Call } from './call.ts';
+import type { Context, Output, Tool } from './tool.ts';
+
+const MAX_ACTION_CHARS = 1500;
+
+type PageTool = Extract<Tool, { kind: 'page' }>;
+
+export async function runTool(
+  tool: Exclude<Tool, { kind: 'pipeline' }>,
+  args: Arguments,
+  call: Call,
+  context: Context,
+): Promise<Output> {
+  const { browser, scope } = context;
+  if (tool.kind === 'browser') {
+    if (tool.permission) await scope.access.demand(tool.permission);
+    const output = await tool.run(context, args);
+    call.tab = scope.agent.currentTab;
+    return withLines(output, scope.remarks);
+  }
+  await browser.open();
+  const { tabs } = browser;
+  const named = typeof args.tab === 'string' ? tabs.named(args.tab) : undefined;
+  const tab = named ?? (tool.page === 'opens' ? tabs.forNavigation(scope.agent) : tabs.currentOf(scope.agent));
+  call.tab = tab;
+  const page = new Page(browser, tab, scope);
+  await ensureWindow(page, { reload: tool.page !== 'opens' });
+  const run = () => runInPage(tool, args, call, context, page);
+  // A script may wait for what another call does, and a dialog may be what an action is stuck on.
+  const takesTurns = tool.effect === 'acts' && !tool.returnsData;
+  return takesTurns ? tab.actions.run(run, scope.signal) : run();
+}
+
+async function runInPage(tool: PageTool, args: Arguments, call: Call, context: Context, page: Page): Promise<Output> {
+  const { scope } = context;
+  if (!tool.page && (tool.effect === 'acts' || tool.permission)) {
+    await page.top.current.ping();
+    const { site } = page.top;
+    call.url = page.top.url;
+    await scope.access.demandToAct(site);
+    if (tool.permission) await scope.access.demand(tool.permission, site);
+  }
+  if (tool.effect === 'acts' && !page.tab.holder?.isConnected()) page.tab.holder = scope.agent;
+  const output = await tool.run({ ...context, page }, args);
+  if (!page.watch || tool.returnsData)
+    return withLines(output, scope.remarks, tool.returnsData || tool.effect === 'reads');
+  const budget = MAX_ACTION_CHARS - [output.text, ...scope.remarks, ''].join('\n').length;
+  const evidence = await gatherEvidence(page.watch, budget);
+  return withLines(output, [...scope.remarks, ...evidence]);
+}
+
+/** Lines follow an action's word, and stand apart from data. */
+function withLines(output: Output, lines: string[], isData = false): Output {
+  if (output.text === undefined || isData) return { ...output, notes: [...(output.notes ?? []), ...lines] };
+  return { ...output, text: [output.text, ...lines].join('\n') };
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { withoutSecrets } from '../safari/agent-script.ts';
+import { evaluate } from '../safari/evaluate.ts';
+import { defineTool, text } from './tool.ts';
+
+const evalJs = defineTool({
+  name: 'eval_js',
+  description: 'Run JavaScript in the page. Gives the last expression, awaited; return and await work.',
+  result:
+    'A string bare, anything else as JSON. It works under a strict CSP. Asking for the next `offset` of a result does not run the script again.',
+  effect: 'acts',
+  core: true,
+  permission: 'eval',
+  paging: 'text',
+  returnsData: true,
+  logAs: { script: withoutSecrets },
+  input: { script: z.string().min(1) },
+  run: async ({ page }, { script }) => text(await evaluate(page, script)),
+});
+
+export const scriptingTools = [evalJs];

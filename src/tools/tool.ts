@@ -1,0 +1,103 @@
+/** What a tool is. Its schema, annotations, docs, permission checks and log line all derive from this one object. */
+import { z } from 'zod';
+import type { Permission } from '../common/permissions.ts';
+import type { Browser } from '../safari/browser.ts';
+import type { InlineImage } from '../safari/images.ts';
+import type { Page } from '../safari/page.ts';
+import type { Scope } from '../safari/scope.ts';
+import type { Settings } from '../store/settings-schema.ts';
+
+export interface Output {
+  text?: string;
+  /** Entries for a JSON array, which is cut by whole entries. */
+  list?: unknown[];
+  image?: InlineImage;
+  /** Each becomes a text block of its own, so that the first stays bare. */
+  notes?: string[];
+}
+
+export interface Context {
+  browser: Browser;
+  scope: Scope;
+  settings: Settings;
+}
+
+export interface PageContext extends Context {
+  page: Page;
+}
+
+interface Definition<Shape extends z.ZodRawShape> {
+  name: string;
+  /** Agents pay for this in every conversation. */
+  description: string;
+  /** For the docs alone. */
+  result: string;
+  /** Decides annotations, and whether the call takes its turn in the tab and counts as acting on a sensitive site. */
+  effect: 'reads' | 'acts';
+  /** Offered under `--tools core` too. */
+  core?: true;
+  permission?: Permission;
+  input: Shape;
+  /** Adds `max_chars` and `offset`, or `limit` with this default and `offset`. `newest` keeps a log's end. */
+  paging?: 'text' | { limit: number; newest?: true };
+  /** Arguments that hold typed text. They are logged only once the call has seen them go to no password field. */
+  typed?: (keyof Shape & string)[];
+  /** How the log shows an argument that may hold a secret. */
+  logAs?: { [Name in keyof Shape]?: (value: string) => string };
+  /** Its result is the page's data, which the log leaves out even though the tool acts. */
+  returnsData?: true;
+}
+
+type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
+
+interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
+  /**
+   * `opens`: it replaces the page, so a first call may get a tab of its own. `leaves`: it works whatever the page is,
+   * even a blocked one or one that shows a dialog. Either way the tool asks the gate about what it does touch.
+   */
+  page?: 'opens' | 'leaves';
+  run(context: PageContext, args: Args<Shape>): Promise<Output>;
+}
+
+interface BrowserDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
+  run(context: Context, args: Args<Shape>): Promise<Output>;
+}
+
+export type Tool = { schema: z.ZodObject } & (
+  | ({ kind: 'page' } & PageDefinition<z.ZodRawShape>)
+  | ({ kind: 'browser' } & BrowserDefinition<z.ZodRawShape>)
+  | ({ kind: 'pipeline' } & Definition<z.ZodRawShape>)
+);
+
+export const DEFAULT_MAX_CHARS = 20_000;
+export const LARGEST_MAX_CHARS = 1_000_000;
+
+export const selector = z.string().min(1).max(10_000);
+
+/** A tool that concerns one page. It takes `tab`. */
+export function defineTool<Shape extends z.ZodRawShape>(definition: PageDefinition<Shape>): Tool {
+  return { ...definition, kind: 'page', schema: schemaOf(definition, { tab: z.string().optional() }) } as Tool;
+}
+
+export function defineBrowserTool<Shape extends z.ZodRawShape>(definition: BrowserDefinition<Shape>): Tool {
+  return { ...definition, kind: 'browser', schema: schemaOf(definition) } as Tool;
+}
+
+/** A tool that is about other calls, and that the pipeline therefore runs itself. */
+export function definePipelineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
+  return { ...definition, kind: 'pipeline', schema: schemaOf(definition) } as Tool;
+}
+
+function schemaOf<Shape extends z.ZodRawShape>({ input, paging }: Definition<Shape>, more: z.ZodRawShape = {}) {
+  const size = z.int().min(1).max(LARGEST_MAX_CHARS).optional();
+  const pages = paging && { [paging === 'text' ? 'max_chars' : 'limit']: size, offset: z.int().min(0).optional() };
+  return z.strictObject({ ...input, ...pages, ...more });
+}
+
+export function text(value: string, ...notes: string[]): Output {
+  return { text: value, notes };
+}
+
+export function list(entries: unknown[], ...notes: string[]): Output {
+  return { list: entries, notes };
+}
