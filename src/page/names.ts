@@ -35,15 +35,14 @@ export function labelFor({ role, name }: Identity): string {
 
 /** The name that an author gave, as opposed to one taken from the content. */
 export function givenName(element: Element): string {
-  const hasName = element.matches(
-    '[aria-label],[aria-labelledby],[title],[alt],fieldset,table,svg,progress,meter,output',
-  );
-  return hasName ? nameOf(element) : '';
+  if (element.matches('[aria-label],[aria-labelledby],[alt],progress,meter')) return nameOf(element);
+  const caption = element.matches('fieldset,table,svg') && element.querySelector(':scope > :is(legend,caption,title)');
+  return clip(collapse((caption ? caption.textContent : element.getAttribute('title')) ?? ''), MAX_NAME_CHARS);
 }
 
 function imageName(element: Element): string {
   const image = element.querySelector('[alt],[aria-label],[title],svg');
-  return image ? nameOf(image) : '';
+  return image ? givenName(image) : '';
 }
 
 function nameOf(element: Element): string {

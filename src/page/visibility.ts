@@ -15,7 +15,9 @@ const NEVER_SHOWN = new Set([
 const REPLACED = new Set(['select', 'textarea', 'canvas', 'video', 'audio', 'iframe', 'progress', 'meter']);
 
 export function holdsNoContent(element: Element): boolean {
-  return NEVER_SHOWN.has(element.localName);
+  // WebKit computes no `display: none` for hidden inputs.
+  const name = element.localName;
+  return NEVER_SHOWN.has(name) || (name === 'input' && (element as HTMLInputElement).type === 'hidden');
 }
 
 /** Whether this element hides itself and all that is in it. */

@@ -1,0 +1,103 @@
+/** Runs the built program as a user would, in a scratch home. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { vi } from 'vitest';
+import { Agent } from './agent.ts';
+
+const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
+const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|(WAYLAND_)?DISPLAY$)/;
+
+type Env = Record<string, string | undefined>;
+
+export class Program {
+  stdout = '';
+  stderr = '';
+  readonly exited: Promise<number | null>;
+
+  constructor(readonly child: ChildProcess) {
+    child.stdout?.setEncoding('utf8').on('data', (text) => {
+      this.stdout += text;
+    });
+    child.stderr?.setEncoding('utf8').on('data', (text) => {
+      this.stderr += text;
+    });
+    this.exited = once(child, 'close').then(([code]) => code);
+  }
+
+  async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+    this.child.kill(signal);
+    return this.exited;
+  }
+}
+
+export interface Daemon {
+  program: Program;
+  url: string;
+  port: number;
+  token: string;
+  connect(name?: string): Promise<Agent>;
+}
+
+export class Home {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'mcp-browser-test-')));
+  readonly state = join(this.root, 'state');
+  readonly downloads = join(this.state, 'downloads');
+  private readonly programs: Program[] = [];
+  private readonly agents: Agent[] = [];
+
+  spawn(args: string[], env: Env = {}): Program {
+    const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE_SETTINGS.test(name)));
+    // Safari finds its own preferences through HOME.
+    const home = process.platform === 'darwin' ? {} : { HOME: this.root };
+    const options = { env: { ...inherited, ...home, MCP_BROWSER_HOME: this.state, ...env }, detached: true };
+    const program = new Program(spawn(process.execPath, [BIN, ...args], options));
+    this.programs.push(program);
+    return program;
+  }
+
+  async run(args: string[], options: { env?: Env; input?: string } = {}) {
+    const program = this.spawn(args, options.env);
+    program.child.stdin?.end(options.input);
+    const code = await program.exited;
+    return { code, stdout: program.stdout, stderr: program.stderr };
+  }
+
+  async start(args: string[] = [], env: Env = {}): Promise<Daemon> {
+    const program = this.spawn(['start', '--port', '0', ...args], env);
+    const findUrl = () => /listening on (\S+)/.exec(program.stdout)?.[1];
+    await vi.waitUntil(() => findUrl() || program.child.exitCode !== null, { timeout: 30_000 });
+    const url = findUrl();
+    if (!url) throw new Error(`The daemon did not start: ${program.stderr}`);
+    const token = this.secret('token');
+    const connect = async (name = 'test') => {
+      const agent = await Agent.connect(url, token, name);
+      this.agents.push(agent);
+      return agent;
+    };
+    return { program, url, port: Number(new URL(url).port), token, connect };
+  }
+
+  secret(name: 'token' | 'owner-key'): string {
+    return JSON.parse(readFileSync(join(this.state, 'secrets', `${name}.json`), 'utf8')).value;
+  }
+
+  writeSettings(settings: object | string): void {
+    mkdirSync(this.state, { recursive: true });
+    const text = typeof settings === 'string' ? settings : JSON.stringify({ version: 1, ...settings });
+    writeFileSync(join(this.state, 'settings.json'), text);
+  }
+
+  actionLog(): string {
+    return readFileSync(join(this.state, 'logs', 'actions.log'), 'utf8');
+  }
+
+  async remove(): Promise<void> {
+    await Promise.all(this.agents.map((agent) => agent.client.close()));
+    await Promise.all(this.programs.map((program) => program.stop()));
+    rmSync(this.root, { recursive: true, force: true });
+  }
+}
