@@ -1,0 +1,193 @@
+#!/usr/bin/env node
+// Stands in for safaridriver on Linux: a proxy to the real WebKitWebDriver that enforces what Apple's documents and
+// public reports say of Safari's capabilities, errors and limits. It is a model of Safari, and proves nothing about it.
+//
+// STAND_IN_FOLDER   holds events.jsonl (commands and violations) and `paired` (a session that was not deleted)
+// STAND_IN_BROWSER  the browserName that it takes (default: safari)
+// STAND_IN_ERROR    automation-off, paired or timeout: refuses sessions until the folder holds a file `fixed`
+// STAND_IN_INPUT    unfocused: input needs a Switch To Window first, each time. dropped: no input ever arrives
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+
+const SESSION_ERRORS = {
+  'automation-off':
+    "You must enable 'Allow remote automation' in the Developer section of Safari Settings to control Safari via WebDriver.",
+  paired: 'The Safari instance is already paired with another WebDriver session.',
+  timeout: 'The session timed out while connecting to a Safari instance.',
+};
+const SWAPPED = { 'stale element reference': 'no such element', 'no such element': 'stale element reference' };
+const RIGHT_HAND_MODIFIERS = /[\uE050-\uE053]/;
+const INPUT = /^POST \/(actions|element\/[^/]+\/(click|value))$/;
+const NEVER = new Promise(() => {});
+
+const { STAND_IN_BROWSER: browserName = 'safari', STAND_IN_ERROR: refusal, STAND_IN_INPUT: inputMode } = process.env;
+const { port } = parseArgs({ options: { port: { type: 'string', short: 'p' } } }).values;
+const scratch = mkdtempSync(join(tmpdir(), 'safaridriver-'));
+const folder = process.env.STAND_IN_FOLDER ?? scratch;
+const pairing = join(folder, 'paired');
+const downloads = join(scratch, 'downloads');
+const children = [];
+let webkitPort;
+let isBusy = false;
+let hasFocus = inputMode !== 'unfocused';
+
+const record = (event) => appendFileSync(join(folder, 'events.jsonl'), `${JSON.stringify(event)}\n`);
+const ok = (value = null) => ({ status: 200, value });
+const failure = (status, error, message) => ({ status, value: { error, message, stacktrace: '' } });
+const noSession = (message) => failure(500, 'session not created', `Could not create a session: ${message}`);
+
+/** Notes something that a client of Safari must never do, and gives what it gets for it. */
+function violation(what, answer) {
+  record({ violation: what });
+  return answer;
+}
+
+async function forward(method, path, body) {
+  const sent = request({ host: '127.0.0.1', port: webkitPort, method, path, agent: false });
+  const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
+  return { status: response.statusCode, value: JSON.parse(await text(response)).value };
+}
+
+/** Detached, since Xvfb would end on a Ctrl-C that is meant for the daemon. */
+function startChild(program, args, options) {
+  const child = spawn(program, args, { stdio: 'ignore', detached: true, ...options });
+  children.unshift(child);
+  return child;
+}
+
+async function startWebKit() {
+  const xvfbArgs = ['-displayfd', '1', '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
+  const [display] = await once(startChild('Xvfb', xvfbArgs, { stdio: ['ignore', 'pipe', 'ignore'] }).stdout, 'data');
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  webkitPort = probe.address().port;
+  await once(probe.close(), 'close');
+  writeFileSync(join(scratch, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
+  const env = {
+    ...process.env,
+    DISPLAY: `:${String(display).trim()}`,
+    GDK_BACKEND: 'x11',
+    NO_AT_BRIDGE: '1',
+    DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+    XDG_CONFIG_HOME: scratch,
+    XDG_DATA_HOME: scratch,
+    XDG_CACHE_HOME: scratch,
+  };
+  startChild('WebKitWebDriver', [`--port=${webkitPort}`], { env });
+  while (!(await forward('GET', '/status').catch(() => false))) await sleep(20);
+}
+
+async function newSession({ capabilities: { alwaysMatch, firstMatch = [] } }) {
+  const { browserName: asked = '', ...rest } = { ...alwaysMatch, ...firstMatch[0] };
+  const refused = Object.keys(rest).find((name) => rest[name] === false || name === 'webSocketUrl');
+  if (refused) return violation(`capability ${refused}`, noSession(`The capability ${refused} is not supported.`));
+  if (asked.toLowerCase() !== browserName.toLowerCase())
+    return violation(`browserName ${asked}`, noSession('Browser name does not match.'));
+  if (refusal && !existsSync(join(folder, 'fixed'))) return noSession(SESSION_ERRORS[refusal]);
+  if (existsSync(pairing)) return noSession(SESSION_ERRORS.paired);
+  if (!webkitPort) await startWebKit();
+  const answer = await forward('POST', '/session', { capabilities: { alwaysMatch: rest } });
+  if (answer.status !== 200) return answer;
+  writeFileSync(pairing, answer.value.sessionId);
+  // platformName stays, since the editing shortcuts are those of the browser that really runs.
+  answer.value.capabilities.browserName = browserName;
+  return answer;
+}
+
+async function deleteSession(path) {
+  const answer = await forward('DELETE', path);
+  rmSync(pairing, { force: true });
+  for (const name of readdirSync(downloads)) rmSync(join(downloads, name));
+  return answer;
+}
+
+async function addCookie(path, { cookie }) {
+  const host = new URL((await forward('GET', path.replace(/cookie$/, 'url'))).value).hostname;
+  const domain = cookie.domain?.replace(/^\.?/, '.');
+  if (domain && !`.${host}`.endsWith(domain))
+    return violation('cookie for a foreign domain', failure(400, 'invalid cookie domain', ''));
+  if (!cookie.sameSite) return violation('cookie without sameSite', ok());
+  return forward('POST', path, { cookie: { ...cookie, domain } });
+}
+
+async function atRetinaRatio(base64) {
+  const { default: sharp } = await import('sharp');
+  const png = Buffer.from(base64, 'base64');
+  const doubled = sharp(png).resize({ width: png.readUInt32BE(16) * 2, kernel: 'nearest' });
+  return (await doubled.png({ compressionLevel: 1 }).toBuffer()).toString('base64');
+}
+
+async function runCommand(command, method, path, body) {
+  if (command === 'POST /session') return newSession(body);
+  if (!webkitPort) return failure(404, 'invalid session id', '');
+  // A download raises a native prompt, which nobody answers.
+  if (readdirSync(downloads).length > 0) return NEVER;
+  if (command === 'POST /print') return violation('print', failure(404, 'unknown command', ''));
+  if (command === 'POST /cookie') return addCookie(path, body);
+  if (command === 'POST /window') hasFocus = true;
+  if (INPUT.test(command)) {
+    if (RIGHT_HAND_MODIFIERS.test(JSON.stringify(body)))
+      return violation('right-hand modifier', failure(400, 'invalid argument', ''));
+    if (!hasFocus) return violation('input without focus', ok());
+    if (inputMode === 'dropped') return ok();
+    hasFocus = inputMode !== 'unfocused';
+  }
+  if (command.startsWith('POST /execute/')) body.script = `document.hasFocus = () => ${hasFocus}; ${body.script}`;
+
+  const { status, value } = await forward(method, path, body);
+  if (status !== 200) return { status, value: { ...value, error: SWAPPED[value.error] ?? value.error } };
+  if (command.endsWith('/screenshot')) return ok(await atRetinaRatio(value));
+  if (!command.startsWith('GET /cookie')) return ok(value);
+  const readBack = (cookie) => ({ sameSite: 'None', ...cookie });
+  return ok(Array.isArray(value) ? value.map(readBack) : readBack(value));
+}
+
+async function answerTo({ method, url }, body) {
+  const command = `${method} ${url.replace(/^\/session\/[^/]+\//, '/').replace(/^\/session\/.*/, '/session')}`;
+  record({ command });
+  if (method === 'GET' && body) return violation(`${command} with a body`, undefined);
+  if (command === 'GET /status') return ok({ ready: true, message: '' });
+  if (command === 'DELETE /session') return deleteSession(url);
+  if (isBusy) return violation(`${command} overlaps another command`, NEVER);
+  isBusy = true;
+  return runCommand(command, method, url, body ? JSON.parse(body) : undefined).finally(() => {
+    isBusy = false;
+  });
+}
+
+const server = createServer(async (incoming, response) => {
+  const answer = await text(incoming)
+    .then((body) => answerTo(incoming, body))
+    .catch((error) => failure(500, 'unknown error', error.message));
+  if (!answer) return response.destroy();
+  response
+    .writeHead(answer.status, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ value: answer.value }));
+});
+
+mkdirSync(downloads);
+process.on('exit', () => {
+  for (const { pid } of children) {
+    try {
+      process.kill(-pid, 'SIGTERM');
+    } catch {
+      // The daemon has ended it already.
+    }
+  }
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+process.on('SIGTERM', () => process.exit());
+// The daemon starts its driver with these ignored. Node alone undoes that.
+for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {});
+server.on('error', () => {
+  console.error('Unable to start the server: Address already in use');
+  process.exit(1);
+});
+server.listen(Number(port), '127.0.0.1');
