@@ -1,6 +1,6 @@
 /** Puts the daemon together, and takes it apart. */
 import type { AddressInfo } from 'node:net';
-import { type FastifyInstance, fastify } from 'fastify';
+import type { FastifyInstance } from 'fastify';
 import { hasCode, SetupError } from '../common/errors.ts';
 import type { DaemonStatus } from '../common/owner-api.ts';
 import { Gate } from '../gate/gate.ts';
@@ -16,7 +16,7 @@ import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
-import { guard, LISTEN_ADDRESS, MAX_BODY_BYTES } from './guard.ts';
+import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { ownerRoutes } from './owner-routes.ts';
 import { StatusStreams } from './status-streams.ts';
@@ -53,7 +53,6 @@ async function serve(
 ): Promise<Daemon> {
   const settings = source.current();
   const startedAt = new Date().toISOString();
-  const app = fastify({ bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true, requestTimeout: 60_000 });
   const address = { port: settings.port, paths };
   const url = () => `http://${LISTEN_ADDRESS}:${address.port}/mcp`;
   const policy = () => {
@@ -96,7 +95,8 @@ async function serve(
     return mcp.disconnectAll();
   };
 
-  guard(app, credentials);
+  const app = guardedServer(credentials);
+  acceptEmptyJson(app);
   mcp.register(app);
   ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
   address.port = await listen(app, settings.port);
@@ -120,6 +120,14 @@ async function serve(
       counters.close();
     },
   };
+}
+
+/** Some clients name a content type on every request, a DELETE without a body too. */
+function acceptEmptyJson(app: FastifyInstance): void {
+  const parse = app.getDefaultJsonParser('error', 'error');
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) =>
+    body === '' ? done(null, null) : parse(request, body, done),
+  );
 }
 
 async function listen(app: FastifyInstance, port: number): Promise<number> {

@@ -1,10 +1,10 @@
 /** Every request passes here first, before its body is read. No other code decides who may talk to the daemon. */
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import type { FastifyInstance } from 'fastify';
+import { type FastifyInstance, type FastifyReply, fastify } from 'fastify';
 
 export const LISTEN_ADDRESS = '127.0.0.1';
-export const MAX_BODY_BYTES = 8 * 1024 * 1024;
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const OWN_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
 export interface Credentials {
@@ -14,16 +14,24 @@ export interface Credentials {
   ownerKey: string;
 }
 
-export function guard(app: FastifyInstance, credentials: Credentials): void {
-  app.addHook('onRequest', async (request, reply) => {
-    // By the route that matched, so that no spelling of a path reaches a route under the other credential.
-    const secret = request.routeOptions.url === '/mcp' ? credentials.token : credentials.ownerKey;
-    const refusal = refusalOf(request.raw, secret);
-    if (!refusal) return;
-    const [status, error] = refusal;
+export function guardedServer(credentials: Credentials): FastifyInstance {
+  const refuse = (request: IncomingMessage, reply: FastifyReply, secret: string) => {
+    const [status, error] = refusalOf(request, secret) ?? [];
     if (status === 401) reply.header('www-authenticate', 'Bearer');
-    return reply.code(status).send({ error });
+    return status ? reply.code(status).send({ error }) : undefined;
+  };
+  const app = fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    forceCloseConnections: true,
+    requestTimeout: 60_000,
+    // A path that can't be decoded reaches no hook.
+    frameworkErrors: (error, request, reply: FastifyReply) =>
+      refuse(request.raw, reply, credentials.ownerKey) ?? reply.code(400).send({ error: error.message }),
   });
+  // By the route that matched, so that no spelling of a path reaches a route under the other credential.
+  return app.addHook('onRequest', async (request, reply) =>
+    refuse(request.raw, reply, request.routeOptions.url === '/mcp' ? credentials.token : credentials.ownerKey),
+  );
 }
 
 function refusalOf({ headers, socket }: IncomingMessage, secret: string): [number, string] | undefined {

@@ -7,7 +7,7 @@ import { McpSession } from './mcp-session.ts';
 import type { StatusStreams } from './status-streams.ts';
 
 const MAX_SESSIONS = 256;
-const RPC = { parseError: -32700, serverError: -32000, noSession: -32001 };
+const RPC = { parseError: -32700, invalidRequest: -32600, serverError: -32000, noSession: -32001 };
 
 interface Options {
   tools: Tool[];
@@ -57,6 +57,8 @@ export class McpEndpoint {
     this.responses.add(reply.raw);
     reply.raw.once('close', () => this.responses.delete(reply.raw));
     if (id === undefined && request.method === 'GET') return this.options.statusStreams.open(reply);
+    if (Array.isArray(request.body) && request.body.length === 0)
+      return refuse(reply, 400, RPC.invalidRequest, 'The batch is empty.');
     if (id === undefined && !isInitializeRequest(request.body)) {
       return refuse(reply, 400, RPC.serverError, 'There is no MCP session. Send initialize first.');
     }

@@ -1,6 +1,7 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { expandHome } from '../store/paths.ts';
 import { descendantsOf, identify, isRunning, type ProcessIdentity } from '../store/process-table.ts';
 import { poll } from './waiting.ts';
 
@@ -10,14 +11,16 @@ const KEPT_OUTPUT_CHARS = 2000;
 /** The path of an executable, given by path or found on PATH. */
 export function findProgram(name: string): string | undefined {
   const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'];
-  return (name.includes('/') ? [resolve(name)] : folders.map((folder) => join(folder, name))).find((path) => {
-    try {
-      accessSync(path, constants.X_OK);
-      return statSync(path).isFile();
-    } catch {
-      return false;
-    }
-  });
+  return (name.includes('/') ? [resolve(expandHome(name))] : folders.map((folder) => join(folder, name))).find(
+    (path) => {
+      try {
+        accessSync(path, constants.X_OK);
+        return statSync(path).isFile();
+      } catch {
+        return false;
+      }
+    },
+  );
 }
 
 /** A program that the daemon started, with all that it starts in turn. */
