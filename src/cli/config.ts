@@ -3,7 +3,7 @@ import { DEFAULT_RULINGS } from '../common/permissions.ts';
 import { loosens } from '../gate/policy.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { resolvePaths } from '../store/paths.ts';
-import { editSettings, SettingsSource } from '../store/settings.ts';
+import { editSettings, SettingsSource, variableFor } from '../store/settings.ts';
 import { SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
 import { confirm, print, printJson } from './terminal.ts';
 
@@ -29,7 +29,8 @@ export async function set(key: string, text: string | undefined, options: { yes?
   const [name] = path;
   const value = text === undefined || (path.length > 1 && !text.startsWith('{')) ? text : valueFromText(name, text);
   const { before, after } = editSettings(paths.settings, path, value);
-  if (loosens(before, after) && !options.yes) {
+  // What a broken file meant is unknown, so any change to its policy may loosen it.
+  if ((before ? loosens(before, after) : APPLIES_AT_ONCE.test(name)) && !options.yes) {
     if (!process.stdin.isTTY)
       throw new SetupError(`Changing ${key} gives agents more freedom; run this in a terminal, or add --yes.`);
     if (!(await confirm(`Changing ${key} gives agents more freedom. Go on?`)))
@@ -39,6 +40,7 @@ export async function set(key: string, text: string | undefined, options: { yes?
   editSettings(paths.settings, path, value).save();
   const later = !APPLIES_AT_ONCE.test(name) && findDaemon(paths.daemonRecord) ? ' It applies from the next start.' : '';
   print(`${key} is ${text === undefined ? 'back at its default' : 'set'}.${later}`);
+  if (process.env[variableFor(name)]) print(`${variableFor(name)} is set here, and beats the file.`);
 }
 
 /** `port`, `permissions.eval` or `sites.example.com.eval`. A site has dots of its own. */

@@ -27,7 +27,7 @@ export async function doctor(options: Options): Promise<void> {
     }
   };
 
-  let settings = settingsSchema.parse({});
+  let settings = settingsSchema.parse(source.overrides);
   await check('node', checkNode);
   await check('settings', () => {
     settings = source.current();

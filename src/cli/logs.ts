@@ -49,7 +49,8 @@ function parseTime(text: string): number {
   if (amount) return Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0);
   // Only the form that can't be misread. A date alone means its midnight here, not in UTC.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
-  if (Number.isNaN(time))
+  // Date.parse would roll the 31st of February over into March.
+  if (Number.isNaN(time) || new Date(text.slice(0, 10)).getUTCDate() !== Number(text.slice(8, 10)))
     throw new UsageError(`--since takes 30s, 10m, 2h, 7d, 2030-01-31 or 2030-01-31T13:45, not "${text}".`);
   return time;
 }

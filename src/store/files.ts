@@ -13,7 +13,8 @@ export function readText(path: string): string | undefined {
     return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
-    throw new SetupError(`Cannot read ${path} (${messageOf(error)}); check that it is a file of yours.`);
+    const fix = hasCode(error, 'ENOTDIR') ? 'set MCP_BROWSER_HOME to a folder' : 'check that it is a file of yours';
+    throw new SetupError(`Cannot read ${path} (${messageOf(error)}); ${fix}.`);
   }
 }
 

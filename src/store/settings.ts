@@ -1,7 +1,8 @@
-import { statSync } from 'node:fs';
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { existsSync, statSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { SetupError, UsageError } from '../common/errors.ts';
 import { readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { repeatedKey, withValue } from './jsonc.ts';
 import {
   describeProblem,
   SETTING_NAMES,
@@ -18,7 +19,7 @@ const EMPTY_FILE = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 
 /** The settings in force: a flag beats a variable, which beats the file. The file is read again when it changes. */
 export class SettingsSource {
-  private readonly overrides: Partial<Settings>;
+  readonly overrides: Partial<Settings>;
   private cached: { stamp: string; settings: Settings } | undefined;
 
   constructor(
@@ -29,7 +30,8 @@ export class SettingsSource {
   }
 
   current(): Settings {
-    const stat = statSync(this.path, { throwIfNoEntry: false });
+    // Where the file can't be reached, reading it says why.
+    const stat = existsSync(this.path) ? statSync(this.path, { throwIfNoEntry: false }) : undefined;
     const stamp = `${stat?.ino}:${stat?.mtimeMs}:${stat?.size}`;
     if (this.cached?.stamp !== stamp) {
       this.cached = { stamp, settings: { ...parseSettings(this.path, fileText(this.path)), ...this.overrides } };
@@ -38,13 +40,12 @@ export class SettingsSource {
   }
 }
 
-/** Prepares one change to the file, keeping its comments and layout. Undefined removes the key. */
+/** Prepares one change to the file, keeping its comments and layout. Undefined removes the key. A file with a bad value has no `before`. */
 export function editSettings(path: string, key: string[], value: unknown) {
   const text = fileText(path);
   // A bad value must not stand in the way of the command that corrects it.
-  const before = settingsSchema.safeParse(parseDocument(path, text)).data ?? settingsSchema.parse({});
-  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
-  const edited = applyEdits(text, modify(text, key, value, { formattingOptions }));
+  const before = settingsSchema.safeParse(parseDocument(path, text)).data;
+  const edited = withValue(text, key, value);
   const after = settingsSchema.safeParse(parseDocument(path, edited));
   if (!after.success) throw new UsageError(`Nothing was changed: ${describeProblem(after.error)}.`);
   return { before, after: after.data, save: () => writePrivate(path, edited) };
@@ -66,21 +67,34 @@ function parseDocument(path: string, text: string): unknown {
   const document = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error) {
-    const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
-    const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    const place = placeOf(text, error.offset);
     const problem = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
     throw new SetupError(`The settings file ${path} is not valid JSON (${place}: ${problem}); correct or delete it.`);
   }
+  const repeated = repeatedKey(text);
+  if (repeated) {
+    const place = placeOf(text, repeated.offset);
+    throw new SetupError(`The settings file ${path} has "${repeated.value}" twice (${place}); merge the two.`);
+  }
   refuseNewerFormat(path, document?.version, SETTINGS_VERSION);
   return document;
+}
+
+function placeOf(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+export function variableFor(name: SettingName): string {
+  return `MCP_BROWSER_${name.toUpperCase()}`;
 }
 
 function readOverrides(flags: Flags): Partial<Settings> {
   const overrides: Record<string, unknown> = {};
   for (const name of SETTING_NAMES) {
-    const variable = `MCP_BROWSER_${name.toUpperCase()}`;
+    const variable = variableFor(name);
     const given = flags[name] ?? (process.env[variable] || undefined);
     if (given === undefined) continue;
     const result = settingsSchema.shape[name].safeParse(valueFromText(name, String(given)));

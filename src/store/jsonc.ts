@@ -1,0 +1,49 @@
+/** JSON with comments, as its owner wrote it. */
+import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from 'jsonc-parser';
+
+/** The text with one value set, or removed if it is undefined. Every comment outside that value stays where it is. */
+export function withValue(text: string, key: string[], value: unknown): string {
+  const root = parseTree(text);
+  const nodeAt = (path: string[]) => root && findNodeAtLocation(root, path);
+  if (value === undefined) {
+    const property = nodeAt(key)?.parent;
+    return property ? withoutProperty(text, property) : text;
+  }
+  // Nothing can be set inside what is no object. The caller's validation names it.
+  if (key.some((_, depth) => (nodeAt(key.slice(0, depth))?.type ?? 'object') !== 'object')) return text;
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  // At the end, a new key would take over the comment beside the last one.
+  const getInsertionIndex = ([first]: string[]) => (first === 'version' ? 1 : 0);
+  return applyEdits(text, modify(text, key, value, { formattingOptions, getInsertionIndex }));
+}
+
+/** The first key that an object holds for the second time. A parser would silently keep only its last value. */
+export function repeatedKey(text: string): Node | undefined {
+  const search = ({ type, children = [] }: Node): Node[] => {
+    const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+    const seen = new Set<string>();
+    return [...keys.filter(({ value }) => seen.has(value) || !seen.add(value)), ...children.flatMap(search)];
+  };
+  const root = parseTree(text);
+  return root && search(root)[0];
+}
+
+/** The library's own removal takes the neighbours' comments along. */
+function withoutProperty(text: string, property: Node): string {
+  const commaAfter = (node: Node | undefined) => {
+    if (!node) return undefined;
+    const scanner = createScanner(text, true);
+    scanner.setPosition(node.offset + node.length);
+    scanner.scan();
+    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+  };
+  const siblings = property.parent?.children ?? [];
+  const comma = commaAfter(property) ?? commaAfter(siblings[siblings.indexOf(property) - 1]);
+  const slice = (start: number, end: number) =>
+    comma !== undefined && comma >= start && comma < end
+      ? text.slice(start, comma) + text.slice(comma + 1, end)
+      : text.slice(start, end);
+  const [head, tail] = [slice(0, property.offset), slice(property.offset + property.length, text.length)];
+  const endsItsLine = /^[ \t]*\r?\n/.test(tail);
+  return (endsItsLine ? head.replace(/\r?\n[ \t]*$/, '') : head) + tail.replace(/^[ \t]+/, '');
+}
