@@ -2,7 +2,7 @@
 // It runs before anything is installed, so it imports only Node's own modules.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
@@ -38,6 +38,13 @@ function unlessFresh(stamp, sources, make) {
   if (existsSync(path) && readFileSync(path, 'utf8') === digest) return;
   make();
   writeFileSync(path, digest);
+}
+
+/** For `npm install --global <git URL>`, npm links its temporary clone into place, and then deletes it. */
+function refuseDoomedInstall() {
+  const installed = join(process.env.npm_config_global_prefix ?? '', 'lib/node_modules/mcp-browser');
+  if (/_cacache.tmp.git-clone/.test(root) && existsSync(installed) && realpathSync(installed) === realpathSync(root))
+    fail('A global install from git needs one more flag: npm install --global --install-links <git URL>');
 }
 
 function installNpmPackages() {
@@ -95,6 +102,7 @@ async function agrees() {
 }
 
 if (!process.env[NESTED]) {
+  refuseDoomedInstall();
   installNpmPackages();
   build();
   if (process.argv.includes('--system'))
