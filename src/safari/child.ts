@@ -54,6 +54,10 @@ export class Child {
     return this.output.trim().split('\n').at(-1)?.slice(0, 300) || 'it printed nothing';
   }
 
+  stopIfItPrints(pattern: RegExp): void {
+    this.process.stderr?.on('data', () => pattern.test(this.output) && void this.stop());
+  }
+
   /** Notes the descendants while they can still be traced to this child: an orphan can't. */
   noteFamily(): void {
     const { pid } = this.process;

@@ -32,6 +32,7 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
   for (let attempt = 1; ; attempt++) {
     const port = await freePort();
     const driver = new Child(program, engine.driverArgs(port), surroundings.env);
+    if (surroundings.fatalOutput) driver.stopIfItPrints(surroundings.fatalOutput);
     await poll(async () => driver.hasExited || (await accepts(port)), START_WAIT_MS);
     const stop = () => driver.stop().finally(surroundings.close);
     if (!driver.hasExited && (await accepts(port))) {

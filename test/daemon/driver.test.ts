@@ -29,6 +29,15 @@ test('without a driver the daemon stays up, each call says why, and it goes on o
   await expect.poll(answer).toBe('about:blank');
 });
 
+test('a display that cannot be opened is named, without waiting for the driver to time out', async () => {
+  const home = scratchHome();
+  const agent = await (await home.start(['--lazy'], { DISPLAY: 'none' })).connect();
+  const message = await agent.error('current_url');
+  expect(message).toMatch(/DISPLAY.*--headless/);
+  expect(message).not.toContain('timed out');
+  expect(processesOf(home)).toHaveLength(1);
+});
+
 test('--webdriver-url reaches a hub under a path, with a login, and leaves it running', async () => {
   const [home, site, port] = [scratchHome(), await scratchSite(), await freePort()];
   const safari = new SafariStandIn(home);

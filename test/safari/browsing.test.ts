@@ -102,7 +102,10 @@ test('a download that stalls the session is named, and the next call gets a new 
   const { agent } = await safari.start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
   site.file('/export', 'a,b', { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' });
   await agent.call('navigate', { url: site.page('<button onclick="location = `/export`">Export</button>') });
-  expect(await agent.error('click', { selector: 'button' })).toMatch(/\bdownload\b/);
+  // The stall meets the click itself, or a call soon after it.
+  let answer = await agent.result('click', { selector: 'button' });
+  while (!answer.isError) answer = await agent.result('read_text');
+  expect(answer.text).toMatch(/\bdownload\b/);
   expect(await agent.call('read_text')).toContain('Export');
   const lives = safari.commands().filter((command) => command.endsWith(' /session'));
   expect(lives).toEqual(['POST /session', 'DELETE /session', 'POST /session']);

@@ -12,12 +12,14 @@ export interface Traits {
 }
 
 /** What a driver that the daemon starts itself runs in. */
-export interface Surroundings {
+interface Surroundings {
   env: NodeJS.ProcessEnv;
   /** Where the browser puts downloads unasked, until the daemon decides on them. */
   holdingFolder?: string;
   /** Settles if something that the browser depends on ends. */
   failed?: Promise<void>;
+  /** What the browser prints as it gives up, where the driver would go on waiting for it. */
+  fatalOutput?: RegExp;
   close(): Promise<void>;
 }
 

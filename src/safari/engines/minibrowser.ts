@@ -49,6 +49,7 @@ export const minibrowser: Engine = {
         ...display?.env,
       },
       holdingFolder,
+      fatalOutput: /cannot open display|Failed to open display/i,
       ...(display && { failed: display.server.exited }),
       async close() {
         await display?.server.stop();
@@ -57,8 +58,10 @@ export const minibrowser: Engine = {
     };
   },
 
-  explain: (message) =>
-    /terminated|failed to (launch|connect)/i.test(message)
-      ? `MiniBrowser did not start (${message}). Check that DISPLAY names a display of yours, or use --headless.`
-      : undefined,
+  explain(message) {
+    const isCutOff = /UND_ERR_SOCKET|ECONNRESET/.test(message);
+    if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
+    const cause = isCutOff ? 'it ended as it opened' : message;
+    return `MiniBrowser did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;
+  },
 };
