@@ -27,6 +27,7 @@ interface Expectation {
   label: string;
   landing: Landing;
   until: number;
+  isPrimary?: boolean;
 }
 
 let expected: Expectation | undefined;
@@ -80,7 +81,9 @@ export function watchLandings(): void {
     const click = current(event, 'click');
     if (!click) return;
     if (click.landing === 'nothing') click.landing = hits(click, event) ? 'pressed' : 'missed';
-    if (click.landing === 'missed') {
+    if (event.type === 'mousedown') click.isPrimary = event.button === 0;
+    // WebKit follows a right click whose menu stays shut with a plain click, which no person's would cause.
+    if (click.landing === 'missed' || (event.type === 'click' && click.isPrimary === false)) {
       event.preventDefault();
       event.stopImmediatePropagation();
       return;

@@ -84,3 +84,8 @@ export function withoutName(items: Item[], name: string): Item[] {
   endRun();
   return kept;
 }
+
+/** In place of `entries()`, which Prototype.js gives another meaning. */
+export function numbered<Value>(values: Value[]): [number, Value][] {
+  return values.map((value, index) => [index, value]);
+}

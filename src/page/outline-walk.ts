@@ -11,6 +11,7 @@ import {
   isBlank,
   isControlItem,
   KEPT_SPACE,
+  numbered,
   plainText,
   squeeze,
   withoutName,
@@ -50,7 +51,7 @@ function gatherText(text: string, style: CSSStyleDeclaration, out: Item[]): void
     out.push(text);
     return;
   }
-  for (const [index, line] of text.split('\n').entries()) {
+  for (const [index, line] of numbered(text.split('\n'))) {
     if (index > 0) out.push(BREAK);
     out.push(line.replaceAll('\t', '    ').replaceAll(' ', KEPT_SPACE));
   }

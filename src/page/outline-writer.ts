@@ -9,6 +9,7 @@ import {
   isControlItem,
   KEPT_SPACE,
   type Leaf,
+  numbered,
   squeeze,
 } from './outline-items.ts';
 
@@ -80,7 +81,7 @@ export class OutlineWriter {
       if (!namesLeaf(run, following)) this.writeRun(run, depth);
       run = [];
     };
-    for (const [index, item] of items.entries()) {
+    for (const [index, item] of numbered(items)) {
       if (typeof item === 'string' || (item.kind === 'leaf' && item.flows)) {
         run.push(item);
         continue;
@@ -149,7 +150,7 @@ function namesLeaf(run: Inline[], following: Item | undefined): boolean {
 function asOneLine(items: Item[]): Inline[] | undefined {
   const pieces: Inline[] = [];
   let blocks = 0;
-  for (const [index, item] of items.entries()) {
+  for (const [index, item] of numbered(items)) {
     if (typeof item === 'string' || item.kind === 'leaf') pieces.push(item);
     else if (item === BREAK) pieces.push(' ');
     else return undefined;

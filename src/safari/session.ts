@@ -6,6 +6,8 @@ import { type Driver, DriverError, toDriverError } from './webdriver.ts';
 
 /** A command that takes longer than this gives up its turn, where the driver can take another meanwhile. */
 const PATIENCE_MS = 400;
+/** Longer, since a switch that is given up on takes effect later, in the middle of another's turn. */
+const SWITCH_PATIENCE_MS = 2500;
 
 /** A window, and the path to a frame in it. Without `frames`, any frame will do. */
 export interface Place {
@@ -21,6 +23,8 @@ export class Session {
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
   private readonly stalled = new Map<string, Promise<unknown>>();
+  /** Windows that the driver has opened and not yet been to. They are blank, but their process takes time to start. */
+  private readonly unvisited = new Set<string>();
   private lateSwitches = 0;
   private isAbandoned = false;
 
@@ -58,6 +62,13 @@ export class Session {
 
   windowHandles(): Promise<string[]> {
     return this.inTurn((driver) => driver.getWindowHandles());
+  }
+
+  /** A window, not a tab: MiniBrowser draws no frames for a tab that isn't in front. */
+  async openWindow(from: string): Promise<string> {
+    const { handle } = await this.run({ handle: from, frames: [] }, (driver) => driver.createWindow('window'));
+    this.unvisited.add(handle);
+    return handle;
   }
 
   /** Returns false if the window is stuck where the driver cannot get to it. */
@@ -98,7 +109,10 @@ export class Session {
     const switchesBefore = this.lateSwitches;
     const answer = this.start(command, place.handle);
     await this.answersInTurn(answer, place.handle);
-    if (this.lateSwitches !== switchesBefore) throw new DriverError('crossed', 'the window changed', place.handle);
+    if (this.lateSwitches !== switchesBefore) {
+      answer.catch(() => {});
+      throw new DriverError('crossed', 'the window changed', place.handle);
+    }
     return { answer };
   }
 
@@ -107,12 +121,17 @@ export class Session {
     if (from === handle) return true;
     if (from && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
     let isLate = false;
-    const arrived = await this.step(handle, async (driver) => {
+    const switchTo = async (driver: Driver) => {
       await driver.switchToWindow(handle);
       this.at = { handle, frames: [] };
       // The driver switches whenever the page gets round to answering, even in the middle of another's turn.
       if (isLate) this.lateSwitches++;
-    });
+    };
+    const arrived = await this.step(
+      handle,
+      switchTo,
+      this.unvisited.delete(handle) ? this.timeoutMs : SWITCH_PATIENCE_MS,
+    );
     isLate = !arrived;
     return arrived;
   }
@@ -151,9 +170,9 @@ export class Session {
     return true;
   }
 
-  private async step(handle: string, command: Command<unknown>): Promise<boolean> {
+  private async step(handle: string, command: Command<unknown>, patienceMs = PATIENCE_MS): Promise<boolean> {
     const answer = this.start(command, handle);
-    const isPrompt = await this.answersInTurn(answer, handle);
+    const isPrompt = await this.answersInTurn(answer, handle, patienceMs);
     if (isPrompt) await answer;
     return isPrompt;
   }
@@ -169,9 +188,9 @@ export class Session {
     }
   }
 
-  private async answersInTurn(answer: Promise<unknown>, handle: string): Promise<boolean> {
+  private async answersInTurn(answer: Promise<unknown>, handle: string, patienceMs = PATIENCE_MS): Promise<boolean> {
     const { overlapsCommands } = this.traits;
-    if (await settlesWithin(answer, overlapsCommands ? PATIENCE_MS : this.timeoutMs)) return true;
+    if (await settlesWithin(answer, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
     if (!overlapsCommands) throw this.abandon(handle);
     const stall = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
     this.stalled.set(handle, stall);

@@ -63,8 +63,7 @@ async function createWindow(page: Page): Promise<void> {
   try {
     await page.inTab(host).withSession((session, handle) =>
       browser.windows.run(async () => {
-        // A window, not a tab: MiniBrowser draws no frames for a tab that isn't in front.
-        tab.handle = (await session.run({ handle, frames: [] }, (driver) => driver.createWindow('window'))).handle;
+        tab.handle = await session.openWindow(handle);
       }),
     );
   } catch (error) {

@@ -111,7 +111,7 @@ export class Pipeline {
 
   private async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Output>): Promise<Output> {
     if (tool.effect === 'reads' || !tool.paging) return run();
-    const key = JSON.stringify([tool.name, { ...args, offset: 0, max_chars: 0 }]);
+    const key = JSON.stringify([tool.name, { ...args, offset: undefined, max_chars: undefined }]);
     const earlier = this.cutResults.get(call.agent);
     if (args.offset && earlier?.key === key) return earlier.output;
     const output = await run();

@@ -1,0 +1,136 @@
+import { expect, test } from 'vitest';
+import { useBrowser } from '../support/browser.ts';
+import { Site } from '../support/site.ts';
+
+const browser = useBrowser();
+
+test('navigate takes a bare host, follows redirects, and gives the final URL and title', async () => {
+  const { agent, site } = browser;
+  const end = site.page('<title>The end</title>');
+  const scripted = site.page(`<script>location.replace('${end}')</script>`);
+  const start = site.route('/redirect', (response) => response.writeHead(302, { location: scripted }).end());
+  expect(await agent.call('navigate', { url: start.replace('http://', '') })).toBe(`url: ${end}\ntitle: The end`);
+  expect(await agent.call('current_url')).toBe(end);
+  expect(await agent.call('current_title')).toBe('The end');
+});
+
+test('words are searched for', async () => {
+  const { agent, site, home } = browser;
+  home.writeSettings({ search_url: `${site.page('results', '/search')}?q=%s` });
+  expect(await agent.call('navigate', { url: 'cats & dogs' })).toContain('/search?q=cats+%26+dogs');
+});
+
+test('back, forward and reload move through documents and through routes within one', async () => {
+  const { agent } = browser;
+  await agent.call('new_tab');
+  const first = await browser.open('<title>First</title>');
+  const second = await browser.open(
+    `<title>App</title><button onclick="history.pushState(0, '', '/route'); this.after('Routed')">Go</button>`,
+  );
+  expect(await agent.call('click', { selector: 'button' })).toMatch(/url: \S+\/route\n.*Routed/s);
+  expect(await agent.call('back')).toContain(second);
+  expect(await agent.call('back')).toBe(`url: ${first}\ntitle: First`);
+  expect(await agent.call('forward')).toContain(second);
+  await agent.evaluate('window.mark = 1');
+  expect(await agent.call('reload')).toContain('title: App');
+  expect(await agent.evaluate('typeof mark')).toBe('undefined');
+  expect(await agent.call('navigate', { url: `${second}#part` })).toContain('#part');
+  expect(await agent.error('forward')).toMatch(/^navigation_failed: This tab has no page to go forward to/);
+});
+
+test('a refused connection is a failure, by navigate and by link', async () => {
+  const { agent } = browser;
+  const gone = await new Site().listen();
+  const url = `${gone.origin}/`;
+  gone.close();
+  expect(await agent.error('navigate', { url })).toMatch(/^navigation_failed: .*did not load/);
+  await browser.open(`<a href=${url}>Dead</a>`);
+  expect(await agent.call('click', { selector: 'a' })).toContain('load failed');
+  expect(await agent.error('navigate', { url: 'http://' })).toMatch(/^invalid_argument/);
+});
+
+test('a server that never answers times out, stalls no other tab, and leaves the tab usable', async () => {
+  const { agent, site, daemon } = browser;
+  const before = await browser.open('<p>Still here');
+  const slow = site.held('/slow');
+  expect(await agent.error('navigate', { url: slow.url, timeout_ms: 300 })).toMatch(/^timeout: .*gave no answer/);
+  expect(await agent.call('current_url')).toBe(before);
+  expect((await agent.result('screenshot')).image).toBeDefined();
+
+  const loading = agent.call('navigate', { url: slow.url });
+  await expect.poll(() => site.requestsTo('/slow')).toHaveLength(2);
+  const other = await daemon.connect('other');
+  expect(await other.call('navigate', { url: site.page('<title>Quick</title>') })).toContain('Quick');
+  slow.release();
+  expect(await loading).toContain(slow.url);
+});
+
+test('a 204 answer leaves the page in place, and says so', async () => {
+  const { agent, site } = browser;
+  const empty = site.route('/204', (response) => response.writeHead(204).end());
+  const url = await browser.open(`<a href=/204>Ping</a>`);
+  expect(await agent.call('navigate', { url: empty })).toMatch(/No page came .* The tab stays on/);
+  expect(await agent.call('click', { selector: 'a' })).toBe('clicked\nnothing changed');
+  expect(await agent.call('current_url')).toBe(url);
+});
+
+test('a slow form that posts to its own address is waited for', async () => {
+  const { agent, site } = browser;
+  const url = site.route('/self', (response, { method }) => {
+    const html = method === 'POST' ? '<title>Saved</title>' : '<form method=post><button>Save</button></form>';
+    setTimeout(() => response.setHeader('content-type', 'text/html').end(html), method === 'POST' ? 700 : 0);
+  });
+  await agent.call('navigate', { url });
+  expect(await agent.call('click', { selector: 'button' })).toBe(`clicked\nurl: ${url} (loaded again)\ntitle: Saved`);
+});
+
+test('a page with a beforeunload handler can be left', async () => {
+  const { agent, site } = browser;
+  await browser.open(`<input><script>addEventListener('beforeunload', (event) => event.preventDefault())</script>`);
+  await agent.call('type_text', { selector: 'input', text: 'unsaved' });
+  expect(await agent.call('navigate', { url: site.page('<title>Next</title>') })).toContain('title: Next');
+});
+
+test('JSON, images, PDF and legacy charsets load, and are named for what they are', async () => {
+  const { agent, site } = browser;
+  const load = (path: string, body: string | Buffer, type: string) =>
+    agent.call('navigate', { url: site.file(path, body, { 'content-type': type }) });
+  expect(await load('/a.json', '{"a":1}', 'application/json')).toContain('type: application/json');
+  expect(await agent.call('read_text')).toBe('{"a":1}');
+  const gif = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
+  expect(await load('/a.gif', gif, 'image/gif')).toContain('type: image/gif');
+  expect(
+    await load('/a.svg', '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">Drawn</text></svg>', 'image/svg+xml'),
+  ).toContain('svg');
+  expect(await agent.outline()).toBe('Drawn');
+  expect(await load('/a.pdf', '%PDF-1.4', 'application/pdf')).toContain('type: application/pdf');
+  await load('/sjis', Buffer.from([0x93, 0xfa, 0x96, 0x7b]), 'text/html; charset=shift_jis');
+  expect(await agent.outline()).toBe('日本');
+});
+
+test('wait_for survives a navigation, and names the condition that does not hold', async () => {
+  const { agent, site } = browser;
+  const next = site.held('/next', '<p id=done>All done');
+  await browser.open(`<p class=spinner>Working</p>`);
+  await agent.evaluate(`void (location = '${next.url}')`);
+  const waiting = agent.call('wait_for', {
+    text: 'all DONE',
+    selector: '#done',
+    url: '/next',
+    idle: true,
+    network_idle: true,
+    idle_ms: 50,
+  });
+  await expect.poll(() => site.requestsTo('/next')).toHaveLength(1);
+  next.release();
+  expect(await waiting).toBe('matched');
+  expect(await agent.call('wait_for', { selector: '.spinner', gone: true })).toBe('matched');
+  expect(await agent.error('wait_for', { text: 'All done', gone: 'true', timeout_ms: '100' })).toMatch(
+    /^timeout: .*"All done" is still there/,
+  );
+  await agent.evaluate(`void fetch('${site.held('/busy').url}')`);
+  expect(await agent.error('wait_for', { network_idle: true, idle_ms: 10, timeout_ms: 200 })).toContain(
+    'network is still busy',
+  );
+  expect(await agent.error('wait_for')).toMatch(/^invalid_argument/);
+});
