@@ -62,3 +62,14 @@ export function isWebUrl(url: URL): boolean {
 export function opensInBrowser(url: URL): boolean {
   return /^(https?|file|data|blob|about|javascript):$/.test(url.protocol);
 }
+
+/** The `user:password` in an address. */
+export function loginIn({ username, password }: URL): string | undefined {
+  const decode = (text: string) => new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get('v');
+  return username ? `${decode(username)}:${decode(password)}` : undefined;
+}
+
+export function withLogin(url: URL, login: string | undefined): URL {
+  const [username = '', password = ''] = login?.split(/:(.*)/s).map(encodeURIComponent) ?? [];
+  return Object.assign(new URL(url), { username, password });
+}

@@ -73,6 +73,9 @@ export interface DocumentStatus {
   popups: number;
   /** The address as the driver reports it, user info included. */
   documentUrl: string;
+  /** The address before any `pushState`. */
+  loadedFrom: string;
+  userAgent: string;
   /** The text of the browser's own error page. */
   failure?: string;
 }
@@ -113,6 +116,20 @@ export interface Field {
   isPassword: boolean;
   /** What the value means for a checkbox, radio button or switch. */
   shouldBeChecked?: boolean | undefined;
+}
+
+export interface DownloadRequest {
+  url: string;
+  /** The name that the link suggests. */
+  filename?: string;
+  /** Present for a POST. */
+  form?: { fields: [string, string][]; isMultipart: boolean };
+}
+
+/** Boxes are in the viewport. */
+export interface TextLayer {
+  words: (Box & { text: string; isSpaced: boolean })[];
+  links: (Box & { url: string })[];
 }
 
 export type Evaluation = { running: true } | { text: string } | { thrown: string };
@@ -166,5 +183,39 @@ export interface PageApi {
   showTile(corner: Point): Tile;
   endStitching(): void;
 
+  nextFrame(): void;
+  isDraggable(target: Target): boolean;
+  /** Gives the drag's data, or undefined if the page cancels the drag. */
+  startDrag(target: Target): [string, string][] | undefined;
+  /** Whether the element accepted it. */
+  drop(target: Target, data: [string, string][]): boolean;
+  endDrag(): void;
+  /** Gives the ref of what scrolled, or null for the document. */
+  scroll(target: Target | null, distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>): number | null;
+  scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
+  planSubmit(target: Target): { form: number; invalid: string[]; button: { ref: number; label: string } | undefined };
+  requestSubmit(form: number): void;
+
+  /** Whether the element is, labels or holds a file input. If not, the next chooser that opens is caught. */
+  findFileInput(target: Target): boolean;
+  /** The input that was found or caught, and the names of the files that it has received since. */
+  fileInput(): { ref: number | undefined; received: string[] } | undefined;
+  giveFile(name: string, type: string, base64: string): void;
+  /** What following this link or sending this form would ask for. Undefined if only a click can tell. */
+  requestBehind(target: Target): DownloadRequest | undefined;
+  readBlob(url: string, offset: number): { base64: string; type: string; isLast: boolean };
+
+  elementFacts(ref: number): { bounds: Box } & Record<string, unknown>;
+  boxesInViewport(refs: number[]): (Box & { ref: number })[];
+  metadata(): Record<string, unknown>;
+  links(): { text: string; href: string; ref: string }[];
+  forms(): Record<string, unknown>[];
+  findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
+  textLayer(): TextLayer;
+  markup(ref?: number): Fragment;
+
+  /** Gives the entries that `key` names after the operation, or all of them for null. */
+  storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];
+  writeDocument(html: string): void;
   evaluation(id: number): Evaluation;
 }

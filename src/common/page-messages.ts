@@ -1,6 +1,6 @@
 /** The envelope around each call to the page script, and what rides along with the answer. */
 import type { ErrorCode } from './errors.ts';
-import type { FrameKey } from './page-api.ts';
+import type { DownloadRequest, FrameKey } from './page-api.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
 export const BRIDGE_KEY = 'mcp-browser';
@@ -27,6 +27,7 @@ export interface PageRequest {
   lost: number[];
   /** Entering a frame took the focus from the top document, which should take it back. */
   refocus: boolean;
+  userAgent: string | undefined;
 }
 
 export interface PageReply {
@@ -53,6 +54,22 @@ export interface ConsoleEntry {
   at: number;
 }
 
+export interface RequestEntry {
+  kind: string;
+  /** Empty where resource timing is all that is known. */
+  method: string;
+  url: string;
+  /** Epoch milliseconds. */
+  startedAt: number;
+  status?: number;
+  duration?: number;
+  error?: string;
+  requestHeaders?: Record<string, string>;
+  requestBody?: string | undefined;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string | undefined;
+}
+
 export type DialogType = 'alert' | 'confirm' | 'prompt';
 
 /** WebDriver doesn't tell what kind a dialog is, so the page script ends its text with an invisible mark. */
@@ -61,5 +78,7 @@ export const DIALOG_MARKS: Record<DialogType, string> = { alert: '\u2061', confi
 export type PageEvent =
   | { type: 'console'; entry: ConsoleEntry }
   | { type: 'dialog-dismissed'; dialog: DialogType; text: string }
+  | { type: 'request'; key: string; details: Partial<RequestEntry> }
+  | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
   | { type: 'dropped'; count: number };

@@ -17,6 +17,18 @@ export function maskUrls(text: string): string {
   );
 }
 
+/** Masks the values of credential-like names in a form body or in JSON, even JSON that is cut short. */
+export function maskBody(body: string, moreNames: string[] = []): string {
+  const isSecret = (name: string) => looksLikeCredential(name) || moreNames.includes(name);
+  return body
+    .replace(/("([^"\\]{1,80})"\s*:\s*)("(?:[^"\\]|\\.)*"?|-?\d[\d.]*)/g, (whole, start, name) =>
+      isSecret(name) ? `${start}"${MASK}"` : whole,
+    )
+    .replace(/(^|[&?])([\w.%[\]-]{1,80})=[^&\s"]+/g, (whole, separator, name) =>
+      isSecret(name) ? `${separator}${name}=${MASK}` : whole,
+    );
+}
+
 export function maskUserInfo(text: string): string {
   return text.replace(/:\/\/[^\s/?#"]{1,500}@/g, `://${MASK}@`);
 }

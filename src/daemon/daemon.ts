@@ -1,4 +1,5 @@
 /** Puts the daemon together, and takes it apart. */
+
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { hasCode, SetupError } from '../common/errors.ts';
@@ -10,6 +11,7 @@ import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
 import { DownloadsFolder } from '../store/downloads-folder.ts';
+import { readHttpLogins } from '../store/http-logins.ts';
 import { makePrivateFolder, type Paths } from '../store/paths.ts';
 import { VERSION } from '../store/product.ts';
 import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
@@ -62,8 +64,9 @@ async function serve(
 
   const secrets = openSecrets(paths);
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
+  const httpLogins = readHttpLogins(secrets);
   const counters = new Counters(paths.counters);
-  const browser = new Browser({ settings, paths, counters });
+  const browser = new Browser({ settings, paths, counters, loginFor: (origin) => httpLogins.get(origin) });
   const tools = catalog(settings.tools);
   const pipeline = new Pipeline({
     tools,

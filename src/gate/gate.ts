@@ -26,6 +26,11 @@ export class Gate {
     return ruleFor(this.settings, permission, webOriginOf(url)).ruling === 'allow';
   }
 
+  /** For filtering a list of cookies, where there is nobody to ask about each. */
+  allowsCookies(url: string): boolean {
+    return this.admits(url) && this.allows('cookies', url) && (!this.isSensitive(url) || this.allows('sensitive', url));
+  }
+
   /** Resolves if the owner lets this call use the permission on `url`. */
   async demand(permission: Permission, url = ''): Promise<void> {
     const origin = webOriginOf(url);
@@ -39,8 +44,7 @@ export class Gate {
   /** For whatever changes a page or handles its cookies. */
   async demandToAct(url: string): Promise<void> {
     this.admit(url);
-    const origin = webOriginOf(url);
-    if (origin && isListed(this.settings.sensitive_sites, origin)) await this.demand('sensitive', url);
+    if (this.isSensitive(url)) await this.demand('sensitive', url);
   }
 
   /** For an address that an agent asks the browser to load. */
@@ -70,6 +74,11 @@ export class Gate {
     const { stateFolders, downloads } = this.daemon.paths;
     // /proc shows the daemon's memory and open files under other names.
     return [...stateFolders, '/proc'].some(isWithin) && !isWithin(downloads);
+  }
+
+  private isSensitive(url: string): boolean {
+    const origin = webOriginOf(url);
+    return origin !== undefined && isListed(this.settings.sensitive_sites, origin);
   }
 
   private refusalOf(address: string): string | undefined {

@@ -46,7 +46,7 @@ export function loosens(before: Settings, after: Settings): boolean {
   const widensAllowList =
     before.allowed_origins.length > 0 &&
     (after.allowed_origins.length === 0 || dropsAny(after.allowed_origins, before.allowed_origins));
-  if (widensAllowList) return true;
+  if (widensAllowList || (after.accept_insecure_certs && !before.accept_insecure_certs)) return true;
   if (dropsAny(before.blocked_origins, after.blocked_origins)) return true;
   if (dropsAny(before.sensitive_sites, after.sensitive_sites)) return true;
 

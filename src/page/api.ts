@@ -1,19 +1,29 @@
 import type { PageApi } from '../common/page-api.ts';
 import { beginWatch } from './activity.ts';
 import { aim, aimThroughFrame, elementAt } from './aim.ts';
+import { readBlob, requestBehind } from './downloads.ts';
+import { drop, endDrag, isDraggable, startDrag } from './drag-and-drop.ts';
 import { evaluation } from './evaluate.ts';
 import { field, focus, focused, readValue, replaceSelection, replaceValue, setValue } from './fields.ts';
+import { forms, planSubmit, requestSubmit } from './forms.ts';
 import { visibleFrames } from './frames.ts';
 import { bounds, boundsThroughFrame } from './geometry.ts';
+import { boxesInViewport, elementFacts, links, metadata } from './inspection.ts';
 import { expectInput, landing } from './landing.ts';
 import { status } from './lifecycle.ts';
+import { markup } from './markup.ts';
+import { nextFrame } from './natives.ts';
 import { outline } from './outline.ts';
+import { storage, writeDocument } from './page-state.ts';
 import { pageText } from './page-text.ts';
 import { match } from './query.ts';
 import { quietTimes } from './quiet.ts';
 import { beginRenderingWatch } from './rendering.ts';
 import { scriptKeys, scriptPointer } from './script-input.ts';
+import { scroll, scrollPosition } from './scrolling.ts';
 import { beginStitching, endStitching, showTile } from './stitching.ts';
+import { findText, textLayer } from './text-search.ts';
+import { fileInput, findFileInput, giveFile } from './uploads.ts';
 
 type Implementation = {
   [Method in keyof PageApi]: (
@@ -56,5 +66,29 @@ export const api: Implementation = {
   beginStitching,
   showTile,
   endStitching,
+  nextFrame,
+  isDraggable,
+  startDrag,
+  drop,
+  endDrag,
+  scroll,
+  scrollPosition,
+  planSubmit,
+  requestSubmit,
+  findFileInput,
+  fileInput,
+  giveFile,
+  requestBehind,
+  readBlob,
+  elementFacts,
+  boxesInViewport,
+  metadata,
+  links,
+  forms,
+  findText,
+  textLayer,
+  markup,
+  storage,
+  writeDocument,
   evaluation,
 };

@@ -1,4 +1,5 @@
 /** Runs the daemon's requests. */
+
 import { ToolError } from '../common/errors.ts';
 import type { Bridge, PageReply, PageRequest } from '../common/page-messages.ts';
 import { enterAction } from './activity.ts';
@@ -9,7 +10,9 @@ import { frameElement } from './frames.ts';
 import { errorText, toJson } from './json.ts';
 import { documentId, isLeaving } from './lifecycle.ts';
 import { restoreWindowListeners } from './natives.ts';
+import { flushResources } from './network-log.ts';
 import { takeEvents } from './outbox.ts';
+import { showUserAgent } from './page-state.ts';
 import { beginRefs, endRefs, liveElement } from './refs.ts';
 
 const parseJson = JSON.parse;
@@ -39,8 +42,10 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   if (knownRoot !== document.documentElement) restoreWindowListeners();
   knownRoot = document.documentElement;
   if (request.refocus) takeFocusBack();
+  showUserAgent(request.userAgent);
   beginRefs(request);
   const outcome = await run(request, script);
+  flushResources();
   const reply: PageReply = {
     doc: documentId,
     title: String(document.title).slice(0, 500),

@@ -1,4 +1,5 @@
 /** The page script. The daemon runs it once in each document that it visits. */
+
 import { BRIDGE_KEY } from '../common/page-messages.ts';
 import { trackActivity } from './activity.ts';
 import { guardAttendance } from './attendance.ts';
@@ -6,14 +7,17 @@ import { bridge } from './bridge.ts';
 import { trackListeners } from './clickable.ts';
 import { captureConsole } from './console.ts';
 import { trackShadowRoots } from './dom.ts';
+import { catchDownloads } from './downloads.ts';
 import { announceChangesOnce } from './fields.ts';
 import { watchLandings } from './landing.ts';
 import { trackLifecycle } from './lifecycle.ts';
+import { logDocumentAndResources } from './network-log.ts';
 import { handOverEvents } from './outbox.ts';
 import { trackPasswords } from './passwords.ts';
 import { trackRendering } from './rendering.ts';
 import { trackRequests } from './requests.ts';
 import { trackTimers } from './timers.ts';
+import { catchChoosers } from './uploads.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
 watchLandings();
@@ -22,11 +26,15 @@ trackActivity();
 trackTimers();
 trackRequests();
 trackRendering();
+// Before the lifecycle, which would take a download for a navigation.
+catchDownloads();
+catchChoosers();
 trackLifecycle();
 trackShadowRoots();
 trackListeners();
 trackPasswords();
 captureConsole();
+logDocumentAndResources();
 guardAttendance();
 announceChangesOnce();
 

@@ -31,6 +31,8 @@ export function status(): DocumentStatus {
       ...pendingWork().slice(0, 20),
     ],
     documentUrl: document.URL,
+    loadedFrom: performance.getEntriesByType('navigation')[0]?.name ?? location.href,
+    userAgent: navigator.userAgent,
     ...counts,
     ...(failure ? { failure } : {}),
   };

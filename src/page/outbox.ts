@@ -3,7 +3,7 @@ import { BRIDGE_KEY, type PageEvent } from '../common/page-messages.ts';
 import { toJson } from './json.ts';
 import { onWindow } from './natives.ts';
 
-const CAPACITY = 1000;
+const CAPACITY = 2000;
 const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
 const HANDOVER_EVENTS = 100;
 

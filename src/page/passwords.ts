@@ -32,7 +32,11 @@ export function maskPasswords(text: string): string {
     .reduce((masked, spelling) => masked.split(spelling).join(MASK), text);
 }
 
+export function passwordFieldNames(): string[] {
+  return [...typedInto].flatMap(({ name, id }) => [name, id]).filter(Boolean);
+}
+
 /** A field's value as an agent may see it. */
-export function shownValue(field: HTMLInputElement | HTMLTextAreaElement): string {
+export function shownValue(field: Element & { value: string }): string {
   return isPassword(field) && field.value ? MASK : field.value;
 }

@@ -18,7 +18,7 @@ export function mainScroller(): Element | undefined {
   return scrollerAround(hitTest(innerWidth / 2, innerHeight / 2));
 }
 
-export function scrollerAround(element: Element | undefined): Element | undefined {
+function scrollerAround(element: Element | undefined): Element | undefined {
   return closest(
     element,
     (each) => each.scrollHeight > each.clientHeight + 1 && isScroller(each, getComputedStyle(each)),
@@ -37,8 +37,7 @@ function view(scroller: Element | undefined): Tile {
   return { ...toBox({ x: scroller.scrollLeft, y: scroller.scrollTop, width: scroller.clientWidth, height }), onScreen };
 }
 
-/** A box in the viewport, in the coordinates of the content that is being stitched. */
-export function inContent({ x, y, width, height }: Box, tile = view(run?.scroller)): Box {
+function inContent({ x, y, width, height }: Box, tile: Tile): Box {
   return { x: x - tile.onScreen.x + tile.x, y: y - tile.onScreen.y + tile.y, width, height };
 }
 
@@ -47,7 +46,7 @@ export const beginStitching: PageApi['beginStitching'] = (ref) => {
   const subject = typeof ref === 'number' ? elementOf(ref) : undefined;
   const scroller = subject ? scrollerAround(parentOf(subject)) : mainScroller();
   run = { scroller, subject, start: view(scroller), effects: [] };
-  if (subject) return toBox(inContent(subject.getBoundingClientRect()));
+  if (subject) return toBox(inContent(subject.getBoundingClientRect(), view(scroller)));
   const { scrollWidth, scrollHeight } = scroller ?? document.scrollingElement ?? document.documentElement;
   return { x: 0, y: 0, width: scrollWidth, height: scrollHeight };
 };

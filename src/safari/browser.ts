@@ -1,3 +1,4 @@
+import { BoundedMap } from '../common/bounded-map.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { BrowserStatus } from '../common/owner-api.ts';
 import type { Counters } from '../store/counters.ts';
@@ -18,6 +19,8 @@ export interface BrowserOptions {
   settings: Settings;
   paths: Paths;
   counters: Counters;
+  /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
+  loginFor(origin: string): string | undefined;
 }
 
 /** The life of the one browser: opened when it is needed, opened again after it is lost, closed at the end. */
@@ -27,6 +30,12 @@ export class Browser {
   readonly refs: RefLedger;
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
   readonly windows = new Queue();
+  /** There is one pointer for all tabs, and a drag holds its button down over several commands. */
+  readonly pointer = new Queue();
+  /** Origins that have shown a document in this session. */
+  readonly visitedOrigins = new BoundedMap<string, true>(1000);
+  /** The HTTP login that this session was given for each origin, as `user:password`. */
+  readonly httpLogins = new BoundedMap<string, string>(100);
   private running: Launch | undefined;
   private opening: Promise<Launch> | undefined;
   private stopping: Promise<void> = Promise.resolve();
@@ -69,6 +78,8 @@ export class Browser {
   lose(lost: Launch): void {
     if (this.running !== lost) return;
     this.running = undefined;
+    this.visitedOrigins.clear();
+    this.httpLogins.clear();
     this.stopping = lost.stop().catch(() => {});
     for (const tab of this.tabs.all) {
       tab.handle = undefined;

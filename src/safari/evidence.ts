@@ -1,8 +1,11 @@
 /** What was seen to happen after an action, in a few lines. */
+
 import { basename } from 'node:path';
 import { ToolError } from '../common/errors.ts';
 import { clip, collapse, plural, quote } from '../common/text.ts';
+import { download } from './download.ts';
 import { openExternally } from './external-links.ts';
+import { Frame } from './frame.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from './interruptions.ts';
 import { diffOutlines } from './outline-diff.ts';
@@ -76,13 +79,36 @@ async function happenings(watch: Watch): Promise<string[]> {
   ];
 }
 
-function downloads(watch: Watch): Promise<string[]> {
-  const { page } = watch;
-  const sites = [watch.destination ?? page.top.site];
-  const release = (path: string) => releaseDownload(page, path, sites).then((saved) => `download: ${saved}`);
-  return Promise.all(
-    watch.newDownloads.map((path) => orRefusal(`download of ${quote(basename(path))}`, release(path))),
-  );
+/** Each download that the action started, whether the page script caught it or the browser made it. */
+export function downloadsOf(watch: Watch, filename?: string): { name: string; save(): Promise<string> }[] {
+  const { page, before } = watch;
+  const caught = page.tab.downloads.since(before.caughtDownloads).map(({ request, frames }) => ({
+    name: request.filename || request.url,
+    async save() {
+      const frame = new Frame(page, frames);
+      await frame.current.ping();
+      return download(frame, request, filename);
+    },
+  }));
+  const site = watch.destination ?? page.top.site;
+  const held = watch.newDownloads.map((path) => ({
+    name: basename(path),
+    save: () => releaseDownload(page, path, site, filename),
+  }));
+  return [...caught, ...held];
+}
+
+async function downloads(watch: Watch): Promise<string[]> {
+  const lines: string[] = [];
+  for (const { name, save } of downloadsOf(watch)) {
+    lines.push(
+      await orRefusal(
+        `download of ${quote(clip(name, 100))}`,
+        save().then((path) => `download: ${path}`),
+      ),
+    );
+  }
+  return lines;
 }
 
 /** The action itself did happen, so a refusal of what followed from it is evidence, and no error. */

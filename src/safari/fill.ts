@@ -1,5 +1,5 @@
 /** Replacing the value of a field, each kind in the way that its page will notice. */
-import { ToolError } from '../common/errors.ts';
+import { type ErrorCode, ToolError } from '../common/errors.ts';
 import type { Field } from '../common/page-api.ts';
 import { clip, collapse, quote } from '../common/text.ts';
 import type { Frame } from './frame.ts';
@@ -42,6 +42,25 @@ export async function readBack({ frame, field, expected }: Filled): Promise<stri
   if (actual === undefined) return 'It could not be read back, as the page moved on.';
   if (isSame(actual, expected, field)) return undefined;
   return `The page kept ${field.isPassword ? 'another value' : quote(clip(actual, 300))} instead.`;
+}
+
+/** A field that fails doesn't stop the others, unless the page itself is out of reach. */
+export async function fillAll(page: Page, fields: { selector: string; value: string }[]) {
+  const lines: string[] = [];
+  let failed: ErrorCode | undefined;
+  for (const { selector, value } of fields) {
+    const name = clip(selector, 60);
+    try {
+      const difference = await readBack(await fill(page, selector, value));
+      lines.push(`${name}: filled${difference ? `. ${difference}` : ''}`);
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      failed ??= error.code;
+      lines.push(`${name}: ${error.code}: ${clip(collapse(error.message), 300)}`);
+      if (/^(dialog_open|timeout|browser_unavailable)$/.test(error.code)) break;
+    }
+  }
+  return { lines, failed };
 }
 
 function isSame(actual: string, expected: string, field: Field): boolean {

@@ -94,7 +94,16 @@ export class Frame {
       const refocus = this.path.length === 0 && tab.focusIsInFrame;
       tab.focusIsInFrame = this.path.length > 0;
       const { method, args, agentScript } = call;
-      const request: PageRequest = { id, method, args, doc, nextRef: lease.first, lost: tab.lostRequests, refocus };
+      const request: PageRequest = {
+        id,
+        method,
+        args,
+        doc,
+        nextRef: lease.first,
+        lost: tab.lostRequests,
+        refocus,
+        userAgent: tab.userAgent,
+      };
       const text = await driver.executeScript(callScript({ install, agentScript }), [JSON.stringify(request)]);
       if (typeof text !== 'string' || text === NOT_INSTALLED) return text === NOT_INSTALLED ? 'absent' : 'cut off';
       const reply = this.takeIn(text);
@@ -122,7 +131,7 @@ export class Frame {
   }
 
   private takeIn(text: string): PageReply {
-    const { tab } = this.page;
+    const { tab, browser } = this.page;
     const split = text.indexOf('\n');
     const reply: PageReply = JSON.parse(text.slice(split + 1));
     this.url = text.slice(0, split);
@@ -130,7 +139,9 @@ export class Frame {
     this.doc = reply.doc;
     this.isLeaving = reply.leaving;
     tab.dialog = undefined;
-    tab.takeIn(reply.events, this.site);
+    tab.takeIn(reply.events, clip(this.site, 2000), this.path);
+    const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];
+    if (origin) browser.visitedOrigins.set(origin, true);
     if (this.path.length === 0) {
       tab.url = this.url;
       tab.title = clip(String(reply.title), 500);

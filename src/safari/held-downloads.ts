@@ -21,19 +21,17 @@ export function heldDownloads(folder: string | undefined): string[] {
 }
 
 /** Moves a download to the downloads folder once it is whole, if the owner allows. Otherwise it is deleted. */
-export async function releaseDownload(page: Page, path: string, sites: string[]): Promise<string> {
+export async function releaseDownload(page: Page, path: string, site: string, filename?: string): Promise<string> {
   const { access, downloads, signal } = page.scope;
   claimed.add(path);
   try {
-    for (const site of sites) {
-      access.admit(site);
-      await access.demand('download', site);
-    }
+    access.admit(site);
+    await access.demand('download', site);
     // The browser makes an empty file under the final name first, and the partial one right after.
     await poll(() => existsSync(path + PARTIAL) || sizeOf(path) > 0, 200, signal);
     const hasEnded = await poll(() => !existsSync(path + PARTIAL), LONGEST_DOWNLOAD_MS, signal);
     if (!hasEnded || !existsSync(path)) throw new ToolError('navigation_failed', 'The download broke off. Try again.');
-    return await downloads.adopt(path, path);
+    return await downloads.adopt(filename ?? path, path);
   } finally {
     discard(path);
     claimed.delete(path);

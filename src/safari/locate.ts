@@ -80,6 +80,11 @@ export async function waitForElement<Result extends object>(
   );
 }
 
+export function waitForVisible(page: Page, selector: string, effect: 'reads' | 'acts'): Promise<Located> {
+  const ifVisible = async (found: Located) => (found.visible ? found : `${found.label} [e${found.ref}] is not visible`);
+  return waitForElement(page, selector, ifVisible, effect);
+}
+
 /** The next round looks the selector up again, and a ref then fails with its own message. */
 function ifReplaced(error: unknown): string {
   if (error instanceof ToolError && error.code === 'stale_ref') return 'the element keeps being replaced';

@@ -1,11 +1,13 @@
 /** Loads that an agent asks for, and how each can end. */
-import { withoutFragment } from '../common/address.ts';
+
+import { isWebUrl, loginIn, withLogin, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
 import { maskUserInfo } from '../common/redact.ts';
 import { clip, collapse } from '../common/text.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { DialogOpen, unlessInterrupted } from './interruptions.ts';
-import type { Page } from './page.ts';
+import { stopAtLoginPrompt } from './login-prompt.ts';
+import { Page } from './page.ts';
 import type { Command } from './session.ts';
 import { poll } from './waiting.ts';
 import { isParsed, type Watch } from './watch.ts';
@@ -17,13 +19,27 @@ const STEP_START_MS = 700;
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
 export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+  const { browser, tab, scope } = page;
+  const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
+  if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
+    // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
+    browser.httpLogins.set(url.origin, login);
+    const first = await visit(new Page(browser, tab, scope), withLogin(url, login), timeoutMs).catch((error) => {
+      browser.httpLogins.delete(url.origin);
+      throw error;
+    });
+    if (!first.startsWith('url:')) return first;
+  }
+  return visit(page, withLogin(url, undefined), timeoutMs);
+}
+
+async function visit(page: Page, url: URL, timeoutMs: number): Promise<string> {
   const watch = await page.startWatch({ compareOutlines: false });
-  const staysInDocument = url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.before.url);
-  const start: Command<unknown> = (driver) => driver.navigateTo(url.href);
+  const staysInDocument =
+    url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
   watch.destination = url.href;
-  const ending = await load(watch, start, timeoutMs, () =>
-    staysInDocument && page.top.url === url.href ? 'loaded' : undefined,
-  );
+  const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
+  const ending = await load(watch, (driver) => driver.navigateTo(url.href), timeoutMs, inDocument);
   if (ending === 'loaded' && page.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
   }
@@ -59,7 +75,11 @@ async function load(
   const { page } = watch;
   await page.command(start);
   const look = async (): Promise<Ending | undefined> => {
-    if (await watch.isNavigating()) return undefined;
+    if (await watch.isNavigating()) {
+      const prompt = await stopAtLoginPrompt(watch);
+      if (prompt) throw new ToolError('navigation_failed', prompt);
+      return undefined;
+    }
     if (watch.isNewDocument) return isParsed(watch.status) ? 'loaded' : undefined;
     return watch.wasAbandoned ? 'abandoned' : inDocument?.();
   };
@@ -94,7 +114,7 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
   }
   const [download] = ending === 'abandoned' ? watch.newDownloads : [];
   if (download)
-    return `download: ${await releaseDownload(page, download, [destination])}\nThe tab stays on ${shown(tab.url)}`;
+    return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
   if (watch.wasAbandoned) {
     return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
   }

@@ -6,6 +6,7 @@ const BRIDGE = `window[Symbol.for('${BRIDGE_KEY}')]`;
 
 export const NOT_INSTALLED = 'not installed';
 export const FRAME_ELEMENT = `return ${BRIDGE}?.frameElement(arguments[0]) ?? null`;
+export const ELEMENT = `return ${BRIDGE}?.element(arguments[0]) ?? null`;
 export const LEAVE = `${BRIDGE}?.leave(); return 1`;
 
 let bundle: string | undefined;

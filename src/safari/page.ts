@@ -30,6 +30,17 @@ export class Page {
     return new Page(this.browser, tab, this.scope);
   }
 
+  /** For putting the page back in order, which must happen even if the call was cancelled. */
+  despiteCancellation(): Page {
+    return new Page(this.browser, this.tab, { ...this.scope, signal: new AbortController().signal });
+  }
+
+  /** Goes on watching the action that a dialog held up, if one did. */
+  async resumeWatch(): Promise<Watch> {
+    this.watch ??= Watch.resume(this);
+    return this.startWatch({ compareOutlines: false });
+  }
+
   /** Call just before the first input. What changes from then on is the action's evidence. */
   async startWatch(options?: { compareOutlines: boolean }): Promise<Watch> {
     this.watch ??= await Watch.begin(this, options?.compareOutlines ?? true);

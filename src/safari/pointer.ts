@@ -111,7 +111,9 @@ async function press(page: Page, point: Point, { button, count, modifiers }: Poi
     { type: 'pointerDown', button },
     { type: 'pointerUp', button },
   ];
-  await sendPointer(page, [moveTo(point), ...Array.from({ length: count }, () => once).flat()], modifiers);
+  const actions = [moveTo(point), ...Array.from({ length: count }, () => once).flat()];
+  await page.browser.pointer.drained();
+  await sendPointer(page, actions, modifiers);
   page.tab.notePress(point);
 }
 

@@ -1,5 +1,6 @@
 import type { Permission } from '../common/permissions.ts';
 import type { DownloadsFolder } from '../store/downloads-folder.ts';
+import type { Settings } from '../store/settings-schema.ts';
 import type { Agent } from './tab.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
@@ -8,6 +9,8 @@ export interface Access {
   blocksSites: boolean;
   admit(url: string): void;
   admits(url: string): boolean;
+  allowsCookies(url: string): boolean;
+  isStateFile(path: string): boolean;
   allows(permission: Permission, url?: string): boolean;
   demand(permission: Permission, url?: string): Promise<void>;
   demandToAct(url: string): Promise<void>;
@@ -19,6 +22,7 @@ export interface Scope {
   agent: Agent;
   signal: AbortSignal;
   access: Access;
+  settings: Settings;
   downloads: DownloadsFolder;
   /** The label of each ref that the call came across. */
   mentions: Map<number, string>;

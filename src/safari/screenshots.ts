@@ -5,8 +5,8 @@ import type { Frame } from './frame.ts';
 import { eachFrame, restoreFocus } from './frame-tree.ts';
 import { loadSharp, pngSize } from './images.ts';
 import { unlessInterrupted } from './interruptions.ts';
-import { type Located, waitForElement } from './locate.ts';
-import { Page } from './page.ts';
+import { waitForVisible } from './locate.ts';
+import type { Page } from './page.ts';
 import { poll } from './waiting.ts';
 import { SETTLE_MS } from './watch.ts';
 
@@ -55,17 +55,19 @@ export async function whileStitching<Result>(
     try {
       return await use(whole);
     } finally {
-      // Also after a cancellation.
-      const { top } = new Page(page.browser, page.tab, { ...page.scope, signal: new AbortController().signal });
-      await unlessInterrupted(top.current.endStitching());
+      await unlessInterrupted(page.despiteCancellation().top.current.endStitching());
     }
   };
   return page.tab.actions.run(stitchInTurn, page.scope.signal);
 }
 
 /** `wanted` is in the coordinates of the page. */
-export async function captureArea(page: Page, wanted: Box, maxHeight = MAX_HEIGHT_PX): Promise<Shot> {
-  const area = { ...wanted, width: Math.min(wanted.width, MAX_WIDTH_PX), height: Math.min(wanted.height, maxHeight) };
+export async function captureArea(page: Page, wanted: Box): Promise<Shot> {
+  const area = {
+    ...wanted,
+    width: Math.min(wanted.width, MAX_WIDTH_PX),
+    height: Math.min(wanted.height, MAX_HEIGHT_PX),
+  };
   if (area.width < wanted.width || area.height < wanted.height) {
     page.scope.remarks.push(
       `Of ${wanted.width} by ${wanted.height} px, only the first ${area.width} by ${area.height} are shown.`,
@@ -103,8 +105,7 @@ export async function captureArea(page: Page, wanted: Box, maxHeight = MAX_HEIGH
 }
 
 async function captureElement(page: Page, selector: string): Promise<Shot> {
-  const ifVisible = async (found: Located) => (found.visible ? found : `${found.label} [e${found.ref}] is not visible`);
-  const { frame, ref } = await waitForElement(page, selector, ifVisible, 'reads');
+  const { frame, ref } = await waitForVisible(page, selector, 'reads');
   const viewport = await page.top.current.viewport();
   const own = await frame.seen.bounds(ref, true);
   if (!frame.parent && (own.height > viewport.height || own.width > viewport.width)) {

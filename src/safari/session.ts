@@ -86,10 +86,7 @@ export class Session {
   /** Ends the session in turn if it can, and out of turn if the driver is stuck. */
   async delete(waitMs: number): Promise<void> {
     this.isAbandoned = true;
-    await settlesWithin(
-      this.queue.run(async () => {}),
-      waitMs,
-    );
+    await settlesWithin(this.queue.drained(), waitMs);
     await settlesWithin(this.driver.deleteSession(), waitMs);
   }
 

@@ -1,7 +1,8 @@
-import type { Point } from '../common/page-api.ts';
+import type { DownloadRequest, FrameKey, Point } from '../common/page-api.ts';
 import type { ConsoleEntry, DialogType, PageEvent } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
 import { Journal } from './journal.ts';
+import { NetworkJournal } from './network-journal.ts';
 import { Queue } from './waiting.ts';
 
 const DOUBLE_CLICK_MS = 510;
@@ -53,7 +54,11 @@ export class Tab {
   readonly dialogs = new Journal<FromPage<DialogEvent>>(50);
   readonly console = new Journal<FromPage<ConsoleEntry>>(1000);
   readonly externalLinks = new Journal<string>(10);
+  readonly network = new NetworkJournal();
+  /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
+  readonly downloads = new Journal<{ request: DownloadRequest; frames: FrameKey[] }>(5);
   droppedEvents = 0;
+  userAgent: string | undefined;
 
   lostRequests: number[] = [];
   /** The driver entered a frame, and took the page's focus along. */
@@ -75,7 +80,7 @@ export class Tab {
   }
 
   /** The page script runs among the page's own scripts, so nothing here is taken on trust. */
-  takeIn(events: PageEvent[], page: string): void {
+  takeIn(events: PageEvent[], page: string, frames: FrameKey[]): void {
     for (const event of events) {
       if (event.type === 'console') {
         const { level, message, at } = event.entry;
@@ -83,6 +88,11 @@ export class Tab {
       } else if (event.type === 'dialog-dismissed') {
         const by = 'the browser, which was busy in another tab';
         this.dialogs.add({ type: event.dialog, text: clip(String(event.text), 500), answer: 'dismissed', by, page });
+      } else if (event.type === 'request') {
+        this.network.update(clip(String(event.key), 100), event.details, page);
+      } else if (event.type === 'download') {
+        const { url, filename = '' } = event.request;
+        this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames });
       } else if (event.type === 'external-link') {
         this.externalLinks.add(clip(String(event.url), 2000));
       } else if (event.type === 'dropped') {

@@ -48,6 +48,11 @@ export class Tabs {
     if (this.front === tab) this.front = tab.opener?.isClosed === false ? tab.opener : undefined;
   }
 
+  /** Keeps a window of the daemon's own out of the list. */
+  conceal(handle: string): void {
+    this.retired.add(handle);
+  }
+
   /** Brings the list in line with the driver's windows. */
   match(handles: string[]): void {
     for (const tab of this.open) if (tab.handle && !handles.includes(tab.handle)) this.remove(tab);

@@ -47,6 +47,11 @@ export class Queue {
     return this.waiting === 0;
   }
 
+  /** Resolves once the tasks that are queued now have ended. */
+  async drained(): Promise<void> {
+    await this.tail;
+  }
+
   run<Result>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     if (this.waiting >= MAX_WAITING) {
       throw new ToolError('browser_unavailable', 'Too many calls are waiting for the browser. Send fewer at once.');

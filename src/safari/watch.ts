@@ -1,9 +1,11 @@
 /** Follows one action: how the page stood before it, and the wait for all that it started. */
+
 import type { DocumentStatus } from '../common/page-api.ts';
 import { Frame } from './frame.ts';
 import { readOutline } from './frame-tree.ts';
 import { heldDownloads } from './held-downloads.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from './interruptions.ts';
+import { stopAtLoginPrompt } from './login-prompt.ts';
 import type { Page } from './page.ts';
 import type { Tab } from './tab.ts';
 import { poll } from './waiting.ts';
@@ -25,7 +27,11 @@ interface Baseline {
   console: number;
   dialogs: number;
   externalLinks: number;
+  caughtDownloads: number;
 }
+
+/** The baseline of each tab's action that is waiting on a dialog. */
+const heldUp = new WeakMap<Tab, Baseline>();
 
 export class Watch {
   /** What was still going on when the wait ended. */
@@ -35,6 +41,8 @@ export class Watch {
   /** The address that the tab was last seen to be loading. */
   destination: string | undefined;
   openDialog: DialogOpen | undefined;
+  /** The document is being written anew, so its load counts as the action's. */
+  awaitsLoad = false;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
   private hasSeenLeaving = false;
@@ -49,6 +57,7 @@ export class Watch {
 
   static async begin(page: Page, compareOutlines: boolean): Promise<Watch> {
     const { tab, top, browser } = page;
+    heldUp.delete(tab);
     await page.syncTabs();
     const outline = compareOutlines ? await comparableOutline(page) : undefined;
     const frames = outline?.frames.slice(1) ?? [];
@@ -65,8 +74,15 @@ export class Watch {
       console: tab.console.count,
       dialogs: tab.dialogs.count,
       externalLinks: tab.externalLinks.count,
+      caughtDownloads: tab.downloads.count,
     };
     return new Watch(page, before, frames);
+  }
+
+  static resume(page: Page): Watch | undefined {
+    const before = heldUp.get(page.tab);
+    heldUp.delete(page.tab);
+    return before && new Watch(page, { ...before, dialogs: page.tab.dialogs.count }, []);
   }
 
   get isNewDocument(): boolean {
@@ -104,6 +120,7 @@ export class Watch {
       this.unfinished = await this.pending().catch((error) => {
         if (!isInterruption(error)) throw error;
         if (error instanceof DialogOpen) this.openDialog = error;
+        if (this.openDialog) heldUp.set(this.page.tab, this.before);
         return [];
       });
       return this.unfinished.length === 0;
@@ -129,9 +146,13 @@ export class Watch {
 
   private async pending(): Promise<string[]> {
     this.openDialog = undefined;
-    if (await this.isNavigating()) return [`loading ${this.destination ?? this.page.top.url}`];
+    if (await this.isNavigating()) {
+      const prompt = await stopAtLoginPrompt(this);
+      if (prompt) this.page.scope.remarks.push(prompt);
+      return [`loading ${this.destination ?? this.page.top.url}`];
+    }
     // A page that never finishes loading must not hold up every action in it.
-    const own = workIn(this.status, this.isNewDocument);
+    const own = workIn(this.status, this.isNewDocument || this.awaitsLoad);
     await this.page.syncTabs();
     const popups = await this.pendingPopups();
     if (own.length + popups.length > 0) return [...own, ...popups];

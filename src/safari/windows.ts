@@ -4,11 +4,12 @@ import { ToolError } from '../common/errors.ts';
 import type { Browser } from './browser.ts';
 import { answerDialog, readDialog } from './dialogs.ts';
 import { gatherEvidence } from './evidence.ts';
-import { TabClosed } from './interruptions.ts';
+import { TabClosed, unlessInterrupted } from './interruptions.ts';
 import { navigate } from './navigation.ts';
 import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
-import type { Tab } from './tab.ts';
+import type { Session } from './session.ts';
+import { Tab } from './tab.ts';
 import { settlesWithin } from './waiting.ts';
 
 const WINDOW_SIZE = [1280, 838] as const;
@@ -71,6 +72,27 @@ async function createWindow(page: Page): Promise<void> {
     return createWindow(page);
   }
   launch.noteProcesses();
+}
+
+/** Runs `use` in a window that no agent sees, and closes it afterwards. */
+export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => Promise<Result>): Promise<Result> {
+  const { browser, scope } = page;
+  const open = async (session: Session, from: string) => {
+    const handle = await session.openWindow(from);
+    browser.tabs.conceal(handle);
+    return handle;
+  };
+  const tab = new Tab(
+    'helper',
+    await page.withSession((session, from) => browser.windows.run(() => open(session, from))),
+  );
+  tab.dialogPolicy = { action: 'dismiss', applyTo: 'all' };
+  const helper = new Page(browser, tab, { ...scope, remarks: [] });
+  try {
+    return await use(helper);
+  } finally {
+    await unlessInterrupted(helper.despiteCancellation().withSession((session, handle) => session.closeWindow(handle)));
+  }
 }
 
 export async function closeWindow(page: Page): Promise<void> {

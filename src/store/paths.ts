@@ -15,6 +15,8 @@ export interface Paths {
   actionLog: string;
   /** Scratch space of the running browser. */
   runtime: string;
+  /** Downloads that are still arriving. */
+  partialDownloads: string;
   downloads: string;
 }
 
@@ -31,6 +33,7 @@ export function resolvePaths(): Paths {
     daemonRecord: join(data, 'daemon.json'),
     actionLog: join(log, 'actions.log'),
     runtime: join(data, 'runtime'),
+    partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),
   };
 }

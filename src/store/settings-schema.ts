@@ -22,7 +22,7 @@ const siteList = z.array(site, 'must be a list of sites').default([]);
 const rulings = z.partialRecord(z.enum(PERMISSIONS), oneOf(RULINGS), `takes only ${PERMISSIONS.join(', ')}`);
 
 export const settingsSchema = z.strictObject({
-  version: z.literal(SETTINGS_VERSION).default(SETTINGS_VERSION),
+  version: z.literal(SETTINGS_VERSION, 'must be the number 1').default(SETTINGS_VERSION),
   port: whole(0, 65_535).default(8833),
   engine: oneOf(ENGINE_NAMES).default(process.platform === 'darwin' ? 'safari' : 'minibrowser'),
   headless: flag,
@@ -33,6 +33,9 @@ export const settingsSchema = z.strictObject({
   driver_path: z.string('must be a path').optional(),
   webdriver_url: webUrl.optional(),
   search_url: webUrl.refine((text) => text.includes('%s'), 'must hold %s').default('https://duckduckgo.com/?q=%s'),
+  accept_insecure_certs: flag,
+  download_proxy: webUrl.optional(),
+  download_proxy_bypass: siteList,
   call_wait_ms: whole(100, 48_000).default(45_000),
   command_timeout_ms: whole(500, 40_000).default(15_000),
   session_idle_ms: whole(100, 86_400_000).default(1_800_000),

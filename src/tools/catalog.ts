@@ -1,9 +1,15 @@
+import { dialogTools } from './dialogs.ts';
+import { emulationTools } from './emulation.ts';
+import { fileTools } from './files.ts';
 import { flowTools } from './flow.ts';
+import { inspectingTools } from './inspecting.ts';
+import { logTools } from './logs.ts';
 import { navigationTools } from './navigation.ts';
 import { outputTools } from './output.ts';
 import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
 import { scriptingTools } from './scripting.ts';
+import { stateTools } from './state.ts';
 import { tabTools } from './tabs.ts';
 import type { Tool } from './tool.ts';
 import { typingTools } from './typing.ts';
@@ -12,11 +18,17 @@ export const FAMILIES: Record<string, Tool[]> = {
   Navigation: navigationTools,
   Tabs: tabTools,
   Reading: readingTools,
+  Inspecting: inspectingTools,
   Pointer: pointerTools,
   'Keys and forms': typingTools,
+  Dialogs: dialogTools,
   Flow: flowTools,
   Output: outputTools,
+  Files: fileTools,
   Scripts: scriptingTools,
+  Logs: logTools,
+  'Cookies and storage': stateTools,
+  Emulation: emulationTools,
 };
 
 export function catalog(set: 'core' | 'all'): Tool[] {

@@ -44,4 +44,18 @@ const resume = definePipelineTool({
   input: { id: z.string().min(1) },
 });
 
-export const flowTools = [waitFor, resume];
+const batch = definePipelineTool({
+  name: 'batch',
+  description: 'Run up to 25 tool calls in order. Stops at the first error.',
+  result:
+    "Each step's result. It stops at the first error, and says where. Each step is gated and logged like a call of its own.",
+  effect: 'acts',
+  input: {
+    steps: z
+      .array(z.strictObject({ tool: z.string(), arguments: z.record(z.string(), z.unknown()).optional() }))
+      .min(1)
+      .max(25),
+  },
+});
+
+export const flowTools = [waitFor, batch, resume];

@@ -45,6 +45,8 @@ function loggableArguments(
     const names = typeof given === 'object' && given !== null ? Object.keys(given).slice(0, MAX_LIST_ITEMS) : [];
     return Object.fromEntries(names.map((name) => [safe(clip(name, 40)), MASK]));
   }
+  // Each step of a batch has a line of its own.
+  if (tool.name === 'batch') return { steps: (args.steps as { tool: string }[]).map((step) => safe(step.tool)) };
   const show = (value: unknown, name: string, isTyped: boolean): unknown => {
     if (Array.isArray(value)) return value.slice(0, MAX_LIST_ITEMS).map((item) => show(item, name, isTyped));
     if (typeof value === 'object' && value !== null) {

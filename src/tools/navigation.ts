@@ -4,7 +4,7 @@ import { maskUserInfo } from '../common/redact.ts';
 import { openExternally } from '../safari/external-links.ts';
 import * as loads from '../safari/navigation.ts';
 import type { Page } from '../safari/page.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Scope } from '../safari/scope.ts';
 import { defineTool, text } from './tool.ts';
 
 const LOAD_RESULT = 'As `navigate`.';
@@ -12,12 +12,7 @@ const LOAD_RESULT = 'As `navigate`.';
 export const address = z.string().min(1).max(2_000_000);
 
 /** Reads an address, and fails unless the owner lets agents load it. */
-export async function permittedUrl(
-  access: Page['scope']['access'],
-  settings: Settings,
-  input: string,
-  from?: string,
-): Promise<URL> {
+export async function permittedUrl({ access, settings }: Scope, input: string, from?: string): Promise<URL> {
   const url = parseAddress(input, settings.search_url);
   await access.demandToLoad(url, from);
   return url;
@@ -36,8 +31,8 @@ const navigate = defineTool({
   core: true,
   page: 'opens',
   input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
-  async run({ page, scope, settings }, { url, timeout_ms }) {
-    return text(await open(page, await permittedUrl(scope.access, settings, url, page.tab.url), timeout_ms));
+  async run({ page, scope }, { url, timeout_ms }) {
+    return text(await open(page, await permittedUrl(scope, url, page.tab.url), timeout_ms));
   },
 });
 

@@ -7,6 +7,7 @@ import type { InlineImage } from '../safari/images.ts';
 export interface Outcome {
   code: ErrorCode | 'ok';
   texts: string[];
+  halts?: boolean | undefined;
   image?: InlineImage | undefined;
 }
 

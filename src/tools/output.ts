@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toInlineImage } from '../safari/images.ts';
+import { renderHtml as render } from '../safari/render-html.ts';
 import { capture } from '../safari/screenshots.ts';
 import { isPlainFileName } from '../store/downloads-folder.ts';
 import { defineTool, selector, text } from './tool.ts';
@@ -9,7 +10,7 @@ export const filename = z
   .refine(isPlainFileName, 'must be a plain file name, with no folder and no leading dot')
   .optional();
 
-export function withExtension(name: string, extension: string): string {
+function withExtension(name: string, extension: string): string {
   return name.toLowerCase().endsWith(extension) ? name : name + extension;
 }
 
@@ -29,4 +30,31 @@ const screenshot = defineTool({
   },
 });
 
-export const outputTools = [screenshot];
+const pdfExport = defineTool({
+  name: 'pdf_export',
+  description: 'Save the page as a searchable PDF. Gives the path.',
+  result: 'The path. A4 pages of images, under a searchable text layer and live links. At most 100 pages.',
+  effect: 'reads',
+  input: { filename },
+  async run({ page, scope }, args) {
+    const pdf = await (await import('../safari/pdf.ts')).exportPdf(page);
+    const name = args.filename ?? (page.tab.title.replace(/[/\\]/g, '-') || 'page');
+    return text(await scope.downloads.write(withExtension(name, '.pdf'), pdf));
+  },
+});
+
+const renderHtml = defineTool({
+  name: 'render_html',
+  description: 'Show HTML in the tab, scripts running. baseURL only resolves links.',
+  result:
+    '`rendered`, then evidence. The document has no origin, so no cookies or storage. With `baseURL` it loads nothing from that host, and elsewhere only from origins that the HTML names.',
+  effect: 'acts',
+  page: 'opens',
+  input: { html: z.string(), baseURL: z.url({ protocol: /^https?$/, error: 'not an http or https URL' }).optional() },
+  async run({ page }, { html, baseURL }) {
+    await render(page, html, baseURL === undefined ? undefined : new URL(baseURL));
+    return text('rendered');
+  },
+});
+
+export const outputTools = [screenshot, pdfExport, renderHtml];

@@ -1,7 +1,7 @@
 /** Cutting long results, and saying how to get the rest. */
 import { ToolError } from '../common/errors.ts';
 import { safeCut } from '../common/text.ts';
-import { DEFAULT_MAX_CHARS, LARGEST_MAX_CHARS } from './tool.ts';
+import { DEFAULT_MAX_CHARS, LARGEST_MAX_CHARS, type ListPaging } from './tool.ts';
 
 export function pageOfText(text: string, maxChars = DEFAULT_MAX_CHARS, offset = 0): string {
   if (offset > text.length) {
@@ -18,7 +18,8 @@ export function pageOfText(text: string, maxChars = DEFAULT_MAX_CHARS, offset = 
 /** The JSON of one page of entries, and a note if others remain. A log's `offset` counts back from its newest entry. */
 export function pageOfList(
   entries: unknown[],
-  paging: { limit: number; newest?: true },
+  paging: ListPaging,
+  toText: (entry: unknown) => string,
   limit: number | undefined,
   offset = 0,
 ): string[] {
@@ -27,13 +28,14 @@ export function pageOfList(
   // An agent that names a limit wants that many.
   let room = limit === undefined ? DEFAULT_MAX_CHARS : LARGEST_MAX_CHARS / 2;
   for (const entry of ordered.slice(offset, offset + (limit ?? paging.limit))) {
-    const json = JSON.stringify(entry);
+    const json = toText(entry);
     room -= json.length + 1;
     if (room < 0 && taken.length > 0) break;
     taken.push(json);
   }
   const next = offset + taken.length;
-  const json = `[${(paging.newest ? taken.reverse() : taken).join(',')}]`;
+  if (paging.newest) taken.reverse();
+  const json = paging.asLines ? taken.join('\n') : `[${taken.join(',')}]`;
   const rest = `${entries.length - next} ${paging.newest ? 'older' : 'more'} entries remain. Continue with offset=${next}`;
   return next < entries.length ? [json, rest] : [json];
 }

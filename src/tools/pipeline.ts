@@ -1,5 +1,5 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
-import { ToolError } from '../common/errors.ts';
+import { messageOf, ToolError } from '../common/errors.ts';
 import type { CallResult } from '../common/owner-api.ts';
 import { clip } from '../common/text.ts';
 import type { Gate } from '../gate/gate.ts';
@@ -11,11 +11,12 @@ import type { ActionLog } from '../store/action-log.ts';
 import type { DownloadsFolder } from '../store/downloads-folder.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
+import { runBatch } from './batch.ts';
 import { Call } from './call.ts';
 import { type Job, Jobs } from './jobs.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
-import { pageOfList, pageOfText } from './paging.ts';
+import { present } from './present.ts';
 import { runTool } from './run-tool.ts';
 import { KnownSecrets } from './secrets.ts';
 import type { Output, Tool } from './tool.ts';
@@ -50,7 +51,7 @@ export class Pipeline {
 
   /** For the daemon's own visits to the browser, between calls. */
   scopeFor(agent: Agent, signal: AbortSignal): Scope {
-    return this.scope(new Call(agent, '', {}), this.options.policy().gate, signal);
+    return this.scope(new Call(agent, '', {}), signal);
   }
 
   close(): Promise<void> {
@@ -62,7 +63,11 @@ export class Pipeline {
     const resumed = tool.name === 'resume' ? this.jobs.get(String(args.id)) : undefined;
     const cancellation = new AbortController();
     const cancel = resumed?.cancel ?? (() => cancellation.abort());
-    const outcome = resumed?.outcome ?? this.run(call, tool, args, cancellation.signal);
+    const start = () =>
+      tool.kind === 'pipeline'
+        ? this.runSteps(call, args, cancellation.signal)
+        : this.run(call, tool, args, cancellation.signal);
+    const outcome = resumed?.outcome ?? start();
     signal.addEventListener('abort', cancel);
     const isFinished = await settlesWithin(outcome, this.options.callWaitMs);
     signal.removeEventListener('abort', cancel);
@@ -84,21 +89,20 @@ export class Pipeline {
     return { tool, args: call.args };
   }
 
-  private async run(call: Call, tool: Tool, args: Arguments, signal: AbortSignal): Promise<Outcome> {
+  private async run(
+    call: Call,
+    tool: Exclude<Tool, { kind: 'pipeline' }>,
+    args: Arguments,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
     const { browser } = this.options;
     let scope: Scope | undefined;
     let outcome: Outcome;
     try {
-      if (tool.kind === 'pipeline')
-        throw new ToolError('invalid_argument', `${tool.name} cannot run here. Call it by itself.`);
-      const { settings, gate } = this.options.policy();
-      scope = this.scope(call, gate, signal);
-      const context = { browser, scope, settings };
-      outcome = this.present(
-        tool,
-        args,
-        await this.outputOf(call, tool, args, () => runTool(tool, args, call, context)),
-      );
+      scope = this.scope(call, signal);
+      const context = { browser, scope };
+      const output = await this.outputOf(call, tool, args, () => runTool(tool, args, call, context));
+      outcome = present(tool, args, output, (text) => this.mask(text, tool));
     } catch (error) {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
@@ -119,21 +123,25 @@ export class Pipeline {
     return output;
   }
 
-  /** Masks before it cuts, so that no cut splits a secret. */
-  private present(tool: Tool, args: Arguments, { text, list, image, notes = [] }: Output): Outcome {
-    const { max_chars, limit, offset } = args as Record<string, number | undefined>;
-    const mask = (value: string) => this.mask(value, tool);
-    const texts =
-      text === undefined ? [] : [tool.paging === 'text' ? pageOfText(mask(text), max_chars, offset) : mask(text)];
-    if (list) {
-      const paging = typeof tool.paging === 'object' ? tool.paging : { limit: list.length };
-      const [json = '', ...rest] = pageOfList(list, paging, tool.paging ? limit : list.length, offset);
-      texts.push(
-        JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? mask(value) : value)),
-        ...rest,
-      );
-    }
-    return { code: 'ok', texts: [...texts, ...notes.map(mask)], image };
+  /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
+  private async runSteps(batch: Call, args: Arguments, signal: AbortSignal): Promise<Outcome> {
+    const steps = (args.steps as { tool: string; arguments?: unknown }[]).map((step, index) => {
+      const call = new Call(batch.agent, step.tool, step.arguments);
+      try {
+        const valid = this.validate(call);
+        if (valid.tool.kind === 'pipeline')
+          throw new ToolError('invalid_argument', `${call.name} cannot be a step. Call it by itself.`);
+        return { call, tool: valid.tool, args: valid.args };
+      } catch (error) {
+        throw new ToolError('invalid_argument', `In step ${index + 1}, so nothing has run: ${messageOf(error)}`);
+      }
+    });
+    return runBatch(batch, steps, async ({ call, tool, args }) => {
+      call.startedAt = performance.now();
+      const outcome = await this.run(call, tool, args, signal);
+      this.log(call, outcome);
+      return outcome;
+    });
   }
 
   /** A script can read any password, so masking its result would hide nothing. */
@@ -142,11 +150,13 @@ export class Pipeline {
     return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, '***'), masked);
   }
 
-  private scope(call: Call, access: Gate, signal: AbortSignal): Scope {
+  private scope(call: Call, signal: AbortSignal): Scope {
+    const { settings, gate } = this.options.policy();
     return {
       agent: call.agent,
       signal,
-      access,
+      access: gate,
+      settings,
       downloads: this.options.downloads,
       mentions: new Map(),
       remarks: [],
@@ -162,6 +172,6 @@ export class Pipeline {
 function inProgress({ id, call }: Job): ToolError {
   return new ToolError(
     'in_progress',
-    `${call.name} is still running. Call resume with id "${id}" to wait for it; do not repeat it.`,
+    `${call.name} is still running${call.progress ? `, ${call.progress}` : ''}. Call resume with id "${id}" to wait for it; do not repeat it.`,
   );
 }

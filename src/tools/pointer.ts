@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { ToolError } from '../common/errors.ts';
+import * as gestures from '../safari/gestures.ts';
 import { parseModifiers } from '../safari/key-chords.ts';
 import * as pointer from '../safari/pointer.ts';
+import { scroll as scrollBy } from '../safari/scroll.ts';
 import { defineTool, selector, text } from './tool.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
@@ -32,4 +34,43 @@ const click = defineTool({
   },
 });
 
-export const pointerTools = [click];
+const hover = defineTool({
+  name: 'hover',
+  description: 'Move the pointer over an element.',
+  result: '`hovered`, then evidence.',
+  effect: 'acts',
+  input: { selector },
+  async run({ page }, args) {
+    await gestures.hover(page, args.selector);
+    return text('hovered');
+  },
+});
+
+const drag = defineTool({
+  name: 'drag',
+  description: 'Drag one element onto another. Both are selectors.',
+  result:
+    '`dragged`, then evidence. A pointer-driven drag uses real input. HTML drag and drop is made by script, as WebDriver never drops.',
+  effect: 'acts',
+  input: { from: selector, to: selector },
+  async run({ page }, { from, to }) {
+    await gestures.drag(page, from, to);
+    return text('dragged');
+  },
+});
+
+const distance = z.number().optional();
+
+const scroll = defineTool({
+  name: 'scroll',
+  description:
+    'Scroll to x, y or by dx, dy; by default one screen down. selector alone is brought into view; with a distance, it is what scrolls.',
+  result:
+    'The new position and whether it is the end, then evidence. Where the document itself does not scroll, its main scroller does.',
+  effect: 'acts',
+  core: true,
+  input: { selector: selector.optional(), x: distance, y: distance, dx: distance, dy: distance },
+  run: async ({ page }, { selector, x, y, dx, dy }) => text(await scrollBy(page, selector, { x, y, dx, dy })),
+});
+
+export const pointerTools = [click, hover, drag, scroll];

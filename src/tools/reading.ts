@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { readOutline, stitch } from '../safari/frame-tree.ts';
+import { toInlineImage } from '../safari/images.ts';
 import { findFirst } from '../safari/locate.ts';
+import { captureWithRefs, lacksNames } from '../safari/marked-screenshot.ts';
 import type { Page } from '../safari/page.ts';
 import { defineTool, selector, text } from './tool.ts';
 
-export const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
+const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
 
 /** The frame and element that an optional selector narrows a reading to. */
-export async function readingRoot(page: Page, within: string | undefined) {
+async function readingRoot(page: Page, within: string | undefined) {
   return within === undefined ? { frame: page.top, ref: undefined } : findFirst(page, within);
 }
 
-export function limitLines(outline: string, maxNodes: number | undefined): string {
+function limitLines(outline: string, maxNodes: number | undefined): string {
   if (outline === '') return '(Nothing is visible.)';
   const lines = maxNodes === undefined ? [] : outline.split('\n');
   if (maxNodes === undefined || lines.length <= maxNodes) return outline;
@@ -51,4 +53,43 @@ const readText = defineTool({
   },
 });
 
-export const readingTools = [accessibilityTree, readText];
+const inspectPage = defineTool({
+  name: 'inspect_page',
+  description: 'The outline, plus a screenshot with refs drawn on it when many controls lack names.',
+  result: 'The outline, and the screenshot where at least three controls, and a quarter of all, have no name.',
+  effect: 'reads',
+  paging: 'text',
+  input: { ...outlineLimits, force_screenshot: z.boolean().optional() },
+  async run({ page }, args) {
+    const outline = await readOutline(page.top, { maxDepth: args.max_depth });
+    const lines = text(limitLines(outline.text, args.max_nodes));
+    if (!args.force_screenshot && !lacksNames(outline.text)) return lines;
+    const { png, cssWidth } = await captureWithRefs(page, outline);
+    return { ...lines, image: await toInlineImage(png, cssWidth) };
+  },
+});
+
+const readPage = defineTool({
+  name: 'read_page',
+  description: 'The page as Markdown, with link URLs. article (default) keeps only the main content.',
+  result:
+    'Markdown with headings, links, tables and code. With `selector`, all of that element. A second block says when `article` left much out.',
+  effect: 'reads',
+  core: true,
+  paging: 'text',
+  input: { mode: z.enum(['article', 'full']).optional(), selector: selector.optional() },
+  async run({ page }, args) {
+    const { frame: root, ref } = await readingRoot(page, args.selector);
+    const reading = stitch(root, (frame) => frame.current.markup(frame === root ? ref : undefined));
+    const [{ text: html }, { articleIn, toMarkdown }] = await Promise.all([reading, import('../safari/markdown.ts')]);
+    const article = args.mode === 'full' || ref !== undefined ? undefined : articleIn(html);
+    if (!article) return text(toMarkdown(html));
+    const share = Math.round(article.share * 100);
+    return text(
+      article.markdown,
+      ...(share < 90 ? [`This is the article, ${share}% of the page's text. Mode full has all of it.`] : []),
+    );
+  },
+});
+
+export const readingTools = [accessibilityTree, inspectPage, readText, readPage];

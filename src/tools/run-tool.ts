@@ -1,4 +1,5 @@
 /** The middle of the pipeline: gate, wait for the browser, tool, settle. */
+import { clip } from '../common/text.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
 import { Page } from '../safari/page.ts';
 import { ensureWindow } from '../safari/windows.ts';
@@ -7,6 +8,7 @@ import type { Call } from './call.ts';
 import type { Context, Output, Tool } from './tool.ts';
 
 const MAX_ACTION_CHARS = 1500;
+const MIN_EVIDENCE_CHARS = 400;
 
 type PageTool = Extract<Tool, { kind: 'page' }>;
 
@@ -49,9 +51,12 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
   const output = await tool.run({ ...context, page }, args);
   if (!page.watch || tool.returnsData)
     return withLines(output, scope.remarks, tool.returnsData || tool.effect === 'reads');
-  const budget = MAX_ACTION_CHARS - [output.text, ...scope.remarks, ''].join('\n').length;
-  const evidence = await gatherEvidence(page.watch, budget);
-  return withLines(output, [...scope.remarks, ...evidence]);
+  const room = () => MAX_ACTION_CHARS - [output.text, ...scope.remarks, ''].join('\n').length;
+  const evidence = (await gatherEvidence(page.watch, room())).join('\n');
+  return withLines(output, [
+    ...scope.remarks,
+    ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),
+  ]);
 }
 
 /** Lines follow an action's word, and stand apart from data. */

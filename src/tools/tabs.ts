@@ -38,8 +38,8 @@ const newTab = defineBrowserTool({
   effect: 'acts',
   core: true,
   input: { url: address.optional() },
-  async run({ browser, scope, settings }, { url }) {
-    const target = url === undefined ? undefined : await permittedUrl(scope.access, settings, url);
+  async run({ browser, scope }, { url }) {
+    const target = url === undefined ? undefined : await permittedUrl(scope, url);
     return text(await loadInNewTab(browser, scope, target && ((page) => open(page, target))));
   },
 });

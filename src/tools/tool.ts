@@ -1,17 +1,24 @@
 /** What a tool is. Its schema, annotations, docs, permission checks and log line all derive from this one object. */
+
 import { z } from 'zod';
+import type { ErrorCode } from '../common/errors.ts';
 import type { Permission } from '../common/permissions.ts';
 import type { Browser } from '../safari/browser.ts';
 import type { InlineImage } from '../safari/images.ts';
 import type { Page } from '../safari/page.ts';
 import type { Scope } from '../safari/scope.ts';
-import type { Settings } from '../store/settings-schema.ts';
 
 export interface Output {
   text?: string;
   /** Entries for a JSON array, which is cut by whole entries. */
   list?: unknown[];
+  /** Any other JSON. */
+  json?: unknown;
   image?: InlineImage;
+  /** It did only a part of its job. The text says which. */
+  failed?: ErrorCode | undefined;
+  /** No error, and yet a batch must not go on as if it had worked. */
+  halts?: boolean;
   /** Each becomes a text block of its own, so that the first stays bare. */
   notes?: string[];
 }
@@ -19,11 +26,18 @@ export interface Output {
 export interface Context {
   browser: Browser;
   scope: Scope;
-  settings: Settings;
 }
 
 export interface PageContext extends Context {
   page: Page;
+}
+
+export interface ListPaging {
+  limit: number;
+  /** Keep the end, as of a log. */
+  newest?: true;
+  /** The entries are lines of text, not JSON. */
+  asLines?: true;
 }
 
 interface Definition<Shape extends z.ZodRawShape> {
@@ -38,8 +52,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   core?: true;
   permission?: Permission;
   input: Shape;
-  /** Adds `max_chars` and `offset`, or `limit` with this default and `offset`. `newest` keeps a log's end. */
-  paging?: 'text' | { limit: number; newest?: true };
+  /** Adds `max_chars` and `offset`, or `limit` with this default and `offset`. */
+  paging?: 'text' | ListPaging;
   /** Arguments that hold typed text. They are logged only once the call has seen them go to no password field. */
   typed?: (keyof Shape & string)[];
   /** How the log shows an argument that may hold a secret. */
@@ -96,6 +110,10 @@ function schemaOf<Shape extends z.ZodRawShape>({ input, paging }: Definition<Sha
 
 export function text(value: string, ...notes: string[]): Output {
   return { text: value, notes };
+}
+
+export function json(value: unknown, ...notes: string[]): Output {
+  return { json: value, notes };
 }
 
 export function list(entries: unknown[], ...notes: string[]): Output {

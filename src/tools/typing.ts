@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import { fill as fillField, readBack } from '../safari/fill.ts';
+import { fillAll, fill as fillField, readBack } from '../safari/fill.ts';
 import { parseChord } from '../safari/key-chords.ts';
 import * as keyboard from '../safari/keyboard.ts';
+import type { Page } from '../safari/page.ts';
+import { submit as submitForm } from '../safari/submit.ts';
 import { modifiers } from './pointer.ts';
-import { defineTool, selector, text } from './tool.ts';
+import { defineTool, type Output, selector, text } from './tool.ts';
 
 const fill = defineTool({
   name: 'fill',
@@ -49,4 +51,47 @@ const pressKey = defineTool({
   },
 });
 
-export const typingTools = [fill, typeText, pressKey];
+const fillForm = defineTool({
+  name: 'fill_form',
+  description: 'Fill several fields as fill does, then optionally submit their form.',
+  result:
+    'One line per field, then evidence. If a field fails, the others are still filled, nothing is submitted, and the result is an error.',
+  effect: 'acts',
+  typed: ['fields'],
+  input: {
+    fields: z
+      .array(z.strictObject({ selector, value: z.string() }))
+      .min(1)
+      .max(50),
+    submit: z.boolean().optional(),
+  },
+  async run({ page }, args) {
+    const { lines, failed } = await fillAll(page, args.fields);
+    if (failed)
+      return {
+        failed,
+        text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
+      };
+    if (!args.submit) return text(lines.join('\n'));
+    const submission = await submitAndReport(page, args.fields.at(-1)?.selector);
+    return { ...submission, text: [...lines, submission.text].join('\n') };
+  },
+});
+
+async function submitAndReport(page: Page, from: string | undefined): Promise<Output> {
+  const invalid = await submitForm(page, from);
+  return invalid.length > 0
+    ? { text: ['The form was not sent. These fields fail validation:', ...invalid].join('\n'), halts: true }
+    : text('submitted');
+}
+
+const submit = defineTool({
+  name: 'submit',
+  description: 'Submit the form of an element, by default of the focused one.',
+  result: '`submitted`, then evidence; or the fields that fail validation.',
+  effect: 'acts',
+  input: { selector: selector.optional() },
+  run: ({ page }, args) => submitAndReport(page, args.selector),
+});
+
+export const typingTools = [fill, fillForm, typeText, pressKey, submit];

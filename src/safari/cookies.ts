@@ -1,0 +1,84 @@
+/** WebDriver reads and sets only the cookies of the page that it shows. For other addresses a helper window goes there. */
+import { isWebUrl, parseUrl } from '../common/address.ts';
+import { ToolError } from '../common/errors.ts';
+import { navigate } from './navigation.ts';
+import type { Page } from './page.ts';
+import { inHelperWindow } from './windows.ts';
+
+/** Small, harmless and seldom redirected. A 404 serves as well. */
+const INERT_NAME = 'robots.txt';
+const HELPER_LOAD_MS = 10_000;
+
+export interface Cookie {
+  name: string;
+  value: string;
+  /** With a leading dot if subdomains get it too. */
+  domain: string;
+  path: string;
+  secure: boolean;
+  httpOnly: boolean;
+  sameSite: 'Strict' | 'Lax' | 'None';
+  /** Epoch seconds. Undefined for a session cookie. */
+  expiry?: number | undefined;
+}
+
+export function isWithinDomain(host: string, domain: string): boolean {
+  return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);
+}
+
+export function isWithinPath(path: string, cookiePath: string): boolean {
+  return `${path}/`.startsWith(cookiePath.endsWith('/') ? cookiePath : `${cookiePath}/`);
+}
+
+export async function cookiesOfPage(page: Page): Promise<Cookie[]> {
+  const cookies = (await page.command((driver) => driver.getAllCookies())) as unknown as Cookie[];
+  // A cookie with no SameSite reads back as None, which browsers don't allow without Secure.
+  return cookies.map((cookie) =>
+    cookie.sameSite === 'None' && !cookie.secure ? { ...cookie, sameSite: 'Lax' } : cookie,
+  );
+}
+
+/** The cookies that the browser would send to this address. */
+export function cookiesFor(page: Page, url: URL): Promise<Cookie[]> {
+  const folder = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
+  const isNear = (here: URL) => here.origin === url.origin && folder(here.pathname) === folder(url.pathname);
+  return visiting(page, url, isNear, async (there) =>
+    (await cookiesOfPage(there)).filter(({ path }) => isWithinPath(url.pathname, path)),
+  );
+}
+
+/** `url` is an address that the cookie applies to. Gives the cookie as the browser kept it. */
+export function storeCookie(page: Page, url: URL, { domain, expiry, ...cookie }: Cookie): Promise<Cookie | undefined> {
+  const isNear = (here: URL) => here.origin === url.origin && isWithinPath(here.pathname, cookie.path);
+  const place = new URL(url.origin);
+  place.pathname = cookie.path.replace(/\/?$/, '/');
+  return visiting(page, place, isNear, async (there) => {
+    // Given a domain, the driver puts a dot before it. So a host-only cookie is sent without.
+    const given = { ...cookie, ...(domain.startsWith('.') && { domain }), ...(expiry !== undefined && { expiry }) };
+    await there.command((driver) => driver.addCookie(given));
+    return (await cookiesOfPage(there)).find(
+      (kept) => kept.name === cookie.name && kept.path === cookie.path && kept.domain === domain,
+    );
+  });
+}
+
+async function visiting<Result>(
+  page: Page,
+  url: URL,
+  isNear: (here: URL) => boolean,
+  use: (there: Page) => Promise<Result>,
+): Promise<Result> {
+  // Cookies go by the address that the document was loaded from, whatever it has pushed since.
+  const here = parseUrl((await page.top.current.status()).loadedFrom);
+  if (here && isWebUrl(here) && isNear(here)) return use(page);
+  const inert = new URL(INERT_NAME, url);
+  page.scope.access.admit(inert.href);
+  return inHelperWindow(page, async (helper) => {
+    await navigate(helper, inert, HELPER_LOAD_MS);
+    if (parseUrl(helper.top.url)?.hostname === url.hostname) return use(helper);
+    throw new ToolError(
+      'unsupported',
+      `Cookies of ${url.host} can be reached only from a page there, and ${inert.href} gave none. Navigate there first.`,
+    );
+  });
+}

@@ -1,0 +1,77 @@
+/** Downloads that the daemon makes itself, with the browser's cookies. */
+import { createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { extension } from 'mime-types';
+import { isWebUrl, parseUrl } from '../common/address.ts';
+import { messageOf, ToolError } from '../common/errors.ts';
+import type { DownloadRequest } from '../common/page-api.ts';
+import { clip } from '../common/text.ts';
+import { makePrivateFolder } from '../store/paths.ts';
+import type { Frame } from './frame.ts';
+
+export interface Source {
+  body: AsyncIterable<Uint8Array>;
+  type: string;
+  /** The name that the server gave, or else the one in the address. */
+  name?: string | undefined;
+  isNamedByServer?: boolean;
+}
+
+/** Saves what `request` leads to and gives the path. Nothing reaches the downloads folder until it is whole. */
+export async function download(frame: Frame, request: DownloadRequest, filename?: string): Promise<string> {
+  const { browser, scope } = frame.page;
+  const url = parseUrl(request.url);
+  if (!url || !(isWebUrl(url) || /^(blob|data):$/.test(url.protocol))) {
+    throw new ToolError(
+      'invalid_argument',
+      'Only http, https, blob and data URLs can be downloaded. Give one of those.',
+    );
+  }
+  if (!isWebUrl(url)) await scope.access.demand('download', frame.site);
+  const { partialDownloads } = browser.options.paths;
+  makePrivateFolder(partialDownloads);
+  const folder = await mkdtemp(join(partialDownloads, 'file-'));
+  const partial = join(folder, 'body');
+  try {
+    const source = await open(frame, url, request);
+    await pipeline(source.body, createWriteStream(partial, { mode: 0o600 }), { signal: scope.signal });
+    return await scope.downloads.adopt(filename ?? nameFor(source, request), partial);
+  } catch (error) {
+    if (error instanceof ToolError || scope.signal.aborted) throw error;
+    const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    throw new ToolError(
+      'navigation_failed',
+      `The download failed (${clip(reason, 200)}), and nothing was saved. Check the address.`,
+    );
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function open(frame: Frame, url: URL, request: DownloadRequest): Promise<Source> {
+  if (isWebUrl(url)) return (await import('./http-download.ts')).fetchFile(frame, url, request.form);
+  if (url.protocol === 'blob:') return openBlob(frame, url.href);
+  const { body, headers } = await fetch(url);
+  return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '' };
+}
+
+async function openBlob(frame: Frame, url: string): Promise<Source> {
+  let chunk = await frame.current.readBlob(url, 0);
+  async function* body() {
+    for (let offset = 0; ; chunk = await frame.seen.readBlob(url, offset)) {
+      const bytes = Buffer.from(chunk.base64, 'base64');
+      yield bytes;
+      offset += bytes.length;
+      if (chunk.isLast || bytes.length === 0) return;
+    }
+  }
+  return { body: body(), type: String(chunk.type) };
+}
+
+function nameFor({ name, isNamedByServer, type }: Source, request: DownloadRequest): string {
+  const chosen = (isNamedByServer ? name : request.filename || name) || 'download';
+  const suffix = !type.includes('octet-stream') && !chosen.includes('.') && extension(type);
+  return suffix ? `${chosen}.${suffix}` : chosen;
+}

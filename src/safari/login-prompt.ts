@@ -1,0 +1,30 @@
+/** The browser's prompt for an HTTP login is native. WebDriver sees only a load that has gone silent. */
+import { isWebUrl, parseUrl, withLogin } from '../common/address.ts';
+import type { Watch } from './watch.ts';
+
+const SUSPICIOUS_SILENCE_MS = 2000;
+
+/** When each watch's load will be looked into. Each is looked into once. */
+const probeAt = new WeakMap<Watch, number>();
+
+/** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
+export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefined> {
+  const { scope, browser, top } = watch.page;
+  const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
+  probeAt.set(watch, Date.now() < due ? due : Number.POSITIVE_INFINITY);
+  const url = parseUrl(watch.destination ?? '');
+  if (Date.now() < due || !url || !isWebUrl(url) || !scope.access.admits(url.href)) return undefined;
+
+  const { asksForLogin } = await import('./http-client.ts');
+  const plain = withLogin(url, undefined);
+  const stored = browser.options.loginFor(url.origin);
+  // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
+  const known = browser.httpLogins.get(url.origin);
+  if (!(await asksForLogin(scope.settings, plain, known)) || !(await watch.isNavigating())) return undefined;
+  await top.current.stopLoading();
+  const next =
+    stored && !known
+      ? 'Use navigate, which sends the stored one.'
+      : `Ask your user to set http_credentials for ${url.origin}.`;
+  return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
+}

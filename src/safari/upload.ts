@@ -1,0 +1,75 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, isAbsolute } from 'node:path';
+import { lookup } from 'mime-types';
+import { messageOf, ToolError } from '../common/errors.ts';
+import { clip } from '../common/text.ts';
+import { expandHome } from '../store/paths.ts';
+import type { Frame } from './frame.ts';
+import { isInterruption, unlessInterrupted } from './interruptions.ts';
+import { takeAim, waitForElement } from './locate.ts';
+import type { Page } from './page.ts';
+import { ELEMENT } from './page-script.ts';
+import { clickAimed, SINGLE_CLICK } from './pointer.ts';
+import { poll } from './waiting.ts';
+
+const CHOOSER_WAIT_MS = 2000;
+const ARRIVAL_WAIT_MS = 1000;
+const MAX_BYTES_BY_SCRIPT = 25 * 1024 * 1024;
+
+export async function upload(page: Page, selector: string, givenPath: string): Promise<void> {
+  const { access, signal } = page.scope;
+  const { frame, path } = await waitForElement(page, selector, async (element) => {
+    const { frame } = element;
+    // Before the path is looked at, so that a refused agent learns nothing about the owner's files.
+    await access.demand('upload', frame.site);
+    const path = await uploadablePath(page, givenPath);
+    if (await frame.seen.findFileInput(element.target)) return { frame, path };
+    const aimed = await takeAim(element);
+    const clicked = typeof aimed === 'string' ? aimed : await clickAimed(aimed, SINGLE_CLICK);
+    return typeof clicked === 'string' ? clicked : { frame, path };
+  });
+  (await page.startWatch()).include(frame);
+  const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
+  if (!input)
+    throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
+  if (input.ref !== undefined && (await sendThroughDriver(frame, input.ref, path))) return;
+
+  if ((await stat(path)).size > MAX_BYTES_BY_SCRIPT) {
+    throw new ToolError(
+      'unsupported',
+      'The driver could not set that input, and a script can pass only 25 MB. Use a smaller file.',
+    );
+  }
+  await unlessInterrupted(frame.seen.giveFile(basename(path), lookup(path) || '', await readFile(path, 'base64')));
+}
+
+async function uploadablePath({ scope }: Page, given: string): Promise<string> {
+  const expanded = expandHome(given);
+  if (!isAbsolute(expanded)) throw new ToolError('invalid_argument', 'path is relative. Start it with / or ~/.');
+  const path = await realpath(expanded).catch((error) => {
+    throw new ToolError('not_found', `There is no file at that path (${clip(messageOf(error), 300)}). Check it.`);
+  });
+  if (scope.access.isStateFile(path))
+    throw new ToolError('denied', "That file is among the daemon's own state. Choose another.");
+  // The driver would read a line feed as the start of a second path.
+  if (!(await stat(path)).isFile() || path.includes('\n'))
+    throw new ToolError('invalid_argument', 'That is no ordinary file. Name one.');
+  return path;
+}
+
+/** Returns false where it fails, as it has for some on Safari, and on any driver that runs on another machine. */
+async function sendThroughDriver(frame: Frame, ref: number, path: string): Promise<boolean> {
+  if (frame.page.browser.options.settings.webdriver_url) return false;
+  const hasArrived = async () => ((await frame.seen.fileInput())?.received.length ?? 0) > 0;
+  try {
+    await frame.page.command(async (driver) => {
+      const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
+      if (id) await driver.elementSendKeys(id, path);
+    }, frame.path);
+    return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.page.scope.signal)) ?? false;
+  } catch (error) {
+    if (isInterruption(error)) return true;
+    if (error instanceof ToolError && error.code === 'page_error') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Size } from './images.ts';
+import type { Page } from './page.ts';
+import { poll } from './waiting.ts';
+
+const RESIZE_WAIT_MS = 1000;
+
+/** WebDriver sizes the window, so the browser's own bars are added. Gives the size that the viewport really has. */
+export async function resizeViewport(
+  page: Page,
+  wanted: Partial<Record<keyof Size, number | undefined>>,
+): Promise<Size> {
+  const { top, scope } = page;
+  const before = await top.current.viewport();
+  const { width = before.width, height = before.height } = wanted;
+  if (width === before.width && height === before.height) return before;
+  const watch = await page.startWatch({ compareOutlines: false });
+  const outer = await page.command((driver) => driver.getWindowRect());
+  await page.command((driver) =>
+    driver.setWindowRect(null, null, width + outer.width - before.width, height + outer.height - before.height),
+  );
+  const hasChanged = async () => {
+    await top.current.nextFrame();
+    const now = await top.current.viewport();
+    return now.width !== before.width || now.height !== before.height;
+  };
+  await poll(hasChanged, RESIZE_WAIT_MS, scope.signal);
+  await watch.settle();
+  return top.current.viewport();
+}

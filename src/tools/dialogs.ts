@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { answerDialog, permissionFor } from '../safari/dialogs.ts';
+import { gatherEvidence } from '../safari/evidence.ts';
+import { unlessInterrupted } from '../safari/interruptions.ts';
+import { defineTool, json } from './tool.ts';
+
+const MAX_EVENTS = 10;
+const MAX_EVIDENCE_CHARS = 1200;
+
+const dialog = defineTool({
+  name: 'dialog',
+  description:
+    'Answer the open alert, confirm or prompt. With none open, set the answer for coming ones. clear drops that policy.',
+  result:
+    'JSON `{open, policy, events}`, then evidence of what the answer led to. Accepting a confirm or prompt needs `dialog_accept`. `apply_to: all` also sets the policy after answering. `clear` forgets the events too.',
+  effect: 'acts',
+  core: true,
+  page: 'leaves',
+  returnsData: true,
+  typed: ['prompt_text'],
+  input: {
+    action: z.enum(['accept', 'dismiss']).optional(),
+    prompt_text: z.string().max(10_000).optional(),
+    apply_to: z.enum(['next', 'all']).optional(),
+    clear: z.boolean().optional(),
+  },
+  async run({ page, scope }, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
+    const { tab } = page;
+    const { access } = scope;
+    await unlessInterrupted(page.top.current.ping());
+    const open = tab.dialog;
+    if (clear) {
+      tab.dialogPolicy = undefined;
+      tab.dialogs.clear();
+    }
+    if (action) {
+      const setsPolicy = !open || applyTo === 'all';
+      await access.demandToAct(tab.url);
+      await access.demand(permissionFor(action, setsPolicy ? undefined : open), tab.url);
+      if (setsPolicy) tab.dialogPolicy = { action, applyTo, promptText };
+    }
+    let evidence: string[] = [];
+    if (action && open) {
+      await page.withSession((session) => answerDialog(session, tab, { action, promptText }, 'the agent'));
+      const watch = await unlessInterrupted(page.resumeWatch());
+      if (watch) evidence = await gatherEvidence(watch, MAX_EVIDENCE_CHARS);
+    }
+    const { dialog: shown, dialogPolicy: policy } = tab;
+    const events = tab.dialogs.entries.filter((event) => access.admits(event.page)).slice(-MAX_EVENTS);
+    const state = {
+      open: shown ? { type: shown.type, text: shown.text } : null,
+      policy: policy ? { action: policy.action, apply_to: policy.applyTo } : null,
+      events: events.map(({ type, text, answer, by }) => ({ type, text, answer, by })),
+    };
+    return json(state, ...(evidence.length > 0 ? [evidence.join('\n')] : []));
+  },
+});
+
+export const dialogTools = [dialog];

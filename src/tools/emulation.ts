@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { resizeViewport } from '../safari/viewport.ts';
+import { defineTool, json } from './tool.ts';
+
+const side = z.int().min(100).max(8000);
+
+const emulate = defineTool({
+  name: 'emulate',
+  description: "Set the tab's user agent (empty clears), viewport size or zoom. Says what the browser could not do.",
+  result:
+    'JSON `{user_agent, width, height, zoom, unsupported}`: what holds now, and a list of what the engine could not do.',
+  effect: 'acts',
+  returnsData: true,
+  input: {
+    user_agent: z
+      .string()
+      .max(1000)
+      .regex(/^[ -~]*$/, 'not printable ASCII')
+      .optional(),
+    width: side.optional(),
+    height: side.optional(),
+    zoom: z.number().min(0.1).max(10).optional(),
+  },
+  async run({ page }, { user_agent, width, height, zoom = 1 }) {
+    if (user_agent !== undefined) page.tab.userAgent = user_agent || undefined;
+    const size = await resizeViewport(page, { width, height });
+    const unsupported = [
+      page.tab.userAgent &&
+        "user_agent: navigator.userAgent changes, though only after each page's first scripts. The User-Agent header does not.",
+      zoom !== 1 && 'zoom: WebDriver cannot zoom. A smaller viewport gives the same layout.',
+      (size.width !== (width ?? size.width) || size.height !== (height ?? size.height)) &&
+        'size: the window cannot take that size.',
+    ];
+    const { userAgent } = await page.top.current.status();
+    return json({ user_agent: userAgent, ...size, zoom: 1, unsupported: unsupported.filter(Boolean) });
+  },
+});
+
+const resize = defineTool({
+  name: 'resize',
+  description: 'Resize the viewport.',
+  result: "JSON `{width, height}`: the viewport's real size.",
+  effect: 'acts',
+  returnsData: true,
+  input: { width: side, height: side },
+  async run({ page }, wanted) {
+    const size = await resizeViewport(page, wanted);
+    const isExact = size.width === wanted.width && size.height === wanted.height;
+    return json(size, ...(isExact ? [] : ['The window cannot take the size that was asked for.']));
+  },
+});
+
+export const emulationTools = [emulate, resize];

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { ToolError } from '../common/errors.ts';
+import { CONSOLE_LEVELS } from '../common/page-messages.ts';
+import { clip } from '../common/text.ts';
+import { eachFrame, restoreFocus } from '../safari/frame-tree.ts';
+import { unlessInterrupted } from '../safari/interruptions.ts';
+import type { Page } from '../safari/page.ts';
+import { defineTool, json, list } from './tool.ts';
+
+const LATE_START = "Capture begins just after each page's first scripts";
+
+const time = (epochMs: number) => new Date(Math.min(Math.abs(epochMs), 8e15)).toISOString();
+
+/** Picks up what the page and its frames have gathered since the last call. */
+async function collect(page: Page): Promise<void> {
+  await unlessInterrupted(eachFrame(page.top, (frame) => frame.current.frames()).then(() => restoreFocus(page.top)));
+}
+
+function losses(dropped: number): string {
+  return dropped > 0 ? ` ${dropped} older entries were dropped.` : '';
+}
+
+const consoleLogs = defineTool({
+  name: 'console_logs',
+  description: "The tab's console messages and uncaught errors, across loads.",
+  result:
+    'JSON `[{level, message, at}]`: the newest entries, oldest first. `error` includes `exception` and `rejection`. A second block says what was missed.',
+  effect: 'reads',
+  core: true,
+  paging: { limit: 200, newest: true },
+  input: { level: z.enum(CONSOLE_LEVELS).optional() },
+  async run({ page, scope }, args) {
+    await collect(page);
+    const { console, droppedEvents } = page.tab;
+    const levels: unknown[] = args.level === 'error' ? ['error', 'exception', 'rejection'] : [args.level];
+    const entries = console.entries
+      .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.access.admits(entry.page))
+      .sort((a, b) => a.at - b.at)
+      .map(({ level, message, at }) => ({ level, message, at: time(at) }));
+    return list(
+      entries,
+      `${LATE_START}, so earlier messages were missed.${losses(droppedEvents + console.count - console.entries.length)}`,
+    );
+  },
+});
+
+const networkLog = defineTool({
+  name: 'network_log',
+  description: "The tab's requests, across loads. filter: URL substring. id: one request with headers and bodies.",
+  result:
+    'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. A second block says what was missed.',
+  effect: 'reads',
+  core: true,
+  paging: { limit: 100, newest: true },
+  input: { filter: z.string().optional(), id: z.string().optional() },
+  async run({ page, scope }, { filter = '', id }) {
+    await collect(page);
+    const { network } = page.tab;
+    const entries = network.entries
+      .filter((entry) => scope.access.admits(entry.page) && scope.access.admits(entry.url.replace(/^ws/, 'http')))
+      .map(({ id, kind, method, url, startedAt, status = null, duration = null, error = null }) => {
+        return { id, kind, method: method || null, url, startedAt: time(startedAt), status, duration, error };
+      });
+    if (id === undefined) {
+      const missed = `${LATE_START}. Documents, resources and earlier requests come from resource timing, which has no status.`;
+      return list(
+        entries.filter(({ url }) => url.includes(filter)),
+        missed + losses(network.dropped),
+      );
+    }
+    const entry = entries.find((each) => each.id === id);
+    if (!entry)
+      throw new ToolError('not_found', `This tab's log has no request "${clip(id, 40)}". List them without id.`);
+    const details = network.detailsOf(id);
+    return json(
+      { ...entry, ...details },
+      ...(details ? [] : ['Headers and bodies are kept for the last 100 fetches, XHRs and beacons only.']),
+    );
+  },
+});
+
+export const logTools = [consoleLogs, networkLog];
