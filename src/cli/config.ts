@@ -5,12 +5,14 @@ import { findDaemon } from '../store/daemon-record.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { editSettings, SettingsSource, variableFor } from '../store/settings.ts';
 import { SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
+import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from './http-credentials.ts';
 import { confirm, print, printJson } from './terminal.ts';
 
 const APPLIES_AT_ONCE =
-  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|download_proxy)$/;
+  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|download_proxy.*)$/;
 
 export function get(key: string | undefined, options: { json?: boolean }): void {
+  if (isHttpCredentialsKey(key)) return listHttpCredentials();
   const settings = new SettingsSource(resolvePaths().settings).current();
   const all = { ...settings, permissions: { ...DEFAULT_RULINGS, ...settings.permissions } };
   const [name, ...rest] = key === undefined ? [] : parseKey(key);
@@ -24,6 +26,7 @@ export function get(key: string | undefined, options: { json?: boolean }): void 
 
 /** Undefined removes the setting. */
 export async function set(key: string, text: string | undefined, options: { yes?: boolean }): Promise<void> {
+  if (isHttpCredentialsKey(key)) return setHttpCredentials(key, text);
   const paths = resolvePaths();
   const path = parseKey(key);
   const [name] = path;
@@ -48,7 +51,7 @@ function parseKey(key: string): [SettingName, ...string[]] {
   const [first = '', ...rest] = key.split('.');
   const name = SETTING_NAMES.find((each) => each === first.replaceAll('-', '_'));
   if (!name || (rest.length > 0 && name !== 'permissions' && name !== 'sites')) {
-    throw new UsageError(`There is no setting "${key}"; there are: ${SETTING_NAMES.join(', ')}.`);
+    throw new UsageError(`There is no setting "${key}"; there are: ${SETTING_NAMES.join(', ')}, http_credentials.`);
   }
   const last = rest.at(-1) ?? '';
   if (name === 'sites' && last in DEFAULT_RULINGS) return [name, rest.slice(0, -1).join('.'), last];

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
 import { printable, unicodeEscape } from '../common/text.ts';
 
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
@@ -21,6 +22,17 @@ export async function confirm(question: string): Promise<boolean> {
   const answer = await terminal.question(`${printable(question)} [y/N] `).catch(() => '');
   terminal.close();
   return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Reads a line without showing it. */
+export async function askSecret(question: string): Promise<string> {
+  process.stderr.write(question);
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true });
+  const answer = await terminal.question('').catch(() => '');
+  terminal.close();
+  process.stderr.write('\n');
+  return answer;
 }
 
 export async function readInput(): Promise<string> {
