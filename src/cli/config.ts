@@ -12,7 +12,10 @@ const APPLIES_AT_ONCE =
   /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|download_proxy.*)$/;
 
 export function get(key: string | undefined, options: { json?: boolean }): void {
-  if (isHttpCredentialsKey(key)) return listHttpCredentials();
+  if (isHttpCredentialsKey(key)) {
+    listHttpCredentials();
+    return;
+  }
   const settings = new SettingsSource(resolvePaths().settings).current();
   const all = { ...settings, permissions: { ...DEFAULT_RULINGS, ...settings.permissions } };
   const [name, ...rest] = key === undefined ? [] : parseKey(key);

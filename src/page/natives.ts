@@ -66,7 +66,7 @@ export function afterHandlers(event: Event, then: () => void, path = event.compo
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     requestNativeFrame(() => resolve());
-    setNativeTimeout(resolve, 50);
+    setNativeTimeout(resolve, document.hidden ? 20 : 300);
   });
 }
 

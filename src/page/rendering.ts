@@ -1,11 +1,9 @@
 /** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
-import { expectWork, startWork, type Work } from './activity.ts';
+import { startWork, type Work } from './activity.ts';
 import { allRoots } from './dom.ts';
-import { listen, onWindow, setNativeTimeout } from './natives.ts';
+import { listen, nextFrame, onWindow, setNativeTimeout } from './natives.ts';
 
 const LONGEST_AWAITED_ANIMATION_MS = 5000;
-/** Two frames and a little: the time in which the next scroll event or an intersection callback would come. */
-const SCROLL_QUIET_MS = 40;
 const SCRIPT_WATCH_MS = 5000;
 
 let earlier = new WeakSet<Animation>();
@@ -36,7 +34,12 @@ export function isLoadingFrame(): boolean {
 
 export function noteScrolling(): void {
   scrolling?.end();
-  scrolling = expectWork('scrolling', SCROLL_QUIET_MS);
+  const work = startWork('scrolling', 'scrolling');
+  scrolling = work;
+  // The next frame brings the next scroll event, and intersection callbacks follow it.
+  nextFrame()
+    .then(nextFrame)
+    .then(() => work.end());
 }
 
 const addedScripts = new MutationObserver((records) => {

@@ -4,8 +4,10 @@ import { viewportBox } from './aim.ts';
 import { isScroller } from './clickable.ts';
 import { closest, hitTest, isWithin, parentOf, queryAll } from './dom.ts';
 import { toBox } from './geometry.ts';
-import { nextFrame } from './natives.ts';
+import { nextFrame, setNativeTimeout } from './natives.ts';
 import { elementOf } from './refs.ts';
+
+const IMAGE_WAIT_MS = 300;
 
 let run:
   | { scroller: Element | undefined; subject: Element | undefined; start: Point; effects: Animation[] }
@@ -55,8 +57,10 @@ export async function showTile({ x, y }: Point): Promise<Tile> {
   (run?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });
   // Scroll handlers run in the next frame, and may pin a bar or load an image.
   await nextFrame();
-  await Promise.race([loadedImages(), timeout()]);
+  await Promise.race([loadedImages(), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
   hidePinned();
+  // The second frame begins only once the first has reached the screen.
+  await nextFrame();
   await nextFrame();
   return view(run?.scroller);
 }
@@ -67,10 +71,6 @@ function loadedImages(): Promise<unknown> {
     return !image.complete && bottom > 0 && top < innerHeight;
   };
   return Promise.allSettled([...document.images].filter(isAwaited).map((image) => image.decode()));
-}
-
-async function timeout(): Promise<void> {
-  for (let frame = 0; frame < 20; frame++) await nextFrame();
 }
 
 /** Through animations, which change no attribute that the page could observe or overwrite. */

@@ -100,9 +100,9 @@ export class Browser {
     try {
       started = await launch(this.engine, this.options.settings, this.options.paths, this.shutdown.signal);
       const [handle] = await started.session.windowHandles();
-      // A blank tab takes the first window. With none, the window becomes a tab of its own.
-      const blank = this.tabs.all.find((tab) => tab.url === 'about:blank') ?? this.tabs.add(undefined);
-      blank.handle = handle;
+      // After a restart, the first window waits for the first tab that is used.
+      if (this.tabs.all.length === 0) this.tabs.add(handle);
+      else if (handle) this.tabs.keepSpare(handle);
     } catch (error) {
       await started?.stop();
       const count = (this.failure?.count ?? 0) + 1;

@@ -1,6 +1,6 @@
 /** WebDriver reads and sets only the cookies of the page that it shows. For other addresses a helper window goes there. */
 import { isWebUrl, parseUrl } from '../common/address.ts';
-import { ToolError } from '../common/errors.ts';
+import { hasCode, ToolError } from '../common/errors.ts';
 import { navigate } from './navigation.ts';
 import type { Page } from './page.ts';
 import { inHelperWindow } from './windows.ts';
@@ -74,8 +74,10 @@ async function visiting<Result>(
   const inert = new URL(INERT_NAME, url);
   page.scope.access.admit(inert.href);
   return inHelperWindow(page, async (helper) => {
-    await navigate(helper, inert, HELPER_LOAD_MS);
-    if (parseUrl(helper.top.url)?.hostname === url.hostname) return use(helper);
+    const hasLoaded = await navigate(helper, inert, HELPER_LOAD_MS).catch((error) => {
+      if (!hasCode(error, 'navigation_failed', 'timeout')) throw error;
+    });
+    if (hasLoaded && parseUrl(helper.top.url)?.hostname === url.hostname) return use(helper);
     throw new ToolError(
       'unsupported',
       `Cookies of ${url.host} can be reached only from a page there, and ${inert.href} gave none. Navigate there first.`,

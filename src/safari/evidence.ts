@@ -10,6 +10,7 @@ import { releaseDownload } from './held-downloads.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from './interruptions.ts';
 import { diffOutlines } from './outline-diff.ts';
 import type { Page } from './page.ts';
+import { refusedCertificate } from './silent-loads.ts';
 import type { Tab } from './tab.ts';
 import { comparableOutline, type Watch } from './watch.ts';
 
@@ -68,8 +69,10 @@ async function happenings(watch: Watch): Promise<string[]> {
   );
   const handedOver = tab.externalLinks.since(before.externalLinks).slice(0, 1);
   const unfinished = [...new Set(watch.unfinished)].slice(0, MAX_OF_A_KIND).map((work) => clip(work, 120));
+  const refusal = watch.wasAbandoned && watch.newDownloads.length === 0 && (await refusedCertificate(watch));
   return [
     ...open,
+    ...(refusal ? [`load failed: ${refusal}`] : []),
     ...some(watch.newTabs.map((popup) => `new tab ${popup.id}: ${describeTab(page, popup)}`)),
     ...some(answered),
     ...some(await downloads(watch)),

@@ -1,4 +1,7 @@
 /** The connections that the daemon makes itself, each on behalf of a call. */
+import { once } from 'node:events';
+import { isIP } from 'node:net';
+import { connect } from 'node:tls';
 import { Agent, type Dispatcher, fetch, ProxyAgent } from 'undici';
 import { BoundedMap } from '../common/bounded-map.ts';
 import { matchesOrigin } from '../common/origin-pattern.ts';
@@ -42,5 +45,24 @@ export async function asksForLogin(settings: Settings, url: URL, login: string |
     return status === 401 && /basic|digest|ntlm|negotiate/i.test(headers.get('www-authenticate') ?? '');
   } catch {
     return false;
+  }
+}
+
+/** What is wrong with a site's certificate, if anything. Only shakes hands, and sends no request. */
+export async function certificateProblem(url: URL): Promise<string | undefined> {
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const socket = connect({
+    host,
+    port: Number(url.port) || 443,
+    rejectUnauthorized: false,
+    ...(!isIP(host) && { servername: host }),
+  });
+  try {
+    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(PROBE_MS) });
+    return socket.authorized ? undefined : String(socket.authorizationError);
+  } catch {
+    return undefined;
+  } finally {
+    socket.on('error', () => {}).destroy();
   }
 }

@@ -4,7 +4,7 @@ import contentDisposition from 'content-disposition';
 import { CookieJar, getPublicSuffix } from 'tough-cookie';
 import { FormData, fetch, type Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../common/address.ts';
-import { ToolError } from '../common/errors.ts';
+import { hasCode, ToolError } from '../common/errors.ts';
 import type { DownloadRequest } from '../common/page-api.ts';
 import { cookiesFor } from './cookies.ts';
 import type { Source } from './download.ts';
@@ -70,7 +70,7 @@ export async function fetchFile(frame: Frame, start: URL, firstForm: DownloadReq
 async function cookieHeader(frame: Frame, url: URL, setOnTheWay: CookieJar, isPost: boolean): Promise<string> {
   const { page } = frame;
   const stored = await cookiesFor(page, url).catch((error) => {
-    if (!(error instanceof ToolError) || !/^(unsupported|navigation_failed|timeout)$/.test(error.code)) throw error;
+    if (!hasCode(error, 'unsupported')) throw error;
     page.scope.remarks.push(`The browser could not open a page on ${url.host}, so none of its cookies went there.`);
     return [];
   });

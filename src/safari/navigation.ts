@@ -6,9 +6,9 @@ import { maskUserInfo } from '../common/redact.ts';
 import { clip, collapse } from '../common/text.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { DialogOpen, unlessInterrupted } from './interruptions.ts';
-import { stopAtLoginPrompt } from './login-prompt.ts';
 import { Page } from './page.ts';
 import type { Command } from './session.ts';
+import { refusedCertificate, stopAtLoginPrompt } from './silent-loads.ts';
 import { poll } from './waiting.ts';
 import { isParsed, type Watch } from './watch.ts';
 
@@ -116,6 +116,8 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
   if (download)
     return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
   if (watch.wasAbandoned) {
+    const refusal = await refusedCertificate(watch);
+    if (refusal) throw new ToolError('navigation_failed', refusal);
     return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));

@@ -9,6 +9,7 @@ export const MAX_TABS = 100;
 export class Tabs {
   private open: Tab[] = [];
   private front: Tab | undefined;
+  private spare: string | undefined;
   /** Windows that were closed for the agent, and that the driver still lists or could not reach. */
   private readonly retired = new Set<string>();
 
@@ -51,6 +52,17 @@ export class Tabs {
   /** Keeps a window of the daemon's own out of the list. */
   conceal(handle: string): void {
     this.retired.add(handle);
+  }
+
+  keepSpare(handle: string): void {
+    this.conceal(handle);
+    this.spare = handle;
+  }
+
+  takeSpare(): string | undefined {
+    const { spare } = this;
+    this.spare = undefined;
+    return spare;
   }
 
   /** Brings the list in line with the driver's windows. */

@@ -5,8 +5,8 @@ import { Frame } from './frame.ts';
 import { readOutline } from './frame-tree.ts';
 import { heldDownloads } from './held-downloads.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from './interruptions.ts';
-import { stopAtLoginPrompt } from './login-prompt.ts';
 import type { Page } from './page.ts';
+import { stopAtLoginPrompt } from './silent-loads.ts';
 import type { Tab } from './tab.ts';
 import { poll } from './waiting.ts';
 

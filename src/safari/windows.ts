@@ -53,13 +53,13 @@ async function openWindow(page: Page, reload: boolean): Promise<void> {
 async function createWindow(page: Page): Promise<void> {
   const { browser, tab } = page;
   const launch = await browser.open();
+  tab.handle = browser.tabs.takeSpare();
+  if (tab.handle) return;
   const usable = browser.tabs.all.filter(({ handle }) => handle && !launch.session.isStalled(handle));
   const host = usable.find(({ handle }) => handle === launch.session.currentHandle) ?? usable[0];
   if (!host) {
     browser.lose(launch);
-    tab.url = 'about:blank';
-    await browser.open();
-    return tab.handle ? undefined : createWindow(page);
+    return createWindow(page);
   }
   try {
     await page.inTab(host).withSession((session, handle) =>

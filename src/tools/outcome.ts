@@ -7,6 +7,8 @@ import type { InlineImage } from '../safari/images.ts';
 export interface Outcome {
   code: ErrorCode | 'ok';
   texts: string[];
+  /** False where the texts are only notes on the image. */
+  hasText?: boolean;
   halts?: boolean | undefined;
   image?: InlineImage | undefined;
 }
@@ -27,8 +29,8 @@ function toToolError(error: unknown, signal: AbortSignal | undefined): ToolError
   );
 }
 
-export function toCallResult({ code, texts, image }: Outcome): CallResult {
+export function toCallResult({ code, texts, image, hasText = true }: Outcome): CallResult {
   const content: CallResult['content'] = texts.map((text) => ({ type: 'text', text }));
-  if (image) content.push({ type: 'image', data: image.data, mimeType: image.mimeType });
+  if (image) content[hasText ? 'push' : 'unshift']({ type: 'image', data: image.data, mimeType: image.mimeType });
   return code === 'ok' ? { content } : { content, isError: true };
 }

@@ -18,5 +18,5 @@ export function present(tool: Tool, args: Arguments, output: Output, mask: (text
     );
   }
   if (failed) texts[0] = `${failed}: ${texts[0]}`;
-  return { code: failed ?? 'ok', texts: [...texts, ...notes.map(mask)], image, halts };
+  return { code: failed ?? 'ok', texts: [...texts, ...notes.map(mask)], image, halts, hasText: texts.length > 0 };
 }

@@ -110,9 +110,16 @@ const setCookie = defineTool({
     const sameSite =
       (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
     const expiry = expires === undefined ? undefined : Math.max(Math.floor(expires), 1);
+    const hasExpired = expiry !== undefined && expiry * 1000 <= Date.now();
+    if (value === '' && !hasExpired) {
+      throw new ToolError(
+        'unsupported',
+        'WebDriver sets no empty cookie. Give a value, or a past expires to remove it.',
+      );
+    }
     const cookie: Cookie = {
       name,
-      value,
+      value: value || 'expired',
       domain: (includesSubdomains ? '.' : '') + own.hostname,
       path,
       secure,
@@ -121,8 +128,7 @@ const setCookie = defineTool({
       expiry,
     };
     const kept = await storeCookie(page, place, cookie);
-    if (expiry !== undefined && expiry * 1000 <= Date.now() && !kept)
-      return text('set\nIt has expired, so it is gone.');
+    if (hasExpired && !kept) return text('set\nIt has expired, so it is gone.');
     if (kept?.value === value) return text('set');
     throw new ToolError(
       'page_error',

@@ -1,4 +1,4 @@
-/** The browser's prompt for an HTTP login is native. WebDriver sees only a load that has gone silent. */
+/** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
 import { isWebUrl, parseUrl, withLogin } from '../common/address.ts';
 import type { Watch } from './watch.ts';
 
@@ -27,4 +27,17 @@ export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefine
       ? 'Use navigate, which sends the stored one.'
       : `Ask your user to set http_credentials for ${url.origin}.`;
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
+}
+
+/** Call after a load has ended with no page and no download. Says so if the browser refused the site's certificate. */
+export async function refusedCertificate({ destination, page }: Watch): Promise<string | undefined> {
+  const url = parseUrl(destination ?? '');
+  const isRuledOut =
+    page.browser.options.settings.accept_insecure_certs || page.browser.visitedOrigins.has(url?.origin ?? '');
+  if (url?.protocol !== 'https:' || isRuledOut || !page.scope.access.admits(url.href)) return undefined;
+  const problem = await (await import('./http-client.ts')).certificateProblem(url);
+  return (
+    problem &&
+    `${url.origin} has a certificate that is not trusted (${problem}). If the site is your user's own, they can set accept_insecure_certs.`
+  );
 }

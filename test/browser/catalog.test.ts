@@ -1,0 +1,18 @@
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, test } from 'vitest';
+import { scratchHome } from '../support/scratch.ts';
+
+test.each([
+  ['all', 5500],
+  ['core', 2500],
+])('the list of %s tools is flat, and stays within %d tokens', async (set, budget) => {
+  const agent = await (await scratchHome().start(['--lazy', '--tools', set])).connect();
+  const list = await agent.client.listTools();
+  const tokens = countTokens(JSON.stringify(list));
+  console.log(`--tools ${set}: ${list.tools.length} tools, ${tokens} tokens`);
+  expect(tokens).toBeLessThanOrEqual(budget);
+  expect(JSON.stringify(list)).not.toMatch(/anyOf|oneOf|allOf|nextCursor/);
+  expect(list.tools.some(({ name }) => name === 'drag')).toBe(set === 'all');
+  expect(Buffer.byteLength(agent.client.getInstructions() ?? '')).toBeLessThan(2000);
+  expect(await agent.error('fly')).toMatch(/^invalid_argument: There is no tool "fly"/);
+});

@@ -1,0 +1,89 @@
+import { beforeEach, expect, test } from 'vitest';
+import { useBrowser } from '../support/browser.ts';
+
+const browser = useBrowser();
+const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
+  <button id=name onclick="out.textContent = prompt('Name?')">Name</button><p id=out></p>`;
+const allowAccepting = () => browser.home.writeSettings({ permissions: { dialog_accept: 'allow' } });
+beforeEach(() => browser.home.writeSettings({}));
+
+test('a dialog is reported, holds other calls up, and is accepted only with permission', async () => {
+  const { agent } = browser;
+  await browser.open(PAGE);
+  expect(await agent.call('click', { selector: '#ask' })).toMatch(/^clicked\ndialog: a confirm "Delete it\?" is open/);
+  expect(await agent.error('read_text')).toMatch(/^dialog_open: .*"Delete it\?"/);
+  expect(await agent.error('new_tab')).toMatch(/^dialog_open/);
+  expect(await agent.json('list_tabs')).toHaveLength(1);
+  expect(await agent.json('dialog')).toEqual({
+    open: { type: 'confirm', text: 'Delete it?' },
+    policy: null,
+    events: [],
+  });
+  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^denied: .*dialog_accept/);
+  const dismissed = await agent.result('dialog', { action: 'dismiss' });
+  expect(JSON.parse(dismissed.text)).toMatchObject({ open: null, events: [{ answer: 'dismissed' }] });
+  expect(dismissed.notes).toBe('+ false');
+
+  allowAccepting();
+  await agent.call('click', { selector: '#name' });
+  expect((await agent.result('dialog', { action: 'accept', prompt_text: 'Ada' })).notes).toContain('+ Ada');
+});
+
+test('a policy answers the next dialog or all of them, for as long as the owner allows', async () => {
+  const { agent, home } = browser;
+  await browser.open(PAGE);
+  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^denied/);
+  allowAccepting();
+  expect(await agent.json('dialog', { action: 'accept', clear: true })).toEqual({
+    open: null,
+    policy: { action: 'accept', apply_to: 'next' },
+    events: [],
+  });
+  expect(await agent.call('click', { selector: '#ask' })).toMatch(/accepted by policy\n\+ true/);
+  expect(await agent.json('dialog')).toMatchObject({ policy: null });
+  await agent.call('dialog', { action: 'accept', apply_to: 'all' });
+  expect(await agent.call('eval_js', { script: '[confirm(1), confirm(2)]' })).toBe('[true,true]');
+  home.writeSettings({});
+  expect(await agent.call('click', { selector: '#ask' })).toContain('is open');
+  expect(await agent.json('dialog', { action: 'dismiss', clear: true })).toMatchObject({ open: null, policy: null });
+});
+
+test('an alert needs no permission, and a dialog during the load can be answered', async () => {
+  const { agent, site } = browser;
+  await browser.open('<button onclick="alert(1)">Go</button>');
+  await agent.call('click', { selector: 'button' });
+  expect(await agent.json('dialog', { action: 'accept' })).toMatchObject({ open: null });
+  expect(await agent.call('navigate', { url: site.page('<script>alert("Welcome")</script><p>After') })).toMatch(
+    /"Welcome" is open/,
+  );
+  await agent.call('dialog', { action: 'dismiss' });
+  expect(await agent.call('read_text')).toBe('After');
+});
+
+test('a dialog in a tab that the browser has left is dismissed, and recorded', async () => {
+  const { agent, site } = browser;
+  const signal = site.held('/signal');
+  await browser.open('<p>Waiting');
+  const [{ id }] = await agent.json('list_tabs');
+  await agent.evaluate(`void fetch('/signal').then(() => fetch('/answered?' + confirm('Still there?')))`);
+  await agent.call('new_tab');
+  signal.release();
+  await expect.poll(() => site.requestsTo('/answered')).toMatchObject([{ url: '/answered?false' }]);
+  expect((await agent.json('dialog', { tab: id })).events.at(-1)).toMatchObject({
+    text: 'Still there?',
+    answer: 'dismissed',
+  });
+});
+
+test('a tab can be closed with its dialog open, and a dialog that was left behind holds no other agent', async () => {
+  const { agent, daemon, site } = browser;
+  const id = (await agent.call('new_tab', { url: site.page(PAGE) })).split('\n')[0];
+  await agent.call('click', { selector: '#ask' });
+  expect(await agent.call('close_tab', { id })).toMatch(/^closed/);
+
+  const leaver = await daemon.connect('leaver');
+  await leaver.call('new_tab', { url: site.page(PAGE) });
+  await leaver.call('click', { selector: '#ask' });
+  await leaver.transport.terminateSession();
+  expect(await agent.call('navigate', { url: site.page('<title>Free</title>') })).toContain('Free');
+});

@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { beforeEach, expect, test } from 'vitest';
+import { useBrowser } from '../support/browser.ts';
+
+const browser = useBrowser();
+const ALLOWED = { permissions: { download: 'allow', upload: 'allow' } };
+beforeEach(() => browser.home.writeSettings(ALLOWED));
+
+async function download(args: object): Promise<[string, string]> {
+  const path = await browser.agent.call('download', { ...args });
+  return [basename(path), readFileSync(path, 'utf8')];
+}
+
+test("a download follows redirects, and each hop gets its own site's cookies only", async () => {
+  const { site } = browser;
+  site.route('/files/report', (response, { headers }) => {
+    response.setHeader('content-disposition', "attachment; filename*=UTF-8''..%2F%C3%BCber.txt").end(headers.cookie);
+  });
+  const away = site.crossOrigin(
+    site.route('/hop', (response) => response.writeHead(302, { location: `${site.origin}/files/report` }).end()),
+  );
+  const start = site.route('/start', (response) =>
+    response.writeHead(302, { location: away, 'set-cookie': 'ticket=3' }).end(),
+  );
+  await browser.agent.call('navigate', {
+    url: site.route('/login', (response) =>
+      response.setHeader('set-cookie', ['sid=1; HttpOnly', 'deep=2; Path=/files', 'other=0; Path=/other']).end('in'),
+    ),
+  });
+  const [name, body] = await download({ url: start });
+  expect(name).toBe('über.txt');
+  expect(body.split('; ').sort()).toEqual(['deep=2', 'sid=1', 'ticket=3']);
+  expect(site.requestsTo('/hop').map(({ headers }) => headers.cookie)).toEqual([undefined]);
+  expect(await browser.agent.json('list_tabs')).toHaveLength(1);
+
+  browser.home.writeSettings({ ...ALLOWED, sites: { localhost: { download: 'deny' } } });
+  expect(await browser.agent.error('download', { url: start })).toMatch(/^denied: .*sites\.localhost\.download/);
+  expect(site.requestsTo('/hop')).toHaveLength(1);
+});
+
+test("with a selector, a link's or form's request is made exactly once", async () => {
+  const { site } = browser;
+  site.file('/one.csv', 'a,b', { 'content-type': 'text/csv' });
+  site.route('/export', (response, { method }, body) =>
+    response.setHeader('content-type', 'text/plain').end(`${method} ${body}`),
+  );
+  await browser.open(
+    '<a href=/one.csv>One</a><form method=post action=/export><input name=q value="a b"><button name=as value=csv>Export</button></form>',
+  );
+  expect(await download({ selector: 'a', filename: 'mine.csv' })).toEqual(['mine.csv', 'a,b']);
+  expect(await download({ selector: 'button' })).toEqual(['export.txt', 'POST q=a+b&as=csv']);
+  expect([...site.requestsTo('/one.csv'), ...site.requestsTo('/export')]).toHaveLength(2);
+});
+
+test('data URLs, blobs and download links are caught, also when the blob is revoked at once', async () => {
+  const { agent, site, home } = browser;
+  site.file('/plain', 'linked', { 'content-type': 'text/plain' });
+  await browser.open(`<a id=link href=/plain download=named.txt>Link</a><button onclick="save()">Save</button><p onclick="0">Nothing</p><script>function save() {
+    const href = URL.createObjectURL(new Blob(['é'.repeat(2_000_000)]));
+    Object.assign(document.createElement('a'), { href, download: 'made.txt' }).click();
+    URL.revokeObjectURL(href) }</script>`);
+  expect(await download({ url: 'data:text/csv,x%2Cy' })).toEqual(['download.csv', 'x,y']);
+  expect(await agent.call('click', { selector: '#link' })).toBe(`clicked\ndownload: ${home.downloads}/named.txt`);
+  expect(await agent.call('click', { selector: 'button' })).toBe(`clicked\ndownload: ${home.downloads}/made.txt`);
+  const [name, body] = await download({ selector: 'button' });
+  expect([name, body === 'é'.repeat(2_000_000)]).toEqual(['made-2.txt', true]);
+  expect(await agent.error('download', { selector: 'p' })).toMatch(/^not_found: .*started no download/);
+  home.writeSettings({});
+  expect(await agent.call('click', { selector: '#link' })).toMatch(/download of "named.txt": denied/);
+  expect(site.requestsTo('/plain')).toHaveLength(1);
+});
+
+test('a download that fails saves nothing', async () => {
+  const { agent, site, home } = browser;
+  const before = readdirSync(home.downloads);
+  const cut = site.route('/cut', (response) =>
+    response.writeHead(200, { 'content-length': '100' }).write('start', () => response.destroy()),
+  );
+  expect(await agent.error('download', { url: cut })).toMatch(/^navigation_failed: .*nothing was saved/);
+  expect(await agent.error('download', { url: '/nothing' })).toMatch(/^navigation_failed: .*HTTP 404/);
+  expect(await agent.error('download', { url: 'file:///etc/hosts' })).toMatch(/^invalid_argument/);
+  expect(await agent.error('download')).toMatch(/^invalid_argument/);
+  expect(readdirSync(home.downloads)).toEqual(before);
+});
+
+test('upload_file reaches plain and hidden inputs, and choosers that a script opens', async () => {
+  const { agent, home } = browser;
+  const path = join(home.root, 'résumé.txt');
+  writeFileSync(path, 'Hire me');
+  await browser.open(`<input type=file id=plain onchange="show(this)"><input type=file id=unseen hidden onchange="show(this)">
+    <button id=attach onclick="unseen.click()">Attach</button><button id=loose onclick="loosely()">Loose</button><button id=idle>Idle</button><script>got = [];
+    async function show(input) { const [file] = input.files; input.value = ''; got.push([file.name.normalize(), file.type, await file.text()].join()) }
+    function loosely() { const input = Object.assign(document.createElement('input'), { type: 'file', onchange: () => show(input) }); input.click() }</script>`);
+  for (const selector of ['#plain', '#unseen', '#attach', '#loose'])
+    expect(await agent.call('upload_file', { selector, path })).toMatch(/^uploaded/);
+  await expect.poll(() => agent.evaluate('got')).toEqual(Array(4).fill('résumé.txt,text/plain,Hire me'));
+
+  const refusal = (given: string, selector = '#plain') => agent.error('upload_file', { selector, path: given });
+  expect(await refusal(path, '#idle')).toMatch(/^not_actionable: .*no file chooser/);
+  expect(await refusal('~/no such file')).toMatch(/^not_found/);
+  expect(await refusal(home.root)).toMatch(/^invalid_argument/);
+  symlinkSync(join(home.state, 'secrets', 'owner-key.json'), join(home.root, 'innocent.txt'));
+  expect(await refusal(join(home.root, 'innocent.txt'))).toMatch(/^denied: .*own state/);
+  home.writeSettings({});
+  expect(await refusal(path)).toMatch(/^denied: .*permissions\.upload/);
+});

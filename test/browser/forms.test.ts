@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { useBrowser } from '../support/browser.ts';
+
+const browser = useBrowser();
+const FORM = `<form method=post action=/sent><input name=user aria-label=User required><input type=password name=pw><input type=checkbox name=keep>
+  <button name=how value=button>Send</button></form>`;
+const openForm = () => {
+  browser.site.page('<title>Sent</title>', '/sent');
+  browser.site.requests.length = 0;
+  return browser.open(FORM);
+};
+const sent = () => browser.site.requestsTo('/sent').map(({ body }) => body);
+
+test('fill_form fills each field and submits once, and logs no password', async () => {
+  const { agent, home } = browser;
+  await openForm();
+  const fields = [
+    { selector: '[name=user]', value: 'ada' },
+    { selector: '[name=pw]', value: 'pw' },
+    { selector: '[name=keep]', value: true },
+  ];
+  expect(await agent.call('fill_form', { fields, submit: true })).toMatch(
+    /^\[name=user\]: filled\n.*\n.*\nsubmitted\nurl: .*\ntitle: Sent$/,
+  );
+  expect(sent()).toEqual(['user=ada&pw=pw&keep=on&how=button']);
+  expect(home.actionLog()).toContain('{"selector":"[name=user]","value":"ada"},{"selector":"[name=pw]","value":"***"}');
+});
+
+test('fill_form goes on past a field that fails, and then submits nothing', async () => {
+  await openForm();
+  const fields = [
+    { selector: 'button', value: 'x' },
+    { selector: '[name=user]', value: 'ada' },
+  ];
+  expect(await browser.agent.error('fill_form', { fields, submit: true })).toMatch(
+    /^invalid_argument: .*nothing was submitted.*\nbutton: .*\n\[name=user\]: filled/,
+  );
+  expect(sent()).toEqual([]);
+});
+
+test('submit names the fields that fail validation, and takes the focused form by default', async () => {
+  const { agent } = browser;
+  await openForm();
+  expect(await agent.error('submit')).toMatch(/^not_found: No field has the focus/);
+  expect(await agent.call('submit', { selector: 'form' })).toMatch(/fail validation:\ntextbox "User" \[e\d+\]: \w+/);
+  await agent.call('fill', { selector: '[name=user]', value: 'ada' });
+  await agent.evaluate('document.querySelector("button").remove()');
+  expect(await agent.call('submit')).toMatch(/^submitted\nurl/);
+  expect(sent()).toEqual(['user=ada&pw=']);
+});
+
+test('batch runs its steps in order, gates and logs each, and stops at the first error', async () => {
+  const { agent, home } = browser;
+  await openForm();
+  const step = (tool: string, args = {}) => ({ tool, arguments: args });
+  const fill = step('fill', { selector: '[name=pw]', value: 'batched-secret' });
+  expect(
+    await agent.error('batch', { steps: [fill, step('clear_session'), step('click', { selector: 'button' })] }),
+  ).toMatch(/^denied: The batch stopped at step 2 of 3 .*\n1\. fill: filled\n.*\n2\. clear_session: denied/);
+  expect(await agent.error('batch', { steps: [step('submit'), step('current_url')] })).toMatch(
+    /stopped at step 1.*fail validation/s,
+  );
+  const finish = [step('fill', { selector: '[name=user]', value: 'ada' }), step('submit'), step('current_title')];
+  expect(await agent.error('batch', { steps: [...finish, step('clik')] })).toMatch(
+    /^invalid_argument: In step 4, so nothing has run/,
+  );
+  expect(await agent.error('batch', { steps: [step('batch', { steps: finish })] })).toMatch(/^invalid_argument/);
+  expect(sent()).toEqual([]);
+  expect(await agent.call('batch', { steps: finish })).toMatch(/\n3\. current_title: Sent$/);
+  const tools = home
+    .actionLog()
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line).tool);
+  expect(tools.slice(-4)).toEqual(['fill', 'submit', 'current_title', 'batch']);
+  expect(home.actionLog()).not.toContain('batched-secret');
+});
