@@ -1,6 +1,6 @@
 /** What the command line and the daemon say to each other, under the owner key. */
 
-export type ContentBlock = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
+type ContentBlock = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 
 export type CallResult = {
   content: ContentBlock[];

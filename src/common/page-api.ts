@@ -89,7 +89,7 @@ export interface AimOptions {
   awayFrom?: Point | undefined;
 }
 
-export interface Hit {
+interface Hit {
   ref: number;
   label: string;
   isDisabled: boolean;

@@ -86,7 +86,8 @@ export function flushResources(): void {
 }
 
 export function logDocumentAndResources(): void {
-  if (/^https?:$/.test(location.protocol)) {
+  // A frame's load is among its parent's resources.
+  if (window === top && /^https?:$/.test(location.protocol)) {
     const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
     new LoggedRequest(
       'document',

@@ -26,7 +26,7 @@ export function isWithinDomain(host: string, domain: string): boolean {
   return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);
 }
 
-export function isWithinPath(path: string, cookiePath: string): boolean {
+function isWithinPath(path: string, cookiePath: string): boolean {
   return `${path}/`.startsWith(cookiePath.endsWith('/') ? cookiePath : `${cookiePath}/`);
 }
 

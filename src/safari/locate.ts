@@ -9,7 +9,7 @@ import { DocumentGone } from './interruptions.ts';
 import type { Page } from './page.ts';
 import { poll } from './waiting.ts';
 
-export const ACTIONABLE_WAIT_MS = 5000;
+const ACTIONABLE_WAIT_MS = 5000;
 const MAX_LISTED = 10;
 
 export interface Located extends Match {

@@ -38,6 +38,10 @@ function around(node: HtmlNode | null, name: string): HtmlNode | null {
 
 const isLayout = (node: HtmlNode) => Boolean(around(node, 'TABLE')?.querySelector('table,pre,h1,h2,h3'));
 
+rule(['a'], (content, node) => {
+  const href = node.getAttribute('href')?.replace(/[()]/g, '\\$&');
+  return href && content.trim() ? `[${collapse(content)}](${href})` : content;
+});
 rule(['pre'], (_, node) => {
   const code = node.textContent.replace(/\n$/, '');
   const classes = [node.querySelector('code'), node, node.parentNode?.parentNode].map((each) =>

@@ -12,7 +12,7 @@ import { refusedCertificate, stopAtLoginPrompt } from './silent-loads.ts';
 import { poll } from './waiting.ts';
 import { isParsed, type Watch } from './watch.ts';
 
-export const DEFAULT_LOAD_MS = 30_000;
+const DEFAULT_LOAD_MS = 30_000;
 /** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
 const STEP_START_MS = 700;
 

@@ -18,10 +18,10 @@ export function searchOutline(outline: string, query: string, role: string | und
     const container = parents.slice(0, depth).findLast((parent) => /^[a-z]+( "|$| \[e)/.test(parent));
     const section = [container, heading]
       .filter(Boolean)
-      .map((part) => clip(part ?? '', 60))
+      .map((part) => clip(part?.replace(/ \[e\d+\]/g, '') ?? '', 60))
       .join(', ');
     parents.length = Math.floor(depth);
-    parents.push(line);
+    parents.push(/^link /.test(line) ? '' : line);
     if (line.startsWith('heading ')) heading = line;
 
     const roles = [line.split(' ', 1)[0], ...[...line.matchAll(CONTROL)].map((match) => match[1])];

@@ -4,7 +4,7 @@ import type { Settings } from '../store/settings-schema.ts';
 import type { Agent } from './tab.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
-export interface Access {
+interface Access {
   /** Whether the owner has listed blocked or allowed origins. */
   blocksSites: boolean;
   admit(url: string): void;

@@ -3,7 +3,7 @@ import { clip } from '../common/text.ts';
 import type { Counters } from '../store/counters.ts';
 import { type Agent, Tab } from './tab.ts';
 
-export const MAX_TABS = 100;
+const MAX_TABS = 100;
 
 /** Which tabs there are, and whose current tab each is. It sends no command. */
 export class Tabs {

@@ -14,6 +14,7 @@ import { tabTools } from './tabs.ts';
 import type { Tool } from './tool.ts';
 import { typingTools } from './typing.ts';
 
+/** @public The generated reference has a section for each. */
 export const FAMILIES: Record<string, Tool[]> = {
   Navigation: navigationTools,
   Tabs: tabTools,

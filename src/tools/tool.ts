@@ -28,7 +28,7 @@ export interface Context {
   scope: Scope;
 }
 
-export interface PageContext extends Context {
+interface PageContext extends Context {
   page: Page;
 }
 
