@@ -10,7 +10,7 @@ rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: 'src/cli/main.ts' },
+    entryPoints: { main: 'src/cli/main.ts', 'markdown-worker': 'src/safari/markdown-worker.ts' },
     platform: 'node',
     target: 'node20',
     format: 'esm',

@@ -36,7 +36,16 @@ function around(node: HtmlNode | null, name: string): HtmlNode | null {
   return !node || node.nodeName === name ? node : around(node.parentNode, name);
 }
 
-const isLayout = (node: HtmlNode) => Boolean(around(node, 'TABLE')?.querySelector('table,pre,h1,h2,h3'));
+const layoutTables = new WeakMap<HtmlNode, boolean>();
+
+/** Asked for every cell, and so worked out once per table. */
+function isLayout(node: HtmlNode): boolean {
+  const table = around(node, 'TABLE');
+  if (!table) return true;
+  const known = layoutTables.get(table) ?? Boolean(table.querySelector('table,pre,h1,h2,h3'));
+  layoutTables.set(table, known);
+  return known;
+}
 
 rule(['a'], (content, node) => {
   const href = node.getAttribute('href')?.replace(/[()]/g, '\\$&');

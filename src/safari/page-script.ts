@@ -1,6 +1,7 @@
 /** The few lines that WebDriver runs to reach the page script. Everything else about a page is in `src/page`. */
+import { readFileSync } from 'node:fs';
 import { BRIDGE_KEY } from '../common/page-messages.ts';
-import { readBundle } from '../store/product.ts';
+import { bundlePath } from '../store/product.ts';
 
 const BRIDGE = `window[Symbol.for('${BRIDGE_KEY}')]`;
 
@@ -16,7 +17,7 @@ let bundle: string | undefined;
  * its own object in the bridge's place, and cannot forge `location`.
  */
 export function callScript(options: { install: boolean; agentScript?: string | undefined }): string {
-  bundle ??= readBundle('page');
+  bundle ??= readFileSync(bundlePath('page'), 'utf8');
   const script = options.agentScript === undefined ? '' : `, async () => {\n${options.agentScript}\n}`;
   return `if (${BRIDGE}?.document !== document) { ${options.install ? bundle : `return '${NOT_INSTALLED}'`} }
 return (async (reply, address) => address + '\\n' + await reply)(${BRIDGE}.call(arguments[0]${script}), location.href)`;

@@ -10,7 +10,7 @@ const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 
 export const VERSION: string = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version;
 
-/** The text of a program that runs elsewhere, such as the page script. */
-export function readBundle(name: string): string {
-  return readFileSync(join(root, 'dist', `${name}.js`), 'utf8');
+/** The file of a program that runs elsewhere, such as the page script. */
+export function bundlePath(name: string): string {
+  return join(root, 'dist', `${name}.js`);
 }

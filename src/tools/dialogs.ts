@@ -16,7 +16,7 @@ const dialog = defineTool({
   effect: 'acts',
   core: true,
   page: 'leaves',
-  returnsData: true,
+  returnsData: 'private',
   typed: ['prompt_text'],
   input: {
     action: z.enum(['accept', 'dismiss']).optional(),

@@ -10,7 +10,7 @@ const emulate = defineTool({
   result:
     'JSON `{user_agent, width, height, zoom, unsupported}`: what holds now, and a list of what the engine could not do.',
   effect: 'acts',
-  returnsData: true,
+  returnsData: 'public',
   input: {
     user_agent: z
       .string()
@@ -41,7 +41,7 @@ const resize = defineTool({
   description: 'Resize the viewport.',
   result: "JSON `{width, height}`: the viewport's real size.",
   effect: 'acts',
-  returnsData: true,
+  returnsData: 'public',
   input: { width: side, height: side },
   async run({ page }, wanted) {
     const size = await resizeViewport(page, wanted);

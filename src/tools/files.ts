@@ -22,7 +22,7 @@ const download = defineTool({
     'The path. It streams, and handles redirects, `blob:` and `data:`. For a link or form it makes that request exactly once, without a click; any other element is clicked, and the download that it starts is saved. Each hop needs the `download` permission.',
   effect: 'acts',
   page: 'leaves',
-  returnsData: true,
+  returnsData: 'public',
   input: { url: address.optional(), selector: selector.optional(), filename },
   async run({ page, scope }, args) {
     if ((args.url === undefined) === (args.selector === undefined)) {

@@ -13,7 +13,7 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
   const safe = (text: string, maxLength: number) => clip(maskUrls(mask(text.slice(0, maxLength * 20))), maxLength);
   const { tool, tab } = call;
   const [first = '', ...evidence] = outcome.texts[0]?.split('\n') ?? [];
-  const holdsData = tool?.effect === 'reads' || tool?.returnsData || tool?.kind === 'pipeline';
+  const holdsData = tool?.effect === 'reads' || tool?.returnsData === 'private' || tool?.kind === 'pipeline';
   const isError = outcome.code !== 'ok';
   // What a script throws is the page's data as much as what it returns.
   const isPrivate = holdsData && (!isError || outcome.code === 'page_error');

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { readOutline, stitch } from '../safari/frame-tree.ts';
 import { toInlineImage } from '../safari/images.ts';
 import { findFirst } from '../safari/locate.ts';
+import { convertToMarkdown } from '../safari/markdown-thread.ts';
 import { captureWithRefs, lacksNames } from '../safari/marked-screenshot.ts';
 import type { Page } from '../safari/page.ts';
 import { defineTool, selector, text } from './tool.ts';
@@ -80,10 +81,11 @@ const readPage = defineTool({
   input: { mode: z.enum(['article', 'full']).optional(), selector: selector.optional() },
   async run({ page }, args) {
     const { frame: root, ref } = await readingRoot(page, args.selector);
-    const reading = stitch(root, (frame) => frame.current.markup(frame === root ? ref : undefined));
-    const [{ text: html }, { articleIn, toMarkdown }] = await Promise.all([reading, import('../safari/markdown.ts')]);
-    const article = args.mode === 'full' || ref !== undefined ? undefined : articleIn(html);
-    if (!article) return text(toMarkdown(html));
+    const { text: html } = await stitch(root, (frame) => frame.current.markup(frame === root ? ref : undefined));
+    const article = await convertToMarkdown(
+      { html, articleOnly: args.mode !== 'full' && ref === undefined },
+      page.scope.signal,
+    );
     const share = Math.round(article.share * 100);
     return text(
       article.markdown,

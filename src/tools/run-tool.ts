@@ -50,7 +50,7 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
   if (tool.effect === 'acts' && !page.tab.holder?.isConnected()) page.tab.holder = scope.agent;
   const output = await tool.run({ ...context, page }, args);
   if (!page.watch || tool.returnsData)
-    return withLines(output, scope.remarks, tool.returnsData || tool.effect === 'reads');
+    return withLines(output, scope.remarks, Boolean(tool.returnsData) || tool.effect === 'reads');
   const room = () => MAX_ACTION_CHARS - [output.text, ...scope.remarks, ''].join('\n').length;
   const evidence = (await gatherEvidence(page.watch, room())).join('\n');
   return withLines(output, [

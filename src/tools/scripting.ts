@@ -12,7 +12,7 @@ const evalJs = defineTool({
   core: true,
   permission: 'eval',
   paging: 'text',
-  returnsData: true,
+  returnsData: 'private',
   logAs: { script: withoutSecrets },
   input: { script: z.string().min(1) },
   run: async ({ page }, { script }) => text(await evaluate(page, script)),

@@ -145,7 +145,7 @@ const storage = defineTool({
   effect: 'acts',
   permission: 'cookies',
   paging: 'text',
-  returnsData: true,
+  returnsData: 'private',
   logAs: { value: () => MASK },
   input: {
     kind: z.enum(['local', 'session']),

@@ -58,8 +58,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   typed?: (keyof Shape & string)[];
   /** How the log shows an argument that may hold a secret. */
   logAs?: { [Name in keyof Shape]?: (value: string) => string };
-  /** Its result is the page's data, which the log leaves out even though the tool acts. */
-  returnsData?: true;
+  /** It acts, and yet its result is bare data with no evidence. The log leaves `private` data out. */
+  returnsData?: 'private' | 'public';
 }
 
 type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;

@@ -140,3 +140,12 @@ test('list_forms is not misled by fields that are named like members of the form
     },
   ]);
 });
+
+test('read_page copes with a table of thousands of rows', async () => {
+  await browser.open(
+    `<table>${Array.from({ length: 5000 }, (_, row) => `<tr><td>${row}<td>a<td>b<td>c`).join('')}</table>`,
+  );
+  expect(await browser.agent.call('read_page', { mode: 'full', max_chars: 1_000_000 })).toMatch(
+    /\n\| 4999 \| a \| b \| c \|$/,
+  );
+});
