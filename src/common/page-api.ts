@@ -65,6 +65,9 @@ export interface DocumentStatus {
   contentType: string;
   /** Work that the last action started and that has not ended. */
   pending: string[];
+  /** The first few changes of `class`, `style` or `src` that the last action made. */
+  restyled: string[];
+  scrollY: number;
   /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
   abandonedLoads: number;
   /** Counts moves through history that stayed in this document. */
@@ -162,6 +165,7 @@ export interface PageApi {
   scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
   scriptKeys(keys: string[], modifiers: Modifier[]): void;
   hasFocus(): boolean;
+  holdsFocusedElement(): boolean;
 
   /** The focused element of this document, if it has one. */
   focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean } | undefined;

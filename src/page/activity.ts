@@ -54,6 +54,10 @@ export function pendingWork(): string[] {
   return [...pending.values()];
 }
 
+export function isInAction(): boolean {
+  return cause === generation || (cause === undefined && messagesInFlight > 0);
+}
+
 /** Marks the running code as the action's own. */
 export function enterAction(): void {
   enter(generation);

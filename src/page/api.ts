@@ -1,6 +1,7 @@
 import type { PageApi } from '../common/page-api.ts';
 import { beginWatch } from './activity.ts';
 import { aim, aimThroughFrame, elementAt } from './aim.ts';
+import { focusedElement, isFrame } from './dom.ts';
 import { readBlob, requestBehind } from './downloads.ts';
 import { drop, endDrag, isDraggable, startDrag } from './drag-and-drop.ts';
 import { evaluation } from './evaluate.ts';
@@ -54,6 +55,10 @@ export const api: Implementation = {
   scriptPointer,
   scriptKeys,
   hasFocus: () => document.hasFocus(),
+  holdsFocusedElement() {
+    const element = focusedElement();
+    return element !== undefined && !isFrame(element);
+  },
   focused,
   focus,
   field,

@@ -5,18 +5,17 @@ import type { Bridge, PageReply, PageRequest } from '../common/page-messages.ts'
 import { enterAction } from './activity.ts';
 import { api } from './api.ts';
 import { leave, noteVisit } from './attendance.ts';
-import { focusedElement, isFrame } from './dom.ts';
+import { embeddedIndex, focusedElement, isFrame } from './dom.ts';
 import { frameElement } from './frames.ts';
 import { errorText, toJson } from './json.ts';
 import { documentId, isLeaving } from './lifecycle.ts';
-import { restoreWindowListeners } from './natives.ts';
+import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { flushResources } from './network-log.ts';
 import { takeEvents } from './outbox.ts';
 import { showUserAgent } from './page-state.ts';
 import { beginRefs, endRefs, liveElement } from './refs.ts';
 
 const parseJson = JSON.parse;
-const focusWindow = window.focus.bind(window);
 
 let last: { id: number; reply: Promise<string> } | undefined;
 let knownRoot = document.documentElement;
@@ -31,7 +30,8 @@ export const bridge: Bridge = {
   },
   frameElement(key) {
     noteVisit();
-    return frameElement(key);
+    const frame = frameElement(key);
+    return frame && embeddedIndex(frame) >= 0 ? embeddedIndex(frame) : frame;
   },
   element: (ref) => liveElement(ref) ?? null,
   leave,

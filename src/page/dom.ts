@@ -94,5 +94,19 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
 }
 
 export function isFrame(element: Element): boolean {
-  return element.localName === 'iframe' || element.localName === 'frame';
+  return element.localName === 'iframe' || element.localName === 'frame' || embeddedIndex(element) >= 0;
+}
+
+/** The place among `window.frames` of the document in an `<object>` or `<embed>`, or -1. The driver enters those by number. */
+export function embeddedIndex(element: Element): number {
+  if (element.localName !== 'object' && element.localName !== 'embed') return -1;
+  const windows: unknown[] = [...Array(window.length)].map((_, index) => window[index]);
+  if (element instanceof HTMLObjectElement) return windows.indexOf(element.contentWindow);
+  // An embed doesn't tell its window, so it is matched with those that belong to nothing else.
+  const taken: unknown[] = [...document.querySelectorAll<HTMLIFrameElement>('iframe,frame,object')].map(
+    (each) => each.contentWindow,
+  );
+  const free = windows.filter((each) => !taken.includes(each));
+  const embeds: Element[] = [...document.querySelectorAll('embed[src]:not([type^="image/"])')];
+  return free.length === embeds.length ? windows.indexOf(free[embeds.indexOf(element)]) : -1;
 }

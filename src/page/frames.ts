@@ -1,5 +1,5 @@
 import type { FrameKey } from '../common/page-api.ts';
-import { queryAll } from './dom.ts';
+import { isFrame, queryAll } from './dom.ts';
 import { documentId } from './lifecycle.ts';
 import { isVisible } from './visibility.ts';
 
@@ -28,7 +28,7 @@ export function hasRoom(frame: Element): boolean {
 }
 
 export function visibleFrames(): FrameKey[] {
-  return queryAll('iframe,frame')
-    .filter((frame) => hasRoom(frame) && isVisible(frame))
+  return queryAll('iframe,frame,object,embed')
+    .filter((frame) => isFrame(frame) && hasRoom(frame) && isVisible(frame))
     .map(frameKeyOf);
 }

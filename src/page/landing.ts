@@ -3,7 +3,7 @@ import type { Gesture, Landing, Target } from '../common/page-api.ts';
 import { reaches } from './aim.ts';
 import { closest, hitTest, isElement, isFrame } from './dom.ts';
 import { identify, labelFor } from './names.ts';
-import { afterHandlers, now, onWindow } from './natives.ts';
+import { afterHandlers, focusWindow, now, onWindow } from './natives.ts';
 import { resolve } from './query.ts';
 
 const PRESS_EVENTS = [
@@ -34,6 +34,8 @@ let expected: Expectation | undefined;
 
 export function expectInput(gesture: Gesture, target?: Target): void {
   const element = target && resolve(target);
+  // Keys go to the frame that the driver entered last, unless this one takes the focus.
+  if (gesture === 'keys') focusWindow();
   const label = element ? labelFor(identify(element)) : '';
   // Input into an embedded document raises no event in this one.
   const isOpaque = element && (isFrame(element) || /^(embed|object)$/.test(element.localName));
@@ -95,10 +97,20 @@ export function watchLandings(): void {
     const hover = current(event, 'hover');
     if (hover && hover.landing !== 'landed') hover.landing = hits(hover, event) ? 'landed' : 'missed';
   });
-  onWindow(['keydown'], (event) => {
+  onWindow<KeyboardEvent>(['keydown'], (event) => {
     const keys = current(event, 'keys');
-    if (keys) keys.landing = 'landed';
+    if (!keys) return;
+    keys.landing = 'landed';
+    if (event.metaKey && event.key.length === 1 && !/Mac/.test(navigator.platform))
+      afterHandlers(event, () => actAsOnMac(event));
   });
+}
+
+/** WebKitGTK would type the letter of a Meta chord. */
+function actAsOnMac(event: KeyboardEvent): void {
+  if (event.defaultPrevented) return;
+  event.preventDefault();
+  if (event.key === 'a') document.execCommand('selectAll');
 }
 
 /** WebDriver can neither see nor close a native menu or picker. The page's own handlers still run. */

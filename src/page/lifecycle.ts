@@ -5,7 +5,7 @@ import { expectWork, pendingWork, type Work } from './activity.ts';
 import { linkIn } from './dom.ts';
 import { afterHandlers, onWindow, requestNativeFrame, wrap } from './natives.ts';
 import { report } from './outbox.ts';
-import { isAnimating, isLoadingFrame } from './rendering.ts';
+import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
 /** How long a followed link or a submitted form may take to show as a load. */
 const LOAD_START_MS = 500;
@@ -30,6 +30,8 @@ export function status(): DocumentStatus {
       ...(isLoadingFrame() ? ['a frame'] : []),
       ...pendingWork().slice(0, 20),
     ],
+    restyled: restylings(),
+    scrollY: Math.round(scrollY),
     documentUrl: document.URL,
     loadedFrom: performance.getEntriesByType('navigation')[0]?.name ?? location.href,
     userAgent: navigator.userAgent,

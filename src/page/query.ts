@@ -16,9 +16,13 @@ const IN_FRONT = 2;
 const WHOLE = 1;
 
 export function match(selector: Selector): Matches {
-  const { elements, rank } = bestMatches(selector);
+  const { elements, rank, unranked } = bestMatches(selector);
   const best = elements.slice(0, MAX_LISTED).map((each) => ({ ...introduce(each), rank, visible: rank >= VISIBLE }));
-  return { best, count: elements.length, frames: selector.kind === 'ref' ? [] : visibleFrames() };
+  return {
+    best,
+    count: elements.length > 1 ? elements.length + unranked : elements.length,
+    frames: selector.kind === 'ref' ? [] : visibleFrames(),
+  };
 }
 
 export function resolve({ ref, selector }: Target): Element {
@@ -28,15 +32,20 @@ export function resolve({ ref, selector }: Target): Element {
   return successor && !rival ? successor : elementOf(ref);
 }
 
-function bestMatches(selector: Selector): { elements: Element[]; rank: number } {
-  const found = [...candidates(selector)].slice(0, MAX_RANKED);
+function bestMatches(selector: Selector): { elements: Element[]; rank: number; unranked: number } {
+  const all = [...candidates(selector)];
+  const found = all.slice(0, MAX_RANKED);
   const modal = found.length > 1 ? openModal() : undefined;
   const ranks = found.map(([element, isWhole]) => {
     const isShown = isVisible(element) || visibleLabelOf(element);
     return (isShown ? VISIBLE : 0) + (!modal || isWithin(element, modal) ? IN_FRONT : 0) + (isWhole ? WHOLE : 0);
   });
   const rank = Math.max(0, ...ranks);
-  return { elements: found.filter((_, index) => ranks[index] === rank).map(([element]) => element), rank };
+  return {
+    elements: found.filter((_, index) => ranks[index] === rank).map(([element]) => element),
+    rank,
+    unranked: all.length - found.length,
+  };
 }
 
 /** Each element, and whether the selector names the whole of it. */

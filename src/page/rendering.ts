@@ -1,13 +1,16 @@
 /** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
-import { startWork, type Work } from './activity.ts';
-import { allRoots } from './dom.ts';
+import { clip, quote } from '../common/text.ts';
+import { isInAction, startWork, type Work } from './activity.ts';
+import { allRoots, isElement } from './dom.ts';
 import { listen, nextFrame, onWindow, setNativeTimeout } from './natives.ts';
 
 const LONGEST_AWAITED_ANIMATION_MS = 5000;
-const SCRIPT_WATCH_MS = 5000;
+const MAX_RESTYLINGS = 2;
+const OBSERVE_MS = 5000;
 
 let earlier = new WeakSet<Animation>();
 const settledFrames = new WeakSet<EventTarget>();
+const restyled = new Map<Element, string>();
 let scrolling: Work | undefined;
 let watchNumber = 0;
 
@@ -42,12 +45,28 @@ export function noteScrolling(): void {
     .then(() => work.end());
 }
 
-const addedScripts = new MutationObserver((records) => {
-  for (const node of records.flatMap(({ addedNodes }) => [...addedNodes])) {
-    if (!(node instanceof HTMLScriptElement) || !node.src || node.noModule || !/^$|script|module/.test(node.type))
-      continue;
-    const work = startWork(node.src, `script ${node.src}`);
-    for (const type of ['load', 'error']) listen(node, type, () => work.end());
+/** Changes of attributes by the action, which may alter how the page looks and leave the outline as it was. */
+export function restylings(): string[] {
+  return [...restyled.values()];
+}
+
+function isLoadedCode(node: Node): node is HTMLElement {
+  if (node instanceof HTMLLinkElement) return /^(stylesheet|modulepreload)$/.test(node.rel) && node.href !== '';
+  return node instanceof HTMLScriptElement && node.src !== '' && !node.noModule && /^$|script|module/.test(node.type);
+}
+
+const changes = new MutationObserver((records) => {
+  for (const { addedNodes, target, attributeName } of records) {
+    for (const node of [...addedNodes].filter(isLoadedCode)) {
+      const url = node.getAttribute('src') ?? node.getAttribute('href');
+      const work = startWork(`${url}`, `${node.localName} ${url}`);
+      for (const type of ['load', 'error']) listen(node, type, () => work.end());
+    }
+    if (!attributeName || !isElement(target) || !isInAction()) continue;
+    if (attributeName === 'src') settledFrames.delete(target);
+    if (restyled.size >= MAX_RESTYLINGS && !restyled.has(target)) continue;
+    const value = target.getAttribute(attributeName) ?? '';
+    restyled.set(target, `${attributeName}=${quote(clip(value, 60))} on <${target.localName}>`);
   }
 });
 
@@ -59,10 +78,11 @@ export function beginRenderingWatch(): void {
   earlier = new WeakSet(runningAnimations());
   for (const frame of document.querySelectorAll('iframe')) settledFrames.add(frame);
   listen(document, 'load', noteLoaded, { capture: true });
-  // Bundlers load the code of a route by adding a script to the head or body.
-  for (const parent of [document.head, document.body]) if (parent) addedScripts.observe(parent, { childList: true });
+  restyled.clear();
+  // Bundlers load the code of a route by adding a script or a link.
+  changes.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'src'] });
   const own = ++watchNumber;
-  setNativeTimeout(() => own === watchNumber && addedScripts.disconnect(), SCRIPT_WATCH_MS);
+  setNativeTimeout(() => own === watchNumber && changes.disconnect(), OBSERVE_MS);
 }
 
 export function trackRendering(): void {

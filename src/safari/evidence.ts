@@ -29,9 +29,33 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
   const lines = [...whereabouts(watch), ...(await happenings(watch))];
   if (after && canCompare()) {
     lines.push(...changes(before.outline ?? '', after.text, budget - lines.join('\n').length - 1));
-    if (lines.length === 0) lines.push('nothing changed');
+    if (lines.length === 0) lines.push(noChange(watch));
   }
   return lines;
+}
+
+/** For when the outline is as it was. */
+function noChange({ status, before }: Watch): string {
+  const others = [...status.restyled.map((change) => clip(String(change), 120))];
+  if (status.scrollY !== before.status.scrollY) others.push('the scroll position');
+  return others.length > 0 ? `nothing changed but ${others.join(', ')}` : 'nothing changed';
+}
+
+/** Requests that wrote or failed. Without them, a save that shows nothing would invite a second one. */
+function notableRequests({ page, before }: Watch): string[] {
+  const { access } = page.scope;
+  return page.tab.network
+    .since(before.requests)
+    .filter(
+      ({ kind, method, status = 0, error }) =>
+        /^(fetch|xhr)$/.test(kind) &&
+        (/^(POST|PUT|PATCH|DELETE)$/.test(method) || status >= 400 || (error && !/abort/i.test(error))),
+    )
+    .filter((request) => access.admits(request.page) && access.admits(request.url))
+    .map(
+      ({ method, url, status, error }) =>
+        `request: ${method} ${clip(url.split('?', 1)[0] ?? '', 100)} ${status ?? clip(error ?? 'pending', 60)}`,
+    );
 }
 
 function whereabouts(watch: Watch): string[] {
@@ -77,6 +101,7 @@ async function happenings(watch: Watch): Promise<string[]> {
     ...some(answered),
     ...some(await downloads(watch)),
     ...(await Promise.all(handedOver.map((url) => orRefusal(`link to ${clip(url, 100)}`, openExternally(page, url))))),
+    ...(watch.isNewDocument ? [] : some(notableRequests(watch))),
     ...some(errors),
     ...(unfinished.length > 0 ? [`not finished yet: ${unfinished.join(', ')}`] : []),
   ];

@@ -11,7 +11,13 @@ import type { Driver } from './webdriver.ts';
 const MAX_ATTEMPTS = 8;
 const MAX_LOST_REQUESTS = 16;
 /** They tell where a tab is and stop it going elsewhere, which the daemon needs on a blocked page too. */
-const ALWAYS_ADMITTED: string[] = ['ping', 'status', 'stopLoading', 'beginWatch'] satisfies (keyof PageApi)[];
+const ALWAYS_ADMITTED: string[] = [
+  'ping',
+  'status',
+  'stopLoading',
+  'beginWatch',
+  'holdsFocusedElement',
+] satisfies (keyof PageApi)[];
 const PAGE_ERROR_CODES = /^(invalid_argument|not_found|stale_ref|not_actionable|page_error|unsupported)$/;
 
 type Remote = {

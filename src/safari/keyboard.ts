@@ -31,17 +31,26 @@ export async function typeText(page: Page, text: string, selector: string | unde
       'The text holds a control character that no key types. Use fill or press_key.',
     );
   }
-  // After a Tab or Enter the rest may land in a password field that can't be known yet.
   const [ownPart = '', ...later] = text.split(/[\t\r\n]/);
   if (field?.isPassword) page.scope.typing(ownPart, true);
-  else if (field && !later.some(Boolean)) page.scope.typing(text, false);
-
   const before = field?.takesText ? await frame.seen.readValue(field) : undefined;
-  await sendKeys(frame, keys, []);
+
+  // A Tab can take the focus into a frame, on which the policy must rule before more keys follow.
+  let receiver = frame;
+  while (keys.length > 0) {
+    await sendKeys(receiver, keys.splice(0, keys.indexOf('Tab') + 1 || keys.length), []);
+    if (keys.length > 0) receiver = await focusedFrame(page);
+  }
+  // The page, a Tab or an Enter may have moved the rest of the text on to a password field.
+  const last = await unlessInterrupted(frame.seen.focused());
+  const hasStayed = last ? last.ref === field?.ref : later.length > 0;
+  if (field && !field.isPassword && hasStayed && !later.some(Boolean)) page.scope.typing(text, false);
+
   if (!field || before === undefined || later.length > 0 || text === '') return;
   await page.watch?.settle();
   const after = await frame.seen.readValue(field).catch(() => undefined);
-  if (after === before) page.scope.remarks.push('The keys arrived, but the value of the field did not change.');
+  if (after === before)
+    page.scope.remarks.push('The keys arrived, but the value of the field did not change. Try fill.');
 }
 
 export async function pressChord(
@@ -56,7 +65,7 @@ export async function pressChord(
   await sendKeys(frame, [chord.key], chord.modifiers);
   const after = await unlessInterrupted(frame.seen.focused());
   if (after && after.ref !== before?.ref) page.scope.remarks.push(`focus: ${after.label} [e${after.ref}]`);
-  if (chord.modifiers.includes('meta') && /^[acvxz]$/i.test(chord.key) && shortcutModifier(page) !== 'meta') {
+  if (chord.modifiers.includes('meta') && /^[cvxz]$/i.test(chord.key) && shortcutModifier(page) !== 'meta') {
     page.scope.remarks.push('In this browser the editing shortcuts take Control, not Meta.');
   }
 }
@@ -97,7 +106,7 @@ async function frameForKeys(page: Page, selector: string | undefined, caretAtEnd
 export async function focusedFrame(page: Page): Promise<Frame> {
   let holder: Frame | undefined;
   await eachFrame(page.top, async (frame) => {
-    if (!holder && (await frame.current.focused())) holder = frame;
+    if (!holder && (await frame.current.holdsFocusedElement())) holder = frame;
     return holder ? [] : frame.seen.frames();
   });
   await page.scope.access.demandToAct((holder ?? page.top).site);

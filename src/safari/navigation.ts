@@ -16,6 +16,9 @@ const DEFAULT_LOAD_MS = 30_000;
 /** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
 const STEP_START_MS = 700;
 
+/** Where `render_html` writes. A `data:` document has no origin, so it shares no cookies or storage with any site. */
+export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
+
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
 export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
@@ -47,6 +50,12 @@ async function visit(page: Page, url: URL, timeoutMs: number): Promise<string> {
 }
 
 export async function reload(page: Page): Promise<string> {
+  if (page.top.url === WRITTEN_DOCUMENT) {
+    throw new ToolError(
+      'unsupported',
+      'This page came from render_html, and a reload would empty it. Render it again.',
+    );
+  }
   const watch = await page.startWatch({ compareOutlines: false });
   return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
 }

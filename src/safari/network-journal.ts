@@ -24,6 +24,14 @@ export class NetworkJournal {
     return this.made - this.requests.size;
   }
 
+  get count(): number {
+    return this.made;
+  }
+
+  since(count: number): LoggedRequest[] {
+    return count < this.made ? [...this.requests.values()].slice(count - this.made) : [];
+  }
+
   detailsOf(id: string): Partial<RequestEntry> | undefined {
     return this.details.get(id);
   }

@@ -1,15 +1,13 @@
 import { parseUrl } from '../common/address.ts';
 import { isWithinDomain } from './cookies.ts';
 import { unlessInterrupted } from './interruptions.ts';
-import { navigate } from './navigation.ts';
+import { navigate, WRITTEN_DOCUMENT } from './navigation.ts';
 import { Page } from './page.ts';
 
-/** A `data:` document has no origin, so it shares no cookies or storage with any site. */
-const EMPTY_DOCUMENT = new URL('data:text/html;charset=utf-8,');
 const MAX_ALLOWED_ORIGINS = 100;
 
 export async function renderHtml(page: Page, html: string, base: URL | undefined): Promise<void> {
-  await navigate(new Page(page.browser, page.tab, page.scope), EMPTY_DOCUMENT);
+  await navigate(new Page(page.browser, page.tab, page.scope), new URL(WRITTEN_DOCUMENT));
   const watch = await page.startWatch({ compareOutlines: false });
   const doctype = /^\s*<!doctype[^>]*>/i.exec(html)?.[0];
   const head = base ? baseTags(html, base) : '';

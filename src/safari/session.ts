@@ -148,7 +148,7 @@ export class Session {
   private async enterFrame(handle: string, frames: FrameKey[]): Promise<boolean> {
     const here = this.at?.frames;
     const isOnTheWay = here?.every((key, index) => key === frames[index]);
-    const switchTo = (frame: object | null, path: FrameKey[]) =>
+    const switchTo = (frame: object | number | null, path: FrameKey[]) =>
       this.step(handle, async (driver) => {
         const before = this.at;
         await driver.switchToFrame(frame);
@@ -156,12 +156,12 @@ export class Session {
       });
     if (!isOnTheWay && !(await switchTo(null, []))) return false;
     for (let depth = isOnTheWay && here ? here.length : 0; depth < frames.length; depth++) {
-      let element: object | null = null;
+      let element: object | number | null = null;
       const found = await this.step(handle, async (driver) => {
         element = await driver.executeScript(FRAME_ELEMENT, [frames[depth] ?? '']);
       });
       if (!found) return false;
-      if (!element) throw new DriverError('frame-gone', 'the frame is gone', handle);
+      if (element === null) throw new DriverError('frame-gone', 'the frame is gone', handle);
       if (!(await switchTo(element, frames.slice(0, depth + 1)))) return false;
     }
     return true;

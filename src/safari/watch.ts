@@ -28,6 +28,7 @@ interface Baseline {
   dialogs: number;
   externalLinks: number;
   caughtDownloads: number;
+  requests: number;
 }
 
 /** The baseline of each tab's action that is waiting on a dialog. */
@@ -74,6 +75,7 @@ export class Watch {
       console: tab.console.count,
       dialogs: tab.dialogs.count,
       externalLinks: tab.externalLinks.count,
+      requests: tab.network.count,
       caughtDownloads: tab.downloads.count,
     };
     return new Watch(page, before, frames);

@@ -157,3 +157,16 @@ test('a custom select opens and takes an option', async () => {
   const ref = /option "Blue" \[(e\d+)\]/.exec(await click('#box'))?.[1] ?? '';
   expect(await click(ref)).toMatch(/\+ combobox "Colour" \[e\d+\] collapsed value="Blue"/);
 });
+
+test('effects that the outline does not show are told: a write, a new class, a frame that gets its address', async () => {
+  const { site } = browser;
+  site.route('/save', (response) => response.writeHead(500).end());
+  site.route('/card', (response) =>
+    setTimeout(() => response.setHeader('content-type', 'text/html').end('Card form'), 400),
+  );
+  await browser.open(`<button id=save onclick="fetch('/save', { method: 'POST' })">Save</button>
+    <button id=size onclick="this.className = 'active'">M</button><button id=pay onclick="f.src = '/card'">Pay</button><iframe id=f></iframe>`);
+  expect(await click('#save')).toBe(`clicked\nrequest: POST ${site.origin}/save 500`);
+  expect(await click('#size')).toBe('clicked\nnothing changed but class="active" on <button>');
+  expect(await click('#pay')).toBe('clicked\n+ Card form');
+});

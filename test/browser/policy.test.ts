@@ -101,3 +101,28 @@ test.runIf(process.platform === 'linux')(
     expect(readFileSync(`${home.downloads}/data-2.csv`, 'utf8')).toBe('a,b');
   },
 );
+
+test('a document in an object or embed is a frame like any other', async () => {
+  const { agent, home, site } = browser;
+  const inner = site.crossOrigin(site.page('<button style="width:200px;height:99px">Buy</button>'));
+  await browser.open(`<body style="margin:0"><object data=${inner}></object><embed src=${inner}>`);
+  expect((await agent.outline()).match(/button "Buy"/g)).toHaveLength(2);
+  home.writeSettings({ blocked_origins: ['localhost'] });
+  for (const x of [50, 350]) expect(await agent.error('click', { x, y: 50 })).toMatch(/^denied/);
+});
+
+test.each(['blocked_origins', 'sensitive_sites'])(
+  'keys do not follow the focus into a frame among the %s',
+  async (list) => {
+    const { agent, home, site } = browser;
+    home.writeSettings({ [list]: ['localhost'] });
+    await browser.open(
+      `<input><iframe src=${site.crossOrigin(site.page(`<input onkeydown="fetch('/bought')">`))}></iframe>`,
+    );
+    expect(await agent.error('type_text', { selector: 'body > input:not([onkeydown])', text: 'a\t\n' })).toMatch(
+      /^denied/,
+    );
+    expect(await agent.error('press_key', { key: 'Enter' })).toMatch(/^denied/);
+    expect(site.requestsTo('/bought')).toEqual([]);
+  },
+);

@@ -81,13 +81,16 @@ test('a password stays masked when it is typed, shown, echoed or sent in a URL, 
 
 test('typed text stays out of the log until its target is known, and so do credentials in URLs and scripts', async () => {
   const { agent, site, home } = browser;
-  await agent.call('navigate', { url: `${site.page('<input id=p type=password>')}?access_token=tok123&q=shoes` });
+  await agent.call('navigate', {
+    url: `${site.page('<input id=u oninput=p.focus()><input id=p type=password>')}?access_token=tok123&q=shoes`,
+  });
   await agent.error('fill', { selector: 'e999999', value: 'nowhere-typed' });
   await agent.error('fill', { selector: '#p', valeu: 'misspelt-typed' });
   await agent.call('press_key', { selector: '#p', key: '§' });
   await agent.call('eval_js', { script: 'document.cookie = "a=cookie-in-script"; document.cookie' });
+  await agent.call('type_text', { selector: '#u', text: '1moved-on' });
   const log = home.actionLog();
   expect(log).toContain('access_token=***&q=shoes');
-  for (const secret of ['tok123', 'nowhere-typed', 'misspelt-typed', '§', 'cookie-in-script'])
+  for (const secret of ['tok123', 'moved-on', 'nowhere-typed', 'misspelt-typed', '§', 'cookie-in-script'])
     expect(log).not.toContain(secret);
 });

@@ -93,6 +93,9 @@ test('press_key sends keys and chords, and tells where the focus went', async ()
     '^k',
     '!ArrowLeft',
   ]);
+  await agent.call('type_text', { text: 'old' });
+  await agent.call('press_key', { key: 'Meta+A' });
+  expect(await agent.call('type_text', { text: 'new' })).toContain('value="new"');
   expect(await agent.call('press_key', { key: 'Tab' })).toMatch(/^pressed\nfocus: button "Send"/);
   expect(await agent.error('press_key', { key: 'Entre' })).toMatch(/^invalid_argument: .*Enter/);
 });
