@@ -24,6 +24,9 @@ const PICKER_FORMATS: Record<string, string> = {
   range: 'a number',
 };
 const MAX_OPTIONS_IN_ERROR = 30;
+const MIN_MASK_BLANKS = 4;
+const MAX_TYPED_LINES = 200;
+const AS_FROM_USER = { bubbles: true, cancelable: true, composed: true };
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -113,14 +116,43 @@ export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']
   }
   if (!caretAtEnd) return;
   if (isNativeField(element)) {
+    const blank = firstBlankOfMask(element);
+    if (blank !== undefined) element.setSelectionRange(blank, blank);
     // Unlike setSelectionRange, this works in email and number fields too.
-    getSelection()?.modify('move', 'forward', 'documentboundary');
+    else getSelection()?.modify('move', 'forward', 'documentboundary');
   } else if (element.isContentEditable) {
+    if (isCodeEditor(element) && offerEndKey(element)) return;
     getSelection()?.setBaseAndExtent(element, 0, element, 0);
     getSelection()?.modify('move', 'forward', 'documentboundary');
     // Editors learn of the new selection from an event.
     await nextTask();
   }
+}
+
+/** A mask that shows `12__ ____` takes no keys behind its last blank. */
+function firstBlankOfMask({ value, selectionStart, selectionEnd }: TextField): number | undefined {
+  const blank = value.indexOf('_');
+  if (blank < 0 || selectionEnd === null || /[\p{L}\p{N}]/u.test(value.slice(blank))) return undefined;
+  // Ordinary text can end in underscores too. A mask has put the caret there, or shows many blanks and no letters.
+  const hasCaret = selectionStart === blank && selectionEnd === blank;
+  return hasCaret || (value.split('_').length > MIN_MASK_BLANKS && !/\p{L}/u.test(value)) ? blank : undefined;
+}
+
+function isCodeEditor(editor: Element): boolean {
+  return /\bmonospace\b/.test(getComputedStyle(editor).fontFamily);
+}
+
+/** The end of a long document may not be drawn, so only the editor can go there. True if it did. */
+function offerEndKey(editor: Element): boolean {
+  const modifier = /^Mac/.test(navigator.platform) ? { metaKey: true } : { ctrlKey: true };
+  return !editor.dispatchEvent(new KeyboardEvent('keydown', { ...AS_FROM_USER, ...modifier, key: 'End', code: 'End' }));
+}
+
+/** True if the editor took the text. The real clipboard is left alone. */
+function offerPaste(editor: Element, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  return !editor.dispatchEvent(new ClipboardEvent('paste', { ...AS_FROM_USER, clipboardData }));
 }
 
 /** The value for which `change` has been sent already. */
@@ -166,7 +198,11 @@ export const replaceValue: PageApi['replaceValue'] = (target, text) => {
 export async function replaceSelection(text: string): Promise<void> {
   // Editors learn of a new selection, and of what was typed, from events that come a moment later.
   await nextTask();
-  document.execCommand(text ? 'insertText' : 'delete', false, text);
+  const editor = focusedElement();
+  // Code editors close the brackets of typed text, and WebKit lays out the page again for each typed line.
+  // Other text is typed, since rich editors drop the empty lines of a paste.
+  const prefersPaste = editor && text && (isCodeEditor(editor) || text.split('\n').length > MAX_TYPED_LINES);
+  if (!prefersPaste || !offerPaste(editor, text)) document.execCommand(text ? 'insertText' : 'delete', false, text);
   await nextTask();
 }
 

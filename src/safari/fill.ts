@@ -12,6 +12,7 @@ import { clickAimed, SINGLE_CLICK } from './pointer.ts';
 
 const MAX_STEPS = 300;
 const MAX_RETYPED_CHARS = 200;
+const MIN_DRAWN_LINES = 10;
 
 export interface Filled {
   frame: Frame;
@@ -41,6 +42,8 @@ export async function readBack({ frame, field, expected }: Filled): Promise<stri
   });
   if (actual === undefined) return 'It could not be read back, as the page moved on.';
   if (isSame(actual, expected, field)) return undefined;
+  if (field.kind === 'editor' && isEndOf(actual, expected))
+    return 'The editor shows only the end of it, which matches.';
   return `The page kept ${field.isPassword ? 'another value' : quote(clip(actual, 300))} instead.`;
 }
 
@@ -69,6 +72,11 @@ function isSame(actual: string, expected: string, field: Field): boolean {
     : actual === expected.replace(/\r\n?/g, '\n');
 }
 
+/** Of a long document, some editors draw only the lines around the caret. */
+function isEndOf(actual: string, expected: string): boolean {
+  return actual.split('\n').length >= MIN_DRAWN_LINES && collapse(expected).endsWith(collapse(actual));
+}
+
 type Setter = (frame: Frame, field: Field, value: string) => Promise<string>;
 
 const setDirectly: Setter = (frame, { target }, value) => frame.seen.setValue(target, value);
@@ -82,7 +90,7 @@ const SETTERS: Record<Exclude<Field['kind'], 'toggle'>, Setter> = {
     const accepted = await frame.seen.replaceValue(target, value);
     // Some masks take nothing but single keys.
     if (!accepted && value.length <= MAX_RETYPED_CHARS && [...value].every(isTypable))
-      await sendKeys(frame, [...value], []);
+      await sendKeys(frame, value ? [...value] : ['Backspace'], []);
     return value;
   },
 

@@ -1,0 +1,23 @@
+/** The small apps in test/apps, built on real frameworks. Each gives its own state through `state()`. */
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import type { Site } from './site.ts';
+
+export const EDITORS = ['prosemirror', 'lexical', 'quill', 'codemirror'] as const;
+export const APPS = ['react', 'vue', 'lit', 'masks', ...EDITORS] as const;
+export type App = (typeof APPS)[number];
+
+/** Bundles the app, serves it and returns the URL of its page. */
+export async function serveApp(site: Site, app: App): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(new URL(`../apps/${app}.js`, import.meta.url))],
+    bundle: true,
+    write: false,
+    outdir: 'unwritten',
+    define: { 'process.env.NODE_ENV': '"production"' },
+  });
+  const textOf = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
+  const script = site.file(`/${app}.js`, textOf('.js'), { 'content-type': 'text/javascript; charset=utf-8' });
+  const html = `<title>${app}</title><style>${textOf('.css')}</style><div id=app></div><script src=${script}></script>`;
+  return site.page(html, `/${app}`);
+}
