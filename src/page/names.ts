@@ -56,21 +56,36 @@ function plainContentName(element: Element): string {
     !shadowOf(each) &&
     !NAMING_ATTRIBUTES.some((name) => each.hasAttribute(name)) &&
     [...each.children].every((child) => PLAIN_INLINE.test(child.localName) && isPlain(child));
-  return isPlain(element) ? element.innerText.trim() : '';
+  const isDecorated = (side: string) => getComputedStyle(element, side).content.includes('"');
+  return isPlain(element) && !isDecorated('::before') && !isDecorated('::after') ? element.innerText.trim() : '';
 }
 
 function computedName(element: Element): string {
-  const options = { computedStyleSupportsPseudoElements: true };
+  const options = { computedStyleSupportsPseudoElements: true, getComputedStyle: styleForNaming };
   // A hidden native control is named by its label all the same.
   const hidden = element.localName === 'input' && !element.getClientRects().length;
   // A name can take in the value of a field that sits inside the label.
   return maskPasswords(computeAccessibleName(element, { ...options, hidden }));
 }
 
+/** The library parts words by `display` alone, and would name a tree's branch after all that is in it. */
+function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const style = getComputedStyle(element, pseudo);
+  const isBranch = element.matches('[role=treeitem] [role=group]');
+  if (pseudo || !(isBranch || element.matches('br,img,svg')) || style.display === 'none') return style;
+  const display = isBranch ? 'none' : 'block';
+  return {
+    getPropertyValue: (name) => (name === 'display' ? display : style.getPropertyValue(name)),
+  } as CSSStyleDeclaration;
+}
+
 function fallbackName(element: Element): string {
+  if (element.localName === 'area') return element.getAttribute('alt') ?? '';
   const hint = element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder');
   if (hint) return hint;
   if (element instanceof HTMLInputElement && element.type === 'file') return 'Choose File';
-  const namedByContent = /^(button|link|tab|option|menuitem|treeitem)/.test(roleOf(element) ?? '');
+  const namedByContent = /^(button|link|tab$|option|menuitem|treeitem|checkbox|radio$|switch)/.test(
+    roleOf(element) ?? '',
+  );
   return namedByContent ? textOf(element, MAX_NAME_CHARS) : '';
 }

@@ -99,6 +99,7 @@ function nativeRole(element: Element): string | undefined {
   if (isEditingHost(element)) return 'textbox';
   switch (element.localName) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'input': {
       const input = element as HTMLInputElement;

@@ -22,6 +22,7 @@ export function holdsNoContent(element: Element): boolean {
 
 /** Whether this element hides itself and all that is in it. */
 export function hidesSubtree(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element).length === 0;
   if (style.display === 'none' || holdsNoContent(element)) return true;
   // How closed menus and toasts wait to fade in. Transparent native controls are different: they lie on their picture.
   if (style.pointerEvents === 'none' && style.opacity === '0') return true;
@@ -54,12 +55,36 @@ function isFoldedAway(element: Element): boolean {
 
 /** Where an element is drawn. One without a box of its own, such as a link around a float, is where its content is. */
 export function boxesOf(element: Element): DOMRect[] {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   const hasArea = ({ width, height }: DOMRect) => width > 0 && height > 0;
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length > 0) return own;
   const content = document.createRange();
   content.selectNodeContents(element);
   return [...content.getClientRects()].filter(hasArea);
+}
+
+/** A part of an image map has no box, and is drawn on the image that uses the map. */
+function imageUnder(area: Element): HTMLImageElement | undefined {
+  const map = area instanceof HTMLAreaElement && area.closest('map');
+  if (!map) return undefined;
+  const usesMap = (image: HTMLImageElement) => image.useMap === `#${map.name || map.id}` && isVisible(image);
+  return [...(area.getRootNode() as ParentNode).querySelectorAll('img')].find(usesMap);
+}
+
+function boxesOfArea(area: HTMLAreaElement): DOMRect[] {
+  const image = imageUnder(area);
+  if (!image) return [];
+  const box = image.getBoundingClientRect();
+  if (/^default$/i.test(area.shape)) return [box];
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  if (corners.length < 4) return [];
+  const xs = corners.filter((_, index) => index % 2 === 0);
+  const ys = corners.filter((_, index) => index % 2 === 1);
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(box.left + left, box.top + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
 /** The label through which a person operates a native control that is hidden. */

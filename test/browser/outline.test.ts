@@ -43,6 +43,27 @@ img "A cat"
 😀 中文 שלום button "Fake" (e1)`);
 });
 
+test('names keep their words apart, and a branch of a tree is named without its leaves', async () => {
+  expect(
+    await outlineOf(`<button>Line<br>break</button><a href=#><img alt=Cart src="data:,">3 items</a>
+      <div role=treeitem>Folder<div role=group><div role=treeitem>Leaf</div></div></div>`),
+  ).toBe(`button "Line break" [ref]
+link "Cart 3 items" [ref]
+treeitem "Folder" [ref]
+  treeitem "Leaf" [ref]`);
+});
+
+test('the parts of an image map are links that can be clicked', async () => {
+  const { agent } = browser;
+  const picture = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='200' height='100'/%3E";
+  expect(
+    await outlineOf(`<img usemap=#plan src="${picture}"><map name=unused><area href=#no alt=No coords=0,0,9,9></map>
+      <map name=plan><area href=#hall alt=Hall coords=0,0,50,50><area href=#pool alt=Pool shape=circle coords=150,50,20></map>`),
+  ).toBe('link "Hall" [ref]\nlink "Pool" [ref]');
+  await agent.call('click', { selector: await agent.ref('link "Pool"') });
+  expect(await agent.evaluate('location.hash')).toBe('#pool');
+});
+
 test('what a person cannot see is left out, and what they can is kept', async () => {
   const html = `<p hidden>no1</p><p style="visibility:hidden">no2 <b style="visibility:visible">yes1</b></p>
     <div style="height:0;overflow:hidden">no3</div><details><summary>More</summary>no4</details>
