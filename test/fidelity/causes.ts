@@ -14,6 +14,10 @@ export interface Difference {
 const isSame = (a: string, b: string) => a === b;
 const isFollowedByValue = (ours: string, theirs: string) => ours !== '' && theirs.startsWith(`${ours} `);
 
+function lacksSpaces(ours: string, theirs: string): boolean {
+  return theirs.length < ours.length && theirs.replaceAll(' ', '') === ours.replaceAll(' ', '');
+}
+
 /** For native controls to which WebKit gives another role than HTML-AAM does, or none. */
 const otherRole =
   (markup: RegExp, ours: string, theirs: string) =>
@@ -39,6 +43,7 @@ const CAUSES: Record<string, (difference: Difference) => boolean> = {
     /^<input/,
     (ours, theirs) => ours === 'Repeat 3 times' && theirs === 'Repeat Count times',
   ),
+  'WebKit drops a space between the parts of a link': otherName(/^<a /, lacksSpaces),
   'WebKit takes no name from SVG text or titles': otherName(/<(svg|text)\b/, (ours, theirs) => !!ours && !theirs),
   "WebKit applies text-transform to a button's name": otherName(
     /^<button/,

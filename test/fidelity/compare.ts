@@ -82,8 +82,9 @@ async function controlsIn(outline: string, agent: Agent): Promise<Map<number, { 
 function compareText(text: string, outline: string): Pick<Comparison, 'words' | 'lostWords'> {
   const content = outline
     .replace(FLAGS, '$1')
-    .replace(CONTROL, (_, _role, name = '') => ` ${unquote(name)} `)
-    .replace(/(?:^ *heading \d |\b(?:value|text)=)"((?:[^"\\\n]|\\.)*)"/gm, (_, quoted) => ` ${unquote(quoted)} `);
+    .replace(/(?<=^ *heading \d )"((?:[^"\\\n]|\\.)*)"/gm, (_, quoted) => unquote(quoted))
+    .replace(/(?<=\[e\d+\] )(?:value|text)="((?:[^"\\\n]|\\.)*)"/g, (_, quoted) => unquote(quoted))
+    .replace(CONTROL, (_, _role, name = '') => ` ${unquote(name)} `);
   const [offered, words] = [wordsOf(content), wordsOf(text)];
   const supply = new Map<string, number>();
   for (const word of offered) supply.set(word, (supply.get(word) ?? 0) + 1);

@@ -18,7 +18,7 @@ const VARIED = [
   'reference/lexical_analysis.html',
   'c-api/list.html',
   'faq/general.html',
-  'howto/sorting.html',
+  'library/gzip.html',
 ];
 
 function folder(): string {
