@@ -61,7 +61,7 @@ const BY_INPUT_TYPE: Record<string, string | undefined> = {
   submit: 'button',
 };
 
-export const isControlRole = (role: string | undefined) => role !== undefined && CONTROL_ROLES.has(role);
+const isControlRole = (role: string | undefined) => role !== undefined && CONTROL_ROLES.has(role);
 export const isContainerRole = (role: string) => CONTAINER_ROLES.has(role);
 export const isNamedContainerRole = (role: string) => NAMED_CONTAINER_ROLES.has(role);
 

@@ -6,7 +6,8 @@ import type { WebElement, WebKit } from './webkit.ts';
 
 const SURVEY = readFileSync(new URL('survey.js', import.meta.url), 'utf8').replace(/^\/\/.*\n|;\s*$/g, '');
 const CONTROL = /([a-z]+)(?: "((?:[^"\\\n]|\\.)*)")? \[(e\d+)\]/g;
-const FLAGS = /(\[e\d+\])( (password|disabled|required|readonly|checked|pressed|selected|expanded|collapsed)\b)+/g;
+const FLAGS =
+  /(\[e\d+\])( (password|disabled|required|readonly|checked|pressed|selected|expanded|collapsed))+(?=$| \w+=)/gm;
 /** The outline's words for what an agent can act on though it is no control to ARIA. */
 const OWN_ROLES = /^(clickable|scrollable|canvas|video|audio|embed|object)$/;
 const WORD = /[\p{L}\p{N}]+|[^\s\p{L}\p{N}]/gu;
