@@ -1,14 +1,16 @@
 /** Whether an element can be acted on, and at which point. */
+
 import { type Aim, type AimOptions, isSameSpot, type PageApi, type Point, type Target } from '../common/page-api.ts';
 import { closest, hitTest, isFrame, isWithin, labelsOf } from './dom.ts';
 import { frameElement, frameKeyOf } from './frames.ts';
+import { openModal } from './modal.ts';
 import { nextFrame } from './natives.ts';
 import { resolve } from './query.ts';
 import { introduce, mention } from './refs.ts';
 import { runningAnimations, timeLeft } from './rendering.ts';
 import { isControl } from './roles.ts';
 import { isDisabled } from './states.ts';
-import { boxesOf, isVisible, openModal, visibleLabelOf } from './visibility.ts';
+import { boxesOf, imageUnder, isVisible, visibleLabelOf } from './visibility.ts';
 
 /** Fractions of a box, the middle first. */
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => ({ x, y })));
@@ -28,7 +30,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
 
   for (const block of [undefined, ...ALIGNMENTS]) {
     for (const surface of surfaces) {
-      if (block) surface.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      if (block) (imageUnder(surface) ?? surface).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
       if (point) return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless' };
     }

@@ -24,6 +24,7 @@ import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from './visibi
 
 const MAX_INLINE_TEXT_CHARS = 200;
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
+const MARKED_TEXT = /^(sup|del|s|strike)$/;
 const FLOWING_ROLES = /^(link|button|clickable)$/;
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
@@ -130,10 +131,19 @@ function gatherStructure(
     for (const item of withoutName(content(), name)) out.push(item);
   } else if (role && (isContainerRole(role) || isNamedContainerRole(role))) {
     gatherContainer(element, role, content(), out);
+  } else if (MARKED_TEXT.test(element.localName) && !inControl) {
+    gatherMarked(element, content(), out);
   } else {
     gatherChildren(element, style, out, inControl);
   }
   return out;
+}
+
+/** Without a mark, 10² would read as 102, and a price that is struck out as the price. */
+function gatherMarked(element: Element, items: Item[], out: Item[]): void {
+  const isPlain = items.every((item) => typeof item === 'string') && !items.every(isBlank);
+  const [before, after] = !isPlain ? ['', ''] : element.localName === 'sup' ? ['^', ''] : ['~~', '~~'];
+  for (const item of [before, ...items, after]) out.push(item);
 }
 
 function gatherContainer(element: Element, role: string, items: Item[], out: Item[]): void {

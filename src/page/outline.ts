@@ -1,11 +1,12 @@
 import type { PageApi } from '../common/page-api.ts';
 import { childrenOf, hitTest, isElement, isWithin } from './dom.ts';
+import { openModal } from './modal.ts';
 import { BREAK, type Item } from './outline-items.ts';
 import { gather } from './outline-walk.ts';
 import { OutlineWriter } from './outline-writer.ts';
 import { MAX_TEXT_CHARS } from './page-text.ts';
 import { elementOf } from './refs.ts';
-import { hidesSubtree, openModal } from './visibility.ts';
+import { hidesSubtree } from './visibility.ts';
 
 export const outline: PageApi['outline'] = (options) => {
   const depth = options.depth ?? 0;

@@ -1,13 +1,15 @@
 /** Finds what a selector names in this document, shadow roots included. */
+
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { Matches, Target } from '../common/page-api.ts';
 import type { Selector, TextSelector } from '../common/selector.ts';
 import { collapse } from '../common/text.ts';
 import { childrenOf, closest, isElement, isText, isWithin, queryAll } from './dom.ts';
 import { visibleFrames } from './frames.ts';
+import { openModal } from './modal.ts';
 import { elementOf, introduce, liveElement } from './refs.ts';
 import { isControl } from './roles.ts';
-import { holdsNoContent, isVisible, openModal, visibleLabelOf } from './visibility.ts';
+import { holdsNoContent, isVisible, visibleLabelOf } from './visibility.ts';
 
 const MAX_LISTED = 10;
 const MAX_RANKED = 2000;

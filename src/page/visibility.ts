@@ -1,4 +1,4 @@
-import { childrenOf, closest, isElement, labelsOf, queryAll } from './dom.ts';
+import { childrenOf, closest, isElement, labelsOf } from './dom.ts';
 
 const NEVER_SHOWN = new Set([
   'script',
@@ -12,6 +12,7 @@ const NEVER_SHOWN = new Set([
   'symbol',
   'metadata',
 ]);
+const MAX_SEARCHED_FOR_ESCAPE = 100;
 const REPLACED = new Set(['select', 'textarea', 'canvas', 'video', 'audio', 'iframe', 'progress', 'meter']);
 
 export function holdsNoContent(element: Element): boolean {
@@ -31,8 +32,19 @@ export function hidesSubtree(element: Element, style: CSSStyleDeclaration): bool
   if (style.display === 'contents' || style.display === 'inline') return false;
   const { width, height } = element.getBoundingClientRect();
   if (width > 0 && height > 0) return false;
-  // A collapsed box doesn't clip the dialog that is fixed to the viewport from inside it.
-  return ![...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+  return ![...element.querySelectorAll('*')].slice(0, MAX_SEARCHED_FOR_ESCAPE).some((inner) => escapes(inner, element));
+}
+
+/** A collapsed box doesn't clip what is placed against the viewport, or against something outside the box. */
+function escapes(inner: Element, box: Element): boolean {
+  const { position, visibility } = getComputedStyle(inner);
+  const isPlacedOutside =
+    position === 'fixed' ||
+    (position === 'absolute' && inner instanceof HTMLElement && !box.contains(inner.offsetParent));
+  if (!isPlacedOutside || visibility !== 'visible') return false;
+  // Text for screen readers is placed this way too, in a box of one pixel.
+  const { width, height } = inner.getBoundingClientRect();
+  return width > 1 && height > 1;
 }
 
 /** The children that are drawn, given that the element is. */
@@ -65,7 +77,7 @@ export function boxesOf(element: Element): DOMRect[] {
 }
 
 /** A part of an image map has no box, and is drawn on the image that uses the map. */
-function imageUnder(area: Element): HTMLImageElement | undefined {
+export function imageUnder(area: Element): HTMLImageElement | undefined {
   const map = area instanceof HTMLAreaElement && area.closest('map');
   if (!map) return undefined;
   const usesMap = (image: HTMLImageElement) => image.useMap === `#${map.name || map.id}` && isVisible(image);
@@ -94,17 +106,4 @@ export function visibleLabelOf(element: Element): HTMLLabelElement | undefined {
 
 export function isInViewport({ left, top, right, bottom }: DOMRect): boolean {
   return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
-}
-
-/** The frontmost modal dialog. */
-export function openModal(): Element | undefined {
-  const isShowing = (dialog: Element) =>
-    isVisible(dialog) && boxesOf(dialog).some(isInViewport) && !closest(dialog, (each) => each.hasAttribute('inert'));
-  const modals = queryAll('dialog:modal, [aria-modal=true]').filter(isShowing);
-  const isInFront = (dialog: Element) => {
-    const { left, top, width, height } = dialog.getBoundingClientRect();
-    const root = dialog.getRootNode() as Document | ShadowRoot;
-    return dialog.contains(root.elementFromPoint(left + width / 2, top + height / 2));
-  };
-  return modals.findLast(isInFront) ?? modals.at(-1);
 }

@@ -57,7 +57,7 @@ test('the parts of an image map are links that can be clicked', async () => {
   const { agent } = browser;
   const picture = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='200' height='100'/%3E";
   expect(
-    await outlineOf(`<img usemap=#plan src="${picture}"><map name=unused><area href=#no alt=No coords=0,0,9,9></map>
+    await outlineOf(`<div style="height:3000px"></div><img usemap=#plan src="${picture}"><map name=unused><area href=#no alt=No coords=0,0,9,9></map>
       <map name=plan><area href=#hall alt=Hall coords=0,0,50,50><area href=#pool alt=Pool shape=circle coords=150,50,20></map>`),
   ).toBe('link "Hall" [ref]\nlink "Pool" [ref]');
   await agent.call('click', { selector: await agent.ref('link "Pool"') });
@@ -116,6 +116,15 @@ test('under a modal dialog the page behind is left out, and what floats above it
     await outlineOf(`<button>Behind</button><div role=dialog aria-modal=true aria-labelledby=t style="position:fixed;inset:0"><h2 id=t>Edit</h2>Body</div>
       <div role=listbox style="position:absolute;top:200px"><div role=option>Red</div></div>`),
   ).toBe(`${note}\ndialog "Edit"\n  Body\nlistbox [ref]\n  option "Red" [ref]`);
+});
+
+test('a closed dialog or a cookie bar hides no page, a collapsed box hides no control that escapes it, and marks keep their meaning', async () => {
+  expect(
+    await outlineOf(`<p>10<sup>2</sup> for <del>$20</del> $10</p>
+      <div aria-modal=true aria-hidden=true style="position:fixed;inset:50px;opacity:0;z-index:-1"></div>
+      <div style="height:0;overflow:hidden"><div><button style="position:fixed;top:0;right:0">Chat</button></div></div>
+      <div role=dialog aria-modal=true style="position:fixed;inset:auto 0 0">Cookies</div>`),
+  ).toBe('10^2 for ~~$20~~ $10\nbutton "Chat" [ref]\ndialog\n  Cookies');
 });
 
 test('selector, interactive, max_depth and max_nodes narrow it', async () => {
