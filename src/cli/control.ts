@@ -50,4 +50,5 @@ export async function token(options: { rotate?: boolean }): Promise<void> {
   const fresh = rotateToken(secrets);
   if (findDaemon(paths.daemonRecord)) await askDaemon(paths, 'reloadToken');
   print(fresh);
+  if (!(await import('./register.ts')).refreshClients(paths)) process.exitCode = 1;
 }

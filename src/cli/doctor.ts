@@ -13,6 +13,7 @@ import { SettingsSource } from '../store/settings.ts';
 import { type Settings, settingsSchema } from '../store/settings-schema.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
+import { surveyClients } from './register.ts';
 import { print, printJson } from './terminal.ts';
 
 export async function doctor(options: Options): Promise<void> {
@@ -50,6 +51,13 @@ export async function doctor(options: Options): Promise<void> {
     await check('port', () => checkPort(settings.port));
     if (!needs.some(({ problem }) => problem)) await check('browser', () => checkBrowser(settings, paths));
   }
+
+  await check('clients', () => {
+    const registered = surveyClients(paths).filter((each) => each.registered);
+    const problems = registered.flatMap(({ client, problem }) => (problem ? `${client} is ${problem}` : []));
+    if (problems.length > 0) throw new Error(problems.join('\n'));
+    return registered.map(({ client }) => client).join(', ') || 'none registered; see "mcp-browser register --help"';
+  });
 
   if (results.some(({ problem }) => problem)) process.exitCode = 1;
   if (options.json) return printJson(results.map((result) => ({ ...result, ok: !result.problem })));

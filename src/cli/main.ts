@@ -65,6 +65,45 @@ function buildProgram(): Command {
     .option(...JSON_OPTION)
     .action(async (options) => (await import('./doctor.ts')).doctor(options));
 
+  const choosingClients = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('[clients...]', 'claude, or any that "mcp-browser clients" lists')
+      .option('--all', 'every client that is installed')
+      .option('--config <file>', "patch this file in place of the client's usual one")
+      .option('--dry-run', 'show the change as a diff, and write nothing');
+  choosingClients('register', "add mcp-browser to clients' config files")
+    .option('--stdio', 'connect through "mcp-browser stdio", with no token in the file')
+    .option('--print', 'print a snippet, for any other client')
+    .action(async (names, options) => (await import('./register.ts')).register(names, options));
+  choosingClients('unregister', "take mcp-browser out of clients' config files").action(async (names, options) =>
+    (await import('./register.ts')).unregister(names, options),
+  );
+  program
+    .command('clients')
+    .description('list the known clients, and entries that are out of date')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./register.ts')).clients(options));
+  program
+    .command('stdio')
+    .description('serve MCP over stdio, bridged to the daemon; starts one if none runs')
+    .action(async () => (await import('./stdio.ts')).stdio());
+
+  const service = program.command('service').description('start at login');
+  const managed = (name: 'install' | 'uninstall' | 'status', description: string) =>
+    service
+      .command(name)
+      .description(description)
+      .option('--manager <kind>', "launchd or systemd (default: this system's)")
+      .action(async (options) => (await import('./service.ts'))[name](options));
+  managed('install', 'run "start --lazy" now and at every login').option(
+    '--print',
+    'show the file, and install nothing',
+  );
+  managed('uninstall', 'stop the service and remove it');
+  managed('status', 'show whether it is installed and loaded').option(...JSON_OPTION);
+
   const config = program.command('config').description('read and change the settings');
   config
     .command('get')

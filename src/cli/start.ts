@@ -8,7 +8,7 @@ import { complain, print } from './terminal.ts';
 export async function start(options: Options): Promise<void> {
   const paths = resolvePaths();
   const source = new SettingsSource(paths.settings, toFlags(options));
-  const { lazy, engine } = source.current();
+  const { lazy, engine, rotate_token } = source.current();
   let requestStop = () => {};
   const stopRequested = new Promise<void>((resolve) => {
     requestStop = resolve;
@@ -23,6 +23,11 @@ export async function start(options: Options): Promise<void> {
   });
 
   const daemon = await startDaemon({ paths, source, warn: complain, onStopRequest: requestStop });
+  if (rotate_token) {
+    await import('./register.ts')
+      .then(({ refreshClients }) => refreshClients(paths))
+      .catch((error) => complain(messageOf(error)));
+  }
   print(`mcp-browser is listening on ${daemon.url}`);
   print('Clients send the bearer token that "mcp-browser token" prints. Ctrl-C stops the daemon.');
   let isStopping = false;

@@ -37,6 +37,8 @@ export interface PageReply {
   origin: string;
   /** Another document is being loaded in place of this one. */
   leaving: boolean;
+  /** Whether real input has arrived since the last reply. */
+  hadInput: boolean;
   value?: unknown;
   error?: { code: ErrorCode; message: string };
   nextRef: number;

@@ -6,6 +6,7 @@ import { hasCode, SetupError } from '../common/errors.ts';
 import type { DaemonStatus } from '../common/owner-api.ts';
 import { Gate } from '../gate/gate.ts';
 import { Browser } from '../safari/browser.ts';
+import { releaseWhenIdle } from '../safari/idle-release.ts';
 import { startPatrol } from '../safari/patrol.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
@@ -111,13 +112,20 @@ async function serve(
     await app.close();
     throw error;
   }
-  const stopPatrol = startPatrol(browser, (agent, signal) => pipeline.scopeFor(agent, signal));
+  const stopping = new AbortController();
+  const scope = () => pipeline.ownScope(stopping.signal);
+  const stopPatrol = startPatrol(browser, scope);
+  const { lazy, idle_ms: idleMs } = settings;
+  const stopReleasing =
+    lazy && idleMs > 0 ? releaseWhenIdle(browser, { idleMs, lastCallAt: () => pipeline.lastCallAt, scope }) : undefined;
 
   return {
     url: url(),
     browser,
     async stop() {
+      stopping.abort();
       stopPatrol();
+      stopReleasing?.();
       await mcp.close();
       await Promise.all([app.close(), browser.close(), pipeline.close()]);
       counters.close();

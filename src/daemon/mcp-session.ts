@@ -11,6 +11,8 @@ import { describeTool, INSTRUCTIONS } from '../tools/listing.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 import type { Tool } from '../tools/tool.ts';
 
+const PROGRESS_MS = 1000;
+
 /** One validator serves all sessions. Each would otherwise build its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
@@ -30,9 +32,20 @@ export class McpSession {
   constructor(tools: Tool[], pipeline: Pipeline, onClose: () => void) {
     const agent: Agent = { name: 'unknown', isConnected: () => this.isConnected };
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
-    this.server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
+    this.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
       agent.name = this.server.getClientVersion()?.name ?? agent.name;
-      return pipeline.call(agent, params.name, params.arguments, signal);
+      const progressToken = params._meta?.progressToken;
+      let progress = 0;
+      const tick = () => {
+        if (progressToken === undefined) return;
+        const message = `${params.name} is still running`;
+        sendNotification({
+          method: 'notifications/progress',
+          params: { progressToken, progress: ++progress, message },
+        }).catch(() => {});
+      };
+      const ticker = setInterval(tick, PROGRESS_MS);
+      return pipeline.call(agent, params.name, params.arguments, signal).finally(() => clearInterval(ticker));
     });
     this.server.onclose = () => {
       this.isClosed = true;

@@ -9,10 +9,17 @@ const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 
 let attended = true;
 let lastVisit = now();
+let hadInput = false;
 
 export function noteVisit(): void {
   attended = true;
   lastVisit = now();
+}
+
+export function takeHadInput(): boolean {
+  const had = hadInput;
+  hadInput = false;
+  return had;
 }
 
 export function leave(): void {
@@ -35,6 +42,9 @@ export function guardAttendance(): void {
       return UNANSWERED[dialog];
     });
   }
+  onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
+    hadInput ||= event.isTrusted;
+  });
   // The print panel is native, and would stall the session.
   wrap(window, 'print', () => undefined);
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.

@@ -4,7 +4,7 @@ import { ToolError } from '../common/errors.ts';
 import type { Bridge, PageReply, PageRequest } from '../common/page-messages.ts';
 import { enterAction } from './activity.ts';
 import { api } from './api.ts';
-import { leave, noteVisit } from './attendance.ts';
+import { leave, noteVisit, takeHadInput } from './attendance.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom.ts';
 import { frameElement } from './frames.ts';
 import { errorText, toJson } from './json.ts';
@@ -51,6 +51,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
     title: String(document.title).slice(0, 500),
     origin: String(window.origin),
     leaving: isLeaving(),
+    hadInput: takeHadInput(),
     ...outcome,
     ...endRefs(),
     events: takeEvents(),

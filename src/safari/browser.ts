@@ -75,13 +75,16 @@ export class Browser {
   }
 
   /** Gives up a browser that died or stalled. Its tabs keep their ids, and each is loaded again when it is next used. */
-  lose(lost: Launch): void {
+  lose(lost: Launch, notice = 'The browser was restarted.'): void {
     if (this.running !== lost) return;
     this.running = undefined;
     this.visitedOrigins.clear();
     this.httpLogins.clear();
     this.stopping = lost.stop().catch(() => {});
     for (const tab of this.tabs.all) {
+      if (tab.handle && tab.url !== 'about:blank') {
+        tab.notices.add(`${notice} Its cookies, history and what was typed are gone, and old refs are stale.`);
+      }
       tab.handle = undefined;
       tab.dialog = undefined;
     }

@@ -145,6 +145,7 @@ export class Frame {
     this.doc = reply.doc;
     this.isLeaving = reply.leaving;
     tab.dialog = undefined;
+    if (reply.hadInput) tab.lastInputAt = Date.now();
     tab.takeIn(reply.events, clip(this.site, 2000), this.path);
     const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];
     if (origin) browser.visitedOrigins.set(origin, true);

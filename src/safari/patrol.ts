@@ -2,7 +2,6 @@ import type { Browser } from './browser.ts';
 import { discardUnclaimed } from './held-downloads.ts';
 import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
-import type { Agent } from './tab.ts';
 
 const ROUND_MS = 150;
 const ROUNDS_BETWEEN_CHORES = 40;
@@ -11,9 +10,7 @@ const ROUNDS_BETWEEN_CHORES = 40;
  * Between calls, brings the page script to documents that a page loads by itself and collects what it has gathered.
  * It stays in the driver's current window: switching would raise windows, and move the focus within pages.
  */
-export function startPatrol(browser: Browser, scopeFor: (agent: Agent, signal: AbortSignal) => Scope): () => void {
-  const nobody: Agent = { name: 'daemon', isConnected: () => false };
-  const stopped = new AbortController();
+export function startPatrol(browser: Browser, scope: () => Scope): () => void {
   let rounds = 0;
   let isBusy = false;
   const round = async () => {
@@ -25,7 +22,7 @@ export function startPatrol(browser: Browser, scopeFor: (agent: Agent, signal: A
     }
     const tab = tabs.withHandle(launch.session.currentHandle);
     if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;
-    await new Page(browser, tab, scopeFor(nobody, stopped.signal)).top.current.ping();
+    await new Page(browser, tab, scope()).top.current.ping();
   };
   const timer = setInterval(async () => {
     if (isBusy) return;
@@ -34,8 +31,5 @@ export function startPatrol(browser: Browser, scopeFor: (agent: Agent, signal: A
     await round().catch(() => {});
     isBusy = false;
   }, ROUND_MS);
-  return () => {
-    clearInterval(timer);
-    stopped.abort();
-  };
+  return () => clearInterval(timer);
 }

@@ -41,6 +41,8 @@ export class Tab {
   url = 'about:blank';
   title = '';
   isClosed = false;
+  /** When real input last reached a page here, an agent's or the owner's. */
+  lastInputAt = 0;
   /** The agent that last navigated or acted here. A page with no holder is the owner's. */
   holder: Agent | undefined;
   opener: Tab | undefined;

@@ -39,9 +39,6 @@ async function openWindow(page: Page, reload: boolean): Promise<void> {
   await page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
   if (!lostUrl || lostUrl.href === 'about:blank') return;
 
-  tab.notices.add(
-    'The browser was restarted. Its cookies, history and what was typed are gone, and old refs are stale.',
-  );
   // Forgotten first, so that a page which kills the browser is not loaded again and again.
   tab.url = 'about:blank';
   if (!reload || !isWebUrl(lostUrl) || !scope.access.admits(lostUrl.href)) return;

@@ -1,5 +1,32 @@
 /** JSON with comments, as its owner wrote it. */
-import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from 'jsonc-parser';
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  modify,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+
+/** Undefined for a text with no value. Throws a `SyntaxError` that gives the line and column. */
+export function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const document = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (!error) return document;
+  const problem = printParseErrorCode(error.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new SyntaxError(`${placeOf(text, error.offset)}: ${problem}`);
+}
+
+export function placeOf(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
 
 /** The text with one value set, or removed if it is undefined. Every comment outside that value stays where it is. */
 export function withValue(text: string, key: string[], value: unknown): string {
@@ -28,22 +55,27 @@ export function repeatedKey(text: string): Node | undefined {
   return root && search(root)[0];
 }
 
+/** The offset of the comma that follows a node, past any comments. */
+export function commaAfter(text: string, node: Node | undefined): number | undefined {
+  if (!node) return undefined;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(node.offset + node.length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}
+
 /** The library's own removal takes the neighbours' comments along. */
 function withoutProperty(text: string, property: Node): string {
-  const commaAfter = (node: Node | undefined) => {
-    if (!node) return undefined;
-    const scanner = createScanner(text, true);
-    scanner.setPosition(node.offset + node.length);
-    scanner.scan();
-    return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
-  };
   const siblings = property.parent?.children ?? [];
-  const comma = commaAfter(property) ?? commaAfter(siblings[siblings.indexOf(property) - 1]);
+  const comma = commaAfter(text, property) ?? commaAfter(text, siblings[siblings.indexOf(property) - 1]);
   const slice = (start: number, end: number) =>
     comma !== undefined && comma >= start && comma < end
       ? text.slice(start, comma) + text.slice(comma + 1, end)
       : text.slice(start, end);
   const [head, tail] = [slice(0, property.offset), slice(property.offset + property.length, text.length)];
-  const endsItsLine = /^[ \t]*\r?\n/.test(tail);
-  return (endsItsLine ? head.replace(/\r?\n[ \t]*$/, '') : head) + tail.replace(/^[ \t]+/, '');
+  // The line break before it goes too, unless that ends a comment which would swallow what follows.
+  const shortened = head.replace(/(\r\n|\n|\r)[ \t]*$/, '');
+  const mayJoin =
+    /^[ \t]*[\r\n]/.test(tail) || (/^[ \t]*\}/.test(tail) && !/\/\/[^\r\n"]*$/.test(shortened.slice(-1000)));
+  return (mayJoin ? shortened : head) + tail;
 }

@@ -7,7 +7,14 @@ import { messageOf, SetupError } from '../common/errors.ts';
 export interface Paths {
   /** Every folder that holds state. No tool may read or write in them, `downloads` apart. */
   stateFolders: string[];
+  /** `MCP_BROWSER_HOME`, if it is set. */
+  home: string | undefined;
   settings: string;
+  registrations: string;
+  /** Copies of this program that were run from npx's cache. */
+  programCopies: string;
+  /** What a daemon prints when it has no terminal. */
+  daemonOutput: string;
   /** Undefined where the Keychain holds the secrets. */
   secrets: string | undefined;
   counters: string;
@@ -27,6 +34,10 @@ export function resolvePaths(): Paths {
     : envPaths('mcp-browser', { suffix: '' });
   return {
     stateFolders: [...new Set([config, data, log])],
+    home,
+    registrations: join(data, 'registrations.json'),
+    programCopies: join(data, 'program'),
+    daemonOutput: join(log, 'daemon.log'),
     settings: join(config, 'settings.json'),
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
     counters: join(data, 'counters.json'),

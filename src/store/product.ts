@@ -6,11 +6,11 @@ function findPackageRoot(folder: string): string {
   return existsSync(join(folder, 'package.json')) || folder === '/' ? folder : findPackageRoot(dirname(folder));
 }
 
-const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
+export const PACKAGE_ROOT = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 
-export const VERSION: string = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version;
+export const VERSION: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')).version;
 
 /** The file of a program that runs elsewhere, such as the page script. */
 export function bundlePath(name: string): string {
-  return join(root, 'dist', `${name}.js`);
+  return join(PACKAGE_ROOT, 'dist', `${name}.js`);
 }

@@ -36,6 +36,7 @@ export const settingsSchema = z.strictObject({
   accept_insecure_certs: flag,
   download_proxy: webUrl.optional(),
   download_proxy_bypass: siteList,
+  idle_ms: whole(0, 604_800_000).default(600_000),
   call_wait_ms: whole(100, 48_000).default(45_000),
   command_timeout_ms: whole(500, 40_000).default(15_000),
   session_idle_ms: whole(100, 86_400_000).default(1_800_000),

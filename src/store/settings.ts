@@ -1,8 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { SetupError, UsageError } from '../common/errors.ts';
+import { messageOf, SetupError, UsageError } from '../common/errors.ts';
 import { readText, refuseNewerFormat, writePrivate } from './files.ts';
-import { repeatedKey, withValue } from './jsonc.ts';
+import { parseJsonc, placeOf, repeatedKey, withValue } from './jsonc.ts';
 import {
   describeProblem,
   SETTING_NAMES,
@@ -63,28 +62,19 @@ function parseSettings(path: string, text: string): Settings {
 }
 
 function parseDocument(path: string, text: string): unknown {
-  const errors: ParseError[] = [];
-  const document = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) {
-    const place = placeOf(text, error.offset);
-    const problem = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    throw new SetupError(`The settings file ${path} is not valid JSON (${place}: ${problem}); correct or delete it.`);
+  let document: unknown;
+  try {
+    document = parseJsonc(text);
+  } catch (error) {
+    throw new SetupError(`The settings file ${path} is not valid JSON (${messageOf(error)}); correct or delete it.`);
   }
   const repeated = repeatedKey(text);
   if (repeated) {
     const place = placeOf(text, repeated.offset);
     throw new SetupError(`The settings file ${path} has "${repeated.value}" twice (${place}); merge the two.`);
   }
-  refuseNewerFormat(path, document?.version, SETTINGS_VERSION);
+  refuseNewerFormat(path, Object(document).version, SETTINGS_VERSION);
   return document;
-}
-
-function placeOf(text: string, offset: number): string {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
 export function variableFor(name: SettingName): string {

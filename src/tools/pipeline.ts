@@ -39,7 +39,15 @@ export class Pipeline {
   /** Each agent's last long result of a tool that acts, so that asking for its next page doesn't act again. */
   private readonly cutResults = new WeakMap<Agent, { key: string; output: Output }>();
 
+  private running = 0;
+  private lastEnd = Date.now();
+
   constructor(private readonly options: PipelineOptions) {}
+
+  /** When the last call ended, or now while one runs. */
+  get lastCallAt(): number {
+    return this.running > 0 ? Date.now() : this.lastEnd;
+  }
 
   /** Never throws. `signal` is the client's cancellation. */
   async call(agent: Agent, name: string, given: unknown, signal: AbortSignal): Promise<CallResult> {
@@ -50,8 +58,8 @@ export class Pipeline {
   }
 
   /** For the daemon's own visits to the browser, between calls. */
-  scopeFor(agent: Agent, signal: AbortSignal): Scope {
-    return this.scope(new Call(agent, '', {}), signal);
+  ownScope(signal: AbortSignal): Scope {
+    return this.scope(new Call({ name: 'daemon', isConnected: () => false }, '', {}), signal);
   }
 
   close(): Promise<void> {
@@ -98,6 +106,7 @@ export class Pipeline {
     const { browser } = this.options;
     let scope: Scope | undefined;
     let outcome: Outcome;
+    this.running++;
     try {
       scope = this.scope(call, signal);
       const context = { browser, scope };
@@ -107,6 +116,8 @@ export class Pipeline {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
     }
+    this.running--;
+    this.lastEnd = Date.now();
     if (call.tab?.notices.size) outcome.texts.push([...call.tab.notices].join(' '));
     call.tab?.notices.clear();
     if (scope) browser.refs.recordShown(outcome.texts.join('\n'), scope.mentions);

@@ -9,7 +9,7 @@ import { vi } from 'vitest';
 import { Agent } from './agent.ts';
 
 const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
-const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|(WAYLAND_)?DISPLAY$)/;
+const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
 
 type Env = Record<string, string | undefined>;
 

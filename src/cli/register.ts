@@ -1,0 +1,150 @@
+/** `register`, `unregister` and `clients`. */
+import { resolve } from 'node:path';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { messageOf, UsageError } from '../common/errors.ts';
+import { MASK, maskBody, maskUrls } from '../common/redact.ts';
+import { CLIENTS, type Client, configFilesOf, ENTRY_NAME, isInstalled } from '../registrar/clients.ts';
+import { ConfigText } from '../registrar/patch.ts';
+import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
+import { expandHome, type Paths, resolvePaths } from '../store/paths.ts';
+import { complain, print, printJson } from './terminal.ts';
+
+interface Options {
+  all?: boolean;
+  dryRun?: boolean;
+  stdio?: boolean;
+  config?: string;
+  print?: boolean;
+}
+
+export function register(names: string[], options: Options): void {
+  const registrar = new Registrar(resolvePaths());
+  const transport = options.stdio ? 'stdio' : 'http';
+  if (options.print) {
+    printSnippets(registrar, names, transport);
+    return;
+  }
+  const clients = chooseClients(names, options, isInstalled);
+  if (clients.length === 0) throw new UsageError('No known client seems to be installed; name one, or use --print.');
+  forEachTarget(targetsOf(clients, options, configFilesOf), (target) => {
+    if (options.dryRun) return diffOf(target, registrar.preview(target, transport));
+    return registrar.register(target, transport) ? 'registered; restart it to connect' : 'already registered';
+  });
+}
+
+export function unregister(names: string[], options: Options): void {
+  const registrar = new Registrar(resolvePaths());
+  const filesOf = (client: Client) => registrar.targetsOf(client).map(({ path }) => path);
+  const clients = chooseClients(names, options, () => true);
+  forEachTarget(targetsOf(clients, options, filesOf), (target) => {
+    if (options.dryRun) return diffOf(target, registrar.preview(target, undefined));
+    return registrar.unregister(target) ? 'unregistered' : 'was not registered';
+  });
+}
+
+/** Each known client's state. `problem` says what is wrong with it, and the fix. */
+export function surveyClients(paths: Paths) {
+  const registrar = new Registrar(paths);
+  return CLIENTS.flatMap((client) => registrar.targetsOf(client)).map((target) => {
+    const { client, path } = target;
+    const known = { client: client.name, path, installed: isInstalled(client) };
+    try {
+      const { transport = null, outOfDate } = registrar.inspect(target);
+      const flags = [
+        transport === 'stdio' && client.http && '--stdio',
+        !client.files().includes(path) && `--config ${JSON.stringify(path)}`,
+      ];
+      const fix = ['mcp-browser register', client.name, ...flags.filter(Boolean)].join(' ');
+      const problem = outOfDate.length > 0 ? `out of date (${outOfDate.join(', ')}); run: ${fix}` : null;
+      return { ...known, registered: transport !== null, transport, outOfDate, problem };
+    } catch (error) {
+      return { ...known, registered: false, transport: null, outOfDate: [], problem: messageOf(error) };
+    }
+  });
+}
+
+export function clients(options: { json?: boolean }): void {
+  const rows = surveyClients(resolvePaths());
+  if (options.json) printJson(rows);
+  for (const { client, path, installed, transport, problem } of options.json ? [] : rows) {
+    const state = transport ? `registered (${transport})` : installed ? 'not registered' : 'not installed';
+    print(`${client.padEnd(15)} ${state.padEnd(19)} ${path}${problem ? `\n${' '.repeat(16)}${problem}` : ''}`);
+  }
+}
+
+/** Gives the new token to every client that holds the old one. Speaks on stderr, since stdout is for the token. */
+export function refreshClients(paths: Paths): boolean {
+  const registrar = new Registrar(paths);
+  let areAllFresh = true;
+  for (const target of registrar.recordedTargets) {
+    try {
+      if (registrar.inspect(target).transport !== 'http') continue;
+      registrar.register(target, 'http');
+      complain(`${target.client.name} has the new token (${target.path}); restart it.`);
+    } catch (error) {
+      complain(`${target.client.name} still has the old token: ${messageOf(error)}`);
+      areAllFresh = false;
+    }
+  }
+  return areAllFresh;
+}
+
+function chooseClients(names: string[], { all }: Options, isWanted: (client: Client) => boolean): Client[] {
+  const known = `the clients are claude, ${CLIENTS.map(({ name }) => name).join(', ')}`;
+  if (names.length === 0 && !all) throw new UsageError(`Name a client, or use --all; ${known}.`);
+  const named = names.flatMap((name) => {
+    const family = CLIENTS.filter((client) =>
+      name === 'claude' ? client.name.startsWith('claude-') : client.name === name,
+    );
+    if (family.length === 0)
+      throw new UsageError(`There is no client "${name}"; ${known}. For another, use register --print.`);
+    return family.some(isWanted) ? family.filter(isWanted) : family;
+  });
+  return [...new Set([...named, ...(all ? CLIENTS.filter(isWanted) : [])])];
+}
+
+function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): Target[] {
+  if (config !== undefined && clients.length !== 1)
+    throw new UsageError('--config takes exactly one client, such as claude-code.');
+  return clients.flatMap((client) =>
+    (config ? [resolve(expandHome(config))] : filesOf(client)).map((path) => ({ client, path })),
+  );
+}
+
+/** One file's failure doesn't keep the others from their turn. */
+function forEachTarget(targets: Target[], act: (target: Target) => string): void {
+  for (const target of targets) {
+    try {
+      print(`${target.client.name} (${target.path}): ${act(target)}`);
+    } catch (error) {
+      complain(`${target.client.name}: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+/** With no context lines, which could hold another server's secrets. */
+function diffOf({ path }: Target, [before, after]: [string, string]): string {
+  if (before === after) return 'nothing would change';
+  const masked = (text: string) =>
+    maskUrls(maskBody(text.replace(/Bearer [^\s"']+/g, `Bearer ${MASK}`))).replaceAll('\r\n', '\n');
+  const patch = createTwoFilesPatch(path, path, before, after, '', '', {
+    context: 0,
+    headerOptions: FILE_HEADERS_ONLY,
+  });
+  return `would change\n${masked(patch).trimEnd()}`;
+}
+
+function printSnippets(registrar: Registrar, names: string[], transport: Transport): void {
+  const clients = names.length > 0 ? chooseClients(names, {}, () => true) : [];
+  if (transport === 'stdio' || clients.some(({ http }) => !http)) registrar.makeDurable();
+  if (clients.length === 0) {
+    printJson({
+      mcpServers: { [ENTRY_NAME]: transport === 'stdio' ? registrar.stdio() : { type: 'http', ...registrar.http() } },
+    });
+  }
+  for (const client of clients) {
+    const [path = ''] = configFilesOf(client);
+    print(new ConfigText(client, '').with(registrar.entryFor({ client, path }, transport)).trimEnd());
+  }
+}

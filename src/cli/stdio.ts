@@ -1,0 +1,8 @@
+import { StdioBridge } from '../daemon/stdio-bridge.ts';
+import { resolvePaths } from '../store/paths.ts';
+import { complain } from './terminal.ts';
+
+export async function stdio(): Promise<void> {
+  await new StdioBridge(resolvePaths(), complain).run();
+  process.exit();
+}

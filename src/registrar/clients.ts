@@ -1,0 +1,131 @@
+/** The MCP clients that can be registered. To add one, add an entry. */
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { findProgram } from '../safari/child.ts';
+
+export const ENTRY_NAME = 'mcp-browser';
+
+export type Entry = Record<string, unknown>;
+export type Http = { url: string; headers: { Authorization: string } };
+export type Stdio = { command: string; args: string[]; env?: Record<string, string> };
+
+export interface Client {
+  name: string;
+  /** Where its config may be. Those that exist are patched, or else one is made. */
+  files(): string[];
+  /** The key of its table of servers. */
+  table: string;
+  format?: 'toml';
+  /** Undefined where it speaks only stdio. */
+  http?(http: Http, file: string): Entry;
+  stdio?(stdio: Stdio): Entry;
+  /** What shows that it is installed, beside its config's folder: programs on PATH, and paths. */
+  signs?: string[];
+}
+
+const home = (...parts: string[]) => join(homedir(), ...parts);
+const under = (variable: string, fallback: string, ...parts: string[]) =>
+  join(process.env[variable] || home(fallback), ...parts);
+const config = (...parts: string[]) => under('XDG_CONFIG_HOME', '.config', ...parts);
+const typed = (type: string) => (entry: Http | Stdio) => ({ type, ...entry });
+
+export const CLIENTS: Client[] = [
+  {
+    name: 'claude-desktop',
+    files: () => [
+      join(
+        process.platform === 'darwin' ? home('Library/Application Support') : config(),
+        'Claude/claude_desktop_config.json',
+      ),
+    ],
+    table: 'mcpServers',
+    signs: ['/Applications/Claude.app'],
+  },
+  {
+    name: 'claude-code',
+    files: () => [under('CLAUDE_CONFIG_DIR', '', '.claude.json')],
+    table: 'mcpServers',
+    http: typed('http'),
+    stdio: typed('stdio'),
+    signs: ['claude', '~/.claude'],
+  },
+  {
+    name: 'codex',
+    files: () => [under('CODEX_HOME', '.codex', 'config.toml')],
+    table: 'mcp_servers',
+    format: 'toml',
+    http: ({ url, headers }) => ({ url, http_headers: headers }),
+    signs: ['codex'],
+  },
+  {
+    name: 'cursor',
+    files: () => [home('.cursor/mcp.json')],
+    table: 'mcpServers',
+    http: (http) => http,
+    signs: ['cursor', '/Applications/Cursor.app'],
+  },
+  {
+    name: 'vscode',
+    files: () => [under('COPILOT_HOME', '.copilot', 'mcp-config.json')],
+    table: 'mcpServers',
+    http: (http) => ({ type: 'http', ...http, tools: ['*'] }),
+    stdio: (stdio) => ({ type: 'stdio', ...stdio, tools: ['*'] }),
+    signs: ['code', '/Applications/Visual Studio Code.app'],
+  },
+  {
+    name: 'windsurf',
+    files: () => [config('devin/mcp_config.json'), home('.codeium/windsurf/mcp_config.json')],
+    table: 'mcpServers',
+    http: ({ url, headers }, file) => (file.includes('/.codeium/') ? { serverUrl: url, headers } : { url, headers }),
+    signs: ['windsurf', '/Applications/Windsurf.app'],
+  },
+  {
+    name: 'gemini',
+    files: () => [home('.gemini/settings.json')],
+    table: 'mcpServers',
+    http: typed('http'),
+    signs: ['gemini'],
+  },
+  {
+    name: 'zed',
+    files: () => [config('zed/settings.json')],
+    table: 'context_servers',
+    http: (http) => http,
+    signs: ['zed', '/Applications/Zed.app'],
+  },
+  {
+    name: 'cline',
+    files: () => [home('.cline/data/settings/cline_mcp_settings.json')],
+    table: 'mcpServers',
+    http: typed('streamableHttp'),
+    signs: ['cline', '~/.cline'],
+  },
+  {
+    name: 'opencode',
+    files: () => [config('opencode/opencode.json'), config('opencode/opencode.jsonc')],
+    table: 'mcp',
+    http: (http) => ({ type: 'remote', ...http, oauth: false }),
+    stdio: ({ command, args, env }) => ({
+      type: 'local',
+      command: [command, ...args],
+      ...(env && { environment: env }),
+    }),
+    signs: ['opencode'],
+  },
+];
+
+export function isInstalled({ files, signs = [] }: Client): boolean {
+  const folders = files()
+    .map(dirname)
+    .filter((folder) => folder !== homedir());
+  const isThere = (sign: string) => (sign.includes('/') ? existsSync(sign.replace(/^~/, homedir)) : findProgram(sign));
+  return [...files(), ...folders, ...signs].some(isThere);
+}
+
+export function configFilesOf(client: Client): string[] {
+  const candidates = client.files();
+  const existing = candidates.filter((file) => existsSync(file));
+  const inFolders = candidates.filter((file) => existsSync(dirname(file)));
+  return existing.length > 0 ? existing : [...inFolders, ...candidates].slice(0, 1);
+}

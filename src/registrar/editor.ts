@@ -1,0 +1,31 @@
+/** Reads one format, and changes single values in it without touching any other byte. */
+export interface Editor {
+  /** Throws a `SyntaxError` that gives the line and column. */
+  parse(text: string): unknown;
+  /** Makes the tables on the way if they are missing. */
+  set(text: string, path: string[], value: unknown): string;
+  /** `blank` goes between the braces of a JSON object that this leaves empty. */
+  remove(text: string, path: string[], blank?: string): string;
+  /** The white space inside the JSON object at this path, if that is all it holds. */
+  blankAt?(text: string, path: string[]): string | undefined;
+}
+
+export function isTable(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function valueAt(document: unknown, path: string[]): unknown {
+  return path.reduce((outer, key) => (isTable(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined), document);
+}
+
+export function nested(path: string[], value: unknown): unknown {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+export function lineEndOf(text: string): string {
+  return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+}
+
+export function splice(text: string, start: number, end: number, insertion = ''): string {
+  return text.slice(0, start) + insertion + text.slice(end);
+}

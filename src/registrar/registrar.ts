@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { SetupError } from '../common/errors.ts';
+import { findDaemon } from '../store/daemon-record.ts';
+import { type Launcher, launcher } from '../store/launcher.ts';
+import type { Paths } from '../store/paths.ts';
+import { Registrations } from '../store/registrations.ts';
+import { ensureKey, openSecrets } from '../store/secrets.ts';
+import { SettingsSource } from '../store/settings.ts';
+import { CLIENTS, type Client, configFilesOf, type Entry, type Http, type Stdio } from './clients.ts';
+import { readConfig, updateConfig } from './config-file.ts';
+import { valueAt } from './editor.ts';
+import { ConfigText, type Footprint, leavesOf } from './patch.ts';
+
+/** One client's config file. */
+export interface Target {
+  client: Client;
+  path: string;
+}
+
+export type Transport = 'http' | 'stdio';
+export type Staleness = 'token' | 'port' | 'path';
+
+export interface Inspection {
+  transport: Transport | undefined;
+  outOfDate: Staleness[];
+}
+
+export class Registrar {
+  private readonly records: Registrations;
+  private readonly launcher: Launcher;
+
+  constructor(private readonly paths: Paths) {
+    this.records = new Registrations(paths.registrations);
+    this.launcher = launcher(paths);
+  }
+
+  /** The client's usual files, and any other that it was registered in. */
+  targetsOf(client: Client): Target[] {
+    const recorded = this.records.all().filter((each) => each.client === client.name);
+    return [...new Set([...configFilesOf(client), ...recorded.map(({ path }) => path)])].map((path) => ({
+      client,
+      path,
+    }));
+  }
+
+  get recordedTargets(): Target[] {
+    return this.records.all().flatMap(({ client: name, path }) => {
+      const client = CLIENTS.find((each) => each.name === name);
+      return client ? { client, path } : [];
+    });
+  }
+
+  http(): Http {
+    const port = findDaemon(this.paths.daemonRecord)?.port ?? new SettingsSource(this.paths.settings).current().port;
+    if (port === 0)
+      throw new SetupError('The port setting is 0, so there is no address to write; set a port, or use --stdio.');
+    const Authorization = `Bearer ${ensureKey(openSecrets(this.paths), 'token')}`;
+    return { url: `http://127.0.0.1:${port}/mcp`, headers: { Authorization } };
+  }
+
+  stdio(): Stdio {
+    const { node, script, env } = this.launcher;
+    return { command: node, args: [script, 'stdio'], ...(Object.keys(env).length > 0 && { env }) };
+  }
+
+  makeDurable(): void {
+    this.launcher.makeDurable();
+  }
+
+  entryFor({ client, path }: Target, transport: Transport): Entry {
+    if (transport === 'http' && client.http) return client.http(this.http(), path);
+    return client.stdio?.(this.stdio()) ?? this.stdio();
+  }
+
+  /** The file's text now, and as it would be. Without `transport`, our entry is taken out. */
+  preview(target: Target, transport: Transport | undefined): [string, string] {
+    const text = readConfig(target.path);
+    return [text, this.edited(target, text, transport)];
+  }
+
+  /** Returns whether the file changed. */
+  register(target: Target, transport: Transport): boolean {
+    const { client, path } = target;
+    const holdsToken = transport === 'http' && client.http !== undefined;
+    if (!holdsToken) this.makeDurable();
+    let footprint: Footprint = this.records.at(path) ?? { madeTable: false };
+    const edit = (text: string) => {
+      const config = understood(target, () => new ConfigText(client, text));
+      if (!config.entry) footprint = config.footprint;
+      return understood(target, () => config.with(this.entryFor(target, transport)));
+    };
+    const hasChanged = updateConfig(path, edit, holdsToken);
+    this.records.set(path, { ...footprint, client: client.name, path });
+    return hasChanged;
+  }
+
+  /** Returns whether there was an entry. */
+  unregister(target: Target): boolean {
+    const hasChanged = updateConfig(target.path, (text) => this.edited(target, text, undefined), false);
+    if (this.records.at(target.path)) this.records.set(target.path, undefined);
+    return hasChanged;
+  }
+
+  inspect(target: Target): Inspection {
+    const { entry } = understood(target, () => new ConfigText(target.client, readConfig(target.path)));
+    if (!entry) return { transport: undefined, outOfDate: [] };
+    const transport = entry.command === undefined ? 'http' : 'stdio';
+    const stale = leavesOf(this.entryFor(target, transport)).flatMap(([key, wanted]): Staleness[] => {
+      if (isDeepStrictEqual(valueAt(entry, key), wanted)) return [];
+      return /^(command|args|env)/.test(key.join())
+        ? ['path']
+        : /url$/i.test(key.join())
+          ? ['port']
+          : key.length > 1
+            ? ['token']
+            : [];
+    });
+    // The copy outside npx's cache may have been deleted.
+    if (transport === 'stdio' && !existsSync(this.launcher.script)) stale.push('path');
+    return { transport, outOfDate: [...new Set(stale)] };
+  }
+
+  private edited(target: Target, text: string, transport: Transport | undefined): string {
+    return understood(target, () => {
+      const config = new ConfigText(target.client, text);
+      return transport ? config.with(this.entryFor(target, transport)) : config.without(this.records.at(target.path));
+    });
+  }
+}
+
+function understood<Result>({ path }: Target, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new SetupError(`${path} was left alone (${error.message}); correct it, and try again.`);
+  }
+}

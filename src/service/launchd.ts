@@ -1,0 +1,76 @@
+import { homedir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import { SetupError } from '../common/errors.ts';
+import { poll } from '../safari/waiting.ts';
+import { control, type ServiceManager } from './manager.ts';
+
+const LABEL = 'dev.mcp-browser.daemon';
+const BOOTOUT_WAIT_MS = 25_000;
+const NO_GUI_LOGIN = 125;
+
+const domain = () => `gui/${userInfo().uid}`;
+const service = () => `${domain()}/${LABEL}`;
+
+function launchctl(...args: string[]): void {
+  const { status, complaint } = control('launchctl', args);
+  if (status === NO_GUI_LOGIN)
+    throw new SetupError('You have no GUI login on this Mac; log in at its screen, and the service starts then.');
+  if (status !== 0) throw new SetupError(`launchctl ${args[0]} failed (${complaint}); run this command again.`);
+}
+
+function toXml(value: unknown, indent: string): string {
+  const escaped = (text: string) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  if (typeof value === 'boolean') return `${indent}<${value}/>`;
+  if (typeof value === 'string') return `${indent}<string>${escaped(value)}</string>`;
+  const inner = `${indent}\t`;
+  const [tag, lines] = Array.isArray(value)
+    ? ['array', value.map((item) => toXml(item, inner))]
+    : [
+        'dict',
+        Object.entries(value as object).flatMap(([key, item]) => [
+          `${inner}<key>${escaped(key)}</key>`,
+          toXml(item, inner),
+        ]),
+      ];
+  return [`${indent}<${tag}>`, ...lines, `${indent}</${tag}>`].join('\n');
+}
+
+export const launchd: ServiceManager = {
+  file: () => join(homedir(), 'Library/LaunchAgents', `${LABEL}.plist`),
+
+  render({ command, env, output }) {
+    const agent = {
+      Label: LABEL,
+      ProgramArguments: command,
+      ...(Object.keys(env).length > 0 && { EnvironmentVariables: env }),
+      RunAtLoad: true,
+      // Restarted after a crash, and left alone after `mcp-browser stop`.
+      KeepAlive: { SuccessfulExit: false },
+      LimitLoadToSessionType: 'Aqua',
+      // Any other type is throttled.
+      ProcessType: 'Interactive',
+      StandardOutPath: output,
+      StandardErrorPath: output,
+    };
+    return `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">\n${toXml(agent, '')}\n</plist>\n`;
+  },
+
+  async load() {
+    await this.unload();
+    launchctl('enable', service());
+    launchctl('bootstrap', domain(), this.file());
+  },
+
+  async unload() {
+    if (!this.isLoaded()) return;
+    control('launchctl', ['bootout', service()]);
+    // It returns before the job has gone, and a bootstrap in that time fails.
+    if (!(await poll(() => !this.isLoaded(), BOOTOUT_WAIT_MS))) {
+      throw new SetupError(`launchd has not let go of the service; run: launchctl bootout ${service()}`);
+    }
+  },
+
+  isLoaded: () => control('launchctl', ['print', service()]).status === 0,
+};

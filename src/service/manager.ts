@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { SetupError } from '../common/errors.ts';
+import { findProgram } from '../safari/child.ts';
+
+const COMMAND_WAIT_MS = 30_000;
+
+/** What the service runs. */
+export interface Job {
+  command: string[];
+  env: Record<string, string>;
+  /** Takes what the daemon prints, where the manager has no journal. */
+  output: string;
+}
+
+export interface ServiceManager {
+  file(): string;
+  render(job: Job): string;
+  /** Starts the service from its file, in place of one that is running. */
+  load(): Promise<void>;
+  unload(): Promise<void>;
+  /** Call after the file has been removed. */
+  forget?(): void;
+  isLoaded(): boolean;
+}
+
+/** Runs the manager's own program, with no shell. */
+export function control(program: string, args: string[]): { status: number | null; complaint: string } {
+  const path = findProgram(program);
+  if (!path)
+    throw new SetupError(`There is no ${program} on this system; "service install --print" shows what would be run.`);
+  const { status, stderr, error } = spawnSync(path, args, { encoding: 'utf8', timeout: COMMAND_WAIT_MS });
+  return { status, complaint: error?.message ?? stderr.trim().split('\n')[0] ?? '' };
+}
