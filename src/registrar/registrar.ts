@@ -19,7 +19,7 @@ export interface Target {
 }
 
 export type Transport = 'http' | 'stdio';
-export type Staleness = 'token' | 'port' | 'path';
+type Staleness = 'token' | 'port' | 'path';
 
 export interface Inspection {
   transport: Transport | undefined;

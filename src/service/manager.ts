@@ -5,7 +5,7 @@ import { findProgram } from '../safari/child.ts';
 const COMMAND_WAIT_MS = 30_000;
 
 /** What the service runs. */
-export interface Job {
+interface Job {
   command: string[];
   env: Record<string, string>;
   /** Takes what the daemon prints, where the manager has no journal. */
