@@ -6,7 +6,7 @@ import { poll } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { isRunning } from '../store/process-table.ts';
-import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
+import { ensureKey, openSecrets, rotateToken, tokenIfAny } from '../store/secrets.ts';
 import { askDaemon, NOT_RUNNING } from './daemon-client.ts';
 import { print, printJson } from './terminal.ts';
 
@@ -47,8 +47,9 @@ export async function token(options: { rotate?: boolean }): Promise<void> {
   const paths = resolvePaths();
   const secrets = openSecrets(paths);
   if (!options.rotate) return print(ensureKey(secrets, 'token'));
+  const old = tokenIfAny(secrets);
   const fresh = rotateToken(secrets);
   if (findDaemon(paths.daemonRecord)) await askDaemon(paths, 'reloadToken');
   print(fresh);
-  if (!(await import('./register.ts')).refreshClients(paths)) process.exitCode = 1;
+  if (!(await import('./register.ts')).refreshClients(paths, old)) process.exitCode = 1;
 }

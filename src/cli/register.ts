@@ -1,9 +1,9 @@
 /** `register`, `unregister` and `clients`. */
+
 import { resolve } from 'node:path';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { messageOf, UsageError } from '../common/errors.ts';
-import { MASK, maskBody, maskUrls } from '../common/redact.ts';
 import { CLIENTS, type Client, configFilesOf, ENTRY_NAME, isInstalled } from '../registrar/clients.ts';
+import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
 import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
 import { expandHome, type Paths, resolvePaths } from '../store/paths.ts';
@@ -27,7 +27,7 @@ export function register(names: string[], options: Options): void {
   const clients = chooseClients(names, options, isInstalled);
   if (clients.length === 0) throw new UsageError('No known client seems to be installed; name one, or use --print.');
   forEachTarget(targetsOf(clients, options, configFilesOf), (target) => {
-    if (options.dryRun) return diffOf(target, registrar.preview(target, transport));
+    if (options.dryRun) return describeChange(target.path, ...registrar.preview(target, transport));
     return registrar.register(target, transport) ? 'registered; restart it to connect' : 'already registered';
   });
 }
@@ -37,7 +37,7 @@ export function unregister(names: string[], options: Options): void {
   const filesOf = (client: Client) => registrar.targetsOf(client).map(({ path }) => path);
   const clients = chooseClients(names, options, () => true);
   forEachTarget(targetsOf(clients, options, filesOf), (target) => {
-    if (options.dryRun) return diffOf(target, registrar.preview(target, undefined));
+    if (options.dryRun) return describeChange(target.path, ...registrar.preview(target, undefined));
     return registrar.unregister(target) ? 'unregistered' : 'was not registered';
   });
 }
@@ -73,13 +73,14 @@ export function clients(options: { json?: boolean }): void {
 }
 
 /** Gives the new token to every client that holds the old one. Speaks on stderr, since stdout is for the token. */
-export function refreshClients(paths: Paths): boolean {
+export function refreshClients(paths: Paths, oldToken: string | undefined): boolean {
   const registrar = new Registrar(paths);
   let areAllFresh = true;
-  for (const target of registrar.recordedTargets) {
+  for (const target of registrar.holdersOf(oldToken)) {
     try {
-      if (registrar.inspect(target).transport !== 'http') continue;
-      registrar.register(target, 'http');
+      const { transport, port } = registrar.inspect(target);
+      if (transport !== 'http') continue;
+      registrar.register(target, 'http', port);
       complain(`${target.client.name} has the new token (${target.path}); restart it.`);
     } catch (error) {
       complain(`${target.client.name} still has the old token: ${messageOf(error)}`);
@@ -104,6 +105,7 @@ function chooseClients(names: string[], { all }: Options, isWanted: (client: Cli
 }
 
 function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): Target[] {
+  if (config === '') throw new UsageError('--config is empty; name a file.');
   if (config !== undefined && clients.length !== 1)
     throw new UsageError('--config takes exactly one client, such as claude-code.');
   return clients.flatMap((client) =>
@@ -121,18 +123,6 @@ function forEachTarget(targets: Target[], act: (target: Target) => string): void
       process.exitCode = 1;
     }
   }
-}
-
-/** With no context lines, which could hold another server's secrets. */
-function diffOf({ path }: Target, [before, after]: [string, string]): string {
-  if (before === after) return 'nothing would change';
-  const masked = (text: string) =>
-    maskUrls(maskBody(text.replace(/Bearer [^\s"']+/g, `Bearer ${MASK}`))).replaceAll('\r\n', '\n');
-  const patch = createTwoFilesPatch(path, path, before, after, '', '', {
-    context: 0,
-    headerOptions: FILE_HEADERS_ONLY,
-  });
-  return `would change\n${masked(patch).trimEnd()}`;
 }
 
 function printSnippets(registrar: Registrar, names: string[], transport: Transport): void {

@@ -1,6 +1,7 @@
 import { messageOf } from '../common/errors.ts';
 import { startDaemon } from '../daemon/daemon.ts';
 import { resolvePaths } from '../store/paths.ts';
+import { openSecrets, tokenIfAny } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { type Options, toFlags } from './flags.ts';
 import { complain, print } from './terminal.ts';
@@ -22,10 +23,11 @@ export async function start(options: Options): Promise<void> {
     requestStop();
   });
 
+  const oldToken = rotate_token ? tokenIfAny(openSecrets(paths)) : undefined;
   const daemon = await startDaemon({ paths, source, warn: complain, onStopRequest: requestStop });
   if (rotate_token) {
     await import('./register.ts')
-      .then(({ refreshClients }) => refreshClients(paths))
+      .then(({ refreshClients }) => refreshClients(paths, oldToken))
       .catch((error) => complain(messageOf(error)));
   }
   print(`mcp-browser is listening on ${daemon.url}`);

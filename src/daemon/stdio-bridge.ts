@@ -39,13 +39,20 @@ export class StdioBridge {
   async run(): Promise<void> {
     this.client.onmessage = (message) => this.receive(message);
     // The parser's own message would repeat the line, which may hold a password.
-    this.client.onerror = () => this.warn('A line on standard input was no JSON-RPC message, and was passed over.');
+    this.client.onerror = () => this.warn('A line on standard input was no JSON-RPC message.');
+    // The transport closes itself on a line that is too long to hold.
+    const overflowed = new Promise<void>((resolve) => {
+      this.client.onclose = resolve;
+    }).then(() => {
+      this.warn('That line was far over the limit of 8 MB, so the bridge ends. Send less at once.');
+      process.exitCode = 1;
+    });
     await this.client.start();
     const signalled = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
     const finished = once(process.stdin, 'end').then(() =>
       settlesWithin(Promise.all([...this.unanswered.values()].map(({ done }) => done)), LAST_ANSWERS_MS),
     );
-    await Promise.race([signalled, finished]);
+    await Promise.race([signalled, finished, overflowed]);
     await this.upstream?.close();
   }
 

@@ -21,7 +21,8 @@ function isWaiting(dialog: Element): boolean {
 
 /** Cookie notices often call themselves modal, and cover only an edge of a page that still works. */
 function isMereBar(dialog: Element): boolean {
-  const isFixed = (each: Element) => getComputedStyle(each).position === 'fixed';
+  const isFixed = (each: Element) =>
+    getComputedStyle(each).position === 'fixed' && getComputedStyle(each).opacity !== '0';
   const middle = hitTest(innerWidth / 2, innerHeight / 2);
   return !dialog.matches('dialog:modal') && closest(dialog, isFixed) !== undefined && !closest(middle, isFixed);
 }

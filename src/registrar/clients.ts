@@ -20,6 +20,8 @@ export interface Client {
   /** Undefined where it speaks only stdio. */
   http?(http: Http, file: string): Entry;
   stdio?(stdio: Stdio): Entry;
+  /** Keys with which the client refuses its whole config, by transport. */
+  refuses?: { http: string[]; stdio: string[] };
   /** What shows that it is installed, beside its config's folder: programs on PATH, and paths. */
   signs?: string[];
 }
@@ -56,6 +58,7 @@ export const CLIENTS: Client[] = [
     table: 'mcp_servers',
     format: 'toml',
     http: ({ url, headers }) => ({ url, http_headers: headers }),
+    refuses: { http: ['env', 'env_vars', 'cwd'], stdio: ['bearer_token_env_var', 'http_headers', 'env_http_headers'] },
     signs: ['codex'],
   },
   {

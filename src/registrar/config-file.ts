@@ -3,6 +3,7 @@ import {
   accessSync,
   chmodSync,
   constants,
+  existsSync,
   mkdirSync,
   readFileSync,
   readlinkSync,
@@ -48,7 +49,9 @@ export function updateConfig(path: string, edit: (text: string) => string, holds
     if (stat) accessSync(target, constants.W_OK);
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     const owner = stat && process.getuid?.() === 0 ? { chown: { uid: stat.uid, gid: stat.gid } } : {};
-    if (before) writeFileAtomic.sync(`${path}.mcp-browser.bak`, before, { mode: PRIVATE, ...owner });
+    const [backup, firstBackup] = [`${path}.mcp-browser.bak`, `${path}.mcp-browser.first.bak`];
+    if (existsSync(backup) && !existsSync(firstBackup)) renameSync(backup, firstBackup);
+    if (before) writeFileAtomic.sync(backup, before, { mode: PRIVATE, ...owner });
     const draft = `${target}.mcp-browser.${process.pid}`;
     try {
       writeFileAtomic.sync(draft, after, { mode: holdsSecret || !stat ? PRIVATE : stat.mode & 0o777, ...owner });

@@ -6,12 +6,26 @@ import { type Editor, isTable, valueAt } from './editor.ts';
 import { jsonEditor } from './json-editor.ts';
 import { tomlEditor } from './toml-editor.ts';
 
-/** What says how to reach us. It goes when the entry no longer needs it, as after a change from HTTP to stdio. */
-const CONNECTION_KEYS = [
-  ...['type', 'url', 'serverUrl', 'httpUrl', 'oauth', 'command', 'args'].map((key) => [key]),
-  ...['headers', 'http_headers'].map((table) => [table, 'Authorization']),
-  ...['env', 'environment'].map((table) => [table, 'MCP_BROWSER_HOME']),
-];
+/** What the other transport wrote, and what goes when an entry changes from one to the other. */
+const FOREIGN_KEYS = {
+  http: [
+    ['type'],
+    ['httpUrl'],
+    ['command'],
+    ['args'],
+    ['env', 'MCP_BROWSER_HOME'],
+    ['environment', 'MCP_BROWSER_HOME'],
+  ],
+  stdio: [
+    ['url'],
+    ['serverUrl'],
+    ['httpUrl'],
+    ['oauth'],
+    ['type'],
+    ['headers', 'Authorization'],
+    ['http_headers', 'Authorization'],
+  ],
+};
 /** Written once. The user may narrow it afterwards. */
 const STARTING_VALUES = ['tools'];
 
@@ -26,7 +40,7 @@ export class ConfigText {
 
   /** Throws a `SyntaxError` if the text is not what the client reads. */
   constructor(
-    private readonly client: Pick<Client, 'table' | 'format'>,
+    private readonly client: Pick<Client, 'table' | 'format' | 'refuses'>,
     text: string,
   ) {
     this.editor = client.format === 'toml' ? tomlEditor : jsonEditor;
@@ -52,22 +66,33 @@ export class ConfigText {
     return { madeTable, blank: this.editor.blankAt?.(this.body, madeTable ? [] : [this.client.table]) };
   }
 
-  with(wanted: Entry): string {
+  with(given: Entry): string {
     const { editor, entry } = this;
-    if (!entry) return this.checked(editor.set(this.body, this.path, wanted), wanted);
+    if (!entry) return this.checked(editor.set(this.body, this.path, given), leavesOf(given));
+    const wanted = leavesOf(given).map(([key, value]): Leaf => [spelledAsIn(entry, key), value]);
     let text = this.body;
-    for (const [key, value] of leavesOf(wanted)) {
+    for (const [key, value] of wanted) {
+      const [table = ''] = key;
+      if (key.length > 1 && entry[table] !== undefined && !isTable(entry[table]))
+        throw new SyntaxError(`${table} is not an object`);
       const current = valueAt(entry, key);
-      const isKept =
-        isDeepStrictEqual(current, value) || (current !== undefined && STARTING_VALUES.includes(key.join()));
+      const isKept = isDeepStrictEqual(current, value) || (current !== undefined && STARTING_VALUES.includes(table));
       if (!isKept) text = editor.set(text, [...this.path, ...key], value);
     }
-    for (const key of CONNECTION_KEYS.filter(
-      (each) => valueAt(entry, each) !== undefined && valueAt(wanted, each) === undefined,
-    )) {
-      const isAlone =
-        key.length > 1 && !wanted[key[0] ?? ''] && Object.keys(valueAt(entry, key.slice(0, 1)) ?? {}).length === 1;
-      text = editor.remove(text, [...this.path, ...(isAlone ? key.slice(0, 1) : key)]);
+    const transport = given.command === undefined ? 'http' : 'stdio';
+    for (const key of FOREIGN_KEYS[transport].map((each) => spelledAsIn(entry, each))) {
+      const [table = ''] = key;
+      if (valueAt(entry, key) === undefined || given[table] !== undefined) continue;
+      const isAlone = key.length > 1 && Object.keys(entry[table] ?? {}).length === 1;
+      text = editor.remove(text, [...this.path, ...(isAlone ? [table] : key)]);
+    }
+    const result = valueAt(editor.parse(text), this.path) as Entry;
+    const refused = this.client.refuses?.[transport].find((key) => result[key] !== undefined);
+    if (refused) {
+      const otherwise = transport === 'http' ? 'add --stdio' : 'leave out --stdio';
+      throw new SyntaxError(
+        `the client would refuse your "${refused}" beside an ${transport} connection; remove it, or ${otherwise}`,
+      );
     }
     return this.checked(text, wanted);
   }
@@ -80,12 +105,12 @@ export class ConfigText {
   }
 
   /** The last defence of someone else's settings: the result is parsed again, and compared with what was there. */
-  private checked(text: string, wanted: Entry | undefined): string {
+  private checked(text: string, wanted: Leaf[] | undefined): string {
     const after = this.editor.parse(text);
     const entry = valueAt(after, this.path);
     const isWritten = ([key, value]: Leaf) =>
       STARTING_VALUES.includes(key.join()) || isDeepStrictEqual(valueAt(entry, key), value);
-    const isRight = wanted ? leavesOf(wanted).every(isWritten) : entry === undefined;
+    const isRight = wanted ? wanted.every(isWritten) : entry === undefined;
     if (isRight && isDeepStrictEqual(this.others(this.document), this.others(after))) return this.mark + text;
     throw new SyntaxError(`its ${ENTRY_NAME} entry is written in a way that can't be changed safely`);
   }
@@ -103,4 +128,13 @@ export function leavesOf(entry: Entry): Leaf[] {
   return Object.entries(entry).flatMap(([key, value]): Leaf[] =>
     isTable(value) ? leavesOf(value).map(([path, leaf]) => [[key, ...path], leaf]) : [[[key], value]],
   );
+}
+
+/** Header names know no case, and a second spelling would be sent as well. */
+export function spelledAsIn(entry: Entry, key: string[]): string[] {
+  const [table = '', name] = key;
+  const members = entry[table];
+  const own =
+    name === 'Authorization' && isTable(members) && Object.keys(members).find((each) => /^authorization$/i.test(each));
+  return own ? [table, own] : key;
 }

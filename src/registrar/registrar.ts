@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { parseUrl } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { type Launcher, launcher } from '../store/launcher.ts';
@@ -10,7 +11,7 @@ import { SettingsSource } from '../store/settings.ts';
 import { CLIENTS, type Client, configFilesOf, type Entry, type Http, type Stdio } from './clients.ts';
 import { readConfig, updateConfig } from './config-file.ts';
 import { valueAt } from './editor.ts';
-import { ConfigText, type Footprint, leavesOf } from './patch.ts';
+import { ConfigText, type Footprint, leavesOf, spelledAsIn } from './patch.ts';
 
 /** One client's config file. */
 export interface Target {
@@ -23,6 +24,7 @@ type Staleness = 'token' | 'port' | 'path';
 
 export interface Inspection {
   transport: Transport | undefined;
+  port?: number | undefined;
   outOfDate: Staleness[];
 }
 
@@ -44,19 +46,26 @@ export class Registrar {
     }));
   }
 
-  get recordedTargets(): Target[] {
-    return this.records.all().flatMap(({ client: name, path }) => {
-      const client = CLIENTS.find((each) => each.name === name);
-      return client ? { client, path } : [];
-    });
+  /** The files that were patched, and those into which the owner pasted this token. */
+  holdersOf(token: string | undefined): Target[] {
+    const holds = ({ path }: Target) =>
+      token !== undefined && existsSync(path) && readFileSync(path, 'latin1').includes(token);
+    return CLIENTS.flatMap((client) => this.targetsOf(client)).filter(
+      (target) => this.records.at(target.path) || holds(target),
+    );
   }
 
-  http(): Http {
-    const port = findDaemon(this.paths.daemonRecord)?.port ?? new SettingsSource(this.paths.settings).current().port;
+  /** With no daemon running, `knownPort` stands before the setting. */
+  http(knownPort?: number): Http {
+    const port = findDaemon(this.paths.daemonRecord)?.port ?? knownPort ?? this.configuredPort;
     if (port === 0)
       throw new SetupError('The port setting is 0, so there is no address to write; set a port, or use --stdio.');
     const Authorization = `Bearer ${ensureKey(openSecrets(this.paths), 'token')}`;
     return { url: `http://127.0.0.1:${port}/mcp`, headers: { Authorization } };
+  }
+
+  private get configuredPort(): number {
+    return new SettingsSource(this.paths.settings).current().port;
   }
 
   stdio(): Stdio {
@@ -68,8 +77,8 @@ export class Registrar {
     this.launcher.makeDurable();
   }
 
-  entryFor({ client, path }: Target, transport: Transport): Entry {
-    if (transport === 'http' && client.http) return client.http(this.http(), path);
+  entryFor({ client, path }: Target, transport: Transport, knownPort?: number): Entry {
+    if (transport === 'http' && client.http) return client.http(this.http(knownPort), path);
     return client.stdio?.(this.stdio()) ?? this.stdio();
   }
 
@@ -80,7 +89,7 @@ export class Registrar {
   }
 
   /** Returns whether the file changed. */
-  register(target: Target, transport: Transport): boolean {
+  register(target: Target, transport: Transport, knownPort?: number): boolean {
     const { client, path } = target;
     const holdsToken = transport === 'http' && client.http !== undefined;
     if (!holdsToken) this.makeDurable();
@@ -88,7 +97,7 @@ export class Registrar {
     const edit = (text: string) => {
       const config = understood(target, () => new ConfigText(client, text));
       if (!config.entry) footprint = config.footprint;
-      return understood(target, () => config.with(this.entryFor(target, transport)));
+      return understood(target, () => config.with(this.entryFor(target, transport, knownPort)));
     };
     const hasChanged = updateConfig(path, edit, holdsToken);
     this.records.set(path, { ...footprint, client: client.name, path });
@@ -106,19 +115,22 @@ export class Registrar {
     const { entry } = understood(target, () => new ConfigText(target.client, readConfig(target.path)));
     if (!entry) return { transport: undefined, outOfDate: [] };
     const transport = entry.command === undefined ? 'http' : 'stdio';
-    const stale = leavesOf(this.entryFor(target, transport)).flatMap(([key, wanted]): Staleness[] => {
-      if (isDeepStrictEqual(valueAt(entry, key), wanted)) return [];
-      return /^(command|args|env)/.test(key.join())
-        ? ['path']
-        : /url$/i.test(key.join())
-          ? ['port']
-          : key.length > 1
-            ? ['token']
-            : [];
-    });
+    const port = Number(parseUrl(String(entry.url ?? entry.serverUrl))?.port) || undefined;
+    const stale = leavesOf(this.entryFor(target, transport, this.configuredPort || port)).flatMap(
+      ([key, wanted]): Staleness[] => {
+        if (isDeepStrictEqual(valueAt(entry, spelledAsIn(entry, key)), wanted)) return [];
+        return /^(command|args|env)/.test(key.join())
+          ? ['path']
+          : /url$/i.test(key.join())
+            ? ['port']
+            : key.length > 1
+              ? ['token']
+              : [];
+      },
+    );
     // The copy outside npx's cache may have been deleted.
     if (transport === 'stdio' && !existsSync(this.launcher.script)) stale.push('path');
-    return { transport, outOfDate: [...new Set(stale)] };
+    return { transport, port, outOfDate: [...new Set(stale)] };
   }
 
   private edited(target: Target, text: string, transport: Transport | undefined): string {

@@ -68,15 +68,14 @@ function removeLine(text: string, start: number, end: number, alsoBlankLine = fa
   return lineStart === 0 ? tail.replace(/^\r?\n/, '') : head + tail;
 }
 
-function removeInline(text: string, pair: AST.TOMLKeyValue, table: AST.TOMLInlineTable): string {
-  const index = table.body.indexOf(pair);
-  const [before, after] = [table.body[index - 1], table.body[index + 1]];
-  if (before) return splice(text, before.range[1], pair.range[1]);
-  return splice(
-    text,
-    pair.range[0],
-    after?.range[0] ?? pair.range[1] + (/^\s*,/.exec(text.slice(pair.range[1]))?.[0].length ?? 0),
-  );
+/** Takes the pair and one comma, and none of the comments between it and its neighbours. */
+function removeInline(
+  text: string,
+  { range: [start, end] }: AST.TOMLKeyValue,
+  before: AST.TOMLKeyValue | undefined,
+): string {
+  if (before && /^\s*,\s*$/.test(text.slice(before.range[1], start))) return splice(text, before.range[1], end);
+  return splice(text, start, end + (/^\s*, */.exec(text.slice(end))?.[0].length ?? 0));
 }
 
 function appendTable(text: string, path: string[], table: Record<string, unknown>): string {
@@ -118,8 +117,10 @@ export const tomlEditor: Editor = {
     const { containers, pairs } = survey(text);
     const pair = pairs.find((each) => startsWith(each.path, path));
     const table = containers.find((each) => startsWith(each.path, path))?.node;
-    if (pair?.container.node.type === 'TOMLInlineTable')
-      return this.remove(removeInline(text, pair.node, pair.container.node), path);
+    if (pair?.container.node.type === 'TOMLInlineTable') {
+      const { body } = pair.container.node;
+      return this.remove(removeInline(text, pair.node, body[body.indexOf(pair.node) - 1]), path);
+    }
     if (pair) return this.remove(removeLine(text, ...pair.node.range), path);
     return table ? this.remove(removeLine(text, ...table.range, true), path) : text;
   },

@@ -31,6 +31,15 @@ export function ensureKey(store: SecretStore, name: 'token' | 'owner-key'): stri
   return winner;
 }
 
+/** Undefined also where the stored one is damaged, which a rotation mends. */
+export function tokenIfAny(store: SecretStore): string | undefined {
+  try {
+    return store.read('token');
+  } catch {
+    return undefined;
+  }
+}
+
 export function rotateToken(store: SecretStore): string {
   const token = newKey();
   store.write('token', token);

@@ -89,6 +89,7 @@ test('a symlink is followed, a backup is kept, and unregister gives back every b
   expect(statSync(path('dotfiles/zed.json')).mode & 0o777).toBe(0o600);
   expect(read('link.json.mcp-browser.bak')).toBe(original);
   await run('unregister', 'zed');
+  expect(read('link.json.mcp-browser.first.bak')).toBe(original);
   expect(read('dotfiles/zed.json')).toBe(original);
 
   symlinkSync('dotfiles/later.json', path('dangling.json'));
@@ -130,7 +131,7 @@ test('a change made meanwhile is kept, and a file that never rests is left to it
 
 test('--dry-run shows a masked diff and --print a snippet, and neither writes', async () => {
   const { home, run, read, write } = setUp();
-  const original = '{\n  "mcpServers": {\n    "other": { "env": { "API_KEY": "theirs" } }\n  }\n}\n';
+  const original = '{\n  "mcpServers": {\n    "other": { "args": ["--key", "theirs"] }\n  }\n}\n';
   write('.cursor/mcp.json', original);
   const { stdout } = await run('register', 'cursor', '--dry-run');
   expect(stdout).toMatch(/^\+ +"Authorization": "(Bearer )?\*\*\*"/m);
@@ -148,9 +149,11 @@ test('a new token reaches every registered client, and stale entries are shown',
   const { home, run, read, write, path } = setUp();
   await run('register', 'claude');
   await run('register', 'cursor', '--config', path('project.json'));
+  write('.config/zed/settings.json', (await run('register', 'zed', '--print')).stdout.replace(':8833', ':9000'));
   const rotated = await run('token', '--rotate');
   expect(rotated.stdout).toBe(`${home.secret('token')}\n`);
-  expect(rotated.stderr.match(/\S+(?= has the new token)/g)).toEqual(['claude-code', 'cursor']);
+  expect(rotated.stderr.match(/\S+(?= has the new token)/g)).toEqual(['claude-code', 'cursor', 'zed']);
+  expect(read('.config/zed/settings.json')).toMatch(new RegExp(`:9000/mcp.*${home.secret('token')}`, 's'));
   expect(read('project.json')).toContain(home.secret('token'));
 
   const daemon = await home.start(['--lazy', '--rotate-token']);
@@ -165,7 +168,12 @@ test('a new token reaches every registered client, and stale entries are shown',
   const rows = JSON.parse((await run('clients', '--json')).stdout).filter(
     ({ registered }: { registered: boolean }) => registered,
   );
-  expect(rows.map(({ outOfDate }: { outOfDate: string[] }) => outOfDate)).toEqual([['path'], [], ['port', 'token']]);
+  expect(rows.map(({ outOfDate }: { outOfDate: string[] }) => outOfDate)).toEqual([
+    ['path'],
+    [],
+    ['port', 'token'],
+    [],
+  ]);
   expect(await run('doctor')).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/cursor is out of date \(port, token\); run: .*--config/),

@@ -112,3 +112,10 @@ test('stdout holds only protocol, also when the daemon cannot start', async () =
   ]);
   expect(readFileSync(join(home.state, 'logs/daemon.log'), 'utf8')).toContain('settings file');
 });
+
+test('a line that is too long to hold ends the bridge, with the reason', async () => {
+  const bridge = bridgeHome().spawn(['stdio']);
+  bridge.child.stdin?.on('error', () => {}).write('x'.repeat(11_000_000));
+  expect(await bridge.exited).toBe(1);
+  expect(bridge.stderr).toContain('8 MB');
+});

@@ -125,3 +125,24 @@ test("a new entry takes the file's indentation, and leaves a comment with its li
     '{\n\t"theme": "dark", // mine\n\t"mcpServers": {\n\t\t"mcp-browser": {\n\t\t\t"url": "u"\n\t\t}\n\t}\n}\n',
   );
 });
+
+test('comments beside our entry in a multi-line inline table stay', () => {
+  const text =
+    'mcp_servers = {\n  a = { command = "a" }, # keep\n  mcp-browser = { url = "u" },\n  # about b\n  b = {},\n}\n';
+  expect(new ConfigText(TOML_CLIENT, text).without()).toBe(text.replace('mcp-browser = { url = "u" },', ''));
+});
+
+test('a header in lower case is updated, and a key that the client would choke on stops the patch', () => {
+  const lower = new ConfigText(
+    JSON_CLIENT,
+    '{"mcpServers":{"mcp-browser":{"headers":{"authorization":"Bearer old"}}}}',
+  );
+  expect(JSON.parse(lower.with(http('new'))).mcpServers['mcp-browser'].headers).toEqual({
+    authorization: 'Bearer new',
+  });
+  const picky = new ConfigText(
+    { ...TOML_CLIENT, refuses: { http: ['cwd'], stdio: [] } },
+    '[mcp_servers.mcp-browser]\ncwd = "/"',
+  );
+  expect(() => picky.with(http('new'))).toThrow(/"cwd".*--stdio/);
+});
