@@ -83,7 +83,8 @@ export interface DocumentStatus {
   failure?: string;
 }
 
-export type Aim = { point: Point; center: Point; endlesslyAnimated: boolean } | { problem: string };
+export type Aim =
+  { point: Point; center: Point; endlesslyAnimated: boolean; hasNativeList: boolean } | { problem: string };
 
 export interface AimOptions {
   mustBeEnabled: boolean;

@@ -1,5 +1,6 @@
 /** Whether an element can be acted on, and at which point. */
 
+import { ToolError } from '../common/errors.ts';
 import { type Aim, type AimOptions, isSameSpot, type PageApi, type Point, type Target } from '../common/page-api.ts';
 import { closest, hitTest, isFrame, isWithin, labelsOf } from './dom.ts';
 import { frameElement, frameKeyOf } from './frames.ts';
@@ -22,6 +23,14 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const element = resolve(target);
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
   if (options.mustBeEnabled && isDisabled(control ?? element)) return { problem: `${mention(element)} is disabled` };
+  const select = element.closest('select');
+  const hasNativeList = select !== null && !select.multiple && select.size < 2;
+  if (hasNativeList && select !== element) {
+    throw new ToolError(
+      'invalid_argument',
+      `That option lies in a native list. Use fill on ${mention(select)} with its label.`,
+    );
+  }
   const surfaces = surfacesOf(element);
   const [first] = surfaces;
   if (!first) return { problem: `${mention(element)} is not visible` };
@@ -32,7 +41,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
     for (const surface of surfaces) {
       if (block) (imageUnder(surface) ?? surface).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
-      if (point) return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless' };
+      if (point) return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless', hasNativeList };
     }
   }
   first.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });

@@ -50,7 +50,7 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
   }
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;

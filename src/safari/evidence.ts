@@ -6,6 +6,7 @@ import { clip, collapse, plural, quote } from '../common/text.ts';
 import { download } from './download.ts';
 import { openExternally } from './external-links.ts';
 import { Frame } from './frame.ts';
+import { visitFrames } from './frame-tree.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from './interruptions.ts';
 import { diffOutlines } from './outline-diff.ts';
@@ -25,6 +26,8 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
     before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;
   const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;
   if (watch.isNewDocument || page.top.isLeaving) await watch.settle();
+
+  if (watch.isNewDocument && !watch.openDialog) await unlessInterrupted(ifReadable(visitFrames(page.top)));
 
   const lines = [...whereabouts(watch), ...(await happenings(watch))];
   if (after && canCompare()) {

@@ -59,6 +59,12 @@ export async function eachFrame(top: Frame, visit: (frame: Frame) => Promise<Fra
   }
 }
 
+/** Brings the page script to every visible frame, and picks up what it has gathered there. */
+export async function visitFrames(top: Frame): Promise<void> {
+  await eachFrame(top, (frame) => frame.current.frames());
+  await restoreFocus(top);
+}
+
 /** Any call to the top document takes the focus back, where it was the driver that moved it. */
 export async function restoreFocus({ page }: Frame): Promise<void> {
   if (page.tab.focusIsInFrame) await page.top.current.ping();

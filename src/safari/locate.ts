@@ -20,6 +20,7 @@ export interface Located extends Match {
 export interface Aimed extends Located {
   /** In the top document's viewport. */
   point: Point;
+  hasNativeList?: boolean;
 }
 
 /** The best matches in all frames, and how many there are. A ref gives its element or fails. */
@@ -107,7 +108,9 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   const point = await onScreen(frame, second.point);
   if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
-  return hasMoved && !second.endlesslyAnimated ? `${name} is still moving` : { ...element, point };
+  return hasMoved && !second.endlesslyAnimated
+    ? `${name} is still moving`
+    : { ...element, point, hasNativeList: second.hasNativeList };
 }
 
 export async function onScreen(frame: Frame, point: Point): Promise<Point | string> {

@@ -43,6 +43,7 @@ export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Aim
       'The press landed, but the element moved or went before the release, so it got no click event.',
     );
   }
+  if (aimed.hasNativeList) page.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
   if (landing === 'nothing') await actByScript(aimed, 'click', input);
   return aimed;
 }

@@ -22,7 +22,7 @@ export class Session {
   private readonly queue = new Queue();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
-  private readonly stalled = new Map<string, Promise<unknown>>();
+  private readonly stalled = new Map<string, { ends: Promise<unknown>; since: number }>();
   /** Windows that the driver has opened and not yet been to. They are blank, but their process takes time to start. */
   private readonly unvisited = new Set<string>();
   private lateSwitches = 0;
@@ -48,13 +48,18 @@ export class Session {
 
   async run<Result>(place: Place, command: Command<Result>, signal?: AbortSignal): Promise<Result> {
     const deadline = Date.now() + this.timeoutMs;
-    const awaitAnswer = async (answer: Promise<unknown>) => {
-      if (await settlesWithin(answer, deadline - Date.now(), signal)) return;
+    const awaitAnswer = async (answer: Promise<unknown>, until = deadline) => {
+      if (await settlesWithin(answer, until - Date.now(), signal)) return;
       throw new DriverError('hung', 'no answer', place.handle);
     };
     for (;;) {
       const earlier = this.stalled.get(place.handle);
-      if (earlier) await awaitAnswer(earlier);
+      // A window that has timed out once gets only a short second look.
+      if (earlier)
+        await awaitAnswer(
+          earlier.ends,
+          Math.min(deadline, Math.max(earlier.since + this.timeoutMs, Date.now() + PATIENCE_MS)),
+        );
       const sent = await this.queue.run(() => this.send(place, command), signal);
       if (sent) return awaitAnswer(sent.answer).then(() => sent.answer);
     }
@@ -189,8 +194,8 @@ export class Session {
     const { overlapsCommands } = this.traits;
     if (await settlesWithin(answer, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
     if (!overlapsCommands) throw this.abandon(handle);
-    const stall = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
-    this.stalled.set(handle, stall);
+    const ends = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
+    this.stalled.set(handle, { ends, since: Date.now() });
     return false;
   }
 

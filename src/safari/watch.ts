@@ -88,7 +88,8 @@ export class Watch {
   }
 
   get isNewDocument(): boolean {
-    return this.page.top.doc !== this.before.doc;
+    const { doc } = this.page.top;
+    return doc !== undefined && doc !== this.before.doc;
   }
 
   /** Whether a load began and ended with no new document. */
@@ -115,9 +116,9 @@ export class Watch {
     }
   }
 
-  async settle(timeoutMs = SETTLE_MS): Promise<void> {
+  async settle(): Promise<void> {
     // Having waited in vain once, the same call doesn't wait again.
-    const wait = this.unfinished.length > 0 ? 0 : timeoutMs;
+    const wait = this.unfinished.length > 0 ? 0 : SETTLE_MS;
     const isSettled = async () => {
       this.unfinished = await this.pending().catch((error) => {
         if (!isInterruption(error)) throw error;

@@ -2,19 +2,13 @@ import { z } from 'zod';
 import { ToolError } from '../common/errors.ts';
 import { CONSOLE_LEVELS } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
-import { eachFrame, restoreFocus } from '../safari/frame-tree.ts';
+import { visitFrames } from '../safari/frame-tree.ts';
 import { unlessInterrupted } from '../safari/interruptions.ts';
-import type { Page } from '../safari/page.ts';
 import { defineTool, json, list } from './tool.ts';
 
 const LATE_START = "Capture begins just after each page's first scripts";
 
 const time = (epochMs: number) => new Date(Math.min(Math.abs(epochMs), 8e15)).toISOString();
-
-/** Picks up what the page and its frames have gathered since the last call. */
-async function collect(page: Page): Promise<void> {
-  await unlessInterrupted(eachFrame(page.top, (frame) => frame.current.frames()).then(() => restoreFocus(page.top)));
-}
 
 function losses(dropped: number): string {
   return dropped > 0 ? ` ${dropped} older entries were dropped.` : '';
@@ -30,7 +24,7 @@ const consoleLogs = defineTool({
   paging: { limit: 200, newest: true },
   input: { level: z.enum(CONSOLE_LEVELS).optional() },
   async run({ page, scope }, args) {
-    await collect(page);
+    await unlessInterrupted(visitFrames(page.top));
     const { console, droppedEvents } = page.tab;
     const levels: unknown[] = args.level === 'error' ? ['error', 'exception', 'rejection'] : [args.level];
     const entries = console.entries
@@ -54,7 +48,7 @@ const networkLog = defineTool({
   paging: { limit: 100, newest: true },
   input: { filter: z.string().optional(), id: z.string().optional() },
   async run({ page, scope }, { filter = '', id }) {
-    await collect(page);
+    await unlessInterrupted(visitFrames(page.top));
     const { network } = page.tab;
     const entries = network.entries
       .filter((entry) => scope.access.admits(entry.page) && scope.access.admits(entry.url.replace(/^ws/, 'http')))

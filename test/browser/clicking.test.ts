@@ -170,3 +170,11 @@ test('effects that the outline does not show are told: a write, a new class, a f
   expect(await click('#size')).toBe('clicked\nnothing changed but class="active" on <button>');
   expect(await click('#pay')).toBe('clicked\n+ Card form');
 });
+
+test('a click on a native select or its option points to fill', async () => {
+  await browser.open('<select><option>Red<option>Blue</select>');
+  expect(await click('select')).toContain('Choose an option with fill');
+  expect(await browser.agent.error('click', { selector: 'text=Blue' })).toMatch(
+    /^invalid_argument: .*Use fill on combobox/,
+  );
+});

@@ -87,3 +87,11 @@ test('a tab can be closed with its dialog open, and a dialog that was left behin
   await leaver.transport.terminateSession();
   expect(await agent.call('navigate', { url: site.page('<title>Free</title>') })).toContain('Free');
 });
+
+test('a second dialog that follows an answer is reported, and nothing else is claimed', async () => {
+  const { agent } = browser;
+  await browser.open('<button onclick="alert(1); alert(2)">Go</button>');
+  await agent.call('click', { selector: 'button' });
+  expect((await agent.result('dialog', { action: 'dismiss' })).notes).toMatch(/^dialog: an alert "2" is open[^\n]*$/);
+  await agent.call('dialog', { action: 'dismiss' });
+});

@@ -1,11 +1,11 @@
 /** A WebKit of the test's own, asked through bare WebDriver, with none of our page script in it. */
-import { once } from 'node:events';
+
 import { mkdtempSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { Child } from '../../src/safari/child.ts';
+import { freePort } from '../../src/safari/driver-process.ts';
 import { startXvfb } from '../../src/safari/engines/xvfb.ts';
 
 export type WebElement = Record<string, string>;
@@ -61,12 +61,4 @@ export class WebKit {
     if (!response.ok) throw new Error(`${path} failed: ${JSON.stringify(value)}`);
     return value;
   }
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
