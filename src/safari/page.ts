@@ -67,15 +67,13 @@ export class Page {
       const { handle } = this.tab;
       if (this.tab.isClosed) throw new TabClosed(this.tab);
       if (!launch || !handle) throw browserEnded();
+      const fail = (error: unknown) => Promise.reject(this.explain(error, launch));
       try {
-        return await use(launch.session, handle).catch(async (error) => {
-          if (!(error instanceof DriverError) || error.fault !== 'dialog') throw error;
-          // The driver refused the command, so sending it again repeats nothing.
-          await clearDialog(launch.session, tabs.withHandle(error.handle) ?? this.tab, this.tab, this.scope);
-          throw RESEND;
-        });
+        return await use(launch.session, handle);
       } catch (error) {
-        if (error !== RESEND) throw this.explain(error, launch);
+        if (!(error instanceof DriverError) || error.fault !== 'dialog') return fail(error);
+        // The driver refused the command, so sending it again repeats nothing.
+        await clearDialog(launch.session, tabs.withHandle(error.handle) ?? this.tab, this.tab, this.scope).catch(fail);
       }
     }
     throw new ToolError('dialog_open', 'The page opens one dialog after another. Close the tab with close_tab.');
@@ -114,7 +112,6 @@ export class Page {
   }
 }
 
-const RESEND = Symbol('resend');
 const UNCERTAIN = 'An action may or may not have happened.';
 const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
 

@@ -5,7 +5,7 @@ import { isSameSpot, type Landing, type Point, type PointerInput } from '../comm
 import type { Frame } from './frame.ts';
 import { isInterruption, unlessInterrupted } from './interruptions.ts';
 import { MODIFIER_CODES } from './key-chords.ts';
-import { type Aimed, takeAim, waitForElement } from './locate.ts';
+import { type Aimed, type Located, takeAim, waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
 import { poll } from './waiting.ts';
 
@@ -22,10 +22,13 @@ export function moveTo({ x, y }: Point) {
 }
 
 export async function click(page: Page, selector: string, input: PointerInput): Promise<void> {
-  await waitForElement(page, selector, async (element) => {
-    const aimed = await takeAim(element);
-    return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
-  });
+  await waitForElement(page, selector, (element) => tryClick(element, input));
+}
+
+/** Clicks the element if it is ready. Otherwise gives the problem, and nothing has happened. */
+export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<Aimed | string> {
+  const aimed = await takeAim(element);
+  return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
 }
 
 /** Gives a problem if the press was stopped because it would have hit something else. Nothing has happened then. */

@@ -1,9 +1,9 @@
 import { ToolError } from '../common/errors.ts';
 import { unlessInterrupted } from './interruptions.ts';
 import { focusedFrame } from './keyboard.ts';
-import { type Located, takeAim, waitForElement } from './locate.ts';
+import { type Located, waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
-import { clickAimed, SINGLE_CLICK } from './pointer.ts';
+import { tryClick } from './pointer.ts';
 
 /** Gives the fields that fail validation. If there are none, the form was submitted. */
 export async function submit(page: Page, selector: string | undefined): Promise<string[]> {
@@ -20,8 +20,7 @@ async function submitFormOf({ frame, target }: Located): Promise<{ invalid: stri
     await unlessInterrupted(frame.seen.requestSubmit(plan.form));
     return plan;
   }
-  const aimed = await takeAim({ ...plan.button, frame, target: plan.button, rank: 0, visible: true });
-  const outcome = typeof aimed === 'string' ? aimed : await clickAimed(aimed, SINGLE_CLICK);
+  const outcome = await tryClick({ ...plan.button, frame, target: plan.button, rank: 0, visible: true });
   return typeof outcome === 'string' ? outcome : plan;
 }
 

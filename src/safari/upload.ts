@@ -6,10 +6,10 @@ import { clip } from '../common/text.ts';
 import { expandHome } from '../store/paths.ts';
 import type { Frame } from './frame.ts';
 import { isInterruption, unlessInterrupted } from './interruptions.ts';
-import { takeAim, waitForElement } from './locate.ts';
+import { waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
 import { ELEMENT } from './page-script.ts';
-import { clickAimed, SINGLE_CLICK } from './pointer.ts';
+import { tryClick } from './pointer.ts';
 import { poll } from './waiting.ts';
 
 const CHOOSER_WAIT_MS = 2000;
@@ -24,8 +24,7 @@ export async function upload(page: Page, selector: string, givenPath: string): P
     await access.demand('upload', frame.site);
     const path = await uploadablePath(page, givenPath);
     if (await frame.seen.findFileInput(element.target)) return { frame, path };
-    const aimed = await takeAim(element);
-    const clicked = typeof aimed === 'string' ? aimed : await clickAimed(aimed, SINGLE_CLICK);
+    const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, path };
   });
   (await page.startWatch()).include(frame);
