@@ -17,14 +17,15 @@ const MAX_DIALOGS_BEFORE_CLOSING = 5;
 const REFRESH_WAIT_MS = 1000;
 
 const opening = new WeakMap<Tab, Promise<void>>();
-const sized = new Set<string>();
+/** Each tab's window, once it has been given its size. */
+const sized = new WeakMap<Tab, string>();
 
 /** Makes sure that the browser runs and the tab has a window, and brings back the page that a lost browser showed. */
 export async function ensureWindow(page: Page, { reload }: { reload: boolean }): Promise<void> {
   const { browser, tab } = page;
   const pending = opening.get(tab);
   if (pending) return pending;
-  if (browser.launch && tab.handle && (tab.opener || sized.has(tab.handle))) return;
+  if (browser.launch && tab.handle && (tab.opener || sized.get(tab) === tab.handle)) return;
   const task = openWindow(page, reload).finally(() => opening.delete(tab));
   opening.set(tab, task);
   return task;
@@ -35,7 +36,7 @@ async function openWindow(page: Page, reload: boolean): Promise<void> {
   await browser.open();
   const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
   if (!tab.handle) await createWindow(page);
-  if (tab.handle) sized.add(tab.handle);
+  if (tab.handle) sized.set(tab, tab.handle);
   await page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
   if (!lostUrl || lostUrl.href === 'about:blank') return;
 
@@ -114,7 +115,6 @@ export async function closeWindow(page: Page): Promise<void> {
       }
     }
   }
-  if (tab.handle) sized.delete(tab.handle);
   tabs.remove(tab);
 }
 

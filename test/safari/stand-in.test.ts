@@ -2,8 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
+import { freePort } from '../../src/safari/driver-process.ts';
 import { Program } from '../support/daemon.ts';
-import { freePort, send } from '../support/http.ts';
+import { send } from '../support/http.ts';
 import { SAFARIDRIVER, SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 

@@ -1,7 +1,6 @@
 /** Bare HTTP to a daemon, with headers that `fetch` would not send. */
 import { once } from 'node:events';
 import { type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
-import { type AddressInfo, createServer } from 'node:net';
 import type { Daemon } from './daemon.ts';
 
 export const INITIALIZE = JSON.stringify({
@@ -43,12 +42,4 @@ export async function openSession({ port, token }: Daemon): Promise<OutgoingHttp
   const { headers, ended } = await send(port, 'POST /mcp', mcpHeaders(token), INITIALIZE);
   await ended;
   return mcpHeaders(token, String(headers['mcp-session-id']));
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
