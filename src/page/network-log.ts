@@ -17,6 +17,8 @@ const WRAPPED_KINDS = /^(fetch|xmlhttprequest|beacon)$/;
 type Details = Partial<RequestEntry>;
 
 const installedAt = now();
+/** Resource timing lists a beacon a second time, as `other`. */
+const beacons = new BoundedMap<string, true>(100);
 let made = 0;
 
 export class LoggedRequest {
@@ -31,6 +33,7 @@ export class LoggedRequest {
     private readonly started = now(),
   ) {
     this.url = parseUrl(address, document.baseURI)?.href ?? address;
+    if (kind === 'beacon') beacons.set(this.url, true);
     const url = clip(maskUrls(maskPasswords(this.url)), this.url.startsWith('data:') ? 100 : 2000);
     this.update({ kind, method, url, startedAt: Math.round(performance.timeOrigin + started), ...details });
   }
@@ -70,7 +73,7 @@ const resources = new PerformanceObserver((list) => logResources(list.getEntries
 
 function logResources(entries: PerformanceEntry[]): void {
   for (const { name, initiatorType, startTime, duration, responseStatus } of entries as PerformanceResourceTiming[]) {
-    if (WRAPPED_KINDS.test(initiatorType) && startTime >= installedAt) continue;
+    if ((WRAPPED_KINDS.test(initiatorType) || beacons.has(name)) && startTime >= installedAt) continue;
     const kind = initiatorType === 'xmlhttprequest' ? 'xhr' : initiatorType || 'other';
     const details = { duration: Math.round(duration), ...(responseStatus && { status: responseStatus }) };
     lastResources.set(

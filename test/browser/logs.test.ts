@@ -79,7 +79,8 @@ test('fetch, XHR, beacons, sockets and resources are logged, with credentials ma
     ...{ startedAt: expect.stringMatching(/^\d{4}-/), status: 200, duration: expect.any(Number), error: null },
   });
   expect(await entry('/missing')).toMatchObject({ kind: 'xhr', method: 'PUT', status: 404 });
-  expect(await entry('/beacon')).toMatchObject({ kind: 'beacon' });
+  await expect.poll(() => agent.evaluate('performance.getEntriesByName(location.origin + "/beacon").length')).toBe(1);
+  expect(await agent.json('network_log', { filter: '/beacon' })).toMatchObject([{ kind: 'beacon' }]);
   expect(await entry('/style.css')).toMatchObject({ kind: 'link', duration: expect.any(Number) });
   await expect.poll(() => entry('/socket')).toMatchObject({ kind: 'websocket', status: 101 });
   await expect.poll(() => entry('/late.png')).toMatchObject({ kind: 'img' });
