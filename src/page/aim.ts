@@ -2,7 +2,7 @@
 
 import { ToolError } from '../common/errors.ts';
 import { type Aim, type AimOptions, isSameSpot, type PageApi, type Point, type Target } from '../common/page-api.ts';
-import { closest, hitTest, isFrame, isWithin, labelsOf } from './dom.ts';
+import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from './dom.ts';
 import { frameElement, frameKeyOf } from './frames.ts';
 import { openModal } from './modal.ts';
 import { nextFrame } from './natives.ts';
@@ -24,7 +24,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
   if (options.mustBeEnabled && isDisabled(control ?? element)) return { problem: `${mention(element)} is disabled` };
   const select = element.closest('select');
-  const hasNativeList = select !== null && !select.multiple && select.size < 2;
+  const hasNativeList = isDropDown(select);
   if (hasNativeList && select !== element) {
     throw new ToolError(
       'invalid_argument',

@@ -110,3 +110,8 @@ export function embeddedIndex(element: Element): number {
   const embeds: Element[] = [...document.querySelectorAll('embed[src]:not([type^="image/"])')];
   return free.length === embeds.length ? windows.indexOf(free[embeds.indexOf(element)]) : -1;
 }
+
+/** A select whose options show only in a native popup. */
+export function isDropDown(node: unknown): node is HTMLSelectElement {
+  return node instanceof HTMLSelectElement && !node.multiple && node.size < 2;
+}

@@ -1,7 +1,7 @@
 /** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
 import type { Gesture, Landing, Target } from '../common/page-api.ts';
 import { reaches } from './aim.ts';
-import { closest, hitTest, isElement, isFrame } from './dom.ts';
+import { closest, hitTest, isDropDown, isElement, isFrame } from './dom.ts';
 import { identify, labelFor } from './names.ts';
 import { afterHandlers, focusWindow, now, onWindow } from './natives.ts';
 import { resolve } from './query.ts';
@@ -116,8 +116,7 @@ function actAsOnMac(event: KeyboardEvent): void {
 /** WebDriver can neither see nor close a native menu or picker. The page's own handlers still run. */
 function keepNativeMenusShut(event: MouseEvent): void {
   const [target] = event.composedPath();
-  const opensList =
-    event.type === 'mousedown' && target instanceof HTMLSelectElement && !target.multiple && target.size < 2;
+  const opensList = event.type === 'mousedown' && isDropDown(target);
   const opensPicker =
     event.type === 'click' && target instanceof HTMLInputElement && /^(color|file|date.*)$/.test(target.type);
   if (opensList) target.focus();

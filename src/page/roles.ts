@@ -1,5 +1,5 @@
 /** Roles after WAI-ARIA and HTML-AAM, for the elements that the outline shows. */
-import { closest, parentOf } from './dom.ts';
+import { closest, isDropDown, parentOf } from './dom.ts';
 
 const words = (list: string) => new Set(list.split(' '));
 
@@ -107,10 +107,8 @@ function nativeRole(element: Element): string | undefined {
       const role = BY_INPUT_TYPE[input.type] ?? 'textbox';
       return input.list && /box$/.test(role) && role !== 'checkbox' ? 'combobox' : role;
     }
-    case 'select': {
-      const { multiple, size } = element as HTMLSelectElement;
-      return multiple || size > 1 ? 'listbox' : 'combobox';
-    }
+    case 'select':
+      return isDropDown(element) ? 'combobox' : 'listbox';
     case 'header':
       return isInSection(element) ? undefined : 'banner';
     case 'footer':

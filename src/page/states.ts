@@ -1,4 +1,5 @@
 import { clip, collapse, quote } from '../common/text.ts';
+import { isDropDown } from './dom.ts';
 import { isPassword, shownValue } from './passwords.ts';
 
 const MAX_VALUE_CHARS = 5000;
@@ -60,7 +61,7 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement): string[] {
 }
 
 function selectStates(select: HTMLSelectElement): string[] {
-  const limit = select.multiple || select.size > 1 ? MAX_OPEN_OPTIONS : MAX_CLOSED_OPTIONS;
+  const limit = isDropDown(select) ? MAX_CLOSED_OPTIONS : MAX_OPEN_OPTIONS;
   const options = [...select.options].filter(({ hidden }) => !hidden);
   const listed = options.slice(0, limit).map((option) => quote(optionLabel(option)));
   if (options.length > limit) listed.push(`${options.length - limit} more`);

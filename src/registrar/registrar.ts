@@ -116,18 +116,9 @@ export class Registrar {
     if (!entry) return { transport: undefined, outOfDate: [] };
     const transport = entry.command === undefined ? 'http' : 'stdio';
     const port = Number(parseUrl(String(entry.url ?? entry.serverUrl))?.port) || undefined;
-    const stale = leavesOf(this.entryFor(target, transport, this.configuredPort || port)).flatMap(
-      ([key, wanted]): Staleness[] => {
-        if (isDeepStrictEqual(valueAt(entry, spelledAsIn(entry, key)), wanted)) return [];
-        return /^(command|args|env)/.test(key.join())
-          ? ['path']
-          : /url$/i.test(key.join())
-            ? ['port']
-            : key.length > 1
-              ? ['token']
-              : [];
-      },
-    );
+    const stale = leavesOf(this.entryFor(target, transport, this.configuredPort || port))
+      .filter(([key, wanted]) => !isDeepStrictEqual(valueAt(entry, spelledAsIn(entry, key)), wanted))
+      .flatMap(([key]) => stalenessOf(key) ?? []);
     // The copy outside npx's cache may have been deleted.
     if (transport === 'stdio' && !existsSync(this.launcher.script)) stale.push('path');
     return { transport, port, outOfDate: [...new Set(stale)] };
@@ -139,6 +130,13 @@ export class Registrar {
       return transport ? config.with(this.entryFor(target, transport)) : config.without(this.records.at(target.path));
     });
   }
+}
+
+/** What is out of date if this key of an entry differs. */
+function stalenessOf(key: string[]): Staleness | undefined {
+  if (/^(command|args|env)/.test(key.join())) return 'path';
+  if (/url$/i.test(key.join())) return 'port';
+  return key.length > 1 ? 'token' : undefined;
 }
 
 function understood<Result>({ path }: Target, read: () => Result): Result {

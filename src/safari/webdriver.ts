@@ -1,4 +1,5 @@
 /** The connection to a WebDriver server, through webdriverio's protocol commands alone. */
+import { loginIn } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
 
 /** Commands have shorter deadlines of their own. This only frees the socket of one that was abandoned. */
@@ -68,13 +69,13 @@ export async function loadWebdriverio(): Promise<typeof import('webdriverio')> {
 
 export async function createSession(url: URL, capabilities: WebdriverIO.Capabilities): Promise<Driver> {
   const { remote } = await loadWebdriverio();
-  const credentials = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+  const login = loginIn(url);
   const driver = await remote({
     protocol: url.protocol.slice(0, -1),
     hostname: url.hostname,
     port: Number(url.port) || (url.protocol === 'https:' ? 443 : 80),
     path: url.pathname,
-    ...(url.username && { headers: { Authorization: `Basic ${Buffer.from(credentials).toString('base64')}` } }),
+    ...(login && { headers: { Authorization: `Basic ${Buffer.from(login).toString('base64')}` } }),
     logLevel: 'silent',
     // By default it repeats a failed command, clicks included.
     connectionRetryCount: 0,

@@ -1,6 +1,8 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
+
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { CallResult } from '../common/owner-api.ts';
+import { MASK } from '../common/redact.ts';
 import { clip } from '../common/text.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Browser } from '../safari/browser.ts';
@@ -158,7 +160,7 @@ export class Pipeline {
   /** A script can read any password, so masking its result would hide nothing. */
   private mask(text: string, tool?: Tool): string {
     const masked = tool?.permission === 'eval' ? text : this.passwords.mask(text);
-    return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, '***'), masked);
+    return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
   }
 
   private scope(call: Call, signal: AbortSignal): Scope {
