@@ -1,5 +1,7 @@
 /** WebDriver reads and sets only the cookies of the page that it shows. For other addresses a helper window goes there. */
+
 import { isWebUrl, parseUrl } from '../common/address.ts';
+import type { Cookie } from '../common/cookie.ts';
 import { hasCode, ToolError } from '../common/errors.ts';
 import { navigate } from './navigation.ts';
 import type { Page } from './page.ts';
@@ -8,19 +10,6 @@ import { inHelperWindow } from './windows.ts';
 /** Small, harmless and seldom redirected. A 404 serves as well. */
 const INERT_NAME = 'robots.txt';
 const HELPER_LOAD_MS = 10_000;
-
-export interface Cookie {
-  name: string;
-  value: string;
-  /** With a leading dot if subdomains get it too. */
-  domain: string;
-  path: string;
-  secure: boolean;
-  httpOnly: boolean;
-  sameSite: 'Strict' | 'Lax' | 'None';
-  /** Epoch seconds. Undefined for a session cookie. */
-  expiry?: number | undefined;
-}
 
 export function isWithinDomain(host: string, domain: string): boolean {
   return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);

@@ -1,6 +1,7 @@
 import { SetupError } from '../common/errors.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import type { Abilities } from './abilities.ts';
 import { startDriver } from './driver-process.ts';
 import type { Engine } from './engines/engine.ts';
 import { Session } from './session.ts';
@@ -14,6 +15,7 @@ const DELETE_WAIT_MS = 2000;
 /** A running browser. The driver lives exactly as long as the session, since an idle one accepts anyone's. */
 export interface Launch {
   session: Session;
+  abilities: Abilities;
   version: string;
   holdingFolder: string | undefined;
   ended: Promise<void>;
@@ -36,6 +38,7 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
     server.noteFamily();
     return {
       session,
+      abilities: {},
       version: session.driver.capabilities.browserVersion ?? 'unknown',
       holdingFolder: server.holdingFolder,
       ended: server.ended,

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { isWebUrl, parseAddress, parseUrl } from '../common/address.ts';
+import type { Cookie } from '../common/cookie.ts';
 import { ToolError } from '../common/errors.ts';
 import { MASK } from '../common/redact.ts';
 import { clearSession as clear } from '../safari/clear-session.ts';
-import { type Cookie, cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../safari/cookies.ts';
+import { cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../safari/cookies.ts';
 import type { Page } from '../safari/page.ts';
 import { defineBrowserTool, defineTool, json, list, text } from './tool.ts';
 
