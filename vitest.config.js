@@ -1,11 +1,15 @@
 import { defineConfig } from 'vitest/config';
 
 const isMac = process.platform === 'darwin';
+const project = (name, include, engine) => ({ extends: true, test: { name, include, env: { TEST_ENGINE: engine } } });
+const onEngine = (engine) => project(engine, ['test/browser/**/*.test.ts'], engine);
 
 export default defineConfig({
   test: {
     // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-    include: isMac ? ['test/{browser,unit}/**/*.test.ts'] : ['test/**/*.test.ts'],
+    projects: isMac
+      ? [onEngine('safari'), project('rest', ['test/unit/**/*.test.ts'], '')]
+      : [onEngine('webkitgtk'), onEngine('minibrowser'), project('rest', ['test/!(browser)/**/*.test.ts'], '')],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

@@ -24,4 +24,12 @@ await Promise.all([
     format: 'iife',
     minify: true,
   }),
+  build({
+    ...shared,
+    entryPoints: { window: 'src/window/index.ts' },
+    // The SpiderMonkey of gjs 1.72.
+    target: 'firefox91',
+    format: 'esm',
+    external: ['gi://*', 'system'],
+  }),
 ]);

@@ -9,8 +9,22 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 /** Each entry lists the names that one package goes by, on older systems and newer. */
-const TO_RUN = [['webkit2gtk-driver', 'webkitgtk-webdriver'], ['xvfb'], ['fonts-dejavu-core']];
-const TO_TEST = [['python3'], ['systemd'], ['openssl'], ['poppler-utils'], ['python3.11-doc', 'python3-doc']];
+const TO_RUN = [
+  ['webkit2gtk-driver', 'webkitgtk-webdriver'],
+  ['xvfb'],
+  ['fonts-dejavu-core'],
+  ['gjs'],
+  ['gir1.2-webkit2-4.1'],
+  ['librsvg2-common'],
+];
+const TO_TEST = [
+  ['python3'],
+  ['systemd'],
+  ['openssl'],
+  ['poppler-utils'],
+  ['xdotool'],
+  ['python3.11-doc', 'python3-doc'],
+];
 /** Set for the `prepare` script that this file's own `npm ci` would start. */
 const NESTED = 'MCP_BROWSER_SETTING_UP';
 

@@ -3,7 +3,8 @@ import { createServer } from 'node:net';
 import { messageOf } from '../common/errors.ts';
 import type { DaemonStatus } from '../common/owner-api.ts';
 import type { Prerequisite } from '../safari/engines/engine.ts';
-import { ENGINES } from '../safari/engines/index.ts';
+import { chooseEngine } from '../safari/engines/index.ts';
+import { canSandbox } from '../safari/engines/webkitgtk.ts';
 import { launch } from '../safari/launch.ts';
 import { Counters } from '../store/counters.ts';
 import { findDaemon } from '../store/daemon-record.ts';
@@ -32,7 +33,7 @@ export async function doctor(options: Options): Promise<void> {
   await check('node', checkNode);
   await check('settings', () => {
     settings = source.current();
-    ENGINES[settings.engine].validate(settings);
+    chooseEngine(settings).engine.validate(settings);
     return paths.settings;
   });
   await check('state', () => {
@@ -44,8 +45,13 @@ export async function doctor(options: Options): Promise<void> {
     for (const name of ['token', 'owner-key'] as const) ensureKey(openSecrets(paths), name);
     return paths.secrets ?? 'Keychain';
   });
-  const needs = settings.webdriver_url ? [] : ENGINES[settings.engine].prerequisites(settings);
-  results.push(...needs);
+  const { name: engineName, engine, fallback } = chooseEngine(settings);
+  const needs = settings.webdriver_url ? [] : engine.prerequisites(settings);
+  results.push({ name: 'engine', detail: fallback ?? engineName }, ...needs);
+  if (engineName === 'webkitgtk') {
+    const isOff = 'off: it needs bubblewrap, xdg-dbus-proxy and the right to make user namespaces';
+    results.push({ name: 'sandbox', detail: (await canSandbox()) ? 'on' : isOff });
+  }
   if (findDaemon(paths.daemonRecord)) await check('daemon', () => checkDaemon(paths));
   else {
     await check('port', () => checkPort(settings.port));
@@ -90,10 +96,11 @@ async function checkPort(port: number): Promise<string> {
 
 /** safaridriver says that it is ready even when automation is off. Only a session tells. */
 async function checkBrowser(settings: Settings, paths: Paths): Promise<string> {
+  const { name, engine } = chooseEngine(settings);
   const ownPaths = { ...paths, runtime: `${paths.runtime}-doctor` };
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
-  const browser = await launch(ENGINES[settings.engine], settings, ownPaths, interrupted.signal);
+  const browser = await launch(engine, { ...settings, ephemeral: true }, ownPaths, interrupted.signal);
   await browser.stop();
-  return `${settings.engine} ${browser.version} opened a session`;
+  return `${name} ${browser.version} opened a session`;
 }

@@ -9,7 +9,7 @@ import { complain, print } from './terminal.ts';
 export async function start(options: Options): Promise<void> {
   const paths = resolvePaths();
   const source = new SettingsSource(paths.settings, toFlags(options));
-  const { lazy, engine, rotate_token } = source.current();
+  const { lazy, rotate_token } = source.current();
   let requestStop = () => {};
   const stopRequested = new Promise<void>((resolve) => {
     requestStop = resolve;
@@ -32,6 +32,8 @@ export async function start(options: Options): Promise<void> {
   }
   print(`mcp-browser is listening on ${daemon.url}`);
   print('Clients send the bearer token that "mcp-browser token" prints. Ctrl-C stops the daemon.');
+  const { engineName: engine, fallback } = daemon.browser;
+  if (fallback) complain(fallback);
   let isStopping = false;
   if (lazy) print(`The browser (${engine}) opens at the first call.`);
   else {

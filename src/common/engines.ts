@@ -1,2 +1,2 @@
-export const ENGINE_NAMES = ['safari', 'safari-preview', 'minibrowser'] as const;
+export const ENGINE_NAMES = ['safari', 'safari-preview', 'webkitgtk', 'minibrowser'] as const;
 export type EngineName = (typeof ENGINE_NAMES)[number];

@@ -5,6 +5,9 @@ import type { DownloadRequest, FrameKey } from './page-api.ts';
 /** The page script sits on `window` under the symbol with this name. */
 export const BRIDGE_KEY = 'mcp-browser';
 
+/** Where the script runs early, it hands over events that no call has picked up in a DOM event of this name. */
+export const HANDOVER_EVENT = 'mcp-browser:events';
+
 export interface Bridge {
   document: unknown;
   /** Takes a `PageRequest` and gives a `PageReply`, as JSON text: a page's own `toJSON` would mangle objects. */

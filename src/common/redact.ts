@@ -1,4 +1,7 @@
+import { clip } from './text.ts';
+
 export const MASK = '***';
+const MAX_HEADERS = 50;
 
 const CREDENTIAL_PART =
   /passw|passcode|passphrase|secret|token|credential|signature|cookie|authoriz|api.?key|sess(ion)?.?id/i;
@@ -27,6 +30,14 @@ export function maskBody(body: string, moreNames: string[] = []): string {
     .replace(/(^|[&?])([\w.%[\]-]{1,80})=[^&\s"]+/g, (whole, separator, name) =>
       isSecret(name) ? `${separator}${name}=${MASK}` : whole,
     );
+}
+
+export function maskHeaders(headers: [string, string][], maskMore = (value: string) => value): Record<string, string> {
+  const shown = ([name, value]: [string, string]) => [
+    name,
+    looksLikeCredential(name) ? MASK : clip(maskUrls(maskMore(value)), 500),
+  ];
+  return Object.fromEntries(headers.slice(0, MAX_HEADERS).map(shown));
 }
 
 export function maskUserInfo(text: string): string {

@@ -8,6 +8,7 @@ import { Gate } from '../gate/gate.ts';
 import { Browser } from '../safari/browser.ts';
 import { releaseWhenIdle } from '../safari/idle-release.ts';
 import { startPatrol } from '../safari/patrol.ts';
+import { followTabs } from '../safari/tab-events.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
@@ -114,6 +115,7 @@ async function serve(
   }
   const stopping = new AbortController();
   const scope = () => pipeline.ownScope(stopping.signal);
+  browser.onLaunch = (launch) => followTabs(browser, launch, scope);
   const stopPatrol = startPatrol(browser, scope);
   const { lazy, idle_ms: idleMs } = settings;
   const stopReleasing =

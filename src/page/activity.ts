@@ -4,7 +4,9 @@
  * Each action begins a new generation. A timer or request belongs to the generation of the callback that started it,
  * so a poll that was running before stays in the past. A chain that keeps repeating itself is a poll too.
  */
+
 import { BoundedMap } from '../common/bounded-map.ts';
+import { isEarly } from './host.ts';
 import { listen, now, onWindow, postToPort, setNativeTimeout, wrap } from './natives.ts';
 
 const BACKGROUND = 0;
@@ -52,6 +54,11 @@ export function beginWatch(): void {
 export function pendingWork(): string[] {
   watchEnds = now() + (pending.size > 0 ? LONGEST_WATCH_MS : 100);
   return [...pending.values()];
+}
+
+/** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
+export function isDaemonsTurn(): boolean {
+  return !isEarly || (generation > 1 && now() < watchEnds);
 }
 
 export function isInAction(): boolean {

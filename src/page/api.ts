@@ -22,7 +22,7 @@ import { quietTimes } from './quiet.ts';
 import { beginRenderingWatch } from './rendering.ts';
 import { scriptKeys, scriptPointer } from './script-input.ts';
 import { scroll, scrollPosition } from './scrolling.ts';
-import { beginStitching, endStitching, showTile } from './stitching.ts';
+import { beginStitching, endStitching, readyWholeDocument, showTile } from './stitching.ts';
 import { findText, textLayer } from './text-search.ts';
 import { fileInput, findFileInput, giveFile } from './uploads.ts';
 
@@ -70,6 +70,7 @@ export const api: Implementation = {
   boundsThroughFrame,
   beginStitching,
   showTile,
+  readyWholeDocument,
   endStitching,
   nextFrame,
   isDraggable,

@@ -1,5 +1,7 @@
 /** Keeps the driver's comings and goings from disturbing the page, and the page from locking the driver out. */
+
 import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../common/page-messages.ts';
+import { isEarly } from './host.ts';
 import { now, onWindow, wrap } from './natives.ts';
 import { report } from './outbox.ts';
 
@@ -8,7 +10,7 @@ const VISIT_MS = 1000;
 const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 
 let attended = true;
-let lastVisit = now();
+let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
 
 export function noteVisit(): void {
@@ -33,7 +35,7 @@ export function leave(): void {
   }
 }
 
-export function guardAttendance(): void {
+function guardNativePanels(): void {
   for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
     wrap(window, dialog, (proceed, [message = '', ...rest]) => {
       if (attended) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
@@ -42,11 +44,15 @@ export function guardAttendance(): void {
       return UNANSWERED[dialog];
     });
   }
+  // The print panel is native, and would stall the session.
+  wrap(window, 'print', () => undefined);
+}
+
+export function guardAttendance(): void {
+  if (!isEarly) guardNativePanels();
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     hadInput ||= event.isTrusted;
   });
-  // The print panel is native, and would stall the session.
-  wrap(window, 'print', () => undefined);
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
   onWindow(['blur', 'focus'], (event) => {
     if (event.isTrusted && event.target === window && now() - lastVisit < VISIT_MS) event.stopImmediatePropagation();

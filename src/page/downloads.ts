@@ -1,7 +1,9 @@
 /** Catches downloads before the browser sees them: Safari would raise a native prompt that stalls the session. */
+
 import { BoundedMap } from '../common/bounded-map.ts';
 import { ToolError } from '../common/errors.ts';
 import type { PageApi } from '../common/page-api.ts';
+import { isDaemonsTurn } from './activity.ts';
 import { closest, linkIn } from './dom.ts';
 import { formOf, invalidFields, isSubmitButton } from './forms.ts';
 import { afterHandlers, onWindow, wrap } from './natives.ts';
@@ -16,7 +18,7 @@ const live = new BoundedMap<string, Blob>(100);
 const caught = new BoundedMap<string, Promise<Blob | undefined>>(5);
 
 function isDownloadLink(link: unknown): link is HTMLAnchorElement {
-  if (!(link instanceof HTMLAnchorElement)) return false;
+  if (!(link instanceof HTMLAnchorElement) || !isDaemonsTurn()) return false;
   return link.protocol === 'blob:' || (link.hasAttribute('download') && /^(https?|data):$/.test(link.protocol));
 }
 

@@ -1,4 +1,4 @@
-/** The page script. The daemon runs it once in each document that it visits. */
+/** The page script. It runs once in each document: as that begins where the engine can, else at the daemon's first visit. */
 
 import { BRIDGE_KEY } from '../common/page-messages.ts';
 import { trackActivity } from './activity.ts';
@@ -9,6 +9,7 @@ import { captureConsole } from './console.ts';
 import { trackShadowRoots } from './dom.ts';
 import { catchDownloads } from './downloads.ts';
 import { announceChangesOnce } from './fields.ts';
+import { isEarly } from './host.ts';
 import { watchLandings } from './landing.ts';
 import { trackLifecycle } from './lifecycle.ts';
 import { logDocumentAndResources } from './network-log.ts';
@@ -34,7 +35,7 @@ trackShadowRoots();
 trackListeners();
 trackPasswords();
 captureConsole();
-logDocumentAndResources();
+if (!isEarly) logDocumentAndResources();
 guardAttendance();
 announceChangesOnce();
 

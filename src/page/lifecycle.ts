@@ -1,7 +1,7 @@
 /** Whether this document is loading, staying or going. WebDriver itself tells none of it. */
 import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import type { DocumentStatus } from '../common/page-api.ts';
-import { expectWork, pendingWork, type Work } from './activity.ts';
+import { expectWork, isDaemonsTurn, pendingWork, type Work } from './activity.ts';
 import { linkIn } from './dom.ts';
 import { afterHandlers, onWindow, requestNativeFrame, wrap } from './natives.ts';
 import { report } from './outbox.ts';
@@ -99,6 +99,7 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
   const url = parseUrl(link.href);
   if (!url || url.protocol === 'javascript:') return;
   if (!opensInBrowser(url)) {
+    if (!isDaemonsTurn()) return;
     event.preventDefault();
     report({ type: 'external-link', url: url.href.slice(0, 2000) });
   } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {

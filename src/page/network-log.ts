@@ -2,7 +2,7 @@
 import { parseUrl } from '../common/address.ts';
 import { BoundedMap } from '../common/bounded-map.ts';
 import type { RequestEntry } from '../common/page-messages.ts';
-import { looksLikeCredential, MASK, maskBody, maskUrls } from '../common/redact.ts';
+import { maskBody, maskHeaders, maskUrls } from '../common/redact.ts';
 import { clip } from '../common/text.ts';
 import { documentId } from './lifecycle.ts';
 import { now, onWindow } from './natives.ts';
@@ -10,7 +10,6 @@ import { report } from './outbox.ts';
 import { maskPasswords, passwordFieldNames } from './passwords.ts';
 
 export const MAX_BODY_CHARS = 20_000;
-const MAX_HEADERS = 50;
 /** Requests of these kinds are seen by their wrappers, once this script is there. */
 const WRAPPED_KINDS = /^(fetch|xmlhttprequest|beacon)$/;
 
@@ -48,11 +47,7 @@ export class LoggedRequest {
 }
 
 export function shownHeaders(headers: Iterable<[string, string]>): Record<string, string> {
-  const shown = ([name, value]: [string, string]) => [
-    name,
-    looksLikeCredential(name) ? MASK : clip(maskUrls(maskPasswords(value)), 500),
-  ];
-  return Object.fromEntries([...headers].slice(0, MAX_HEADERS).map(shown));
+  return maskHeaders([...headers], maskPasswords);
 }
 
 /** Only bodies that can be read without using them up. */

@@ -1,16 +1,28 @@
 /** What the page script has to tell the daemon, kept until the next call picks it up. */
-import { BRIDGE_KEY, type PageEvent } from '../common/page-messages.ts';
+
+import { BRIDGE_KEY, HANDOVER_EVENT, type PageEvent } from '../common/page-messages.ts';
+import { isEarly } from './host.ts';
 import { toJson } from './json.ts';
-import { onWindow } from './natives.ts';
+import { onWindow, setNativeTimeout } from './natives.ts';
 
 const CAPACITY = 2000;
 const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
 const HANDOVER_EVENTS = 100;
+const UNCOLLECTED_MS = 500;
+const EVENTS_PER_MESSAGE = 50;
+
+const dispatch = window.dispatchEvent.bind(window);
+const Message = CustomEvent;
 
 let events: PageEvent[] = [];
 let dropped = 0;
+let isSendingSoon = false;
 
 export function report(event: PageEvent): void {
+  if (isEarly && !isSendingSoon) {
+    isSendingSoon = true;
+    setNativeTimeout(send, UNCOLLECTED_MS);
+  }
   if (events.push(event) <= CAPACITY) return;
   events.shift();
   dropped++;
@@ -23,8 +35,20 @@ export function takeEvents(): PageEvent[] {
   return taken;
 }
 
-/** A document's last events wait in session storage for the next document of the same origin. */
+function send(): void {
+  isSendingSoon = false;
+  const unsent = takeEvents();
+  while (unsent.length > 0)
+    dispatch(new Message(HANDOVER_EVENT, { detail: toJson(unsent.splice(0, EVENTS_PER_MESSAGE)) }));
+}
+
+/** A document's last events go to the engine, or else wait in session storage for the next document of the same origin. */
 export function handOverEvents(): void {
+  if (isEarly) onWindow(['beforeunload', 'pagehide'], send);
+  else passThroughStorage();
+}
+
+function passThroughStorage(): void {
   withStorage((storage) => {
     const unsent = storage.getItem(HANDOVER_KEY);
     storage.removeItem(HANDOVER_KEY);

@@ -8,6 +8,7 @@ import { nextFrame, setNativeTimeout } from './natives.ts';
 import { elementOf } from './refs.ts';
 
 const IMAGE_WAIT_MS = 300;
+const MAX_PASSING_STEPS = 40;
 
 let run:
   | { scroller: Element | undefined; subject: Element | undefined; start: Point; effects: Animation[] }
@@ -63,6 +64,22 @@ export async function showTile({ x, y }: Point): Promise<Tile> {
   await nextFrame();
   await nextFrame();
   return view(run?.scroller);
+}
+
+/** Passes over the page once, for what it loads or reveals on scrolling. */
+export async function readyWholeDocument(): Promise<boolean> {
+  if (run?.scroller) return false;
+  const { scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const step = Math.max(innerHeight, scrollHeight / MAX_PASSING_STEPS);
+  for (let top = step; top < scrollHeight; top += step) {
+    scrollTo({ top, behavior: 'instant' });
+    await nextFrame();
+  }
+  scrollTo({ left: 0, top: 0, behavior: 'instant' });
+  await nextFrame();
+  const images = [...document.images].filter(({ complete }) => !complete).map((image) => image.decode());
+  await Promise.race([Promise.allSettled(images), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
+  return true;
 }
 
 function loadedImages(): Promise<unknown> {

@@ -1,11 +1,13 @@
 import { BoundedMap } from '../common/bounded-map.ts';
+import type { EngineName } from '../common/engines.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { BrowserStatus } from '../common/owner-api.ts';
 import type { Counters } from '../store/counters.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import type { Abilities } from './abilities.ts';
 import type { Engine } from './engines/engine.ts';
-import { ENGINES } from './engines/index.ts';
+import { chooseEngine } from './engines/index.ts';
 import { type Launch, launch } from './launch.ts';
 import { RefLedger } from './ref-ledger.ts';
 import { Tabs } from './tabs.ts';
@@ -26,6 +28,11 @@ export interface BrowserOptions {
 /** The life of the one browser: opened when it is needed, opened again after it is lost, closed at the end. */
 export class Browser {
   readonly engine: Engine;
+  readonly engineName: EngineName;
+  /** Why the engine is another than the settings name. */
+  readonly fallback: string | undefined;
+  /** Hears of each browser that has started, before any call uses it. */
+  onLaunch: (launch: Launch) => void = () => {};
   readonly tabs: Tabs;
   readonly refs: RefLedger;
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
@@ -43,7 +50,7 @@ export class Browser {
   private readonly shutdown = new AbortController();
 
   constructor(readonly options: BrowserOptions) {
-    this.engine = ENGINES[options.settings.engine];
+    ({ engine: this.engine, name: this.engineName, fallback: this.fallback } = chooseEngine(options.settings));
     this.engine.validate(options.settings);
     this.tabs = new Tabs(options.counters);
     this.refs = new RefLedger(options.counters);
@@ -53,10 +60,25 @@ export class Browser {
     return this.running;
   }
 
+  /** Those of the running browser. */
+  get abilities(): Abilities {
+    return this.running?.abilities ?? {};
+  }
+
+  /** Brings the tabs in line with the driver's windows. */
+  syncWindows(launch: Launch): Promise<void> {
+    return this.windows.run(async () => {
+      const handles = await launch.session.windowHandles();
+      if (this.running !== launch) return;
+      this.tabs.match(handles);
+      await launch.abilities.tabStrip?.identify(handles);
+    });
+  }
+
   status(): BrowserStatus {
     const state = this.running ? 'open' : this.opening ? 'starting' : this.failure ? 'failed' : 'closed';
     return {
-      engine: this.options.settings.engine,
+      engine: this.engineName,
       state,
       tabs: this.tabs.all.length,
       ...(this.running && { version: this.running.version }),
@@ -85,8 +107,7 @@ export class Browser {
       if (tab.handle && tab.url !== 'about:blank') {
         tab.notices.add(`${notice} Its cookies, history and what was typed are gone, and old refs are stale.`);
       }
-      tab.handle = undefined;
-      tab.dialog = undefined;
+      tab.loseWindow();
     }
   }
 
@@ -106,6 +127,8 @@ export class Browser {
       // After a restart, the first window waits for the first tab that is used.
       if (this.tabs.all.length === 0) this.tabs.add(handle);
       else if (handle) this.tabs.keepSpare(handle);
+      this.onLaunch(started);
+      await started.abilities.tabStrip?.identify(handle ? [handle] : []);
     } catch (error) {
       await started?.stop();
       const count = (this.failure?.count ?? 0) + 1;

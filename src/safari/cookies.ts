@@ -19,6 +19,17 @@ function isWithinPath(path: string, cookiePath: string): boolean {
   return `${path}/`.startsWith(cookiePath.endsWith('/') ? cookiePath : `${cookiePath}/`);
 }
 
+function isSentTo(url: URL, { domain, path, secure }: Cookie): boolean {
+  const isOnHost = domain.startsWith('.')
+    ? isWithinDomain(url.hostname, domain)
+    : domain === url.hostname.replace(/^\[|\]$/g, '');
+  return isOnHost && isWithinPath(url.pathname, path) && (!secure || url.protocol === 'https:');
+}
+
+export function isSameCookie(a: Cookie, b: Cookie): boolean {
+  return a.name === b.name && a.path === b.path && a.domain === b.domain;
+}
+
 export async function cookiesOfPage(page: Page): Promise<Cookie[]> {
   const cookies = (await page.command((driver) => driver.getAllCookies())) as unknown as Cookie[];
   // A cookie with no SameSite reads back as None, which browsers don't allow without Secure.
@@ -28,7 +39,9 @@ export async function cookiesOfPage(page: Page): Promise<Cookie[]> {
 }
 
 /** The cookies that the browser would send to this address. */
-export function cookiesFor(page: Page, url: URL): Promise<Cookie[]> {
+export async function cookiesFor(page: Page, url: URL): Promise<Cookie[]> {
+  const { cookieJar } = page.browser.abilities;
+  if (cookieJar) return (await cookieJar.all()).filter((cookie) => isSentTo(url, cookie));
   const folder = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
   const isNear = (here: URL) => here.origin === url.origin && folder(here.pathname) === folder(url.pathname);
   return visiting(page, url, isNear, async (there) =>
@@ -37,7 +50,13 @@ export function cookiesFor(page: Page, url: URL): Promise<Cookie[]> {
 }
 
 /** `url` is an address that the cookie applies to. Gives the cookie as the browser kept it. */
-export function storeCookie(page: Page, url: URL, { domain, expiry, ...cookie }: Cookie): Promise<Cookie | undefined> {
+export async function storeCookie(page: Page, url: URL, wanted: Cookie): Promise<Cookie | undefined> {
+  const { cookieJar } = page.browser.abilities;
+  if (cookieJar) {
+    await cookieJar.set([wanted]);
+    return (await cookieJar.all()).find((kept) => isSameCookie(kept, wanted));
+  }
+  const { domain, expiry, ...cookie } = wanted;
   const isNear = (here: URL) => here.origin === url.origin && isWithinPath(here.pathname, cookie.path);
   const place = new URL(url.origin);
   place.pathname = cookie.path.replace(/\/?$/, '/');
@@ -45,9 +64,7 @@ export function storeCookie(page: Page, url: URL, { domain, expiry, ...cookie }:
     // Given a domain, the driver puts a dot before it. So a host-only cookie is sent without.
     const given = { ...cookie, ...(domain.startsWith('.') && { domain }), ...(expiry !== undefined && { expiry }) };
     await there.command((driver) => driver.addCookie(given));
-    return (await cookiesOfPage(there)).find(
-      (kept) => kept.name === cookie.name && kept.path === cookie.path && kept.domain === domain,
-    );
+    return (await cookiesOfPage(there)).find((kept) => isSameCookie(kept, wanted));
   });
 }
 

@@ -13,6 +13,7 @@ const GRACE_MS = 10_000;
 
 /** Asks the driver what the tab shows. Only its current window can show a dialog that it can reach. */
 export async function readDialog(session: Session, tab: Tab): Promise<Dialog | undefined> {
+  if (session.dialogs) return tab.dialog;
   const { handle } = tab;
   const isHere = handle !== undefined && handle === session.currentHandle;
   const shown = isHere ? await ifStillOpen(session.run({ handle }, (driver) => driver.getAlertText())) : undefined;
@@ -41,6 +42,11 @@ export async function answerDialog(
   if (!dialog || !handle) return;
   // A page can forge the mark of an alert, so an alert is always closed the harmless way.
   const accepts = permissionFor(action, dialog) === 'dialog_accept';
+  const record = () => {
+    const answer = action === 'accept' ? 'accepted' : 'dismissed';
+    tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
+  };
+  if (session.dialogs) return session.dialogs.answer(handle, accepts, promptText).then(record);
   await ifStillOpen(
     session.run({ handle }, async (driver) => {
       if (accepts && promptText !== undefined && dialog.type !== 'confirm') {
@@ -49,8 +55,7 @@ export async function answerDialog(
           .catch((error) => (dialog.type === 'prompt' ? Promise.reject(error) : null));
       }
       await (accepts ? driver.acceptAlert() : driver.dismissAlert());
-      const answer = action === 'accept' ? 'accepted' : 'dismissed';
-      tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
+      record();
     }),
   );
   tab.dialog = undefined;

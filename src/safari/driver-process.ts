@@ -4,7 +4,7 @@ import { SetupError } from '../common/errors.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { Child } from './child.ts';
-import type { Engine } from './engines/engine.ts';
+import type { Engine, Surroundings } from './engines/engine.ts';
 import { poll } from './waiting.ts';
 
 const START_WAIT_MS = 15_000;
@@ -12,9 +12,8 @@ const START_WAIT_MS = 15_000;
 const START_ATTEMPTS = 3;
 
 /** A WebDriver server: one that the daemon started and must stop, or one that runs elsewhere. */
-export interface DriverServer {
+export interface DriverServer extends Pick<Surroundings, 'capabilities' | 'abilities'> {
   url: URL;
-  holdingFolder?: string | undefined;
   /** Settles when the driver or its display ends. */
   ended: Promise<void>;
   noteFamily(): void;
@@ -37,8 +36,8 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
     const stop = () => driver.stop().finally(surroundings.close);
     if (!driver.hasExited && (await accepts(port))) {
       return {
+        ...surroundings,
         url: new URL(`http://127.0.0.1:${port}`),
-        holdingFolder: surroundings.holdingFolder,
         ended: Promise.race([driver.exited, surroundings.failed ?? driver.exited]),
         noteFamily: () => driver.noteFamily(),
         stop,

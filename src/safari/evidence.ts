@@ -1,6 +1,5 @@
 /** What was seen to happen after an action, in a few lines. */
 
-import { basename } from 'node:path';
 import { ToolError } from '../common/errors.ts';
 import { clip, collapse, plural, quote } from '../common/text.ts';
 import { download } from './download.ts';
@@ -27,7 +26,8 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
   const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;
   if (watch.isNewDocument || page.top.isLeaving) await watch.settle();
 
-  if (watch.isNewDocument && !watch.openDialog) await unlessInterrupted(ifReadable(visitFrames(page.top)));
+  const needsScript = watch.isNewDocument && !watch.openDialog && !page.browser.abilities.earlyScript;
+  if (needsScript) await unlessInterrupted(ifReadable(visitFrames(page.top)));
 
   const lines = [...whereabouts(watch), ...(await happenings(watch))];
   if (after && canCompare()) {
@@ -52,7 +52,7 @@ function notableRequests({ page, before }: Watch): string[] {
     .filter(
       ({ kind, method, status = 0, error }) =>
         /^(fetch|xhr)$/.test(kind) &&
-        (/^(POST|PUT|PATCH|DELETE)$/.test(method) || status >= 400 || (error && !/abort/i.test(error))),
+        (/^(POST|PUT|PATCH|DELETE)$/.test(method) || status >= 400 || (error && !/abort|cancelled/i.test(error))),
     )
     .filter((request) => access.admits(request.page) && access.admits(request.url))
     .map(
@@ -74,7 +74,8 @@ function whereabouts(watch: Watch): string[] {
   if (before.outline === undefined || (!watch.isNewDocument && tab.url === before.url)) return [];
   if (!scope.access.admits(page.top.site)) return [`url: ${describeTab(page, tab)}`];
   const url = `url: ${clip(tab.url, MAX_URL_CHARS)}${tab.url === before.url ? ' (loaded again)' : ''}`;
-  return tab.title ? [url, `title: ${clip(tab.title, 150)}`] : [url];
+  const { status: code = 0 } = watch.isNewDocument ? tab.load : {};
+  return [url, ...(tab.title ? [`title: ${clip(tab.title, 150)}`] : []), ...(code >= 400 ? [`status: ${code}`] : [])];
 }
 
 async function happenings(watch: Watch): Promise<string[]> {
@@ -122,9 +123,9 @@ export function downloadsOf(watch: Watch, filename?: string): { name: string; sa
     },
   }));
   const site = watch.destination ?? page.top.site;
-  const held = watch.newDownloads.map((path) => ({
-    name: basename(path),
-    save: () => releaseDownload(page, path, site, filename),
+  const held = watch.newDownloads.map((each) => ({
+    name: each.name,
+    save: () => releaseDownload(page, each, site, filename),
   }));
   return [...caught, ...held];
 }

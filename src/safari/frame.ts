@@ -108,9 +108,12 @@ export class Frame {
         nextRef: lease.first,
         lost: tab.lostRequests,
         refocus,
-        userAgent: tab.userAgent,
+        userAgent: browser.abilities.setUserAgent ? undefined : tab.userAgent,
       };
-      const text = await driver.executeScript(callScript({ install, agentScript }), [JSON.stringify(request)]);
+      const text = await driver.executeScript(
+        callScript({ install, agentScript, isEarly: browser.abilities.earlyScript }),
+        [JSON.stringify(request)],
+      );
       if (typeof text !== 'string' || text === NOT_INSTALLED) return text === NOT_INSTALLED ? 'absent' : 'cut off';
       const reply = this.takeIn(text);
       if (browser.refs.book(lease, reply.nextRef, { tab: tab.id, frames: this.path, doc: reply.doc })) return reply;
@@ -144,7 +147,7 @@ export class Frame {
     this.origin = String(reply.origin);
     this.doc = reply.doc;
     this.isLeaving = reply.leaving;
-    tab.dialog = undefined;
+    if (!browser.abilities.dialogs) tab.dialog = undefined;
     if (reply.hadInput) tab.lastInputAt = Date.now();
     tab.takeIn(reply.events, clip(this.site, 2000), this.path);
     const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];

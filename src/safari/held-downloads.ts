@@ -1,55 +1,68 @@
-/** Files that the browser saved unasked. They stay in a private folder until the policy has ruled on them. */
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { ToolError } from '../common/errors.ts';
+/** Downloads that the browser began by itself. None reaches the downloads folder until the policy has ruled on it. */
+import { hasCode, ToolError } from '../common/errors.ts';
+import type { DownloadsFolder } from '../store/downloads-folder.ts';
+import type { Browser } from './browser.ts';
 import type { Page } from './page.ts';
-import { poll } from './waiting.ts';
+import { settlesWithin } from './waiting.ts';
 
-const PARTIAL = '.wkdownload';
-const LONGEST_DOWNLOAD_MS = 1_800_000;
-const UNCLAIMED_LIFE_MS = 60_000;
+export const LONGEST_DOWNLOAD_MS = 1_800_000;
+
+export interface HeldDownload {
+  id: string;
+  /** The name that the site suggests. */
+  name: string;
+  /** The window that began it, and the addresses that it went through, where the engine tells. */
+  handle?: string;
+  hops?: string[];
+  /** Lets it arrive, and gives the path of the whole file. */
+  finish(signal: AbortSignal): Promise<string>;
+  discard(): Promise<void>;
+}
+
+export interface HeldDownloads {
+  held(): HeldDownload[];
+  /** Drops those that nobody has claimed for a while, where the engine doesn't. */
+  sweep?(unclaimed: HeldDownload[]): void;
+}
 
 const claimed = new Set<string>();
 
-/** The paths of the downloads that no call has taken on. */
-export function heldDownloads(folder: string | undefined): string[] {
-  if (!folder || !existsSync(folder)) return [];
-  const paths = readdirSync(folder).map((name) =>
-    join(folder, name.endsWith(PARTIAL) ? name.slice(0, -PARTIAL.length) : name),
-  );
-  return [...new Set(paths)].filter((path) => !claimed.has(path));
+/** The downloads that no call has taken on. */
+export function heldDownloads({ launch }: Browser): HeldDownload[] {
+  return launch?.abilities.downloads?.held().filter(({ id }) => !claimed.has(id)) ?? [];
 }
 
-/** Moves a download to the downloads folder once it is whole, if the owner allows. Otherwise it is deleted. */
-export async function releaseDownload(page: Page, path: string, site: string, filename?: string): Promise<string> {
+/** Saves a download if the owner allows. Otherwise it is deleted. `site` is where it seems to come from. */
+export function releaseDownload(page: Page, held: HeldDownload, site: string, filename?: string): Promise<string> {
   const { access, downloads, signal } = page.scope;
-  claimed.add(path);
+  return saveHeld(held, downloads, signal, filename, async () => {
+    for (const hop of held.hops ?? [site]) {
+      access.admit(hop);
+      await access.demand('download', hop);
+    }
+  });
+}
+
+export async function saveHeld(
+  held: HeldDownload,
+  downloads: DownloadsFolder,
+  signal: AbortSignal,
+  filename = held.name,
+  permit = async () => {},
+): Promise<string> {
+  claimed.add(held.id);
   try {
-    access.admit(site);
-    await access.demand('download', site);
-    // The browser makes an empty file under the final name first, and the partial one right after.
-    await poll(() => existsSync(path + PARTIAL) || sizeOf(path) > 0, 200, signal);
-    const hasEnded = await poll(() => !existsSync(path + PARTIAL), LONGEST_DOWNLOAD_MS, signal);
-    if (!hasEnded || !existsSync(path)) throw new ToolError('navigation_failed', 'The download broke off. Try again.');
-    return await downloads.adopt(filename ?? path, path);
+    await permit();
+    const arriving = held.finish(signal);
+    if (!(await settlesWithin(arriving, LONGEST_DOWNLOAD_MS, signal))) throw brokeOff();
+    const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));
+    return await downloads.adopt(filename, path);
   } finally {
-    discard(path);
-    claimed.delete(path);
+    await held.discard();
+    claimed.delete(held.id);
   }
 }
 
-/** What a page downloads by itself, with no call behind it, is never released. */
-export function discardUnclaimed(folder: string | undefined): void {
-  for (const path of heldDownloads(folder)) {
-    const made = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Date.now() - made > UNCLAIMED_LIFE_MS) discard(path);
-  }
-}
-
-function sizeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-}
-
-function discard(path: string): void {
-  for (const each of [path, path + PARTIAL]) rmSync(each, { force: true });
+export function brokeOff(): ToolError {
+  return new ToolError('navigation_failed', 'The download broke off. Try again.');
 }

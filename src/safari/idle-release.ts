@@ -1,5 +1,4 @@
 import type { Browser } from './browser.ts';
-import { heldDownloads } from './held-downloads.ts';
 import type { Scope } from './scope.ts';
 import { refreshTabs } from './windows.ts';
 
@@ -16,7 +15,7 @@ export interface IdleOptions {
 export function releaseWhenIdle(browser: Browser, { idleMs, lastCallAt, scope }: IdleOptions): () => void {
   const isIdle = () => {
     const lastInputs = browser.tabs.all.map((tab) => tab.lastInputAt);
-    const isDownloading = heldDownloads(browser.launch?.holdingFolder).length > 0;
+    const isDownloading = Boolean(browser.abilities.downloads?.held().length);
     return !isDownloading && Date.now() - Math.max(lastCallAt(), ...lastInputs) >= idleMs;
   };
   let isChecking = false;

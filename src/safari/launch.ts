@@ -17,7 +17,6 @@ export interface Launch {
   session: Session;
   abilities: Abilities;
   version: string;
-  holdingFolder: string | undefined;
   ended: Promise<void>;
   noteProcesses(): void;
   stop(): Promise<void>;
@@ -29,18 +28,20 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
   const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
   const creating = createSession(server.url, {
+    ...server.capabilities,
     ...(browserName && { browserName }),
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
   });
   try {
     if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
     const session = new Session(await creating, engine.traits, settings.command_timeout_ms);
+    const abilities = server.abilities?.(session) ?? {};
+    session.dialogs = abilities.dialogs;
     server.noteFamily();
     return {
       session,
-      abilities: {},
+      abilities,
       version: session.driver.capabilities.browserVersion ?? 'unknown',
-      holdingFolder: server.holdingFolder,
       ended: server.ended,
       noteProcesses: server.noteFamily,
       async stop() {

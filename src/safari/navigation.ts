@@ -133,7 +133,8 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
   scope.access.admit(page.top.site);
   const { contentType } = watch.status;
   const kind = /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
-  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...kind].join('\n');
+  const status = watch.isNewDocument && tab.load.status ? [`status: ${tab.load.status}`] : [];
+  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...status, ...kind].join('\n');
 }
 
 function failed(url: string, reason: string): ToolError {

@@ -12,13 +12,22 @@ export const LEAVE = `${BRIDGE}?.leave(); return 1`;
 
 let bundle: string | undefined;
 
+/** `isEarly`: the engine runs it in every frame before the page's own scripts, and passes on what it hands over. */
+export function pageBundle({ isEarly = false }: { isEarly?: boolean | undefined }): string {
+  bundle ??= readFileSync(bundlePath('page'), 'utf8');
+  return `{ const IS_EARLY = ${isEarly}; ${bundle}\n}`;
+}
+
 /**
  * Answers the document's address, a line feed and the reply. The address comes from here because a page can put
  * its own object in the bridge's place, and cannot forge `location`.
  */
-export function callScript(options: { install: boolean; agentScript?: string | undefined }): string {
-  bundle ??= readFileSync(bundlePath('page'), 'utf8');
+export function callScript(options: {
+  install: boolean;
+  isEarly: boolean | undefined;
+  agentScript?: string | undefined;
+}): string {
   const script = options.agentScript === undefined ? '' : `, async () => {\n${options.agentScript}\n}`;
-  return `if (${BRIDGE}?.document !== document) { ${options.install ? bundle : `return '${NOT_INSTALLED}'`} }
+  return `if (${BRIDGE}?.document !== document) { ${options.install ? pageBundle(options) : `return '${NOT_INSTALLED}'`} }
 return (async (reply, address) => address + '\\n' + await reply)(${BRIDGE}.call(arguments[0]${script}), location.href)`;
 }

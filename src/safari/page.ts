@@ -51,14 +51,14 @@ export class Page {
     return this.withSession((session, handle) => session.run({ handle, frames }, command, this.scope.signal));
   }
 
+  /** For an ability, which names a tab by its window. */
+  withHandle<Result>(use: (handle: string) => Promise<Result>): Promise<Result> {
+    return this.withSession((_, handle) => use(handle));
+  }
+
   async syncTabs(): Promise<void> {
     const launch = await this.browser.open();
-    await this.browser.windows.run(async () => {
-      const handles = await launch.session
-        .windowHandles()
-        .catch((error) => Promise.reject(this.explain(error, launch)));
-      if (this.browser.launch === launch) this.browser.tabs.match(handles);
-    });
+    await this.browser.syncWindows(launch).catch((error) => Promise.reject(this.explain(error, launch)));
   }
 
   async withSession<Result>(use: (session: Session, handle: string) => Promise<Result>): Promise<Result> {
@@ -69,6 +69,7 @@ export class Page {
       if (!launch || !handle) throw browserEnded();
       const fail = (error: unknown) => Promise.reject(this.explain(error, launch));
       try {
+        await launch.abilities.tabStrip?.wake(handle);
         return await use(launch.session, handle);
       } catch (error) {
         if (!(error instanceof DriverError) || error.fault !== 'dialog') return fail(error);

@@ -1,5 +1,5 @@
 import type { Browser } from './browser.ts';
-import { discardUnclaimed } from './held-downloads.ts';
+import { heldDownloads } from './held-downloads.ts';
 import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
 
@@ -17,9 +17,10 @@ export function startPatrol(browser: Browser, scope: () => Scope): () => void {
     const { launch, tabs } = browser;
     if (!launch) return;
     if (++rounds % ROUNDS_BETWEEN_CHORES === 0) {
-      discardUnclaimed(launch.holdingFolder);
+      launch.abilities.downloads?.sweep?.(heldDownloads(browser));
       launch.noteProcesses();
     }
+    if (launch.abilities.earlyScript) return;
     const tab = tabs.withHandle(launch.session.currentHandle);
     if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;
     await new Page(browser, tab, scope()).top.current.ping();

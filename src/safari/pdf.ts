@@ -1,11 +1,11 @@
-/** WebKit's WebDriver cannot print, so a PDF is made of screenshots, with the page's words and links laid over them. */
+/** WebKit's WebDriver cannot print. Where the engine can't either, a PDF is made of screenshots, with the page's words and links laid over them. */
 import { PDFDocument, type PDFPage, PDFString } from '@cantoo/pdf-lib';
 import { parseUrl } from '../common/address.ts';
 import type { Box, TextLayer } from '../common/page-api.ts';
 import { eachFrame } from './frame-tree.ts';
 import type { Page } from './page.ts';
 import { InvisibleText } from './pdf-text.ts';
-import { boxOnScreen, captureArea, whileStitching } from './screenshots.ts';
+import { boxOnScreen, canDrawNatively, captureArea, drawNatively, whileStitching } from './screenshots.ts';
 
 const A4 = { width: 595.28, height: 841.89 };
 const MARGIN = 24;
@@ -14,6 +14,8 @@ const MAX_WIDTH_PX = 2400;
 
 export function exportPdf(page: Page): Promise<Uint8Array> {
   return whileStitching(page, async (whole) => {
+    const { print } = page.browser.abilities;
+    if (print && (await canDrawNatively(page))) return drawNatively(page, print);
     const layer = await readLayer(page);
     const pdf = await PDFDocument.create();
     pdf.setTitle(page.tab.title);

@@ -24,7 +24,29 @@ export async function capture(
   what: { selector?: string | undefined; fullPage?: boolean | undefined },
 ): Promise<Shot> {
   if (what.selector !== undefined) return captureElement(page, what.selector);
-  return what.fullPage ? whileStitching(page, (size) => captureArea(page, size)) : captureViewport(page);
+  return what.fullPage ? whileStitching(page, (size) => captureWhole(page, size)) : captureViewport(page);
+}
+
+async function captureWhole(page: Page, whole: Box): Promise<Shot> {
+  const { snapshot } = page.browser.abilities;
+  const zoom = page.tab.shown?.zoom ?? 1;
+  const fits = whole.width * zoom <= MAX_WIDTH_PX && whole.height * zoom <= MAX_HEIGHT_PX;
+  if (!snapshot || !fits || !(await canDrawNatively(page))) return captureArea(page, whole);
+  const png = await drawNatively(page, snapshot);
+  return { png, cssWidth: whole.width };
+}
+
+/** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
+export async function canDrawNatively(page: Page): Promise<boolean> {
+  if (page.scope.access.blocksSites && (await blockedFrameBoxes(page)).length > 0) return false;
+  return page.top.seen.readyWholeDocument();
+}
+
+export async function drawNatively(page: Page, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {
+  const drawing = await page.withHandle(draw);
+  // Fails if the tab has moved on meanwhile, perhaps to a blocked page.
+  await page.top.seen.viewport();
+  return drawing;
 }
 
 export async function captureViewport(page: Page): Promise<Shot> {

@@ -1,4 +1,5 @@
 import type { FrameKey } from '../common/page-api.ts';
+import type { Dialogs } from './abilities.ts';
 import type { Traits } from './engines/engine.ts';
 import { FRAME_ELEMENT, LEAVE } from './page-script.ts';
 import { Queue, settlesWithin } from './waiting.ts';
@@ -8,6 +9,7 @@ import { type Driver, DriverError, toDriverError } from './webdriver.ts';
 const PATIENCE_MS = 400;
 /** Longer, since a switch that is given up on takes effect later, in the middle of another's turn. */
 const SWITCH_PATIENCE_MS = 2500;
+const DIALOG_LOOK_MS = 200;
 
 /** A window, and the path to a frame in it. Without `frames`, any frame will do. */
 export interface Place {
@@ -19,6 +21,8 @@ export type Command<Result> = (driver: Driver) => Promise<Result>;
 
 /** WebDriver has one current window and frame, so every command takes its turn here and brings the driver along. */
 export class Session {
+  /** With these, a dialog holds up only its own window. */
+  dialogs: Dialogs | undefined;
   private readonly queue = new Queue();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
@@ -53,13 +57,15 @@ export class Session {
       throw new DriverError('hung', 'no answer', place.handle);
     };
     for (;;) {
+      if (this.dialogs?.shownIn(place.handle)) throw new DriverError('dialog', 'a dialog is open', place.handle);
       const earlier = this.stalled.get(place.handle);
-      // A window that has timed out once gets only a short second look.
-      if (earlier)
-        await awaitAnswer(
-          earlier.ends,
-          Math.min(deadline, Math.max(earlier.since + this.timeoutMs, Date.now() + PATIENCE_MS)),
-        );
+      if (earlier) {
+        // A window that has timed out once gets only a short second look.
+        const until = Math.min(deadline, Math.max(earlier.since + this.timeoutMs, Date.now() + PATIENCE_MS));
+        await this.untilAnswerOrDialog(earlier.ends, place.handle, until - Date.now(), signal);
+        if (this.dialogs?.shownIn(place.handle)) continue;
+        await awaitAnswer(earlier.ends, until);
+      }
       const sent = await this.queue.run(() => this.send(place, command), signal);
       if (sent) return awaitAnswer(sent.answer).then(() => sent.answer);
     }
@@ -121,7 +127,7 @@ export class Session {
   private async enterWindow(handle: string): Promise<boolean> {
     const from = this.at?.handle;
     if (from === handle) return true;
-    if (from && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
+    if (from && !this.dialogs && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
     let isLate = false;
     const switchTo = async (driver: Driver) => {
       await driver.switchToWindow(handle);
@@ -192,10 +198,24 @@ export class Session {
 
   private async answersInTurn(answer: Promise<unknown>, handle: string, patienceMs = PATIENCE_MS): Promise<boolean> {
     const { overlapsCommands } = this.traits;
-    if (await settlesWithin(answer, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
+    if (await this.untilAnswerOrDialog(answer, handle, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
     if (!overlapsCommands) throw this.abandon(handle);
     const ends = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
     this.stalled.set(handle, { ends, since: Date.now() });
+    return false;
+  }
+
+  /** Whether it answered. Switching to a window waits for as long as that shows a dialog. */
+  private async untilAnswerOrDialog(
+    answer: Promise<unknown>,
+    handle: string,
+    ms: number,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
+    const until = Date.now() + ms;
+    do {
+      if (await settlesWithin(answer, Math.min(until - Date.now(), DIALOG_LOOK_MS), signal)) return true;
+    } while (Date.now() < until && !this.dialogs?.shownIn(handle));
     return false;
   }
 

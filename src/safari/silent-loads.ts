@@ -10,17 +10,12 @@ const probeAt = new WeakMap<Watch, number>();
 /** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
 export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefined> {
   const { scope, browser, top } = watch.page;
-  const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
-  probeAt.set(watch, Date.now() < due ? due : Number.POSITIVE_INFINITY);
   const url = parseUrl(watch.destination ?? '');
-  if (Date.now() < due || !url || !isWebUrl(url) || !scope.access.admits(url.href)) return undefined;
-
-  const { asksForLogin } = await import('./http-client.ts');
-  const plain = withLogin(url, undefined);
+  if (!url || !isWebUrl(url) || !scope.access.admits(url.href)) return undefined;
   const stored = browser.options.loginFor(url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
   const known = browser.httpLogins.get(url.origin);
-  if (!(await asksForLogin(scope.settings, plain, known)) || !(await watch.isNavigating())) return undefined;
+  if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
   await top.current.stopLoading();
   const next =
     stored && !known
@@ -29,11 +24,22 @@ export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefine
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 
+async function isAtPrompt(watch: Watch, url: URL, login: string | undefined): Promise<boolean> {
+  const { browser, tab, scope } = watch.page;
+  if (browser.abilities.networkEvents) return tab.load.asksForLogin === true;
+  const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
+  const isDue = Date.now() >= due;
+  probeAt.set(watch, isDue ? Number.POSITIVE_INFINITY : due);
+  return isDue && (await import('./http-client.ts')).asksForLogin(scope.settings, withLogin(url, undefined), login);
+}
+
 /** Call after a load has ended with no page and no download. Says so if the browser refused the site's certificate. */
 export async function refusedCertificate({ destination, page }: Watch): Promise<string | undefined> {
   const url = parseUrl(destination ?? '');
   const isRuledOut =
-    page.browser.options.settings.accept_insecure_certs || page.browser.visitedOrigins.has(url?.origin ?? '');
+    page.browser.abilities.networkEvents ||
+    page.browser.options.settings.accept_insecure_certs ||
+    page.browser.visitedOrigins.has(url?.origin ?? '');
   if (url?.protocol !== 'https:' || isRuledOut || !page.scope.access.admits(url.href)) return undefined;
   const problem = await (await import('./http-client.ts')).certificateProblem(url);
   return (

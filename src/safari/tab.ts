@@ -1,6 +1,7 @@
 import type { DownloadRequest, FrameKey, Point } from '../common/page-api.ts';
 import type { ConsoleEntry, DialogType, PageEvent } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
+import type { LoadState, ViewState } from '../common/window-messages.ts';
 import { Journal } from './journal.ts';
 import { NetworkJournal } from './network-journal.ts';
 import { Queue } from './waiting.ts';
@@ -46,6 +47,11 @@ export class Tab {
   /** The agent that last navigated or acted here. A page with no holder is the owner's. */
   holder: Agent | undefined;
   opener: Tab | undefined;
+  /** The owner opened it. */
+  isOwners = false;
+  /** What the engine tells by itself, where it does. During a load, `shown.url` is already the new address. */
+  shown: ViewState | undefined;
+  load: LoadState = {};
   /** Two actions at once in one tab would report each other's effects. */
   readonly actions = new Queue();
   /** Told with the next answer about this tab. */
@@ -60,7 +66,9 @@ export class Tab {
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
   readonly downloads = new Journal<{ request: DownloadRequest; frames: FrameKey[] }>(5);
   droppedEvents = 0;
+  /** What an agent has asked for. */
   userAgent: string | undefined;
+  zoom: number | undefined;
 
   lostRequests: number[] = [];
   /** The driver entered a frame, and took the page's focus along. */
@@ -79,6 +87,22 @@ export class Tab {
 
   notePress(point: Point): void {
     this.lastPress = { ...point, until: Date.now() + DOUBLE_CLICK_MS };
+  }
+
+  loseWindow(): void {
+    this.url = this.shown?.url ?? this.url;
+    this.handle = undefined;
+    this.dialog = undefined;
+    this.shown = undefined;
+  }
+
+  /** Events that the page script sent by itself, as JSON text. */
+  takeInHandover(text: string, page: string): void {
+    try {
+      this.takeIn(JSON.parse(text), page, []);
+    } catch {
+      // A page can send anything in their place.
+    }
   }
 
   /** The page script runs among the page's own scripts, so nothing here is taken on trust. */

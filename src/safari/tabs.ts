@@ -7,6 +7,8 @@ const MAX_TABS = 100;
 
 /** Which tabs there are, and whose current tab each is. It sends no command. */
 export class Tabs {
+  /** Hears when the daemon, and not the owner, puts another tab in front. */
+  onFront: (tab: Tab) => void = () => {};
   private open: Tab[] = [];
   private front: Tab | undefined;
   private spare: string | undefined;
@@ -46,7 +48,13 @@ export class Tabs {
     tab.isClosed = true;
     if (tab.handle) this.retired.add(tab.handle);
     this.open = this.open.filter((other) => other !== tab);
-    if (this.front === tab) this.front = tab.opener?.isClosed === false ? tab.opener : undefined;
+    if (this.front !== tab) return;
+    this.front = tab.opener?.isClosed === false ? tab.opener : this.open.at(-1);
+    if (this.front) this.onFront(this.front);
+  }
+
+  noteFront(tab: Tab): void {
+    this.front = tab;
   }
 
   /** Keeps a window of the daemon's own out of the list. */
@@ -63,6 +71,13 @@ export class Tabs {
     const { spare } = this;
     this.spare = undefined;
     return spare;
+  }
+
+  /** The owner has begun to use the window that was waiting for a tab. */
+  adoptSpare(handle: string): Tab | undefined {
+    if (this.spare !== handle) return undefined;
+    this.front = Object.assign(this.add(this.takeSpare()), { isOwners: true });
+    return this.front;
   }
 
   /** Brings the list in line with the driver's windows. */
@@ -109,6 +124,7 @@ export class Tabs {
     agent.currentTab = tab;
     agent.hasOwnTab = true;
     if (!tab.holder?.isConnected()) tab.holder = agent;
+    if (this.front !== tab) this.onFront(tab);
     this.front = tab;
     return tab;
   }

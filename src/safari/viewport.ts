@@ -4,7 +4,7 @@ import { poll } from './waiting.ts';
 
 const RESIZE_WAIT_MS = 1000;
 
-/** WebDriver sizes the window, so the browser's own bars are added. Gives the size that the viewport really has. */
+/** Gives the size that the viewport really has. */
 export async function resizeViewport(
   page: Page,
   wanted: Partial<Record<keyof Size, number | undefined>>,
@@ -14,10 +14,7 @@ export async function resizeViewport(
   const { width = before.width, height = before.height } = wanted;
   if (width === before.width && height === before.height) return before;
   const watch = await page.startWatch({ compareOutlines: false });
-  const outer = await page.command((driver) => driver.getWindowRect());
-  await page.command((driver) =>
-    driver.setWindowRect(null, null, width + outer.width - before.width, height + outer.height - before.height),
-  );
+  await resizeWindow(page, { width, height }, before);
   const hasChanged = async () => {
     await top.current.nextFrame();
     const now = await top.current.viewport();
@@ -26,4 +23,18 @@ export async function resizeViewport(
   await poll(hasChanged, RESIZE_WAIT_MS, scope.signal);
   await watch.settle();
   return top.current.viewport();
+}
+
+async function resizeWindow(page: Page, { width, height }: Size, before: Size): Promise<void> {
+  const { tabStrip } = page.browser.abilities;
+  if (tabStrip) {
+    const zoom = page.tab.shown?.zoom ?? 1;
+    const size = { width: Math.ceil(width * zoom), height: Math.ceil(height * zoom) };
+    return page.withHandle((handle) => tabStrip.resize(handle, size));
+  }
+  // WebDriver sizes the window, so the browser's own bars are added.
+  const outer = await page.command((driver) => driver.getWindowRect());
+  await page.command((driver) =>
+    driver.setWindowRect(null, null, width + outer.width - before.width, height + outer.height - before.height),
+  );
 }

@@ -3,7 +3,7 @@
 import type { DocumentStatus } from '../common/page-api.ts';
 import { Frame } from './frame.ts';
 import { readOutline } from './frame-tree.ts';
-import { heldDownloads } from './held-downloads.ts';
+import { type HeldDownload, heldDownloads } from './held-downloads.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from './interruptions.ts';
 import type { Page } from './page.ts';
 import { stopAtLoginPrompt } from './silent-loads.ts';
@@ -71,7 +71,7 @@ export class Watch {
       status,
       outline: top.doc === doc ? outline?.text : undefined,
       tabs: [...browser.tabs.all],
-      downloads: heldDownloads(browser.launch?.holdingFolder),
+      downloads: heldDownloads(browser).map(({ id }) => id),
       console: tab.console.count,
       dialogs: tab.dialogs.count,
       externalLinks: tab.externalLinks.count,
@@ -99,13 +99,15 @@ export class Watch {
 
   get newTabs(): Tab[] {
     const { tabs } = this.page.browser;
-    const isOurs = (tab: Tab) => tab.handle !== undefined && (tab.opener === this.page.tab || !tab.holder);
+    const isOurs = (tab: Tab) =>
+      tab.handle !== undefined && !tab.isOwners && (tab.opener ? tab.opener === this.page.tab : !tab.holder);
     return tabs.all.filter((tab) => !this.before.tabs.includes(tab) && isOurs(tab));
   }
 
-  get newDownloads(): string[] {
-    return heldDownloads(this.page.browser.launch?.holdingFolder).filter(
-      (path) => !this.before.downloads.includes(path),
+  get newDownloads(): HeldDownload[] {
+    const ours = [undefined, ...[this.page.tab, ...this.newTabs].map(({ handle }) => handle)];
+    return heldDownloads(this.page.browser).filter(
+      ({ id, handle }) => !this.before.downloads.includes(id) && ours.includes(handle),
     );
   }
 

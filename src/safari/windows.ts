@@ -1,6 +1,9 @@
 /** Opening and closing the window behind a tab. */
+
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
+import { clip } from '../common/text.ts';
+import type { TabStrip } from './abilities.ts';
 import type { Browser } from './browser.ts';
 import { answerDialog, readDialog } from './dialogs.ts';
 import { gatherEvidence } from './evidence.ts';
@@ -25,7 +28,7 @@ export async function ensureWindow(page: Page, { reload }: { reload: boolean }):
   const { browser, tab } = page;
   const pending = opening.get(tab);
   if (pending) return pending;
-  if (browser.launch && tab.handle && (tab.opener || sized.get(tab) === tab.handle)) return;
+  if (browser.launch && tab.handle && (tab.opener || tab.isOwners || sized.get(tab) === tab.handle)) return;
   const task = openWindow(page, reload).finally(() => opening.delete(tab));
   opening.set(tab, task);
   return task;
@@ -37,7 +40,7 @@ async function openWindow(page: Page, reload: boolean): Promise<void> {
   const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
   if (!tab.handle) await createWindow(page);
   if (tab.handle) sized.set(tab, tab.handle);
-  await page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
+  await furnish(page);
   if (!lostUrl || lostUrl.href === 'about:blank') return;
 
   // Forgotten first, so that a page which kills the browser is not loaded again and again.
@@ -47,12 +50,26 @@ async function openWindow(page: Page, reload: boolean): Promise<void> {
   tab.notices.add('This tab was loaded again.');
 }
 
+async function furnish(page: Page): Promise<void> {
+  const { browser, tab } = page;
+  const { tabStrip, setUserAgent, setZoom } = browser.abilities;
+  if (!tabStrip) return page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE)).then(() => {});
+  await page.syncTabs();
+  await page.withHandle(async (handle) => {
+    if (tab === browser.tabs.active) await tabStrip.bringToFront(handle);
+    if (tab.userAgent) await setUserAgent?.(handle, tab.userAgent);
+    if (tab.zoom) await setZoom?.(handle, tab.zoom);
+  });
+}
+
 /** The driver opens a window only from within another that answers. */
 async function createWindow(page: Page): Promise<void> {
   const { browser, tab } = page;
   const launch = await browser.open();
   tab.handle = browser.tabs.takeSpare();
   if (tab.handle) return;
+  const { tabStrip } = launch.abilities;
+  if (tabStrip) return openInStrip(page, tabStrip);
   const usable = browser.tabs.all.filter(({ handle }) => handle && !launch.session.isStalled(handle));
   const host = usable.find(({ handle }) => handle === launch.session.currentHandle) ?? usable[0];
   if (!host) {
@@ -70,6 +87,14 @@ async function createWindow(page: Page): Promise<void> {
     return createWindow(page);
   }
   launch.noteProcesses();
+}
+
+/** The strip needs no tab that answers. */
+function openInStrip({ browser, tab }: Page, strip: TabStrip): Promise<void> {
+  return browser.windows.run(async () => {
+    tab.handle = await strip.open();
+    browser.launch?.noteProcesses();
+  });
 }
 
 /** Runs `use` in a window that no agent sees, and closes it afterwards. */
@@ -103,7 +128,11 @@ export async function closeWindow(page: Page): Promise<void> {
     for (let round = 0; ; round++) {
       try {
         if (spare) await ensureWindow(page.inTab(spare), { reload: true });
-        const isClosed = !tab.handle || (await page.withSession((session, handle) => session.closeWindow(handle)));
+        if (tab.handle) await launch.abilities.tabStrip?.close(tab.handle);
+        const isClosed =
+          launch.abilities.tabStrip ||
+          !tab.handle ||
+          (await page.withSession((session, handle) => session.closeWindow(handle)));
         if (!isClosed) scope.remarks.push('Its page is stuck, so the window itself stays until the browser restarts.');
         break;
       } catch (error) {
@@ -145,6 +174,11 @@ export async function loadInNewTab(
 export async function refreshTabs(browser: Browser, scope: Scope, choose = () => browser.tabs.all): Promise<void> {
   const { session } = await browser.open();
   await new Page(browser, browser.tabs.active, scope).syncTabs();
+  if (browser.abilities.tabStrip) {
+    for (const tab of choose())
+      if (tab.shown) Object.assign(tab, { url: tab.shown.url, title: clip(tab.shown.title, 500) });
+    return;
+  }
   // The agent's own tab comes last, which leaves the driver there.
   const tabs = [...choose()].sort(
     (a, b) => Number(a === scope.agent.currentTab) - Number(b === scope.agent.currentTab),

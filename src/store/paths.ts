@@ -20,6 +20,9 @@ export interface Paths {
   counters: string;
   daemonRecord: string;
   actionLog: string;
+  /** What sites store in the browser's own window, cookies apart. */
+  profile: string;
+  zooms: string;
   /** Scratch space of the running browser. */
   runtime: string;
   /** Downloads that are still arriving. */
@@ -43,6 +46,8 @@ export function resolvePaths(): Paths {
     counters: join(data, 'counters.json'),
     daemonRecord: join(data, 'daemon.json'),
     actionLog: join(log, 'actions.log'),
+    profile: join(data, 'profile'),
+    zooms: join(data, 'zoom.json'),
     runtime: join(data, 'runtime'),
     partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),

@@ -21,18 +21,34 @@ const emulate = defineTool({
     height: side.optional(),
     zoom: z.number().min(0.1).max(10).optional(),
   },
-  async run({ page }, { user_agent, width, height, zoom = 1 }) {
-    if (user_agent !== undefined) page.tab.userAgent = user_agent || undefined;
+  async run({ browser, page }, { user_agent, width, height, zoom }) {
+    const { tab } = page;
+    const { setUserAgent, setZoom } = browser.abilities;
+    if (user_agent !== undefined) {
+      await page.withHandle(async (handle) => setUserAgent?.(handle, user_agent || null));
+      tab.userAgent = user_agent || undefined;
+    }
+    if (zoom !== undefined && setZoom) {
+      await page.withHandle((handle) => setZoom(handle, zoom));
+      tab.zoom = zoom;
+      await page.top.current.nextFrame();
+    }
     const size = await resizeViewport(page, { width, height });
     const unsupported = [
-      page.tab.userAgent &&
+      tab.userAgent &&
+        !setUserAgent &&
         "user_agent: navigator.userAgent changes, though only after each page's first scripts. The User-Agent header does not.",
-      zoom !== 1 && 'zoom: WebDriver cannot zoom. A smaller viewport gives the same layout.',
+      (zoom ?? 1) !== 1 && !setZoom && 'zoom: WebDriver cannot zoom. A smaller viewport gives the same layout.',
       (size.width !== (width ?? size.width) || size.height !== (height ?? size.height)) &&
         'size: the window cannot take that size.',
     ];
     const { userAgent } = await page.top.current.status();
-    return json({ user_agent: userAgent, ...size, zoom: 1, unsupported: unsupported.filter(Boolean) });
+    return json({
+      user_agent: userAgent,
+      ...size,
+      zoom: tab.shown?.zoom ?? 1,
+      unsupported: unsupported.filter(Boolean),
+    });
   },
 });
 

@@ -10,20 +10,21 @@ const LATE_START = "Capture begins just after each page's first scripts";
 
 const time = (epochMs: number) => new Date(Math.min(Math.abs(epochMs), 8e15)).toISOString();
 
-function losses(dropped: number): string {
-  return dropped > 0 ? ` ${dropped} older entries were dropped.` : '';
+function whatWasMissed(late: string, dropped: number): string[] {
+  const note = `${late} ${dropped > 0 ? `${dropped} older entries were dropped.` : ''}`.trim();
+  return note ? [note] : [];
 }
 
 const consoleLogs = defineTool({
   name: 'console_logs',
   description: "The tab's console messages and uncaught errors, across loads.",
   result:
-    'JSON `[{level, message, at}]`: the newest entries, oldest first. `error` includes `exception` and `rejection`. A second block says what was missed.',
+    'JSON `[{level, message, at}]`: the newest entries, oldest first. `error` includes `exception` and `rejection`. A second block says what was missed, if anything.',
   effect: 'reads',
   core: true,
   paging: { limit: 200, newest: true },
   input: { level: z.enum(CONSOLE_LEVELS).optional() },
-  async run({ page, scope }, args) {
+  async run({ browser, page, scope }, args) {
     await unlessInterrupted(visitFrames(page.top));
     const { console, droppedEvents } = page.tab;
     const levels: unknown[] = args.level === 'error' ? ['error', 'exception', 'rejection'] : [args.level];
@@ -31,10 +32,8 @@ const consoleLogs = defineTool({
       .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.access.admits(entry.page))
       .sort((a, b) => a.at - b.at)
       .map(({ level, message, at }) => ({ level, message, at: time(at) }));
-    return list(
-      entries,
-      `${LATE_START}, so earlier messages were missed.${losses(droppedEvents + console.count - console.entries.length)}`,
-    );
+    const late = browser.abilities.earlyScript ? '' : `${LATE_START}, so earlier messages were missed.`;
+    return list(entries, ...whatWasMissed(late, droppedEvents + console.count - console.entries.length));
   },
 });
 
@@ -42,12 +41,12 @@ const networkLog = defineTool({
   name: 'network_log',
   description: "The tab's requests, across loads. filter: URL substring. id: one request with headers and bodies.",
   result:
-    'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. A second block says what was missed.',
+    'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. A second block says what was missed, if anything.',
   effect: 'reads',
   core: true,
   paging: { limit: 100, newest: true },
   input: { filter: z.string().optional(), id: z.string().optional() },
-  async run({ page, scope }, { filter = '', id }) {
+  async run({ browser, page, scope }, { filter = '', id }) {
     await unlessInterrupted(visitFrames(page.top));
     const { network } = page.tab;
     const entries = network.entries
@@ -56,10 +55,12 @@ const networkLog = defineTool({
         return { id, kind, method: method || null, url, startedAt: time(startedAt), status, duration, error };
       });
     if (id === undefined) {
-      const missed = `${LATE_START}. Documents, resources and earlier requests come from resource timing, which has no status.`;
+      const late = browser.abilities.networkEvents
+        ? ''
+        : `${LATE_START}. Documents, resources and earlier requests come from resource timing, which has no status.`;
       return list(
         entries.filter(({ url }) => url.includes(filter)),
-        missed + losses(network.dropped),
+        ...whatWasMissed(late, network.dropped),
       );
     }
     const entry = entries.find((each) => each.id === id);

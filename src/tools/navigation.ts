@@ -26,7 +26,7 @@ const navigate = defineTool({
   name: 'navigate',
   description: 'Load a URL or domain, or search for words. Waits for the page.',
   result:
-    'The final URL and the title. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default. WebDriver does not tell the HTTP status.',
+    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default.',
   effect: 'acts',
   core: true,
   page: 'opens',

@@ -17,7 +17,7 @@ function withExtension(name: string, extension: string): string {
 const screenshot = defineTool({
   name: 'screenshot',
   description: 'An image of the viewport, an element or the full page. With filename, saves a PNG instead.',
-  result: 'An image, or the saved path. A full page is stitched, with fixed bars shown once.',
+  result: 'An image, or the saved path. A full page shows fixed bars once.',
   effect: 'reads',
   core: true,
   input: { selector: selector.optional(), full_page: z.boolean().optional(), filename },
@@ -33,7 +33,8 @@ const screenshot = defineTool({
 const pdfExport = defineTool({
   name: 'pdf_export',
   description: 'Save the page as a searchable PDF. Gives the path.',
-  result: 'The path. A4 pages of images, under a searchable text layer and live links. At most 100 pages.',
+  result:
+    'The path. A4 pages, as the engine prints them. Where it cannot print: at most 100 pages of images, under a searchable text layer and live links.',
   effect: 'reads',
   input: { filename },
   async run({ page, scope }, args) {

@@ -1,5 +1,7 @@
 /** The middle of the pipeline: gate, wait for the browser, tool, settle. */
+
 import { clip } from '../common/text.ts';
+import type { Attendance } from '../common/window-messages.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
 import { Page } from '../safari/page.ts';
 import { ensureWindow } from '../safari/windows.ts';
@@ -32,10 +34,22 @@ export async function runTool(
   call.tab = tab;
   const page = new Page(browser, tab, scope);
   await ensureWindow(page, { reload: tool.page !== 'opens' });
-  const run = () => runInPage(tool, args, call, context, page);
+  const run = () => withSign(page, tool.effect === 'acts', () => runInPage(tool, args, call, context, page));
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;
   return takesTurns ? tab.actions.run(run, scope.signal) : run();
+}
+
+/** Shows the owner who is at work in the tab. */
+async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: () => Promise<Output>): Promise<Output> {
+  const { tabStrip } = browser.abilities;
+  const { handle } = tab;
+  if (!tabStrip || !handle) return run();
+  // If the tab or the browser has gone, the call itself says so.
+  const attend = (attendance: Attendance | null) => tabStrip.attend(handle, attendance).catch(() => {});
+  const shown = attend({ agent: scope.agent.name, isActing });
+  if (isActing) await shown;
+  return run().finally(() => void attend(null));
 }
 
 async function runInPage(tool: PageTool, args: Arguments, call: Call, context: Context, page: Page): Promise<Output> {

@@ -3,6 +3,7 @@ import { isWebUrl, parseAddress, parseUrl } from '../common/address.ts';
 import type { Cookie } from '../common/cookie.ts';
 import { ToolError } from '../common/errors.ts';
 import { MASK } from '../common/redact.ts';
+import type { CookieJar } from '../safari/abilities.ts';
 import { clearSession as clear } from '../safari/clear-session.ts';
 import { cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../safari/cookies.ts';
 import type { Page } from '../safari/page.ts';
@@ -44,17 +45,38 @@ function withHost(url: URL, cookieDomain: string): URL {
   return Object.assign(new URL(url), { hostname: cookieDomain.replace(/^\./, '') });
 }
 
+/** Those of a domain and its subdomains, on every path, and those of its parents that it gets too. */
+async function cookiesInJar(page: Page, jar: CookieJar, name: string): Promise<Cookie[]> {
+  const [place] = await placesOf(page, name);
+  const own = withHost(place, name.replace(/:\d+$/, ''));
+  await demandCookies(page, own);
+  const concerns = ({ domain }: Cookie) =>
+    isWithinDomain(domain.replace(/^\./, ''), own.hostname) ||
+    (domain.startsWith('.') && isWithinDomain(own.hostname, domain));
+  const isAllowed = ({ domain }: Cookie) => {
+    const url = withHost(place, domain);
+    return url.hostname === own.hostname || page.scope.access.allowsCookies(url.href);
+  };
+  return (await jar.all()).filter((cookie) => concerns(cookie) && isAllowed(cookie));
+}
+
+function describeCookie({ name, value, domain, path, secure, httpOnly, sameSite, expiry }: Cookie) {
+  return { name, value, domain, path, secure, httpOnly, sameSite, session: !expiry, expires: expiry || null };
+}
+
 const getCookies = defineTool({
   name: 'get_cookies',
   description: "The current page's cookies, or a domain's.",
   result:
-    'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. WebDriver shows only the cookies of a page, so for another domain a helper window loads `/robots.txt` there. It needs the `cookies` permission on that domain.',
+    'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. Where the engine shows only the cookies of a page, a helper window loads `/robots.txt` on the other domain. It needs the `cookies` permission on that domain.',
   effect: 'reads',
   page: 'leaves',
   paging: { limit: 200 },
   input: { domain: domain.optional() },
-  async run({ page, scope }, args) {
+  async run({ browser, page, scope }, args) {
     await page.top.current.ping();
+    const { cookieJar } = browser.abilities;
+    if (cookieJar && args.domain) return list((await cookiesInJar(page, cookieJar, args.domain)).map(describeCookie));
     const here = parseUrl(page.top.url);
     const places = args.domain ? await placesOf(page, args.domain) : here && isWebUrl(here) ? [here] : [];
     const found = new Map<string, Cookie>();
@@ -66,11 +88,8 @@ const getCookies = defineTool({
         found.set(JSON.stringify([cookie.name, cookie.domain, cookie.path]), cookie);
       }
     }
-    const entries = [...found.values()].map(({ name, value, domain, path, secure, httpOnly, sameSite, expiry }) => {
-      return { name, value, domain, path, secure, httpOnly, sameSite, session: !expiry, expires: expiry || null };
-    });
     return list(
-      entries,
+      [...found.values()].map(describeCookie),
       args.domain
         ? 'Cookies for other paths are not seen.'
         : 'These are the cookies of this page. Give domain for another site.',
@@ -112,7 +131,7 @@ const setCookie = defineTool({
       (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
     const expiry = expires === undefined ? undefined : Math.max(Math.floor(expires), 1);
     const hasExpired = expiry !== undefined && expiry * 1000 <= Date.now();
-    if (value === '' && !hasExpired) {
+    if (value === '' && !hasExpired && !page.browser.abilities.cookieJar) {
       throw new ToolError(
         'unsupported',
         'WebDriver sets no empty cookie. Give a value, or a past expires to remove it.',
@@ -120,7 +139,7 @@ const setCookie = defineTool({
     }
     const cookie: Cookie = {
       name,
-      value: value || 'expired',
+      value: hasExpired ? 'expired' : value,
       domain: (includesSubdomains ? '.' : '') + own.hostname,
       path,
       secure,

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import type { Agent } from './agent.ts';
 import { type Daemon, Home } from './daemon.ts';
 import { Site } from './site.ts';
@@ -30,6 +30,8 @@ export function useBrowser(options: { args?: string[]; settings?: object } = {})
     fixture.agent = await fixture.daemon.connect();
     // Without a browser every test fails here, with the daemon's own advice.
     await fixture.agent.call('current_url');
+    // Nor may they pass on an engine that the daemon fell back to.
+    expect(fixture.daemon.program.stderr).not.toContain('Using minibrowser');
   });
   afterAll(async () => {
     await fixture.home.remove();

@@ -1,4 +1,5 @@
 /** Runs the built program as a user would, in a scratch home. */
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
@@ -7,6 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { vi } from 'vitest';
 import { Agent } from './agent.ts';
+import { ENGINE } from './engine.ts';
 
 const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
@@ -53,7 +55,10 @@ export class Home {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE_SETTINGS.test(name)));
     // Safari finds its own preferences through HOME.
     const home = process.platform === 'darwin' ? {} : { HOME: this.root };
-    const options = { env: { ...inherited, ...home, MCP_BROWSER_HOME: this.state, ...env }, detached: true };
+    const options = {
+      env: { ...inherited, ...home, MCP_BROWSER_HOME: this.state, MCP_BROWSER_ENGINE: ENGINE, ...env },
+      detached: true,
+    };
     const program = new Program(spawn(process.execPath, [BIN, ...args], options));
     this.programs.push(program);
     return program;

@@ -1,5 +1,7 @@
 import type { Paths } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
+import type { Abilities } from '../abilities.ts';
+import type { Session } from '../session.ts';
 
 /** How a driver behaves. Code asks for these, never for the engine's name. */
 export interface Traits {
@@ -12,10 +14,10 @@ export interface Traits {
 }
 
 /** What a driver that the daemon starts itself runs in. */
-interface Surroundings {
+export interface Surroundings {
   env: NodeJS.ProcessEnv;
-  /** Where the browser puts downloads unasked, until the daemon decides on them. */
-  holdingFolder?: string;
+  capabilities?: object;
+  abilities?(session: Session): Abilities;
   /** Settles if something that the browser depends on ends. */
   failed?: Promise<void>;
   /** What the browser prints as it gives up, where the driver would go on waiting for it. */

@@ -1,67 +1,27 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../../store/paths.ts';
-import type { Settings } from '../../store/settings-schema.ts';
-import { findProgram } from '../child.ts';
-import { driverPrerequisite, type Engine } from './engine.ts';
-import { startXvfb } from './xvfb.ts';
-
-const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
-
-const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? 'WebKitWebDriver');
-const isHeadless = (settings: Settings) => settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+import type { Engine } from './engine.ts';
+import { downloadsIn } from './holding-folder.ts';
+import { onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
 
 export const minibrowser: Engine = {
-  traits: { overlapsCommands: true, inputNeedsFocus: false, stallsOnDownloads: false },
-  browserName: undefined,
-  nameOnGrid: 'MiniBrowser',
-  driverPath,
-  driverArgs: (port) => [`--port=${port}`],
-  validate() {},
-  prerequisites(settings) {
-    const missing =
-      process.platform === 'darwin'
-        ? 'minibrowser runs only on Linux; use --engine safari.'
-        : `WebKitWebDriver is not installed; run: ${INSTALL_DRIVER}.`;
-    const driver = driverPrerequisite(settings, driverPath(settings), missing);
-    if (!isHeadless(settings)) return [driver];
-    const xvfb = findProgram('Xvfb');
-    const problem = xvfb ? undefined : 'Running headless needs Xvfb; run: sudo apt-get install xvfb.';
-    return [driver, { name: 'Xvfb', detail: xvfb, problem }];
-  },
-
+  ...onWebKitDriver('minibrowser', 'MiniBrowser'),
   async prepare(settings, { runtime }) {
-    const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
-    removeRuntime();
+    const desktop = await prepareDesktop(settings, runtime);
     const holdingFolder = join(runtime, 'held-downloads');
-    makePrivateFolder(runtime);
     makePrivateFolder(holdingFolder);
-    // MiniBrowser saves every download unasked, into the folder that this file names.
+    // MiniBrowser saves into the folder that this file names.
     writeFileSync(join(runtime, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${holdingFolder}"\n`);
-    const display = isHeadless(settings) ? await startXvfb(runtime) : undefined;
     return {
+      ...desktop,
       env: {
-        ...process.env,
-        NO_AT_BRIDGE: '1',
+        ...desktop.env,
         XDG_CONFIG_HOME: runtime,
         XDG_DATA_HOME: join(runtime, 'data'),
         XDG_CACHE_HOME: join(runtime, 'cache'),
-        ...display?.env,
       },
-      holdingFolder,
-      fatalOutput: /cannot open display|Failed to open display/i,
-      ...(display && { failed: display.server.exited }),
-      async close() {
-        await display?.server.stop();
-        removeRuntime();
-      },
+      abilities: () => ({ downloads: downloadsIn(holdingFolder) }),
     };
-  },
-
-  explain(message) {
-    const isCutOff = /UND_ERR_SOCKET|ECONNRESET/.test(message);
-    if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
-    const cause = isCutOff ? 'it ended as it opened' : message;
-    return `MiniBrowser did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;
   },
 };

@@ -1,0 +1,100 @@
+/** What the daemon and the browser's own window (`src/window`) say to each other: one JSON value a line, on a Unix socket. */
+import type { Cookie } from './cookie.ts';
+import type { DialogType, RequestEntry } from './page-messages.ts';
+
+/** The first line, from the daemon. */
+export interface WindowSetup {
+  /** Undefined to store nothing. */
+  profile: string | undefined;
+  isSandboxed: boolean;
+  pageScript: string;
+  zoomByHost: Record<string, number>;
+}
+
+/** The window's own name for a tab. It cannot know the driver's handle. */
+export type ViewId = number;
+
+/** A tab answers with its mark under the symbol of this name. */
+export const VIEW_MARK = 'mcp-browser:view';
+
+export interface ViewState {
+  url: string;
+  title: string;
+  zoom: number;
+}
+
+export interface Attendance {
+  agent: string;
+  isActing: boolean;
+}
+
+export interface WindowApi {
+  views(): ViewId[];
+  open(): ViewId;
+  /** Leaves a mark in the page, by which the driver's handle for it can be told. */
+  mark(view: ViewId, mark: string): void;
+  bringToFront(view: ViewId): void;
+  /** Keeps a tab drawing for a while, even behind another. */
+  wake(view: ViewId): void;
+  /** Shows who is at work in a tab. Null when the call has ended. */
+  attend(view: ViewId, attendance: Attendance | null): void;
+  close(view: ViewId): void;
+  load(view: ViewId, url: string): void;
+  tell(text: string): void;
+  resize(view: ViewId, width: number, height: number): void;
+  setUserAgent(view: ViewId, userAgent: string | null): void;
+  setZoom(view: ViewId, zoom: number): void;
+  answerDialog(view: ViewId, accepts: boolean, text: string | null): void;
+
+  /** These three write the file at `path`. */
+  snapshot(view: ViewId, path: string): void;
+  print(view: ViewId, path: string): void;
+  /** Answers once the file is whole. */
+  saveDownload(download: number, path: string): void;
+  cancelDownload(download: number): void;
+
+  cookies(): Cookie[];
+  setCookies(cookies: Cookie[]): void;
+  forgetSite(site: string): void;
+}
+
+export interface ShownDialog {
+  type: DialogType;
+  text: string;
+}
+
+/** How the top document's newest load stands. */
+export interface LoadState {
+  status?: number;
+  asksForLogin?: boolean;
+}
+
+export type ViewEvent =
+  | { type: 'opened'; opener: ViewId | undefined; isOwners: boolean }
+  | { type: 'closed' }
+  | { type: 'state'; state: ViewState }
+  /** The owner brought it to the front. */
+  | { type: 'chosen' }
+  | { type: 'owner-input' }
+  | { type: 'address-entered'; text: string }
+  | { type: 'zoom-chosen'; host: string; zoom: number }
+  | { type: 'load'; load: LoadState }
+  | { type: 'dialog'; dialog: ShownDialog | null }
+  | { type: 'request'; key: string; page: string; details: Partial<RequestEntry> }
+  /** `events` is the page's word, as JSON text. */
+  | { type: 'page-events'; page: string; events: string }
+  | { type: 'external-link'; url: string }
+  | { type: 'download'; download: number; name: string; hops: string[] };
+
+export type WindowEvent =
+  | (ViewEvent & { view: ViewId })
+  | { type: 'cookies-changed' }
+  | { type: 'download-wanted' | 'download-dropped'; download: number };
+
+export interface WindowRequest {
+  id: number;
+  method: keyof WindowApi;
+  args: unknown[];
+}
+
+export type WindowMessage = WindowEvent | { type: 'answer'; id: number; value?: unknown; error?: string };

@@ -1,0 +1,57 @@
+/** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
+import { rmSync } from 'node:fs';
+import { makePrivateFolder } from '../../store/paths.ts';
+import type { Settings } from '../../store/settings-schema.ts';
+import { findProgram } from '../child.ts';
+import { driverPrerequisite, type Engine, type Surroundings } from './engine.ts';
+import { startXvfb } from './xvfb.ts';
+
+const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
+
+const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? 'WebKitWebDriver');
+const isHeadless = (settings: Settings) => settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'prepare'> {
+  return {
+    traits: { overlapsCommands: true, inputNeedsFocus: false, stallsOnDownloads: false },
+    browserName: undefined,
+    nameOnGrid: 'MiniBrowser',
+    driverPath,
+    driverArgs: (port) => [`--port=${port}`],
+    validate() {},
+    prerequisites(settings) {
+      const missing =
+        process.platform === 'darwin'
+          ? `${name} runs only on Linux; use --engine safari.`
+          : `WebKitWebDriver is not installed; run: ${INSTALL_DRIVER}.`;
+      const driver = driverPrerequisite(settings, driverPath(settings), missing);
+      if (!isHeadless(settings)) return [driver];
+      const xvfb = findProgram('Xvfb');
+      const problem = xvfb ? undefined : 'Running headless needs Xvfb; run: sudo apt-get install xvfb.';
+      return [driver, { name: 'Xvfb', detail: xvfb, problem }];
+    },
+    explain(message) {
+      const isCutOff = /UND_ERR_SOCKET|ECONNRESET/.test(message);
+      if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
+      const cause = isCutOff ? 'it ended as it opened' : message;
+      return `${browser} did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;
+    },
+  };
+}
+
+/** Empties the `runtime` folder, and starts a display where there is none. */
+export async function prepareDesktop(settings: Settings, runtime: string): Promise<Surroundings> {
+  const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
+  removeRuntime();
+  makePrivateFolder(runtime);
+  const display = isHeadless(settings) ? await startXvfb(runtime) : undefined;
+  return {
+    env: { ...process.env, NO_AT_BRIDGE: '1', ...display?.env },
+    fatalOutput: /cannot open display|Failed to open display/i,
+    ...(display && { failed: display.server.exited }),
+    async close() {
+      await display?.server.stop();
+      removeRuntime();
+    },
+  };
+}

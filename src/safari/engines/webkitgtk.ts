@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { makePrivateFolder } from '../../store/paths.ts';
+import { bundlePath } from '../../store/product.ts';
+import type { Settings } from '../../store/settings-schema.ts';
+import { readZooms } from '../../store/zooms.ts';
+import { findProgram } from '../child.ts';
+import { WindowLink } from '../own-window/link.ts';
+import { OwnWindow } from '../own-window/own-window.ts';
+import { pageBundle } from '../page-script.ts';
+import type { Engine } from './engine.ts';
+import { onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
+
+const BINDINGS = 'WebKit2-4.1.typelib';
+/** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
+const SANDBOX_TRIAL = '--unshare-all --ro-bind / / --proc /proc --dev /dev --tmpfs /tmp true'.split(' ');
+
+const gjsPath = (settings: Settings) => findProgram(settings.gjs_path ?? 'gjs');
+
+/** What the browser's own window needs and this machine lacks, with the fix. */
+export function missingForOwnWindow(settings: Settings): string | undefined {
+  const install = 'run: sudo apt-get install gjs gir1.2-webkit2-4.1';
+  if (!gjsPath(settings))
+    return settings.gjs_path
+      ? `${settings.gjs_path} is not a program; correct gjs_path`
+      : `gjs is not installed; ${install}`;
+  const multiarch = readdirSync('/usr/lib').filter((name) => name.includes('-linux-'));
+  const folders = ['lib', 'lib64', ...multiarch.map((name) => `lib/${name}`)].map(
+    (lib) => `/usr/${lib}/girepository-1.0`,
+  );
+  const hasBindings = [...folders, ...(process.env.GI_TYPELIB_PATH?.split(delimiter) ?? [])].some((folder) =>
+    existsSync(join(folder, BINDINGS)),
+  );
+  return hasBindings ? undefined : `gjs has no bindings for WebKit; ${install}`;
+}
+
+/** WebKit ends the whole browser if it is asked for a sandbox that can't be made. */
+export function canSandbox(): Promise<boolean> {
+  const [bwrap, proxy] = ['bwrap', 'xdg-dbus-proxy'].map(findProgram);
+  if (!bwrap || !proxy) return Promise.resolve(false);
+  return new Promise((resolve) => execFile(bwrap, SANDBOX_TRIAL, { timeout: 5000 }, (error) => resolve(!error)));
+}
+
+const base = onWebKitDriver('webkitgtk', "The browser's window");
+
+export const webkitgtk: Engine = {
+  ...base,
+  async prepare(settings, paths) {
+    const profile = settings.ephemeral ? undefined : paths.profile;
+    const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
+    if (profile) makePrivateFolder(profile);
+    const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime), canSandbox()]);
+    const link = new WindowLink({ profile, isSandboxed, zoomByHost, pageScript: pageBundle({ isEarly: true }) });
+    const window = new OwnWindow(link, { scratch: paths.runtime, storesProfile: profile !== undefined });
+    const close = () => {
+      link.close();
+      return desktop.close();
+    };
+    await link.listen().catch((error) => close().then(() => Promise.reject(error)));
+    const args = ['--module', bundlePath('window'), link.socketPath];
+    return {
+      ...desktop,
+      // Graphics drivers and fonts keep caches of their own.
+      env: { ...desktop.env, XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache') },
+      capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
+      abilities: (session) => window.abilities(session),
+      fatalOutput: /cannot open display|Failed to open display|Gjs-CRITICAL.*(Module|Script) \S+ threw/i,
+      failed: Promise.race([link.closed, desktop.failed ?? link.closed]),
+      close,
+    };
+  },
+};

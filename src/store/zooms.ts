@@ -1,0 +1,23 @@
+/** The zoom that the owner chose for each host. */
+import { renameSync } from 'node:fs';
+import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+
+const FORMAT_VERSION = 1;
+const MAX_HOSTS = 1000;
+
+export function readZooms(path: string): Record<string, number> {
+  if (readText(path) === undefined) return {};
+  const record = readRecord(path);
+  refuseNewerFormat(path, record?.version, FORMAT_VERSION);
+  if (typeof record?.hosts !== 'object' || record.hosts === null) {
+    renameSync(path, `${path}.damaged-${Date.now()}`);
+    return {};
+  }
+  return Object.fromEntries(Object.entries(record.hosts).filter(([, zoom]) => zoom >= 0.1 && zoom <= 10));
+}
+
+export function rememberZoom(path: string, host: string, zoom: number): void {
+  const others = Object.entries(readZooms(path)).filter(([each]) => each !== host);
+  const hosts = Object.fromEntries([...others, ...(zoom === 1 ? [] : [[host, zoom]])].slice(-MAX_HOSTS));
+  writePrivate(path, `${JSON.stringify({ version: FORMAT_VERSION, hosts })}\n`);
+}

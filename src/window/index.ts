@@ -1,0 +1,70 @@
+/** The browser's own window. WebKitWebDriver starts it under gjs, with the path of the daemon's socket. */
+import System from 'system';
+import { VIEW_MARK } from '../common/window-messages.ts';
+import { BrowserWindow } from './browser-window.ts';
+import { Downloads } from './downloads.ts';
+import { GLib, Gtk, WebKit } from './gi.ts';
+import { Link } from './link.ts';
+import { printToFile, snapshot } from './output.ts';
+import { forgetSite, openProfile, readCookies, writeCookies } from './profile.ts';
+import { Tabs } from './tabs.ts';
+import { Zooms } from './zooms.ts';
+
+GLib.set_prgname('mcp-browser');
+Gtk.init(null);
+
+// Without its daemon, nobody would watch over a browser that is open to automation.
+const link = new Link(System.programArgs[0] ?? '', () => System.exit(0));
+const context = openProfile(link.setup);
+const zooms = new Zooms(link.setup.zoomByHost);
+const tabs = new Tabs(context, link, zooms);
+const window = new BrowserWindow(tabs, zooms);
+const downloads = new Downloads(context, tabs, window.notices, link);
+
+context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
+context.connect('automation-started', (_, session: WebKit.AutomationSession) => {
+  const info = new WebKit.ApplicationInfo();
+  info.set_name('mcp-browser');
+  info.set_version(WebKit.get_major_version(), WebKit.get_minor_version(), WebKit.get_micro_version());
+  session.set_application_info(info);
+  session.connect('create-web-view', () => tabs.openForDriver().view);
+});
+context.set_automation_allowed(true);
+
+// gjs runs its main loop while a module waits.
+await link.serve({
+  views: () => tabs.all.map(({ id }) => id),
+  open() {
+    const tab = tabs.openForDriver();
+    tab.view.load_uri('about:blank');
+    return tab.id;
+  },
+  mark(view, mark) {
+    const script = `void (window[Symbol.for('${VIEW_MARK}')] = ${JSON.stringify(mark)})`;
+    tabs.withId(view).view.evaluate_javascript(script, -1, null, null, null, null);
+  },
+  bringToFront: (view) => tabs.bringToFront(tabs.withId(view)),
+  wake(view) {
+    tabs.withId(view).wake();
+    window.show();
+  },
+  attend: (view, attendance) => tabs.withId(view).attend(attendance),
+  close: (view) => tabs.close(tabs.withId(view)),
+  load: (view, url) => tabs.withId(view).view.load_uri(url),
+  tell: (text) => window.notices.tell(text),
+  resize: (view, width, height) => tabs.withId(view).resize(width, height),
+  setUserAgent: (view, userAgent) => tabs.withId(view).view.get_settings().set_user_agent(userAgent),
+  setZoom(view, zoom) {
+    const tab = tabs.withId(view);
+    tab.fixedZoom = zoom;
+    zooms.applyTo(tab);
+  },
+  answerDialog: (view, accepts, text) => tabs.withId(view).answerDialog?.(accepts, text),
+  snapshot: (view, path) => snapshot(tabs.withId(view).view, path),
+  print: (view, path) => printToFile(tabs.withId(view).view, path),
+  saveDownload: (download, path) => downloads.save(download, path),
+  cancelDownload: (download) => downloads.cancel(download),
+  cookies: () => readCookies(context),
+  setCookies: (cookies) => writeCookies(context, cookies),
+  forgetSite: (site) => forgetSite(context, site),
+});

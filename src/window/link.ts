@@ -1,0 +1,57 @@
+/** The window's end of the socket to the daemon. */
+import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../common/window-messages.ts';
+import { Gio, GLib } from './gi.ts';
+import { finished } from './support.ts';
+
+export type Implementation = {
+  [Method in keyof WindowApi]: (
+    ...args: Parameters<WindowApi[Method]>
+  ) => ReturnType<WindowApi[Method]> | Promise<ReturnType<WindowApi[Method]>>;
+};
+
+export class Link {
+  readonly setup: WindowSetup;
+  private readonly connection: Gio.SocketConnection;
+  private readonly input: Gio.DataInputStream;
+  private readonly encoder = new TextEncoder();
+
+  constructor(
+    socketPath: string,
+    private readonly onClose: () => void,
+  ) {
+    this.connection = new Gio.SocketClient({ enable_proxy: false }).connect(
+      Gio.UnixSocketAddress.new(socketPath),
+      null,
+    );
+    this.input = new Gio.DataInputStream({ base_stream: this.connection.get_input_stream(), buffer_size: 262_144 });
+    this.setup = JSON.parse(this.input.read_line_utf8(null)[0] ?? '');
+  }
+
+  /** Written at once, so that the daemon has an event before the driver's answer to the command that caused it. */
+  send(message: WindowMessage): void {
+    try {
+      this.connection.get_output_stream().write_all(this.encoder.encode(`${JSON.stringify(message)}\n`), null);
+    } catch {
+      this.onClose();
+    }
+  }
+
+  async serve(api: Implementation): Promise<void> {
+    for (;;) {
+      const line = await finished(
+        (done) => this.input.read_line_async(GLib.PRIORITY_DEFAULT, null, done),
+        (result) => this.input.read_line_finish_utf8(result)[0],
+      ).catch(() => null);
+      if (line === null) return this.onClose();
+      void this.answer(api, JSON.parse(line));
+    }
+  }
+
+  private async answer(api: Implementation, { id, method, args }: WindowRequest): Promise<void> {
+    try {
+      this.send({ type: 'answer', id, value: await (api[method] as (...args: unknown[]) => unknown)(...args) });
+    } catch (error) {
+      this.send({ type: 'answer', id, error: String(Object(error).message ?? error) });
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { Gtk } from './gi.ts';
+import { Timer } from './support.ts';
+import { box, button, paragraph, styled } from './widgets.ts';
+
+const MESSAGE_MS = 6000;
+
+/** The browser's own questions and messages, stacked in a corner over the page. Neither pages nor the driver can reach them. */
+export class Notices {
+  readonly widget = box('column', []);
+
+  constructor() {
+    this.widget.set({ halign: Gtk.Align.END, valign: Gtk.Align.END, margin: 12 });
+  }
+
+  /** Gives a function that takes the question away. */
+  ask(text: string, answers: Record<string, () => void>): () => void {
+    let isShown = true;
+    const dismiss = () => {
+      if (isShown) card.destroy();
+      isShown = false;
+    };
+    const buttons = Object.entries(answers).map(([label, answer]) =>
+      button(label, () => {
+        dismiss();
+        answer();
+      }),
+    );
+    const words = paragraph(text);
+    words.hexpand = true;
+    const card = styled(box('row', [words, ...buttons], 8), 'card');
+    this.widget.add(card);
+    card.show_all();
+    return dismiss;
+  }
+
+  tell(text: string): void {
+    new Timer().set(MESSAGE_MS, this.ask(text, {}));
+  }
+}

@@ -1,0 +1,34 @@
+/** A page as a file. */
+import { GLib, Gtk, WebKit } from './gi.ts';
+import { finished } from './support.ts';
+
+const MARGIN_MM = 10;
+
+export async function snapshot(view: WebKit.WebView, path: string): Promise<void> {
+  const surface = await finished(
+    (done) => view.get_snapshot(WebKit.SnapshotRegion.FULL_DOCUMENT, WebKit.SnapshotOptions.NONE, null, done),
+    (result) => view.get_snapshot_finish(result),
+  );
+  surface.writeToPNG(path);
+  // Otherwise its pixels wait for the garbage collector, which can't see their size.
+  surface.finish();
+}
+
+export function printToFile(view: WebKit.WebView, path: string): Promise<void> {
+  const settings = new Gtk.PrintSettings();
+  // GTK knows this printer only by its translated name.
+  settings.set_printer(GLib.dgettext('gtk30', 'Print to File'));
+  settings.set('output-file-format', 'pdf');
+  settings.set('output-uri', GLib.filename_to_uri(path, null));
+  const sheet = new Gtk.PageSetup();
+  sheet.set_paper_size(Gtk.PaperSize.new('iso_a4'));
+  for (const side of ['top', 'bottom', 'left', 'right'] as const) sheet[`set_${side}_margin`](MARGIN_MM, Gtk.Unit.MM);
+  const operation = WebKit.PrintOperation.new(view);
+  operation.set_print_settings(settings);
+  operation.set_page_setup(sheet);
+  return new Promise((resolve, reject) => {
+    operation.connect('failed', (_, error) => reject(error));
+    operation.connect('finished', () => resolve());
+    operation.print();
+  });
+}

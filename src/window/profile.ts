@@ -1,0 +1,75 @@
+/** What sites keep in the browser. Cookies stay in memory here: the daemon saves them, encrypted. */
+import type { Cookie } from '../common/cookie.ts';
+import type { WindowSetup } from '../common/window-messages.ts';
+import { GLib, Soup, WebKit } from './gi.ts';
+import { finished } from './support.ts';
+
+const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
+const SESSION_ONLY = -1;
+
+export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebContext {
+  const data = profile
+    ? new WebKit.WebsiteDataManager({
+        base_data_directory: `${profile}/data`,
+        base_cache_directory: `${profile}/cache`,
+      })
+    : WebKit.WebsiteDataManager.new_ephemeral();
+  data.set_persistent_credential_storage_enabled(false);
+  const context = new WebKit.WebContext({
+    website_data_manager: data,
+    process_swap_on_cross_site_navigation_enabled: true,
+  });
+  context.set_sandbox_enabled(isSandboxed);
+  context.set_favicon_database_directory(profile ? `${profile}/favicons` : null);
+  return context;
+}
+
+export async function readCookies(context: WebKit.WebContext): Promise<Cookie[]> {
+  const jar = context.get_cookie_manager();
+  const cookies = await finished(
+    (done) => jar.get_all_cookies(null, done),
+    (result) => jar.get_all_cookies_finish(result),
+  );
+  return cookies.map((cookie) => ({
+    name: cookie.get_name(),
+    value: cookie.get_value(),
+    domain: cookie.get_domain(),
+    path: cookie.get_path(),
+    secure: cookie.get_secure(),
+    httpOnly: cookie.get_http_only(),
+    sameSite: (['None', 'Strict'] as const).find((each) => SAME_SITE[each] === cookie.get_same_site_policy()) ?? 'Lax',
+    expiry: cookie.get_expires()?.to_unix(),
+  }));
+}
+
+export async function writeCookies(context: WebKit.WebContext, cookies: Cookie[]): Promise<void> {
+  const jar = context.get_cookie_manager();
+  const write = ({ name, value, domain, path, secure, httpOnly, sameSite, expiry }: Cookie) => {
+    const cookie = Soup.Cookie.new(name, value, domain, path, SESSION_ONLY);
+    cookie.set_secure(secure);
+    cookie.set_http_only(httpOnly);
+    cookie.set_same_site_policy(SAME_SITE[sameSite]);
+    const expires = expiry === undefined ? null : GLib.DateTime.new_from_unix_utc(expiry);
+    if (expires) cookie.set_expires(expires);
+    return finished(
+      (done) => jar.add_cookie(cookie, null, done),
+      (result) => jar.add_cookie_finish(result),
+    );
+  };
+  await Promise.all(cookies.map(write));
+}
+
+export async function forgetSite(context: WebKit.WebContext, site: string): Promise<void> {
+  const data = context.get_website_data_manager();
+  const { ALL } = WebKit.WebsiteDataTypes;
+  const all = await finished(
+    (done) => data.fetch(ALL, null, done),
+    (result) => data.fetch_finish(result),
+  );
+  const own = all.filter((each) => `.${each.get_name()}`.endsWith(`.${site}`));
+  if (own.length === 0) return;
+  await finished(
+    (done) => data.remove(ALL, own, null, done),
+    (result) => data.remove_finish(result),
+  );
+}

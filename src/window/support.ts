@@ -1,0 +1,45 @@
+import { type Gio, GLib } from './gi.ts';
+
+/** Turns one of GLib's pairs of `start` and `finish` into a promise. */
+export function finished<Result>(
+  start: (done: (source: unknown, result: Gio.AsyncResult) => void) => void,
+  finish: (result: Gio.AsyncResult) => Result,
+): Promise<Result> {
+  return new Promise((resolve, reject) =>
+    start((_, result) => {
+      try {
+        resolve(finish(result));
+      } catch (error) {
+        reject(error);
+      }
+    }),
+  );
+}
+
+/** A timer that starts anew each time that it is set. */
+export class Timer {
+  private source: number | undefined;
+
+  get isSet(): boolean {
+    return this.source !== undefined;
+  }
+
+  set(ms: number, then: () => void = () => {}): void {
+    this.clear();
+    this.source = GLib.timeout_add(GLib.PRIORITY_DEFAULT, ms, () => {
+      this.source = undefined;
+      then();
+      return GLib.SOURCE_REMOVE;
+    });
+  }
+
+  clear(): void {
+    if (this.source !== undefined) GLib.source_remove(this.source);
+    this.source = undefined;
+  }
+}
+
+/** With its port. gjs has no URL class, and WebKit gives addresses in their normal form. */
+export function hostIn(url: string): string {
+  return /^(?:blob:)?https?:\/\/(?:[^/@]*@)?([^/?#]+)/.exec(url)?.[1] ?? '';
+}

@@ -1,0 +1,129 @@
+import type { Attendance, ViewEvent, ViewId } from '../common/window-messages.ts';
+import { Gdk, type GdkPixbuf, Gtk, type WebKit } from './gi.ts';
+import { finished, hostIn, Timer } from './support.ts';
+
+const AWAKE_MS = 60_000;
+/** Long enough for a person to notice a quick action. */
+const SIGN_LINGERS_MS = 1500;
+const OWNER_INPUT_MS = 2000;
+
+let lastId = 0;
+
+/** One tab: its view, and who is using it. Only the tab in front and those that an agent needs are drawn. */
+export class Tab {
+  readonly id: ViewId = ++lastId;
+  /** Holds the view, and its dialog above it. */
+  readonly widget = new Gtk.Overlay();
+  /** The addresses that the newest load went through. */
+  hops: string[] = [];
+  /** The addresses of the last few top documents. */
+  recentDocuments: string[] = [];
+  /** An agent's zoom, which holds on every host. */
+  fixedZoom: number | undefined;
+  /** Who is at work here, or was a moment ago. */
+  attendance: Attendance | undefined;
+  favicon: GdkPixbuf.Pixbuf | undefined;
+  answerDialog: ((accepts: boolean, text: string | null) => void) | undefined;
+  private calls = 0;
+  private readonly timers = { awake: new Timer(), sign: new Timer(), ownerInput: new Timer() };
+
+  constructor(
+    readonly view: WebKit.WebView,
+    readonly opener: Tab | undefined,
+    readonly report: (event: ViewEvent) => void,
+    private readonly onChange: () => void,
+  ) {
+    this.widget.add(view);
+    view.show();
+    for (const property of ['uri', 'title', 'zoom-level']) {
+      view.connect(`notify::${property}`, () => {
+        report({ type: 'state', state: { url: this.url, title: view.title ?? '', zoom: view.zoom_level } });
+        onChange();
+      });
+    }
+    for (const property of ['is-loading', 'estimated-load-progress']) view.connect(`notify::${property}`, onChange);
+    view.connect('notify::favicon', () => this.loadFavicon());
+    // The driver's input goes straight to the page, so these are a person's.
+    for (const signal of ['button-press-event', 'key-press-event', 'scroll-event']) {
+      view.connect(signal, () => {
+        this.noteOwnerInput();
+        return Gdk.EVENT_PROPAGATE;
+      });
+    }
+  }
+
+  get url(): string {
+    return this.view.uri || 'about:blank';
+  }
+
+  get host(): string {
+    return hostIn(this.url);
+  }
+
+  get label(): string {
+    return this.view.title || this.host || (this.url === 'about:blank' ? 'New tab' : this.url.slice(0, 100));
+  }
+
+  get isAwake(): boolean {
+    return this.timers.awake.isSet;
+  }
+
+  get isAgentActing(): boolean {
+    return this.calls > 0 && this.attendance?.isActing === true;
+  }
+
+  get hadOwnerInput(): boolean {
+    return this.timers.ownerInput.isSet;
+  }
+
+  noteOwnerInput(): void {
+    this.timers.ownerInput.set(OWNER_INPUT_MS);
+    this.report({ type: 'owner-input' });
+  }
+
+  wake(): void {
+    this.timers.awake.set(AWAKE_MS, this.onChange);
+    this.widget.show();
+  }
+
+  attend(attendance: Attendance | null): void {
+    if (!attendance) {
+      if (--this.calls > 0) return;
+      this.timers.sign.set(SIGN_LINGERS_MS, () => {
+        this.attendance = undefined;
+        this.onChange();
+      });
+      return;
+    }
+    this.attendance = { agent: attendance.agent, isActing: attendance.isActing || this.isAgentActing };
+    this.calls++;
+    this.timers.sign.clear();
+    // Pages act on focus, and the owner's real focus may be in another tab or program. This takes nothing from them.
+    if (attendance.isActing) this.view.emit('focus-in-event', Gdk.Event.new(Gdk.EventType.FOCUS_CHANGE));
+    this.onChange();
+  }
+
+  /** Gives the page a size of its own, and leaves the owner's window as it is. */
+  resize(width: number, height: number): void {
+    this.widget.set({ halign: Gtk.Align.START, valign: Gtk.Align.START });
+    this.widget.set_size_request(width, height);
+  }
+
+  destroy(): void {
+    this.answerDialog?.(false, null);
+    for (const timer of Object.values(this.timers)) timer.clear();
+    this.widget.destroy();
+  }
+
+  /** From the database, since gjs aborts on the null that the view's own getter can give. */
+  private async loadFavicon(): Promise<void> {
+    const database = this.view.get_context().get_favicon_database();
+    const surface = await finished(
+      (done) => database.get_favicon(this.url, null, done),
+      (result) => database.get_favicon_finish(result),
+    ).catch(() => undefined);
+    this.favicon =
+      (surface && Gdk.pixbuf_get_from_surface(surface, 0, 0, surface.getWidth(), surface.getHeight())) ?? undefined;
+    this.onChange();
+  }
+}

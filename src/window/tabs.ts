@@ -1,0 +1,133 @@
+import type { ViewId } from '../common/window-messages.ts';
+import { showDialogs } from './dialogs.ts';
+import { WebKit } from './gi.ts';
+import type { Link } from './link.ts';
+import { followLoads } from './loads.ts';
+import { introduce, pageScripts } from './page-scripts.ts';
+import { followRequests } from './requests.ts';
+import { Tab } from './tab.ts';
+import type { Zooms } from './zooms.ts';
+
+const MAX_TABS = 100;
+const MAX_REMEMBERED = 20;
+
+/** Which tabs there are, and which is in front. */
+export class Tabs {
+  all: Tab[] = [];
+  front: Tab | undefined;
+  onChange = () => {};
+  /** The addresses of tabs that the owner closed. */
+  private closed: string[] = [];
+  private readonly scripts: WebKit.UserContentManager;
+
+  constructor(
+    private readonly context: WebKit.WebContext,
+    private readonly link: Link,
+    private readonly zooms: Zooms,
+  ) {
+    this.scripts = pageScripts(link.setup.pageScript, () => this.all);
+  }
+
+  withId(id: ViewId): Tab {
+    const tab = this.all.find((each) => each.id === id);
+    if (!tab) throw new Error('the tab is closed');
+    return tab;
+  }
+
+  openForDriver(): Tab {
+    const tab = this.add({ isOwners: false });
+    tab.wake();
+    return tab;
+  }
+
+  openForOwner(url = 'about:blank', { inFront = true } = {}): void {
+    if (this.all.length >= MAX_TABS) return;
+    const tab = this.add({ isOwners: true });
+    tab.view.load_uri(url);
+    if (inFront) this.choose(tab);
+  }
+
+  reopenClosed(): void {
+    const url = this.closed.pop();
+    if (url) this.openForOwner(url);
+  }
+
+  bringToFront(tab: Tab): void {
+    this.front = tab;
+    this.onChange();
+  }
+
+  /** For the owner's own choice, which the daemon must hear of. */
+  choose(tab: Tab | undefined): void {
+    if (!tab) return;
+    this.bringToFront(tab);
+    tab.report({ type: 'chosen' });
+  }
+
+  closeForOwner(tab: Tab): void {
+    // The driver needs one window to open others from.
+    if (this.all.length === 1) this.openForOwner();
+    if (tab.host) this.closed = [...this.closed.slice(-MAX_REMEMBERED), tab.url];
+    if (tab === this.front) this.choose(this.successorOf(tab));
+    this.close(tab);
+  }
+
+  close(tab: Tab): void {
+    if (!this.all.includes(tab)) return;
+    if (tab === this.front) this.front = this.successorOf(tab);
+    this.all = this.all.filter((other) => other !== tab);
+    tab.destroy();
+    tab.report({ type: 'closed' });
+    this.onChange();
+  }
+
+  private successorOf(tab: Tab): Tab | undefined {
+    const index = this.all.indexOf(tab);
+    return this.all.find((each) => each === tab.opener) ?? this.all[index + 1] ?? this.all[index - 1];
+  }
+
+  private add({ opener, isOwners }: { opener?: Tab; isOwners: boolean }): Tab {
+    const view = new WebKit.WebView({
+      ...(opener ? { related_view: opener.view } : { web_context: this.context, is_controlled_by_automation: true }),
+      user_content_manager: this.scripts,
+      settings: new WebKit.Settings({
+        enable_developer_extras: false,
+        javascript_can_open_windows_automatically: true,
+        ...(opener && { user_agent: opener.view.get_settings().get_user_agent() }),
+      }),
+    });
+    const tab: Tab = new Tab(
+      view,
+      opener,
+      (event) => this.link.send({ ...event, view: tab.id }),
+      () => this.onChange(),
+    );
+    followLoads(tab, {
+      onDocument: () => {
+        introduce(tab);
+        this.zooms.applyTo(tab);
+      },
+      openBehind: (url) => this.openForOwner(url, { inFront: false }),
+    });
+    followRequests(tab);
+    showDialogs(tab);
+    view.connect('close', () => this.close(tab));
+    view.connect('create', () => this.openPopup(tab));
+    // The print panel would wait for a person.
+    view.connect('print', () => !tab.hadOwnerInput);
+    this.all.push(tab);
+    this.front ??= tab;
+    tab.report({ type: 'opened', opener: opener?.id, isOwners });
+    this.onChange();
+    return tab;
+  }
+
+  private openPopup(opener: Tab): WebKit.WebView | null {
+    if (this.all.length >= MAX_TABS) return null;
+    const isOwners = opener.hadOwnerInput && !opener.isAgentActing;
+    const popup = this.add({ opener, isOwners });
+    if (isOwners) this.choose(popup);
+    else popup.wake();
+    return popup.view;
+  }
+}

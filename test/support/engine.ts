@@ -1,0 +1,5 @@
+/** The engine that `test/browser` runs on this time. Undefined in other folders, which take the default. */
+export const ENGINE = process.env.TEST_ENGINE || undefined;
+
+/** Whether it has the abilities beyond plain WebDriver. */
+export const hasOwnWindow = ENGINE === 'webkitgtk';
