@@ -207,6 +207,8 @@ export interface PageApi {
   findFileInput(target: Target): boolean;
   /** The input that was found or caught, and the names of the files that it has received since. */
   fileInput(): { ref: number | undefined; received: string[] } | undefined;
+  /** Whether that input is one that a person clicked. */
+  awaitsOwnersFiles(): boolean;
   giveFile(name: string, type: string, base64: string): void;
   /** What following this link or sending this form would ask for. Undefined if only a click can tell. */
   requestBehind(target: Target): DownloadRequest | undefined;

@@ -8,6 +8,9 @@ export const BRIDGE_KEY = 'mcp-browser';
 /** Where the script runs early, it hands over events that no call has picked up in a DOM event of this name. */
 export const HANDOVER_EVENT = 'mcp-browser:events';
 
+/** And asks for a file chooser in this one, whose detail is `one` or `many`. */
+export const CHOOSER_EVENT = 'mcp-browser:chooser';
+
 export interface Bridge {
   document: unknown;
   /** Takes a `PageRequest` and gives a `PageReply`, as JSON text: a page's own `toJSON` would mangle objects. */

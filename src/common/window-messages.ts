@@ -21,6 +21,8 @@ export interface ViewState {
   url: string;
   title: string;
   zoom: number;
+  /** The window's pixels to one CSS pixel: the zoom, times the desktop's text scale. */
+  scale: number;
 }
 
 export interface Attendance {
@@ -83,6 +85,7 @@ export type ViewEvent =
   | { type: 'request'; key: string; page: string; details: Partial<RequestEntry> }
   /** `events` is the page's word, as JSON text. */
   | { type: 'page-events'; page: string; events: string }
+  | { type: 'files-chosen'; page: string; paths: string[] }
   | { type: 'external-link'; url: string }
   | { type: 'download'; download: number; name: string; hops: string[] };
 

@@ -6,7 +6,6 @@
  */
 
 import { BoundedMap } from '../common/bounded-map.ts';
-import { isEarly } from './host.ts';
 import { listen, now, onWindow, postToPort, setNativeTimeout, wrap } from './natives.ts';
 
 const BACKGROUND = 0;
@@ -54,11 +53,6 @@ export function beginWatch(): void {
 export function pendingWork(): string[] {
   watchEnds = now() + (pending.size > 0 ? LONGEST_WATCH_MS : 100);
   return [...pending.values()];
-}
-
-/** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
-export function isDaemonsTurn(): boolean {
-  return !isEarly || (generation > 1 && now() < watchEnds);
 }
 
 export function isInAction(): boolean {

@@ -1,6 +1,7 @@
 import type { PageApi } from '../common/page-api.ts';
 import { beginWatch } from './activity.ts';
 import { aim, aimThroughFrame, elementAt } from './aim.ts';
+import { extendDaemonsTurn } from './attendance.ts';
 import { focusedElement, isFrame } from './dom.ts';
 import { readBlob, requestBehind } from './downloads.ts';
 import { drop, endDrag, isDraggable, startDrag } from './drag-and-drop.ts';
@@ -24,7 +25,10 @@ import { scriptKeys, scriptPointer } from './script-input.ts';
 import { scroll, scrollPosition } from './scrolling.ts';
 import { beginStitching, endStitching, readyWholeDocument, showTile } from './stitching.ts';
 import { findText, textLayer } from './text-search.ts';
-import { fileInput, findFileInput, giveFile } from './uploads.ts';
+import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './uploads.ts';
+
+const BEFORE_INPUT_MS = 3000;
+const AFTER_LOOK_MS = 200;
 
 type Implementation = {
   [Method in keyof PageApi]: (
@@ -34,9 +38,13 @@ type Implementation = {
 
 export const api: Implementation = {
   ping() {},
-  status,
+  status() {
+    extendDaemonsTurn(AFTER_LOOK_MS);
+    return status();
+  },
   quietTimes,
   beginWatch() {
+    extendDaemonsTurn(BEFORE_INPUT_MS);
     beginWatch();
     beginRenderingWatch();
     return status();
@@ -50,7 +58,10 @@ export const api: Implementation = {
   aim,
   aimThroughFrame,
   elementAt,
-  expectInput,
+  expectInput(gesture, target) {
+    extendDaemonsTurn(BEFORE_INPUT_MS);
+    expectInput(gesture, target);
+  },
   landing,
   scriptPointer,
   scriptKeys,
@@ -83,6 +94,7 @@ export const api: Implementation = {
   requestSubmit,
   findFileInput,
   fileInput,
+  awaitsOwnersFiles,
   giveFile,
   requestBehind,
   readBlob,

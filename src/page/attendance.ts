@@ -12,10 +12,21 @@ const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 let attended = true;
 let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
+let turnEnds = 0;
 
 export function noteVisit(): void {
   attended = true;
   lastVisit = now();
+}
+
+/** An action is about to begin, or is still being watched. */
+export function extendDaemonsTurn(ms: number): void {
+  turnEnds = now() + ms;
+}
+
+/** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
+export function isDaemonsTurn(): boolean {
+  return !isEarly || now() < turnEnds;
 }
 
 export function takeHadInput(): boolean {

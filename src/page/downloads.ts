@@ -3,7 +3,7 @@
 import { BoundedMap } from '../common/bounded-map.ts';
 import { ToolError } from '../common/errors.ts';
 import type { PageApi } from '../common/page-api.ts';
-import { isDaemonsTurn } from './activity.ts';
+import { isDaemonsTurn } from './attendance.ts';
 import { closest, linkIn } from './dom.ts';
 import { formOf, invalidFields, isSubmitButton } from './forms.ts';
 import { afterHandlers, onWindow, wrap } from './natives.ts';

@@ -5,3 +5,10 @@ declare const IS_EARLY: boolean;
  * and a person may be using the page, whom this script must not hinder.
  */
 export const isEarly = IS_EARLY;
+
+const dispatch = window.dispatchEvent.bind(window);
+const Message = CustomEvent;
+
+export function tellEngine(name: string, detail: string): void {
+  dispatch(new Message(name, { detail }));
+}

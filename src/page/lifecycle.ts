@@ -1,7 +1,9 @@
 /** Whether this document is loading, staying or going. WebDriver itself tells none of it. */
+
 import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import type { DocumentStatus } from '../common/page-api.ts';
-import { expectWork, isDaemonsTurn, pendingWork, type Work } from './activity.ts';
+import { expectWork, pendingWork, type Work } from './activity.ts';
+import { isDaemonsTurn } from './attendance.ts';
 import { linkIn } from './dom.ts';
 import { afterHandlers, onWindow, requestNativeFrame, wrap } from './natives.ts';
 import { report } from './outbox.ts';

@@ -1,7 +1,7 @@
 /** What the page script has to tell the daemon, kept until the next call picks it up. */
 
 import { BRIDGE_KEY, HANDOVER_EVENT, type PageEvent } from '../common/page-messages.ts';
-import { isEarly } from './host.ts';
+import { isEarly, tellEngine } from './host.ts';
 import { toJson } from './json.ts';
 import { onWindow, setNativeTimeout } from './natives.ts';
 
@@ -10,9 +10,6 @@ const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
 const HANDOVER_EVENTS = 100;
 const UNCOLLECTED_MS = 500;
 const EVENTS_PER_MESSAGE = 50;
-
-const dispatch = window.dispatchEvent.bind(window);
-const Message = CustomEvent;
 
 let events: PageEvent[] = [];
 let dropped = 0;
@@ -38,8 +35,7 @@ export function takeEvents(): PageEvent[] {
 function send(): void {
   isSendingSoon = false;
   const unsent = takeEvents();
-  while (unsent.length > 0)
-    dispatch(new Message(HANDOVER_EVENT, { detail: toJson(unsent.splice(0, EVENTS_PER_MESSAGE)) }));
+  while (unsent.length > 0) tellEngine(HANDOVER_EVENT, toJson(unsent.splice(0, EVENTS_PER_MESSAGE)));
 }
 
 /** A document's last events go to the engine, or else wait in session storage for the next document of the same origin. */

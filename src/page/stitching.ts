@@ -77,9 +77,18 @@ export async function readyWholeDocument(): Promise<boolean> {
   }
   scrollTo({ left: 0, top: 0, behavior: 'instant' });
   await nextFrame();
+  // A bar at the bottom of the viewport belongs at the end of the page.
+  const lowered = { translate: `0 ${scrollHeight - viewportBox().clientHeight}px` };
+  const isFixed = (element: Element) => getComputedStyle(element).position === 'fixed';
+  const bars = queryAll('*').filter((each) => isFixed(each) && isLow(each) && !closest(parentOf(each), isFixed));
+  for (const bar of bars) run?.effects.push(bar.animate([lowered, lowered], { duration: 60_000 }));
   const images = [...document.images].filter(({ complete }) => !complete).map((image) => image.decode());
   await Promise.race([Promise.allSettled(images), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
   return true;
+}
+
+function isLow(element: Element): boolean {
+  return element.getBoundingClientRect().top > innerHeight / 2;
 }
 
 function loadedImages(): Promise<unknown> {
@@ -103,7 +112,7 @@ function hidePinned(): void {
     const { position } = getComputedStyle(element);
     if ((position !== 'fixed' && position !== 'sticky') || isWithin(subject ?? scroller, element)) continue;
     // A bar at the bottom of the viewport belongs at the end of the page.
-    const isInItsTile = element.getBoundingClientRect().top > innerHeight / 2 ? isLast : isFirst;
+    const isInItsTile = isLow(element) ? isLast : isFirst;
     if (position === 'fixed' && isInItsTile && !subject) continue;
     const unpinned =
       position === 'fixed' ? { opacity: 0 } : { top: 'auto', bottom: 'auto', left: 'auto', right: 'auto' };

@@ -1,13 +1,18 @@
 /** File inputs, also those that a button opens from script and that never enter the document. */
+
 import { ToolError } from '../common/errors.ts';
 import type { PageApi } from '../common/page-api.ts';
+import { CHOOSER_EVENT } from '../common/page-messages.ts';
+import { isDaemonsTurn } from './attendance.ts';
 import { queryAll } from './dom.ts';
-import { onWindow, wrap } from './natives.ts';
+import { tellEngine } from './host.ts';
+import { afterHandlers, onWindow, wrap } from './natives.ts';
 import { resolve } from './query.ts';
 import { mention, refOf } from './refs.ts';
 
 let chosen: HTMLInputElement | undefined;
 let isWaiting = false;
+let isOwners = false;
 /** Pages often clear the input as soon as they have read it. */
 let received: string[] = [];
 
@@ -22,15 +27,38 @@ function capture(element: unknown): boolean {
   return true;
 }
 
+/** For a person's click, on which the engine opens no chooser by itself. */
+function askOwner(element: unknown): void {
+  if (isDaemonsTurn() || !isFileInput(element) || element.disabled) return;
+  chosen = element;
+  received = [];
+  isOwners = true;
+  tellEngine(CHOOSER_EVENT, element.multiple ? 'many' : 'one');
+}
+
+export function awaitsOwnersFiles(): boolean {
+  return isOwners;
+}
+
 export function catchChoosers(): void {
-  onWindow(['click'], (event) => capture(event.composedPath()[0]) && event.preventDefault());
+  onWindow(['click'], (event) => {
+    const [target] = event.composedPath();
+    if (capture(target)) event.preventDefault();
+    else if (isFileInput(target)) afterHandlers(event, () => event.defaultPrevented || askOwner(target));
+  });
   onWindow(['input'], (event) => {
     if (chosen && event.composedPath()[0] === chosen) received = namesIn(chosen);
   });
-  wrap(HTMLElement.prototype, 'click', (proceed, args, element) => (capture(element) ? undefined : proceed(...args)));
-  wrap(HTMLInputElement.prototype, 'showPicker', (proceed, args, input) =>
-    capture(input) ? undefined : proceed(...args),
-  );
+  wrap(HTMLElement.prototype, 'click', (proceed, args, element) => {
+    if (capture(element)) return;
+    if (!element.isConnected) askOwner(element);
+    proceed(...args);
+  });
+  wrap(HTMLInputElement.prototype, 'showPicker', (proceed, args, input) => {
+    if (capture(input)) return;
+    proceed(...args);
+    askOwner(input);
+  });
 }
 
 function namesIn(input: HTMLInputElement): string[] {
@@ -42,6 +70,7 @@ export const findFileInput: PageApi['findFileInput'] = (target) => {
   const [inner, another] = queryAll('input[type=file]', element);
   chosen = [element, (element as HTMLLabelElement).control, another ? undefined : inner].find(isFileInput);
   isWaiting = !chosen;
+  isOwners = false;
   received = [];
   if (chosen?.disabled) throw new ToolError('not_actionable', `${mention(chosen)} is disabled. Enable it first.`);
   return chosen !== undefined;

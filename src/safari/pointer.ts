@@ -81,6 +81,11 @@ export async function sendPointer(
   actions: PointerAction[],
   modifiers: PointerInput['modifiers'] = [],
 ): Promise<void> {
+  // The driver takes the window's pixels, whatever the zoom.
+  const scale = page.tab.shown?.scale ?? 1;
+  const scaled = actions.map((action) =>
+    'x' in action ? moveTo({ x: action.x * scale, y: action.y * scale }) : action,
+  );
   const keys = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
   const pauses = (count: number) => Array.from({ length: count }, () => ({ type: 'pause' }));
   const held = [
@@ -92,7 +97,7 @@ export async function sendPointer(
     type: 'pointer',
     id: 'mouse',
     parameters: { pointerType: 'mouse' },
-    actions: [...pauses(keys.length), ...actions],
+    actions: [...pauses(keys.length), ...scaled],
   };
   const sources = keys.length > 0 ? [{ type: 'key', id: 'keyboard', actions: held }, mouse] : [mouse];
   await sendActions(page.top, sources);

@@ -29,8 +29,8 @@ export async function capture(
 
 async function captureWhole(page: Page, whole: Box): Promise<Shot> {
   const { snapshot } = page.browser.abilities;
-  const zoom = page.tab.shown?.zoom ?? 1;
-  const fits = whole.width * zoom <= MAX_WIDTH_PX && whole.height * zoom <= MAX_HEIGHT_PX;
+  const scale = page.tab.shown?.scale ?? 1;
+  const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
   if (!snapshot || !fits || !(await canDrawNatively(page))) return captureArea(page, whole);
   const png = await drawNatively(page, snapshot);
   return { png, cssWidth: whole.width };

@@ -1,4 +1,5 @@
 /** Follows what an engine tells of its tabs by itself, the owner's doings among it. */
+
 import { opensInBrowser, parseAddress } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
@@ -7,8 +8,10 @@ import type { TabEvent, TabStrip } from './abilities.ts';
 import type { Browser } from './browser.ts';
 import { heldDownloads, saveHeld } from './held-downloads.ts';
 import type { Launch } from './launch.ts';
+import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
 import type { Tab } from './tab.ts';
+import { uploadForOwner } from './upload.ts';
 
 export function followTabs(browser: Browser, launch: Launch, scope: () => Scope): void {
   const strip = launch.abilities.tabStrip;
@@ -50,6 +53,11 @@ interface Context {
   scope(): Scope;
 }
 
+/** Blocked sites are shut to agents, not to the owner. */
+function asOwner(scope: Scope): Scope {
+  return { ...scope, access: Object.assign(Object.create(scope.access), { admit() {}, admits: () => true }) };
+}
+
 function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, event: TabEvent): unknown {
   const { tabs, options } = browser;
   switch (event.type) {
@@ -59,7 +67,6 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
       tab.userAgent ??= tab.opener?.userAgent;
       return;
     case 'state':
-      // While a load is under way the engine already gives its address, and the tab still shows the last page.
       tab.shown = event.state;
       return;
     case 'load':
@@ -86,6 +93,8 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
       return;
     case 'request':
       return tab.network.updateFromEngine(event.key, event.details, event.page);
+    case 'files-chosen':
+      return uploadForOwner(new Page(browser, tab, asOwner(scope())), event.page, event.paths);
     case 'external-link':
       return tab.externalLinks.add(event.url);
     case 'page-events':

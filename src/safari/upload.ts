@@ -5,6 +5,7 @@ import { messageOf, ToolError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import { expandHome } from '../store/paths.ts';
 import type { Frame } from './frame.ts';
+import { eachFrame } from './frame-tree.ts';
 import { isInterruption, unlessInterrupted } from './interruptions.ts';
 import { waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
@@ -31,8 +32,22 @@ export async function upload(page: Page, selector: string, givenPath: string): P
   const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
   if (!input)
     throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
-  if (input.ref !== undefined && (await sendThroughDriver(frame, input.ref, path))) return;
+  await fillInput(frame, input.ref, path);
+}
 
+/** Gives the files that the owner chose to the input that they clicked, in the document at `site`. */
+export async function uploadForOwner(page: Page, site: string, paths: string[]): Promise<void> {
+  let asker: Frame | undefined;
+  await eachFrame(page.top, async (frame) => {
+    if ((await frame.current.awaitsOwnersFiles()) && frame.site.slice(0, 2000) === site) asker ??= frame;
+    return frame.seen.frames();
+  });
+  if (!asker) throw new ToolError('not_found', 'The page that asked for a file has gone. Choose the file again.');
+  for (const path of paths) await fillInput(asker, (await asker.seen.fileInput())?.ref, path);
+}
+
+async function fillInput(frame: Frame, ref: number | undefined, path: string): Promise<void> {
+  if (ref !== undefined && (await sendThroughDriver(frame, ref, path))) return;
   if ((await stat(path)).size > MAX_BYTES_BY_SCRIPT) {
     throw new ToolError(
       'unsupported',

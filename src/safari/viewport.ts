@@ -28,8 +28,8 @@ export async function resizeViewport(
 async function resizeWindow(page: Page, { width, height }: Size, before: Size): Promise<void> {
   const { tabStrip } = page.browser.abilities;
   if (tabStrip) {
-    const zoom = page.tab.shown?.zoom ?? 1;
-    const size = { width: Math.ceil(width * zoom), height: Math.ceil(height * zoom) };
+    const scale = page.tab.shown?.scale ?? 1;
+    const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
     return page.withHandle((handle) => tabStrip.resize(handle, size));
   }
   // WebDriver sizes the window, so the browser's own bars are added.

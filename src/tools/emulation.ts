@@ -28,12 +28,16 @@ const emulate = defineTool({
       await page.withHandle(async (handle) => setUserAgent?.(handle, user_agent || null));
       tab.userAgent = user_agent || undefined;
     }
+    const before = await page.top.current.viewport();
     if (zoom !== undefined && setZoom) {
       await page.withHandle((handle) => setZoom(handle, zoom));
       tab.zoom = zoom;
       await page.top.current.nextFrame();
     }
-    const size = await resizeViewport(page, { width, height });
+    const size = await resizeViewport(
+      page,
+      width || height ? { width: width ?? before.width, height: height ?? before.height } : {},
+    );
     const unsupported = [
       tab.userAgent &&
         !setUserAgent &&

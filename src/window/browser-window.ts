@@ -21,7 +21,7 @@ export class BrowserWindow {
   private readonly window = new Gtk.Window({ icon_name: 'web-browser', title: 'mcp-browser' });
   private readonly pages = new Gtk.Overlay({ vexpand: true });
   /** Hides the tabs behind one that has a smaller size of its own. */
-  private readonly backdrop = styled(new Gtk.EventBox(), 'backdrop');
+  private readonly backdrop = styled(new Gtk.Box(), 'backdrop');
   private readonly findBar = new FindBar();
   private readonly strip: TabStrip;
   private readonly toolbar: Toolbar;

@@ -62,7 +62,7 @@ export class Downloads {
     const opener = loader.recentDocuments.length === 0 && this.tabs.all.find((tab) => tab === loader.opener);
     const tab = opener || loader;
     const url = download.get_response()?.get_uri() ?? '';
-    const hops = hostIn(url) ? (loader.hops.at(-1) === url ? loader.hops : [url]) : [tab.url];
+    const hops = hostIn(url) ? (loader.hops.at(-1) === url.slice(0, 4000) ? loader.hops : [url]) : [tab.url];
     const id = ++this.made;
     const timer = new Timer();
     let dismiss = () => {};

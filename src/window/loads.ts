@@ -4,7 +4,6 @@ import { hostIn } from './support.ts';
 import type { Tab } from './tab.ts';
 
 const OWN_SCHEMES = /^(https?|file|data|blob|about|javascript|webkit-pdfjs-viewer):/i;
-const MAX_HOPS = 30;
 const MIDDLE_BUTTON = 2;
 
 const CERTIFICATE_PROBLEMS: [Gio.TlsCertificateFlags, string][] = [
@@ -33,10 +32,7 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
 
   view.connect('load-changed', (_: unknown, event: WebKit.LoadEvent) => {
     if (event === WebKit.LoadEvent.STARTED) {
-      tab.hops = [tab.url];
       tab.report({ type: 'load', load: {} });
-    } else if (event === WebKit.LoadEvent.REDIRECTED) {
-      tab.hops = [...tab.hops.slice(-MAX_HOPS), tab.url];
     } else if (event === WebKit.LoadEvent.COMMITTED) {
       tab.recentDocuments = [...tab.recentDocuments.slice(-2), tab.url];
       const response = view.get_main_resource()?.get_response();

@@ -1,6 +1,7 @@
 /** A page as a file. */
+import System from 'system';
 import { GLib, Gtk, WebKit } from './gi.ts';
-import { finished } from './support.ts';
+import { finished, Timer } from './support.ts';
 
 const MARGIN_MM = 10;
 
@@ -10,8 +11,8 @@ export async function snapshot(view: WebKit.WebView, path: string): Promise<void
     (result) => view.get_snapshot_finish(result),
   );
   surface.writeToPNG(path);
-  // Otherwise its pixels wait for the garbage collector, which can't see their size.
-  surface.finish();
+  // The collector can't see the size of its pixels, and would leave them for long.
+  new Timer().set(0, System.gc);
 }
 
 export function printToFile(view: WebKit.WebView, path: string): Promise<void> {

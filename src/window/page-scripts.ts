@@ -1,5 +1,7 @@
 /** The scripts that run in every frame before the page's own, and the way back from them. */
-import { HANDOVER_EVENT } from '../common/page-messages.ts';
+
+import { CHOOSER_EVENT, HANDOVER_EVENT } from '../common/page-messages.ts';
+import { chooseFiles } from './file-chooser.ts';
 import { WebKit } from './gi.ts';
 import { hostIn } from './support.ts';
 import type { Tab } from './tab.ts';
@@ -7,13 +9,13 @@ import type { Tab } from './tab.ts';
 /** Pages can't see into this world, so they can neither reach the message handler nor forge their address. */
 const WORLD = 'mcp-browser';
 const MAX_MESSAGE_CHARS = 4_000_000;
-const RELAY = `addEventListener('${HANDOVER_EVENT}', ({ detail }) => {
+const RELAY = `for (const name of ${JSON.stringify([HANDOVER_EVENT, CHOOSER_EVENT])}) addEventListener(name, ({ detail }) => {
   if (typeof detail !== 'string' || detail.length > ${MAX_MESSAGE_CHARS}) return;
   let view;
   try { view = top.viewId; } catch {}
   const page = /^(about|data):/.test(location.href) && origin.startsWith('http') ? origin : location.href;
   const site = [...location.ancestorOrigins].at(-1) ?? location.href;
-  webkit.messageHandlers.relay.postMessage(JSON.stringify({ view, site, page: page.slice(0, 2000), events: detail }));
+  webkit.messageHandlers.relay.postMessage(JSON.stringify({ name, view, site, page: page.slice(0, 2000), detail }));
 }, true)`;
 
 /** One for all tabs: WebKit gives a popup its opener's anyway, so a message has to say where it is from. */
@@ -24,8 +26,10 @@ export function pageScripts(pageScript: string, tabs: () => Tab[]): WebKit.UserC
   manager.add_script(WebKit.UserScript.new(pageScript, ...everywhere, null, null));
   manager.register_script_message_handler_in_world('relay', WORLD);
   manager.connect('script-message-received::relay', (_, message: WebKit.JavascriptResult) => {
-    const { view, site, page, events } = JSON.parse(message.get_js_value().to_string());
-    senderOf(tabs(), view, site)?.report({ type: 'page-events', page, events });
+    const { name, view, site, page, detail } = JSON.parse(message.get_js_value().to_string());
+    const tab = senderOf(tabs(), view, site);
+    if (tab && name === CHOOSER_EVENT) chooseFiles(tab, page, detail === 'many');
+    else tab?.report({ type: 'page-events', page, events: detail });
   });
   return manager;
 }

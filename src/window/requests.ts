@@ -1,7 +1,6 @@
 /** Every request of a tab, as the engine saw it. The daemon masks what it keeps. */
 import type { RequestEntry } from '../common/page-messages.ts';
 import type { GLib, Soup, WebKit } from './gi.ts';
-import { hostIn } from './support.ts';
 import type { Tab } from './tab.ts';
 
 /** By what the request says that it is for, or accepts. The names are those of resource timing. */
@@ -19,8 +18,10 @@ let made = 0;
 
 export function followRequests(tab: Tab): void {
   tab.view.connect('resource-load-started', (_: unknown, resource: WebKit.WebResource, request: WebKit.URIRequest) => {
-    if (!hostIn(request.get_uri()) || request.get_uri().startsWith('blob:')) return;
     const isDocument = resource === tab.view.get_main_resource();
+    // The browser asks every site for its icon, which is none of the page's doing.
+    if (!/^https?:/.test(request.get_uri()) || (!isDocument && request.get_uri().endsWith('/favicon.ico'))) return;
+    if (isDocument) tab.hops = [];
     let hop = startHop(tab, request, isDocument);
     resource.connect('sent-request', (_, next: WebKit.URIRequest, redirect: WebKit.URIResponse | null) => {
       if (!redirect) return;
@@ -38,6 +39,7 @@ export function followRequests(tab: Tab): void {
 function startHop(tab: Tab, request: WebKit.URIRequest, isDocument: boolean) {
   const key = `engine.${++made}`;
   const url = request.get_uri().slice(0, 4000);
+  if (isDocument) tab.hops.push(url);
   const headers = request.get_http_headers();
   const purpose = headers?.get_one('sec-fetch-dest') ?? headers?.get_one('accept');
   const kind = isDocument ? 'document' : kindOf(purpose);

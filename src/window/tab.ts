@@ -37,7 +37,7 @@ export class Tab {
     view.show();
     for (const property of ['uri', 'title', 'zoom-level']) {
       view.connect(`notify::${property}`, () => {
-        report({ type: 'state', state: { url: this.url, title: view.title ?? '', zoom: view.zoom_level } });
+        this.reportState();
         onChange();
       });
     }
@@ -74,6 +74,13 @@ export class Tab {
 
   get hadOwnerInput(): boolean {
     return this.timers.ownerInput.isSet;
+  }
+
+  reportState(): void {
+    const { title, zoom_level: zoom } = this.view;
+    const dpi = this.view.get_screen().get_resolution();
+    const textScale = dpi > 0 && Math.abs(dpi / 96 - 1) > 0.02 ? dpi / 96 : 1;
+    this.report({ type: 'state', state: { url: this.url, title: title ?? '', zoom, scale: zoom * textScale } });
   }
 
   noteOwnerInput(): void {

@@ -118,6 +118,7 @@ export class Tabs {
     this.all.push(tab);
     this.front ??= tab;
     tab.report({ type: 'opened', opener: opener?.id, isOwners });
+    tab.reportState();
     this.onChange();
     return tab;
   }

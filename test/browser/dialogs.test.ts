@@ -1,5 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { hasOwnWindow } from '../support/engine.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
@@ -12,7 +13,7 @@ test('a dialog is reported, holds other calls up, and is accepted only with perm
   await browser.open(PAGE);
   expect(await agent.call('click', { selector: '#ask' })).toMatch(/^clicked\ndialog: a confirm "Delete it\?" is open/);
   expect(await agent.error('read_text')).toMatch(/^dialog_open: .*"Delete it\?"/);
-  expect(await agent.error('new_tab')).toMatch(/^dialog_open/);
+  if (!hasOwnWindow) expect(await agent.error('new_tab')).toMatch(/^dialog_open/);
   expect(await agent.json('list_tabs')).toHaveLength(1);
   expect(await agent.json('dialog')).toEqual({
     open: { type: 'confirm', text: 'Delete it?' },
@@ -60,7 +61,7 @@ test('an alert needs no permission, and a dialog during the load can be answered
   expect(await agent.call('read_text')).toBe('After');
 });
 
-test('a dialog in a tab that the browser has left is dismissed, and recorded', async () => {
+test('a dialog in a tab that the browser has left waits where it can be reached, and is dismissed elsewhere', async () => {
   const { agent, site } = browser;
   const signal = site.held('/signal');
   await browser.open('<p>Waiting');
@@ -68,6 +69,11 @@ test('a dialog in a tab that the browser has left is dismissed, and recorded', a
   await agent.evaluate(`void fetch('/signal').then(() => fetch('/answered?' + confirm('Still there?')))`);
   await agent.call('new_tab');
   signal.release();
+  if (hasOwnWindow) {
+    await expect.poll(async () => (await agent.json('dialog', { tab: id })).open?.text).toBe('Still there?');
+    expect(await agent.evaluate('1 + 1')).toBe(2);
+    await agent.call('dialog', { tab: id, action: 'dismiss' });
+  }
   await expect.poll(() => site.requestsTo('/answered')).toMatchObject([{ url: '/answered?false' }]);
   expect((await agent.json('dialog', { tab: id })).events.at(-1)).toMatchObject({
     text: 'Still there?',

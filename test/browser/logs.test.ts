@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { hasOwnWindow } from '../support/engine.ts';
 
 const browser = useBrowser();
 const messages = async (args = {}) =>
   (await browser.agent.json('console_logs', args)).map(({ message }: { message: string }) => message);
 
-test('console calls, errors and rejections are kept per tab and across loads, and the late start is told', async () => {
+test('console calls, errors and rejections are kept per tab and across loads, and a late start is told', async () => {
   const { agent, site } = browser;
   const next = site.page('<p>Next');
   await browser.open(`<button id=a onclick="console.info('%s is %d', 'n', 5, { a: [1] }); Promise.reject(new Error('later')); missing()">A</button>
@@ -20,7 +21,7 @@ test('console calls, errors and rejections are kept per tab and across loads, an
     { level: 'rejection', message: 'Error: later' },
     { level: 'warn', message: 'leaving' },
   ]);
-  expect(notes).toContain('missed');
+  expect(notes).toMatch(hasOwnWindow ? /^$/ : /missed/);
   expect(await messages({ level: 'error' })).toHaveLength(2);
   expect(await messages({ limit: 1 })).toEqual(['leaving']);
   expect(await agent.error('console_logs', { level: 'loud' })).toMatch(/^invalid_argument/);
@@ -30,9 +31,9 @@ test('console calls, errors and rejections are kept per tab and across loads, an
 
 test('capture resumes after a navigation that the page starts between calls', async () => {
   const { agent, site } = browser;
-  // The page waits until its console is no longer the one that it started with.
+  // Without an early script, the page waits until its console is no longer the one that it started with.
   const next = site.page(`<script>const first = console.log, timer = setInterval(() => {
-    if (console.log === first) return;
+    if (console.log === first && ${!hasOwnWindow}) return;
     clearInterval(timer); console.log('unattended'); fetch('/logged') }, 10)</script>`);
   const go = site.held('/go');
   await browser.open('<p>Start');

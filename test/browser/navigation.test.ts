@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { STATUS_200 } from '../support/engine.ts';
 import { Site } from '../support/site.ts';
 
 const browser = useBrowser();
@@ -9,7 +10,9 @@ test('navigate takes a bare host, follows redirects, and gives the final URL and
   const end = site.page('<title>The end</title>');
   const scripted = site.page(`<script>location.replace('${end}')</script>`);
   const start = site.route('/redirect', (response) => response.writeHead(302, { location: scripted }).end());
-  expect(await agent.call('navigate', { url: start.replace('http://', '') })).toBe(`url: ${end}\ntitle: The end`);
+  expect(await agent.call('navigate', { url: start.replace('http://', '') })).toBe(
+    `url: ${end}\ntitle: The end${STATUS_200}`,
+  );
   expect(await agent.call('current_url')).toBe(end);
   expect(await agent.call('current_title')).toBe('The end');
 });
@@ -29,7 +32,7 @@ test('back, forward and reload move through documents and through routes within 
   );
   expect(await agent.call('click', { selector: 'button' })).toMatch(/url: \S+\/route\n.*Routed/s);
   expect(await agent.call('back')).toContain(second);
-  expect(await agent.call('back')).toBe(`url: ${first}\ntitle: First`);
+  expect(await agent.call('back')).toBe(`url: ${first}\ntitle: First${STATUS_200}`);
   expect(await agent.call('forward')).toContain(second);
   await agent.evaluate('window.mark = 1');
   expect(await agent.call('reload')).toContain('title: App');

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { STATUS_200 } from '../support/engine.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 test('a self-signed certificate is refused until the setting accepts it', async () => {
@@ -56,7 +57,7 @@ test('an HTTP Basic prompt is named and leaves the tab usable, and stored creden
   const agent = await (await home.start(['--allow', 'download'])).connect();
 
   const url = `${known.origin}/private`;
-  expect(await agent.call('navigate', { url })).toBe(`url: ${url}\ntitle: `);
+  expect(await agent.call('navigate', { url })).toBe(`url: ${url}\ntitle: ${STATUS_200}`);
   expect(await agent.evaluate('(await fetch("private")).text()')).toBe('<p>Welcome');
   expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('<p>Welcome');
 

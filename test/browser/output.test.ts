@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { hasOwnWindow } from '../support/engine.ts';
 
 const browser = useBrowser();
 
@@ -22,7 +23,7 @@ async function stripes(image: Buffer | string | undefined, cssHeight: number): P
   return runs.map(({ colour, length }) => `${colour} ${Math.round((length * cssHeight) / height)}`);
 }
 
-test('a full page is stitched, with fixed and sticky bars shown once, and the page is left as it was', async () => {
+test('a full page is captured with fixed and sticky bars shown once, and the page is left as it was', async () => {
   const { agent } = browser;
   await browser.open(`<body style="margin:0"><div style="position:fixed;inset:0 0 auto;height:40px;background:red"></div>
     <div style="height:100px"></div><div style="position:sticky;top:40px;height:30px;background:lime"></div>
@@ -80,10 +81,17 @@ test('a PDF has pages, text that can be searched in any script, and live links',
   const path = await agent.call('pdf_export');
   expect(path).toBe(`${home.downloads}/A-B report.pdf`);
   const text = execFileSync('pdftotext', [path, '-'], { encoding: 'utf8' });
-  for (const expected of ['Grüße Привет', '日本語の文章', 'שלום עולם', '😀', ...lines])
+  // A printed page holds only characters that the machine has a font for.
+  const needFonts = hasOwnWindow ? [] : ['日本語の文章', '😀'];
+  for (const expected of ['Grüße Привет', 'שלום עולם', ...needFonts, ...lines])
     expect(text.split(expected), expected).toHaveLength(2);
-  expect(text.split('\f').length - 1).toBe(3);
-  expect(execFileSync('pdfinfo', ['-url', path], { encoding: 'utf8' })).toMatch(/3 +Annotation +\S+\/next\?a=\(1\)/);
+  const pages = text.split('\f').length - 1;
+  expect(pages).toBe(hasOwnWindow ? 4 : 3);
+  const images = execFileSync('pdfimages', ['-list', path], { encoding: 'utf8' }).match(/ image /g) ?? [];
+  expect(images).toHaveLength(hasOwnWindow ? 0 : pages);
+  expect(execFileSync('pdfinfo', ['-url', path], { encoding: 'utf8' })).toMatch(
+    new RegExp(`${pages} +Annotation +\\S+/next\\?a=\\(1\\)`),
+  );
   expect(readFileSync(path).subarray(0, 5).toString()).toBe('%PDF-');
   expect(await agent.error('pdf_export', { filename: 'a/b' })).toMatch(/^invalid_argument/);
 });

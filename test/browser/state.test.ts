@@ -1,5 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { hasOwnWindow } from '../support/engine.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
@@ -40,7 +41,8 @@ test('cookies are set and read back, for the page, another path and another site
   expect(await agent.error('set_cookie', { name: 'a', value: 'x; Secure', domain: 'localhost' })).toMatch(
     /^invalid_argument/,
   );
-  expect(await agent.error('set_cookie', { name: 'a', value: '', domain: 'localhost' })).toMatch(/^unsupported/);
+  const empty = await agent.result('set_cookie', { name: 'a', value: '', domain: 'localhost' });
+  expect(empty.text).toMatch(hasOwnWindow ? /^set$/ : /^unsupported/);
 });
 
 test("the cookies permission goes by the cookie's domain, not by the current tab", async () => {
@@ -97,8 +99,8 @@ test('resize and emulate give what took effect, and name what could not', async 
   const tiny = await agent.json('resize', { width: 100, height: 500 });
   expect(tiny.width).toBe(await agent.evaluate('innerWidth'));
   expect(await agent.json('emulate', { user_agent: 'Robot/1', width: 900, zoom: 2 })).toMatchObject({
-    ...{ user_agent: 'Robot/1', width: 900, height: 500, zoom: 1 },
-    unsupported: [expect.stringContaining('header'), expect.stringContaining('zoom')],
+    ...{ user_agent: 'Robot/1', width: 900, height: 500, zoom: hasOwnWindow ? 2 : 1 },
+    unsupported: hasOwnWindow ? [] : [expect.stringContaining('header'), expect.stringContaining('zoom')],
   });
   await agent.call('reload');
   expect(await agent.evaluate('navigator.userAgent')).toBe('Robot/1');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { STATUS_200 } from '../support/engine.ts';
 
 const browser = useBrowser({ settings: { command_timeout_ms: 3000 } });
 
@@ -7,7 +8,7 @@ test('tabs open, list, switch and close, and closing the last leaves a blank one
   const { agent, site } = browser;
   const first = await browser.open('<title>One</title><script>document.cookie = "kept=1"</script>');
   const second = site.page('<title>Two</title>');
-  expect(await agent.call('new_tab', { url: second })).toBe(`t2\nurl: ${second}\ntitle: Two`);
+  expect(await agent.call('new_tab', { url: second })).toBe(`t2\nurl: ${second}\ntitle: Two${STATUS_200}`);
   expect(await agent.json('list_tabs')).toEqual([
     { id: 't1', url: first, title: 'One', active: false },
     { id: 't2', url: second, title: 'Two', active: true },

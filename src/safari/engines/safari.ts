@@ -34,7 +34,7 @@ function safariEngine(edition: { app: string; browserName: string; driver: strin
       const missing =
         process.platform === 'darwin'
           ? `${driver} is missing. ${ifMissing}`
-          : `${app} and its safaridriver run only on macOS; use --engine minibrowser, or --webdriver-url to reach a Mac.`;
+          : `${app} and its safaridriver run only on macOS; use --engine webkitgtk, or --webdriver-url to reach a Mac.`;
       return [driverPrerequisite(settings, driverPath(settings), missing)];
     },
     prepare: async () => ({ env: process.env, close: async () => {} }),
