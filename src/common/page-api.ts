@@ -186,8 +186,8 @@ export interface PageApi {
   /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
   beginStitching(ref?: number): Box;
   showTile(corner: Point): Tile;
-  /** For drawing it in one piece. False if it is an inner element that scrolls, and not the document. */
-  readyWholeDocument(): boolean;
+  /** For drawing it in one piece. False if only stitching would show it right. */
+  readyWholeDocument(medium: 'screen' | 'print'): boolean;
   endStitching(): void;
 
   nextFrame(): void;

@@ -67,8 +67,10 @@ export async function showTile({ x, y }: Point): Promise<Tile> {
 }
 
 /** Passes over the page once, for what it loads or reveals on scrolling. */
-export async function readyWholeDocument(): Promise<boolean> {
-  if (run?.scroller) return false;
+export async function readyWholeDocument(medium: 'screen' | 'print'): Promise<boolean> {
+  // A snapshot would show such a bar across the middle of the page.
+  const isLowBar = (each: Element) => getComputedStyle(each).position === 'fixed' && isLow(each);
+  if (run?.scroller || (medium === 'screen' && queryAll('*').some(isLowBar))) return false;
   const { scrollHeight } = document.scrollingElement ?? document.documentElement;
   const step = Math.max(innerHeight, scrollHeight / MAX_PASSING_STEPS);
   for (let top = step; top < scrollHeight; top += step) {
@@ -77,11 +79,6 @@ export async function readyWholeDocument(): Promise<boolean> {
   }
   scrollTo({ left: 0, top: 0, behavior: 'instant' });
   await nextFrame();
-  // A bar at the bottom of the viewport belongs at the end of the page.
-  const lowered = { translate: `0 ${scrollHeight - viewportBox().clientHeight}px` };
-  const isFixed = (element: Element) => getComputedStyle(element).position === 'fixed';
-  const bars = queryAll('*').filter((each) => isFixed(each) && isLow(each) && !closest(parentOf(each), isFixed));
-  for (const bar of bars) run?.effects.push(bar.animate([lowered, lowered], { duration: 60_000 }));
   const images = [...document.images].filter(({ complete }) => !complete).map((image) => image.decode());
   await Promise.race([Promise.allSettled(images), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
   return true;

@@ -86,7 +86,7 @@ export class NetworkJournal {
       if (!other || other.method !== start.method || withoutFragment(other.url) !== withoutFragment(start.url))
         continue;
       if (Math.abs(other.startedAt - start.startedAt) > SAME_START_MS) continue;
-      if (source === 'page') Object.assign(other, { kind: start.kind, page: start.page });
+      if (source === 'page') Object.assign(other, start);
       this.single.delete(otherKey);
       this.joined.set(key, otherKey);
       return;

@@ -15,11 +15,7 @@ const MAX_WIDTH_PX = 2400;
 export function exportPdf(page: Page): Promise<Uint8Array> {
   return whileStitching(page, async (whole) => {
     const { print } = page.browser.abilities;
-    if (print && (await canDrawNatively(page))) {
-      // Print lays fixed bars out by itself.
-      await page.top.seen.endStitching();
-      return drawNatively(page, print);
-    }
+    if (print && (await canDrawNatively(page, 'print'))) return drawNatively(page, print);
     const layer = await readLayer(page);
     const pdf = await PDFDocument.create();
     pdf.setTitle(page.tab.title);

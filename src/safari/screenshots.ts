@@ -31,15 +31,15 @@ async function captureWhole(page: Page, whole: Box): Promise<Shot> {
   const { snapshot } = page.browser.abilities;
   const scale = page.tab.shown?.scale ?? 1;
   const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
-  if (!snapshot || !fits || !(await canDrawNatively(page))) return captureArea(page, whole);
+  if (!snapshot || !fits || !(await canDrawNatively(page, 'screen'))) return captureArea(page, whole);
   const png = await drawNatively(page, snapshot);
   return { png, cssWidth: whole.width };
 }
 
 /** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
-export async function canDrawNatively(page: Page): Promise<boolean> {
+export async function canDrawNatively(page: Page, medium: 'screen' | 'print'): Promise<boolean> {
   if (page.scope.access.blocksSites && (await blockedFrameBoxes(page)).length > 0) return false;
-  return page.top.seen.readyWholeDocument();
+  return page.top.seen.readyWholeDocument(medium);
 }
 
 export async function drawNatively(page: Page, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {

@@ -60,7 +60,7 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
 }
 
 /** A load that was stopped, or became a download. */
-export function isNoFailure(error: GLib.Error): boolean {
+function isNoFailure(error: GLib.Error): boolean {
   return (
     error.matches(WebKit.NetworkError, WebKit.NetworkError.CANCELLED) ||
     error.matches(WebKit.PolicyError, WebKit.PolicyError.FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE) ||

@@ -40,6 +40,17 @@ test('a full page is captured with fixed and sticky bars shown once, and the pag
   ]);
 });
 
+test('a full page with no bar at its bottom has images that load on scrolling', async () => {
+  const red = browser.site.file('/red.svg', '<svg xmlns="http://www.w3.org/2000/svg" style="background:red"/>', {
+    'content-type': 'image/svg+xml',
+  });
+  await browser.open(
+    `<body style="margin:0"><div style="height:4000px;background:blue"></div><img loading=lazy src=${red} style="display:block;width:100%;height:100px">`,
+  );
+  const path = await browser.agent.call('screenshot', { full_page: true, filename: 'lazy.png' });
+  expect(await stripes(path, 4100)).toEqual(['blue 4000', 'red 100']);
+});
+
 test('an app that scrolls inside itself is captured whole', async () => {
   await browser.open(
     `<body style="margin:0"><main style="height:100vh;overflow:auto"><div style="height:1500px;background:blue"></div><div style="height:500px;background:red"></div></main>`,
@@ -86,7 +97,7 @@ test('a PDF has pages, text that can be searched in any script, and live links',
   for (const expected of ['Grüße Привет', 'שלום עולם', ...needFonts, ...lines])
     expect(text.split(expected), expected).toHaveLength(2);
   const pages = text.split('\f').length - 1;
-  expect(pages).toBe(hasOwnWindow ? 4 : 3);
+  expect(pages).toBe(hasOwnWindow ? 5 : 3);
   const images = execFileSync('pdfimages', ['-list', path], { encoding: 'utf8' }).match(/ image /g) ?? [];
   expect(images).toHaveLength(hasOwnWindow ? 0 : pages);
   expect(execFileSync('pdfinfo', ['-url', path], { encoding: 'utf8' })).toMatch(

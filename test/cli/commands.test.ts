@@ -10,7 +10,7 @@ describe('with a daemon', () => {
   const call = (tool: string, args: object = {}) => t.home.run(['call', tool, JSON.stringify(args)]);
 
   test('status and doctor describe it', async () => {
-    expect((await t.home.run(['status'])).stdout).toMatch(/minibrowser [\d.]+, open, 1 tab\nclients +1\n/);
+    expect((await t.home.run(['status'])).stdout).toMatch(/webkitgtk [\d.]+, open, 1 tab\nclients +1\n/);
     const status = JSON.parse((await t.home.run(['status', '--json'])).stdout);
     expect(status).toMatchObject({ running: true, url: t.daemon.url, pid: t.daemon.program.child.pid });
     expect(await t.home.run(['doctor'])).toMatchObject({ code: 0, stdout: expect.stringContaining(t.daemon.url) });
@@ -59,7 +59,7 @@ describe('without one', () => {
   test('doctor opens a browser, and closes it again', async () => {
     const home = scratchHome();
     const { code, stdout } = await home.run(['doctor', '--port', '0']);
-    expect(stdout).toMatch(/ok +browser +minibrowser [\d.]+ opened a session/);
+    expect(stdout).toMatch(/ok +browser +webkitgtk [\d.]+ opened a session/);
     expect([code, processesOf(home)]).toEqual([0, []]);
   });
 

@@ -21,7 +21,7 @@ test.for(Object.entries(STOPS))('%s in the middle of a call leaves no process', 
   const daemon = await home.start();
   void (await daemon.connect()).result('navigate', { url: site.held('/slow').url }).catch(() => {});
   await expect.poll(() => site.requestsTo('/slow')).toHaveLength(1);
-  expect(namesOf(home)).toEqual(expect.arrayContaining(['Xvfb', 'WebKitWebDriver', 'MiniBrowser']));
+  expect(namesOf(home)).toEqual(expect.arrayContaining(['Xvfb', 'WebKitWebDriver', 'gjs']));
   await stop(daemon, home);
   expect(await daemon.program.exited).toBe(0);
   expect(namesOf(home)).toEqual([]);
@@ -39,7 +39,7 @@ test('the browser opens unasked, on loopback, in a display that needs its author
     new Set(['0100007F', '00000000000000000000000001000000']),
   );
 
-  const { DISPLAY, XAUTHORITY } = processesOf(home).find(({ name }) => name === 'MiniBrowser')?.env ?? {};
+  const { DISPLAY, XAUTHORITY } = processesOf(home).find(({ name }) => name === 'gjs')?.env ?? {};
   expect(statSync(XAUTHORITY).mode & 0o777).toBe(0o600);
   expect(await isAdmitted(DISPLAY, readFileSync(XAUTHORITY).subarray(-16))).toBe(true);
   expect(await isAdmitted(DISPLAY)).toBe(false);

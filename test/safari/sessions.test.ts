@@ -36,7 +36,7 @@ test('--headless is refused', async () => {
 
 test('away from a Mac, each call says that Safari needs one', async () => {
   const agent = await (await scratchHome().start(['--engine', 'safari'])).connect();
-  expect(await agent.error('current_url')).toMatch(/only on macOS; use --engine minibrowser/);
+  expect(await agent.error('current_url')).toMatch(/only on macOS; use --engine webkitgtk/);
 });
 
 test('safari-preview asks for its own browser, and `stop` deletes the session', async () => {
