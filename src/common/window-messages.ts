@@ -25,6 +25,8 @@ export interface ViewState {
   scale: number;
 }
 
+export type Region = 'viewport' | 'document';
+
 export interface Attendance {
   agent: string;
   isActing: boolean;
@@ -49,7 +51,7 @@ export interface WindowApi {
   answerDialog(view: ViewId, accepts: boolean, text: string | null): void;
 
   /** These three write the file at `path`. */
-  snapshot(view: ViewId, path: string): void;
+  snapshot(view: ViewId, path: string, region: Region): void;
   print(view: ViewId, path: string): void;
   /** Answers once the file is whole. */
   saveDownload(download: number, path: string): void;

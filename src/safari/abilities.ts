@@ -1,6 +1,6 @@
 /** What an engine can do beyond plain WebDriver. Code asks whether an ability is there, never which engine it is on. */
 import type { Cookie } from '../common/cookie.ts';
-import type { Attendance, ShownDialog, ViewEvent } from '../common/window-messages.ts';
+import type { Attendance, Region, ShownDialog, ViewEvent } from '../common/window-messages.ts';
 import type { HeldDownloads } from './held-downloads.ts';
 import type { Size } from './images.ts';
 
@@ -19,8 +19,8 @@ export interface Abilities {
   downloads?: HeldDownloads;
   /** A PDF with real text and vector graphics. */
   print?(handle: string): Promise<Buffer>;
-  /** A PNG of the whole document. */
-  snapshot?(handle: string): Promise<Buffer>;
+  /** A PNG, painted for the occasion, so never a stale frame. */
+  snapshot?(handle: string, region: Region): Promise<Buffer>;
   /** For the header and for scripts. Null goes back to the engine's own. */
   setUserAgent?(handle: string, userAgent: string | null): Promise<void>;
   setZoom?(handle: string, zoom: number): Promise<void>;

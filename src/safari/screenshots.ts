@@ -32,7 +32,7 @@ async function captureWhole(page: Page, whole: Box): Promise<Shot> {
   const scale = page.tab.shown?.scale ?? 1;
   const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
   if (!snapshot || !fits || !(await canDrawNatively(page, 'screen'))) return captureArea(page, whole);
-  const png = await drawNatively(page, snapshot);
+  const png = await drawNatively(page, (handle) => snapshot(handle, 'document'));
   return { png, cssWidth: whole.width };
 }
 
@@ -60,7 +60,10 @@ export async function captureViewport(page: Page): Promise<Shot> {
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
   const forbidden = scope.access.blocksSites ? await blockedFrameBoxes(page) : [];
-  const png = Buffer.from(await page.command((driver) => driver.takeScreenshot()), 'base64');
+  const { snapshot } = page.browser.abilities;
+  const png = snapshot
+    ? await page.withHandle((handle) => snapshot(handle, 'viewport'))
+    : Buffer.from(await page.command((driver) => driver.takeScreenshot()), 'base64');
   // The tab may have moved on to a blocked page meanwhile.
   if (scope.access.blocksSites) await top.current.viewport();
   return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };

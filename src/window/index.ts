@@ -60,7 +60,7 @@ await link.serve({
     zooms.applyTo(tab);
   },
   answerDialog: (view, accepts, text) => tabs.withId(view).answerDialog?.(accepts, text),
-  snapshot: (view, path) => snapshot(tabs.withId(view).view, path),
+  snapshot: (view, path, region) => snapshot(tabs.withId(view).view, path, region),
   print: (view, path) => printToFile(tabs.withId(view).view, path),
   saveDownload: (download, path) => downloads.save(download, path),
   cancelDownload: (download) => downloads.cancel(download),

@@ -1,18 +1,25 @@
 /** A page as a file. */
+
 import System from 'system';
+import type { Region } from '../common/window-messages.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
 import { finished, Timer } from './support.ts';
 
 const MARGIN_MM = 10;
+const COLLECT_AFTER_MS = 300;
 
-export async function snapshot(view: WebKit.WebView, path: string): Promise<void> {
+const collection = new Timer();
+
+export async function snapshot(view: WebKit.WebView, path: string, region: Region): Promise<void> {
+  const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
   const surface = await finished(
-    (done) => view.get_snapshot(WebKit.SnapshotRegion.FULL_DOCUMENT, WebKit.SnapshotOptions.NONE, null, done),
+    (done) =>
+      view.get_snapshot(region === 'document' ? FULL_DOCUMENT : VISIBLE, WebKit.SnapshotOptions.NONE, null, done),
     (result) => view.get_snapshot_finish(result),
   );
   surface.writeToPNG(path);
   // The collector can't see the size of its pixels, and would leave them for long.
-  new Timer().set(0, System.gc);
+  collection.set(COLLECT_AFTER_MS, System.gc);
 }
 
 export function printToFile(view: WebKit.WebView, path: string): Promise<void> {

@@ -10,7 +10,7 @@ import { WindowLink } from '../own-window/link.ts';
 import { OwnWindow } from '../own-window/own-window.ts';
 import { pageBundle } from '../page-script.ts';
 import type { Engine } from './engine.ts';
-import { onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
+import { isHeadless, onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
 
 const BINDINGS = 'WebKit2-4.1.typelib';
 /** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
@@ -61,8 +61,13 @@ export const webkitgtk: Engine = {
     const args = ['--module', bundlePath('window'), link.socketPath];
     return {
       ...desktop,
-      // Graphics drivers and fonts keep caches of their own.
-      env: { ...desktop.env, XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache') },
+      env: {
+        ...desktop.env,
+        // Graphics drivers and fonts keep caches of their own.
+        XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
+        // Xvfb has no GPU, and compositing through an emulated one is slow and large.
+        ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
+      },
       capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
       abilities: (session) => window.abilities(session),
       fatalOutput: /cannot open display|Failed to open display|Gjs-CRITICAL.*(Module|Script) \S+ threw/i,

@@ -52,8 +52,8 @@ export class OwnWindow {
       },
       ...(this.options.storesProfile && { storedProfile: { forget: (site) => link.call('forgetSite', site) } }),
       downloads: { held: () => [...this.downloads.values()] },
-      print: (handle) => this.throughFile('print', handle),
-      snapshot: (handle) => this.throughFile('snapshot', handle),
+      print: (handle) => this.throughFile(handle, (view, path) => link.call('print', view, path)),
+      snapshot: (handle, region) => this.throughFile(handle, (view, path) => link.call('snapshot', view, path, region)),
       setUserAgent: async (handle, userAgent) => link.call('setUserAgent', await this.view(handle), userAgent),
       setZoom: async (handle, zoom) => link.call('setZoom', await this.view(handle), zoom),
     };
@@ -112,10 +112,10 @@ export class OwnWindow {
     return join(this.options.scratch, randomUUID());
   }
 
-  private async throughFile(method: 'print' | 'snapshot', handle: string): Promise<Buffer> {
+  private async throughFile(handle: string, write: (view: ViewId, path: string) => Promise<void>): Promise<Buffer> {
     const path = this.scratchPath();
     try {
-      await this.link.call(method, await this.view(handle), path);
+      await write(await this.view(handle), path);
       return await readFile(path);
     } finally {
       await rm(path, { force: true });
