@@ -9,7 +9,7 @@ import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from '.
 import { confirm, print, printJson } from './terminal.ts';
 
 const APPLIES_AT_ONCE =
-  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|download_proxy.*)$/;
+  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|login_groups|download_proxy.*)$/;
 
 export function get(key: string | undefined, options: { json?: boolean }): void {
   if (isHttpCredentialsKey(key)) {
@@ -33,7 +33,8 @@ export async function set(key: string, text: string | undefined, options: { yes?
   const paths = resolvePaths();
   const path = parseKey(key);
   const [name] = path;
-  const value = text === undefined || (path.length > 1 && !text.startsWith('{')) ? text : valueFromText(name, text);
+  const isRuling = path.length > 1 && name !== 'login_groups';
+  const value = text === undefined || (isRuling && !text.startsWith('{')) ? text : valueFromText(name, text);
   const { before, after } = editSettings(paths.settings, path, value);
   // What a broken file meant is unknown, so any change to its policy may loosen it.
   if ((before ? loosens(before, after) : APPLIES_AT_ONCE.test(name)) && !options.yes) {
@@ -53,7 +54,7 @@ export async function set(key: string, text: string | undefined, options: { yes?
 function parseKey(key: string): [SettingName, ...string[]] {
   const [first = '', ...rest] = key.split('.');
   const name = SETTING_NAMES.find((each) => each === first.replaceAll('-', '_'));
-  if (!name || (rest.length > 0 && name !== 'permissions' && name !== 'sites')) {
+  if (!name || (rest.length > 0 && !['permissions', 'sites', 'login_groups'].includes(name))) {
     throw new UsageError(`There is no setting "${key}"; there are: ${SETTING_NAMES.join(', ')}, http_credentials.`);
   }
   const last = rest.at(-1) ?? '';

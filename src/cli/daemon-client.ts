@@ -9,7 +9,15 @@ import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 
 const STARTING_WAIT_MS = 10_000;
-const ANSWER_WAIT_MS = { status: 5000, stop: 5000, reloadToken: 65_000, call: 60_000 };
+const ANSWER_WAIT_MS = {
+  status: 5000,
+  stop: 5000,
+  reloadToken: 65_000,
+  call: 60_000,
+  listLogins: 5000,
+  importLogins: 65_000,
+  forgetLogin: 65_000,
+};
 
 export const NOT_RUNNING = 'The daemon is not running; start it with "mcp-browser start".';
 

@@ -104,6 +104,25 @@ function buildProgram(): Command {
   managed('uninstall', 'stop the service and remove it');
   managed('status', 'show whether it is installed and loaded').option(...JSON_OPTION);
 
+  const cookies = program.command('cookies').description('bring in, list and forget saved logins');
+  cookies
+    .command('import')
+    .description('take logins from a Netscape cookies.txt or a Playwright storage state')
+    .argument('<file>')
+    .option('--domain <domains...>', 'only these domains and their subdomains')
+    .option(...JSON_OPTION)
+    .action(async (file, options) => (await import('./cookies.ts')).importFile(file, options));
+  cookies
+    .command('list')
+    .description('list the sites with a saved login')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./cookies.ts')).list(options));
+  cookies
+    .command('forget')
+    .description("remove a site's saved login")
+    .argument('<site>')
+    .action(async (site) => (await import('./cookies.ts')).forget(site));
+
   const config = program.command('config').description('read and change the settings');
   config
     .command('get')

@@ -73,3 +73,14 @@ export function withLogin(url: URL, login: string | undefined): URL {
   const [username = '', password = ''] = login?.split(/:(.*)/s).map(encodeURIComponent) ?? [];
   return Object.assign(new URL(url), { username, password });
 }
+
+/** Reads `example.com`, `localhost:3000` or a whole URL, as the owner types them. */
+export function webAddressIn(text: string): URL | undefined {
+  const bare = text.trim().replace(/^\*?\./, '');
+  try {
+    const url = parseAddress(/^[\w-]+$/.test(bare) ? `http://${bare}` : bare, 'data:,%s');
+    return isWebUrl(url) ? url : undefined;
+  } catch {
+    return undefined;
+  }
+}

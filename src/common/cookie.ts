@@ -10,3 +10,12 @@ export interface Cookie {
   /** Epoch seconds. Undefined for a session cookie. */
   expiry?: number | undefined;
 }
+
+/** A browser holds one cookie for each key. */
+export function cookieKey({ name, domain, path }: Cookie): string {
+  return `${domain}\t${path}\t${name}`;
+}
+
+export function hasExpired({ expiry }: Cookie): boolean {
+  return expiry !== undefined && expiry * 1000 <= Date.now();
+}

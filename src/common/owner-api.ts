@@ -25,9 +25,25 @@ export interface DaemonStatus {
   browser: BrowserStatus;
 }
 
+export interface LoginSummary {
+  /** A registrable domain, or a host that has none. */
+  site: string;
+  hosts: string[];
+  cookies: number;
+  storageItems: number;
+  /** When it last changed. */
+  savedAt: string;
+}
+
+/** A refusal names its cause and the fix. */
+export type LoginsAnswer<Result> = { result: Result } | { refusal: string };
+
 export const OWNER_ROUTES = {
   status: '/owner/status',
   call: '/owner/call',
   reloadToken: '/owner/token/reload',
   stop: '/owner/stop',
+  listLogins: '/owner/logins/list',
+  importLogins: '/owner/logins/import',
+  forgetLogin: '/owner/logins/forget',
 } as const;

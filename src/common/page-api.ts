@@ -79,12 +79,14 @@ export interface DocumentStatus {
   /** The address before any `pushState`. */
   loadedFrom: string;
   userAgent: string;
+  hasPostForm: boolean;
   /** The text of the browser's own error page. */
   failure?: string;
 }
 
 export type Aim =
-  { point: Point; center: Point; endlesslyAnimated: boolean; hasNativeList: boolean } | { problem: string };
+  | { point: Point; center: Point; endlesslyAnimated: boolean; hasNativeList: boolean; link?: string | undefined }
+  | { problem: string };
 
 export interface AimOptions {
   mustBeEnabled: boolean;
@@ -225,6 +227,10 @@ export interface PageApi {
 
   /** Gives the entries that `key` names after the operation, or all of them for null. */
   storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];
+  /** localStorage, without `items` if it still has the known digest. Null where the document has none. */
+  readStorage(maxChars: number, knownDigest?: string): { digest: string; items?: [string, string][] } | null;
+  /** False where the document has no localStorage. */
+  fillStorage(items: [string, string][]): boolean;
   writeDocument(html: string): void;
   evaluation(id: number): Evaluation;
 }

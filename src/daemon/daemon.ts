@@ -8,6 +8,7 @@ import { Gate } from '../gate/gate.ts';
 import { Browser } from '../safari/browser.ts';
 import { releaseWhenIdle } from '../safari/idle-release.ts';
 import { startPatrol } from '../safari/patrol.ts';
+import type { Scope } from '../safari/scope.ts';
 import { followTabs } from '../safari/tab-events.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
@@ -16,11 +17,13 @@ import { DownloadsFolder } from '../store/downloads-folder.ts';
 import { readHttpLogins } from '../store/http-logins.ts';
 import { makePrivateFolder, type Paths } from '../store/paths.ts';
 import { VERSION } from '../store/product.ts';
+import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
+import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { ownerRoutes } from './owner-routes.ts';
 import { StatusStreams } from './status-streams.ts';
@@ -68,7 +71,11 @@ async function serve(
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
   const httpLogins = readHttpLogins(secrets);
   const counters = new Counters(paths.counters);
-  const browser = new Browser({ settings, paths, counters, loginFor: (origin) => httpLogins.get(origin) });
+  const ownScope = (signal: AbortSignal): Scope => pipeline.ownScope(signal);
+  const logins = settings.ephemeral
+    ? undefined
+    : { store: new SavedLogins(paths, secrets, warn), scope: ownScope, warn };
+  const browser = new Browser({ settings, paths, counters, logins, loginFor: (origin) => httpLogins.get(origin) });
   const tools = catalog(settings.tools);
   const pipeline = new Pipeline({
     tools,
@@ -104,6 +111,7 @@ async function serve(
   acceptEmptyJson(app);
   mcp.register(app);
   ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
+  loginRoutes(app, browser.logins);
   address.port = await listen(app, settings.port);
   try {
     // Only now, so that a start which fails leaves registered clients working.
@@ -114,7 +122,7 @@ async function serve(
     throw error;
   }
   const stopping = new AbortController();
-  const scope = () => pipeline.ownScope(stopping.signal);
+  const scope = () => ownScope(stopping.signal);
   browser.onLaunch = (launch) => followTabs(browser, launch, scope);
   const stopPatrol = startPatrol(browser, scope);
   const { lazy, idle_ms: idleMs } = settings;

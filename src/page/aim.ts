@@ -37,11 +37,14 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const motion = motionOf(first);
   if (motion === 'passing') return { problem: `${mention(element)} is still moving` };
 
+  const anchor = closest(element, (each) => each instanceof HTMLAnchorElement);
+  const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
   for (const block of [undefined, ...ALIGNMENTS]) {
     for (const surface of surfaces) {
       if (block) (imageUnder(surface) ?? surface).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
-      if (point) return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless', hasNativeList };
+      if (point)
+        return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless', hasNativeList, link };
     }
   }
   first.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });

@@ -13,6 +13,7 @@ import { bounds, boundsThroughFrame } from './geometry.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './inspection.ts';
 import { expectInput, landing } from './landing.ts';
 import { status } from './lifecycle.ts';
+import { fillStorage, readStorage } from './login-storage.ts';
 import { markup } from './markup.ts';
 import { nextFrame } from './natives.ts';
 import { outline } from './outline.ts';
@@ -107,6 +108,8 @@ export const api: Implementation = {
   textLayer,
   markup,
   storage,
+  readStorage,
+  fillStorage,
   writeDocument,
   evaluation,
 };

@@ -37,6 +37,7 @@ export function status(): DocumentStatus {
     documentUrl: document.URL,
     loadedFrom: performance.getEntriesByType('navigation')[0]?.name ?? location.href,
     userAgent: navigator.userAgent,
+    hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
     ...counts,
     ...(failure ? { failure } : {}),
   };

@@ -9,6 +9,7 @@ import type { Abilities } from './abilities.ts';
 import type { Engine } from './engines/engine.ts';
 import { chooseEngine } from './engines/index.ts';
 import { type Launch, launch } from './launch.ts';
+import { type LoginOptions, Logins } from './logins/logins.ts';
 import { RefLedger } from './ref-ledger.ts';
 import { Tabs } from './tabs.ts';
 import { Queue } from './waiting.ts';
@@ -23,6 +24,8 @@ export interface BrowserOptions {
   counters: Counters;
   /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
   loginFor(origin: string): string | undefined;
+  /** Undefined under `--ephemeral`. */
+  logins: LoginOptions | undefined;
 }
 
 /** The life of the one browser: opened when it is needed, opened again after it is lost, closed at the end. */
@@ -35,6 +38,7 @@ export class Browser {
   onLaunch: (launch: Launch) => void = () => {};
   readonly tabs: Tabs;
   readonly refs: RefLedger;
+  readonly logins: Logins;
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
   readonly windows = new Queue();
   /** There is one pointer for all tabs, and a drag holds its button down over several commands. */
@@ -54,6 +58,7 @@ export class Browser {
     this.engine.validate(options.settings);
     this.tabs = new Tabs(options.counters);
     this.refs = new RefLedger(options.counters);
+    this.logins = new Logins(this, options.logins);
   }
 
   get launch(): Launch | undefined {
@@ -100,12 +105,14 @@ export class Browser {
   lose(lost: Launch, notice = 'The browser was restarted.'): void {
     if (this.running !== lost) return;
     this.running = undefined;
+    this.logins.detach();
     this.visitedOrigins.clear();
     this.httpLogins.clear();
     this.stopping = lost.stop().catch(() => {});
+    const loss = this.logins.areKept ? 'Saved logins are kept, but its history' : 'Its cookies, history';
     for (const tab of this.tabs.all) {
       if (tab.handle && tab.url !== 'about:blank') {
-        tab.notices.add(`${notice} Its cookies, history and what was typed are gone, and old refs are stale.`);
+        tab.notices.add(`${notice} ${loss} and what was typed are gone, and old refs are stale.`);
       }
       tab.loseWindow();
     }
@@ -114,6 +121,7 @@ export class Browser {
   async close(): Promise<void> {
     this.shutdown.abort();
     await this.opening?.catch(() => {});
+    await this.logins.flush();
     if (this.running) this.lose(this.running);
     await this.stopping;
   }
@@ -123,6 +131,7 @@ export class Browser {
     let started: Launch | undefined;
     try {
       started = await launch(this.engine, this.options.settings, this.options.paths, this.shutdown.signal);
+      await this.logins.attach(started);
       const [handle] = await started.session.windowHandles();
       // After a restart, the first window waits for the first tab that is used.
       if (this.tabs.all.length === 0) this.tabs.add(handle);
@@ -130,6 +139,7 @@ export class Browser {
       this.onLaunch(started);
       await started.abilities.tabStrip?.identify(handle ? [handle] : []);
     } catch (error) {
+      this.logins.detach();
       await started?.stop();
       const count = (this.failure?.count ?? 0) + 1;
       const problem = started ? `The browser ended as it opened (${driverMessage(error)}).` : messageOf(error);

@@ -10,7 +10,10 @@ import { ensureWindow } from './windows.ts';
  * only redirected, HttpOnly cookies on any path, IndexedDB and caches.
  */
 export async function clearSession(browser: Browser, scope: Scope): Promise<void> {
+  // One that is still opening would come with the saved cookies.
+  if (browser.status().state === 'starting') await browser.open();
   if (browser.launch) browser.lose(browser.launch);
+  browser.logins.clear();
   await browser.open();
   for (const tab of browser.tabs.all) {
     const page = new Page(browser, tab, scope);
@@ -21,6 +24,7 @@ export async function clearSession(browser: Browser, scope: Scope): Promise<void
       // Loading the page again may have set some anew.
       await page.command((driver) => driver.deleteAllCookies());
       for (const kind of ['local', 'session'] as const) await page.top.current.storage(kind, 'clear', null, null);
+      browser.logins.pages?.noteChange(url);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       scope.remarks.push(`Tab ${tab.id} did not load again (${error.code}).`);

@@ -8,14 +8,14 @@ import type { Page } from './page.ts';
 import { inHelperWindow } from './windows.ts';
 
 /** Small, harmless and seldom redirected. A 404 serves as well. */
-const INERT_NAME = 'robots.txt';
+export const INERT_NAME = 'robots.txt';
 const HELPER_LOAD_MS = 10_000;
 
 export function isWithinDomain(host: string, domain: string): boolean {
   return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);
 }
 
-function isWithinPath(path: string, cookiePath: string): boolean {
+export function isWithinPath(path: string, cookiePath: string): boolean {
   return `${path}/`.startsWith(cookiePath.endsWith('/') ? cookiePath : `${cookiePath}/`);
 }
 
@@ -50,22 +50,27 @@ export async function cookiesFor(page: Page, url: URL): Promise<Cookie[]> {
 }
 
 /** `url` is an address that the cookie applies to. Gives the cookie as the browser kept it. */
-export async function storeCookie(page: Page, url: URL, wanted: Cookie): Promise<Cookie | undefined> {
+export async function storeCookie(page: Page, url: URL, cookie: Cookie): Promise<Cookie | undefined> {
   const { cookieJar } = page.browser.abilities;
   if (cookieJar) {
-    await cookieJar.set([wanted]);
-    return (await cookieJar.all()).find((kept) => isSameCookie(kept, wanted));
+    await cookieJar.set([cookie]);
+    return (await cookieJar.all()).find((kept) => isSameCookie(kept, cookie));
   }
-  const { domain, expiry, ...cookie } = wanted;
   const isNear = (here: URL) => here.origin === url.origin && isWithinPath(here.pathname, cookie.path);
   const place = new URL(url.origin);
   place.pathname = cookie.path.replace(/\/?$/, '/');
   return visiting(page, place, isNear, async (there) => {
-    // Given a domain, the driver puts a dot before it. So a host-only cookie is sent without.
-    const given = { ...cookie, ...(domain.startsWith('.') && { domain }), ...(expiry !== undefined && { expiry }) };
-    await there.command((driver) => driver.addCookie(given));
-    return (await cookiesOfPage(there)).find((kept) => isSameCookie(kept, wanted));
+    await addCookie(there, cookie);
+    page.browser.logins.pages?.noteChange(place);
+    return (await cookiesOfPage(there)).find((kept) => isSameCookie(kept, cookie));
   });
+}
+
+/** Sets a cookie from the page that the tab shows. */
+export async function addCookie(page: Page, { domain, expiry, ...cookie }: Cookie): Promise<void> {
+  // Given a domain, the driver puts a dot before it. So a host-only cookie is sent without.
+  const given = { ...cookie, ...(domain.startsWith('.') && { domain }), ...(expiry !== undefined && { expiry }) };
+  await page.command((driver) => driver.addCookie(given));
 }
 
 async function visiting<Result>(
@@ -74,6 +79,7 @@ async function visiting<Result>(
   isNear: (here: URL) => boolean,
   use: (there: Page) => Promise<Result>,
 ): Promise<Result> {
+  await page.browser.logins.pages?.prepare(page, url.href);
   // Cookies go by the address that the document was loaded from, whatever it has pushed since.
   const here = parseUrl((await page.top.current.status()).loadedFrom);
   if (here && isWebUrl(here) && isNear(here)) return use(page);

@@ -21,6 +21,7 @@ const MAX_URL_CHARS = 300;
 export async function gatherEvidence(watch: Watch, budget: number): Promise<string[]> {
   const { page, before } = watch;
   await watch.settle();
+  if (await page.browser.logins.pages?.afterAction(watch)) await watch.settle();
   const canCompare = () =>
     before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;
   const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;

@@ -155,6 +155,7 @@ export class Frame {
     if (this.path.length === 0) {
       tab.url = this.url;
       tab.title = clip(String(reply.title), 500);
+      browser.logins.pages?.noteDocument(tab, reply.doc, reply.hadInput);
     }
     return reply;
   }

@@ -24,6 +24,7 @@ export function releaseWhenIdle(browser: Browser, { idleMs, lastCallAt, scope }:
     if (!launch || !isIdle()) return;
     // The owner may be busy in a tab that nothing has looked at, and each tab must come back at its latest address.
     await refreshTabs(browser, scope()).catch(() => {});
+    await browser.logins.flush();
     if (isIdle()) browser.lose(launch, 'The browser was closed while idle, and has opened again.');
   };
   const timer = setInterval(

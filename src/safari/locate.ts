@@ -21,6 +21,8 @@ export interface Aimed extends Located {
   /** In the top document's viewport. */
   point: Point;
   hasNativeList?: boolean;
+  /** Where it leads, if it is a link or lies in one. */
+  link?: string | undefined;
 }
 
 /** The best matches in all frames, and how many there are. A ref gives its element or fails. */
@@ -110,7 +112,7 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
   return hasMoved && !second.endlesslyAnimated
     ? `${name} is still moving`
-    : { ...element, point, hasNativeList: second.hasNativeList };
+    : { ...element, point, hasNativeList: second.hasNativeList, link: second.link };
 }
 
 export async function onScreen(frame: Frame, point: Point): Promise<Point | string> {

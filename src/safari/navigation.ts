@@ -6,6 +6,7 @@ import { maskUserInfo } from '../common/redact.ts';
 import { clip, collapse } from '../common/text.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { DialogOpen, unlessInterrupted } from './interruptions.ts';
+import { LATE_RESTORE } from './logins/notices.ts';
 import { Page } from './page.ts';
 import type { Command } from './session.ts';
 import { refusedCertificate, stopAtLoginPrompt } from './silent-loads.ts';
@@ -13,6 +14,7 @@ import { poll } from './waiting.ts';
 import { isParsed, type Watch } from './watch.ts';
 
 const DEFAULT_LOAD_MS = 30_000;
+const MAX_LOADS = 4;
 /** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
 const STEP_START_MS = 700;
 
@@ -22,6 +24,19 @@ export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
 export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+  const logins = page.browser.logins.pages;
+  await logins?.beforeLoad(page, url);
+  page.tab.notices.delete(LATE_RESTORE);
+  let result = await visitWithHttpLogin(page, url, timeoutMs);
+  // A redirect may have led to a site whose saved login was not in the browser yet.
+  for (let loads = 1; loads < MAX_LOADS && (await logins?.catchUp(page.inTab(page.tab))); loads++) {
+    if (loads === 1) page.scope.remarks.push('It led to a site with a saved login, so it was loaded again with that.');
+    result = await visitWithHttpLogin(page.inTab(page.tab), url, timeoutMs);
+  }
+  return result;
+}
+
+async function visitWithHttpLogin(page: Page, url: URL, timeoutMs: number): Promise<string> {
   const { browser, tab, scope } = page;
   const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
   if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
@@ -56,11 +71,13 @@ export async function reload(page: Page): Promise<string> {
       'This page came from render_html, and a reload would empty it. Render it again.',
     );
   }
+  page.tab.notices.delete(LATE_RESTORE);
   const watch = await page.startWatch({ compareOutlines: false });
   return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
 }
 
 export async function traverse(page: Page, direction: 'back' | 'forward'): Promise<string> {
+  await page.browser.logins.pages?.beforeLoad(page);
   const watch = await page.startWatch({ compareOutlines: false });
   const started = Date.now();
   const inDocument = () => {

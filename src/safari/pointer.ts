@@ -27,7 +27,11 @@ export async function click(page: Page, selector: string, input: PointerInput): 
 
 /** Clicks the element if it is ready. Otherwise gives the problem, and nothing has happened. */
 export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<Aimed | string> {
-  const aimed = await takeAim(element);
+  let aimed = await takeAim(element);
+  const { page } = element.frame;
+  // Restoring the login of the link's site takes a while, and the page may have moved meanwhile.
+  if (typeof aimed !== 'string' && (await page.browser.logins.pages?.prepare(page, aimed.link)))
+    aimed = await takeAim(element);
   return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
 }
 

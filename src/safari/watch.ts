@@ -44,6 +44,8 @@ export class Watch {
   openDialog: DialogOpen | undefined;
   /** The document is being written anew, so its load counts as the action's. */
   awaitsLoad = false;
+  /** A page with a form that posts was there as the tab left it. */
+  mayHavePosted: boolean;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
   private hasSeenLeaving = false;
@@ -54,6 +56,7 @@ export class Watch {
     private frames: Frame[],
   ) {
     this.status = before.status;
+    this.mayHavePosted = before.status.hasPostForm;
   }
 
   static async begin(page: Page, compareOutlines: boolean): Promise<Watch> {
@@ -138,6 +141,7 @@ export class Watch {
   async isNavigating(): Promise<boolean> {
     const { top } = this.page;
     this.status = await top.current.status();
+    this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
     this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
     if (!this.hasSeenLeaving) return false;
     // While a load is under way the driver gives its address, which the page itself can't know.

@@ -18,6 +18,7 @@ export interface Paths {
   /** Undefined where the Keychain holds the secrets. */
   secrets: string | undefined;
   counters: string;
+  logins: string;
   daemonRecord: string;
   actionLog: string;
   /** What sites store in the browser's own window, cookies apart. */
@@ -44,6 +45,7 @@ export function resolvePaths(): Paths {
     settings: join(config, 'settings.json'),
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
     counters: join(data, 'counters.json'),
+    logins: join(data, 'logins.json'),
     daemonRecord: join(data, 'daemon.json'),
     actionLog: join(log, 'actions.log'),
     profile: join(data, 'profile'),

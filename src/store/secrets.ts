@@ -7,7 +7,7 @@ import type { Paths } from './paths.ts';
 
 const FORMAT_VERSION = 1;
 
-export type SecretName = 'token' | 'owner-key' | 'http-credentials';
+export type SecretName = 'token' | 'owner-key' | 'http-credentials' | 'logins-key';
 
 export interface SecretStore {
   read(name: SecretName): string | undefined;
@@ -21,7 +21,7 @@ export function openSecrets(paths: Paths): SecretStore {
 }
 
 /** The stored key, made at first use. */
-export function ensureKey(store: SecretStore, name: 'token' | 'owner-key'): string {
+export function ensureKey(store: SecretStore, name: 'token' | 'owner-key' | 'logins-key'): string {
   const stored = store.read(name);
   if (stored) return stored;
   store.add(name, newKey());

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isWebUrl, parseUrl } from '../common/address.ts';
+import { isWebUrl, parseUrl, webAddressIn } from '../common/address.ts';
 import { ENGINE_NAMES } from '../common/engines.ts';
 import { parseOriginPattern } from '../common/origin-pattern.ts';
 import { PERMISSIONS, RULINGS } from '../common/permissions.ts';
@@ -18,6 +18,7 @@ const webUrl = z.string('must be a URL').refine((text) => {
   return url !== undefined && isWebUrl(url);
 }, 'must be an http or https URL');
 const site = z.string().refine(parseOriginPattern, 'must be a site such as example.com or https://example.com:8443');
+const host = z.string().refine(webAddressIn, 'must be a host such as sso.example.com, or an http or https URL');
 const siteList = z.array(site, 'must be a list of sites').default([]);
 const rulings = z.partialRecord(z.enum(PERMISSIONS), oneOf(RULINGS), `takes only ${PERMISSIONS.join(', ')}`);
 
@@ -28,6 +29,13 @@ export const settingsSchema = z.strictObject({
   headless: flag,
   lazy: flag,
   ephemeral: flag,
+  login_groups: z
+    .record(
+      host,
+      z.array(host, 'must be a list of hosts').max(16, 'takes 16 hosts at most'),
+      'takes sites such as example.com as its keys',
+    )
+    .default({}),
   tools: oneOf(['core', 'all']).default('all'),
   rotate_token: flag,
   driver_path: z.string('must be a path').optional(),

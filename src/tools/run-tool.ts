@@ -14,7 +14,12 @@ const MIN_EVIDENCE_CHARS = 400;
 
 type PageTool = Extract<Tool, { kind: 'page' }>;
 
-export async function runTool(
+export function runTool(...call: Parameters<typeof runInBrowser>): Promise<Output> {
+  const [, , , { browser }] = call;
+  return browser.logins.calls.during(() => runInBrowser(...call));
+}
+
+async function runInBrowser(
   tool: Exclude<Tool, { kind: 'pipeline' }>,
   args: Arguments,
   call: Call,
@@ -34,6 +39,7 @@ export async function runTool(
   call.tab = tab;
   const page = new Page(browser, tab, scope);
   await ensureWindow(page, { reload: tool.page !== 'opens' });
+  if (tool.page !== 'opens') await browser.logins.pages?.beforeCall(page);
   const run = () => withSign(page, tool.effect === 'acts', () => runInPage(tool, args, call, context, page));
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;

@@ -1,0 +1,120 @@
+/** `cookies import`, `cookies list` and `cookies forget`. */
+import { statSync } from 'node:fs';
+import { webAddressIn } from '../common/address.ts';
+import { SetupError, UsageError } from '../common/errors.ts';
+import type { LoginSummary, LoginsAnswer } from '../common/owner-api.ts';
+import { clip, plural } from '../common/text.ts';
+import { poll } from '../safari/waiting.ts';
+import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
+import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
+import { readText } from '../store/files.ts';
+import { expandHome, resolvePaths } from '../store/paths.ts';
+import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
+import { openSecrets } from '../store/secrets.ts';
+import { SettingsSource } from '../store/settings.ts';
+import { siteOf } from '../store/sites.ts';
+import { askDaemon } from './daemon-client.ts';
+import { complain, print, printJson } from './terminal.ts';
+
+const MAX_FILE_BYTES = 32_000_000;
+/** Under the daemon's limit for a request. */
+const MAX_IMPORT_BYTES = 8_000_000;
+const MAX_NAMED = 8;
+const STARTING_WAIT_MS = 10_000;
+
+export async function importFile(path: string, options: { domain?: string[]; json?: boolean }): Promise<void> {
+  const domains = (options.domain ?? []).flatMap((text) => text.split(',')).map(hostIn);
+  const { format, cookies, storage, skipped } = parseCookieFile(readExport(expandHome(path)), domains);
+  if (cookies.length + storage.length === 0) {
+    const fix = domains.length > 0 ? 'Check --domain, or export it again' : 'Export it again';
+    const cause = `Nothing was imported: ${path} holds no cookie or storage to take. ${fix} while signed in.`;
+    throw new SetupError([cause, ...describeSkipped(skipped)].join('\n'));
+  }
+  const data = { cookies, storage };
+  if (Buffer.byteLength(JSON.stringify(data)) > MAX_IMPORT_BYTES)
+    throw new SetupError('Nothing was imported: the logins come to over 8 MB. Choose sites with --domain.');
+  await withLogins('importLogins', data, (logins) => logins.import(data));
+
+  const hosts = [...cookies.map(({ domain }) => domain), ...storage.map(({ origin }) => new URL(origin).hostname)];
+  const sites = [...new Set(hosts.map(siteOf))].sort();
+  const storageItems = storage.reduce((count, { items }) => count + items.length, 0);
+  if (options.json) return printJson({ format, cookies: cookies.length, storageItems, sites, skipped });
+  const items = storageItems > 0 ? ` and ${plural(storageItems, 'localStorage item')}` : '';
+  print(`Imported ${plural(cookies.length, 'cookie')}${items} from a ${format}, for ${some(sites)}.`);
+  for (const line of describeSkipped(skipped)) print(line);
+}
+
+export async function list(options: { json?: boolean }): Promise<void> {
+  const logins = await withLogins<LoginSummary[]>('listLogins', {}, (saved) => saved.list());
+  if (options.json) return printJson(logins);
+  if (logins.length === 0) print('No logins are saved.');
+  const width = Math.max(...logins.map(({ site }) => site.length));
+  for (const { site, hosts, cookies, storageItems, savedAt } of logins) {
+    const contents = `${plural(cookies, 'cookie')}, ${plural(storageItems, 'localStorage item')}`;
+    print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${some(hosts)}`);
+  }
+}
+
+export async function forget(name: string): Promise<void> {
+  const site = siteOf(hostIn(name));
+  if (!(await withLogins('forgetLogin', { site }, (saved) => saved.forget(site))))
+    throw new SetupError(`No login is saved for ${site}; "mcp-browser cookies list" shows the sites.`);
+  print(`The login for ${site} is forgotten.`);
+}
+
+/** Asks the daemon if one runs, since it holds the store. Otherwise takes its place for a moment, to keep one from starting. */
+async function withLogins<Result>(
+  route: 'importLogins' | 'listLogins' | 'forgetLogin',
+  body: object,
+  offline: (logins: SavedLogins) => Result,
+): Promise<Result> {
+  const paths = resolvePaths();
+  const findOrClaim = () => {
+    const daemon = findDaemon(paths.daemonRecord);
+    if (daemon) return daemon.port !== undefined && ('daemon' as const);
+    try {
+      return claimDaemonRecord(paths.daemonRecord);
+    } catch (error) {
+      if (error instanceof SetupError && /already running/.test(error.message)) return false;
+      throw error;
+    }
+  };
+  const holder = await poll(findOrClaim, STARTING_WAIT_MS);
+  if (!holder || holder === 'daemon') {
+    const answer = await askDaemon<LoginsAnswer<Result>>(paths, route, body);
+    if ('refusal' in answer) throw new SetupError(answer.refusal);
+    return answer.result;
+  }
+  try {
+    if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL);
+    return offline(new SavedLogins(paths, openSecrets(paths), complain));
+  } finally {
+    holder.release();
+  }
+}
+
+function readExport(path: string): string {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  if (!stat) throw new SetupError(`There is no file ${path}; check its name.`);
+  if (!stat.isFile()) throw new SetupError(`${path} is not a file; give the exported file itself.`);
+  if (stat.size > MAX_FILE_BYTES) throw new SetupError(`${path} is over 32 MB; export fewer sites.`);
+  return readText(path) ?? '';
+}
+
+function hostIn(text: string): string {
+  const host = webAddressIn(text)?.hostname;
+  if (!host) throw new UsageError(`"${clip(text, 100)}" is not a domain; give one such as example.com.`);
+  return host;
+}
+
+function describeSkipped(skipped: CookieFile['skipped']): string[] {
+  return [...new Set(skipped.map(({ reason }) => reason))].map((reason) => {
+    const places = skipped.filter((each) => each.reason === reason).map(({ where }) => where);
+    return `Skipped ${some(places)}: ${reason}.`;
+  });
+}
+
+function some(names: string[]): string {
+  const more = names.length - MAX_NAMED;
+  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

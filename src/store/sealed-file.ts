@@ -1,0 +1,57 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync, renameSync } from 'node:fs';
+import { readRecord, refuseNewerFormat, writePrivate } from './files.ts';
+import { ensureKey, type SecretStore } from './secrets.ts';
+
+const FORMAT_VERSION = 1;
+const CIPHER = 'aes-256-gcm';
+const TAG = { authTagLength: 16 };
+
+/** The file of saved logins: a version in the clear, and JSON that only the secret store's key opens. */
+export class SealedFile {
+  private key: Buffer | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly secrets: SecretStore,
+    private readonly warn: (message: string) => void,
+  ) {}
+
+  /** Undefined if there is no file, or none that can be used. `check` throws on content of the wrong shape. */
+  read<Content>(check: (content: unknown) => Content): Content | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const record = readRecord(this.path) ?? {};
+    refuseNewerFormat(this.path, record.version, FORMAT_VERSION);
+    // A locked Keychain throws here, and the file stays where it is.
+    const secret = this.secrets.read('logins-key');
+    if (!secret) return this.setAside('their key is missing from the secret store');
+    this.key = derive(secret);
+    try {
+      const bytes = (field: string) => Buffer.from(String(record[field]), 'base64');
+      const decipher = createDecipheriv(CIPHER, this.key, bytes('iv'), TAG).setAuthTag(bytes('tag'));
+      return check(JSON.parse(Buffer.concat([decipher.update(bytes('data')), decipher.final()]).toString()));
+    } catch {
+      return this.setAside('the file is damaged, or was written with another key');
+    }
+  }
+
+  write(json: string): void {
+    this.key ??= derive(ensureKey(this.secrets, 'logins-key'));
+    const iv = randomBytes(12);
+    const cipher = createCipheriv(CIPHER, this.key, iv, TAG);
+    const data = Buffer.concat([cipher.update(json), cipher.final()]).toString('base64');
+    const tag = cipher.getAuthTag().toString('base64');
+    writePrivate(this.path, `${JSON.stringify({ version: FORMAT_VERSION, iv: iv.toString('base64'), tag, data })}\n`);
+  }
+
+  private setAside(cause: string): undefined {
+    const aside = `${this.path}.unreadable-${Date.now()}`;
+    renameSync(this.path, aside);
+    this.warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`);
+    return undefined;
+  }
+}
+
+function derive(secret: string): Buffer {
+  return Buffer.from(hkdfSync('sha256', secret, '', `mcp-browser logins ${FORMAT_VERSION}`, 32));
+}
