@@ -84,10 +84,12 @@ test('a page that goes to a site by itself is told of, and keeps the login', asy
   expect(await agent.call('reload')).toContain(SIGNED_IN);
 });
 
-test('a host whose robots.txt leads away is restored from its first real page', async () => {
-  const { site, agent } = await restartedWith(['shop']);
+test('a host whose robots.txt leads away is restored from its first real page, and can be signed out of', async () => {
+  const { home, site, agent } = await restartedWith(['shop']);
   site.route('/robots.txt', (response) => redirect(response, `${site.origin}/bye`));
   expect(await agent.call('navigate', { url: on(site, 'shop.localhost') })).toContain(SIGNED_IN);
+  await agent.call('click', { selector: '#out' });
+  await expect.poll(() => cookieCounts(home)).toEqual({});
 });
 
 test('a blocked host of a group gets no request', async () => {
@@ -112,7 +114,25 @@ test('a sign-in by fetch to another host of the site is saved', async () => {
     `<button onclick="fetch('${api}', {method: 'POST', mode: 'no-cors', credentials: 'include'})">In</button>`,
     '/app',
   );
-  await agent.call('navigate', { url: on(site, 'www.shop.localhost', '/app') });
+  await agent.call('navigate', { url: on(site, 'shop.localhost', '/app') });
   await agent.call('click', { selector: 'button' });
   await expect.poll(() => cookieCounts(home)).toEqual({ 'shop.localhost': 1 });
+});
+
+test('SameSite cookies that a page hides, having come from another site, are saved and stay saved', async () => {
+  const [home, site] = [scratchHome(), await accountSite()];
+  const shop = on(site, 'shop.localhost', '/landing');
+  const cookies = ['strict=1; SameSite=Strict', 'lax=1; SameSite=Lax'];
+  site.route('/landing', (response) =>
+    response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': cookies.splice(0) }).end('Shop'),
+  );
+  const { agent, daemon } = await start(home);
+  const url = site.page(`<form method=post action="${shop}"><button>Go</button></form>`);
+  for (const _ of ['given', 'hidden']) {
+    await agent.call('navigate', { url });
+    await agent.call('click', { selector: 'button' });
+    await expect.poll(() => cookieCounts(home)).toEqual({ 'shop.localhost': 2 });
+  }
+  await daemon.program.stop();
+  expect(await cookieCounts(home)).toEqual({ 'shop.localhost': 2 });
 });

@@ -1,9 +1,13 @@
 /** Sites to sign in to, and the tests of saved logins that every engine must pass. */
 
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { LoginSummary } from '../../src/common/owner-api.ts';
 import type { Agent } from './agent.ts';
 import type { Daemon, Home } from './daemon.ts';
@@ -71,6 +75,15 @@ export function filesHolding(home: Home, text: string): string[] {
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((path) => readFileSync(path).includes(text));
+}
+
+async function serveOverTls(handler: RequestListener): Promise<number> {
+  const args = ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-subj', '/CN=localhost', '-keyout', '-'];
+  const pem = execFileSync('openssl', args, { stdio: 'pipe' });
+  const server = createServer({ key: pem, cert: pem }, handler).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  return (server.address() as AddressInfo).port;
 }
 
 /** An app, its identity provider, and a broker between them that shows no page. Each checks its own cookie at each load. */
@@ -158,15 +171,18 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
   });
 
   test('cookies come back with all their attributes', async () => {
-    const [home, site] = [scratchHome(), await scratchSite()];
-    const url = on(site, 'www.shop.localhost', '/cart/view');
+    const home = scratchHome();
+    home.writeSettings({ accept_insecure_certs: true });
     const cookies = [
       'session=1; Path=/; HttpOnly; SameSite=Strict',
       'shared=2; Path=/; Domain=shop.localhost; Max-Age=86400; SameSite=Lax',
       'narrow="a b"; Path=/cart; SameSite=Lax',
       '__Host-safe=4; Path=/; Secure; SameSite=None',
     ];
-    site.route('/cart/view', (response) => show(response, 'Cart', cookies.splice(0)));
+    const port = await serveOverTls((request, response) =>
+      show(response, 'Cart', request.url === '/cart/view' ? cookies.splice(0) : []),
+    );
+    const url = `https://www.shop.localhost:${port}/cart/view`;
     const read = async ({ agent }: Run) => {
       await agent.call('navigate', { url });
       const list: { name: string }[] = await agent.json('get_cookies');

@@ -10,7 +10,6 @@ import type { Page } from '../page.ts';
 
 const HELPER_LOAD_MS = 5000;
 const MAX_PATH_CHARS = 300;
-const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\])$/;
 
 export function webUrl(address: string | undefined): URL | undefined {
   const url = parseUrl(address ?? '');
@@ -33,7 +32,7 @@ export function appliesTo(cookie: Cookie, url: URL): boolean {
 
 /** Whether a page here may set the cookie, on whichever path. */
 export function canSet(cookie: Cookie, url: URL): boolean {
-  return belongsTo(cookie, url) && (!cookie.secure || url.protocol === 'https:' || LOOPBACK.test(url.hostname));
+  return belongsTo(cookie, url) && (!cookie.secure || url.protocol === 'https:');
 }
 
 /** The places in the owner's `login_groups` entry for a site. An entry that names a file is loaded as it is. */

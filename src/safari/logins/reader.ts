@@ -1,28 +1,34 @@
 /** Reads what one page shows of a login, and brings the store in line with it. */
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
-import { MAX_STORAGE_CHARS, storageItems } from '../../store/login-format.ts';
+import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../store/login-format.ts';
 import type { SavedLogins } from '../../store/saved-logins.ts';
 import { siteOf } from '../../store/sites.ts';
 import type { Abilities } from '../abilities.ts';
 import { cookiesOfPage } from '../cookies.ts';
 import type { Page } from '../page.ts';
-import { appliesTo, belongsTo, placeOf, webUrl } from './places.ts';
+import { appliesTo, belongsTo, canSet, placeOf, webUrl } from './places.ts';
 import type { Restorer } from './restorer.ts';
 
 const MAX_PLACES = 16;
 
 export interface Reading {
   url: URL;
+  isByHelper: boolean;
+  /** The site's login as it was saved until now. */
+  earlier: SavedLogin;
   /** Something came or went, or the server replaced a cookie of its own. Counters that scripts keep don't count. */
   mayBeSignInOrOut: boolean;
+  /**
+   * Saved cookies that a tab did not show. They may be gone, or only hidden: a page that another site led to shows no
+   * SameSite=Strict cookie, and after a POST no Lax one. Only a helper window's reading removes a cookie.
+   */
+  missing: Cookie[];
 }
 
 export class Reader {
   /** Of each origin's storage as last read, so that it crosses the wire only when it has changed. */
   private readonly digests = new BoundedMap<string, string>(1000);
-  /** Secure cookies that an http page has shown, as those of localhost may. Only their absence there means anything. */
-  private readonly shownOverHttp = new BoundedMap<string, true>(1000);
 
   constructor(
     private readonly store: SavedLogins,
@@ -53,31 +59,38 @@ export class Reader {
     const stored = await page.top.seen.readStorage(keepsStorage ? MAX_STORAGE_CHARS : 0, this.digests.get(url.origin));
     if (page.top.isLeaving || !mayGoOn()) return undefined;
 
-    const cookiesChanged = seen !== undefined && this.takeCookies(url, seen, waiting);
+    const earlier = this.store.get(site);
+    const { isNews, missing } = seen ? this.takeCookies(url, seen, waiting) : { isNews: false, missing: [] };
+    const isByHelper = !page.browser.tabs.all.includes(page.tab) && !page.tab.isClosed;
+    if (isByHelper) this.remove(site, missing);
     const items = keepsStorage && !this.restorer.isWaiting(url.origin) && storageItems.safeParse(stored?.items).data;
     const storageChanged = items ? this.takeStorage(url, items) : false;
     if (items && stored) this.digests.set(url.origin, String(stored.digest).slice(0, 40));
     this.store.write();
-    return { url, mayBeSignInOrOut: cookiesChanged || storageChanged };
+    const mayBeSignInOrOut = isNews || storageChanged || (isByHelper && missing.length > 0);
+    return { url, isByHelper, earlier, mayBeSignInOrOut, missing: isByHelper ? [] : missing };
   }
 
-  private takeCookies(url: URL, seen: Cookie[], waiting: Set<string>): boolean {
+  /** Removes these cookies, unless they have been replaced since. */
+  remove(site: string, gone: Cookie[]): void {
+    const isGone = (cookie: Cookie) =>
+      gone.some((each) => cookieKey(each) === cookieKey(cookie) && each.value === cookie.value);
+    this.store.update(site, { cookies: this.store.get(site).cookies.filter((cookie) => !isGone(cookie)) });
+  }
+
+  private takeCookies(url: URL, seen: Cookie[], waiting: Set<string>) {
     const { site, cookies: before, places } = this.store.get(siteOf(url.hostname));
     const isOurs = (cookie: Cookie) => !waiting.has(cookieKey(cookie)) && !this.restorer.isWaiting(cookie);
     const fresh = seen.filter((cookie) => isOurs(cookie) && belongsTo(cookie, url)).map(plainCookie);
-    const isHttps = url.protocol === 'https:';
-    if (!isHttps) for (const cookie of fresh) if (cookie.secure) this.shownOverHttp.set(cookieKey(cookie), true);
-    const wouldShow = (cookie: Cookie) =>
-      appliesTo(cookie, url) && (isHttps || !cookie.secure || this.shownOverHttp.has(cookieKey(cookie)));
+    const wouldShow = (cookie: Cookie) => appliesTo(cookie, url) && canSet(cookie, url);
 
     const after = new Map(before.map((cookie) => [cookieKey(cookie), cookie]));
     const shown = new Set(fresh.map(cookieKey));
-    const gone = before.filter((cookie) => isOurs(cookie) && wouldShow(cookie) && !shown.has(cookieKey(cookie)));
+    const missing = before.filter((cookie) => isOurs(cookie) && wouldShow(cookie) && !shown.has(cookieKey(cookie)));
     const isNews = fresh.some((cookie) => {
       const earlier = after.get(cookieKey(cookie));
       return !earlier || (cookie.httpOnly && earlier.value !== cookie.value);
     });
-    for (const cookie of gone) after.delete(cookieKey(cookie));
     for (const cookie of fresh) after.set(cookieKey(cookie), cookie);
 
     // One place for each cookie path is enough, and the shortest is the least likely to surprise the server.
@@ -87,7 +100,7 @@ export class Reader {
       cookies.some((cookie) => appliesTo(cookie, new URL(place))),
     );
     this.store.update(site, { cookies, places: useful.slice(-MAX_PLACES) });
-    return isNews || gone.length > 0;
+    return { isNews, missing };
   }
 
   private takeStorage({ origin, hostname }: URL, items: [string, string][]): boolean {

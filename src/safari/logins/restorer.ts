@@ -126,7 +126,7 @@ export class Restorer {
       .filter((cookie) => this.isWaiting(cookie) && !knownUrls.some((place) => canSet(cookie, place)))
       .flatMap(({ domain, secure }) => {
         const host = domain.replace(/^\./, '');
-        const isLikeTarget = siteOf(host) === site && (!secure || url.port !== '');
+        const isLikeTarget = siteOf(host) === site && (!secure || url.protocol === 'https:');
         return webUrl(isLikeTarget ? `${url.protocol}//${host}:${url.port}` : `https://${host}`) ?? [];
       });
     return [...new Set([...known, ...guessed.map(placeOf)])];

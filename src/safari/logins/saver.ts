@@ -1,5 +1,6 @@
 /** Knows where a login may have changed unseen, and goes there to save it. */
 import { BoundedMap } from '../../common/bounded-map.ts';
+import { type Cookie, cookieKey } from '../../common/cookie.ts';
 import type { SavedLogins } from '../../store/saved-logins.ts';
 import { siteOf } from '../../store/sites.ts';
 import type { Page } from '../page.ts';
@@ -13,9 +14,15 @@ const MAX_TRAIL = 30;
 const SIGN_IN_MS = 10 * 60_000;
 const ABOUT_SIGNING_IN = /log[-_]?(in|out|on|off)|sign[-_]?(in|out|on)|auth(?!ors?\b)|session|token|sso\b|saml/i;
 
+/** What settles an unread place, from the least to the most. */
+const BY_ITS_ORIGIN = 0;
+const BY_A_PAGE_THERE = 1;
+const BY_A_HELPER = 2;
+
 export class Saver {
-  /** Places to read. True where a reading elsewhere on the origin that finds no change settles nothing. */
-  private readonly unread = new BoundedMap<string, boolean>(MAX_UNREAD);
+  private readonly unread = new BoundedMap<string, number>(MAX_UNREAD);
+  /** For each place, the saved cookies that a tab there last failed to show. */
+  private readonly doubts = new BoundedMap<string, { doc: string | undefined; missing: Cookie[] }>(MAX_UNREAD);
   /** The sites that pages have led through since an agent last named an address. */
   private trail: { site: string; at: number }[] = [];
   /** When the oldest unread place became so. */
@@ -35,12 +42,12 @@ export class Saver {
   }
 
   mark(url: URL): void {
-    this.markPlace(placeOf(url), ABOUT_SIGNING_IN.test(url.pathname));
+    this.markPlace(placeOf(url), ABOUT_SIGNING_IN.test(url.pathname) ? BY_A_PAGE_THERE : BY_ITS_ORIGIN);
   }
 
   /** For a page's own request, of which there are too many to follow all. */
   markIfSigningIn(url: URL): void {
-    if (ABOUT_SIGNING_IN.test(url.hostname + url.pathname)) this.markPlace(placeOf(url), true);
+    if (ABOUT_SIGNING_IN.test(url.hostname + url.pathname)) this.markPlace(placeOf(url), BY_A_PAGE_THERE);
   }
 
   startTrail(): void {
@@ -50,6 +57,8 @@ export class Saver {
   pass(url: URL): void {
     const site = siteOf(url.hostname);
     if (this.trail.at(-1)?.site === site) this.trail.pop();
+    // Coming from another site, the page hides the SameSite cookies that it has just been given.
+    else if (this.trail.length > 0) this.markPlace(placeOf(url), BY_A_HELPER);
     this.trail = [...this.trail.slice(-MAX_TRAIL), { site, at: Date.now() }];
     this.mark(url);
   }
@@ -57,8 +66,9 @@ export class Saver {
   async read(page: Page, mayGoOn: () => boolean): Promise<void> {
     const reading = await this.reader.read(page, mayGoOn);
     if (!reading) return;
-    if (reading.mayBeSignInOrOut) this.markGroup(page, reading.url);
-    this.markRead(reading);
+    if (reading.mayBeSignInOrOut) this.markGroup(page, reading);
+    this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
+    if (!reading.isByHelper) this.doubt(placeOf(reading.url), page.top.doc, reading.missing);
   }
 
   /** Visits the unread places, the latest first, in one helper window. Gives the listed ones that it could not reach. */
@@ -75,7 +85,7 @@ export class Saver {
     await inHelperWindow(page, async (helper) => {
       for (let place = next(); place && mayGoOn() && visited.size < MAX_UNREAD; place = next()) {
         if (await reach(helper, place)) await this.read(helper, mayGoOn);
-        else missed.push(place);
+        else missed.push(this.settleUnseen(place));
         if (mayGoOn()) visited.add(place);
       }
     });
@@ -84,35 +94,55 @@ export class Saver {
     return missed.filter((place) => listed.includes(place));
   }
 
-  private markPlace(place: string, insists: boolean): void {
+  private markPlace(place: string, need: number): void {
     if (!this.hasUnread) this.unreadSince = Date.now();
-    this.unread.set(place, insists || this.unread.get(place) === true);
+    this.unread.set(place, Math.max(need, this.unread.get(place) ?? need));
   }
 
-  private markRead({ url, mayBeSignInOrOut }: Reading): void {
+  /** Asks a helper once for each document, which goes on hiding the same cookies. */
+  private doubt(place: string, doc: string | undefined, missing: Cookie[]): void {
+    const last = this.doubts.get(place);
+    const asked = new Set(last && last.doc === doc ? last.missing.map(cookieKey) : []);
+    if (missing.some((cookie) => !asked.has(cookieKey(cookie)))) this.markPlace(place, BY_A_HELPER);
+    this.doubts.set(place, { doc, missing });
+  }
+
+  /** Where no helper can look, the tab is believed: a sign-out must not come undone. */
+  private settleUnseen(place: string): string {
+    this.reader.remove(siteOf(new URL(place).hostname), this.doubts.get(place)?.missing ?? []);
+    this.doubts.delete(place);
+    this.store.write();
+    return place;
+  }
+
+  private markRead({ url, mayBeSignInOrOut }: Reading, strength: number): void {
     const { cookies } = this.store.get(siteOf(url.hostname));
-    for (const [place, insists] of [...this.unread]) {
+    for (const [place, need] of [...this.unread]) {
       const other = new URL(place);
-      if (other.origin !== url.origin) continue;
+      if (other.origin !== url.origin || need > strength) continue;
       const isCovered = placeOf(url).startsWith(new URL('.', other).href);
       const hasOwnCookies = cookies.some((cookie) => appliesTo(cookie, other) && !appliesTo(cookie, url));
-      if (isCovered || !(insists || mayBeSignInOrOut || hasOwnCookies)) this.unread.delete(place);
-      else if (mayBeSignInOrOut) this.unread.set(place, true);
+      // With no change elsewhere on its origin, a folder that has never had a cookie is not worth a request.
+      if (isCovered || (need === BY_ITS_ORIGIN && !mayBeSignInOrOut && !hasOwnCookies)) this.unread.delete(place);
+      else if (mayBeSignInOrOut) this.markPlace(place, BY_A_PAGE_THERE);
     }
   }
 
   /** A sign-in or a sign-out reaches hosts that show no page, so the whole group is read again. */
-  private markGroup(page: Page, url: URL): void {
+  private markGroup(page: Page, { url, earlier }: Reading): void {
     const site = siteOf(url.hostname);
     const recent = this.trail.filter(({ at }) => Date.now() - at < SIGN_IN_MS).map((step) => step.site);
     // Only a way that left the site and came back to it is a sign-in's.
     const between = recent.slice(recent.indexOf(site), recent.lastIndexOf(site) + 1).filter((other) => other !== site);
-    const group = [...new Set([...this.store.get(site).group, ...between])].slice(-MAX_GROUP);
+    const group = [...new Set([...earlier.group, ...between])].slice(-MAX_GROUP);
     this.store.update(site, { group });
     this.store.write();
     for (const member of [site, ...group]) {
-      const places = [...this.store.get(member).places, ...listedPlaces(page.scope.settings, member)];
-      for (const place of places) this.markPlace(place, true);
+      const places = [
+        ...(member === site ? earlier : this.store.get(member)).places,
+        ...listedPlaces(page.scope.settings, member),
+      ];
+      for (const place of places) this.markPlace(place, BY_A_PAGE_THERE);
     }
   }
 }
