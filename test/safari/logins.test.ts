@@ -105,13 +105,13 @@ test('a blocked host of a group gets no request', async () => {
   expect(await cookieCounts(home)).toEqual({ 'ads.localhost': 1 });
 });
 
-test('a sign-in by fetch to another host of the site is saved', async () => {
+test('a sign-in by fetch is saved, though no page shows its cookie', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const { agent } = await start(home);
   site.route('/v1/session', (response) => response.setHeader('set-cookie', `api=${SECRET}; HttpOnly`).end());
-  const api = on(site, 'api.shop.localhost', '/v1/session');
+  const api = on(site, 'shop.localhost', '/v1/session');
   site.page(
-    `<button onclick="fetch('${api}', {method: 'POST', mode: 'no-cors', credentials: 'include'})">In</button>`,
+    `<button onclick="fetch('${api}', {method: 'POST'})">In</button>`,
     '/app',
   );
   await agent.call('navigate', { url: on(site, 'shop.localhost', '/app') });
