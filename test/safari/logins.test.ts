@@ -110,10 +110,7 @@ test('a sign-in by fetch is saved, though no page shows its cookie', async () =>
   const { agent } = await start(home);
   site.route('/v1/session', (response) => response.setHeader('set-cookie', `api=${SECRET}; HttpOnly`).end());
   const api = on(site, 'shop.localhost', '/v1/session');
-  site.page(
-    `<button onclick="fetch('${api}', {method: 'POST'})">In</button>`,
-    '/app',
-  );
+  site.page(`<button onclick="fetch('${api}', {method: 'POST'})">In</button>`, '/app');
   await agent.call('navigate', { url: on(site, 'shop.localhost', '/app') });
   await agent.call('click', { selector: 'button' });
   await expect.poll(() => cookieCounts(home)).toEqual({ 'shop.localhost': 1 });
