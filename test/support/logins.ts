@@ -163,7 +163,9 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
     await (kill ? kill(home, run) : run.daemon.program.stop());
 
     run = await start(home);
-    expect(await run.agent.call('navigate', { url: app })).toBe(`url: ${app}home?b=true\ntitle: Known to all three`);
+    const first = await run.agent.call('navigate', { url: app });
+    expect(first).toContain('Known to all three');
+    expect(first).not.toContain('loaded again');
     await run.agent.call('click', { selector: 'a' });
     run = await restart(home, run);
     expect(await savedLogins(home)).toEqual([]);

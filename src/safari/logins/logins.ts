@@ -87,12 +87,15 @@ export class Logins {
   async forget(host: string): Promise<boolean> {
     const [store, site] = [this.store(), siteOf(host)];
     const { browser } = this;
+    // One that is still opening has been given the login already.
+    if (browser.status().state === 'starting') await browser.open().catch(() => {});
     const { launch } = browser;
     const jar = this.session?.jar;
     const profile = launch?.abilities.storedProfile;
     if (jar && profile) {
+      const hadLogin = await jar.forget(site);
       await profile.forget(site);
-      return jar.forget(site);
+      return hadLogin;
     }
     const wasLoaded = [...browser.visitedOrigins.keys()].some(
       (origin) => siteOf(webUrl(origin)?.hostname ?? '') === site,
