@@ -1,4 +1,5 @@
 /** `cookies import`, `cookies list` and `cookies forget`. */
+
 import { statSync } from 'node:fs';
 import { webAddressIn } from '../common/address.ts';
 import { SetupError, UsageError } from '../common/errors.ts';
@@ -9,6 +10,7 @@ import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
 import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { expandHome, resolvePaths } from '../store/paths.ts';
+import { forgetAtNextStart } from '../store/profile.ts';
 import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
@@ -57,7 +59,11 @@ export async function list(options: { json?: boolean }): Promise<void> {
 
 export async function forget(name: string): Promise<void> {
   const site = siteOf(hostIn(name));
-  if (!(await withLogins('forgetLogin', { site }, (saved) => saved.forget(site))))
+  const offline = (saved: SavedLogins) => {
+    forgetAtNextStart(resolvePaths(), site);
+    return saved.forget(site);
+  };
+  if (!(await withLogins('forgetLogin', { site }, offline)))
     throw new SetupError(`No login is saved for ${site}; "mcp-browser cookies list" shows the sites.`);
   print(`The login for ${site} is forgotten.`);
 }

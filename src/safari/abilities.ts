@@ -72,7 +72,7 @@ export interface CookieJar {
   onChange(listener: () => void): void;
 }
 
-export interface StoredProfile {
+interface StoredProfile {
   /** Removes the storage and caches of a registrable domain. */
   forget(site: string): Promise<void>;
 }

@@ -118,6 +118,15 @@ export class Browser {
     }
   }
 
+  /** Ends the browser, and lets none start until `task` has run. */
+  async whileClosed(task: () => void): Promise<void> {
+    await this.opening?.catch(() => {});
+    if (this.running) this.lose(this.running);
+    const done = this.stopping.then(task);
+    this.stopping = done.catch(() => {});
+    await done;
+  }
+
   async close(): Promise<void> {
     this.shutdown.abort();
     await this.opening?.catch(() => {});

@@ -6,14 +6,11 @@ import type { Scope } from './scope.ts';
 import { ensureWindow } from './windows.ts';
 
 /**
- * An automation session keeps nothing when it ends, so a new one is the only way to reach every site: those that
- * only redirected, HttpOnly cookies on any path, IndexedDB and caches.
+ * A new session, with nothing stored for it, is the only way to reach every site: those that only redirected, HttpOnly
+ * cookies on any path, HTTP logins, IndexedDB and caches.
  */
 export async function clearSession(browser: Browser, scope: Scope): Promise<void> {
-  // One that is still opening would come with the saved cookies.
-  if (browser.status().state === 'starting') await browser.open();
-  if (browser.launch) browser.lose(browser.launch);
-  browser.logins.clear();
+  await browser.whileClosed(() => browser.logins.clear());
   await browser.open();
   for (const tab of browser.tabs.all) {
     const page = new Page(browser, tab, scope);

@@ -1,7 +1,7 @@
 /** WebDriver reads and sets only the cookies of the page that it shows. For other addresses a helper window goes there. */
 
 import { isWebUrl, parseUrl } from '../common/address.ts';
-import type { Cookie } from '../common/cookie.ts';
+import { type Cookie, cookieKey } from '../common/cookie.ts';
 import { hasCode, ToolError } from '../common/errors.ts';
 import { navigate } from './navigation.ts';
 import type { Page } from './page.ts';
@@ -24,10 +24,6 @@ function isSentTo(url: URL, { domain, path, secure }: Cookie): boolean {
     ? isWithinDomain(url.hostname, domain)
     : domain === url.hostname.replace(/^\[|\]$/g, '');
   return isOnHost && isWithinPath(url.pathname, path) && (!secure || url.protocol === 'https:');
-}
-
-export function isSameCookie(a: Cookie, b: Cookie): boolean {
-  return a.name === b.name && a.path === b.path && a.domain === b.domain;
 }
 
 export async function cookiesOfPage(page: Page): Promise<Cookie[]> {
@@ -54,7 +50,7 @@ export async function storeCookie(page: Page, url: URL, cookie: Cookie): Promise
   const { cookieJar } = page.browser.abilities;
   if (cookieJar) {
     await cookieJar.set([cookie]);
-    return (await cookieJar.all()).find((kept) => isSameCookie(kept, cookie));
+    return (await cookieJar.all()).find((kept) => cookieKey(kept) === cookieKey(cookie));
   }
   const isNear = (here: URL) => here.origin === url.origin && isWithinPath(here.pathname, cookie.path);
   const place = new URL(url.origin);
@@ -62,7 +58,7 @@ export async function storeCookie(page: Page, url: URL, cookie: Cookie): Promise
   return visiting(page, place, isNear, async (there) => {
     await addCookie(there, cookie);
     page.browser.logins.pages?.noteChange(place);
-    return (await cookiesOfPage(there)).find((kept) => isSameCookie(kept, cookie));
+    return (await cookiesOfPage(there)).find((kept) => cookieKey(kept) === cookieKey(cookie));
   });
 }
 

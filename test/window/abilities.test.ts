@@ -146,3 +146,28 @@ test('without gjs the daemon falls back to minibrowser, and says so once', async
   expect(daemon.program.stderr.match(/Using minibrowser, since \/no\/gjs is not a program/g)).toHaveLength(1);
   expect(JSON.parse((await home.run(['status', '--json'])).stdout).browser.engine).toBe('minibrowser');
 });
+
+test('IndexedDB outlasts a restart, and goes with "cookies forget" and with clear_session', async () => {
+  const [home, site] = [scratchHome(), await scratchSite()];
+  const url = site.page('<p>App');
+  const visit = async () => {
+    const daemon = await home.start(['--allow', 'clear_session']);
+    const agent = await daemon.connect();
+    await agent.call('navigate', { url });
+    const databases = () => agent.evaluate('indexedDB.databases().then((all) => all.length)');
+    const found = await databases();
+    await agent.evaluate(
+      `new Promise((done) => { document.cookie = 'a=1'; indexedDB.open('app').onsuccess = () => done(1) })`,
+    );
+    return { daemon, agent, databases, found };
+  };
+  await (await visit()).daemon.program.stop();
+  const second = await visit();
+  expect(second.found).toBe(1);
+  await second.daemon.program.stop();
+  expect((await home.run(['cookies', 'forget', '127.0.0.1'])).code).toBe(0);
+  const third = await visit();
+  expect(third.found).toBe(0);
+  await third.agent.call('clear_session');
+  expect(await third.databases()).toBe(0);
+});

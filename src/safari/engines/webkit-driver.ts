@@ -9,7 +9,8 @@ import { startXvfb } from './xvfb.ts';
 const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
 
 const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? 'WebKitWebDriver');
-export const isHeadless = (settings: Settings) => settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+export const isHeadless = (settings: Settings) =>
+  settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
 export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'prepare'> {
   return {

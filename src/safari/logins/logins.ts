@@ -1,7 +1,9 @@
 /** Saved logins, as the rest of the daemon meets them. Under `--ephemeral` there is no store, and nothing happens. */
+
 import { SetupError } from '../../common/errors.ts';
 import type { LoginSummary } from '../../common/owner-api.ts';
 import type { LoginData } from '../../store/login-format.ts';
+import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../store/profile.ts';
 import { EPHEMERAL, type SavedLogins } from '../../store/saved-logins.ts';
 import { siteOf } from '../../store/sites.ts';
 import type { Browser } from '../browser.ts';
@@ -45,13 +47,14 @@ export class Logins {
   async attach(launch: Launch): Promise<void> {
     if (!this.options) return;
     const ending = new AbortController();
-    const { cookieJar } = launch.abilities;
+    const { cookieJar, storedProfile } = launch.abilities;
     const jar = cookieJar && new JarKeeper(this.options.store, cookieJar, ending.signal);
     this.session = {
       pages: new PageKeeper(this.browser, launch, this.calls, this.options, ending.signal),
       jar,
       ending,
     };
+    if (storedProfile) await forgetNotedSites(this.browser.options.paths, storedProfile.forget);
     const filling = jar?.fill();
     if (filling && !(await settlesWithin(filling, FILL_MS))) throw new Error('it did not take the saved cookies');
     await filling;
@@ -106,12 +109,15 @@ export class Logins {
       if (store.list().some((login) => login.site === site))
         browser.lose(launch, 'The browser was restarted to forget a login.');
     }
+    forgetAtNextStart(browser.options.paths, site);
     return store.forget(site);
   }
 
   /** Call with the browser closed, which would otherwise bring them back. */
   clear(): void {
-    this.options?.store.clear();
+    if (!this.options) return;
+    this.options.store.clear();
+    eraseProfile(this.browser.options.paths);
   }
 
   private store(): SavedLogins {
