@@ -18,3 +18,17 @@ export const DEFAULT_RULINGS = {
 
 export type Permission = keyof typeof DEFAULT_RULINGS;
 export const PERMISSIONS = Object.keys(DEFAULT_RULINGS) as Permission[];
+
+/** What exactly a call is about to do, beyond its arguments. The owner sees it before they decide. */
+export interface Subject {
+  /** What the daemon has established, such as a file's real path. */
+  facts?: Record<string, string>;
+  /** What the page says. It is never trusted. */
+  claims?: Record<string, string>;
+  /** For a page tool. "Always" covers this one definition. */
+  definition?: { name: string; hash: string };
+  /** The path to the frame that it concerns. */
+  frames?: string[];
+  /** Throws if what was approved is no longer there as it was. */
+  recheck?(): Promise<void>;
+}

@@ -1,4 +1,4 @@
-import type { Permission } from '../common/permissions.ts';
+import type { Permission, Subject } from '../common/permissions.ts';
 import type { DownloadsFolder } from '../store/downloads-folder.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import type { Agent } from './tab.ts';
@@ -12,7 +12,7 @@ interface Access {
   allowsCookies(url: string): boolean;
   isStateFile(path: string): boolean;
   allows(permission: Permission, url?: string): boolean;
-  demand(permission: Permission, url?: string): Promise<void>;
+  demand(permission: Permission, url?: string, subject?: Subject): Promise<void>;
   demandToAct(url: string): Promise<void>;
   demandToLoad(url: URL, from?: string): Promise<void>;
 }

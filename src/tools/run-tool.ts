@@ -62,16 +62,18 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
   const { scope } = context;
   if (!tool.page && (tool.effect === 'acts' || tool.permission)) {
     await page.top.current.ping();
-    const { site } = page.top;
     call.url = page.top.url;
-    await scope.access.demandToAct(site);
-    if (tool.permission) await scope.access.demand(tool.permission, site);
+    await scope.access.demandToAct(page.top.site);
+    const subject = await tool.touches?.({ ...context, page }, args);
+    if (subject) await scope.access.demandToAct(subject.url);
+    if (tool.permission) await scope.access.demand(tool.permission, subject?.url ?? page.top.site, subject);
   }
   if (tool.effect === 'acts' && !page.tab.holder?.isConnected()) page.tab.holder = scope.agent;
   const output = await tool.run({ ...context, page }, args);
   if (!page.watch || tool.returnsData)
     return withLines(output, scope.remarks, Boolean(tool.returnsData) || tool.effect === 'reads');
-  const room = () => MAX_ACTION_CHARS - [output.text, ...scope.remarks, ''].join('\n').length;
+  const word = output.pageAnswer === undefined ? output.text : '';
+  const room = () => MAX_ACTION_CHARS - [word, ...scope.remarks, ''].join('\n').length;
   const evidence = (await gatherEvidence(page.watch, room())).join('\n');
   return withLines(output, [
     ...scope.remarks,

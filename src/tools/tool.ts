@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { ErrorCode } from '../common/errors.ts';
-import type { Permission } from '../common/permissions.ts';
+import type { Permission, Subject } from '../common/permissions.ts';
 import type { Browser } from '../safari/browser.ts';
 import type { InlineImage } from '../safari/images.ts';
 import type { Page } from '../safari/page.ts';
@@ -19,6 +19,8 @@ export interface Output {
   failed?: ErrorCode | undefined;
   /** No error, and yet a batch must not go on as if it had worked. */
   halts?: boolean;
+  /** What a page tool answered. The log keeps it apart from what was seen to change. */
+  pageAnswer?: string;
   /** Each becomes a text block of its own, so that the first stays bare. */
   notes?: string[];
 }
@@ -70,6 +72,8 @@ interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> 
    * even a blocked one or one that shows a dialog. Either way the tool asks the gate about what it does touch.
    */
   page?: 'opens' | 'leaves';
+  /** What `permission` is needed for, where that is not simply the page. */
+  touches?(context: PageContext, args: Args<Shape>): Promise<Subject & { url: string }>;
   run(context: PageContext, args: Args<Shape>): Promise<Output>;
 }
 
