@@ -26,7 +26,7 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: { window: 'src/window/index.ts' },
+    entryPoints: { window: 'src/window/index.ts', prompt: 'src/window/prompt.ts' },
     // The SpiderMonkey of gjs 1.72.
     target: 'firefox91',
     format: 'esm',

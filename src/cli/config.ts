@@ -9,7 +9,7 @@ import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from '.
 import { confirm, print, printJson } from './terminal.ts';
 
 const APPLIES_AT_ONCE =
-  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|search_url|login_groups|download_proxy.*)$/;
+  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|search_url|login_groups|download_proxy.*)$/;
 
 export function get(key: string | undefined, options: { json?: boolean }): void {
   if (isHttpCredentialsKey(key)) {
@@ -54,7 +54,7 @@ export async function set(key: string, text: string | undefined, options: { yes?
 function parseKey(key: string): [SettingName, ...string[]] {
   const [first = '', ...rest] = key.split('.');
   const name = SETTING_NAMES.find((each) => each === first.replaceAll('-', '_'));
-  if (!name || (rest.length > 0 && !['permissions', 'sites', 'login_groups'].includes(name))) {
+  if (!name || (rest.length > 0 && !['permissions', 'sites', 'page_tools', 'login_groups'].includes(name))) {
     throw new UsageError(`There is no setting "${key}"; there are: ${SETTING_NAMES.join(', ')}, http_credentials.`);
   }
   const last = rest.at(-1) ?? '';

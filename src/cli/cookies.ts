@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { webAddressIn } from '../common/address.ts';
 import { SetupError, UsageError } from '../common/errors.ts';
-import type { LoginSummary, LoginsAnswer } from '../common/owner-api.ts';
+import type { LoginSummary } from '../common/owner-api.ts';
 import { clip, plural } from '../common/text.ts';
 import { poll } from '../safari/waiting.ts';
 import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
@@ -15,7 +15,7 @@ import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { siteOf } from '../store/sites.ts';
-import { askDaemon } from './daemon-client.ts';
+import { askForResult } from './daemon-client.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 const MAX_FILE_BYTES = 32_000_000;
@@ -86,11 +86,7 @@ async function withLogins<Result>(
     }
   };
   const holder = await poll(findOrClaim, STARTING_WAIT_MS);
-  if (!holder || holder === 'daemon') {
-    const answer = await askDaemon<LoginsAnswer<Result>>(paths, route, body);
-    if ('refusal' in answer) throw new SetupError(answer.refusal);
-    return answer.result;
-  }
+  if (!holder || holder === 'daemon') return askForResult<Result>(paths, route, body);
   try {
     if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL);
     return offline(new SavedLogins(paths, openSecrets(paths), complain));

@@ -2,22 +2,15 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf, SetupError } from '../common/errors.ts';
-import { OWNER_ROUTES } from '../common/owner-api.ts';
+import { OWNER_ROUTES, type OwnerAnswer } from '../common/owner-api.ts';
 import { poll } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 
 const STARTING_WAIT_MS = 10_000;
-const ANSWER_WAIT_MS = {
-  status: 5000,
-  stop: 5000,
-  reloadToken: 65_000,
-  call: 60_000,
-  listLogins: 5000,
-  importLogins: 65_000,
-  forgetLogin: 65_000,
-};
+const USUAL_WAIT_MS = 65_000;
+const SHORTER_WAITS_MS: Partial<Record<keyof typeof OWNER_ROUTES, number>> = { status: 5000, stop: 5000 };
 
 export const NOT_RUNNING = 'The daemon is not running; start it with "mcp-browser start".';
 
@@ -41,7 +34,12 @@ export async function askDaemon<Answer>(
   };
   const target = { host: '127.0.0.1', port: daemon.port, path: OWNER_ROUTES[route], method: isQuery ? 'GET' : 'POST' };
   try {
-    const sent = request({ ...target, headers, agent: false, signal: AbortSignal.timeout(ANSWER_WAIT_MS[route]) });
+    const sent = request({
+      ...target,
+      headers,
+      agent: false,
+      signal: AbortSignal.timeout(SHORTER_WAITS_MS[route] ?? USUAL_WAIT_MS),
+    });
     const [response] = (await once(sent.end(isQuery ? undefined : JSON.stringify(body)), 'response')) as [
       IncomingMessage,
     ];
@@ -53,4 +51,11 @@ export async function askDaemon<Answer>(
       `The daemon (pid ${daemon.pid}) did not answer (${messageOf(error)}); try "mcp-browser stop", then start it again.`,
     );
   }
+}
+
+/** For a route that may refuse, with a reason for the owner. */
+export async function askForResult<Result>(...request: Parameters<typeof askDaemon>): Promise<Result> {
+  const answer = await askDaemon<OwnerAnswer<Result>>(...request);
+  if ('refusal' in answer) throw new SetupError(answer.refusal);
+  return answer.result;
 }

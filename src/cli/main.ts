@@ -65,6 +65,25 @@ function buildProgram(): Command {
     .option(...JSON_OPTION)
     .action(async (options) => (await import('./doctor.ts')).doctor(options));
 
+  program
+    .command('approvals')
+    .description('list the calls that wait for your approval')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./approvals.ts')).list(options));
+  program
+    .command('approve')
+    .description('let a waiting call run once')
+    .argument('<id>')
+    .option('--always', 'and write a rule for its site; for a page tool, for this one definition')
+    .option('--ten-minutes', 'and allow acting on this sensitive site for ten minutes')
+    .option('-y, --yes', 'approve without being asked')
+    .action(async (id, options) => (await import('./approvals.ts')).approve(id, options));
+  program
+    .command('deny')
+    .description('refuse a waiting call')
+    .argument('<id>')
+    .action(async (id) => (await import('./approvals.ts')).deny(id));
+
   const choosingClients = (name: string, description: string) =>
     program
       .command(name)

@@ -5,6 +5,7 @@ import { openSecrets, tokenIfAny } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { type Options, toFlags } from './flags.ts';
 import { complain, print } from './terminal.ts';
+import { terminalPrompt } from './terminal-prompt.ts';
 
 export async function start(options: Options): Promise<void> {
   const paths = resolvePaths();
@@ -24,7 +25,13 @@ export async function start(options: Options): Promise<void> {
   });
 
   const oldToken = rotate_token ? tokenIfAny(openSecrets(paths)) : undefined;
-  const daemon = await startDaemon({ paths, source, warn: complain, onStopRequest: requestStop });
+  const daemon = await startDaemon({
+    paths,
+    source,
+    warn: complain,
+    onStopRequest: requestStop,
+    terminalPrompt: process.stdin.isTTY && process.stdout.isTTY ? terminalPrompt : undefined,
+  });
   if (rotate_token) {
     await import('./register.ts')
       .then(({ refreshClients }) => refreshClients(paths, oldToken))

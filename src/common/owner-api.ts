@@ -36,13 +36,15 @@ export interface LoginSummary {
 }
 
 /** A refusal names its cause and the fix. */
-export type LoginsAnswer<Result> = { result: Result } | { refusal: string };
+export type OwnerAnswer<Result> = { result: Result } | { refusal: string };
 
 export const OWNER_ROUTES = {
   status: '/owner/status',
   call: '/owner/call',
   reloadToken: '/owner/token/reload',
   stop: '/owner/stop',
+  listApprovals: '/owner/approvals/list',
+  answerApproval: '/owner/approvals/answer',
   listLogins: '/owner/logins/list',
   importLogins: '/owner/logins/import',
   forgetLogin: '/owner/logins/forget',

@@ -72,6 +72,8 @@ export interface DocumentStatus {
   abandonedLoads: number;
   /** Counts moves through history that stayed in this document. */
   traversals: number;
+  /** Counts the times that this document came back from the history's cache. */
+  returns: number;
   /** Counts windows that the page asked for. */
   popups: number;
   /** The address as the driver reports it, user info included. */

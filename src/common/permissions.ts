@@ -32,3 +32,11 @@ export interface Subject {
   /** Throws if what was approved is no longer there as it was. */
   recheck?(): Promise<void>;
 }
+
+export interface Decision {
+  permission: Permission;
+  origin: string | null;
+  ruling: 'allow' | 'deny';
+  /** A rule, the channel through which the owner answered, or why an approval was void. */
+  by: string;
+}

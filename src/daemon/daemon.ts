@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { hasCode, SetupError } from '../common/errors.ts';
 import type { DaemonStatus } from '../common/owner-api.ts';
-import { Gate } from '../gate/gate.ts';
+import { Approvals } from '../gate/approvals.ts';
 import { Browser } from '../safari/browser.ts';
 import { releaseWhenIdle } from '../safari/idle-release.ts';
 import { startPatrol } from '../safari/patrol.ts';
@@ -22,10 +22,13 @@ import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
+import { approvalRoutes } from './approval-routes.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
+import { nativePrompt, type Prompt } from './native-prompt.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { promptFor } from './prompting.ts';
 import { StatusStreams } from './status-streams.ts';
 
 export interface DaemonOptions {
@@ -34,6 +37,7 @@ export interface DaemonOptions {
   warn(message: string): void;
   /** The owner has asked it to stop. */
   onStopRequest(): void;
+  terminalPrompt: Prompt | undefined;
 }
 
 export interface Daemon {
@@ -55,17 +59,17 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
 }
 
 async function serve(
-  { paths, source, warn, onStopRequest }: DaemonOptions,
+  { paths, source, warn, onStopRequest, terminalPrompt }: DaemonOptions,
   publishPort: (port: number) => void,
 ): Promise<Daemon> {
   const settings = source.current();
   const startedAt = new Date().toISOString();
   const address = { port: settings.port, paths };
   const url = () => `http://${LISTEN_ADDRESS}:${address.port}/mcp`;
-  const policy = () => {
-    const current = source.current();
-    return { settings: current, gate: new Gate(current, address) };
-  };
+  const approvals = new Approvals();
+  const native = settings.native_prompt ? nativePrompt(settings) : undefined;
+  if (native) promptFor(approvals, native, 'the owner, in a native prompt', warn);
+  if (terminalPrompt) promptFor(approvals, terminalPrompt, "the owner, in the daemon's terminal", warn);
 
   const secrets = openSecrets(paths);
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
@@ -80,7 +84,9 @@ async function serve(
   const pipeline = new Pipeline({
     tools,
     browser,
-    policy,
+    approvals,
+    daemon: address,
+    settings: () => source.current(),
     log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
     downloads: new DownloadsFolder(paths.downloads),
     callWaitMs: settings.call_wait_ms,
@@ -111,6 +117,7 @@ async function serve(
   acceptEmptyJson(app);
   mcp.register(app);
   ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
+  approvalRoutes(app, approvals);
   loginRoutes(app, browser.logins);
   address.port = await listen(app, settings.port);
   try {

@@ -3,15 +3,20 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Agent } from '../safari/tab.ts';
 import { VERSION } from '../store/product.ts';
 import { describeTool, INSTRUCTIONS } from '../tools/listing.ts';
-import type { Pipeline } from '../tools/pipeline.ts';
+import type { Elicit, Pipeline } from '../tools/pipeline.ts';
 import type { Tool } from '../tools/tool.ts';
 
 const PROGRESS_MS = 1000;
+const APPROVAL_FORM = {
+  type: 'object' as const,
+  properties: { approve: { type: 'boolean' as const, title: 'Allow this one call' } },
+  required: ['approve'],
+};
 
 /** One validator serves all sessions. Each would otherwise build its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
@@ -32,21 +37,25 @@ export class McpSession {
   constructor(tools: Tool[], pipeline: Pipeline, onClose: () => void) {
     const agent: Agent = { name: 'unknown', isConnected: () => this.isConnected };
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
-    this.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-      agent.name = this.server.getClientVersion()?.name ?? agent.name;
-      const progressToken = params._meta?.progressToken;
-      let progress = 0;
-      const tick = () => {
-        if (progressToken === undefined) return;
-        const message = `${params.name} is still running`;
-        sendNotification({
-          method: 'notifications/progress',
-          params: { progressToken, progress: ++progress, message },
-        }).catch(() => {});
-      };
-      const ticker = setInterval(tick, PROGRESS_MS);
-      return pipeline.call(agent, params.name, params.arguments, signal).finally(() => clearInterval(ticker));
-    });
+    this.server.setRequestHandler(
+      CallToolRequestSchema,
+      async ({ params }, { signal, sendNotification, requestId }) => {
+        agent.name = this.server.getClientVersion()?.name ?? agent.name;
+        const progressToken = params._meta?.progressToken;
+        let progress = 0;
+        const tick = () => {
+          if (progressToken === undefined) return;
+          const message = `${params.name} is still running`;
+          sendNotification({
+            method: 'notifications/progress',
+            params: { progressToken, progress: ++progress, message },
+          }).catch(() => {});
+        };
+        const ticker = setInterval(tick, PROGRESS_MS);
+        const elicit: Elicit = (question, withdrawn) => this.elicit(question, withdrawn, requestId);
+        return pipeline.call(agent, params.name, params.arguments, signal, elicit).finally(() => clearInterval(ticker));
+      },
+    );
     this.server.onclose = () => {
       this.isClosed = true;
       onClose();
@@ -83,5 +92,21 @@ export class McpSession {
 
   close(): Promise<void> {
     return this.server.close();
+  }
+
+  /** Throws if the client can't be asked. */
+  private async elicit(
+    message: string,
+    withdrawn: AbortSignal,
+    relatedRequestId: RequestId,
+  ): Promise<boolean | undefined> {
+    // The SDK would cancel a request that has been answered, too.
+    const cancellation = new AbortController();
+    const cancel = () => cancellation.abort();
+    withdrawn.addEventListener('abort', cancel);
+    const { action, content } = await this.server
+      .elicitInput({ message, requestedSchema: APPROVAL_FORM }, { signal: cancellation.signal, relatedRequestId })
+      .finally(() => withdrawn.removeEventListener('abort', cancel));
+    return action === 'cancel' ? undefined : action === 'accept' && content?.approve === true;
   }
 }

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { type DaemonStatus, OWNER_ROUTES } from '../common/owner-api.ts';
+import { messageOf } from '../common/errors.ts';
+import { type DaemonStatus, OWNER_ROUTES, type OwnerAnswer } from '../common/owner-api.ts';
 import type { Agent } from '../safari/tab.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 
@@ -33,5 +34,24 @@ export function ownerRoutes(app: FastifyInstance, { pipeline, status, reloadToke
   app.post(OWNER_ROUTES.stop, async (_, reply) => {
     reply.raw.once('close', stop);
     return {};
+  });
+}
+
+/** A route that answers a result, or a refusal for the owner to read. */
+export function ownerRoute<Body>(
+  app: FastifyInstance,
+  path: string,
+  schema: z.ZodType<Body>,
+  run: (body: Body) => unknown,
+): void {
+  app.post(path, async (request, reply): Promise<OwnerAnswer<unknown>> => {
+    const body = schema.safeParse(request.body);
+    if (!body.success)
+      return reply.code(400).send({ error: `The body is wrong: ${z.prettifyError(body.error).slice(0, 300)}` });
+    try {
+      return { result: (await run(body.data)) ?? null };
+    } catch (error) {
+      return { refusal: messageOf(error) };
+    }
   });
 }

@@ -1,29 +1,65 @@
 import { realpathSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { opensInBrowser, parseUrl } from '../common/address.ts';
+import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
 import { hostOf, portOf } from '../common/origin-pattern.ts';
-import type { Permission } from '../common/permissions.ts';
+import type { Decision, Permission, Subject } from '../common/permissions.ts';
 import type { Paths } from '../store/paths.ts';
+import { editSettings } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
-import { blockingList, isListed, ruleFor, webOriginOf } from './policy.ts';
+import type { Approvals } from './approvals.ts';
+import { blockingList, isListed, pageToolRule, type Rule, ruleFor, webOriginOf } from './policy.ts';
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
 
-/** The owner's policy, applied to one call. Every refusal is a `denied` error that names the setting behind it. */
+/** What a call needs and no rule has settled. */
+export interface Need {
+  permission: Permission;
+  url: string;
+  origin: string | null;
+  subject: Subject;
+  allowAlways: (() => void) | undefined;
+  record(ruling: Decision['ruling'], by: string): void;
+}
+
+export interface GateOptions {
+  /** Throws while the settings file is broken. */
+  settings(): Settings;
+  daemon: { port: number; paths: Paths };
+  approvals: Approvals;
+}
+
+/** The call that a gate rules on. */
+export interface Applicant {
+  /** Resolves with who allowed it, or throws. */
+  ask(need: Need): Promise<string>;
+  note(decision: Decision, subject: Subject): void;
+}
+
+/** The owner's policy, applied to one call. Every refusal is a `denied` error that names its cause. */
 export class Gate {
+  settings: Settings;
+  /** What the owner has approved for this call, which may need it more than once. */
+  private readonly approved = new Set<string>();
+
   constructor(
-    private readonly settings: Settings,
-    private readonly daemon: { port: number; paths: Paths },
-  ) {}
+    private readonly options: GateOptions,
+    private readonly applicant: Applicant,
+  ) {
+    this.settings = options.settings();
+  }
 
   get blocksSites(): boolean {
     return this.settings.blocked_origins.length + this.settings.allowed_origins.length > 0;
   }
 
   allows(permission: Permission, url = ''): boolean {
-    return ruleFor(this.settings, permission, webOriginOf(url)).ruling === 'allow';
+    return this.ruleOn(permission, url).ruling === 'allow';
+  }
+
+  denies(permission: Permission, url: string): boolean {
+    return this.ruleOn(permission, url).ruling === 'deny';
   }
 
   /** For filtering a list of cookies, where there is nobody to ask about each. */
@@ -32,13 +68,34 @@ export class Gate {
   }
 
   /** Resolves if the owner lets this call use the permission on `url`. */
-  async demand(permission: Permission, url = ''): Promise<void> {
-    const origin = webOriginOf(url);
-    const { ruling, setting } = ruleFor(this.settings, permission, origin);
-    if (ruling === 'allow') return;
-    const need = `This needs the ${permission} permission${origin ? ` on ${origin.origin}` : ''}`;
-    const next = ruling === 'ask' ? 'Ask your user to set it to "allow".' : 'Only your user can change that.';
-    throw new ToolError('denied', `${need}, and the setting ${setting} is "${ruling}". ${next}`);
+  async demand(permission: Permission, url = '', subject: Subject = {}): Promise<void> {
+    const origin = webOriginOf(url)?.origin ?? null;
+    const record: Need['record'] = (ruling, by) => this.applicant.note({ permission, origin, ruling, by }, subject);
+    const refuseIfDenied = () => {
+      const { ruling, setting } = this.ruleOn(permission, url);
+      if (ruling !== 'deny') return;
+      record('deny', `rule ${setting}`);
+      const need = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
+      throw new ToolError('denied', `${need}, and the setting ${setting} is "deny". Only your user can change that.`);
+    };
+    refuseIfDenied();
+    if (this.approved.has(`${permission} ${placeOf(url)}`)) return;
+    const { ruling, setting } = this.ruleOn(permission, url, subject);
+    if (ruling === 'allow') return record('allow', `rule ${setting}`);
+
+    const { settings: file } = this.options.daemon.paths;
+    const { definition } = subject;
+    const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
+    const allowAlways = origin ? () => editSettings(file, key, definition?.hash ?? 'allow').save() : undefined;
+    const by = await this.applicant.ask({ permission, url, origin, subject, allowAlways, record });
+    // The owner may have tightened the rules meanwhile.
+    this.settings = this.options.settings();
+    refuseIfDenied();
+    if (origin) this.admit(url);
+    this.approved.add(`${permission} ${placeOf(url)}`);
+    // Later calls must be able to read the file that was approved.
+    if (permission === 'file_url') this.options.approvals.grant(permission, placeOf(url));
+    record('allow', by);
   }
 
   /** For whatever changes a page or handles its cookies. */
@@ -52,8 +109,8 @@ export class Gate {
     if (url.protocol === 'javascript:') {
       throw new ToolError('denied', 'javascript: URLs are always refused. Use eval_js to run a script.');
     }
-    if (url.protocol === 'file:') await this.demand('file_url');
-    if (!opensInBrowser(url)) await this.demand('external_url', from);
+    if (url.protocol === 'file:') await this.demand('file_url', url.href);
+    if (!opensInBrowser(url)) await this.demand('external_url', from, { facts: { link: url.href } });
     this.admit(url.href);
   }
 
@@ -71,9 +128,20 @@ export class Gate {
   isStateFile(path: string): boolean {
     const real = realPath(path);
     const isWithin = (folder: string) => (real + sep).startsWith(realPath(folder) + sep);
-    const { stateFolders, downloads } = this.daemon.paths;
+    const { stateFolders, downloads } = this.options.daemon.paths;
     // /proc shows the daemon's memory and open files under other names.
     return [...stateFolders, '/proc'].some(isWithin) && !isWithin(downloads);
+  }
+
+  private ruleOn(permission: Permission, url: string, { definition }: Subject = {}): Rule {
+    const origin = webOriginOf(url);
+    const rule = ruleFor(this.settings, permission, origin);
+    if (rule.ruling !== 'ask') return rule;
+    const place = placeOf(url);
+    if (this.approved.has(`${permission} ${place}`)) return { ...rule, ruling: 'allow' };
+    if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
+    const setting = origin && definition && pageToolRule(this.settings, origin, definition);
+    return setting ? { ruling: 'allow', setting } : rule;
   }
 
   private isSensitive(url: string): boolean {
@@ -85,7 +153,7 @@ export class Gate {
     if (address.startsWith('file:')) return this.fileRefusalOf(address);
     const origin = webOriginOf(address);
     if (!origin) return undefined;
-    if (THIS_MACHINE.test(hostOf(origin)) && Number(portOf(origin)) === this.daemon.port) {
+    if (THIS_MACHINE.test(hostOf(origin)) && Number(portOf(origin)) === this.options.daemon.port) {
       return `${origin.origin} is this daemon, which the browser may not reach.`;
     }
     const list = blockingList(this.settings, origin);
@@ -93,11 +161,17 @@ export class Gate {
   }
 
   private fileRefusalOf(address: string): string | undefined {
-    if (!this.allows('file_url')) return 'file: URLs need the file_url permission (setting permissions.file_url).';
+    if (!this.allows('file_url', address))
+      return 'file: URLs need the file_url permission (setting permissions.file_url).';
     const url = parseUrl(address);
     if (!url || url.host || /%2f/i.test(url.pathname)) return 'That file: URL names no local file.';
     return this.isStateFile(fileURLToPath(url)) ? "That file is among the daemon's own state." : undefined;
   }
+}
+
+/** What one approval covers: an origin, or else one address. */
+function placeOf(url: string): string {
+  return webOriginOf(url)?.origin ?? withoutFragment(url);
 }
 
 function realPath(path: string): string {

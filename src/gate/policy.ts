@@ -29,6 +29,18 @@ export function ruleFor(settings: Settings, permission: Permission, origin: URL 
   };
 }
 
+/** The setting under which the owner has allowed this very definition of a page tool, if they have. */
+export function pageToolRule(
+  settings: Settings,
+  origin: URL,
+  { name, hash }: { name: string; hash: string },
+): string | undefined {
+  const [site] =
+    Object.entries(settings.page_tools).find(([site, tools]) => matchesOrigin(site, origin) && tools[name] === hash) ??
+    [];
+  return site && `page_tools.${site}.${name}`;
+}
+
 /** The list that shuts an origin out, if one does. */
 export function blockingList(settings: Settings, origin: URL): 'blocked_origins' | 'allowed_origins' | undefined {
   if (isListed(settings.blocked_origins, origin)) return 'blocked_origins';
@@ -47,6 +59,10 @@ export function loosens(before: Settings, after: Settings): boolean {
     before.allowed_origins.length > 0 &&
     (after.allowed_origins.length === 0 || dropsAny(after.allowed_origins, before.allowed_origins));
   if (widensAllowList || (after.accept_insecure_certs && !before.accept_insecure_certs)) return true;
+  if (after.elicitation && !before.elicitation) return true;
+  const isNewTool = ([site, tools]: [string, Record<string, string>]) =>
+    Object.entries(tools).some(([name, hash]) => before.page_tools[site]?.[name] !== hash);
+  if (Object.entries(after.page_tools).some(isNewTool)) return true;
   if (dropsAny(before.blocked_origins, after.blocked_origins)) return true;
   if (dropsAny(before.sensitive_sites, after.sensitive_sites)) return true;
 

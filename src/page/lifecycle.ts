@@ -16,7 +16,7 @@ export const documentId = Math.random().toString(36).slice(2) + Date.now().toStr
 
 let leaving = false;
 let expectedLoad: Work | undefined;
-const counts = { abandonedLoads: 0, traversals: 0, popups: 0 };
+const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0 };
 
 export function isLeaving(): boolean {
   return leaving;
@@ -65,6 +65,9 @@ export function trackLifecycle(): void {
   });
   onWindow(['pagehide'], () => {
     leaving = false;
+  });
+  onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => {
+    if (persisted) counts.returns++;
   });
   onWindow(['popstate'], () => {
     counts.traversals++;

@@ -3,6 +3,7 @@
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { type Cookie, cookieKey } from '../common/cookie.ts';
 import { hasCode, ToolError } from '../common/errors.ts';
+import type { FrameKey } from '../common/page-api.ts';
 import { navigate } from './navigation.ts';
 import type { Page } from './page.ts';
 import { inHelperWindow } from './windows.ts';
@@ -26,8 +27,8 @@ function isSentTo(url: URL, { domain, path, secure }: Cookie): boolean {
   return isOnHost && isWithinPath(url.pathname, path) && (!secure || url.protocol === 'https:');
 }
 
-export async function cookiesOfPage(page: Page): Promise<Cookie[]> {
-  const cookies = (await page.command((driver) => driver.getAllCookies())) as unknown as Cookie[];
+export async function cookiesOfPage(page: Page, frames: FrameKey[] = []): Promise<Cookie[]> {
+  const cookies = (await page.command((driver) => driver.getAllCookies(), frames)) as unknown as Cookie[];
   // A cookie with no SameSite reads back as None, which browsers don't allow without Secure.
   return cookies.map((cookie) =>
     cookie.sameSite === 'None' && !cookie.secure ? { ...cookie, sameSite: 'Lax' } : cookie,

@@ -1,4 +1,5 @@
 /** Native alerts, confirms and prompts. */
+import { parseUrl } from '../common/address.ts';
 import { DIALOG_MARKS, type DialogType } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
 import { DialogOpen, describeDialog } from './interruptions.ts';
@@ -67,7 +68,9 @@ export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, s
   if (!dialog) return;
   const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.url);
   const policy = blocker.dialogPolicy;
-  if (policy && may(policy.action)) {
+  const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.url)?.origin;
+  const isDenied = policy && scope.access.denies(permissionFor(policy.action, dialog), blocker.url);
+  if (policy && (may(policy.action) || (wasApproved && !isDenied))) {
     if (policy.applyTo === 'next') blocker.dialogPolicy = undefined;
     return answerDialog(session, blocker, policy, 'policy');
   }

@@ -29,7 +29,8 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
       'Only http, https, blob and data URLs can be downloaded. Give one of those.',
     );
   }
-  if (!isWebUrl(url)) await scope.access.demand('download', frame.site);
+  if (!isWebUrl(url))
+    await scope.access.demand('download', frame.site, { claims: { name: request.filename || 'none' } });
   const { partialDownloads } = browser.options.paths;
   makePrivateFolder(partialDownloads);
   const folder = await mkdtemp(join(partialDownloads, 'file-'));

@@ -1,4 +1,5 @@
 /** Follows a download's redirects one by one, so that each hop meets the policy and gets only its own cookies. */
+
 import { unescape as decodePercent } from 'node:querystring';
 import contentDisposition from 'content-disposition';
 import { CookieJar, getPublicSuffix } from 'tough-cookie';
@@ -6,6 +7,7 @@ import { FormData, fetch, type Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../common/address.ts';
 import { hasCode, ToolError } from '../common/errors.ts';
 import type { DownloadRequest } from '../common/page-api.ts';
+import { maskUserInfo } from '../common/redact.ts';
 import { cookiesFor } from './cookies.ts';
 import type { Source } from './download.ts';
 import type { Frame } from './frame.ts';
@@ -23,7 +25,8 @@ export async function fetchFile(frame: Frame, start: URL, firstForm: DownloadReq
   let form = firstForm;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     await access.demandToAct(url.href);
-    await access.demand('download', url.href);
+    await access.demand('download', url.href, { facts: { from: maskUserInfo(url.href) } });
+    page.scope.noteAction();
     const login = loginIn(url) ?? page.browser.httpLogins.get(url.origin) ?? page.browser.options.loginFor(url.origin);
     url = withLogin(url, undefined);
     const cookie = await cookieHeader(frame, url, setOnTheWay, form !== undefined);

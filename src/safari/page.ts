@@ -43,6 +43,7 @@ export class Page {
 
   /** Call just before the first input. What changes from then on is the action's evidence. */
   async startWatch(options?: { compareOutlines: boolean }): Promise<Watch> {
+    this.scope.noteAction();
     this.watch ??= await Watch.begin(this, options?.compareOutlines ?? true);
     return this.watch;
   }

@@ -12,6 +12,8 @@ interface Access {
   allowsCookies(url: string): boolean;
   isStateFile(path: string): boolean;
   allows(permission: Permission, url?: string): boolean;
+  denies(permission: Permission, url: string): boolean;
+  /** May wait minutes for the owner. */
   demand(permission: Permission, url?: string, subject?: Subject): Promise<void>;
   demandToAct(url: string): Promise<void>;
   demandToLoad(url: URL, from?: string): Promise<void>;
@@ -28,6 +30,8 @@ export interface Scope {
   mentions: Map<number, string>;
   /** Lines to follow the result: what the agent should know about how it came about. */
   remarks: string[];
+  /** Call before doing what a repeat of the call would do a second time. */
+  noteAction(): void;
   /** Says where typed text is about to go, which decides whether it may be logged or shown. */
   typing(text: string, isPassword: boolean): void;
 }

@@ -32,6 +32,8 @@ export interface DialogPolicy {
   action: 'accept' | 'dismiss';
   applyTo: 'next' | 'all';
   promptText?: string | undefined;
+  /** The origin for which the gate let it be set. */
+  allowedOn?: string | undefined;
 }
 
 /** What came from a page keeps that page's address, since the policy decides by it who may read it. */

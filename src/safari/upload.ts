@@ -1,8 +1,9 @@
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import { lookup } from 'mime-types';
 import { messageOf, ToolError } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
+import type { Subject } from '../common/permissions.ts';
+import { clip, plural } from '../common/text.ts';
 import { expandHome } from '../store/paths.ts';
 import type { Frame } from './frame.ts';
 import { eachFrame } from './frame-tree.ts';
@@ -19,11 +20,13 @@ const MAX_BYTES_BY_SCRIPT = 25 * 1024 * 1024;
 
 export async function upload(page: Page, selector: string, givenPath: string): Promise<void> {
   const { access, signal } = page.scope;
+  // Its failure waits for the gate, so that a refused agent learns nothing about the owner's files.
+  const resolving = uploadablePath(page, givenPath);
+  const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
   const { frame, path } = await waitForElement(page, selector, async (element) => {
     const { frame } = element;
-    // Before the path is looked at, so that a refused agent learns nothing about the owner's files.
-    await access.demand('upload', frame.site);
-    const path = await uploadablePath(page, givenPath);
+    await access.demand('upload', frame.site, { ...subject, frames: frame.path });
+    const path = await resolving;
     if (await frame.seen.findFileInput(element.target)) return { frame, path };
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, path };
@@ -55,6 +58,21 @@ async function fillInput(frame: Frame, ref: number | undefined, path: string): P
     );
   }
   await unlessInterrupted(frame.seen.giveFile(basename(path), lookup(path) || '', await readFile(path, 'base64')));
+}
+
+async function asSubject(path: string): Promise<Subject> {
+  const look = async () => {
+    const { ino, size, mtimeMs } = await lstat(path);
+    return { size, stamp: `${await realpath(path)} ${ino} ${size} ${mtimeMs}` };
+  };
+  const { size, stamp } = await look();
+  return {
+    facts: { file: path, size: plural(size, 'byte') },
+    async recheck() {
+      if ((await look().catch(() => undefined))?.stamp !== stamp)
+        throw new ToolError('not_found', 'The file has changed.');
+    },
+  };
 }
 
 async function uploadablePath({ scope }: Page, given: string): Promise<string> {

@@ -1,3 +1,5 @@
+import type { Decision } from '../common/permissions.ts';
+
 const ROTATED_FILES = 5;
 
 export interface ActionEntry {
@@ -9,6 +11,12 @@ export interface ActionEntry {
   arguments: Record<string, unknown>;
   /** A summary, never what was read from a page. */
   result: string;
+  /** What a page said of its tool or in its dialog. */
+  claim?: Record<string, string> | undefined;
+  /** Each permission that the call needed, and who or what ruled on it. */
+  decision?: Decision[] | undefined;
+  /** The start of a page tool's answer: the page's word. */
+  pageAnswer?: string | undefined;
   /** What was seen to happen after an action. */
   evidence?: string[] | undefined;
   durationMs: number;

@@ -9,10 +9,11 @@ export interface ProcessIdentity {
 
 interface ProcessEntry extends ProcessIdentity {
   parent: number;
+  isInForeground: boolean;
 }
 
 export function identify(pid: number): ProcessIdentity | undefined {
-  const entry = process.platform === 'linux' ? fromProc(pid) : fromPs(['-p', String(pid)])[0];
+  const entry = entryOf(pid);
   return entry && { pid, started: entry.started };
 }
 
@@ -27,6 +28,15 @@ export function descendantsOf(pids: number[]): ProcessIdentity[] {
   return pids.flatMap(below);
 }
 
+/** Whether this process may read its terminal. */
+export function isInForeground(): boolean {
+  return entryOf(process.pid)?.isInForeground ?? false;
+}
+
+function entryOf(pid: number): ProcessEntry | undefined {
+  return process.platform === 'linux' ? fromProc(pid) : fromPs(['-p', String(pid)])[0];
+}
+
 function allProcesses(): ProcessEntry[] {
   if (process.platform !== 'linux') return fromPs(['-A']);
   return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? (fromProc(Number(name)) ?? []) : []));
@@ -37,7 +47,9 @@ function fromProc(pid: number): ProcessEntry | undefined {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     // The command's name comes before these fields, and may hold spaces and brackets.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' ? undefined : { pid, parent: Number(fields[1]), started: fields[19] ?? '' };
+    return fields[0] === 'Z'
+      ? undefined
+      : { pid, parent: Number(fields[1]), started: fields[19] ?? '', isInForeground: fields[2] === fields[5] };
   } catch {
     return undefined;
   }
@@ -52,7 +64,7 @@ function fromPs(selection: string[]): ProcessEntry[] {
   return (stdout ?? '').split('\n').flatMap((line) => {
     const [pid, parent, state, ...started] = line.trim().split(/\s+/);
     return state && !state.startsWith('Z')
-      ? { pid: Number(pid), parent: Number(parent), started: started.join(' ') }
+      ? { pid: Number(pid), parent: Number(parent), started: started.join(' '), isInForeground: state.includes('+') }
       : [];
   });
 }

@@ -47,12 +47,23 @@ export const settingsSchema = z.strictObject({
   download_proxy_bypass: siteList,
   idle_ms: whole(0, 604_800_000).default(600_000),
   call_wait_ms: whole(100, 48_000).default(45_000),
+  approval_wait_ms: whole(0, 48_000).default(40_000),
+  approval_life_ms: whole(100, 300_000).default(300_000),
+  native_prompt: z.boolean('must be true or false').default(true),
+  elicitation: flag,
   command_timeout_ms: whole(500, 40_000).default(15_000),
   session_idle_ms: whole(100, 86_400_000).default(1_800_000),
   log_max_bytes: whole(1000, 1_000_000_000).default(10_000_000),
   allow: z.array(oneOf(PERMISSIONS), 'must be a list of permissions').default([]),
   permissions: rulings.default({}),
   sites: z.record(site, rulings, 'takes sites such as example.com as its keys').default({}),
+  page_tools: z
+    .record(
+      site,
+      z.record(z.string(), z.string()),
+      'takes sites as its keys, and under each the hashes of tools by name',
+    )
+    .default({}),
   sensitive_sites: siteList,
   blocked_origins: siteList,
   allowed_origins: siteList,

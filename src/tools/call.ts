@@ -1,6 +1,11 @@
+import type { Decision, Subject } from '../common/permissions.ts';
+import type { Page } from '../safari/page.ts';
 import type { Agent, Tab } from '../safari/tab.ts';
 import type { Arguments } from './arguments.ts';
+import { Holds } from './holds.ts';
 import type { Tool } from './tool.ts';
+
+const MAX_DECISIONS = 25;
 
 /** One call, and what becomes known about it on its way through the pipeline. */
 export class Call {
@@ -11,6 +16,12 @@ export class Call {
   tab: Tab | undefined;
   /** The page that an action was made on, which the tab may have left since. */
   url: string | undefined;
+  page: Page | undefined;
+  readonly holds = new Holds();
+  readonly decisions: Decision[] = [];
+  claim: Record<string, string> | undefined;
+  /** For a page tool: its answer, and apart from that, what was seen to change. */
+  pageTool: { answer: string; evidence: string[] } | undefined;
   /** How far a batch has come. */
   progress: string | undefined;
   /** Typed text that was seen to go to no password field. */
@@ -21,4 +32,10 @@ export class Call {
     readonly name: string,
     readonly given: unknown,
   ) {}
+
+  note(decision: Decision, { claims }: Subject): void {
+    this.claim = claims ?? this.claim;
+    const isKnown = this.decisions.some((each) => JSON.stringify(each) === JSON.stringify(decision));
+    if (!isKnown && this.decisions.length < MAX_DECISIONS) this.decisions.push(decision);
+  }
 }

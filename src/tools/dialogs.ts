@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { webOriginOf } from '../gate/policy.ts';
 import { answerDialog, permissionFor } from '../safari/dialogs.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
 import { unlessInterrupted } from '../safari/interruptions.ts';
@@ -36,8 +37,13 @@ const dialog = defineTool({
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
       await access.demandToAct(tab.url);
-      await access.demand(permissionFor(action, setsPolicy ? undefined : open), tab.url);
-      if (setsPolicy) tab.dialogPolicy = { action, applyTo, promptText };
+      await access.demand(permissionFor(action, setsPolicy ? undefined : open), tab.url, {
+        ...(open && { claims: { [open.type]: open.text } }),
+        ...(setsPolicy && {
+          facts: { covers: `${applyTo === 'all' ? 'every' : 'the next'} dialog of this site in this tab` },
+        }),
+      });
+      if (setsPolicy) tab.dialogPolicy = { action, applyTo, promptText, allowedOn: webOriginOf(tab.url)?.origin };
     }
     let evidence: string[] = [];
     if (action && open) {

@@ -38,7 +38,7 @@ const waitFor = defineTool({
 const resume = definePipelineTool({
   name: 'resume',
   description: 'Wait for a call that answered in_progress or approval_pending, and get its result.',
-  result: "That call's result, or `in_progress` again.",
+  result: "That call's result, or `in_progress` or `approval_pending` again.",
   effect: 'acts',
   core: true,
   input: { id: z.string().min(1) },
@@ -48,7 +48,7 @@ const batch = definePipelineTool({
   name: 'batch',
   description: 'Run up to 25 tool calls in order. Stops at the first error.',
   result:
-    "Each step's result. It stops at the first error, and says where. Each step is gated and logged like a call of its own.",
+    "Each step's result. It stops at the first error or at a step that waits for approval, and says where; `resume` goes on from that step. Each step is gated and logged like a call of its own.",
   effect: 'acts',
   input: {
     steps: z

@@ -1,21 +1,22 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
 
+import { describeApproval } from '../common/approval.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { CallResult } from '../common/owner-api.ts';
 import { MASK } from '../common/redact.ts';
 import { clip } from '../common/text.ts';
-import type { Gate } from '../gate/gate.ts';
+import type { Approval } from '../gate/approvals.ts';
+import { Gate, type GateOptions } from '../gate/gate.ts';
 import type { Browser } from '../safari/browser.ts';
 import type { Scope } from '../safari/scope.ts';
 import type { Agent } from '../safari/tab.ts';
-import { settlesWithin } from '../safari/waiting.ts';
 import type { ActionLog } from '../store/action-log.ts';
 import type { DownloadsFolder } from '../store/downloads-folder.ts';
-import type { Settings } from '../store/settings-schema.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
+import { askOwner } from './asking.ts';
 import { runBatch } from './batch.ts';
 import { Call } from './call.ts';
-import { type Job, Jobs } from './jobs.ts';
+import { Job, Jobs } from './jobs.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
 import { present } from './present.ts';
@@ -23,21 +24,22 @@ import { runTool } from './run-tool.ts';
 import { KnownSecrets } from './secrets.ts';
 import type { Output, Tool } from './tool.ts';
 
-export interface PipelineOptions {
+/** Asks the client's user. Undefined if they put the question away. */
+export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boolean | undefined>;
+
+export interface PipelineOptions extends GateOptions {
   tools: Tool[];
   browser: Browser;
   log: ActionLog;
   downloads: DownloadsFolder;
   callWaitMs: number;
-  /** The settings and the policy as they stand now. Throws while the settings file is broken. */
-  policy(): { settings: Settings; gate: Gate };
   /** The daemon's own credentials, which no result or log line may hold. */
   credentials(): string[];
 }
 
 export class Pipeline {
   private readonly passwords = new KnownSecrets();
-  private readonly jobs = new Jobs((call, outcome) => this.log(call, outcome));
+  private readonly jobs = new Jobs();
   /** Each agent's last long result of a tool that acts, so that asking for its next page doesn't act again. */
   private readonly cutResults = new WeakMap<Agent, { key: string; output: Output }>();
 
@@ -52,9 +54,9 @@ export class Pipeline {
   }
 
   /** Never throws. `signal` is the client's cancellation. */
-  async call(agent: Agent, name: string, given: unknown, signal: AbortSignal): Promise<CallResult> {
+  async call(agent: Agent, name: string, given: unknown, signal: AbortSignal, elicit?: Elicit): Promise<CallResult> {
     const call = new Call(agent, name, given);
-    const outcome = await this.answerInTime(call, signal).catch((error) => failure(error, signal));
+    const outcome = await this.answerInTime(call, signal, elicit).catch((error) => failure(error, signal));
     this.log(call, outcome);
     return toCallResult(outcome);
   }
@@ -68,23 +70,37 @@ export class Pipeline {
     return this.jobs.close();
   }
 
-  private async answerInTime(call: Call, signal: AbortSignal): Promise<Outcome> {
+  private async answerInTime(call: Call, signal: AbortSignal, elicit: Elicit | undefined): Promise<Outcome> {
     const { tool, args } = this.validate(call);
-    const resumed = tool.name === 'resume' ? this.jobs.get(String(args.id)) : undefined;
-    const cancellation = new AbortController();
-    const cancel = resumed?.cancel ?? (() => cancellation.abort());
-    const start = () =>
+    const { approval_wait_ms: approvalWaitMs, elicitation } = this.options.settings();
+    const start = (job: Job) =>
       tool.kind === 'pipeline'
-        ? this.runSteps(call, args, cancellation.signal)
-        : this.run(call, tool, args, cancellation.signal);
-    const outcome = resumed?.outcome ?? start();
-    signal.addEventListener('abort', cancel);
-    const isFinished = await settlesWithin(outcome, this.options.callWaitMs);
-    signal.removeEventListener('abort', cancel);
-    if (resumed) call.tab = resumed.call.tab;
-    if (!isFinished) throw inProgress(resumed ?? this.jobs.add(call, outcome, cancel));
-    if (resumed) resumed.wasCollected = true;
-    return outcome;
+        ? this.runSteps(job, args).catch((error) => failure(error))
+        : this.run(call, tool, args, job);
+    const job = tool.name === 'resume' ? this.jobs.get(String(args.id)) : new Job(call, start);
+    const onApproval =
+      elicitation && elicit
+        ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
+        : undefined;
+    const outcome = await job.wait({ signal, approvalWaitMs, onApproval, callWaitMs: this.options.callWaitMs });
+    call.tab = job.call.tab;
+    if (outcome) return outcome;
+    if (!job.awaiting) this.jobs.keep(job.id, job);
+    // The line for this answer tells nothing of how the call ends, so that gets one of its own.
+    if (!job.isLate) void job.outcome.then((late) => job.wasReplaced || this.log(job.call, late));
+    job.isLate = true;
+    throw job.unfinishedError();
+  }
+
+  /** The holder of the token answers this, so it never grants more than the one call. */
+  private elicit(elicit: Elicit, approval: Approval, ending: AbortSignal): void {
+    const decide = (isAllowed: boolean | undefined) =>
+      isAllowed === undefined
+        ? undefined
+        : this.options.approvals.decide(approval.id, isAllowed ? 'once' : 'deny', 'the client, by elicitation');
+    elicit(describeApproval(approval.view), AbortSignal.any([ending, approval.signal]))
+      .then(decide)
+      .catch(() => {});
   }
 
   private validate(call: Call): { tool: Tool; args: Arguments } {
@@ -103,14 +119,15 @@ export class Pipeline {
     call: Call,
     tool: Exclude<Tool, { kind: 'pipeline' }>,
     args: Arguments,
-    signal: AbortSignal,
+    job: Job,
   ): Promise<Outcome> {
     const { browser } = this.options;
+    const { signal } = job;
     let scope: Scope | undefined;
     let outcome: Outcome;
     this.running++;
     try {
-      scope = this.scope(call, signal);
+      scope = this.scope(call, signal, job);
       const context = { browser, scope };
       const output = await this.outputOf(call, tool, args, () => runTool(tool, args, call, context));
       outcome = present(tool, args, output, (text) => this.mask(text, tool));
@@ -137,7 +154,8 @@ export class Pipeline {
   }
 
   /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
-  private async runSteps(batch: Call, args: Arguments, signal: AbortSignal): Promise<Outcome> {
+  private async runSteps(job: Job, args: Arguments): Promise<Outcome> {
+    const { call: batch } = job;
     const steps = (args.steps as { tool: string; arguments?: unknown }[]).map((step, index) => {
       const call = new Call(batch.agent, step.tool, step.arguments);
       try {
@@ -151,7 +169,8 @@ export class Pipeline {
     });
     return runBatch(batch, steps, async ({ call, tool, args }) => {
       call.startedAt = performance.now();
-      const outcome = await this.run(call, tool, args, signal);
+      const outcome = await this.run(call, tool, args, job);
+      job.hasActed = true;
       this.log(call, outcome);
       return outcome;
     });
@@ -163,13 +182,31 @@ export class Pipeline {
     return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
   }
 
-  private scope(call: Call, signal: AbortSignal): Scope {
-    const { settings, gate } = this.options.policy();
+  private scope(call: Call, signal: AbortSignal, job?: Job): Scope {
+    const { jobs, options } = this;
+    const gate: Gate = new Gate(options, {
+      note: (decision, subject) => call.note(decision, subject),
+      ask: async (need) => {
+        if (!job)
+          throw new ToolError(
+            'denied',
+            `This needs the ${need.permission} permission, and no call is there to ask for it.`,
+          );
+        const mask = (text: string) => this.mask(text);
+        return askOwner(
+          { call, job, jobs, mask, approvals: options.approvals, lifeMs: gate.settings.approval_life_ms },
+          need,
+        );
+      },
+    });
     return {
       agent: call.agent,
       signal,
       access: gate,
-      settings,
+      settings: gate.settings,
+      noteAction() {
+        if (job) job.hasActed = true;
+      },
       downloads: this.options.downloads,
       mentions: new Map(),
       remarks: [],
@@ -180,11 +217,4 @@ export class Pipeline {
   private log(call: Call, outcome: Outcome): void {
     this.options.log.record(logEntryFor(call, outcome, (text) => this.mask(text)));
   }
-}
-
-function inProgress({ id, call }: Job): ToolError {
-  return new ToolError(
-    'in_progress',
-    `${call.name} is still running${call.progress ? `, ${call.progress}` : ''}. Call resume with id "${id}" to wait for it; do not repeat it.`,
-  );
 }

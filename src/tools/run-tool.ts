@@ -14,9 +14,12 @@ const MIN_EVIDENCE_CHARS = 400;
 
 type PageTool = Extract<Tool, { kind: 'page' }>;
 
-export function runTool(...call: Parameters<typeof runInBrowser>): Promise<Output> {
-  const [, , , { browser }] = call;
-  return browser.logins.calls.during(() => runInBrowser(...call));
+export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Output> {
+  const [, , call, { browser }] = given;
+  return call.holds.during(
+    (task) => browser.logins.calls.during(task),
+    () => runInBrowser(...given),
+  );
 }
 
 async function runInBrowser(
@@ -38,16 +41,21 @@ async function runInBrowser(
   const tab = named ?? (tool.page === 'opens' ? tabs.forNavigation(scope.agent) : tabs.currentOf(scope.agent));
   call.tab = tab;
   const page = new Page(browser, tab, scope);
+  call.page = page;
   await ensureWindow(page, { reload: tool.page !== 'opens' });
   if (tool.page !== 'opens') await browser.logins.pages?.beforeCall(page);
-  const run = () => withSign(page, tool.effect === 'acts', () => runInPage(tool, args, call, context, page));
+  const run = () =>
+    call.holds.during(
+      (task) => withSign(page, tool.effect === 'acts', task),
+      () => runInPage(tool, args, call, context, page),
+    );
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;
-  return takesTurns ? tab.actions.run(run, scope.signal) : run();
+  return takesTurns ? call.holds.during((task) => tab.actions.run(task, scope.signal), run) : run();
 }
 
 /** Shows the owner who is at work in the tab. */
-async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: () => Promise<Output>): Promise<Output> {
+async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: () => Promise<void>): Promise<void> {
   const { tabStrip } = browser.abilities;
   const { handle } = tab;
   if (!tabStrip || !handle) return run();
@@ -74,7 +82,9 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
     return withLines(output, scope.remarks, Boolean(tool.returnsData) || tool.effect === 'reads');
   const word = output.pageAnswer === undefined ? output.text : '';
   const room = () => MAX_ACTION_CHARS - [word, ...scope.remarks, ''].join('\n').length;
-  const evidence = (await gatherEvidence(page.watch, room())).join('\n');
+  const lines = await gatherEvidence(page.watch, room());
+  if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
+  const evidence = lines.join('\n');
   return withLines(output, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),

@@ -1,4 +1,5 @@
-import { type Gio, GLib } from './gi.ts';
+import type Gio from 'gi://Gio?version=2.0';
+import GLib from 'gi://GLib?version=2.0';
 
 /** Turns one of GLib's pairs of `start` and `finish` into a promise. */
 export function finished<Result>(

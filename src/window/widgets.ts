@@ -1,5 +1,8 @@
 /** The window's look, and shorthands for its widgets. No label takes markup, so a page's text stays text. */
-import { Gdk, Gtk, Pango } from './gi.ts';
+// Not through gi.ts, which would load WebKit into the prompt too.
+import Gdk from 'gi://Gdk?version=3.0';
+import Gtk from 'gi://Gtk?version=3.0';
+import Pango from 'gi://Pango?version=1.0';
 
 const STYLE = `
 @define-color agent #7c4dff;

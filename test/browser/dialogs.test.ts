@@ -20,7 +20,7 @@ test('a dialog is reported, holds other calls up, and is accepted only with perm
     policy: null,
     events: [],
   });
-  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^denied: .*dialog_accept/);
+  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^approval_pending: .*dialog_accept/);
   const dismissed = await agent.result('dialog', { action: 'dismiss' });
   expect(JSON.parse(dismissed.text)).toMatchObject({ open: null, events: [{ answer: 'dismissed' }] });
   expect(dismissed.notes).toBe('+ false');
@@ -33,7 +33,7 @@ test('a dialog is reported, holds other calls up, and is accepted only with perm
 test('a policy answers the next dialog or all of them, for as long as the owner allows', async () => {
   const { agent, home } = browser;
   await browser.open(PAGE);
-  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^denied/);
+  expect(await agent.error('dialog', { action: 'accept' })).toMatch(/^approval_pending/);
   allowAccepting();
   expect(await agent.json('dialog', { action: 'accept', clear: true })).toEqual({
     open: null,

@@ -66,7 +66,7 @@ test('data URLs, blobs and download links are caught, also when the blob is revo
   const [name, body] = await download({ selector: 'button' });
   expect([name, body === 'é'.repeat(2_000_000)]).toEqual(['made-2.txt', true]);
   expect(await agent.error('download', { selector: 'p' })).toMatch(/^not_found: .*started no download/);
-  home.writeSettings({});
+  home.writeSettings({ permissions: { download: 'deny' } });
   expect(await agent.call('click', { selector: '#link' })).toMatch(/download of "named.txt": denied/);
   expect(site.requestsTo('/plain')).toHaveLength(1);
 });
@@ -103,5 +103,5 @@ test('upload_file reaches plain and hidden inputs, and choosers that a script op
   symlinkSync(join(home.state, 'secrets', 'owner-key.json'), join(home.root, 'innocent.txt'));
   expect(await refusal(join(home.root, 'innocent.txt'))).toMatch(/^denied: .*own state/);
   home.writeSettings({});
-  expect(await refusal(path)).toMatch(/^denied: .*permissions\.upload/);
+  expect(await refusal(path)).toMatch(/^approval_pending: .*upload/);
 });

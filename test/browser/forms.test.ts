@@ -52,6 +52,7 @@ test('submit names the fields that fail validation, and takes the focused form b
 test('batch runs its steps in order, gates and logs each, and stops at the first error', async () => {
   const { agent, home } = browser;
   await openForm();
+  home.writeSettings({ permissions: { clear_session: 'deny' } });
   const step = (tool: string, args = {}) => ({ tool, arguments: args });
   const fill = step('fill', { selector: '[name=pw]', value: 'batched-secret' });
   expect(

@@ -10,8 +10,8 @@ beforeEach(() => browser.home.writeSettings({}));
 test('a permission follows the settings, per site and at once, and a refusal names the setting', async () => {
   const { agent, home, site } = browser;
   await browser.open('<p>Page');
-  home.writeSettings({ permissions: { eval: 'ask' } });
-  expect(await agent.error('eval_js', { script: '1' })).toMatch(/^denied: .*permissions\.eval is "ask"/);
+  home.writeSettings({ permissions: { eval: 'deny' } });
+  expect(await agent.error('eval_js', { script: '1' })).toMatch(/^denied: .*permissions\.eval is "deny"/);
   home.writeSettings({ permissions: { eval: 'deny' }, sites: { [site.origin]: { eval: 'allow' } } });
   expect(await agent.call('eval_js', { script: '1' })).toBe('1');
   home.writeSettings('{ "blocked_origins": [');
@@ -25,8 +25,9 @@ test('file:, javascript:, other apps and the daemon itself are refused', async (
   const refusal = (url: string) => agent.error('navigate', { url });
   expect(await refusal(`file://${file}`)).toMatch(/^denied: .*permissions\.file_url/);
   expect(await refusal(' Java\nScript:alert(1)')).toMatch(/^denied: javascript:/);
-  expect(await refusal('mailto:a@example.com')).toMatch(/^denied: .*external_url/);
+  expect(await refusal('mailto:a@example.com')).toMatch(/^approval_pending: .*external_url/);
   expect(await refusal(`localhost:${daemon.port}/mcp`)).toMatch(/^denied: .*this daemon/);
+  home.writeSettings({ permissions: { external_url: 'deny' } });
   await browser.open('<a href="mailto:a@example.com">Write</a>');
   expect(await agent.call('click', { selector: 'a' })).toMatch(/link to mailto:.*denied: .*external_url/);
 
@@ -74,9 +75,9 @@ test('on a sensitive site, in a frame too, tools read and do not act', async () 
   const bank = site.crossOrigin(site.page('<button>Transfer</button>'));
   await agent.call('navigate', { url: bank });
   expect(await agent.call('read_text')).toBe('Transfer');
-  expect(await agent.error('eval_js', { script: '1' })).toMatch(/^denied: .*sensitive/);
+  expect(await agent.error('eval_js', { script: '1' })).toMatch(/^approval_pending: .*sensitive/);
   await browser.open(`<iframe src=${bank}></iframe>`);
-  expect(await agent.error('click', { selector: 'text=Transfer' })).toMatch(/^denied: .*sensitive/);
+  expect(await agent.error('click', { selector: 'text=Transfer' })).toMatch(/^approval_pending: .*sensitive/);
 });
 
 test.runIf(process.platform === 'linux')(
@@ -87,6 +88,7 @@ test.runIf(process.platform === 'linux')(
       'content-type': 'text/csv',
       'content-disposition': 'attachment; filename=data.csv',
     });
+    home.writeSettings({ permissions: { download: 'deny' } });
     await browser.open('<a href=/file>Export</a>');
     expect(await agent.call('click', { selector: 'a' })).toMatch(
       /download of "data.csv": denied: .*permissions\.download/,
@@ -115,7 +117,7 @@ test.each(['blocked_origins', 'sensitive_sites'])(
   'keys do not follow the focus into a frame among the %s',
   async (list) => {
     const { agent, home, site } = browser;
-    home.writeSettings({ [list]: ['localhost'] });
+    home.writeSettings({ [list]: ['localhost'], permissions: { sensitive: 'deny' } });
     await browser.open(
       `<input><iframe src=${site.crossOrigin(site.page(`<input onkeydown="fetch('/bought')">`))}></iframe>`,
     );

@@ -84,7 +84,7 @@ test('clear_session reaches every site, even one that only redirected, and keeps
   const probe = site.crossOrigin(site.page('Probe', '/sso/probe'));
   await agent.call('navigate', { url: site.crossOrigin(hop) });
   const tabs = await agent.json('list_tabs');
-  expect(await agent.error('clear_session')).toMatch(/^denied/);
+  expect(await agent.error('clear_session')).toMatch(/^approval_pending/);
   home.writeSettings({ permissions: { clear_session: 'allow' } });
   expect(await agent.call('clear_session')).toMatch(/^cleared/);
   expect(await agent.json('list_tabs')).toEqual(tabs);

@@ -11,8 +11,8 @@ export class Agent {
     readonly transport: StreamableHTTPClientTransport,
   ) {}
 
-  static async connect(url: string, token: string, name: string): Promise<Agent> {
-    const client = new Client({ name, version: '1' });
+  static async connect(url: string, token: string, name: string, capabilities = {}): Promise<Agent> {
+    const client = new Client({ name, version: '1' }, { capabilities });
     const requestInit = { headers: { authorization: `Bearer ${token}` } };
     const transport = new StreamableHTTPClientTransport(new URL(url), { requestInit });
     await client.connect(transport);

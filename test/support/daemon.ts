@@ -10,7 +10,7 @@ import { vi } from 'vitest';
 import { Agent } from './agent.ts';
 import { ENGINE } from './engine.ts';
 
-const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
 
 type Env = Record<string, string | undefined>;
@@ -41,7 +41,7 @@ export interface Daemon {
   url: string;
   port: number;
   token: string;
-  connect(name?: string): Promise<Agent>;
+  connect(name?: string, capabilities?: object): Promise<Agent>;
 }
 
 export class Home {
@@ -51,15 +51,22 @@ export class Home {
   private readonly programs: Program[] = [];
   private readonly agents: Agent[] = [];
 
-  spawn(args: string[], env: Env = {}): Program {
+  /** A call that needs approval says so at once, unless a test asks for patience. */
+  env(env: Env = {}): Env {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE_SETTINGS.test(name)));
     // Safari finds its own preferences through HOME.
     const home = process.platform === 'darwin' ? {} : { HOME: this.root };
-    const options = {
-      env: { ...inherited, ...home, MCP_BROWSER_HOME: this.state, MCP_BROWSER_ENGINE: ENGINE, ...env },
-      detached: true,
+    const own = {
+      MCP_BROWSER_HOME: this.state,
+      MCP_BROWSER_ENGINE: ENGINE,
+      MCP_BROWSER_APPROVAL_WAIT_MS: '0',
+      MCP_BROWSER_NATIVE_PROMPT: String(process.platform === 'linux'),
     };
-    const program = new Program(spawn(process.execPath, [BIN, ...args], options));
+    return { ...inherited, ...home, ...own, ...env };
+  }
+
+  spawn(args: string[], env: Env = {}): Program {
+    const program = new Program(spawn(process.execPath, [BIN, ...args], { env: this.env(env), detached: true }));
     this.programs.push(program);
     return program;
   }
@@ -78,8 +85,8 @@ export class Home {
     const url = findUrl();
     if (!url) throw new Error(`The daemon did not start: ${program.stderr}`);
     const token = this.secret('token');
-    const connect = async (name = 'test') => {
-      const agent = await Agent.connect(url, token, name);
+    const connect = async (name = 'test', capabilities = {}) => {
+      const agent = await Agent.connect(url, token, name, capabilities);
       this.agents.push(agent);
       return agent;
     };

@@ -9,7 +9,7 @@ export class Person {
 
   async xdotool(...args: (string | number)[]): Promise<string> {
     const { DISPLAY, XAUTHORITY } = processesOf(this.home).find(({ name }) => name === 'gjs')?.env ?? {};
-    if (!XAUTHORITY?.startsWith(this.home.state))
+    if (!XAUTHORITY?.startsWith(this.home.root))
       throw new Error("The browser's window is not on a display of its own.");
     const { stdout } = await promisify(execFile)('xdotool', args.map(String), {
       env: { PATH: process.env.PATH, DISPLAY, XAUTHORITY },

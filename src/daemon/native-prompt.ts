@@ -1,0 +1,44 @@
+/** Asks the owner in a window of the desktop's own: through osascript on macOS, and gjs on Linux. */
+import { execFile } from 'node:child_process';
+import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../common/approval.ts';
+import { findProgram } from '../safari/child.ts';
+import { bundlePath } from '../store/product.ts';
+import type { Settings } from '../store/settings-schema.ts';
+
+/** Undefined if the owner put the question away, or it was withdrawn. */
+export type Prompt = (approval: PendingApproval, withdrawn: AbortSignal) => Promise<Answer | undefined>;
+
+/** Undefined where there is no desktop. */
+export function nativePrompt(settings: Settings): Prompt | undefined {
+  if (process.platform === 'darwin') return osascriptPrompt('/usr/bin/osascript');
+  const gjs = findProgram(settings.gjs_path ?? 'gjs');
+  if (!gjs || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)) return undefined;
+  return (approval, withdrawn) =>
+    ask(gjs, ['--module', bundlePath('prompt')], JSON.stringify(approval), approval, withdrawn);
+}
+
+/** @public For the stand-in's test. */
+export function osascriptPrompt(osascript: string): Prompt {
+  return (approval, withdrawn) => {
+    // A dialog has three buttons at most, and Return must approve nothing.
+    const buttons = approval.answers
+      .filter((answer, index) => index < 2 || answer === 'deny')
+      .map((answer) => ANSWER_LABELS[answer]);
+    const options = { withTitle: 'mcp-browser', buttons: buttons.toReversed(), withIcon: 'caution' };
+    // The script is JavaScript, in which JSON is a literal.
+    const script = `const app = Application.currentApplication();
+app.includeStandardAdditions = true;
+app.displayDialog(${JSON.stringify(describeApproval(approval))}, ${JSON.stringify(options)}).buttonReturned`;
+    return ask(osascript, ['-l', 'JavaScript'], script, approval, withdrawn);
+  };
+}
+
+/** The question goes through standard input, where no other user can read it. The program prints the button's label. */
+function ask(program: string, args: string[], input: string, { answers }: PendingApproval, signal: AbortSignal) {
+  return new Promise<Answer | undefined>((resolve) => {
+    const child = execFile(program, args, { signal }, (error, stdout) =>
+      resolve(error ? undefined : answers.find((answer) => ANSWER_LABELS[answer] === stdout.trim())),
+    );
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}

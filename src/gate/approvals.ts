@@ -1,0 +1,154 @@
+import { randomBytes } from 'node:crypto';
+import type { Answer, PendingApproval } from '../common/approval.ts';
+import { BoundedMap } from '../common/bounded-map.ts';
+import { SetupError, ToolError } from '../common/errors.ts';
+import type { Permission } from '../common/permissions.ts';
+import { clip } from '../common/text.ts';
+
+const MAX_OPEN = 50;
+const GRANT_MS = 600_000;
+
+export interface Question extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
+  /** The same for a call that repeats this one. Undefined once the call has acted, which makes a repeat another call. */
+  key: string | undefined;
+  lifeMs: number;
+  /** Says what has changed of all that the approval froze. */
+  whyVoid(): Promise<string | undefined>;
+  /** Writes the rule behind "always". Undefined where there is no site to write it for. */
+  allowAlways: (() => void) | undefined;
+}
+
+/** One frozen question, and its answer. It can be used once. */
+export class Approval {
+  readonly id = `a${randomBytes(4).toString('hex')}`;
+  readonly expiresAt: number;
+  /** The call that will use it. A repeat takes it over. */
+  holder: object | undefined;
+  decision: { answer: Answer; by: string } | undefined;
+  /** Why it is over, once it is. */
+  ending: string | undefined;
+  private readonly answered = new AbortController();
+
+  constructor(readonly question: Question) {
+    this.expiresAt = Date.now() + question.lifeMs;
+  }
+
+  /** Aborted once nobody need be asked any more. */
+  get signal(): AbortSignal {
+    return this.answered.signal;
+  }
+
+  get view(): PendingApproval {
+    const { permission, tool, origin, client, tab, facts, claims, allowAlways } = this.question;
+    const answers: Answer[] = ['once', 'deny'];
+    if (allowAlways) answers.splice(1, 0, ...(permission === 'sensitive' ? (['ten-minutes'] as const) : []), 'always');
+    const expiresAt = new Date(this.expiresAt).toISOString();
+    return {
+      id: this.id,
+      permission,
+      tool,
+      origin,
+      client,
+      tab,
+      arguments: this.question.arguments,
+      facts,
+      claims,
+      answers,
+      expiresAt,
+    };
+  }
+
+  decide(answer: Answer, by: string): void {
+    this.decision = { answer, by };
+    this.answered.abort();
+  }
+
+  end(reason: string): void {
+    this.ending ??= reason;
+    this.answered.abort();
+  }
+}
+
+/** The questions that stand open. Only the owner's own channels reach `decide`. */
+export class Approvals {
+  private readonly open = new Map<string, Approval>();
+  private readonly endings = new BoundedMap<string, string>(200);
+  private readonly grants = new BoundedMap<string, number>(200);
+  private readonly listeners = new Set<(approval: Approval) => void>();
+
+  onAsk(listener: (approval: Approval) => void): void {
+    this.listeners.add(listener);
+  }
+
+  ask(question: Question): Approval {
+    if (this.live().length >= MAX_OPEN) {
+      throw new ToolError(
+        'denied',
+        `${MAX_OPEN} calls are already waiting for approval. Ask your user to answer them.`,
+      );
+    }
+    const approval = new Approval(question);
+    this.open.set(approval.id, approval);
+    for (const listener of this.listeners) listener(approval);
+    return approval;
+  }
+
+  withKey(key: string | undefined): Approval | undefined {
+    return key === undefined ? undefined : this.live().find(({ question }) => question.key === key);
+  }
+
+  /** Those that are unanswered, as last checked. */
+  get unanswered(): Approval[] {
+    return this.live().filter(({ decision }) => !decision);
+  }
+
+  /** Those that are unanswered and still hold. */
+  async pending(): Promise<PendingApproval[]> {
+    await Promise.all(this.unanswered.map(endIfVoid));
+    return this.unanswered.map(({ view }) => view);
+  }
+
+  /** The first answer wins. `by` names the channel. */
+  async decide(id: string, answer: Answer, by: string): Promise<PendingApproval> {
+    const approval = this.open.get(id);
+    if (approval && answer !== 'deny') await endIfVoid(approval);
+    if (!approval || !this.unanswered.includes(approval)) {
+      const ending = this.endings.get(id) ?? (approval && 'it has been answered');
+      const shown = clip(id, 40);
+      throw new SetupError(
+        ending ? `Approval ${shown} is no longer open: ${ending}.` : `There is no approval "${shown}".`,
+      );
+    }
+    const { view, question } = approval;
+    if (!view.answers.includes(answer)) {
+      const reason = answer === 'always' ? 'it concerns no site' : 'that is for sensitive sites';
+      throw new SetupError(`Approval ${id} can't be given "${answer}": ${reason}. Approve it once.`);
+    }
+    if (answer === 'always') question.allowAlways?.();
+    if (answer === 'ten-minutes') this.grant(question.permission, question.origin ?? '');
+    approval.decide(answer, by);
+    return view;
+  }
+
+  grant(permission: Permission, place: string): void {
+    this.grants.set(`${permission} ${place}`, Date.now() + GRANT_MS);
+  }
+
+  isGranted(permission: Permission, place: string): boolean {
+    return (this.grants.get(`${permission} ${place}`) ?? 0) > Date.now();
+  }
+
+  private live(): Approval[] {
+    for (const approval of this.open.values()) {
+      if (Date.now() >= approval.expiresAt) approval.end('it expired');
+      if (approval.ending && this.open.delete(approval.id)) this.endings.set(approval.id, approval.ending);
+    }
+    return [...this.open.values()];
+  }
+}
+
+/** A page that can't be asked just now is checked again before the call runs. */
+export async function endIfVoid(approval: Approval): Promise<void> {
+  const reason = await approval.question.whyVoid().catch(() => undefined);
+  if (reason) approval.end(reason);
+}
