@@ -45,6 +45,8 @@ export interface WindowApi {
   close(view: ViewId): void;
   load(view: ViewId, url: string): void;
   tell(text: string): void;
+  /** Answers whether the owner pressed the button with this label. */
+  offer(text: string, label: string): boolean;
   resize(view: ViewId, width: number, height: number): void;
   setUserAgent(view: ViewId, userAgent: string | null): void;
   setZoom(view: ViewId, zoom: number): void;

@@ -61,6 +61,8 @@ function guardNativePanels(): void {
 
 export function guardAttendance(): void {
   if (!isEarly) guardNativePanels();
+  // Under automation WebKit lets any page move the window, which there holds all the tabs.
+  else for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrap(window, move, () => undefined);
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     hadInput ||= event.isTrusted;
   });

@@ -56,6 +56,8 @@ export interface TabStrip {
   close(handle: string): Promise<void>;
   /** A passing message for the owner. */
   tell(text: string): Promise<void>;
+  /** Whether the owner takes the offer, by the button with this label. */
+  offer(text: string, label: string): Promise<boolean>;
 }
 
 /** Dialogs in any tab, not only in the driver's current one. */

@@ -2,7 +2,7 @@
 
 import { opensInBrowser, parseAddress } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
+import { clip, plural } from '../common/text.ts';
 import { rememberZoom } from '../store/zooms.ts';
 import type { TabEvent, TabStrip } from './abilities.ts';
 import type { Browser } from './browser.ts';
@@ -12,6 +12,7 @@ import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
 import type { Tab } from './tab.ts';
 import { uploadForOwner } from './upload.ts';
+import { ensureWindow } from './windows.ts';
 
 export function followTabs(browser: Browser, launch: Launch, scope: () => Scope): void {
   const strip = launch.abilities.tabStrip;
@@ -21,6 +22,7 @@ export function followTabs(browser: Browser, launch: Launch, scope: () => Scope)
     void task()
       .catch((error) => strip.tell(messageOf(error)))
       .catch(() => {});
+  forOwner(() => offerLostTabs(browser, strip, scope));
   let isSyncDue = false;
   browser.tabs.onFront = ({ handle }) => void (handle && strip.bringToFront(handle).catch(() => {}));
   strip.listen({
@@ -45,6 +47,16 @@ export function followTabs(browser: Browser, launch: Launch, scope: () => Scope)
         if (held) await strip.tell(`Saved ${await saveHeld(held, downloads, signal)}`);
       }),
   });
+}
+
+/** They don't load by themselves, since one of them may be what ended the browser. */
+async function offerLostTabs(browser: Browser, strip: TabStrip, scope: () => Scope): Promise<void> {
+  const lost = () => browser.tabs.all.filter((tab) => !tab.handle && tab.url !== 'about:blank');
+  if (lost().length < 2 && lost().every((tab) => tab.holder)) return;
+  if (!(await strip.offer(`The browser had ${plural(lost().length, 'tab')} open before.`, 'Reopen'))) return;
+  await Promise.allSettled(
+    lost().map((tab) => ensureWindow(new Page(browser, tab, asOwner(scope())), { reload: true })),
+  );
 }
 
 interface Context {

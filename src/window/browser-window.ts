@@ -50,6 +50,7 @@ export class BrowserWindow {
     // The tabs live on, for agents and for the next time that it is shown.
     this.window.connect('delete-event', () => this.hide());
     this.window.connect('window-state-event', () => {
+      if (this.state & Gdk.WindowState.ICONIFIED) tabs.front?.noteOwnerInput();
       bars.visible = !(this.state & Gdk.WindowState.FULLSCREEN);
       return Gdk.EVENT_PROPAGATE;
     });
@@ -78,7 +79,7 @@ export class BrowserWindow {
   private update(): void {
     const { all, front } = this.tabs;
     for (const tab of all) {
-      if (!tab.widget.get_parent()) this.adopt(tab);
+      if (tab.isPlaced && !tab.widget.get_parent()) this.adopt(tab);
       tab.widget.visible = tab === front || tab.isAwake;
     }
     if (front && front !== this.shownFront) {

@@ -49,6 +49,7 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
     const fix = 'The owner of this browser can set accept_insecure_certs';
     return showError(url, `${hostIn(url)} has a certificate that is not trusted: ${problem}. ${fix}`);
   });
+  view.connect('web-process-terminated', () => void showError(tab.url, 'The page crashed'));
   view.connect('authenticate', () => {
     tab.report({ type: 'load', load: { asksForLogin: true } });
     return false;

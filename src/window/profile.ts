@@ -1,4 +1,5 @@
 /** What sites keep in the browser. Cookies stay in memory here: the daemon saves them, encrypted. */
+import System from 'system';
 import type { Cookie } from '../common/cookie.ts';
 import type { WindowSetup } from '../common/window-messages.ts';
 import { GLib, Soup, WebKit } from './gi.ts';
@@ -6,6 +7,18 @@ import { finished } from './support.ts';
 
 const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
 const SESSION_ONLY = -1;
+
+/** The jar lives in the network process, which WebKit replaces after a crash without a word. This cookie tells. */
+const WITNESS: Cookie = {
+  name: 'witness',
+  value: '1',
+  domain: 'mcp-browser.invalid',
+  path: '/',
+  secure: true,
+  httpOnly: true,
+  sameSite: 'Strict',
+};
+const isWitness = (cookie: Soup.Cookie) => cookie.get_domain() === WITNESS.domain;
 
 export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebContext {
   const data = profile
@@ -21,7 +34,18 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
   });
   context.set_sandbox_enabled(isSandboxed);
   context.set_favicon_database_directory(profile ? `${profile}/favicons` : null);
+  void writeCookies(context, [WITNESS]);
   return context;
+}
+
+/** Ends the browser if its cookies have gone. */
+export async function checkJar(context: WebKit.WebContext): Promise<void> {
+  const jar = context.get_cookie_manager();
+  const found = await finished(
+    (done) => jar.get_cookies(`https://${WITNESS.domain}/`, null, done),
+    (result) => jar.get_cookies_finish(result),
+  );
+  if (found.length === 0) await readCookies(context);
 }
 
 export async function readCookies(context: WebKit.WebContext): Promise<Cookie[]> {
@@ -30,16 +54,21 @@ export async function readCookies(context: WebKit.WebContext): Promise<Cookie[]>
     (done) => jar.get_all_cookies(null, done),
     (result) => jar.get_all_cookies_finish(result),
   );
-  return cookies.map((cookie) => ({
-    name: cookie.get_name(),
-    value: cookie.get_value(),
-    domain: cookie.get_domain(),
-    path: cookie.get_path(),
-    secure: cookie.get_secure(),
-    httpOnly: cookie.get_http_only(),
-    sameSite: (['None', 'Strict'] as const).find((each) => SAME_SITE[each] === cookie.get_same_site_policy()) ?? 'Lax',
-    expiry: cookie.get_expires()?.to_unix(),
-  }));
+  // Saving an emptied jar would sign the owner out everywhere. A new browser gets the saved one.
+  if (!cookies.some(isWitness)) System.exit(1);
+  return cookies
+    .filter((cookie) => !isWitness(cookie))
+    .map((cookie) => ({
+      name: cookie.get_name(),
+      value: cookie.get_value(),
+      domain: cookie.get_domain(),
+      path: cookie.get_path(),
+      secure: cookie.get_secure(),
+      httpOnly: cookie.get_http_only(),
+      sameSite:
+        (['None', 'Strict'] as const).find((each) => SAME_SITE[each] === cookie.get_same_site_policy()) ?? 'Lax',
+      expiry: cookie.get_expires()?.to_unix(),
+    }));
 }
 
 export async function writeCookies(context: WebKit.WebContext, cookies: Cookie[]): Promise<void> {

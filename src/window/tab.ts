@@ -22,6 +22,8 @@ export class Tab {
   fixedZoom: number | undefined;
   /** Who is at work here, or was a moment ago. */
   attendance: Attendance | undefined;
+  /** Whether it may go into the window yet. */
+  isPlaced = false;
   favicon: GdkPixbuf.Pixbuf | undefined;
   answerDialog: ((accepts: boolean, text: string | null) => void) | undefined;
   private calls = 0;
@@ -44,7 +46,7 @@ export class Tab {
     for (const property of ['is-loading', 'estimated-load-progress']) view.connect(`notify::${property}`, onChange);
     view.connect('notify::favicon', () => this.loadFavicon());
     // The driver's input goes straight to the page, so these are a person's.
-    for (const signal of ['button-press-event', 'key-press-event', 'scroll-event']) {
+    for (const signal of ['button-press-event', 'key-press-event', 'scroll-event', 'context-menu-dismissed']) {
       view.connect(signal, () => {
         this.noteOwnerInput();
         return Gdk.EVENT_PROPAGATE;
@@ -53,7 +55,8 @@ export class Tab {
   }
 
   get url(): string {
-    return this.view.uri || 'about:blank';
+    // A view whose process has died has none.
+    return this.view.uri || (this.recentDocuments.at(-1) ?? 'about:blank');
   }
 
   get host(): string {

@@ -4,6 +4,7 @@ import { WebKit } from './gi.ts';
 import type { Link } from './link.ts';
 import { followLoads } from './loads.ts';
 import { introduce, pageScripts } from './page-scripts.ts';
+import { checkJar } from './profile.ts';
 import { followRequests } from './requests.ts';
 import { Tab } from './tab.ts';
 import type { Zooms } from './zooms.ts';
@@ -106,6 +107,7 @@ export class Tabs {
       onDocument: () => {
         introduce(tab);
         this.zooms.applyTo(tab);
+        void checkJar(this.context);
       },
       openBehind: (url) => this.openForOwner(url, { inFront: false }),
     });
@@ -115,6 +117,7 @@ export class Tabs {
     view.connect('create', () => this.openPopup(tab));
     // The print panel would wait for a person.
     view.connect('print', () => !tab.hadOwnerInput);
+    tab.isPlaced = !opener;
     this.all.push(tab);
     this.front ??= tab;
     tab.report({ type: 'opened', opener: opener?.id, isOwners });
@@ -127,8 +130,13 @@ export class Tabs {
     if (this.all.length >= MAX_TABS) return null;
     const isOwners = opener.hadOwnerInput && !opener.isAgentActing;
     const popup = this.add({ opener, isOwners });
-    if (isOwners) this.choose(popup);
-    else popup.wake();
+    // Until then WebKit would give the whole window the size that the page asks for its popup.
+    popup.view.connect('ready-to-show', () => {
+      popup.isPlaced = true;
+      if (isOwners) this.choose(popup);
+      else popup.wake();
+      this.onChange();
+    });
     return popup.view;
   }
 }

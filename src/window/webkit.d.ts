@@ -127,6 +127,8 @@ declare module 'gi://WebKit2?version=4.1' {
       remove_finish(result: Gio.AsyncResult): boolean;
     }
     class CookieManager extends GObject.Object {
+      get_cookies(uri: string, cancellable: null, done: Done): void;
+      get_cookies_finish(result: Gio.AsyncResult): Soup.Cookie[];
       get_all_cookies(cancellable: null, done: Done): void;
       get_all_cookies_finish(result: Gio.AsyncResult): Soup.Cookie[];
       add_cookie(cookie: Soup.Cookie, cancellable: null, done: Done): void;
@@ -247,7 +249,6 @@ declare module 'gi://WebKit2?version=4.1' {
       reload(): void;
       reload_bypass_cache(): void;
       stop_loading(): void;
-      terminate_web_process(): void;
       evaluate_javascript(
         script: string,
         length: number,

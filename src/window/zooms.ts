@@ -17,7 +17,8 @@ export class Zooms {
   /** One step in or out, or back to 100% for 0. */
   step(tab: Tab, direction: 1 | 0 | -1, all: Tab[]): void {
     const now = tab.view.zoom_level;
-    const next = direction > 0 ? STEPS.find((step) => step > now + 0.01) : STEPS.findLast((step) => step < now - 0.01);
+    const next =
+      direction > 0 ? STEPS.find((step) => step > now + 0.01) : STEPS.filter((step) => step < now - 0.01).at(-1);
     const zoom = direction === 0 ? 1 : (next ?? now);
     tab.fixedZoom = undefined;
     tab.view.zoom_level = zoom;

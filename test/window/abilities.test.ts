@@ -171,3 +171,31 @@ test('IndexedDB outlasts a restart, and goes with "cookies forget" and with clea
   await third.agent.call('clear_session');
   expect(await third.databases()).toBe(0);
 });
+
+test('no page can resize the window', async () => {
+  const { agent, site } = browser;
+  await agent.call('new_tab');
+  const popup = site.page('<script>resizeTo(500, 400)</script>');
+  await browser.open(`<button onclick="window.open('${popup}', 'w', 'width=400,height=300')">Open</button>`);
+  expect(await agent.call('click', { selector: 'button' })).toContain('new tab');
+  await agent.call('new_tab');
+  expect(await agent.evaluate('[innerWidth, innerHeight]')).toEqual([1280, 800]);
+});
+
+test('a crash of the network process loses no saved cookie', async () => {
+  const [home, site] = [scratchHome(), await scratchSite()];
+  const daemon = await home.start();
+  const agent = await daemon.connect();
+  await agent.call('navigate', { url: site.page('<script>document.cookie = "a=1"</script>') });
+  const saved = async () => JSON.parse((await home.run(['cookies', 'list', '--json'])).stdout);
+  await expect.poll(saved).toMatchObject([{ cookies: 1 }]);
+  const network = () =>
+    processesOf(home)
+      .filter(({ name }) => name.startsWith('WebKitNetwork'))
+      .map(({ pid }) => pid);
+  const [pid = Number.NaN] = network();
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(network).not.toContain(pid);
+  await daemon.program.stop();
+  expect(await saved()).toMatchObject([{ cookies: 1 }]);
+});

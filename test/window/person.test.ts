@@ -129,7 +129,9 @@ test('find selects a match, and closing the window ends neither the daemon nor t
 test('zoom is remembered per host, across a restart', async () => {
   const { agent, daemon, home, site } = browser;
   const tab = await visit('Small');
-  await person().press('ctrl+plus', 'ctrl+plus');
+  await person().press('ctrl+minus', 'ctrl+minus');
+  await expect.poll(() => agent.json('eval_js', { tab, script: 'innerWidth' })).toBe(1600);
+  await person().press('ctrl+0', 'ctrl+plus', 'ctrl+plus');
   await expect.poll(() => agent.json('eval_js', { tab, script: 'innerWidth' })).toBe(1024);
   await daemon.program.stop();
   const next = await (await home.start()).connect();

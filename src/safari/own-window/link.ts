@@ -14,6 +14,7 @@ const ANSWER_WAIT_MS = 10_000;
 const LONGER_WAITS_MS: Partial<Record<keyof WindowApi, number>> = {
   snapshot: 40_000,
   print: 120_000,
+  offer: 86_400_000,
   saveDownload: 1_800_000,
 };
 /** A socket's path holds about 100 bytes. */

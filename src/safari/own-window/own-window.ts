@@ -97,6 +97,7 @@ export class OwnWindow {
       resize: async (handle, { width, height }) => link.call('resize', await this.view(handle), width, height),
       load: async (handle, url) => link.call('load', await this.view(handle), url),
       close: async (handle) => link.call('close', await this.view(handle)),
+      offer: (text, label) => link.call('offer', text, label),
       tell: (text) => link.call('tell', text),
     };
   }
