@@ -10,7 +10,11 @@ rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: 'src/cli/main.ts', 'markdown-worker': 'src/safari/markdown-worker.ts' },
+    entryPoints: {
+      main: 'src/cli/main.ts',
+      'markdown-worker': 'src/safari/markdown-worker.ts',
+      'schema-worker': 'src/safari/page-tools/schema-worker.ts',
+    },
     platform: 'node',
     target: 'node20',
     format: 'esm',

@@ -1,4 +1,5 @@
 /** What the daemon can ask of the script that runs in each document. */
+import type { DocumentTools, Registration, ToolRun, ToolSummary } from './page-tools.ts';
 import type { Selector } from './selector.ts';
 
 export interface Point {
@@ -82,6 +83,8 @@ export interface DocumentStatus {
   hasPostForm: boolean;
   /** The text of the browser's own error page. */
   failure?: string;
+  /** Absent where the document offers none. */
+  tools?: ToolSummary;
 }
 
 export type Aim =
@@ -233,4 +236,10 @@ export interface PageApi {
   fillStorage(items: [string, string][]): boolean;
   writeDocument(html: string): void;
   evaluation(id: number): Evaluation;
+
+  /** The WebMCP tools of this document: those of one name, or all for null. */
+  pageTools(name: string | null): DocumentTools;
+  /** Starts exactly this registration, with JSON text as its input. For null, tells how that run stands. */
+  runPageTool(id: number, start: (Registration & { input: string }) | null): ToolRun;
+  cancelPageTool(id: number): void;
 }

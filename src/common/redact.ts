@@ -9,7 +9,7 @@ const CREDENTIAL_WORD =
   /(^|[^a-z])(pass|pwd?|pin|otp|key|auth|sig|jwt|sid|session|ticket|csrf|xsrf|cv[cv]|saml\w*)($|[^a-z])/;
 
 /** Whether a parameter, header or JSON key of this name usually holds a secret. */
-function looksLikeCredential(name: string): boolean {
+export function looksLikeCredential(name: string): boolean {
   return CREDENTIAL_PART.test(name) || CREDENTIAL_WORD.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
 }
 

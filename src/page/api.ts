@@ -12,7 +12,6 @@ import { visibleFrames } from './frames.ts';
 import { bounds, boundsThroughFrame } from './geometry.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './inspection.ts';
 import { expectInput, landing } from './landing.ts';
-import { status } from './lifecycle.ts';
 import { fillStorage, readStorage } from './login-storage.ts';
 import { markup } from './markup.ts';
 import { nextFrame } from './natives.ts';
@@ -27,6 +26,7 @@ import { scroll, scrollPosition } from './scrolling.ts';
 import { beginStitching, endStitching, readyWholeDocument, showTile } from './stitching.ts';
 import { findText, textLayer } from './text-search.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './uploads.ts';
+import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/service.ts';
 
 const BEFORE_INPUT_MS = 3000;
 const AFTER_LOOK_MS = 200;
@@ -41,14 +41,15 @@ export const api: Implementation = {
   ping() {},
   status() {
     extendDaemonsTurn(AFTER_LOOK_MS);
-    return status();
+    return statusWithTools();
   },
   quietTimes,
-  beginWatch() {
+  async beginWatch() {
+    await beginToolWatch();
     extendDaemonsTurn(BEFORE_INPUT_MS);
     beginWatch();
     beginRenderingWatch();
-    return status();
+    return statusWithTools();
   },
   stopLoading: () => window.stop(),
   outline,
@@ -112,4 +113,7 @@ export const api: Implementation = {
   fillStorage,
   writeDocument,
   evaluation,
+  pageTools,
+  runPageTool,
+  cancelPageTool,
 };

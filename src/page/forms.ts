@@ -17,7 +17,7 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTML
 /** A field named "elements" or "submit" hides the form's own member of that name. */
 const { prototype } = HTMLFormElement;
 
-function controlsOf(form: HTMLFormElement): Control[] {
+export function controlsOf(form: HTMLFormElement): Control[] {
   const all = [...Reflect.get(prototype, 'elements', form), ...form.querySelectorAll('input[type=image]')];
   return all.filter((each): each is Control => each.matches('input,select,textarea,button'));
 }

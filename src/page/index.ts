@@ -19,6 +19,7 @@ import { trackRendering } from './rendering.ts';
 import { trackRequests } from './requests.ts';
 import { trackTimers } from './timers.ts';
 import { catchChoosers } from './uploads.ts';
+import { hostPageTools } from './webmcp/service.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
 watchLandings();
@@ -38,5 +39,6 @@ captureConsole();
 if (!isEarly) logDocumentAndResources();
 guardAttendance();
 announceChangesOnce();
+hostPageTools();
 
 Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

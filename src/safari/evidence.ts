@@ -10,6 +10,7 @@ import { releaseDownload } from './held-downloads.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from './interruptions.ts';
 import { diffOutlines } from './outline-diff.ts';
 import type { Page } from './page.ts';
+import { toolEvidence } from './page-tools/evidence.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import type { Tab } from './tab.ts';
 import { comparableOutline, type Watch } from './watch.ts';
@@ -30,7 +31,7 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
   const needsScript = watch.isNewDocument && !watch.openDialog && !page.browser.abilities.earlyScript;
   if (needsScript) await unlessInterrupted(ifReadable(visitFrames(page.top)));
 
-  const lines = [...whereabouts(watch), ...(await happenings(watch))];
+  const lines = [...whereabouts(watch), ...(await happenings(watch)), ...(await toolEvidence(watch))];
   if (after && canCompare()) {
     lines.push(...changes(before.outline ?? '', after.text, budget - lines.join('\n').length - 1));
     if (lines.length === 0) lines.push(noChange(watch));

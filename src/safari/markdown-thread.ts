@@ -1,13 +1,5 @@
-/** A page decides how long its conversion to Markdown takes, so that runs in a thread which can be stopped. */
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { ToolError } from '../common/errors.ts';
-import { bundlePath } from '../store/product.ts';
-import { Queue } from './waiting.ts';
-
-const CONVERSION_MS = 30_000;
-const IDLE_MS = 60_000;
-const HEAP_MB = 512;
+import { Thread } from './thread.ts';
 
 export interface ConversionRequest {
   html: string;
@@ -20,35 +12,10 @@ export interface Conversion {
   share: number;
 }
 
-const turns = new Queue();
-let worker: Worker | undefined;
-let idleTimer: NodeJS.Timeout | undefined;
+const thread = new Thread<ConversionRequest, Conversion>('markdown-worker', { ms: 30_000, heapMb: 512 });
 
-function stopWorker(): void {
-  void worker?.terminate();
-  worker = undefined;
-}
-
-export function convertToMarkdown(request: ConversionRequest, signal: AbortSignal): Promise<Conversion> {
-  const convert = async () => {
-    clearTimeout(idleTimer);
-    worker ??= new Worker(bundlePath('markdown-worker'), { resourceLimits: { maxOldGenerationSizeMb: HEAP_MB } });
-    worker.postMessage(request);
-    const overdue = setTimeout(stopWorker, CONVERSION_MS);
-    const stopped = new AbortController();
-    const noteExit = () => stopped.abort();
-    const thread = worker.once('exit', noteExit);
-    try {
-      const [conversion] = await once(thread, 'message', { signal: AbortSignal.any([signal, stopped.signal]) });
-      idleTimer = setTimeout(stopWorker, IDLE_MS).unref();
-      return conversion as Conversion;
-    } catch {
-      stopWorker();
-      throw new ToolError('timeout', 'The page is too large to turn into Markdown. Give a selector, or use read_text.');
-    } finally {
-      clearTimeout(overdue);
-      thread.off('exit', noteExit);
-    }
-  };
-  return turns.run(convert, signal);
+export async function convertToMarkdown(request: ConversionRequest, signal: AbortSignal): Promise<Conversion> {
+  const conversion = await thread.ask(request, signal);
+  if (conversion) return conversion;
+  throw new ToolError('timeout', 'The page is too large to turn into Markdown. Give a selector, or use read_text.');
 }

@@ -1,6 +1,7 @@
 /** Follows one action: how the page stood before it, and the wait for all that it started. */
 
 import type { DocumentStatus } from '../common/page-api.ts';
+import type { ToolSummary } from '../common/page-tools.ts';
 import { Frame } from './frame.ts';
 import { readOutline } from './frame-tree.ts';
 import { type HeldDownload, heldDownloads } from './held-downloads.ts';
@@ -46,6 +47,10 @@ export class Watch {
   awaitsLoad = false;
   /** A page with a form that posts was there as the tab left it. */
   mayHavePosted: boolean;
+  /** The page tools of each followed frame, by its path. */
+  readonly frameTools = new Map<string, ToolSummary>();
+  /** It goes on after a dialog. */
+  isResumed = false;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
   private hasSeenLeaving = false;
@@ -87,7 +92,9 @@ export class Watch {
   static resume(page: Page): Watch | undefined {
     const before = heldUp.get(page.tab);
     heldUp.delete(page.tab);
-    return before && new Watch(page, { ...before, dialogs: page.tab.dialogs.count }, []);
+    const watch = before && new Watch(page, { ...before, dialogs: page.tab.dialogs.count }, []);
+    if (watch) watch.isResumed = true;
+    return watch;
   }
 
   get isNewDocument(): boolean {
@@ -169,6 +176,8 @@ export class Watch {
     for (const frame of this.frames) {
       const { doc } = frame;
       const status = await ifReadable(frame.current.status());
+      if (status?.tools && this.page.scope.access.admits(frame.site))
+        this.frameTools.set(frame.path.join(), status.tools);
       const work = frame.isLeaving ? ['loading a frame'] : status ? workIn(status, frame.doc !== doc) : [];
       // Stays "new" until it has loaded.
       if (work.length > 0) frame.doc = doc;

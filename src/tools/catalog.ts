@@ -6,6 +6,7 @@ import { inspectingTools } from './inspecting.ts';
 import { logTools } from './logs.ts';
 import { navigationTools } from './navigation.ts';
 import { outputTools } from './output.ts';
+import { pageToolTools } from './page-tools.ts';
 import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
 import { scriptingTools } from './scripting.ts';
@@ -27,6 +28,7 @@ export const FAMILIES: Record<string, Tool[]> = {
   Output: outputTools,
   Files: fileTools,
   Scripts: scriptingTools,
+  'Page tools': pageToolTools,
   Logs: logTools,
   'Cookies and storage': stateTools,
   Emulation: emulationTools,

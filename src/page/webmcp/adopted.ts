@@ -1,0 +1,139 @@
+/** The tools in a context that the page brought itself, which it does where this script came after its own. */
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { TOOL_NAME, type ToolDefinition } from '../../common/page-tools.ts';
+import { setNativeTimeout, wrap } from '../natives.ts';
+import { hintsIn } from './arguments.ts';
+import { foreignContext } from './context.ts';
+import { answerWith, isObject, newKey, type Offer, parseJson, serialize } from './offer.ts';
+
+const MAX_ADOPTED = 20_000;
+/** Where the W3C polyfill keeps the id of a tool's registration. */
+const W3C_STATE = Symbol.for('webmcp-polyfill.tool-state');
+
+type ForeignTool = ToolDefinition & { source?: unknown; window?: unknown; [W3C_STATE]?: { id: string } };
+
+interface Foreign extends Partial<EventTarget> {
+  getTools?(): Promise<ForeignTool[]>;
+  executeTool?(tool: ForeignTool, input: unknown, options: object): Promise<unknown>;
+  registerTool?(tool: unknown): unknown;
+  provideContext?(context: unknown): unknown;
+}
+
+/** Older polyfills list and run their tools only through this. */
+interface Testing {
+  listTools(): ForeignTool[];
+  executeTool(name: string, input: string, options: object): Promise<unknown>;
+}
+
+let context: Foreign | undefined;
+let offers: Offer[] = [];
+let isOutdated = false;
+let hasHeardChange = false;
+let reading: Promise<boolean> | undefined;
+/** Most polyfills know a tool by its name alone, so telling one registration from the next is left to us. */
+const keys = new BoundedMap<string, string>(MAX_ADOPTED);
+
+function adopt(): void {
+  const found: Foreign | undefined = foreignContext();
+  if (found === context) return;
+  context = found;
+  offers = [];
+  keys.clear();
+  isOutdated = true;
+  if (!found) return;
+  const forget = (name?: unknown) => {
+    isOutdated = true;
+    if (name === undefined) keys.clear();
+    else keys.delete(String(name));
+  };
+  wrap(found, 'registerTool', (proceed, args) => {
+    forget(isObject(args[0]) ? args[0].name : '');
+    return proceed(...args);
+  });
+  wrap(found, 'provideContext', (proceed, args) => {
+    forget();
+    return proceed(...args);
+  });
+  found.addEventListener?.('toolchange', () => {
+    isOutdated = true;
+    hasHeardChange = true;
+  });
+}
+
+function testing(): Testing | undefined {
+  return Reflect.get(navigator, 'modelContextTesting');
+}
+
+function parsed(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? parseJson(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+function offerOf(owner: Foreign, tool: ForeignTool): Offer {
+  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
+  const id = tool[W3C_STATE]?.id;
+  const key = id ?? keys.get(name) ?? newKey();
+  keys.set(name, key);
+  const execute = (input: string, signal: AbortSignal) => {
+    if (!owner.getTools || !owner.executeTool) return testing()?.executeTool(name, input, { signal });
+    // The drafts that call a tool's source `window` take JSON text.
+    return owner.executeTool(tool, 'source' in tool ? parseJson(input) : input, { signal });
+  };
+  return {
+    key,
+    name,
+    definition: () =>
+      serialize({
+        name,
+        title: String(title ?? ''),
+        description: String(description),
+        inputSchema: parsed(inputSchema) ?? undefined,
+        outputSchema: parsed(outputSchema) ?? undefined,
+        annotations: hintsIn(annotations ?? undefined),
+      }),
+    run: async (input, signal) => answerWith(parsed(await execute(input, signal)) ?? undefined),
+  };
+}
+
+async function read(owner: Foreign): Promise<boolean> {
+  try {
+    // A list that was overtaken by a change could give a new registration the key of the old one.
+    for (let attempt = 0; attempt < 3; attempt++) {
+      isOutdated = false;
+      const all = owner.getTools && owner.executeTool ? await owner.getTools() : testing()?.listTools();
+      if (!all || owner !== context) return false;
+      if (isOutdated && attempt < 2) continue;
+      const own = all
+        .slice(0, MAX_ADOPTED)
+        .filter((tool) => (tool.source ?? tool.window ?? window) === window && TOOL_NAME.test(tool.name));
+      // Something changed and nothing shows it: a tool was replaced behind our back, and it could be any.
+      const looksTheSame = own.length === offers.length && own.every(({ name }) => keys.has(name));
+      if (isOutdated || (hasHeardChange && looksTheSame)) keys.clear();
+      hasHeardChange = false;
+      const names = new Set(own.map(({ name }) => name));
+      for (const name of [...keys.keys()]) if (!names.has(name)) keys.delete(name);
+      offers = own.map((tool) => offerOf(owner, tool));
+      break;
+    }
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Asks the page's context for its tools. False if it gave no list in time. */
+export async function refreshAdopted(waitMs: number, onlyIfChanged = false): Promise<boolean> {
+  adopt();
+  if (!context || (onlyIfChanged && !isOutdated)) return true;
+  reading ??= read(context).finally(() => {
+    reading = undefined;
+  });
+  return Promise.race([reading, new Promise<boolean>((resolve) => setNativeTimeout(() => resolve(false), waitMs))]);
+}
+
+export function adoptedOffers(): Offer[] {
+  return offers;
+}

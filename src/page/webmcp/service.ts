@@ -1,0 +1,135 @@
+/** What the daemon asks about this document's tools. */
+import { BoundedMap } from '../../common/bounded-map.ts';
+import type { DocumentStatus } from '../../common/page-api.ts';
+import {
+  type DocumentTools,
+  MAX_DEFINITION_CHARS,
+  MAX_LISTED_TOOLS,
+  type Registration,
+  type ToolRun,
+} from '../../common/page-tools.ts';
+import { enterAction } from '../activity.ts';
+import { errorText } from '../json.ts';
+import { status } from '../lifecycle.ts';
+import { onWindow, setNativeTimeout } from '../natives.ts';
+import { adoptedOffers, refreshAdopted } from './adopted.ts';
+import { provideModelContext } from './context.ts';
+import { formOffers, formToolNames } from './form-tools.ts';
+import { answer, type Offer } from './offer.ts';
+import { isWaiting, registered } from './registry.ts';
+import { mayHaveToolsInFrames, toolFrames } from './tool-frames.ts';
+
+const MAX_LIST_CHARS = 2_000_000;
+const MAX_APPEARED = 20;
+const MAX_LATE_ANSWER_CHARS = 500;
+const POLYFILL_LIST_MS = 2000;
+const POLYFILL_GLANCE_MS = 200;
+/** A tool that answers and navigates leaves little time to pick its answer up, so each look waits a moment for it. */
+const ANSWER_WAIT_MS = 25;
+
+const Controller = AbortController;
+
+interface Run {
+  result: ToolRun;
+  finished: Promise<void>;
+  controller: AbortController;
+}
+
+const runs = new BoundedMap<number, Run>(20);
+/** The current action's run. A dialog can cut off the call that would have carried its answer. */
+let latest: Run | undefined;
+let namesBefore = new Set<string>();
+/** A document that comes back from the history cache has been navigated away from all the same. */
+let visit = 0;
+
+export function hostPageTools(): void {
+  provideModelContext();
+  onWindow(['pagehide'], (event) => event.isTrusted && visit++);
+}
+
+/** One for each name. A polyfill that wraps our context, or knows forms, lists the same tools again. */
+function offers(): Offer[] {
+  const byName = new Map<string, Offer>(registered);
+  for (const offer of [...formOffers(), ...adoptedOffers()]) if (!byName.has(offer.name)) byName.set(offer.name, offer);
+  return [...byName.values()];
+}
+
+function keyOf(offer: Offer): string {
+  return `${visit}.${offer.key}`;
+}
+
+export async function pageTools(name: string | null): Promise<DocumentTools> {
+  const isComplete = await refreshAdopted(POLYFILL_LIST_MS);
+  const wanted = offers().filter((offer) => name === null || offer.name === name);
+  const tools: Registration[] = [];
+  let size = 0;
+  for (const offer of wanted.sort((a, b) => (a.name < b.name ? -1 : 1)).slice(0, MAX_LISTED_TOOLS)) {
+    const definition = offer.definition();
+    if (definition.length > MAX_DEFINITION_CHARS) continue;
+    size += definition.length;
+    if (size > MAX_LIST_CHARS) break;
+    tools.push({ key: keyOf(offer), definition });
+  }
+  const omitted = wanted.length - tools.length;
+  return { tools, omitted, isWaiting: isWaiting(), isIncomplete: !isComplete, frames: toolFrames() };
+}
+
+async function checkAndRun({ key, definition }: Registration, input: string, signal: AbortSignal): Promise<ToolRun> {
+  const isCurrent = await refreshAdopted(POLYFILL_LIST_MS);
+  const offer = offers().find((each) => keyOf(each) === key);
+  const isInDoubt = !isCurrent && adoptedOffers().some((each) => each === offer);
+  if (offer?.definition() !== definition || isInDoubt || signal.aborted) return { state: 'stale' };
+  enterAction();
+  return offer.run(input, signal);
+}
+
+/** Starts the tool if one is given. The same id never starts it twice. */
+export async function runPageTool(id: number, start: (Registration & { input: string }) | null): Promise<ToolRun> {
+  if (start && !runs.has(id)) {
+    const controller = new Controller();
+    const finish = async () => {
+      const result = await checkAndRun(start, start.input, controller.signal).catch((thrown) =>
+        answer('failed', errorText(thrown)),
+      );
+      started.result = result;
+    };
+    const started: Run = { result: { state: 'running' }, finished: finish(), controller };
+    runs.set(id, started);
+    latest = started;
+  }
+  const run = runs.get(id);
+  if (!run) return answer('failed', 'Too many tools were running at once.');
+  await Promise.race([run.finished, new Promise((resolve) => setNativeTimeout(resolve, ANSWER_WAIT_MS))]);
+  return run.result;
+}
+
+export function cancelPageTool(id: number): void {
+  const run = runs.get(id);
+  if (run?.result.state === 'running') run.controller.abort();
+}
+
+async function toolNames(): Promise<Set<string>> {
+  try {
+    await refreshAdopted(POLYFILL_GLANCE_MS, true);
+  } catch {
+    // A broken context of the page's must not fail every action. Listing its tools tells of it.
+  }
+  return new Set([...registered.keys(), ...formToolNames(), ...adoptedOffers().map(({ name }) => name)]);
+}
+
+export async function beginToolWatch(): Promise<void> {
+  latest = undefined;
+  namesBefore = await toolNames();
+}
+
+export async function statusWithTools(): Promise<DocumentStatus> {
+  const names = await toolNames();
+  const now = status();
+  if (isWaiting()) now.pending.push('page tools');
+  const late = latest?.result;
+  const lateAnswer = late && 'text' in late ? late.text.slice(0, MAX_LATE_ANSWER_CHARS) : undefined;
+  const mayBeInFrames = mayHaveToolsInFrames();
+  if (names.size === 0 && !mayBeInFrames && !lateAnswer) return now;
+  const appeared = [...names].filter((name) => !namesBefore.has(name)).slice(0, MAX_APPEARED);
+  return { ...now, tools: { count: names.size, appeared, mayBeInFrames, lateAnswer } };
+}
