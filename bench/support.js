@@ -1,0 +1,63 @@
+// What the benchmarks share: a daemon in a scratch home, a real MCP client, and medians.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+
+export const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export async function timed(task) {
+  const started = performance.now();
+  const result = await task();
+  return { result, ms: performance.now() - started };
+}
+
+/** Gives all the text of a result, and throws on an error. */
+export async function call(client, name, args = {}) {
+  const { content, isError } = await client.callTool({ name, arguments: args }, undefined, { timeout: 300_000 });
+  const text = content.map((block) => block.text ?? '').join('\n');
+  if (isError) throw new Error(`${name}: ${text}`);
+  return text;
+}
+
+export async function startDaemon(args) {
+  const home = mkdtempSync(join(tmpdir(), 'mcp-browser-bench-'));
+  const env = { ...process.env, MCP_BROWSER_HOME: home };
+  const child = spawn(process.execPath, [BIN, 'start', '--port', '0', '--headless', ...args], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const url = await new Promise((resolve, reject) => {
+    child.stdout.on('data', (text) => /listening on/.test(text) && resolve(/listening on (\S+)/.exec(text)[1]));
+    exited.then(() => reject(new Error('The daemon did not start.')));
+  });
+  const token = JSON.parse(readFileSync(join(home, 'secrets', 'token.json'), 'utf8')).value;
+  const clients = [];
+  return {
+    home,
+    url,
+    pid: child.pid,
+    async connect() {
+      const client = new Client({ name: 'bench', version: '1' });
+      const requestInit = { headers: { authorization: `Bearer ${token}` } };
+      await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+      clients.push(client);
+      return client;
+    },
+    async stop() {
+      await Promise.all(clients.map((client) => client.close()));
+      child.kill();
+      await exited;
+      rmSync(home, { recursive: true, force: true });
+    },
+  };
+}
