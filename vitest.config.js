@@ -13,7 +13,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
-    // Real Safari takes one session at a time.
-    maxWorkers: isMac ? 1 : 2,
+    // Real Safari takes one session at a time. Elsewhere tests spend much of their time waiting.
+    maxWorkers: isMac ? 1 : 3,
   },
 });

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
-export const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
+const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -33,7 +33,7 @@ const MAX_FACT_CHARS = 500;
 const MAX_CLAIM_CHARS = 300;
 
 /** One line, with nothing that could steer a terminal, hide or reorder. */
-export function plainLine(text: string, maxLength: number): string {
+function plainLine(text: string, maxLength: number): string {
   return clip(collapse(text.slice(0, maxLength * 4)).replace(/[\p{Cc}\p{Cf}]/gu, ''), maxLength);
 }
 

@@ -54,7 +54,9 @@ export class Toolbar {
     const image = this.reload.image as Gtk.Image;
     const icon = view.is_loading ? 'process-stop-symbolic' : 'view-refresh-symbolic';
     if (image.icon_name !== icon) image.icon_name = icon;
-    this.address.progress_fraction = view.is_loading ? view.estimated_load_progress : 0;
+    const progress = view.is_loading ? view.estimated_load_progress : 0;
+    // Setting 0 again would show an empty bar.
+    if (this.address.progress_fraction !== progress) this.address.progress_fraction = progress;
     this.showAddress(front);
     this.zoom.set({ label: `${Math.round(view.zoom_level * 100)}%`, visible: view.zoom_level !== 1 });
 

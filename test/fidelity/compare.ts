@@ -1,5 +1,7 @@
 /** Holds the outline of one page against what a second WebKit says of the same page. */
+
 import { readFileSync } from 'node:fs';
+import { vi } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import type { Difference } from './causes.ts';
 import type { WebElement, WebKit } from './webkit.ts';
@@ -31,6 +33,11 @@ const unquote = (text: string) => text.replace(/\\(.)/g, (_, character) => (char
 
 export async function compare(agent: Agent, webkit: WebKit, url: string): Promise<Comparison> {
   await Promise.all([agent.call('navigate', { url }), webkit.open(url)]);
+  // Some pages go on building themselves after their load.
+  await vi.waitUntil(
+    async () => (await agent.evaluate(`${SURVEY}.count`)) === (await webkit.evaluate(`${SURVEY}.count`)),
+    10_000,
+  );
   const outline = await wholeOutline(agent);
   const survey = await webkit.evaluate<Survey>(SURVEY);
   if ((await agent.evaluate(`${SURVEY}.count`)) !== survey.count) throw new Error(`The two copies of ${url} differ.`);
