@@ -36,4 +36,11 @@ await Promise.all([
     format: 'esm',
     external: ['gi://*', 'system'],
   }),
+  build({
+    ...shared,
+    entryPoints: { dashboard: 'src/dashboard/main.tsx' },
+    target: 'es2022',
+    format: 'esm',
+    minify: true,
+  }),
 ]);

@@ -66,6 +66,12 @@ function buildProgram(): Command {
     .action(async (options) => (await import('./doctor.ts')).doctor(options));
 
   program
+    .command('open')
+    .description('open the dashboard')
+    .option('--print', 'print its one-time link instead')
+    .option('--window', "show the browser's own window instead")
+    .action(async (options) => (await import('./open.ts')).open(options));
+  program
     .command('approvals')
     .description('list the calls that wait for your approval')
     .option(...JSON_OPTION)

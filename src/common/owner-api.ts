@@ -43,6 +43,8 @@ export const OWNER_ROUTES = {
   call: '/owner/call',
   reloadToken: '/owner/token/reload',
   stop: '/owner/stop',
+  makeLink: '/owner/link',
+  showWindow: '/owner/live/showWindow',
   listApprovals: '/owner/approvals/list',
   answerApproval: '/owner/approvals/answer',
   listLogins: '/owner/logins/list',

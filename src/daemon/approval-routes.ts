@@ -1,15 +1,21 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { ANSWERS } from '../common/approval.ts';
-import { OWNER_ROUTES } from '../common/owner-api.ts';
+import type { ApprovalsApi } from '../common/owner-methods.ts';
 import type { Approvals } from '../gate/approvals.ts';
-import { ownerRoute } from './owner-routes.ts';
-
-const answerBody = z.object({ id: z.string(), answer: z.enum(ANSWERS) });
+import { serveApi } from './dashboard/serve-api.ts';
 
 export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void {
-  ownerRoute(app, OWNER_ROUTES.listApprovals, z.unknown(), () => approvals.pending());
-  ownerRoute(app, OWNER_ROUTES.answerApproval, answerBody, ({ id, answer }) =>
-    approvals.decide(id, answer, 'the owner, on the command line'),
-  );
+  serveApi<ApprovalsApi>(app, 'approvals', {
+    list: [
+      z.object({ unchecked: z.boolean().optional() }),
+      // Checking visits each one's tab, which is too much for every poll of the dashboard.
+      ({ unchecked }) => (unchecked ? approvals.unanswered.map(({ view }) => view) : approvals.pending()),
+    ],
+    answer: [
+      z.object({ id: z.string(), answer: z.enum(ANSWERS), inDashboard: z.boolean().optional() }),
+      ({ id, answer, inDashboard }) =>
+        approvals.decide(id, answer, `the owner, ${inDashboard ? 'in the dashboard' : 'on the command line'}`),
+    ],
+  });
 }

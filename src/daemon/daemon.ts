@@ -23,6 +23,7 @@ import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
 import { approvalRoutes } from './approval-routes.ts';
+import { dashboardPages } from './dashboard/pages.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
@@ -117,6 +118,7 @@ async function serve(
   acceptEmptyJson(app);
   mcp.register(app);
   ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
+  dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   approvalRoutes(app, approvals);
   loginRoutes(app, browser.logins);
   address.port = await listen(app, settings.port);

@@ -7,6 +7,9 @@ export const LISTEN_ADDRESS = '127.0.0.1';
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const OWN_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
+/** Route options for the few that hold no secret, or check one themselves. Host and Origin are checked all the same. */
+export const NO_CREDENTIAL = { config: { needsNoCredential: true } };
+
 export interface Credentials {
   /** Opens `/mcp` and nothing else. */
   token: string;
@@ -15,7 +18,7 @@ export interface Credentials {
 }
 
 export function guardedServer(credentials: Credentials): FastifyInstance {
-  const refuse = (request: IncomingMessage, reply: FastifyReply, secret: string) => {
+  const refuse = (request: IncomingMessage, reply: FastifyReply, secret: string | undefined) => {
     const [status, error] = refusalOf(request, secret) ?? [];
     if (status === 401) reply.header('www-authenticate', 'Bearer');
     return status ? reply.code(status).send({ error }) : undefined;
@@ -29,12 +32,13 @@ export function guardedServer(credentials: Credentials): FastifyInstance {
       refuse(request.raw, reply, credentials.ownerKey) ?? reply.code(400).send({ error: error.message }),
   });
   // By the route that matched, so that no spelling of a path reaches a route under the other credential.
-  return app.addHook('onRequest', async (request, reply) =>
-    refuse(request.raw, reply, request.routeOptions.url === '/mcp' ? credentials.token : credentials.ownerKey),
-  );
+  return app.addHook('onRequest', async ({ raw, routeOptions }, reply) => {
+    const secret = routeOptions.url === '/mcp' ? credentials.token : credentials.ownerKey;
+    return refuse(raw, reply, 'needsNoCredential' in routeOptions.config ? undefined : secret);
+  });
 }
 
-function refusalOf({ headers, socket }: IncomingMessage, secret: string): [number, string] | undefined {
+function refusalOf({ headers, socket }: IncomingMessage, secret: string | undefined): [number, string] | undefined {
   const ownHosts = OWN_NAMES.map((name) => `${name}:${socket.localPort}`);
   if (!socket.remoteAddress?.startsWith('127.')) return [403, 'Only this machine may connect.'];
   // A site that points its own name at 127.0.0.1 still sends that name.
@@ -43,7 +47,7 @@ function refusalOf({ headers, socket }: IncomingMessage, secret: string): [numbe
     return [403, 'Web pages may not call this server.'];
   }
   const given = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-  if (!timingSafeEqual(digest(given), digest(secret))) {
+  if (secret !== undefined && !timingSafeEqual(digest(given), digest(secret))) {
     return [401, 'The bearer token is missing or wrong. "mcp-browser token" prints the one for /mcp.'];
   }
   // Fastify holds bodies of unknown length to the same limit as it reads them.

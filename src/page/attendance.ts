@@ -26,7 +26,11 @@ export function extendDaemonsTurn(ms: number): void {
 
 /** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
 export function isDaemonsTurn(): boolean {
-  return !isEarly || now() < turnEnds;
+  return !isEarly || isAgentsTurn();
+}
+
+export function isAgentsTurn(): boolean {
+  return now() < turnEnds;
 }
 
 export function takeHadInput(): boolean {

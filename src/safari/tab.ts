@@ -11,6 +11,8 @@ const DOUBLE_CLICK_MS = 510;
 /** One MCP session, or the shell. */
 export interface Agent {
   name: string;
+  /** The owner, at the dashboard. */
+  isOwner?: boolean;
   isConnected(): boolean;
   currentTab?: Tab | undefined;
   /** It has navigated in its current tab, or chosen it. */

@@ -34,10 +34,8 @@ const unquote = (text: string) => text.replace(/\\(.)/g, (_, character) => (char
 export async function compare(agent: Agent, webkit: WebKit, url: string): Promise<Comparison> {
   await Promise.all([agent.call('navigate', { url }), webkit.open(url)]);
   // Some pages go on building themselves after their load.
-  await vi.waitUntil(
-    async () => (await agent.evaluate(`${SURVEY}.count`)) === (await webkit.evaluate(`${SURVEY}.count`)),
-    10_000,
-  );
+  const count = 'document.body.querySelectorAll("*").length';
+  await vi.waitUntil(async () => (await agent.evaluate(count)) === (await webkit.evaluate(count)), 10_000);
   const outline = await wholeOutline(agent);
   const survey = await webkit.evaluate<Survey>(SURVEY);
   if ((await agent.evaluate(`${SURVEY}.count`)) !== survey.count) throw new Error(`The two copies of ${url} differ.`);

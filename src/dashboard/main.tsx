@@ -1,0 +1,21 @@
+/** The dashboard: the owner's side of the browser. */
+import './base.css';
+import { render } from 'preact';
+import { signIn } from './api.ts';
+import { Empty } from './parts/layout.tsx';
+import { Shell } from './shell.tsx';
+
+// A second link to a page that is open changes only the fragment.
+addEventListener('hashchange', () => location.hash.startsWith('#link=') && location.reload());
+
+const problem = await signIn();
+render(
+  problem ? (
+    <Empty icon="approvals" title={problem}>
+      Run <code>mcp-browser open</code> for a new one.
+    </Empty>
+  ) : (
+    <Shell />
+  ),
+  document.body,
+);

@@ -1,0 +1,62 @@
+import { useEffect, useState } from 'preact/hooks';
+import { Icon } from './parts/icons.tsx';
+import { Toasts } from './parts/toasts.tsx';
+import { ApprovalsContext, usePendingApprovals } from './views/approvals.tsx';
+import { VIEWS } from './views/index.ts';
+
+const THEMES = ['system', 'light', 'dark'];
+
+/** `#history/anything` shows the view `history`. */
+function useViewName(): string {
+  const read = () => location.hash.slice(1).split('/', 1)[0] ?? '';
+  const [name, setName] = useState(read);
+  useEffect(() => addEventListener('hashchange', () => setName(read())), []);
+  return name;
+}
+
+function ThemeButton() {
+  const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'system');
+  document.documentElement.dataset.theme = theme;
+  const turn = () => {
+    const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? 'system';
+    localStorage.setItem('theme', next);
+    setTheme(next);
+  };
+  return (
+    <button type="button" onClick={turn}>
+      <Icon name="theme" />
+      <span class="label">Theme: {theme}</span>
+    </button>
+  );
+}
+
+export function Shell() {
+  const name = useViewName();
+  const current = VIEWS.find((view) => view.name === name) ?? VIEWS[0];
+  const approvals = usePendingApprovals();
+  const waiting = approvals.data?.length ?? 0;
+  document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current.title} - mcp-browser`;
+  return (
+    <div class="shell">
+      <nav class="sidebar" aria-label="Views">
+        <div class="brand row">
+          <span class="label">mcp-browser</span>
+        </div>
+        {VIEWS.map((view) => (
+          <a key={view.name} class="row" href={`#${view.name}`} aria-current={view === current ? 'page' : undefined}>
+            <Icon name={view.icon} />
+            <span class="label grow">{view.title}</span>
+            {view.name === 'approvals' && waiting > 0 && <span class="badge">{waiting}</span>}
+          </a>
+        ))}
+        <ThemeButton />
+      </nav>
+      <main>
+        <ApprovalsContext.Provider value={approvals}>
+          <current.Content />
+        </ApprovalsContext.Provider>
+      </main>
+      <Toasts />
+    </div>
+  );
+}

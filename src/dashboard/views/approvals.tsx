@@ -1,0 +1,96 @@
+import { createContext } from 'preact';
+import { useContext, useEffect, useState } from 'preact/hooks';
+import {
+  ANSWER_LABELS,
+  type Answer,
+  CLAIMS_HEADING,
+  claimLines,
+  factLines,
+  headline,
+  type PendingApproval,
+} from '../../common/approval.ts';
+import type { ApprovalsApi } from '../../common/owner-methods.ts';
+import { api } from '../api.ts';
+import { Empty, Time, View } from '../parts/layout.tsx';
+import { attempt } from '../parts/toasts.tsx';
+import { type Loaded, useLoad } from '../use-load.ts';
+
+const POLL_MS = 700;
+/** A card that has just slid under the pointer must not take a click that was meant for another. */
+const ARMING_MS = 500;
+
+const approvals = api<ApprovalsApi>('approvals');
+
+export const ApprovalsContext = createContext<Loaded<PendingApproval[]>>({ data: [], error: undefined, reload() {} });
+
+/** Also while the tab is hidden, for the count in its title. */
+export function usePendingApprovals(): Loaded<PendingApproval[]> {
+  return useLoad(() => approvals.list({ unchecked: true }), [], POLL_MS, { whileHidden: true });
+}
+
+export function ApprovalCard({ approval, place }: { approval: PendingApproval; place: number }) {
+  const { reload } = useContext(ApprovalsContext);
+  const [armedAt, setArmedAt] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmedAt(place), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+  const answer = (answer: Answer) =>
+    attempt(approvals.answer({ id: approval.id, answer, inDashboard: true })).then(reload);
+  const claims = claimLines(approval);
+  const whole = JSON.stringify(approval.arguments, null, 2);
+  return (
+    <section class="card column" aria-label={`Approval for ${approval.tool}`}>
+      <h2>{headline(approval)}</h2>
+      <pre>{factLines(approval).join('\n')}</pre>
+      {whole.length > 200 && (
+        <details>
+          <summary>All the arguments</summary>
+          <pre>{whole}</pre>
+        </details>
+      )}
+      {claims.length > 0 && (
+        <div class="claims">
+          <h3>{CLAIMS_HEADING}</h3>
+          {claims.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </div>
+      )}
+      <div class="row">
+        {approval.answers.map((each) => (
+          <button
+            key={each}
+            type="button"
+            class={{ once: 'primary', deny: 'danger' }[each as string]}
+            disabled={armedAt !== place}
+            onClick={() => answer(each)}
+          >
+            {ANSWER_LABELS[each]}
+          </button>
+        ))}
+        <span class="grow" />
+        <span class="muted">
+          Expires at <Time at={approval.expiresAt} />
+        </span>
+      </div>
+    </section>
+  );
+}
+
+export function Approvals() {
+  const { data, error } = useContext(ApprovalsContext);
+  return (
+    <View title="Approvals" error={error}>
+      {data?.map((approval, place) => (
+        <ApprovalCard key={approval.id} approval={approval} place={place} />
+      ))}
+      {data?.length === 0 && (
+        <Empty icon="approvals" title="Nothing is waiting for you">
+          When an agent wants to download, upload or run a page's tool, it asks here. <a href="#settings">Settings</a>{' '}
+          decide what needs asking.
+        </Empty>
+      )}
+    </View>
+  );
+}
