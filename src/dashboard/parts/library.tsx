@@ -1,0 +1,6 @@
+/** The library's parts that other views use. */
+import './library.css';
+
+export { AddressField } from './address-field.tsx';
+export { BookmarkButton, BookmarksBar } from './bookmarks-bar.tsx';
+export { Favicon } from './favicon.tsx';
