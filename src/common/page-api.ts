@@ -1,4 +1,5 @@
 /** What the daemon can ask of the script that runs in each document. */
+import type { Choices } from './live-api.ts';
 import type { DocumentTools, Registration, ToolRun, ToolSummary } from './page-tools.ts';
 import type { Selector } from './selector.ts';
 
@@ -90,7 +91,14 @@ export interface DocumentStatus {
 }
 
 export type Aim =
-  | { point: Point; center: Point; endlesslyAnimated: boolean; hasNativeList: boolean; link?: string | undefined }
+  | {
+      point: Point;
+      center: Point;
+      box: Box;
+      endlesslyAnimated: boolean;
+      hasNativeList: boolean;
+      link?: string | undefined;
+    }
   | { problem: string };
 
 export interface AimOptions {
@@ -171,7 +179,16 @@ export interface PageApi {
   landing(): Landing;
   /** For when the driver delivers nothing. */
   scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
-  scriptKeys(keys: string[], modifiers: Modifier[]): void;
+  scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
+  /** Counts the real presses of a key or button. */
+  inputCount(): number;
+  /** What the owner's press at this point needs beyond itself. */
+  ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
+  ownerChoose(index: number): void;
+  ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
+  ownerWheel(point: Point, dx: number, dy: number): boolean;
+  /** Scrolls to one match of a text. `index` wraps around. */
+  showMatch(query: string, index: number): { count: number; index: number; box: Box } | undefined;
   hasFocus(): boolean;
   holdsFocusedElement(): boolean;
 

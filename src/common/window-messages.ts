@@ -23,6 +23,8 @@ export interface ViewState {
   zoom: number;
   /** The window's pixels to one CSS pixel: the zoom, times the desktop's text scale. */
   scale: number;
+  /** A snapshot's pixels to one CSS pixel. */
+  pixelRatio: number;
 }
 
 export type Region = 'viewport' | 'document';
@@ -46,7 +48,10 @@ export interface WindowApi {
   load(view: ViewId, url: string): void;
   tell(text: string): void;
   /** Answers whether the owner pressed the button with this label. */
-  offer(text: string, label: string): boolean;
+  offer(id: string, text: string, label: string): boolean;
+  withdraw(id: string): void;
+  present(): void;
+  stepZoom(view: ViewId, direction: 1 | 0 | -1): void;
   resize(view: ViewId, width: number, height: number): void;
   setUserAgent(view: ViewId, userAgent: string | null): void;
   setZoom(view: ViewId, zoom: number): void;

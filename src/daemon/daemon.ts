@@ -23,6 +23,7 @@ import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
 import { approvalRoutes } from './approval-routes.ts';
+import { liveRoutes } from './dashboard/live-routes.ts';
 import { dashboardPages } from './dashboard/pages.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { loginRoutes } from './login-routes.ts';
@@ -90,6 +91,7 @@ async function serve(
     settings: () => source.current(),
     log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
     downloads: new DownloadsFolder(paths.downloads),
+    tellOwner: warn,
     callWaitMs: settings.call_wait_ms,
     credentials: () => Object.values(credentials),
   });
@@ -119,6 +121,7 @@ async function serve(
   mcp.register(app);
   ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
+  liveRoutes(app, browser, pipeline, () => ownScope(new AbortController().signal));
   approvalRoutes(app, approvals);
   loginRoutes(app, browser.logins);
   address.port = await listen(app, settings.port);

@@ -1,4 +1,5 @@
 /** The dashboard: the owner's side of the browser. */
+import { FloatingView } from './views/live/live.tsx';
 import './base.css';
 import { render } from 'preact';
 import { signIn } from './api.ts';
@@ -8,12 +9,17 @@ import { Shell } from './shell.tsx';
 // A second link to a page that is open changes only the fragment.
 addEventListener('hashchange', () => location.hash.startsWith('#link=') && location.reload());
 
+// Only this dashboard's own views may make the browser open an address, and no link from outside.
+if (location.hash.startsWith('#live/')) history.replaceState(null, '', '#live');
+
 const problem = await signIn();
 render(
   problem ? (
     <Empty icon="approvals" title={problem}>
       Run <code>mcp-browser open</code> for a new one.
     </Empty>
+  ) : location.hash === '#float' ? (
+    <FloatingView />
   ) : (
     <Shell />
   ),

@@ -1,9 +1,12 @@
 import { useEffect, useState } from 'preact/hooks';
 import { Icon } from './parts/icons.tsx';
 import { Toasts } from './parts/toasts.tsx';
+import { useLoad } from './use-load.ts';
 import { ApprovalsContext, usePendingApprovals } from './views/approvals.tsx';
 import { VIEWS } from './views/index.ts';
+import { live } from './views/live/client.ts';
 
+const ASKING_POLL_MS = 1500;
 const THEMES = ['system', 'light', 'dark'];
 
 /** `#history/anything` shows the view `history`. */
@@ -35,7 +38,13 @@ export function Shell() {
   const current = VIEWS.find((view) => view.name === name) ?? VIEWS[0];
   const approvals = usePendingApprovals();
   const waiting = approvals.data?.length ?? 0;
-  document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current.title} - mcp-browser`;
+  const state = useLoad(() => live.state({}), [], ASKING_POLL_MS, { whileHidden: true });
+  const counts: Record<string, number> = {
+    approvals: waiting,
+    live: state.data?.tabs.filter(({ takeover }) => takeover?.askedBy).length ?? 0,
+  };
+  const total = waiting + (counts.live ?? 0);
+  document.title = `${total > 0 ? `(${total}) ` : ''}${current.title} - mcp-browser`;
   return (
     <div class="shell">
       <nav class="sidebar" aria-label="Views">
@@ -46,7 +55,7 @@ export function Shell() {
           <a key={view.name} class="row" href={`#${view.name}`} aria-current={view === current ? 'page' : undefined}>
             <Icon name={view.icon} />
             <span class="label grow">{view.title}</span>
-            {view.name === 'approvals' && waiting > 0 && <span class="badge">{waiting}</span>}
+            {Boolean(counts[view.name]) && <span class="badge">{counts[view.name]}</span>}
           </a>
         ))}
         <ThemeButton />

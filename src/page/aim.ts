@@ -4,6 +4,7 @@ import { ToolError } from '../common/errors.ts';
 import { type Aim, type AimOptions, isSameSpot, type PageApi, type Point, type Target } from '../common/page-api.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from './dom.ts';
 import { frameElement, frameKeyOf } from './frames.ts';
+import { toBox } from './geometry.ts';
 import { openModal } from './modal.ts';
 import { nextFrame } from './natives.ts';
 import { resolve } from './query.ts';
@@ -44,7 +45,14 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
       if (block) (imageUnder(surface) ?? surface).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
       const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
       if (point)
-        return { point, center: centerOf(surface), endlesslyAnimated: motion === 'endless', hasNativeList, link };
+        return {
+          point,
+          center: centerOf(surface),
+          box: toBox(surface.getBoundingClientRect()),
+          endlesslyAnimated: motion === 'endless',
+          hasNativeList,
+          link,
+        };
     }
   }
   first.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });

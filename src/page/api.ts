@@ -1,7 +1,7 @@
 import type { PageApi } from '../common/page-api.ts';
 import { beginWatch } from './activity.ts';
 import { aim, aimThroughFrame, elementAt } from './aim.ts';
-import { extendDaemonsTurn } from './attendance.ts';
+import { extendDaemonsTurn, inputCount } from './attendance.ts';
 import { focusedElement, isFrame } from './dom.ts';
 import { readBlob, requestBehind } from './downloads.ts';
 import { drop, endDrag, isDraggable, startDrag } from './drag-and-drop.ts';
@@ -16,6 +16,7 @@ import { fillStorage, readStorage } from './login-storage.ts';
 import { markup } from './markup.ts';
 import { nextFrame } from './natives.ts';
 import { outline } from './outline.ts';
+import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './owner-input.ts';
 import { storage, writeDocument } from './page-state.ts';
 import { pageText } from './page-text.ts';
 import { match } from './query.ts';
@@ -24,7 +25,7 @@ import { beginRenderingWatch } from './rendering.ts';
 import { scriptKeys, scriptPointer } from './script-input.ts';
 import { scroll, scrollPosition } from './scrolling.ts';
 import { beginStitching, endStitching, readyWholeDocument, showTile } from './stitching.ts';
-import { findText, textLayer } from './text-search.ts';
+import { findText, showMatch, textLayer } from './text-search.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './uploads.ts';
 import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/service.ts';
 
@@ -67,6 +68,12 @@ export const api: Implementation = {
   landing,
   scriptPointer,
   scriptKeys,
+  inputCount,
+  ownerHit,
+  ownerChoose,
+  ownerPointer,
+  ownerWheel,
+  showMatch,
   hasFocus: () => document.hasFocus(),
   holdsFocusedElement() {
     const element = focusedElement();

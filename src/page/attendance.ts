@@ -12,6 +12,7 @@ const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 let attended = true;
 let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
+let inputs = 0;
 let turnEnds = 0;
 
 export function noteVisit(): void {
@@ -31,6 +32,10 @@ export function isDaemonsTurn(): boolean {
 
 export function isAgentsTurn(): boolean {
   return now() < turnEnds;
+}
+
+export function inputCount(): number {
+  return inputs;
 }
 
 export function takeHadInput(): boolean {
@@ -69,6 +74,7 @@ export function guardAttendance(): void {
   else for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrap(window, move, () => undefined);
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     hadInput ||= event.isTrusted;
+    if (event.isTrusted) inputs++;
   });
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
   onWindow(['blur', 'focus'], (event) => {

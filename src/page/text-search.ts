@@ -8,6 +8,7 @@ import { walkText } from './text.ts';
 import { boxesOf, isVisible } from './visibility.ts';
 
 const CONTEXT_CHARS = 60;
+const MAX_SHOWN_MATCHES = 1000;
 const MAX_WORDS = 200_000;
 /** Scripts without spaces can wrap after any character. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
@@ -36,7 +37,7 @@ function rangeIn(node: CharacterData, start: number, end: number): Range {
   return range;
 }
 
-export const findText: PageApi['findText'] = (query, caseSensitive, limit) => {
+function search(query: string, caseSensitive: boolean, limit: number) {
   const { text, nodes } = visibleText();
   const source = collapse(query)
     .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
@@ -45,16 +46,37 @@ export const findText: PageApi['findText'] = (query, caseSensitive, limit) => {
   for (const { 0: match, index: start } of text.matchAll(new RegExp(source, caseSensitive ? 'gu' : 'giu'))) {
     if (found.length >= limit) break;
     const end = start + match.length;
-    const boxes = nodes
-      .filter((each) => each.start < end && each.start + each.node.length > start)
-      .map((each) => rangeIn(each.node, start - each.start, end - each.start).getBoundingClientRect());
+    const ranges = () =>
+      nodes
+        .filter((each) => each.start < end && each.start + each.node.length > start)
+        .map((each) => rangeIn(each.node, start - each.start, end - each.start));
     const context = text.slice(safeCut(text, Math.max(start - CONTEXT_CHARS, 0)), safeCut(text, end + CONTEXT_CHARS));
-    found.push({ match: collapse(match), context: collapse(context), bounds: union(boxes) });
+    found.push({ match: collapse(match), context: collapse(context), ranges });
   }
   return found;
+}
+
+export const findText: PageApi['findText'] = (query, caseSensitive, limit) =>
+  search(query, caseSensitive, limit).map(({ match, context, ranges }) => ({
+    match,
+    context,
+    bounds: union(ranges()),
+  }));
+
+export const showMatch: PageApi['showMatch'] = (query, wanted) => {
+  const found = search(query, false, MAX_SHOWN_MATCHES);
+  const index = (wanted + found.length) % found.length;
+  const ranges = found[index]?.ranges();
+  if (!ranges) return undefined;
+  ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const { y, height } = union(ranges);
+  if (y < innerHeight / 6 || y + height > (innerHeight * 5) / 6)
+    scrollBy({ top: y - innerHeight / 2, behavior: 'instant' });
+  return { count: found.length, index, box: union(ranges) };
 };
 
-function union(boxes: DOMRect[]): Box {
+function union(ranges: Range[]): Box {
+  const boxes = ranges.map((range) => range.getBoundingClientRect());
   const [x, y] = [Math.min(...boxes.map(({ left }) => left)), Math.min(...boxes.map(({ top }) => top))];
   const [right, bottom] = [Math.max(...boxes.map((box) => box.right)), Math.max(...boxes.map((box) => box.bottom))];
   return toBox({ x, y, width: right - x, height: bottom - y });

@@ -57,7 +57,11 @@ export interface TabStrip {
   /** A passing message for the owner. */
   tell(text: string): Promise<void>;
   /** Whether the owner takes the offer, by the button with this label. */
-  offer(text: string, label: string): Promise<boolean>;
+  offer(text: string, label: string, withdrawn?: AbortSignal): Promise<boolean>;
+  /** The owner's zoom, for the tab's host. */
+  stepZoom(handle: string, direction: 1 | 0 | -1): Promise<void>;
+  /** Shows the window in front of all others. False if nobody can see it. */
+  present(): Promise<boolean>;
 }
 
 /** Dialogs in any tab, not only in the driver's current one. */

@@ -47,6 +47,8 @@ export class Browser {
   readonly visitedOrigins = new BoundedMap<string, true>(1000);
   /** The HTTP login that this session was given for each origin, as `user:password`. */
   readonly httpLogins = new BoundedMap<string, string>(100);
+  /** When the dashboard last asked for a picture. */
+  watchedAt = 0;
   private running: Launch | undefined;
   private opening: Promise<Launch> | undefined;
   private stopping: Promise<void> = Promise.resolve();

@@ -10,6 +10,7 @@ import { ensureWindow } from './windows.ts';
  * cookies on any path, HTTP logins, IndexedDB and caches.
  */
 export async function clearSession(browser: Browser, scope: Scope): Promise<void> {
+  for (const tab of browser.tabs.all) new Page(browser, tab, scope).refuseIfTakenOver();
   await browser.whileClosed(() => browser.logins.clear());
   await browser.open();
   for (const tab of browser.tabs.all) {

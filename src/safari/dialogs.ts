@@ -66,6 +66,11 @@ export async function answerDialog(
 export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, scope: Scope): Promise<void> {
   const dialog = await readDialog(session, blocker);
   if (!dialog) return;
+  // The owner answers it, whatever an agent has arranged.
+  if (blocker.takeover) {
+    const isOurs = scope.agent.isOwner || scope.agent.isDaemon;
+    throw new DialogOpen(blocker, isOurs ? describeDialog(dialog) : 'a dialog that your user has to answer', false);
+  }
   const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.url);
   const policy = blocker.dialogPolicy;
   const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.url)?.origin;

@@ -91,6 +91,11 @@ export function isTypable(character: string): boolean {
   return !/[\p{Cc}\p{Cs}\uE000-\uE05D]/u.test(character);
 }
 
+/** Whether a `KeyboardEvent.key` can be sent on. */
+export function isKnownKey(key: string): boolean {
+  return NAMED_KEYS.has(key) || ([...key].length === 1 && isTypable(key));
+}
+
 export function driverCodeOf(key: string): string {
   return NAMED_KEYS.get(key) ?? key;
 }

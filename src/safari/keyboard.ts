@@ -72,23 +72,28 @@ export async function pressChord(
 
 export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
   const { page } = frame;
-  const held = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
-  const down = (value: string) => ({ type: 'keyDown', value });
-  const up = (value: string) => ({ type: 'keyUp', value });
   await focusWindow(page);
   for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
-    const strokes = keys.slice(sent, sent + KEYS_PER_COMMAND).map(driverCodeOf);
-    const actions = [...held.map(down), ...strokes.flatMap((key) => [down(key), up(key)]), ...held.map(up).reverse()];
     await frame.seen.expectInput('keys').catch((error) => {
       if (sent === 0 || !isInterruption(error)) throw error;
       throw new ToolError(error.code, `Only ${sent} of ${keys.length} keys were typed. ${error.message}`);
     });
-    await sendActions(frame, [{ type: 'key', id: 'keyboard', actions }]);
+    await strike(frame, keys.slice(sent, sent + KEYS_PER_COMMAND), modifiers);
     if ((await awaitLanding(frame)) !== 'nothing') continue;
     await unlessInterrupted(frame.seen.scriptKeys(keys.slice(sent), modifiers));
     if (!page.scope.remarks.includes(BY_SCRIPT)) page.scope.remarks.push(BY_SCRIPT);
     return;
   }
+}
+
+export function strike(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
+  const held = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
+  const down = (value: string) => ({ type: 'keyDown', value });
+  const up = (value: string) => ({ type: 'keyUp', value });
+  const strokes = keys.map(driverCodeOf).flatMap((key) => [down(key), up(key)]);
+  return sendActions(frame, [
+    { type: 'key', id: 'keyboard', actions: [...held.map(down), ...strokes, ...held.map(up).reverse()] },
+  ]);
 }
 
 async function frameForKeys(page: Page, selector: string | undefined, caretAtEnd: boolean): Promise<Frame> {

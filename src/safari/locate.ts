@@ -109,6 +109,9 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   if ('problem' in second) return second.problem;
   const point = await onScreen(frame, second.point);
   if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
+  const { tab } = frame.page;
+  const box = { ...second.box, x: second.box.x + point.x - second.point.x, y: second.box.y + point.y - second.point.y };
+  tab.highlight = { kind: 'action', box, at: Date.now(), url: tab.url };
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
   return hasMoved && !second.endlesslyAnimated
     ? `${name} is still moving`

@@ -29,6 +29,9 @@ export class NetworkJournal {
   private readonly failedInEngine = new WeakSet<LoggedRequest>();
   private made = 0;
 
+  /** No headers or bodies are kept of a request from a private time. */
+  constructor(private readonly isPrivateAt: (time: number) => boolean) {}
+
   get entries(): LoggedRequest[] {
     return [...this.requests.values()].sort((a, b) => a.startedAt - b.startedAt);
   }
@@ -73,7 +76,7 @@ export class NetworkJournal {
     if (status !== undefined && (isFirst || request.status === undefined)) request.status = Number(status);
     if (duration !== undefined && (isFirst || request.duration === undefined)) request.duration = Number(duration);
     if (error !== undefined) this.noteError(request, clip(String(error), 300), source);
-    if (Object.keys(details).length === 0) return;
+    if (Object.keys(details).length === 0 || this.isPrivateAt(request.startedAt)) return;
     const known = this.details.get(request.id);
     const merged = isFirst ? { ...known, ...details } : { ...details, ...known };
     if (JSON.stringify(merged).length <= MAX_DETAIL_CHARS) this.details.set(request.id, merged);

@@ -5,6 +5,7 @@ import { clearDialog } from './dialogs.ts';
 import { Frame } from './frame.ts';
 import { DocumentGone, TabClosed } from './interruptions.ts';
 import type { Launch } from './launch.ts';
+import { takenOver } from './live/takeover.ts';
 import type { Scope } from './scope.ts';
 import type { Command, Session } from './session.ts';
 import type { Tab } from './tab.ts';
@@ -52,6 +53,12 @@ export class Page {
     return this.withSession((session, handle) => session.run({ handle, frames }, command, this.scope.signal));
   }
 
+  /** Before each command, so that a call which was running when the owner took over gets no further. */
+  refuseIfTakenOver(): void {
+    const { isOwner, isDaemon } = this.scope.agent;
+    if (this.tab.takeover && !isOwner && !isDaemon) throw takenOver(this.tab.id);
+  }
+
   /** For an ability, which names a tab by its window. */
   withHandle<Result>(use: (handle: string) => Promise<Result>): Promise<Result> {
     return this.withSession((_, handle) => use(handle));
@@ -67,6 +74,7 @@ export class Page {
       const { launch, tabs } = this.browser;
       const { handle } = this.tab;
       if (this.tab.isClosed) throw new TabClosed(this.tab);
+      this.refuseIfTakenOver();
       if (!launch || !handle) throw browserEnded();
       const fail = (error: unknown) => Promise.reject(this.explain(error, launch));
       try {

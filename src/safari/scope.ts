@@ -32,6 +32,17 @@ export interface Scope {
   remarks: string[];
   /** Call before doing what a repeat of the call would do a second time. */
   noteAction(): void;
+  /** Lets go of all that the call holds meanwhile. `progress` is for an `in_progress` answer. */
+  waitForOwner(progress: string, wait: () => Promise<unknown>): Promise<void>;
+  tellOwner(message: string): void;
   /** Says where typed text is about to go, which decides whether it may be logged or shown. */
   typing(text: string, isPassword: boolean): void;
+}
+
+export const OWNER: Agent = { name: 'owner', isOwner: true, isConnected: () => true };
+
+/** Blocked sites are shut to agents, not to the owner. */
+export function asOwner(scope: Scope): Scope {
+  const open = { admit() {}, admits: () => true, async demandToAct() {} };
+  return { ...scope, agent: OWNER, access: Object.assign(Object.create(scope.access), open) };
 }

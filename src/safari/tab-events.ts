@@ -9,7 +9,7 @@ import type { Browser } from './browser.ts';
 import { heldDownloads, saveHeld } from './held-downloads.ts';
 import type { Launch } from './launch.ts';
 import { Page } from './page.ts';
-import type { Scope } from './scope.ts';
+import { asOwner, type Scope } from './scope.ts';
 import type { Tab } from './tab.ts';
 import { uploadForOwner } from './upload.ts';
 import { ensureWindow } from './windows.ts';
@@ -65,11 +65,6 @@ interface Context {
   scope(): Scope;
 }
 
-/** Blocked sites are shut to agents, not to the owner. */
-function asOwner(scope: Scope): Scope {
-  return { ...scope, access: Object.assign(Object.create(scope.access), { admit() {}, admits: () => true }) };
-}
-
 function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, event: TabEvent): unknown {
   const { tabs, options } = browser;
   switch (event.type) {
@@ -87,6 +82,7 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
     case 'chosen':
       return tabs.noteFront(tab);
     case 'owner-input':
+      tab.takeover?.noteUse();
       tab.lastInputAt = Date.now();
       return;
     case 'address-entered': {

@@ -1,8 +1,9 @@
-import type { DownloadRequest, FrameKey, Point } from '../common/page-api.ts';
+import type { Box, DownloadRequest, FrameKey, Point } from '../common/page-api.ts';
 import type { ConsoleEntry, DialogType, PageEvent } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
 import type { LoadState, ViewState } from '../common/window-messages.ts';
 import { Journal } from './journal.ts';
+import type { Takeover } from './live/takeover.ts';
 import { NetworkJournal } from './network-journal.ts';
 import { Queue } from './waiting.ts';
 
@@ -13,6 +14,8 @@ export interface Agent {
   name: string;
   /** The owner, at the dashboard. */
   isOwner?: boolean;
+  /** The daemon's own visits, which no agent sees. */
+  isDaemon?: boolean;
   isConnected(): boolean;
   currentTab?: Tab | undefined;
   /** It has navigated in its current tab, or chosen it. */
@@ -56,6 +59,11 @@ export class Tab {
   /** What the engine tells by itself, where it does. During a load, `shown.url` is already the new address. */
   shown: ViewState | undefined;
   load: LoadState = {};
+  /** It may have ended. */
+  lastTakeover: Takeover | undefined;
+  /** For the live view: the last agent's call here, and what was aimed at or found, in the viewport. */
+  lastCall: { agent: string; until: number } | undefined;
+  highlight: { kind: 'action' | 'match'; box: Box; at: number; url: string } | undefined;
   /** Two actions at once in one tab would report each other's effects. */
   readonly actions = new Queue();
   /** Told with the next answer about this tab. */
@@ -66,7 +74,7 @@ export class Tab {
   readonly dialogs = new Journal<FromPage<DialogEvent>>(50);
   readonly console = new Journal<FromPage<ConsoleEntry>>(1000);
   readonly externalLinks = new Journal<string>(10);
-  readonly network = new NetworkJournal();
+  readonly network = new NetworkJournal((at) => this.isPrivateAt(at));
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
   readonly downloads = new Journal<{ request: DownloadRequest; frames: FrameKey[] }>(5);
   droppedEvents = 0;
@@ -83,6 +91,16 @@ export class Tab {
     readonly id: string,
     public handle: string | undefined,
   ) {}
+
+  /** A popup is taken over with its opener, since sign-ins go on there. */
+  get takeover(): Takeover | undefined {
+    return this.lastTakeover?.ended.aborted === false ? this.lastTakeover : this.opener?.takeover;
+  }
+
+  /** By when it happened, since events of a take-over may arrive after its end. */
+  private isPrivateAt(time: number): boolean {
+    return Boolean(this.lastTakeover?.covers(time) || this.opener?.isPrivateAt(time));
+  }
 
   /** The last press, for as long as another on the same spot would make a double click of it. */
   get recentPress(): (Point & { until: number }) | undefined {
@@ -114,6 +132,7 @@ export class Tab {
     for (const event of events) {
       if (event.type === 'console') {
         const { level, message, at } = event.entry;
+        if (this.isPrivateAt(Number(at))) continue;
         this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, page });
       } else if (event.type === 'dialog-dismissed') {
         const by = 'the browser, which was busy in another tab';

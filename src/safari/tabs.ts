@@ -117,16 +117,21 @@ export class Tabs {
     const tab = agent.currentTab?.isClosed ? this.moveOn(agent) : this.currentOf(agent);
     if (agent.hasOwnTab) return tab;
     const isTaken = tab.holder ? tab.holder !== agent && tab.holder.isConnected() : tab.url !== 'about:blank';
-    return isTaken ? this.addFor(agent) : this.choose(agent, tab);
+    return isTaken || tab.takeover ? this.addFor(agent) : this.choose(agent, tab);
   }
 
   choose(agent: Agent, tab: Tab): Tab {
     agent.currentTab = tab;
     agent.hasOwnTab = true;
     if (!tab.holder?.isConnected()) tab.holder = agent;
+    // No agent takes the view from an owner who is typing in it.
+    if (agent.isOwner || !this.front?.takeover) this.bringToFront(tab);
+    return tab;
+  }
+
+  bringToFront(tab: Tab): void {
     if (this.front !== tab) this.onFront(tab);
     this.front = tab;
-    return tab;
   }
 
   /** Gives an agent whose tab is closed another: its opener, one of the agent's own, or the active one. */

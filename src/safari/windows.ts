@@ -10,7 +10,7 @@ import { gatherEvidence } from './evidence.ts';
 import { TabClosed, unlessInterrupted } from './interruptions.ts';
 import { navigate } from './navigation.ts';
 import { Page } from './page.ts';
-import type { Scope } from './scope.ts';
+import { asOwner, type Scope } from './scope.ts';
 import type { Session } from './session.ts';
 import { Tab } from './tab.ts';
 import { settlesWithin } from './waiting.ts';
@@ -77,7 +77,8 @@ async function createWindow(page: Page): Promise<void> {
     return createWindow(page);
   }
   try {
-    await page.inTab(host).withSession((session, handle) =>
+    // Opening a window reads nothing of its host, so that may be one which the owner has taken over.
+    await new Page(browser, host, host.takeover ? asOwner(page.scope) : page.scope).withSession((session, handle) =>
       browser.windows.run(async () => {
         tab.handle = await session.openWindow(handle);
       }),
@@ -121,6 +122,7 @@ export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => 
 export async function closeWindow(page: Page): Promise<void> {
   const { browser, tab, scope } = page;
   const { launch, tabs } = browser;
+  page.refuseIfTakenOver();
   if (launch && tab.handle) {
     // Closing the last window would end the session, and the logins with it.
     const isLast = !tabs.all.some((other) => other !== tab && other.handle);

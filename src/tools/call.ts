@@ -22,7 +22,7 @@ export class Call {
   claim: Record<string, string> | undefined;
   /** For a page tool: its answer, and apart from that, what was seen to change. */
   pageTool: { answer: string; evidence: string[] } | undefined;
-  /** How far a batch has come. */
+  /** How far a batch has come, or what the call waits for. */
   progress: string | undefined;
   /** Typed text that was seen to go to no password field. */
   readonly harmlessTexts = new Set<string>();

@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import { ToolError } from '../common/errors.ts';
+import { maskUserInfo } from '../common/redact.ts';
+import { clip } from '../common/text.ts';
 import { waitFor as waitForConditions } from '../safari/conditions.ts';
+import { unlessInterrupted } from '../safari/interruptions.ts';
+import { askUser as handToUser } from '../safari/live/handing-over.ts';
 import { definePipelineTool, defineTool, selector, text } from './tool.ts';
 
 const flag = z.boolean().optional();
@@ -58,4 +62,23 @@ const batch = definePipelineTool({
   },
 });
 
-export const flowTools = [waitFor, batch, resume];
+const askUser = defineTool({
+  name: 'ask_user',
+  description: 'Hand the tab to your user, as for a login or CAPTCHA, and wait until they hand it back.',
+  result:
+    '`handed back`, then the URL and title. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; 30 minutes without their input does.',
+  effect: 'acts',
+  page: 'waits',
+  returnsData: 'public',
+  input: { message: z.string().trim().min(1).max(1000) },
+  async run({ page, scope }, { message }) {
+    await handToUser(page, message);
+    const { tab, top } = page;
+    if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
+    await unlessInterrupted(top.current.ping());
+    scope.access.admit(tab.url);
+    return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);
+  },
+});
+
+export const flowTools = [waitFor, askUser, batch, resume];

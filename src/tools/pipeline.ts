@@ -16,6 +16,7 @@ import { type Arguments, parseArguments } from './arguments.ts';
 import { askOwner } from './asking.ts';
 import { runBatch } from './batch.ts';
 import { Call } from './call.ts';
+import { catalog } from './catalog.ts';
 import { Job, Jobs } from './jobs.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
@@ -33,6 +34,7 @@ export interface PipelineOptions extends GateOptions {
   log: ActionLog;
   downloads: DownloadsFolder;
   callWaitMs: number;
+  tellOwner(message: string): void;
   /** The daemon's own credentials, which no result or log line may hold. */
   credentials(): string[];
 }
@@ -63,7 +65,7 @@ export class Pipeline {
 
   /** For the daemon's own visits to the browser, between calls. */
   ownScope(signal: AbortSignal): Scope {
-    return this.scope(new Call({ name: 'daemon', isConnected: () => false }, '', {}), signal);
+    return this.scope(new Call({ name: 'daemon', isDaemon: true, isConnected: () => false }, '', {}), signal);
   }
 
   close(): Promise<void> {
@@ -104,7 +106,7 @@ export class Pipeline {
   }
 
   private validate(call: Call): { tool: Tool; args: Arguments } {
-    const { tools } = this.options;
+    const tools = call.agent.isOwner ? catalog('all') : this.options.tools;
     const tool = tools.find(({ name }) => name === call.name);
     if (!tool) {
       const names = tools.map(({ name }) => name).join(', ');
@@ -187,6 +189,7 @@ export class Pipeline {
     const gate: Gate = new Gate(options, {
       note: (decision, subject) => call.note(decision, subject),
       ask: async (need) => {
+        if (call.agent.isOwner) return 'the owner, whose own call it is';
         if (!job)
           throw new ToolError(
             'denied',
@@ -204,6 +207,13 @@ export class Pipeline {
       signal,
       access: gate,
       settings: gate.settings,
+      tellOwner: options.tellOwner,
+      async waitForOwner(progress, wait) {
+        call.progress = progress;
+        await call.holds.without(wait).finally(() => {
+          call.progress = undefined;
+        });
+      },
       noteAction() {
         if (job) job.hasActed = true;
       },

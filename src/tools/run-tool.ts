@@ -42,8 +42,9 @@ async function runInBrowser(
   call.tab = tab;
   const page = new Page(browser, tab, scope);
   call.page = page;
+  if (tool.page !== 'waits') page.refuseIfTakenOver();
   await ensureWindow(page, { reload: tool.page !== 'opens' });
-  if (tool.page !== 'opens') await browser.logins.pages?.beforeCall(page);
+  if (tool.page !== 'opens' && !tab.takeover) await browser.logins.pages?.beforeCall(page);
   const run = () =>
     call.holds.during(
       (task) => withSign(page, tool.effect === 'acts', task),
@@ -58,12 +59,17 @@ async function runInBrowser(
 async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: () => Promise<void>): Promise<void> {
   const { tabStrip } = browser.abilities;
   const { handle } = tab;
-  if (!tabStrip || !handle) return run();
+  if (scope.agent.isOwner) return run();
+  const call = { agent: scope.agent.name, until: Number.POSITIVE_INFINITY };
+  tab.lastCall = call;
   // If the tab or the browser has gone, the call itself says so.
-  const attend = (attendance: Attendance | null) => tabStrip.attend(handle, attendance).catch(() => {});
+  const attend = (attendance: Attendance | null) => handle && tabStrip?.attend(handle, attendance).catch(() => {});
   const shown = attend({ agent: scope.agent.name, isActing });
   if (isActing) await shown;
-  return run().finally(() => void attend(null));
+  return run().finally(() => {
+    call.until = Date.now();
+    void attend(null);
+  });
 }
 
 async function runInPage(tool: PageTool, args: Arguments, call: Call, context: Context, page: Page): Promise<Output> {

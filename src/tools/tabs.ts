@@ -11,7 +11,7 @@ const listTabs = defineBrowserTool({
   name: 'list_tabs',
   description: 'List the open tabs.',
   result:
-    'JSON `[{id, url, title, active}]`, popups included. Your current tab also has `current: true` where it is not the active one. A blocked page shows only its id.',
+    'JSON `[{id, url, title, active}]`, popups included. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
   effect: 'reads',
   core: true,
   input: {},
@@ -21,9 +21,11 @@ const listTabs = defineBrowserTool({
     return list(
       all.map((tab) => ({
         id: tab.id,
-        ...(scope.access.admits(tab.url)
-          ? { url: clip(tab.url, 2000), title: tab.title }
-          : { url: '', title: '', blocked: true }),
+        ...(tab.takeover
+          ? { url: '', title: '', takenOver: true }
+          : scope.access.admits(tab.url)
+            ? { url: clip(tab.url, 2000), title: tab.title }
+            : { url: '', title: '', blocked: true }),
         active: tab === active,
         ...(tab === scope.agent.currentTab && tab !== active && { current: true }),
       })),

@@ -70,8 +70,9 @@ interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> 
   /**
    * `opens`: it replaces the page, so a first call may get a tab of its own. `leaves`: it works whatever the page is,
    * even a blocked one or one that shows a dialog. Either way the tool asks the gate about what it does touch.
+   * `waits`: as `leaves`, and also while the owner has taken the tab over.
    */
-  page?: 'opens' | 'leaves';
+  page?: 'opens' | 'leaves' | 'waits';
   /** What `permission` is needed for, where that is not simply the page. */
   touches?(context: PageContext, args: Args<Shape>): Promise<Subject & { url: string }>;
   run(context: PageContext, args: Args<Shape>): Promise<Output>;

@@ -66,6 +66,10 @@ export class BrowserWindow {
     this.window.show();
   }
 
+  present(): void {
+    this.window.present();
+  }
+
   private get state(): number {
     return this.window.get_window()?.get_state() ?? 0;
   }

@@ -52,8 +52,10 @@ await link.serve({
   close: (view) => tabs.close(tabs.withId(view)),
   load: (view, url) => tabs.withId(view).view.load_uri(url),
   tell: (text) => window.notices.tell(text),
-  offer: (text, label) =>
-    new Promise((resolve) => window.notices.ask(text, { Dismiss: () => resolve(false), [label]: () => resolve(true) })),
+  offer: (id, text, label) => window.notices.offer(id, text, label),
+  withdraw: (id) => window.notices.withdraw(id),
+  present: () => window.present(),
+  stepZoom: (view, direction) => zooms.step(tabs.withId(view), direction, tabs.all),
   resize: (view, width, height) => tabs.withId(view).resize(width, height),
   setUserAgent: (view, userAgent) => tabs.withId(view).view.get_settings().set_user_agent(userAgent),
   setZoom(view, zoom) {

@@ -8,6 +8,8 @@ const MESSAGE_MS = 6000;
 export class Notices {
   readonly widget = box('column', []);
 
+  private readonly offers = new Map<string, () => void>();
+
   constructor() {
     this.widget.set({ halign: Gtk.Align.END, valign: Gtk.Align.END, margin: 12 });
   }
@@ -31,6 +33,21 @@ export class Notices {
     this.widget.add(card);
     card.show_all();
     return dismiss;
+  }
+
+  /** Whether the owner presses the button with this label. */
+  offer(id: string, text: string, label: string): Promise<boolean> {
+    return new Promise<boolean>((resolve) => {
+      const dismiss = this.ask(text, { Dismiss: () => resolve(false), [label]: () => resolve(true) });
+      this.offers.set(id, () => {
+        dismiss();
+        resolve(false);
+      });
+    }).finally(() => this.offers.delete(id));
+  }
+
+  withdraw(id: string): void {
+    this.offers.get(id)?.();
   }
 
   tell(text: string): void {

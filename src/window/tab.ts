@@ -83,7 +83,11 @@ export class Tab {
     const { title, zoom_level: zoom } = this.view;
     const dpi = this.view.get_screen().get_resolution();
     const textScale = dpi > 0 && Math.abs(dpi / 96 - 1) > 0.02 ? dpi / 96 : 1;
-    this.report({ type: 'state', state: { url: this.url, title: title ?? '', zoom, scale: zoom * textScale } });
+    const scale = zoom * textScale;
+    this.report({
+      type: 'state',
+      state: { url: this.url, title: title ?? '', zoom, scale, pixelRatio: scale * this.view.scale_factor },
+    });
   }
 
   noteOwnerInput(): void {

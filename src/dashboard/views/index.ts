@@ -1,6 +1,7 @@
 import type { FunctionComponent } from 'preact';
 import type { IconName } from '../parts/icons.tsx';
 import { Approvals } from './approvals.tsx';
+import { Live } from './live/live.tsx';
 
 interface ViewEntry {
   name: string;
@@ -10,5 +11,6 @@ interface ViewEntry {
 }
 
 export const VIEWS: [ViewEntry, ...ViewEntry[]] = [
+  { name: 'live', title: 'Live', icon: 'live', Content: Live },
   { name: 'approvals', title: 'Approvals', icon: 'approvals', Content: Approvals },
 ];

@@ -52,7 +52,11 @@ export const webkitgtk: Engine = {
     if (profile) makePrivateFolder(profile);
     const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime), canSandbox()]);
     const link = new WindowLink({ profile, isSandboxed, zoomByHost, pageScript: pageBundle({ isEarly: true }) });
-    const window = new OwnWindow(link, { scratch: paths.runtime, storesProfile: profile !== undefined });
+    const window = new OwnWindow(link, {
+      scratch: paths.runtime,
+      storesProfile: profile !== undefined,
+      isHeadless: isHeadless(settings),
+    });
     const close = () => {
       link.close();
       return desktop.close();

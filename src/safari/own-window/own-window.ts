@@ -28,7 +28,7 @@ export class OwnWindow {
   /** Files that the window writes pass through the `scratch` folder. */
   constructor(
     private readonly link: WindowLink,
-    private readonly options: { scratch: string; storesProfile: boolean },
+    private readonly options: { scratch: string; storesProfile: boolean; isHeadless: boolean },
   ) {
     this.map = new ViewMap(link);
     link.onEvent = (event) => this.takeIn(event);
@@ -97,7 +97,13 @@ export class OwnWindow {
       resize: async (handle, { width, height }) => link.call('resize', await this.view(handle), width, height),
       load: async (handle, url) => link.call('load', await this.view(handle), url),
       close: async (handle) => link.call('close', await this.view(handle)),
-      offer: (text, label) => link.call('offer', text, label),
+      offer: (text, label, withdrawn) => {
+        const id = randomUUID();
+        withdrawn?.addEventListener('abort', () => void link.call('withdraw', id).catch(() => {}));
+        return link.call('offer', id, text, label);
+      },
+      stepZoom: async (handle, direction) => link.call('stepZoom', await this.view(handle), direction),
+      present: async () => !this.options.isHeadless && link.call('present').then(() => true),
       tell: (text) => link.call('tell', text),
     };
   }

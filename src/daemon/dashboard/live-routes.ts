@@ -1,0 +1,66 @@
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { type LiveApi, TOOLBAR_TOOLS } from '../../common/live-api.ts';
+import type { Browser } from '../../safari/browser.ts';
+import { Capture } from '../../safari/live/capture.ts';
+import { Live } from '../../safari/live/live.ts';
+import { asOwner, OWNER, type Scope } from '../../safari/scope.ts';
+import type { Pipeline } from '../../tools/pipeline.ts';
+import { serveApi } from './serve-api.ts';
+
+const tab = z.string();
+const fraction = z.number().min(0).max(1);
+const place = { x: fraction, y: fraction };
+const modifiers = z.array(z.enum(['ctrl', 'shift', 'alt', 'meta'])).max(4);
+const ownerInput = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['down', 'up', 'move']), ...place, modifiers }),
+  z.object({ type: z.literal('wheel'), ...place, dx: z.number(), dy: z.number() }),
+  z.object({ type: z.literal('key'), key: z.string().max(20), modifiers }),
+  z.object({ type: z.literal('paste'), text: z.string().max(1_000_000) }),
+  z.object({ type: z.literal('choose'), index: z.int().min(0) }),
+]);
+
+const done = async (task: Promise<unknown>) => task.then(() => null);
+
+export function liveRoutes(app: FastifyInstance, browser: Browser, pipeline: Pipeline, ownScope: () => Scope): void {
+  const scope = () => asOwner(ownScope());
+  const live = new Live(browser, scope);
+  const capture = new Capture(browser, scope);
+  serveApi<LiveApi>(app, 'live', {
+    state: [z.object({}), () => live.state()],
+    frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => capture.next(stamp)],
+    choose: [z.object({ tab }), (body) => done(live.choose(body.tab))],
+    toolbar: [
+      z.object({ tool: z.enum(TOOLBAR_TOOLS), arguments: z.record(z.string(), z.string()) }),
+      async (body) => {
+        const { content, isError } = await pipeline.call(
+          OWNER,
+          body.tool,
+          body.arguments,
+          new AbortController().signal,
+        );
+        const [first] = content;
+        // The rest of an error is advice for an agent.
+        if (isError && first?.type === 'text')
+          throw new Error(first.text.replace(/^\w+: /, '').replace(/(\.) [A-Z].*$/s, '$1'));
+        return null;
+      },
+    ],
+    zoom: [z.object({ tab, direction: z.literal([1, 0, -1]) }), (body) => done(live.zoom(body.tab, body.direction))],
+    find: [
+      z.object({ tab, query: z.string().max(1000), index: z.int() }),
+      (body) => live.find(body.tab, body.query, body.index),
+    ],
+    takeOver: [z.object({ tab }), (body) => done(live.takeOver(body.tab))],
+    handBack: [z.object({ tab }), (body) => done(live.handBack(body.tab))],
+    input: [
+      z.object({ tab, events: z.array(ownerInput).max(200) }),
+      async (body) => (await live.input(body.tab, body.events)) ?? null,
+    ],
+    answerDialog: [
+      z.object({ tab, accepts: z.boolean(), text: z.string().max(10_000).optional() }),
+      (body) => done(live.answerDialog(body.tab, body.accepts, body.text)),
+    ],
+    showWindow: [z.object({}), () => done(live.showWindow())],
+  });
+}

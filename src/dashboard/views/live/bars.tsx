@@ -1,0 +1,97 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { LiveTab } from '../../../common/live-api.ts';
+import { IconButton } from '../../parts/icons.tsx';
+import { Favicon } from '../../parts/library.tsx';
+import { attempt } from '../../parts/toasts.tsx';
+import { live } from './client.ts';
+
+export const labelOf = ({ title, url }: LiveTab) => title || (url === 'about:blank' ? 'New tab' : url);
+
+export function TabStrip(props: {
+  tabs: LiveTab[];
+  onChoose(tab: LiveTab): void;
+  onClose(tab: LiveTab): void;
+  onNew(): void;
+}) {
+  return (
+    <nav class="tab-strip" aria-label="Tabs">
+      {props.tabs.map((tab) => (
+        <div
+          key={tab.id}
+          class={`tab${tab.isActive ? ' active' : ''}${tab.agent ? ' attended' : ''}${tab.takeover ? ' taken' : ''}`}
+        >
+          <button
+            type="button"
+            class="face"
+            title={labelOf(tab)}
+            aria-current={tab.isActive}
+            onClick={() => props.onChoose(tab)}
+            onAuxClick={(event) => event.button === 1 && props.onClose(tab)}
+          >
+            <Favicon url={tab.url} />
+            <span class="one-line">{labelOf(tab)}</span>
+          </button>
+          <IconButton icon="close" label={`Close ${labelOf(tab)}`} onClick={() => props.onClose(tab)} />
+        </div>
+      ))}
+      <IconButton icon="plus" label="New tab" onClick={props.onNew} />
+    </nav>
+  );
+}
+
+export function FindBar({ tab, onClose }: { tab: string; onClose(): void }) {
+  const field = useRef<HTMLInputElement>(null);
+  const [found, setFound] = useState<{ count: number; index: number }>();
+  const find = async (index: number) => {
+    const query = field.current?.value ?? '';
+    const result = await attempt(live.find({ tab, query, index }));
+    if (field.current?.value === query) setFound(query ? result : undefined);
+  };
+  const step = (by: number) => find((found?.index ?? 0) + by);
+  useEffect(() => field.current?.focus(), []);
+  const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
+    if (key === 'Enter') void step(shiftKey ? -1 : 1);
+    if (key === 'Escape') onClose();
+  };
+  return (
+    <search class="bar row">
+      <input
+        ref={field}
+        class="search"
+        aria-label="Find in page"
+        placeholder="Find in page"
+        onInput={() => find(0)}
+        onKeyDown={onKeyDown}
+      />
+      <IconButton icon="up" label="Previous match" onClick={() => step(-1)} />
+      <IconButton icon="down" label="Next match" onClick={() => step(1)} />
+      <output class="muted grow">
+        {found && (found.count > 0 ? `${found.index + 1} of ${found.count}` : 'No matches')}
+      </output>
+      <IconButton icon="close" label="Close find" onClick={onClose} />
+    </search>
+  );
+}
+
+export function TakeoverBar({
+  takeover,
+  onHandBack,
+}: {
+  takeover: NonNullable<LiveTab['takeover']>;
+  onHandBack(): void;
+}) {
+  return (
+    <div class="bar row takeover" role="status">
+      <div class="grow">
+        <strong>{takeover.askedBy ? `${takeover.askedBy} asks: “${takeover.message}”` : 'You have taken over.'}</strong>
+        <p>
+          Agents can't see or use this tab, and what you type is not logged.
+          {takeover.isByScript && ' Your input is made by script here, which some pages ignore.'}
+        </p>
+      </div>
+      <button type="button" id="hand-back" class="primary" onClick={onHandBack}>
+        Hand back
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import './live.css';
+import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Choices, TOOLBAR_TOOLS } from '../../../common/live-api.ts';
+import { IconButton } from '../../parts/icons.tsx';
+import { Empty } from '../../parts/layout.tsx';
+import { AddressField, BookmarkButton, BookmarksBar } from '../../parts/library.tsx';
+import { attempt } from '../../parts/toasts.tsx';
+import { useLoad } from '../../use-load.ts';
+import { ApprovalCard, ApprovalsContext } from '../approvals.tsx';
+import { FindBar, TabStrip, TakeoverBar } from './bars.tsx';
+import { InputSender, live } from './client.ts';
+import { Screen } from './screen.tsx';
+import { float, useFrames } from './use-frames.ts';
+
+const POLL_MS = 400;
+
+export function Live() {
+  const { data, error, reload } = useLoad(() => live.state({}), [], POLL_MS);
+  const [approval] = useContext(ApprovalsContext).data ?? [];
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [isFinding, setFinding] = useState(false);
+  const [choices, setChoices] = useState<Choices>();
+  const tab = data?.tabs.find(({ isActive }) => isActive);
+  const id = tab?.id ?? '';
+  const isTaken = Boolean(tab?.takeover);
+  const sender = useMemo(() => (isTaken ? new InputSender(id, setChoices) : undefined), [id, isTaken]);
+
+  const act = (action: Promise<unknown>) => attempt(action).then(reload);
+  const run = (tool: (typeof TOOLBAR_TOOLS)[number], args: Record<string, string> = {}) =>
+    act(live.toolbar({ tool, arguments: args }));
+  const inTab = (tool: 'back' | 'forward' | 'reload') => () => run(tool, { tab: id });
+  const go = (url: string) => (tab ? run('navigate', { tab: id, url }) : run('navigate', { url }));
+  const zoom = (direction: 1 | 0 | -1) => () => act(live.zoom({ tab: id, direction }));
+  useEffect(() => {
+    const url = /^#live\/open\/(.+)/.exec(location.hash)?.[1];
+    if (url) history.replaceState(null, '', '#live');
+    if (url) void run('new_tab', { url: decodeURIComponent(url) });
+  }, []);
+
+  return (
+    <div class="live">
+      <h1 class="unseen">Live view</h1>
+      <TabStrip
+        tabs={data?.tabs ?? []}
+        onChoose={(each) => act(live.choose({ tab: each.id }))}
+        onClose={(each) => run('close_tab', { id: each.id })}
+        onNew={() => run('new_tab')}
+      />
+      <div class="bar row toolbar">
+        <IconButton icon="back" label="Back" disabled={!tab} onClick={inTab('back')} />
+        <IconButton icon="forward" label="Forward" disabled={!tab} onClick={inTab('forward')} />
+        <IconButton icon="reload" label="Reload" disabled={!tab} onClick={inTab('reload')} />
+        <div class="grow">
+          <AddressField url={tab?.url ?? ''} onGo={go} />
+        </div>
+        {tab && (
+          <>
+            <BookmarkButton url={tab.url} title={tab.title} />
+            <IconButton icon="search" label="Find in page" onClick={() => setFinding(!isFinding)} />
+            <IconButton icon="minus" label="Zoom out" onClick={zoom(-1)} />
+            <button type="button" class="icon-button zoom" title="Back to 100%" onClick={zoom(0)}>
+              {Math.round(tab.zoom * 100)}%
+            </button>
+            <IconButton icon="plus" label="Zoom in" onClick={zoom(1)} />
+            <IconButton icon="float" label="Picture in picture" onClick={() => attempt(float(canvas.current))} />
+            {!isTaken && (
+              <button type="button" onClick={() => act(live.takeOver({ tab: id }))}>
+                Take over
+              </button>
+            )}
+          </>
+        )}
+      </div>
+      <BookmarksBar onOpen={go} />
+      {isFinding && tab && <FindBar key={id} tab={id} onClose={() => setFinding(false)} />}
+      {(error ?? data?.browser.problem) && (
+        <p class="banner error" role="alert">
+          {error ?? data?.browser.problem}
+        </p>
+      )}
+      {tab?.takeover && (
+        <TakeoverBar
+          takeover={tab.takeover}
+          onHandBack={() => act(Promise.resolve(sender?.sent).then(() => live.handBack({ tab: id })))}
+        />
+      )}
+      <div class="stage">
+        {tab && !tab.isAsleep && (
+          <Screen
+            tab={tab}
+            canvas={canvas}
+            magnification={data?.zoomsPages ? 1 : tab.zoom}
+            sender={sender}
+            choices={choices}
+            onChosen={() => setChoices(undefined)}
+          />
+        )}
+        {tab?.isAsleep && (
+          <Empty icon="live" title="This tab is not loaded">
+            <button type="button" onClick={() => act(live.choose({ tab: id }))}>
+              Load it
+            </button>
+          </Empty>
+        )}
+        {data && !tab && (
+          <Empty icon="live" title="The browser is not open yet">
+            It opens at an agent's first call, or when you enter an address above.
+          </Empty>
+        )}
+        {tab?.agent && <p class="agent-sign">{tab.agent} is at work</p>}
+        {approval && (
+          <div class="asking">
+            <ApprovalCard key={approval.id} approval={approval} place={0} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The picture alone, for a small window of its own. */
+export function FloatingView() {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useFrames(canvas);
+  return (
+    <div class="screen floating">
+      <canvas ref={canvas} role="img" aria-label="Live view" />
+    </div>
+  );
+}
