@@ -29,6 +29,7 @@ export interface PendingApproval {
 }
 
 const MAX_ARGUMENT_CHARS = 1200;
+const MIN_TEXT_CHARS = 40;
 const MAX_FACT_CHARS = 500;
 const MAX_CLAIM_CHARS = 300;
 
@@ -43,9 +44,17 @@ export function headline({ client, tool, permission, origin }: PendingApproval):
 
 export function factLines(approval: PendingApproval): string[] {
   const given = JSON.stringify(approval.arguments);
-  const more = given.length > MAX_ARGUMENT_CHARS ? ` (${given.length} characters in all)` : '';
+  // Each text is shortened by itself, so that a long one hides no other argument.
+  const share = Math.max(MAX_ARGUMENT_CHARS / Math.max(given.match(/:"/g)?.length ?? 0, 1), MIN_TEXT_CHARS);
+  const shorten = (_: string, value: unknown) =>
+    typeof value === 'string' && value.length > share
+      ? `${clip(value, Math.floor(share))} (${value.length} characters)`
+      : value;
+  const short = JSON.stringify(approval.arguments, shorten);
+  const more =
+    short.length > MAX_ARGUMENT_CHARS * 2 ? ' More follows: read it all in the dashboard before you allow it.' : '';
   // Escapes keep the arguments exact, where leaving characters out would not.
-  const exact = clip(given, MAX_ARGUMENT_CHARS).replace(
+  const exact = clip(short, MAX_ARGUMENT_CHARS * 2).replace(
     /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
     (each) => `\\u{${each.codePointAt(0)?.toString(16)}}`,
   );

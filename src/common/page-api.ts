@@ -254,6 +254,7 @@ export interface PageApi {
   /** False where the document has no localStorage. */
   fillStorage(items: [string, string][]): boolean;
   writeDocument(html: string): void;
+  formToolValues(name: string): [string, string][];
   evaluation(id: number): Evaluation;
 
   /** The WebMCP tools of this document: those of one name, or all for null. */

@@ -27,6 +27,8 @@ export interface Subject {
   claims?: Record<string, string>;
   /** For a page tool. "Always" covers this one definition. */
   definition?: { name: string; hash: string };
+  /** Tells one download of a call from another. An approval covers one. */
+  item?: unknown;
   /** The path to the frame that it concerns. */
   frames?: string[];
   /** Throws if what was approved is no longer there as it was. */

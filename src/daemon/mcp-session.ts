@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
@@ -20,6 +21,9 @@ const APPROVAL_FORM = {
 
 /** One validator serves all sessions. Each would otherwise build its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+/** The SDK doesn't tell a handler when its request's connection closes. */
+const connection = new AsyncLocalStorage<AbortSignal>();
 
 /** One connected MCP client. */
 export class McpSession {
@@ -53,7 +57,9 @@ export class McpSession {
         };
         const ticker = setInterval(tick, PROGRESS_MS);
         const elicit: Elicit = (question, withdrawn) => this.elicit(question, withdrawn, requestId);
-        return pipeline.call(agent, params.name, params.arguments, signal, elicit).finally(() => clearInterval(ticker));
+        return pipeline
+          .call(agent, params.name, params.arguments, signal, { elicit, gone: connection.getStore() })
+          .finally(() => clearInterval(ticker));
       },
     );
     this.server.onclose = () => {
@@ -83,11 +89,13 @@ export class McpSession {
     this.openRequests++;
     this.hadStream ||= request.method === 'GET';
     this.lastSeen = Date.now();
+    const gone = new AbortController();
     response.once('close', () => {
+      gone.abort();
       this.openRequests--;
       this.lastSeen = Date.now();
     });
-    await this.transport.handleRequest(request, response, body);
+    await connection.run(gone.signal, () => this.transport.handleRequest(request, response, body));
   }
 
   close(): Promise<void> {

@@ -11,6 +11,8 @@ const GRANT_MS = 600_000;
 export interface Question extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
   /** The same for a call that repeats this one. Undefined once the call has acted, which makes a repeat another call. */
   key: string | undefined;
+  /** The keys of what its call has been allowed before, and by whom. A repeat needn't ask those again. */
+  earlier: ReadonlyMap<string, string>;
   lifeMs: number;
   /** Says what has changed of all that the approval froze. */
   whyVoid(): Promise<string | undefined>;
@@ -97,6 +99,10 @@ export class Approvals {
     return key === undefined ? undefined : this.live().find(({ question }) => question.key === key);
   }
 
+  following(key: string): Approval | undefined {
+    return this.live().find(({ question }) => question.earlier.has(key));
+  }
+
   /** Those that are unanswered, as last checked. */
   get unanswered(): Approval[] {
     return this.live().filter(({ decision }) => !decision);
@@ -121,7 +127,8 @@ export class Approvals {
     }
     const { view, question } = approval;
     if (!view.answers.includes(answer)) {
-      const reason = answer === 'always' ? 'it concerns no site' : 'that is for sensitive sites';
+      const reason =
+        answer === 'always' ? 'there is no site or tool to write a rule for' : 'that is for sensitive sites';
       throw new SetupError(`Approval ${id} can't be given "${answer}": ${reason}. Approve it once.`);
     }
     if (answer === 'always') question.allowAlways?.();

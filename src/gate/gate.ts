@@ -40,8 +40,8 @@ export interface Applicant {
 /** The owner's policy, applied to one call. Every refusal is a `denied` error that names its cause. */
 export class Gate {
   settings: Settings;
-  /** What the owner has approved for this call, which may need it more than once. */
-  private readonly approved = new Set<string>();
+  /** What the owner has approved for this call, which may need it more than once, and for which item. */
+  private readonly approved = new Map<string, unknown>();
 
   constructor(
     private readonly options: GateOptions,
@@ -55,7 +55,8 @@ export class Gate {
   }
 
   allows(permission: Permission, url = ''): boolean {
-    return this.ruleOn(permission, url).ruling === 'allow';
+    const { ruling } = this.ruleOn(permission, url);
+    return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${placeOf(url)}`));
   }
 
   denies(permission: Permission, url: string): boolean {
@@ -75,33 +76,42 @@ export class Gate {
       const { ruling, setting } = this.ruleOn(permission, url);
       if (ruling !== 'deny') return;
       record('deny', `rule ${setting}`);
-      const need = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
-      throw new ToolError('denied', `${need}, and the setting ${setting} is "deny". Only your user can change that.`);
+      const lack = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
+      throw new ToolError('denied', `${lack}, and the setting ${setting} is "deny". Only your user can change that.`);
     };
     refuseIfDenied();
-    if (this.approved.has(`${permission} ${placeOf(url)}`)) return;
+    const need = `${permission} ${placeOf(url)}`;
+    // An approval that was given before its item was known covers the first.
+    if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
+      this.approved.set(need, subject.item);
+      return;
+    }
     const { ruling, setting } = this.ruleOn(permission, url, subject);
     if (ruling === 'allow') return record('allow', `rule ${setting}`);
 
     const { settings: file } = this.options.daemon.paths;
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
-    const allowAlways = origin ? () => editSettings(file, key, definition?.hash ?? 'allow').save() : undefined;
+    // The settings can hold no key of that name.
+    const allowAlways =
+      origin && definition?.name !== '__proto__'
+        ? () => editSettings(file, key, definition?.hash ?? 'allow').save()
+        : undefined;
     const by = await this.applicant.ask({ permission, url, origin, subject, allowAlways, record });
     // The owner may have tightened the rules meanwhile.
     this.settings = this.options.settings();
     refuseIfDenied();
     if (origin) this.admit(url);
-    this.approved.add(`${permission} ${placeOf(url)}`);
+    this.approved.set(need, subject.item);
     // Later calls must be able to read the file that was approved.
     if (permission === 'file_url') this.options.approvals.grant(permission, placeOf(url));
     record('allow', by);
   }
 
   /** For whatever changes a page or handles its cookies. */
-  async demandToAct(url: string): Promise<void> {
+  async demandToAct(url: string, subject?: Subject): Promise<void> {
     this.admit(url);
-    if (this.isSensitive(url)) await this.demand('sensitive', url);
+    if (this.isSensitive(url)) await this.demand('sensitive', url, subject);
   }
 
   /** For an address that an agent asks the browser to load. */
@@ -138,7 +148,6 @@ export class Gate {
     const rule = ruleFor(this.settings, permission, origin);
     if (rule.ruling !== 'ask') return rule;
     const place = placeOf(url);
-    if (this.approved.has(`${permission} ${place}`)) return { ...rule, ruling: 'allow' };
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
     const setting = origin && definition && pageToolRule(this.settings, origin, definition);
     return setting ? { ruling: 'allow', setting } : rule;

@@ -27,6 +27,7 @@ import { scroll, scrollPosition } from './scrolling.ts';
 import { beginStitching, endStitching, readyWholeDocument, showTile } from './stitching.ts';
 import { findText, showMatch, textLayer } from './text-search.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './uploads.ts';
+import { formToolValues } from './webmcp/form-tools.ts';
 import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/service.ts';
 
 const BEFORE_INPUT_MS = 3000;
@@ -119,6 +120,7 @@ export const api: Implementation = {
   readStorage,
   fillStorage,
   writeDocument,
+  formToolValues,
   evaluation,
   pageTools,
   runPageTool,

@@ -28,6 +28,11 @@ export async function readDialog(session: Session, tab: Tab): Promise<Dialog | u
   return tab.dialog;
 }
 
+/** No engine tells which frame a dialog is from. */
+export function possibleSites(tab: Tab): string[] {
+  return [tab.url, ...tab.frameSites.keys()];
+}
+
 /** Accepting an alert only closes it. */
 export function permissionFor(action: DialogPolicy['action'], dialog: Dialog | undefined) {
   return action === 'accept' && dialog?.type !== 'alert' ? 'dialog_accept' : 'dialog_dismiss';
@@ -74,8 +79,9 @@ export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, s
   const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.url);
   const policy = blocker.dialogPolicy;
   const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.url)?.origin;
-  const isDenied = policy && scope.access.denies(permissionFor(policy.action, dialog), blocker.url);
-  if (policy && (may(policy.action) || (wasApproved && !isDenied))) {
+  const isDenied =
+    policy && possibleSites(blocker).some((site) => scope.access.denies(permissionFor(policy.action, dialog), site));
+  if (policy && !isDenied && (may(policy.action) || wasApproved)) {
     if (policy.applyTo === 'next') blocker.dialogPolicy = undefined;
     return answerDialog(session, blocker, policy, 'policy');
   }

@@ -30,7 +30,7 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
     );
   }
   if (!isWebUrl(url))
-    await scope.access.demand('download', frame.site, { claims: { name: request.filename || 'none' } });
+    await scope.access.demand('download', frame.site, { item: request, claims: { name: request.filename || 'none' } });
   const { partialDownloads } = browser.options.paths;
   makePrivateFolder(partialDownloads);
   const folder = await mkdtemp(join(partialDownloads, 'file-'));

@@ -47,19 +47,20 @@ function noChange({ status, before }: Watch): string {
 }
 
 /** Requests that wrote or failed. Without them, a save that shows nothing would invite a second one. */
-function notableRequests({ page, before }: Watch): string[] {
+function notableRequests({ page, before, isNewDocument }: Watch): string[] {
   const { access } = page.scope;
   return page.tab.network
     .since(before.requests)
     .filter(
-      ({ kind, method, status = 0, error }) =>
-        /^(fetch|xhr)$/.test(kind) &&
+      ({ kind, method, status = 0, error, ...request }) =>
+        /^(fetch|xhr|beacon)$/.test(kind) &&
+        (!isNewDocument || request.page === before.url) &&
         (/^(POST|PUT|PATCH|DELETE)$/.test(method) || status >= 400 || (error && !/abort|cancelled/i.test(error))),
     )
     .filter((request) => access.admits(request.page) && access.admits(request.url))
     .map(
-      ({ method, url, status, error }) =>
-        `request: ${method} ${clip(url.split('?', 1)[0] ?? '', 100)} ${status ?? clip(error ?? 'pending', 60)}`,
+      ({ kind, method, url, status, error }) =>
+        `request: ${method} ${clip(url.split('?', 1)[0] ?? '', 100)} ${status ?? clip(error ?? (kind === 'beacon' ? 'sent' : 'pending'), 60)}`,
     );
 }
 
@@ -107,7 +108,7 @@ async function happenings(watch: Watch): Promise<string[]> {
     ...some(answered),
     ...some(await downloads(watch)),
     ...(await Promise.all(handedOver.map((url) => orRefusal(`link to ${clip(url, 100)}`, openExternally(page, url))))),
-    ...(watch.isNewDocument ? [] : some(notableRequests(watch))),
+    ...some(notableRequests(watch)),
     ...some(errors),
     ...(unfinished.length > 0 ? [`not finished yet: ${unfinished.join(', ')}`] : []),
   ];

@@ -152,7 +152,9 @@ export class Frame {
     tab.takeIn(reply.events, clip(this.site, 2000), this.path);
     const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];
     if (origin) browser.visitedOrigins.set(origin, true);
-    if (this.path.length === 0) {
+    if (this.path.length > 0) tab.frameSites.set(origin ?? this.origin, true);
+    else {
+      if (tab.url !== this.url) tab.frameSites.clear();
       tab.url = this.url;
       tab.title = clip(String(reply.title), 500);
       browser.logins.pages?.noteDocument(tab, reply.doc, reply.hadInput);

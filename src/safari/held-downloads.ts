@@ -38,7 +38,7 @@ export function releaseDownload(page: Page, held: HeldDownload, site: string, fi
   return saveHeld(held, downloads, signal, filename, async () => {
     for (const hop of held.hops ?? [site]) {
       access.admit(hop);
-      await access.demand('download', hop, { facts: { from: hop }, claims: { name: held.name } });
+      await access.demand('download', hop, { item: held.id, facts: { from: hop }, claims: { name: held.name } });
     }
   });
 }

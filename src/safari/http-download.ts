@@ -25,7 +25,7 @@ export async function fetchFile(frame: Frame, start: URL, firstForm: DownloadReq
   let form = firstForm;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     await access.demandToAct(url.href);
-    await access.demand('download', url.href, { facts: { from: maskUserInfo(url.href) } });
+    await access.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
     page.scope.noteAction();
     const login = loginIn(url) ?? page.browser.httpLogins.get(url.origin) ?? page.browser.options.loginFor(url.origin);
     url = withLogin(url, undefined);

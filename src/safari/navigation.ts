@@ -10,6 +10,7 @@ import { LATE_RESTORE } from './logins/notices.ts';
 import { Page } from './page.ts';
 import type { Command } from './session.ts';
 import { refusedCertificate, stopAtLoginPrompt } from './silent-loads.ts';
+import { HELPER_TAB } from './tab.ts';
 import { poll } from './waiting.ts';
 import { isParsed, type Watch } from './watch.ts';
 
@@ -139,6 +140,10 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
     return `url: ${shown(destination)}\nThe load is held up by a dialog.`;
   }
   const [download] = ending === 'abandoned' ? watch.newDownloads : [];
+  if (download && tab.id === HELPER_TAB) {
+    await download.discard();
+    throw failed(destination, 'it is a download');
+  }
   if (download)
     return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
   if (watch.wasAbandoned) {

@@ -15,7 +15,7 @@ interface Access {
   denies(permission: Permission, url: string): boolean;
   /** May wait minutes for the owner. */
   demand(permission: Permission, url?: string, subject?: Subject): Promise<void>;
-  demandToAct(url: string): Promise<void>;
+  demandToAct(url: string, subject?: Subject): Promise<void>;
   demandToLoad(url: URL, from?: string): Promise<void>;
 }
 

@@ -1,3 +1,4 @@
+import { BoundedMap } from '../common/bounded-map.ts';
 import type { Box, DownloadRequest, FrameKey, Point } from '../common/page-api.ts';
 import type { ConsoleEntry, DialogType, PageEvent } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
@@ -8,6 +9,9 @@ import { NetworkJournal } from './network-journal.ts';
 import { Queue } from './waiting.ts';
 
 const DOUBLE_CLICK_MS = 510;
+
+/** The id of the windows that the daemon opens for itself. */
+export const HELPER_TAB = 'helper';
 
 /** One MCP session, or the shell. */
 export interface Agent {
@@ -37,7 +41,7 @@ export interface DialogPolicy {
   action: 'accept' | 'dismiss';
   applyTo: 'next' | 'all';
   promptText?: string | undefined;
-  /** The origin for which the gate let it be set. */
+  /** The origin for which the owner approved it, where no rule allows it. */
   allowedOn?: string | undefined;
 }
 
@@ -59,6 +63,8 @@ export class Tab {
   /** What the engine tells by itself, where it does. During a load, `shown.url` is already the new address. */
   shown: ViewState | undefined;
   load: LoadState = {};
+  /** The sites of the frames that have been seen in this document. */
+  readonly frameSites = new BoundedMap<string, true>(50);
   /** It may have ended. */
   lastTakeover: Takeover | undefined;
   /** For the live view: the last agent's call here, and what was aimed at or found, in the viewport. */

@@ -12,7 +12,7 @@ import { navigate } from './navigation.ts';
 import { Page } from './page.ts';
 import { asOwner, type Scope } from './scope.ts';
 import type { Session } from './session.ts';
-import { Tab } from './tab.ts';
+import { HELPER_TAB, Tab } from './tab.ts';
 import { settlesWithin } from './waiting.ts';
 
 const WINDOW_SIZE = [1280, 838] as const;
@@ -107,7 +107,7 @@ export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => 
     return handle;
   };
   const tab = new Tab(
-    'helper',
+    HELPER_TAB,
     await page.withSession((session, from) => browser.windows.run(() => open(session, from))),
   );
   tab.dialogPolicy = { action: 'dismiss', applyTo: 'all' };

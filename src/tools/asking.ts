@@ -21,7 +21,15 @@ interface Asking {
 /** Resolves, with who allowed it, once the call may go on. Throws otherwise. */
 export async function askOwner(asking: Asking, need: Need): Promise<string> {
   const { call, job, jobs } = asking;
-  const approval = await openApproval(asking, need);
+  const { permission, origin, subject } = need;
+  const about = [call.tab?.id, permission, origin, subject.definition, subject.facts, subject.claims, subject.frames];
+  const key = job.hasActed ? undefined : canonical([job.call.name, { ...job.call.args, tab: undefined }, about]);
+  const inherited = key && (await allowedBefore(asking.approvals, key));
+  if (key && inherited) {
+    job.allowed.set(key, inherited);
+    return inherited;
+  }
+  const approval = await openApproval(asking, need, key);
   approval.holder = job;
   call.claim = need.subject.claims ?? call.claim;
   job.awaiting = { approval, since: Date.now() };
@@ -32,11 +40,11 @@ export async function askOwner(asking: Asking, need: Need): Promise<string> {
     return new ToolError('denied', message);
   };
   try {
-    // An approved call runs only while an agent waits on it.
+    // An approved call runs only while an agent waits on it, and a denial is kept for a repeat to hear.
     const isOver = () =>
       !isMine() ||
       Boolean(approval.ending) ||
-      approval.decision?.answer === 'deny' ||
+      (approval.decision?.answer === 'deny' && job.hasActed) ||
       Boolean(approval.decision && job.isAwaited);
     await call.holds.without(async () => {
       if (!(await poll(isOver, approval.expiresAt - Date.now(), job.signal))) approval.end('it expired');
@@ -59,22 +67,32 @@ export async function askOwner(asking: Asking, need: Need): Promise<string> {
         `The approval for ${need.permission} is void: ${reason}. That was not done. Read the page, and call again to ask anew.`,
       );
     }
-    return decision.answer === 'once' ? decision.by : `${decision.by}, ${decision.answer}`;
+    const by = decision.answer === 'once' ? decision.by : `${decision.by}, ${decision.answer}`;
+    if (key) job.allowed.set(key, by);
+    return by;
   } finally {
     job.awaiting = undefined;
     if (isMine()) approval.end(approval.decision?.answer === 'deny' ? 'it was denied' : 'the call was cancelled');
   }
 }
 
-async function openApproval({ call, job, approvals, lifeMs, mask }: Asking, need: Need): Promise<Approval> {
+/** For a repeat of a call that has passed this question, and still waits at a later one. */
+async function allowedBefore(approvals: Approvals, key: string): Promise<string | undefined> {
+  const later = approvals.following(key);
+  if (later) await endIfVoid(later);
+  return later && !later.ending && later.question.key ? later.question.earlier.get(key) : undefined;
+}
+
+async function openApproval(
+  { call, job, approvals, lifeMs, mask }: Asking,
+  need: Need,
+  key: string | undefined,
+): Promise<Approval> {
   const { permission, origin, url, subject, allowAlways } = need;
   const { page } = call;
   const look = (): Promise<Standing> => (page ? standingOf(page, url, subject.frames) : Promise.resolve({}));
   const frozen = await look();
   const tab = call.tab?.id ?? null;
-  const key = job.hasActed
-    ? undefined
-    : canonical([job.call.name, { ...job.call.args, tab: undefined }, tab, permission, origin, subject.definition]);
   const earlier = approvals.withKey(key);
   if (earlier) await endIfVoid(earlier);
   // Looked for again, since a twin may have asked meanwhile.
@@ -99,6 +117,7 @@ async function openApproval({ call, job, approvals, lifeMs, mask }: Asking, need
     origin,
     tab,
     key,
+    earlier: job.allowed,
     lifeMs,
     allowAlways,
     tool: call.name,

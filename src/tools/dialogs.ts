@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { webOriginOf } from '../gate/policy.ts';
-import { answerDialog, permissionFor } from '../safari/dialogs.ts';
+import { answerDialog, permissionFor, possibleSites } from '../safari/dialogs.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
 import { unlessInterrupted } from '../safari/interruptions.ts';
 import { defineTool, json } from './tool.ts';
@@ -37,13 +37,22 @@ const dialog = defineTool({
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
       await access.demandToAct(tab.url);
-      await access.demand(permissionFor(action, setsPolicy ? undefined : open), tab.url, {
+      const permission = permissionFor(action, setsPolicy ? undefined : open);
+      const isByRule = access.allows(permission, tab.url);
+      const site = possibleSites(tab).find((each) => access.denies(permission, each)) ?? tab.url;
+      await access.demand(permission, site, {
         ...(open && { claims: { [open.type]: open.text } }),
         ...(setsPolicy && {
           facts: { covers: `${applyTo === 'all' ? 'every' : 'the next'} dialog of this site in this tab` },
         }),
       });
-      if (setsPolicy) tab.dialogPolicy = { action, applyTo, promptText, allowedOn: webOriginOf(tab.url)?.origin };
+      if (setsPolicy)
+        tab.dialogPolicy = {
+          action,
+          applyTo,
+          promptText,
+          allowedOn: isByRule ? undefined : webOriginOf(tab.url)?.origin,
+        };
     }
     let evidence: string[] = [];
     if (action && open) {

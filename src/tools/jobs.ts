@@ -14,6 +14,8 @@ const LOOK_MS = 100;
 export interface Waiter {
   /** The client's cancellation. */
   signal: AbortSignal;
+  /** Its connection has closed. The job goes on, as a client may come back for it. */
+  gone?: AbortSignal | undefined;
   callWaitMs: number;
   approvalWaitMs: number;
   /** Hears of each approval that the job waits for, with a signal for when this wait ends. */
@@ -27,11 +29,13 @@ export class Job {
   awaiting: { approval: Approval; since: number } | undefined;
   /** Something has been done that a repeat would do again. */
   hasActed = false;
+  /** The approvals that it has used, by their keys, and who gave each. */
+  readonly allowed = new Map<string, string>();
   /** A repeat of it has taken its approval over. */
   wasReplaced = false;
   /** It has been answered before it ended. */
   isLate = false;
-  private waiters = 0;
+  private readonly waiters = new Set<object>();
   private readonly cancellation = new AbortController();
 
   /** `start` never throws. */
@@ -47,13 +51,13 @@ export class Job {
   }
 
   get isAwaited(): boolean {
-    return this.waiters > 0;
+    return this.waiters.size > 0;
   }
 
   cancel = (): void => this.cancellation.abort();
 
   /** Undefined if it has not ended in time. */
-  async wait({ signal, callWaitMs, approvalWaitMs, onApproval }: Waiter): Promise<Outcome | undefined> {
+  async wait({ signal, gone, callWaitMs, approvalWaitMs, onApproval }: Waiter): Promise<Outcome | undefined> {
     const started = Date.now();
     const ending = new AbortController();
     const timeLeft = () => {
@@ -62,7 +66,9 @@ export class Job {
       return Math.min(started + callWaitMs, forOwner) - Date.now();
     };
     let told: Approval | undefined;
-    this.waiters++;
+    const leave = () => this.waiters.delete(ending);
+    if (!gone?.aborted) this.waiters.add(ending);
+    gone?.addEventListener('abort', leave);
     signal.addEventListener('abort', this.cancel);
     try {
       do {
@@ -70,10 +76,11 @@ export class Job {
         const { approval } = this.awaiting ?? {};
         if (approval && approval !== told && !approval.signal.aborted) onApproval?.(approval, ending.signal);
         told = approval;
-      } while (timeLeft() > 0);
+      } while (timeLeft() > 0 && !(gone?.aborted && this.awaiting));
       return undefined;
     } finally {
-      this.waiters--;
+      leave();
+      gone?.removeEventListener('abort', leave);
       signal.removeEventListener('abort', this.cancel);
       ending.abort();
     }

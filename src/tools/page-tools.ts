@@ -64,14 +64,30 @@ const callPageTool = defineTool({
   },
   async touches({ page, scope }, { id, input = {} }) {
     const { frame, definition, hash } = await findTool(page, id);
-    const { name, description } = definition;
+    const { name, description, form } = definition;
     await checkInput(definition, input, scope);
+    // A form sends more than the input, and the owner approves that too.
+    const otherFields = async () =>
+      (form ? await frame.seen.formToolValues(name) : [])
+        .filter(([field]) => !Object.hasOwn(input, field))
+        .map((pair) => pair.join('='))
+        .join(', ');
+    const fields = await otherFields();
     return {
       url: frame.site,
       frames: frame.path,
-      claims: { name, description, hints: hintsOf(definition).join(', ') },
+      claims: {
+        name,
+        description,
+        hints: hintsOf(definition).join(', '),
+        ...(form && { form: `${form.method} to ${form.action || 'this page'}` }),
+        ...(fields && { 'also sends': fields }),
+      },
       definition: { name, hash },
-      recheck: async () => void (await findTool(page, id)),
+      async recheck() {
+        await findTool(page, id);
+        if ((await otherFields()) !== fields) throw new ToolError('stale_ref', "The form's other fields have changed.");
+      },
     };
   },
   // The id stands for one definition, so the input that was checked against it still fits.

@@ -28,6 +28,12 @@ import type { Output, Tool } from './tool.ts';
 /** Asks the client's user. Undefined if they put the question away. */
 export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boolean | undefined>;
 
+interface Client {
+  elicit?: Elicit;
+  /** The connection that the answer would go to has closed. */
+  gone?: AbortSignal | undefined;
+}
+
 export interface PipelineOptions extends GateOptions {
   tools: Tool[];
   browser: Browser;
@@ -56,9 +62,15 @@ export class Pipeline {
   }
 
   /** Never throws. `signal` is the client's cancellation. */
-  async call(agent: Agent, name: string, given: unknown, signal: AbortSignal, elicit?: Elicit): Promise<CallResult> {
+  async call(
+    agent: Agent,
+    name: string,
+    given: unknown,
+    signal: AbortSignal,
+    client: Client = {},
+  ): Promise<CallResult> {
     const call = new Call(agent, name, given);
-    const outcome = await this.answerInTime(call, signal, elicit).catch((error) => failure(error, signal));
+    const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
     this.log(call, outcome);
     return toCallResult(outcome);
   }
@@ -72,7 +84,7 @@ export class Pipeline {
     return this.jobs.close();
   }
 
-  private async answerInTime(call: Call, signal: AbortSignal, elicit: Elicit | undefined): Promise<Outcome> {
+  private async answerInTime(call: Call, signal: AbortSignal, { elicit, gone }: Client): Promise<Outcome> {
     const { tool, args } = this.validate(call);
     const { approval_wait_ms: approvalWaitMs, elicitation } = this.options.settings();
     const start = (job: Job) =>
@@ -84,7 +96,7 @@ export class Pipeline {
       elicitation && elicit
         ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
         : undefined;
-    const outcome = await job.wait({ signal, approvalWaitMs, onApproval, callWaitMs: this.options.callWaitMs });
+    const outcome = await job.wait({ signal, gone, approvalWaitMs, onApproval, callWaitMs: this.options.callWaitMs });
     call.tab = job.call.tab;
     if (outcome) return outcome;
     if (!job.awaiting) this.jobs.keep(job.id, job);

@@ -77,10 +77,12 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
   if (!tool.page && (tool.effect === 'acts' || tool.permission)) {
     await page.top.current.ping();
     call.url = page.top.url;
-    await scope.access.demandToAct(page.top.site);
+    const { site } = page.top;
+    scope.access.admit(site);
     const subject = await tool.touches?.({ ...context, page }, args);
-    if (subject) await scope.access.demandToAct(subject.url);
-    if (tool.permission) await scope.access.demand(tool.permission, subject?.url ?? page.top.site, subject);
+    for (const url of new Set([site, subject?.url ?? site]))
+      await scope.access.demandToAct(url, { ...(subject?.claims && { claims: subject.claims }) });
+    if (tool.permission) await scope.access.demand(tool.permission, subject?.url ?? site, subject);
   }
   if (tool.effect === 'acts' && !page.tab.holder?.isConnected()) page.tab.holder = scope.agent;
   const output = await tool.run({ ...context, page }, args);

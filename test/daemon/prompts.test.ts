@@ -130,3 +130,19 @@ test('a client is asked only once the owner has turned elicitation on', async ()
   expect(await asked.error('eval_js', { script: '2' })).toMatch(/^denied/);
   expect(questions).toEqual([expect.stringContaining('{"script":"2"}'), expect.any(String)]);
 });
+
+test('an approved call does not run for a client that has gone', async () => {
+  const home = scratchHome();
+  home.writeSettings(ASK_FOR_EVAL);
+  const daemon = await home.start([], PATIENT);
+  const [leaver, other] = [await daemon.connect(), await daemon.connect()];
+  const abandoned = leaver.result('eval_js', { script: 'document.title = "ran"' }).catch(() => {});
+  await expect.poll(() => pendingApprovals(home)).toHaveLength(1);
+  await leaver.transport.close();
+  await abandoned;
+  await expect.poll(() => logEntries(home).at(-1)?.outcome).toBe('approval_pending');
+  const [{ id }] = await pendingApprovals(home);
+  await answer(home, 'approve', id);
+  expect(await other.call('current_title')).toBe('');
+  expect(await other.call('resume', { id })).toBe('ran');
+});

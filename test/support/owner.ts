@@ -20,7 +20,7 @@ export async function pendingApprovals(home: Home) {
 export function logEntries(home: Home) {
   return home
     .actionLog()
-    .trim()
     .split('\n')
+    .filter(Boolean)
     .map((line) => JSON.parse(line));
 }

@@ -1,9 +1,12 @@
 /** Forms with `toolname` and `tooldescription`. They are looked for when asked about, so nothing observes the page. */
+
 import { TOOL_NAME, type ToolAnswer } from '../../common/page-tools.ts';
+import { looksLikeCredential, MASK } from '../../common/redact.ts';
 import { queryAll } from '../dom.ts';
 import { controlsOf, invalidFields, isSubmitButton } from '../forms.ts';
 import { toJson } from '../json.ts';
 import { listen, nextTask } from '../natives.ts';
+import { shownValue } from '../passwords.ts';
 import { failure } from './arguments.ts';
 import { announced } from './events.ts';
 import { propertiesOf } from './form-fields.ts';
@@ -11,6 +14,7 @@ import { answer, answerWith, newKey, type Offer, parseJson } from './offer.ts';
 
 const TOOL_FORMS = 'form[toolname][tooldescription]';
 const MAX_FORMS = 500;
+const MAX_SHOWN_VALUES = 200;
 
 /** A field named "getAttribute" or "requestSubmit" hides the form's own member of that name. */
 const { getAttribute, getRootNode } = Element.prototype;
@@ -141,4 +145,16 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined)
     listening.abort();
   }
   return responses.length > 0 ? { response: await responses[0] } : answer('submitted');
+}
+
+/** What the form of this tool holds now, hidden fields too. */
+export function formToolValues(name: string): [string, string][] {
+  const form = [...known.keys()].find((each) => isTool(each) && attribute(each, 'toolname') === name);
+  const sent = (form ? controlsOf(form) : []).filter(
+    (control) => attribute(control, 'name') && !isSubmitButton(control),
+  ) as HTMLInputElement[];
+  return sent
+    .filter(({ type, checked, value }) => (/^(checkbox|radio)$/.test(type) ? checked : value))
+    .slice(0, MAX_SHOWN_VALUES)
+    .map((control) => [control.name, looksLikeCredential(control.name) ? MASK : shownValue(control).slice(0, 1000)]);
 }
