@@ -34,11 +34,7 @@ context.set_automation_allowed(true);
 // gjs runs its main loop while a module waits.
 await link.serve({
   views: () => tabs.all.map(({ id }) => id),
-  open() {
-    const tab = tabs.openForDriver();
-    tab.view.load_uri('about:blank');
-    return tab.id;
-  },
+  open: () => tabs.openForDriver().id,
   mark(view, mark) {
     const script = `void (window[Symbol.for('${VIEW_MARK}')] = ${JSON.stringify(mark)})`;
     tabs.withId(view).view.evaluate_javascript(script, -1, null, null, null, null);

@@ -37,6 +37,8 @@ export class Tabs {
 
   openForDriver(): Tab {
     const tab = this.add({ isOwners: false });
+    // Until its first load a view has no process, and its document fires no events.
+    tab.view.load_uri('about:blank');
     tab.wake();
     return tab;
   }
