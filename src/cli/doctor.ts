@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { messageOf } from '../common/errors.ts';
 import type { DaemonStatus } from '../common/owner-api.ts';
+import { surveyClients } from '../registrar/survey.ts';
 import type { Prerequisite } from '../safari/engines/engine.ts';
 import { chooseEngine } from '../safari/engines/index.ts';
 import { canSandbox } from '../safari/engines/webkitgtk.ts';
@@ -14,7 +15,6 @@ import { SettingsSource } from '../store/settings.ts';
 import { type Settings, settingsSchema } from '../store/settings-schema.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
-import { surveyClients } from './register.ts';
 import { print, printJson } from './terminal.ts';
 
 export async function doctor(options: Options): Promise<void> {

@@ -52,6 +52,12 @@ function buildProgram(): Command {
     .option('--json', 'print the whole result as JSON')
     .action(async (tool, json, options) => (await import('./call.ts')).call(tool, json, options));
   program
+    .command('replay')
+    .description('run the steps of a recording, and stop at the first that fails')
+    .argument('<file>')
+    .option('--check', 'check the file and list its steps, and run none')
+    .action(async (file, options) => (await import('./replay.ts')).replay(file, options));
+  program
     .command('logs')
     .description('print the action log')
     .option('-f, --follow', 'keep printing new entries')

@@ -6,6 +6,7 @@ import { CLIENTS, type Client, configFilesOf, ENTRY_NAME, isInstalled } from '..
 import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
 import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
+import { handOutToken, surveyClients } from '../registrar/survey.ts';
 import { expandHome, type Paths, resolvePaths } from '../store/paths.ts';
 import { complain, print, printJson } from './terminal.ts';
 
@@ -42,27 +43,6 @@ export function unregister(names: string[], options: Options): void {
   });
 }
 
-/** Each known client's state. `problem` says what is wrong with it, and the fix. */
-export function surveyClients(paths: Paths) {
-  const registrar = new Registrar(paths);
-  return CLIENTS.flatMap((client) => registrar.targetsOf(client)).map((target) => {
-    const { client, path } = target;
-    const known = { client: client.name, path, installed: isInstalled(client) };
-    try {
-      const { transport = null, outOfDate } = registrar.inspect(target);
-      const flags = [
-        transport === 'stdio' && client.http && '--stdio',
-        !client.files().includes(path) && `--config ${JSON.stringify(path)}`,
-      ];
-      const fix = ['mcp-browser register', client.name, ...flags.filter(Boolean)].join(' ');
-      const problem = outOfDate.length > 0 ? `out of date (${outOfDate.join(', ')}); run: ${fix}` : null;
-      return { ...known, registered: transport !== null, transport, outOfDate, problem };
-    } catch (error) {
-      return { ...known, registered: false, transport: null, outOfDate: [], problem: messageOf(error) };
-    }
-  });
-}
-
 export function clients(options: { json?: boolean }): void {
   const rows = surveyClients(resolvePaths());
   if (options.json) printJson(rows);
@@ -72,22 +52,11 @@ export function clients(options: { json?: boolean }): void {
   }
 }
 
-/** Gives the new token to every client that holds the old one. Speaks on stderr, since stdout is for the token. */
+/** Speaks on stderr, since stdout is for the token. */
 export function refreshClients(paths: Paths, oldToken: string | undefined): boolean {
-  const registrar = new Registrar(paths);
-  let areAllFresh = true;
-  for (const target of registrar.holdersOf(oldToken)) {
-    try {
-      const { transport, port } = registrar.inspect(target);
-      if (transport !== 'http') continue;
-      registrar.register(target, 'http', port);
-      complain(`${target.client.name} has the new token (${target.path}); restart it.`);
-    } catch (error) {
-      complain(`${target.client.name} still has the old token: ${messageOf(error)}`);
-      areAllFresh = false;
-    }
-  }
-  return areAllFresh;
+  const reports = handOutToken(paths, oldToken);
+  for (const { message } of reports) complain(message);
+  return reports.every(({ isFresh }) => isFresh);
 }
 
 function chooseClients(names: string[], { all }: Options, isWanted: (client: Client) => boolean): Client[] {

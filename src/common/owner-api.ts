@@ -50,4 +50,8 @@ export const OWNER_ROUTES = {
   listLogins: '/owner/logins/list',
   importLogins: '/owner/logins/import',
   forgetLogin: '/owner/logins/forget',
+  checkRecording: '/owner/recorder/check',
+  replay: '/owner/recorder/replay',
+  replayProgress: '/owner/recorder/progress',
+  cancelReplay: '/owner/recorder/cancel',
 } as const;

@@ -157,6 +157,8 @@ export interface PageApi {
   outline(options: OutlineOptions): Fragment;
   text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
   match(selector: Selector): Matches;
+  /** For a recording: selectors that name only this element, and will after a reload. */
+  lastingSelectors(target: Target): string[];
   frames(): FrameKey[];
   viewport(): { width: number; height: number };
 

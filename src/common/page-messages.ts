@@ -1,6 +1,7 @@
 /** The envelope around each call to the page script, and what rides along with the answer. */
 import type { ErrorCode } from './errors.ts';
 import type { DownloadRequest, FrameKey } from './page-api.ts';
+import type { PersonsStep } from './recording.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
 export const BRIDGE_KEY = 'mcp-browser';
@@ -19,6 +20,7 @@ export interface Bridge {
   element(ref: number): unknown;
   /** The driver is about to turn to another window. */
   leave(): void;
+  setRecording(isRecording: boolean): void;
 }
 
 export interface PageRequest {
@@ -33,6 +35,7 @@ export interface PageRequest {
   lost: number[];
   /** Entering a frame took the focus from the top document, which should take it back. */
   refocus: boolean;
+  isRecording: boolean;
   userAgent: string | undefined;
 }
 
@@ -89,4 +92,5 @@ export type PageEvent =
   | { type: 'request'; key: string; details: Partial<RequestEntry> }
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
+  | { type: 'step'; step: PersonsStep }
   | { type: 'dropped'; count: number };

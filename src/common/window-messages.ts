@@ -50,6 +50,7 @@ export interface WindowApi {
   resize(view: ViewId, width: number, height: number): void;
   setUserAgent(view: ViewId, userAgent: string | null): void;
   setZoom(view: ViewId, zoom: number): void;
+  announceRecording(isRecording: boolean): void;
   answerDialog(view: ViewId, accepts: boolean, text: string | null): void;
 
   /** These three write the file at `path`. */

@@ -17,13 +17,18 @@ import { DownloadsFolder } from '../store/downloads-folder.ts';
 import { readHttpLogins } from '../store/http-logins.ts';
 import { makePrivateFolder, type Paths } from '../store/paths.ts';
 import { VERSION } from '../store/product.ts';
+import { Recordings } from '../store/recordings.ts';
 import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets, rotateToken } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
+import { Recorder } from '../tools/recorder/recorder.ts';
 import { approvalRoutes } from './approval-routes.ts';
+import { activityRoutes } from './dashboard/activity-routes.ts';
 import { dashboardPages } from './dashboard/pages.ts';
+import { recorderRoutes } from './dashboard/recorder-routes.ts';
+import { settingsRoutes } from './dashboard/settings-routes.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
@@ -82,6 +87,9 @@ async function serve(
     : { store: new SavedLogins(paths, secrets, warn), scope: ownScope, warn };
   const browser = new Browser({ settings, paths, counters, logins, loginFor: (origin) => httpLogins.get(origin) });
   const tools = catalog(settings.tools);
+  const recordings = new Recordings(paths.recordings);
+  const mask = (text: string): string => pipeline.mask(text);
+  const recorder: Recorder = new Recorder({ browser, store: recordings, scope: (): Scope => scope(), mask, warn });
   const pipeline = new Pipeline({
     tools,
     browser,
@@ -92,6 +100,7 @@ async function serve(
     downloads: new DownloadsFolder(paths.downloads),
     callWaitMs: settings.call_wait_ms,
     credentials: () => Object.values(credentials),
+    follow: (call, scope) => recorder.follow(call, scope),
   });
   const status = (): DaemonStatus => {
     return {
@@ -121,6 +130,9 @@ async function serve(
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   approvalRoutes(app, approvals);
   loginRoutes(app, browser.logins);
+  recorderRoutes(app, { recorder, store: recordings, pipeline, browser, approvals, tools });
+  activityRoutes(app, { actionLog: paths.actionLog, browser, tools, mask });
+  settingsRoutes(app, { paths, source, url, token: () => credentials.token, reloadToken });
   address.port = await listen(app, settings.port);
   try {
     // Only now, so that a start which fails leaves registered clients working.

@@ -12,6 +12,7 @@ import { visibleFrames } from './frames.ts';
 import { bounds, boundsThroughFrame } from './geometry.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './inspection.ts';
 import { expectInput, landing } from './landing.ts';
+import { lastingSelectors } from './lasting-selectors.ts';
 import { fillStorage, readStorage } from './login-storage.ts';
 import { markup } from './markup.ts';
 import { nextFrame } from './natives.ts';
@@ -55,6 +56,7 @@ export const api: Implementation = {
   outline,
   text: pageText,
   match,
+  lastingSelectors,
   frames: visibleFrames,
   viewport: () => ({ width: innerWidth, height: innerHeight }),
   aim,

@@ -13,6 +13,7 @@ import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { flushResources } from './network-log.ts';
 import { takeEvents } from './outbox.ts';
 import { showUserAgent } from './page-state.ts';
+import { setRecording } from './recording.ts';
 import { beginRefs, endRefs, liveElement } from './refs.ts';
 
 const parseJson = JSON.parse;
@@ -35,6 +36,7 @@ export const bridge: Bridge = {
   },
   element: (ref) => liveElement(ref) ?? null,
   leave,
+  setRecording,
 };
 
 async function answer(request: PageRequest, script: unknown): Promise<string> {
@@ -43,6 +45,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   knownRoot = document.documentElement;
   if (request.refocus) takeFocusBack();
   showUserAgent(request.userAgent);
+  setRecording(request.isRecording);
   beginRefs(request);
   const outcome = await run(request, script);
   flushResources();

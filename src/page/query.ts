@@ -34,7 +34,7 @@ export function resolve({ ref, selector }: Target): Element {
   return successor && !rival ? successor : elementOf(ref);
 }
 
-function bestMatches(selector: Selector): { elements: Element[]; rank: number; unranked: number } {
+export function bestMatches(selector: Selector): { elements: Element[]; rank: number; unranked: number } {
   const all = [...candidates(selector)];
   const found = all.slice(0, MAX_RANKED);
   const modal = found.length > 1 ? openModal() : undefined;

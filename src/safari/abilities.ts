@@ -24,6 +24,8 @@ export interface Abilities {
   /** For the header and for scripts. Null goes back to the engine's own. */
   setUserAgent?(handle: string, userAgent: string | null): Promise<void>;
   setZoom?(handle: string, zoom: number): Promise<void>;
+  /** Tells each document from now on, as it begins, whether to report a person's steps. */
+  announceRecording?(isRecording: boolean): Promise<void>;
 }
 
 export type TabEvent =

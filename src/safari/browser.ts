@@ -39,6 +39,8 @@ export class Browser {
   readonly tabs: Tabs;
   readonly refs: RefLedger;
   readonly logins: Logins;
+  /** Pages then report what a person does in them. */
+  isRecording = false;
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
   readonly windows = new Queue();
   /** There is one pointer for all tabs, and a drag holds its button down over several commands. */

@@ -108,6 +108,7 @@ export class Frame {
         nextRef: lease.first,
         lost: tab.lostRequests,
         refocus,
+        isRecording: browser.isRecording,
         userAgent: browser.abilities.setUserAgent ? undefined : tab.userAgent,
       };
       const text = await driver.executeScript(

@@ -70,6 +70,7 @@ export async function waitForElement<Result extends object>(
   const attempt = async () => {
     const element = await findOne(page, selector);
     if (element && effect === 'acts') await page.scope.access.demandToAct(element.frame.site);
+    if (element) await page.scope.noteTarget?.(element, selector);
     const outcome = element && (await ready(element).catch(ifReplaced));
     problem = typeof outcome === 'string' ? outcome : undefined;
     return typeof outcome === 'object' && outcome;

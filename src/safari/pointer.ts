@@ -73,8 +73,12 @@ export async function clickAt(page: Page, point: Point, input: PointerInput): Pr
   if (!hit) throw new ToolError('not_found', 'There is no element at that point. Take a screenshot.');
   const name = `${hit.label} [e${hit.ref}]`;
   if (hit.isDisabled) throw new ToolError('not_actionable', `${name} is at that point, and is disabled. Wait for it.`);
+  const element = { ...hit, frame, target: { ref: hit.ref }, rank: 0, visible: true };
+  // Anywhere else, such as on a canvas, the point itself may matter.
+  if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label))
+    await page.scope.noteTarget?.(element, '');
   (await page.startWatch()).include(frame);
-  const outcome = await clickAimed({ ...hit, frame, target: { ref: hit.ref }, point, rank: 0, visible: true }, input);
+  const outcome = await clickAimed({ ...element, point }, input);
   if (typeof outcome === 'string')
     throw new ToolError('not_actionable', `${name} moved away from that point. Take a new screenshot.`);
   page.scope.remarks.push(`on ${name}`);

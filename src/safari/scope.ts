@@ -1,6 +1,7 @@
 import type { Permission, Subject } from '../common/permissions.ts';
 import type { DownloadsFolder } from '../store/downloads-folder.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import type { Located } from './locate.ts';
 import type { Agent } from './tab.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
@@ -32,6 +33,8 @@ export interface Scope {
   remarks: string[];
   /** Call before doing what a repeat of the call would do a second time. */
   noteAction(): void;
+  /** While recording: hears which element a selector named, before the action on it. */
+  noteTarget?(element: Located, selector: string): Promise<void>;
   /** Says where typed text is about to go, which decides whether it may be logged or shown. */
   typing(text: string, isPassword: boolean): void;
 }

@@ -93,6 +93,8 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
       tab.lastInputAt = Date.now();
       const url = parseAddress(event.text, scope().settings.search_url);
       const isRefused = !opensInBrowser(url) || url.protocol === 'javascript:';
+      if (browser.isRecording && !isRefused)
+        tab.personsSteps.add({ tool: 'navigate', url: url.href, page: url.href, at: Date.now() });
       return isRefused ? strip.tell(`This browser opens no ${url.protocol} addresses.`) : strip.load(handle, url.href);
     }
     case 'zoom-chosen':

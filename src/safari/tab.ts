@@ -4,6 +4,7 @@ import { clip } from '../common/text.ts';
 import type { LoadState, ViewState } from '../common/window-messages.ts';
 import { Journal } from './journal.ts';
 import { NetworkJournal } from './network-journal.ts';
+import { checkedSteps, type TabStep } from './persons-steps.ts';
 import { Queue } from './waiting.ts';
 
 const DOUBLE_CLICK_MS = 510;
@@ -67,6 +68,8 @@ export class Tab {
   readonly console = new Journal<FromPage<ConsoleEntry>>(1000);
   readonly externalLinks = new Journal<string>(10);
   readonly network = new NetworkJournal();
+  /** Until the recorder takes them. */
+  readonly personsSteps = new Journal<TabStep>(500);
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
   readonly downloads = new Journal<{ request: DownloadRequest; frames: FrameKey[] }>(5);
   droppedEvents = 0;
@@ -125,6 +128,8 @@ export class Tab {
         this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames });
       } else if (event.type === 'external-link') {
         this.externalLinks.add(clip(String(event.url), 2000));
+      } else if (event.type === 'step') {
+        for (const step of checkedSteps(event.step, page)) this.personsSteps.add(step);
       } else if (event.type === 'dropped') {
         this.droppedEvents += Number(event.count) || 0;
       }

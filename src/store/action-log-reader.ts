@@ -71,7 +71,7 @@ function* readOn(log: OpenLog): Generator<ActionEntry> {
 }
 
 /** A line that a crash cut short is passed over. */
-function parseEntry(line: string): ActionEntry[] {
+export function parseEntry(line: string): ActionEntry[] {
   try {
     const entry = JSON.parse(line.trim());
     return typeof entry.tool === 'string' && typeof entry.time === 'string' ? [entry] : [];

@@ -24,6 +24,7 @@ export interface Paths {
   /** What sites store in the browser's own window, cookies apart. */
   profile: string;
   zooms: string;
+  recordings: string;
   /** Scratch space of the running browser. */
   runtime: string;
   /** Downloads that are still arriving. */
@@ -50,6 +51,7 @@ export function resolvePaths(): Paths {
     actionLog: join(log, 'actions.log'),
     profile: join(data, 'profile'),
     zooms: join(data, 'zoom.json'),
+    recordings: join(data, 'recordings'),
     runtime: join(data, 'runtime'),
     partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),

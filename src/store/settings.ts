@@ -23,9 +23,19 @@ export class SettingsSource {
 
   constructor(
     private readonly path: string,
-    flags: Flags = {},
+    private readonly flags: Flags = {},
   ) {
     this.overrides = readOverrides(flags);
+  }
+
+  /** What the file alone says. */
+  stored(): Settings {
+    return parseSettings(this.path, fileText(this.path));
+  }
+
+  /** The flag or variable that beats the file, if one does. */
+  overriddenBy(name: SettingName): string | undefined {
+    return name in this.overrides ? sourceOf(name, this.flags) : undefined;
   }
 
   current(): Settings {
@@ -33,7 +43,7 @@ export class SettingsSource {
     const stat = existsSync(this.path) ? statSync(this.path, { throwIfNoEntry: false }) : undefined;
     const stamp = `${stat?.ino}:${stat?.mtimeMs}:${stat?.size}`;
     if (this.cached?.stamp !== stamp) {
-      this.cached = { stamp, settings: { ...parseSettings(this.path, fileText(this.path)), ...this.overrides } };
+      this.cached = { stamp, settings: { ...this.stored(), ...this.overrides } };
     }
     return this.cached.settings;
   }
@@ -81,6 +91,10 @@ export function variableFor(name: SettingName): string {
   return `MCP_BROWSER_${name.toUpperCase()}`;
 }
 
+function sourceOf(name: SettingName, flags: Flags): string {
+  return flags[name] === undefined ? variableFor(name) : `--${name.replaceAll('_', '-')}`;
+}
+
 function readOverrides(flags: Flags): Partial<Settings> {
   const overrides: Record<string, unknown> = {};
   for (const name of SETTING_NAMES) {
@@ -88,7 +102,7 @@ function readOverrides(flags: Flags): Partial<Settings> {
     const given = flags[name] ?? (process.env[variable] || undefined);
     if (given === undefined) continue;
     const result = settingsSchema.shape[name].safeParse(valueFromText(name, String(given)));
-    const source = flags[name] === undefined ? variable : `--${name.replaceAll('_', '-')}`;
+    const source = sourceOf(name, flags);
     if (!result.success) throw new UsageError(`${source} ${result.error.issues[0]?.message}, not "${given}".`);
     overrides[name] = result.data;
   }

@@ -35,6 +35,8 @@ export interface PipelineOptions extends GateOptions {
   callWaitMs: number;
   /** The daemon's own credentials, which no result or log line may hold. */
   credentials(): string[];
+  /** The recorder's hook, before a call runs. What it gives hears the outcome. */
+  follow(call: Call, scope: Scope): ((outcome: Outcome) => void) | undefined;
 }
 
 export class Pipeline {
@@ -128,9 +130,11 @@ export class Pipeline {
     this.running++;
     try {
       scope = this.scope(call, signal, job);
+      const record = this.options.follow(call, scope);
       const context = { browser, scope };
       const output = await this.outputOf(call, tool, args, () => runTool(tool, args, call, context));
       outcome = present(tool, args, output, (text) => this.mask(text, tool));
+      record?.(outcome);
     } catch (error) {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
@@ -177,7 +181,7 @@ export class Pipeline {
   }
 
   /** A script can read any password, so masking its result would hide nothing. */
-  private mask(text: string, tool?: Tool): string {
+  mask(text: string, tool?: Tool): string {
     const masked = tool?.permission === 'eval' ? text : this.passwords.mask(text);
     return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
   }

@@ -6,6 +6,7 @@ import { Downloads } from './downloads.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
 import { Link } from './link.ts';
 import { printToFile, snapshot } from './output.ts';
+import { announceRecording } from './page-scripts.ts';
 import { forgetSite, openProfile, readCookies, writeCookies } from './profile.ts';
 import { Tabs } from './tabs.ts';
 import { Zooms } from './zooms.ts';
@@ -61,6 +62,7 @@ await link.serve({
     tab.fixedZoom = zoom;
     zooms.applyTo(tab);
   },
+  announceRecording: (isRecording) => announceRecording(tabs.scripts, isRecording),
   answerDialog: (view, accepts, text) => tabs.withId(view).answerDialog?.(accepts, text),
   snapshot: (view, path, region) => snapshot(tabs.withId(view).view, path, region),
   print: (view, path) => printToFile(tabs.withId(view).view, path),

@@ -1,6 +1,6 @@
 /** The scripts that run in every frame before the page's own, and the way back from them. */
 
-import { CHOOSER_EVENT, HANDOVER_EVENT } from '../common/page-messages.ts';
+import { BRIDGE_KEY, CHOOSER_EVENT, HANDOVER_EVENT } from '../common/page-messages.ts';
 import { chooseFiles } from './file-chooser.ts';
 import { WebKit } from './gi.ts';
 import { hostIn } from './support.ts';
@@ -32,6 +32,18 @@ export function pageScripts(pageScript: string, tabs: () => Tab[]): WebKit.UserC
     else tab?.report({ type: 'page-events', page, events: detail });
   });
   return manager;
+}
+
+let announcement: WebKit.UserScript | undefined;
+
+export function announceRecording(manager: WebKit.UserContentManager, isRecording: boolean): void {
+  if (announcement) manager.remove_script(announcement);
+  const source = `window[Symbol.for('${BRIDGE_KEY}')]?.setRecording(true)`;
+  const { ALL_FRAMES } = WebKit.UserContentInjectedFrames;
+  announcement = isRecording
+    ? WebKit.UserScript.new(source, ALL_FRAMES, WebKit.UserScriptInjectionTime.START, null, null)
+    : undefined;
+  if (announcement) manager.add_script(announcement);
 }
 
 /** Call for each new top document. */

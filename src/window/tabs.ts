@@ -19,7 +19,7 @@ export class Tabs {
   onChange = () => {};
   /** The addresses of tabs that the owner closed. */
   private closed: string[] = [];
-  private readonly scripts: WebKit.UserContentManager;
+  readonly scripts: WebKit.UserContentManager;
 
   constructor(
     private readonly context: WebKit.WebContext,

@@ -162,6 +162,7 @@ declare module 'gi://WebKit2?version=4.1' {
     }
     class UserContentManager extends GObject.Object {
       add_script(script: UserScript): void;
+      remove_script(script: UserScript): void;
       register_script_message_handler_in_world(name: string, world: string): boolean;
     }
     class URIRequest extends GObject.Object {

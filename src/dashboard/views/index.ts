@@ -1,6 +1,9 @@
 import type { FunctionComponent } from 'preact';
 import type { IconName } from '../parts/icons.tsx';
+import { Activity } from './activity/activity.tsx';
 import { Approvals } from './approvals.tsx';
+import { Recorder } from './recorder/recorder.tsx';
+import { Settings } from './settings/settings.tsx';
 
 interface ViewEntry {
   name: string;
@@ -11,4 +14,7 @@ interface ViewEntry {
 
 export const VIEWS: [ViewEntry, ...ViewEntry[]] = [
   { name: 'approvals', title: 'Approvals', icon: 'approvals', Content: Approvals },
+  { name: 'activity', title: 'Activity', icon: 'activity', Content: Activity },
+  { name: 'recorder', title: 'Recorder', icon: 'record', Content: Recorder },
+  { name: 'settings', title: 'Settings', icon: 'settings', Content: Settings },
 ];

@@ -56,6 +56,7 @@ export class OwnWindow {
       snapshot: (handle, region) => this.throughFile(handle, (view, path) => link.call('snapshot', view, path, region)),
       setUserAgent: async (handle, userAgent) => link.call('setUserAgent', await this.view(handle), userAgent),
       setZoom: async (handle, zoom) => link.call('setZoom', await this.view(handle), zoom),
+      announceRecording: (isRecording) => link.call('announceRecording', isRecording),
     };
   }
 

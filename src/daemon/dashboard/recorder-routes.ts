@@ -1,0 +1,76 @@
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { SetupError } from '../../common/errors.ts';
+import type { RecorderApi } from '../../common/recording.ts';
+import { parseRecording, type Recordings } from '../../store/recordings.ts';
+import type { Recorder } from '../../tools/recorder/recorder.ts';
+import { Replay, type ReplayOptions, runnableSteps } from '../../tools/recorder/replay.ts';
+import { serveApi } from './serve-api.ts';
+
+const nothing = z.object({});
+const id = z.string().min(1).max(250);
+const name = z.string().trim().min(1).max(200);
+const recording = z.unknown();
+
+export function recorderRoutes(
+  app: FastifyInstance,
+  options: ReplayOptions & { recorder: Recorder; store: Recordings },
+): void {
+  const { recorder, store, tools } = options;
+  const replays = new BoundedMap<string, Replay>(10);
+  let last: Replay | undefined;
+  const replayOf = (id: string) => {
+    const replay = replays.get(id);
+    if (!replay) throw new SetupError('The daemon has restarted since that replay began; start it again.');
+    return replay;
+  };
+  const whenStored = (id: string, change: () => void) => {
+    if (recorder.live?.id === id) throw new SetupError('That recording is still running; stop it first.');
+    change();
+    return null;
+  };
+  app.addHook('preClose', async () => {
+    last?.cancel();
+    recorder.close();
+  });
+
+  serveApi<RecorderApi>(app, 'recorder', {
+    state: [nothing, () => ({ live: recorder.live ?? null, replay: last?.state ?? null })],
+    start: [z.object({ name }), ({ name }) => recorder.start(name).then(() => null)],
+    stop: [nothing, async () => ({ id: (await recorder.stop()) ?? null })],
+    list: [nothing, () => store.list()],
+    read: [z.object({ id }), ({ id }) => store.read(id)],
+    rename: [
+      z.object({ id, name }),
+      ({ id, name }) => whenStored(id, () => store.write(id, { ...store.read(id), name })),
+    ],
+    delete: [z.object({ id }), ({ id }) => whenStored(id, () => store.delete(id))],
+    check: [
+      z.object({ recording }),
+      (body) => {
+        runnableSteps(parseRecording(body.recording, 'the recording'), tools);
+        return null;
+      },
+    ],
+    replay: [
+      z.object({ recording, secrets: z.record(z.string(), z.string()) }),
+      (body) => {
+        if (last?.isRunning)
+          throw new SetupError('Another replay is running; wait for it, or cancel it in the dashboard.');
+        const parsed = parseRecording(body.recording, 'the recording');
+        last = new Replay(options, parsed.name, runnableSteps(parsed, tools, body.secrets));
+        replays.set(last.state.id, last);
+        return last.state;
+      },
+    ],
+    progress: [z.object({ id }), ({ id }) => replayOf(id).state],
+    cancel: [
+      z.object({ id }),
+      ({ id }) => {
+        replayOf(id).cancel();
+        return null;
+      },
+    ],
+  });
+}

@@ -1,0 +1,88 @@
+import { useState } from 'preact/hooks';
+import type { ActionEntry } from '../../../common/activity-api.ts';
+import { describeArguments } from '../../../common/recording.ts';
+import { Empty, SearchField, Time } from '../../parts/layout.tsx';
+import { Part, Row } from './row.tsx';
+import { type Filter, useLog } from './use-log.ts';
+
+export function Actions({ tools }: { tools: string[] }) {
+  const [filter, setFilter] = useState<Filter>({ text: '', tool: '', errors: false });
+  /** Where each page after the first begins. */
+  const [trail, setTrail] = useState<string[]>([]);
+  const { page, error } = useLog(filter, trail.at(-1));
+  const change = (part: Partial<Filter>) => {
+    setFilter({ ...filter, ...part });
+    setTrail([]);
+  };
+  const isFiltered = filter.text || filter.tool || filter.errors;
+  const next = page?.next === trail.at(-1) ? undefined : page?.next;
+  return (
+    <>
+      <div class="row filters">
+        <SearchField label="Search the log" value={filter.text} onInput={(text) => change({ text })} />
+        <select aria-label="Tool" value={filter.tool} onChange={(event) => change({ tool: event.currentTarget.value })}>
+          <option value="">All tools</option>
+          {tools.map((tool) => (
+            <option key={tool}>{tool}</option>
+          ))}
+        </select>
+        <label class="row grow">
+          <input type="checkbox" checked={filter.errors} onChange={() => change({ errors: !filter.errors })} />
+          Errors only
+        </label>
+        <span class="muted">{trail.length > 0 ? `Page ${trail.length + 1}` : 'Live'}</span>
+        <button type="button" disabled={trail.length === 0} onClick={() => setTrail(trail.slice(0, -1))}>
+          Newer
+        </button>
+        <button type="button" disabled={!next} onClick={() => next && setTrail([...trail, next])}>
+          Older
+        </button>
+      </div>
+      {error && <p class="banner error">{error}</p>}
+      {page?.entries.length === 0 ? (
+        <Empty
+          icon="activity"
+          title={trail.length > 0 ? 'Nothing older' : isFiltered ? 'No call matches' : 'No calls yet'}
+        >
+          {isFiltered || trail.length > 0
+            ? 'The search went back through every rotated file.'
+            : 'Each call that an agent makes appears here, with what was decided and what came of it.'}
+        </Empty>
+      ) : (
+        page && (
+          <ul class="list log">
+            {page.entries.map((entry) => (
+              <Action key={entry.id} entry={entry} />
+            ))}
+          </ul>
+        )
+      )}
+    </>
+  );
+}
+
+function Action({ entry }: { entry: ActionEntry }) {
+  const summary = (
+    <>
+      <Time at={entry.time} />
+      <strong class="name one-line">{entry.tool}</strong>
+      <span class="grow one-line mono">{describeArguments(Object(entry.arguments))}</span>
+      {entry.outcome !== 'ok' && <span class="badge bad">{entry.outcome}</span>}
+      <span class="muted who one-line">{entry.client}</span>
+    </>
+  );
+  const decisions = entry.decision?.map(
+    ({ permission, origin, ruling, by }) => `${ruling} ${permission}${origin ? ` on ${origin}` : ''}, by ${by}`,
+  );
+  return (
+    <Row summary={summary}>
+      <Part title="Where" text={entry.tab && `${entry.tab} ${entry.url}`} />
+      <Part title="Arguments" text={JSON.stringify(entry.arguments, null, 2)} />
+      <Part title="The page's claim" text={entry.claim} isPages />
+      <Part title="Decision" text={decisions?.join('\n')} />
+      <Part title="The page's answer" text={entry.pageAnswer} isPages />
+      <Part title={`Result, in ${entry.durationMs} ms`} text={entry.result} />
+      <Part title="Seen by the browser" text={entry.evidence?.join('\n')} />
+    </Row>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { printable } from '../../../common/text.ts';
+
+/** A line that opens. Its details are rendered only then. */
+export function Row({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <li>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary class="row">{summary}</summary>
+        {isOpen && <dl>{children}</dl>}
+      </details>
+    </li>
+  );
+}
+
+export function Part(props: { title: string; text: string | Record<string, string> | undefined; isPages?: boolean }) {
+  const { title, text = '', isPages } = props;
+  const lines =
+    typeof text === 'string'
+      ? text
+      : Object.entries(text)
+          .map((pair) => pair.join(': '))
+          .join('\n');
+  if (!lines) return null;
+  return (
+    <>
+      <dt class="muted">
+        {title}
+        {isPages && <small> (may be untrue)</small>}
+      </dt>
+      <dd class={isPages ? 'claims' : undefined}>
+        <pre>{printable(lines)}</pre>
+      </dd>
+    </>
+  );
+}

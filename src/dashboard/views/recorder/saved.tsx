@@ -1,0 +1,97 @@
+import { useState } from 'preact/hooks';
+import { placeholdersIn, type RecorderApi, type Recording, type RecordingSummary } from '../../../common/recording.ts';
+import { plural } from '../../../common/text.ts';
+import { api } from '../../api.ts';
+import { FormDialog } from '../../parts/form-dialog.tsx';
+import { IconButton } from '../../parts/icons.tsx';
+import { Time } from '../../parts/layout.tsx';
+import { attempt } from '../../parts/toasts.tsx';
+import { Steps } from './steps.tsx';
+
+const URL_LIFE_MS = 60_000;
+
+const recorder = api<RecorderApi>('recorder');
+
+function download(recording: Recording): void {
+  const href = URL.createObjectURL(new Blob([`${JSON.stringify(recording, null, 2)}\n`], { type: 'application/json' }));
+  const name = recording.name.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'recording';
+  Object.assign(document.createElement('a'), { href, download: `${name}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
+}
+
+export function Saved(props: { summary: RecordingSummary; mayReplay: boolean; onChange(): void }) {
+  const { summary, mayReplay, onChange } = props;
+  const { id, name, createdAt, steps, problem } = summary;
+  const [shown, show] = useState<Recording>();
+  const [question, ask] = useState<'rename' | 'delete' | Recording>();
+  const close = () => ask(undefined);
+  const withRecording = (use: (recording: Recording) => unknown) => () => attempt(recorder.read({ id }).then(use));
+  const replay = (recording: Recording, secrets = {}) => recorder.replay({ recording, secrets }).then(onChange);
+  const isBroken = problem !== undefined;
+  return (
+    <li class="column">
+      <div class="row">
+        <button
+          type="button"
+          class="grow title"
+          aria-expanded={shown !== undefined}
+          disabled={isBroken}
+          onClick={shown ? () => show(undefined) : withRecording(show)}
+        >
+          <span class="one-line">{name}</span>
+        </button>
+        {!isBroken && <span class="muted">{plural(steps, 'step')}</span>}
+        {createdAt && <Time at={createdAt} />}
+        <IconButton
+          icon="play"
+          label={`Replay ${name}`}
+          disabled={isBroken || !mayReplay}
+          onClick={withRecording((found) => (placeholdersIn(found.steps).length > 0 ? ask(found) : replay(found)))}
+        />
+        <IconButton icon="download" label={`Download ${name}`} disabled={isBroken} onClick={withRecording(download)} />
+        <IconButton icon="edit" label={`Rename ${name}`} disabled={isBroken} onClick={() => ask('rename')} />
+        <IconButton icon="delete" label={`Delete ${name}`} onClick={() => ask('delete')} />
+      </div>
+      {problem && <p class="bad">{problem}</p>}
+      {shown && <Steps recording={shown} />}
+      {question === 'rename' && (
+        <FormDialog
+          title="Rename the recording"
+          action="Rename"
+          onSubmit={(fields) => recorder.rename({ id, name: String(fields.get('name')) }).then(onChange)}
+          onClose={close}
+        >
+          <input name="name" aria-label="Name" defaultValue={name} maxLength={200} pattern=".*\S.*" required />
+        </FormDialog>
+      )}
+      {question === 'delete' && (
+        <FormDialog
+          title={`Delete ${name}?`}
+          action="Delete"
+          onSubmit={() => recorder.delete({ id }).then(onChange)}
+          onClose={close}
+        >
+          <p>This cannot be undone.</p>
+        </FormDialog>
+      )}
+      {typeof question === 'object' && (
+        <FormDialog
+          title="Values for this replay"
+          action="Replay"
+          onSubmit={(fields) => replay(question, Object.fromEntries(fields))}
+          onClose={close}
+        >
+          <p class="muted">They were left out of the recording, and are not stored now either.</p>
+          {placeholdersIn(question.steps).map(({ $secret, hint }) => (
+            <label key={$secret} class="column">
+              <span>
+                <strong>{$secret}</strong> <code>{hint}</code>
+              </span>
+              <input type="password" name={$secret} autocomplete="off" required />
+            </label>
+          ))}
+        </FormDialog>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,113 @@
+import { PERMISSIONS, RULINGS } from '../../../common/permissions.ts';
+import { SITE_LISTS, type SiteList } from '../../../common/settings-api.ts';
+import { IconButton } from '../../parts/icons.tsx';
+import { AddForm, type Editing, Override, Section, settings, siteIn } from './parts.tsx';
+import { RulingSelect } from './permissions.tsx';
+
+const LISTS: Record<SiteList, { title: string; about: string }> = {
+  sensitive_sites: { title: 'Sensitive sites', about: 'Acting there needs the sensitive permission.' },
+  blocked_origins: { title: 'Blocked sites', about: 'No tool reads or acts on these.' },
+  allowed_origins: { title: 'Allowed sites', about: 'Once one is listed, all others are blocked.' },
+};
+
+function flatten<Value>(bySite: Record<string, Record<string, Value>>): [string, string, Value][] {
+  return Object.entries(bySite).flatMap(([site, rules]) =>
+    Object.entries(rules).map(([name, value]): [string, string, Value] => [site, name, value]),
+  );
+}
+
+export function SiteRules({ values, overrides, save }: Editing) {
+  const set = (site: string, permission: string, value?: unknown) =>
+    save(settings.set({ name: 'sites', keys: [site, permission], value }));
+  return (
+    <Section
+      title="Site rules"
+      about="example.com covers its subdomains; https://example.com is one origin. The most specific wins."
+    >
+      <Override name="sites" overrides={overrides} />
+      <ul class="rules">
+        {flatten(values.sites).map(([site, permission, ruling]) => (
+          <li key={`${site} ${permission}`} class="row">
+            <code class="grow">{site}</code>
+            <code>{permission}</code>
+            <RulingSelect
+              label={`${permission} on ${site}`}
+              value={ruling}
+              onChange={(value) => set(site, permission, value)}
+            />
+            <IconButton icon="close" label={`Remove ${permission} on ${site}`} onClick={() => set(site, permission)} />
+          </li>
+        ))}
+      </ul>
+      <AddForm
+        label="Site of a new rule"
+        onAdd={(fields) => set(siteIn(fields), String(fields.get('permission')), fields.get('ruling'))}
+      >
+        <select name="permission" aria-label="Its permission">
+          {PERMISSIONS.map((permission) => (
+            <option key={permission}>{permission}</option>
+          ))}
+        </select>
+        <select name="ruling" aria-label="Its ruling">
+          {RULINGS.map((ruling) => (
+            <option key={ruling}>{ruling}</option>
+          ))}
+        </select>
+      </AddForm>
+    </Section>
+  );
+}
+
+export function PageToolRules({ values, overrides, save }: Editing) {
+  const rules = flatten(values.page_tools);
+  return (
+    <Section
+      title="Page tools that always run"
+      about="Each rule covers one definition. If the page changes the tool, you are asked again."
+    >
+      <Override name="page_tools" overrides={overrides} />
+      {rules.length === 0 && <p>None. Answering a page tool's approval with “always” adds one.</p>}
+      <ul class="rules">
+        {rules.map(([site, name, hash]) => (
+          <li key={`${site} ${name}`} class="row">
+            <code class="grow">{site}</code>
+            <code>{name}</code>
+            <code class="muted" title={hash}>
+              {hash.slice(0, 8)}
+            </code>
+            <IconButton
+              icon="close"
+              label={`Remove ${name} on ${site}`}
+              onClick={() => save(settings.set({ name: 'page_tools', keys: [site, name] }))}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+export function SiteLists({ values, overrides, save }: Editing) {
+  return (
+    <div class="site-lists">
+      {SITE_LISTS.map((name) => {
+        const { title } = LISTS[name];
+        const set = (item: string, isListed: boolean) => save(settings.setListed({ name, item, isListed }));
+        return (
+          <Section key={name} {...LISTS[name]}>
+            <Override name={name} overrides={overrides} />
+            <ul class="rules">
+              {values[name].map((site) => (
+                <li key={site} class="row">
+                  <code class="grow">{site}</code>
+                  <IconButton icon="close" label={`Remove ${site} from ${title}`} onClick={() => set(site, false)} />
+                </li>
+              ))}
+            </ul>
+            <AddForm label={`Add to ${title}`} onAdd={(fields) => set(siteIn(fields), true)} />
+          </Section>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+/** Gathers agents' calls and a person's steps into a recording. While it is off, nothing of it runs. */
+import { messageOf, SetupError } from '../../common/errors.ts';
+import type { Recording } from '../../common/recording.ts';
+import { clip } from '../../common/text.ts';
+import type { Browser } from '../../safari/browser.ts';
+import { visitFrames } from '../../safari/frame-tree.ts';
+import type { Launch } from '../../safari/launch.ts';
+import { Page } from '../../safari/page.ts';
+import type { Scope } from '../../safari/scope.ts';
+import type { Tab } from '../../safari/tab.ts';
+import { settlesWithin } from '../../safari/waiting.ts';
+import type { Recordings } from '../../store/recordings.ts';
+import type { Call } from '../call.ts';
+import type { Outcome } from '../outcome.ts';
+import { hasActed, noteTarget, storableArguments, type Targets } from './calls.ts';
+import { Take } from './take.ts';
+
+const ROUND_MS = 300;
+const VISIT_WAIT_MS = 3000;
+
+interface Options {
+  browser: Browser;
+  store: Recordings;
+  scope(): Scope;
+  mask(text: string): string;
+  warn(message: string): void;
+}
+
+export class Recorder {
+  private take: Take | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  /** The tabs of the last round. One that has closed since may still hold steps. */
+  private tabs: readonly Tab[] = [];
+  private toldLaunch: Launch | undefined;
+  private toldFrames = '';
+  private isVisiting = false;
+
+  constructor(private readonly options: Options) {}
+
+  get live(): (Recording & { id: string }) | undefined {
+    return this.take && { id: this.take.id, ...this.take.recording };
+  }
+
+  async start(name: string): Promise<void> {
+    const { browser, store } = this.options;
+    if (this.take) throw new SetupError('A recording is running already; stop it first.');
+    this.take = new Take(store.newId(), name, new Set(browser.tabs.all));
+    browser.isRecording = true;
+    this.timer = setInterval(() => this.round(), ROUND_MS);
+    await this.tellPages();
+  }
+
+  /** Gives the recording's id, or undefined if it had no step and was not kept. */
+  async stop(): Promise<string | undefined> {
+    const { take } = this;
+    if (!take) throw new SetupError('Nothing is being recorded; start a recording first.');
+    this.options.browser.isRecording = false;
+    // The same visit picks up the pages' last steps.
+    await this.tellPages();
+    this.collect(take);
+    // If this fails, the steps stay here for another try.
+    const isKept = this.save(take);
+    clearInterval(this.timer);
+    this.take = undefined;
+    this.tabs = [];
+    return isKept ? take.id : undefined;
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    if (this.take) this.keepUp(this.take);
+  }
+
+  /** The pipeline's hook, before a call runs. Gives what to do with its outcome. */
+  follow(call: Call, scope: Scope): ((outcome: Outcome) => void) | undefined {
+    const { take } = this;
+    if (!take || !hasActed(call)) return undefined;
+    const { browser, mask } = this.options;
+    const targets: Targets = new Map();
+    const at = Date.now();
+    // Afterwards a closed tab can't be found by its id.
+    const named = browser.tabs.all.find(({ id }) => id === String(call.args?.id).trim());
+    scope.noteTarget = (element, given) => noteTarget(targets, element, given);
+    return ({ code }) => {
+      if (code !== 'ok') return;
+      const args = storableArguments(call, targets, mask);
+      const tab = named ?? call.tab;
+      const by = call.agent.isOwner ? 'owner' : clip(call.agent.name, 100);
+      if (args) take.add({ at, by, tool: call.name, arguments: args, tab, url: call.url ?? tab?.url });
+      else take.addGap('unnamed');
+    };
+  }
+
+  private round(): void {
+    if (!this.take) return;
+    this.keepUp(this.take);
+    if (this.isVisiting) return;
+    this.isVisiting = true;
+    // Whatever went wrong here, the next call meets it again and reports it.
+    void this.reachNewDocuments()
+      .catch(() => {})
+      .then(() => {
+        this.isVisiting = false;
+      });
+  }
+
+  /** Saves as it goes, so that a crash loses next to nothing. */
+  private keepUp(take: Take): void {
+    this.collect(take);
+    try {
+      if (take.hasChanged) this.save(take);
+    } catch (error) {
+      this.options.warn(`The recording is not being saved: ${messageOf(error)}`);
+    }
+  }
+
+  private collect(take: Take): void {
+    const { browser, mask } = this.options;
+    for (const tab of new Set([...this.tabs, ...browser.tabs.all])) {
+      for (const step of tab.personsSteps.entries) take.addPersons(step, tab, mask);
+      tab.personsSteps.clear();
+    }
+    this.tabs = [...browser.tabs.all];
+  }
+
+  private save(take: Take): boolean {
+    const { recording } = take;
+    take.hasChanged = false;
+    if (recording.steps.length > 0) this.options.store.write(take.id, recording);
+    return recording.steps.length > 0;
+  }
+
+  /** Every request tells a document whether to record. Plain WebDriver raises the window that it visits. */
+  private async tellPages(): Promise<void> {
+    const { browser, scope } = this.options;
+    const { launch, tabs } = browser;
+    this.toldLaunch = launch;
+    if (!launch) return;
+    const { announceRecording } = launch.abilities;
+    await announceRecording?.(browser.isRecording).catch(() => {});
+    const visited = announceRecording
+      ? tabs.all
+      : tabs.all.filter(({ handle }) => handle === launch.session.currentHandle);
+    const visits = visited
+      .filter((tab) => tab.handle && !tab.dialog)
+      .map((tab) => visitFrames(new Page(browser, tab, scope()).top));
+    await settlesWithin(Promise.allSettled(visits), VISIT_WAIT_MS);
+  }
+
+  /** Entering a frame moves the focus, so it is done only when there is a new one. */
+  private async reachNewDocuments(): Promise<void> {
+    const { browser, scope } = this.options;
+    const { launch } = browser;
+    if (launch !== this.toldLaunch) return this.tellPages();
+    if (!launch || launch.abilities.announceRecording || !launch.session.isIdle) return;
+    const tab = browser.tabs.withHandle(launch.session.currentHandle);
+    if (!tab?.handle || tab.dialog || launch.session.isStalled(tab.handle)) return;
+    const { top } = new Page(browser, tab, scope());
+    const frames = await top.current.frames();
+    const found = JSON.stringify([top.doc, frames]);
+    if (found !== this.toldFrames && frames.length > 0) await visitFrames(top);
+    this.toldFrames = found;
+  }
+}

@@ -1,0 +1,171 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { Recording } from '../../src/common/recording.ts';
+import { type Fixture, useBrowser } from '../support/browser.ts';
+import { useDashboard } from '../support/dashboard.ts';
+import { Person } from '../support/desktop.ts';
+import { answer, logEntries, pendingApprovals } from '../support/owner.ts';
+
+const PASSWORD = 'correct-horse-9';
+
+function saved({ home }: Fixture) {
+  const folder = join(home.state, 'recordings');
+  const path = join(folder, readdirSync(folder).sort().at(-1) ?? '');
+  const text = readFileSync(path, 'utf8');
+  expect(text).not.toContain(PASSWORD);
+  const { steps } = JSON.parse(text) as Recording;
+  return {
+    path,
+    steps,
+    brief: steps.map(({ tab, tool, arguments: args }) => `${tab} ${tool} ${args.selector ?? ''}`.trim()),
+  };
+}
+
+describe('in our own window', () => {
+  const dashboard = useDashboard({ args: ['--engine', 'webkitgtk'] });
+
+  test("a person's steps are recorded without the password, and replayed from the dashboard", async () => {
+    const { owner, site, home, sees } = dashboard;
+    const person = new Person(home);
+    const click = (selector: string) => owner.call('click', { selector });
+    const wide = 'style="display:block;width:600px;height:200px"';
+    site.page(`<title>In</title><button ${wide} onclick="fetch('/bought')">Buy &lt;b></button>`, '/in');
+    const url = site.page(`<title>Form</title><form method=post action=/in><input name=user ${wide}>
+      <label>Password <input type=password id=f83412 name=""  oninput="form.pw.value = value"></label><input type=hidden name=pw>
+      <select name=size><option>S<option>M</select><input type=checkbox name=keep><button>Go</button></form>`);
+    await dashboard.show('recorder');
+    await sees('No recordings yet');
+    await click('text=Start recording');
+    await sees('0 steps so far');
+    await person.press('ctrl+l');
+    await person.enter(url);
+    await expect.poll(() => person.title()).toBe('Form - mcp-browser');
+    await person.click(50, 190);
+    await person.xdotool('type', `ada\t${PASSWORD}\tM\t `);
+    await person.press('Tab', 'Return');
+    await expect.poll(() => person.title()).toBe('In - mcp-browser');
+    await person.click(80, 220);
+    await sees('text="Buy <b>"');
+    await click('text=Stop recording');
+    await sees('The recording is saved');
+    expect(saved(dashboard).brief.filter((step) => !step.includes('press_key'))).toEqual([
+      '1 navigate',
+      '1 click input[name="user"]',
+      '1 fill input[name="user"]',
+      '1 fill xpath=//label[normalize-space()="Password"]//input',
+      '1 fill select[name="size"]',
+      '1 fill input[name="keep"]',
+      '1 click text="Buy <b>"',
+    ]);
+
+    await click('[aria-label^="Rename"]');
+    await owner.call('fill', { selector: 'dialog input', value: '<b>Sign in' });
+    await owner.call('press_key', { key: 'Enter' });
+    await click('[aria-label="Replay <b>Sign in"]');
+    await owner.call('type_text', { selector: 'dialog input', text: 'another-one-7\n' });
+    await sees('Replayed <b>Sign in');
+    expect(site.requestsTo('/in').map(({ body }) => body)).toEqual(
+      [PASSWORD, 'another-one-7'].map((password) => `user=ada&pw=${password}&size=M&keep=on`),
+    );
+    expect(site.requestsTo('/bought')).toHaveLength(2);
+    expect(home.actionLog()).not.toContain('another-one-7');
+
+    const [, file = ''] = /download: (.*)/.exec(await click('[aria-label^="Download"]')) ?? [];
+    expect(JSON.parse(readFileSync(file, 'utf8')).steps).toEqual(saved(dashboard).steps);
+    await click('[aria-label^="Delete"]');
+    await click('dialog .primary');
+    await sees('No recordings yet');
+  });
+});
+
+describe('on plain WebDriver', () => {
+  const browser = useBrowser({ args: ['--engine', 'minibrowser'] });
+  const recorder = async (method: string, body = {}) => {
+    const response = await fetch(new URL(`/owner/recorder/${method}`, browser.daemon.url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${browser.home.secret('owner-key')}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    expect(await response.json()).toHaveProperty('result');
+  };
+
+  test("an agent's steps replay through frames, shadow roots, a popup and an approval", async () => {
+    const { agent, site, home } = browser;
+    const hit = (name: string) => `fetch('/hit', { method: 'POST', body: ${name} })`;
+    const frame = site.crossOrigin(site.page(`<button id=go title=Inner onclick="${hit("'frame'")}">Framed</button>`));
+    const popup = site.page(`<input type=password name=pw onchange="${hit('value')}">`);
+    const url = await browser.open(`<button id=go>Outer</button><iframe src="${frame}"></iframe>
+      <x-a id=first></x-a><x-a id=second></x-a><button onclick="window.open('${popup}')">Open</button>
+      <script>for (const host of document.querySelectorAll('x-a'))
+        host.attachShadow({ mode: 'open' }).innerHTML = \`<button onclick="${hit("'${host.id}'")}">Same</button>\`;
+      onclick = () => window.offered ??= document.modelContext.registerTool({ name: 'order', description: 'Orders',
+        inputSchema: { type: 'object', properties: { item: { type: 'string' } } }, execute: ({ item }) => void ${hit('item')} })</script>`);
+    const setPageTools = (ruling: string) => home.writeSettings({ permissions: { page_tool: ruling } });
+    setPageTools('allow');
+    await recorder('start', { name: 'Agent' });
+    await agent.call('click', { selector: await agent.ref('button "Framed"') });
+    await agent.error('click', { selector: 'button' });
+    const same = [...(await agent.outline()).matchAll(/"Same" \[(e\d+)/g)].at(-1)?.[1];
+    const steps = [
+      { tool: 'click', arguments: { selector: same } },
+      { tool: 'storage', arguments: { kind: 'local', op: 'set', key: 'k', value: PASSWORD } },
+      { tool: 'current_url' },
+    ];
+    await agent.call('batch', { steps });
+    await agent.call('call_page_tool', { id: (await agent.json('list_page_tools'))[0].id, input: { item: 'tea' } });
+    await agent.call('click', { selector: 'text=Open' });
+    const { id } = (await agent.json('list_tabs')).at(-1);
+    await agent.call('fill', { tab: id, selector: 'input', value: PASSWORD });
+    await agent.call('close_tab', { id });
+    await recorder('stop');
+    const { path, brief, steps: recorded } = saved(browser);
+    expect(recorded[0]?.arguments).toEqual({ url });
+    expect(brief).toEqual([
+      '1 navigate',
+      '1 click text="Framed"',
+      '1 click #second button:nth-child(1)',
+      '1 storage',
+      '1 call_page_tool',
+      '1 click text="Open"',
+      '2 fill input[name="pw"]',
+      '2 close_tab',
+    ]);
+
+    setPageTools('ask');
+    expect(await home.run(['replay', path])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('MCP_BROWSER_SECRET_VALUE, MCP_BROWSER_SECRET_PASSWORD'),
+    });
+    const replay = home.spawn(['replay', path], {
+      MCP_BROWSER_SECRET_VALUE: 'v',
+      MCP_BROWSER_SECRET_PASSWORD: 'second-one-7',
+    });
+    await expect.poll(() => replay.stderr).toContain('Step 5 (call_page_tool) waits for your approval');
+    await answer(home, 'approve', (await pendingApprovals(home))[0].id);
+    expect([await replay.exited, replay.stdout]).toEqual([0, expect.stringContaining('Replayed 8 steps')]);
+    const hits = (password: string) => ['frame', 'second', 'tea', password];
+    expect(site.requestsTo('/hit').map(({ body }) => body)).toEqual([...hits(PASSWORD), ...hits('second-one-7')]);
+    expect(home.actionLog() + replay.stdout).not.toContain('second-one-7');
+  });
+
+  test('a replay checks the whole file first, and stops at the step that fails', async () => {
+    const { home, site } = browser;
+    const path = join(home.root, 'steps.json');
+    const replay = (document: object) => {
+      writeFileSync(path, JSON.stringify(document));
+      return home.run(['replay', path]);
+    };
+    const failing = (text: string) => ({ code: 1, stderr: expect.stringContaining(text) });
+    const open = { tool: 'navigate', arguments: { url: site.page('<button>A</button><button>B</button>', '/once') } };
+    expect(await replay({ version: 2, steps: [open] })).toMatchObject(failing('newer mcp-browser'));
+    expect(await replay({ version: 1, steps: [open, { tool: 'fill' }] })).toMatchObject(
+      failing('step 2: selector is missing'),
+    );
+    expect(site.requestsTo('/once')).toEqual([]);
+    const steps = [open, { tool: 'click', arguments: { selector: 'button' } }, { tool: 'reload' }];
+    expect(await replay({ version: 1, steps })).toMatchObject(failing('Stopped at step 2 of 3 (click): ambiguous'));
+    expect(site.requestsTo('/once')).toHaveLength(1);
+    expect(logEntries(home).at(-1)).toMatchObject({ client: 'replay', tool: 'click', outcome: 'ambiguous' });
+  });
+});
