@@ -56,7 +56,7 @@ test('the log is live, pages and searches back into rotated files, and markup st
   const elements = () => owner.evaluate('document.querySelectorAll("main img, main b").length');
   expect(await elements()).toBe(0);
   await click('text="Console"');
-  await sees(`error ${MARKUP}`);
+  await sees(`error\n  ${MARKUP}`);
   await sees(`: ${MARKUP}`);
   expect(await elements()).toBe(0);
   await click('text="Network"');

@@ -42,6 +42,7 @@ describe('in our own window', () => {
     await person.enter(url);
     await expect.poll(() => person.title()).toBe('Form - mcp-browser');
     await person.click(50, 190);
+    await sees('input[name="user"]');
     await person.xdotool('type', `ada\t${PASSWORD}\tM\t `);
     await person.press('Tab', 'Return');
     await expect.poll(() => person.title()).toBe('In - mcp-browser');
@@ -90,6 +91,20 @@ describe('on plain WebDriver', () => {
     expect(await response.json()).toHaveProperty('result');
   };
 
+  test("a person's steps are fetched from the page, and from its frames", async () => {
+    const { site, home } = browser;
+    const person = new Person(home);
+    const frame = site.page('<input type=password id=pw style="width:600px;height:400px" onchange="fetch(`/typed`)">');
+    await browser.open(`<iframe src="${site.crossOrigin(frame)}" width=700 height=500></iframe>`);
+    await recorder('start', { name: 'Person' });
+    await person.click(200, 250);
+    await person.xdotool('type', PASSWORD);
+    await person.press('Return');
+    await expect.poll(() => site.requestsTo('/typed')).toHaveLength(1);
+    await recorder('stop');
+    expect(saved(browser).brief).toEqual(['1 navigate', '1 click #pw', '1 fill #pw', '1 press_key #pw']);
+  });
+
   test("an agent's steps replay through frames, shadow roots, a popup and an approval", async () => {
     const { agent, site, home } = browser;
     const hit = (name: string) => `fetch('/hit', { method: 'POST', body: ${name} })`;
@@ -98,7 +113,7 @@ describe('on plain WebDriver', () => {
     const url = await browser.open(`<button id=go>Outer</button><iframe src="${frame}"></iframe>
       <x-a id=first></x-a><x-a id=second></x-a><button onclick="window.open('${popup}')">Open</button>
       <script>for (const host of document.querySelectorAll('x-a'))
-        host.attachShadow({ mode: 'open' }).innerHTML = \`<button onclick="${hit("'${host.id}'")}">Same</button>\`;
+        host.attachShadow({ mode: 'open' }).innerHTML = \`<button onclick="${hit('getRootNode().host.id')}">Same</button>\`;
       onclick = () => window.offered ??= document.modelContext.registerTool({ name: 'order', description: 'Orders',
         inputSchema: { type: 'object', properties: { item: { type: 'string' } } }, execute: ({ item }) => void ${hit('item')} })</script>`);
     const setPageTools = (ruling: string) => home.writeSettings({ permissions: { page_tool: ruling } });
@@ -116,7 +131,7 @@ describe('on plain WebDriver', () => {
     await agent.call('call_page_tool', { id: (await agent.json('list_page_tools'))[0].id, input: { item: 'tea' } });
     await agent.call('click', { selector: 'text=Open' });
     const { id } = (await agent.json('list_tabs')).at(-1);
-    await agent.call('fill', { tab: id, selector: 'input', value: PASSWORD });
+    await agent.call('type_text', { tab: id, selector: 'input', text: `${PASSWORD}\t` });
     await agent.call('close_tab', { id });
     await recorder('stop');
     const { path, brief, steps: recorded } = saved(browser);
@@ -128,7 +143,8 @@ describe('on plain WebDriver', () => {
       '1 storage',
       '1 call_page_tool',
       '1 click text="Open"',
-      '2 fill input[name="pw"]',
+      '2 type_text input[name="pw"]',
+      '2 press_key',
       '2 close_tab',
     ]);
 
@@ -143,7 +159,7 @@ describe('on plain WebDriver', () => {
     });
     await expect.poll(() => replay.stderr).toContain('Step 5 (call_page_tool) waits for your approval');
     await answer(home, 'approve', (await pendingApprovals(home))[0].id);
-    expect([await replay.exited, replay.stdout]).toEqual([0, expect.stringContaining('Replayed 8 steps')]);
+    expect([await replay.exited, replay.stdout]).toEqual([0, expect.stringContaining('Replayed 9 steps')]);
     const hits = (password: string) => ['frame', 'second', 'tea', password];
     expect(site.requestsTo('/hit').map(({ body }) => body)).toEqual([...hits(PASSWORD), ...hits('second-one-7')]);
     expect(home.actionLog() + replay.stdout).not.toContain('second-one-7');

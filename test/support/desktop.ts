@@ -8,7 +8,8 @@ export class Person {
   constructor(private readonly home: Home) {}
 
   async xdotool(...args: (string | number)[]): Promise<string> {
-    const { DISPLAY, XAUTHORITY } = processesOf(this.home).find(({ name }) => name === 'gjs')?.env ?? {};
+    const { DISPLAY, XAUTHORITY } =
+      processesOf(this.home).find(({ name }) => name === 'gjs' || name === 'MiniBrowser')?.env ?? {};
     if (!XAUTHORITY?.startsWith(this.home.root))
       throw new Error("The browser's window is not on a display of its own.");
     const { stdout } = await promisify(execFile)('xdotool', args.map(String), {

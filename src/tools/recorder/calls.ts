@@ -4,7 +4,7 @@ import { looksLikeCredential, MASK, maskUrls } from '../../common/redact.ts';
 import { parseSelector } from '../../common/selector.ts';
 import { findAll, type Located } from '../../safari/locate.ts';
 import type { Call } from '../call.ts';
-import { passwordFor, secret } from './script.ts';
+import { type Entry, passwordFor, secret } from './script.ts';
 
 const SELECTOR_ARGUMENTS = ['selector', 'from', 'to'];
 const MAX_DEPTH = 20;
@@ -92,4 +92,18 @@ export function storableArguments(
   const { x: _x, y: _y, ...withoutPoint } = stored;
   const atPoint = targets.get('')?.selector;
   return isComplete ? (atPoint ? { selector: atPoint, ...withoutPoint } : stored) : undefined;
+}
+
+/** A Tab or an Enter in typed text must not vanish into a placeholder along with the password. */
+export function stepsOf(call: Call, stored: Entry['arguments']): Pick<Entry, 'tool' | 'arguments'>[] {
+  if (call.name !== 'type_text' || !isPlaceholder(stored.text)) return [{ tool: call.name, arguments: stored }];
+  const parts = String(call.args?.text)
+    .split(/(\t|\r\n?|\n)/)
+    .filter(Boolean);
+  return parts.map((part, index) => {
+    const target = index === 0 && stored.selector ? { selector: stored.selector } : {};
+    if (/^[\t\r\n]/.test(part))
+      return { tool: 'press_key', arguments: { ...target, key: part === '\t' ? 'Tab' : 'Enter' } };
+    return { tool: 'type_text', arguments: { ...target, text: passwordFor(target.selector, call.url) } };
+  });
 }

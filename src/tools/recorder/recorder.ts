@@ -12,7 +12,7 @@ import { settlesWithin } from '../../safari/waiting.ts';
 import type { Recordings } from '../../store/recordings.ts';
 import type { Call } from '../call.ts';
 import type { Outcome } from '../outcome.ts';
-import { hasActed, noteTarget, storableArguments, type Targets } from './calls.ts';
+import { hasActed, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
 import { Take } from './take.ts';
 
 const ROUND_MS = 300;
@@ -86,8 +86,9 @@ export class Recorder {
       const args = storableArguments(call, targets, mask);
       const tab = named ?? call.tab;
       const by = call.agent.isOwner ? 'owner' : clip(call.agent.name, 100);
-      if (args) take.add({ at, by, tool: call.name, arguments: args, tab, url: call.url ?? tab?.url });
-      else take.addGap('unnamed');
+      const url = mask(call.url ?? tab?.url ?? '');
+      if (!args) take.addGap('unnamed');
+      for (const step of args ? stepsOf(call, args) : []) take.add({ ...step, at, by, tab, url });
     };
   }
 

@@ -1,7 +1,7 @@
 /** Puts what was seen into order, and writes it as steps. A person's steps arrive late, so this is done afresh each time. */
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { mapPlaceholders, type Placeholder, type Step } from '../../common/recording.ts';
-import { maskUrls } from '../../common/redact.ts';
+import { MASK, maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { Tab } from '../../safari/tab.ts';
 
@@ -29,8 +29,9 @@ export function passwordFor(selector: unknown, url: string | undefined): Placeho
   return secret('PASSWORD', hint, selector ? { identity: hint } : {});
 }
 
+/** Takes a URL in which known passwords are masked already. */
 export function storableUrl(url: string): string | Placeholder {
-  return maskUrls(url) === url ? url : secret('URL', maskUrls(url));
+  return maskUrls(url).includes(MASK) ? secret('URL', maskUrls(url)) : url;
 }
 
 export function supersedes(entry: Entry, earlier: Entry | undefined): boolean {

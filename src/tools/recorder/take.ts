@@ -67,7 +67,7 @@ export class Take {
     // A page can keep a step from an earlier recording until it is next visited.
     if (step.at < this.startedAt) return;
     const isOwnAddress = step.url && parseUrl(step.url)?.origin === parseUrl(step.page)?.origin;
-    const url = isOwnAddress ? step.url : (tab.shown?.url ?? tab.url);
+    const url = mask((isOwnAddress ? step.url : undefined) ?? tab.shown?.url ?? tab.url);
     const add = (args: Record<string, unknown>) =>
       this.add({
         at: Math.min(step.at, Date.now()),
@@ -79,7 +79,7 @@ export class Take {
         isRaw: true,
       });
     if (step.tool === 'gap') this.addGap(step.what);
-    else if (step.tool === 'navigate') add({ url: storableUrl(step.url) });
+    else if (step.tool === 'navigate') add({ url: storableUrl(mask(step.url)) });
     else if (step.tool === 'press_key') add({ key: step.key, ...(step.selector && { selector: step.selector }) });
     else if (step.tool === 'click') {
       const { selector, count, modifiers } = step;
