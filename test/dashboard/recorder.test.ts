@@ -65,11 +65,11 @@ describe('in our own window', () => {
     await owner.call('press_key', { key: 'Enter' });
     await click('[aria-label="Replay <b>Sign in"]');
     await owner.call('type_text', { selector: 'dialog input', text: 'another-one-7\n' });
+    await expect.poll(() => site.requestsTo('/bought'), { timeout: 45_000 }).toHaveLength(2);
     await sees('Replayed <b>Sign in');
     expect(site.requestsTo('/in').map(({ body }) => body)).toEqual(
       [PASSWORD, 'another-one-7'].map((password) => `user=ada&pw=${password}&size=M&keep=on`),
     );
-    expect(site.requestsTo('/bought')).toHaveLength(2);
     expect(home.actionLog()).not.toContain('another-one-7');
 
     const [, file = ''] = /download: (.*)/.exec(await click('[aria-label^="Download"]')) ?? [];
@@ -109,7 +109,7 @@ describe('on plain WebDriver', () => {
     const { agent, site, home } = browser;
     const hit = (name: string) => `fetch('/hit', { method: 'POST', body: ${name} })`;
     const frame = site.crossOrigin(site.page(`<button id=go title=Inner onclick="${hit("'frame'")}">Framed</button>`));
-    const popup = site.page(`<input type=password name=pw onchange="${hit('value')}">`);
+    const popup = site.page(`<input type=password name=pw onchange="${hit('value')}"><input>`);
     const url = await browser.open(`<button id=go>Outer</button><iframe src="${frame}"></iframe>
       <x-a id=first></x-a><x-a id=second></x-a><button onclick="window.open('${popup}')">Open</button>
       <script>for (const host of document.querySelectorAll('x-a'))

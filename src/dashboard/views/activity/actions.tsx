@@ -50,7 +50,7 @@ export function Actions({ tools }: { tools: string[] }) {
         </Empty>
       ) : (
         page && (
-          <ul class="list log">
+          <ul class="list log actions">
             {page.entries.map((entry) => (
               <Action key={entry.id} entry={entry} />
             ))}
