@@ -43,6 +43,8 @@ describe('in our own window', () => {
     await expect.poll(() => person.title()).toBe('Form - mcp-browser');
     await person.click(50, 190);
     await sees('input[name="user"]');
+    // On a busy machine, the first key after xdotool's instant Ctrl+L may not reach the page.
+    await person.press('shift');
     await person.xdotool('type', `ada\t${PASSWORD}\tM\t `);
     await person.press('Tab', 'Return');
     await expect.poll(() => person.title()).toBe('In - mcp-browser');
@@ -131,7 +133,7 @@ describe('on plain WebDriver', () => {
     await agent.call('call_page_tool', { id: (await agent.json('list_page_tools'))[0].id, input: { item: 'tea' } });
     await agent.call('click', { selector: 'text=Open' });
     const { id } = (await agent.json('list_tabs')).at(-1);
-    await agent.call('type_text', { tab: id, selector: 'input', text: `${PASSWORD}\t` });
+    await agent.call('type_text', { tab: id, selector: '[type=password]', text: `${PASSWORD}\t` });
     await agent.call('close_tab', { id });
     await recorder('stop');
     const { path, brief, steps: recorded } = saved(browser);
@@ -183,5 +185,11 @@ describe('on plain WebDriver', () => {
     expect(await replay({ version: 1, steps })).toMatchObject(failing('Stopped at step 2 of 3 (click): ambiguous'));
     expect(site.requestsTo('/once')).toHaveLength(1);
     expect(logEntries(home).at(-1)).toMatchObject({ client: 'replay', tool: 'click', outcome: 'ambiguous' });
+
+    writeFileSync(path, JSON.stringify({ version: 1, steps: [{ tool: 'clear_session' }, open] }));
+    const waiting = home.spawn(['replay', path]);
+    await expect.poll(() => waiting.stderr).toContain('waits for your approval');
+    expect([await waiting.stop('SIGINT'), waiting.stderr]).toEqual([1, expect.stringContaining('It was cancelled')]);
+    expect([await pendingApprovals(home), site.requestsTo('/once').length]).toEqual([[], 1]);
   });
 });
