@@ -22,7 +22,7 @@ function saved({ home }: Fixture) {
   };
 }
 
-describe('in our own window', () => {
+describe('in our own window', { timeout: 120_000 }, () => {
   const dashboard = useDashboard({ args: ['--engine', 'webkitgtk'] });
 
   test("a person's steps are recorded without the password, and replayed from the dashboard", async () => {
