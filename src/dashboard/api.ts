@@ -9,8 +9,6 @@ const ANSWER_WAIT_MS = 70_000;
 
 export type Client<Api> = { [Name in keyof Api]: (body: BodyOf<Api[Name]>) => Promise<ResultOf<Api[Name]>> };
 
-export class Unreachable extends Error {}
-
 function post(path: string, body: unknown): Promise<Response> {
   return fetch(path, {
     method: 'POST',
@@ -38,9 +36,9 @@ export async function signIn(): Promise<string | undefined> {
 export function api<Api>(area: string): Client<Api> {
   const call = async (method: string, body: unknown) => {
     const response = await post(`/owner/${area}/${method}`, body).catch(() => {
-      throw new Unreachable('The daemon does not answer. Start it with "mcp-browser start".');
+      throw new Error('The daemon does not answer. Start it with "mcp-browser start".');
     });
-    if (response.status === 401) throw new Unreachable('The daemon has another key now. Run "mcp-browser open" again.');
+    if (response.status === 401) throw new Error('The daemon has another key now. Run "mcp-browser open" again.');
     const answer: OwnerAnswer<unknown> | { error: string } = await response.json();
     if ('result' in answer) return answer.result;
     throw new Error('refusal' in answer ? answer.refusal : answer.error);
