@@ -25,7 +25,7 @@ function buildProgram(): Command {
 
   withEngineOptions(program.command('start').description('run the daemon in the foreground'))
     .option('--lazy', 'open the browser at the first call')
-    .option('--ephemeral', 'keep no logins')
+    .option('--ephemeral', 'keep no logins or history')
     .option('--allow <a,b>', 'allow these permissions for this run')
     .option('--tools <set>', 'core or all')
     .option('--rotate-token', 'make a new bearer token')
@@ -147,6 +147,27 @@ function buildProgram(): Command {
     .description("remove a site's saved login")
     .argument('<site>')
     .action(async (site) => (await import('./cookies.ts')).forget(site));
+
+  const bookmarks = program.command('bookmarks').description('import, export and list bookmarks');
+  bookmarks
+    .command('import')
+    .description("add the bookmarks of an HTML export, Chrome's JSON or Safari's plist")
+    .argument('[file]')
+    .option('--from <browser>', 'find the file of safari or chrome')
+    .option(...JSON_OPTION)
+    .action(async (file, options) => (await import('./bookmarks.ts')).importFile(file, options));
+  bookmarks
+    .command('export')
+    .description('write them as the HTML that browsers import')
+    .argument('[file]', 'default: standard output')
+    .option('--force', 'replace the file if it exists')
+    .action(async (file, options) => (await import('./bookmarks.ts')).exportFile(file, options));
+  bookmarks
+    .command('list')
+    .description('print them as a tree')
+    .option('--folder <name>', 'only this folder: its name, path or id')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./bookmarks.ts')).list(options));
 
   const config = program.command('config').description('read and change the settings');
   config

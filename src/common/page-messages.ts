@@ -39,6 +39,8 @@ export interface PageRequest {
 export interface PageReply {
   doc: string;
   title: string;
+  /** The address of the favicon that it names, or empty. */
+  icon: string;
   /** Differs from the URL's origin in `about:blank` and the like. */
   origin: string;
   /** Another document is being loaded in place of this one. */

@@ -1,5 +1,6 @@
 /** What the daemon and the browser's own window (`src/window`) say to each other: one JSON value a line, on a Unix socket. */
 import type { Cookie } from './cookie.ts';
+import type { Download, Suggestion } from './library.ts';
 import type { DialogType, RequestEntry } from './page-messages.ts';
 
 /** The first line, from the daemon. */
@@ -32,6 +33,27 @@ export interface Attendance {
   isActing: boolean;
 }
 
+/** A top document as it stands now. */
+export interface Sighting {
+  url: string;
+  title: string;
+  /** Differs after each load. */
+  doc: string;
+  /** The address of its favicon: empty if it names none, and missing where the browser loads that itself. */
+  icon?: string;
+}
+
+/** A bookmark, or with no `url` a folder. `png` is base64. */
+export interface BarEntry {
+  title: string;
+  url: string | null;
+  png: string | undefined;
+  children: BarEntry[];
+}
+
+export type LibraryEvent =
+  { type: 'address-typed'; text: string } | { type: 'bookmark-toggled'; url: string; title: string };
+
 export interface WindowApi {
   views(): ViewId[];
   open(): ViewId;
@@ -58,6 +80,11 @@ export interface WindowApi {
   /** Answers once the file is whole. */
   saveDownload(download: number, path: string): void;
   cancelDownload(download: number): void;
+  downloadProgress(download: number): Pick<Download, 'received' | 'total'>;
+
+  showBookmarks(entries: BarEntry[]): void;
+  /** The answer to `address-typed`. */
+  suggest(text: string, entries: Suggestion[]): void;
 
   cookies(): Cookie[];
   setCookies(cookies: Cookie[]): void;
@@ -81,6 +108,8 @@ export type ViewEvent =
   | { type: 'state'; state: ViewState }
   /** The owner brought it to the front. */
   | { type: 'chosen' }
+  | ({ type: 'seen' } & Sighting)
+  | { type: 'favicon'; url: string; png: string }
   | { type: 'owner-input' }
   | { type: 'address-entered'; text: string }
   | { type: 'zoom-chosen'; host: string; zoom: number }
@@ -95,6 +124,7 @@ export type ViewEvent =
 
 export type WindowEvent =
   | (ViewEvent & { view: ViewId })
+  | LibraryEvent
   | { type: 'cookies-changed' }
   | { type: 'download-wanted' | 'download-dropped'; download: number };
 

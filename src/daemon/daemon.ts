@@ -10,11 +10,14 @@ import { releaseWhenIdle } from '../safari/idle-release.ts';
 import { startPatrol } from '../safari/patrol.ts';
 import type { Scope } from '../safari/scope.ts';
 import { followTabs } from '../safari/tab-events.ts';
+import { Visits } from '../safari/visits.ts';
+import { serveLibraryBars } from '../safari/window-library.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
 import { DownloadsFolder } from '../store/downloads-folder.ts';
 import { readHttpLogins } from '../store/http-logins.ts';
+import { openLibrary } from '../store/library/library.ts';
 import { makePrivateFolder, type Paths } from '../store/paths.ts';
 import { VERSION } from '../store/product.ts';
 import { SavedLogins } from '../store/saved-logins.ts';
@@ -25,6 +28,7 @@ import { Pipeline } from '../tools/pipeline.ts';
 import { approvalRoutes } from './approval-routes.ts';
 import { dashboardPages } from './dashboard/pages.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
+import { libraryRoutes } from './library-routes.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { nativePrompt, type Prompt } from './native-prompt.ts';
@@ -80,7 +84,15 @@ async function serve(
   const logins = settings.ephemeral
     ? undefined
     : { store: new SavedLogins(paths, secrets, warn), scope: ownScope, warn };
-  const browser = new Browser({ settings, paths, counters, logins, loginFor: (origin) => httpLogins.get(origin) });
+  const library = openLibrary(paths.library, warn, settings);
+  const browser = new Browser({
+    settings,
+    paths,
+    counters,
+    logins,
+    library,
+    loginFor: (origin) => httpLogins.get(origin),
+  });
   const tools = catalog(settings.tools);
   const pipeline = new Pipeline({
     tools,
@@ -121,6 +133,8 @@ async function serve(
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   approvalRoutes(app, approvals);
   loginRoutes(app, browser.logins);
+  browser.visits = new Visits(browser, () => scope());
+  libraryRoutes(app, library, browser.visits);
   address.port = await listen(app, settings.port);
   try {
     // Only now, so that a start which fails leaves registered clients working.
@@ -132,7 +146,10 @@ async function serve(
   }
   const stopping = new AbortController();
   const scope = () => ownScope(stopping.signal);
-  browser.onLaunch = (launch) => followTabs(browser, launch, scope);
+  browser.onLaunch = (launch) => {
+    followTabs(browser, launch, scope);
+    serveLibraryBars(library, launch);
+  };
   const stopPatrol = startPatrol(browser, scope);
   const { lazy, idle_ms: idleMs } = settings;
   const stopReleasing =
@@ -148,6 +165,7 @@ async function serve(
       await mcp.close();
       await Promise.all([app.close(), browser.close(), pipeline.close()]);
       counters.close();
+      library.close();
     },
   };
 }

@@ -7,6 +7,7 @@ import { api } from './api.ts';
 import { leave, noteVisit, takeHadInput } from './attendance.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom.ts';
 import { frameElement } from './frames.ts';
+import { namedIcon } from './icon.ts';
 import { errorText, toJson } from './json.ts';
 import { documentId, isLeaving } from './lifecycle.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
@@ -49,6 +50,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   const reply: PageReply = {
     doc: documentId,
     title: String(document.title).slice(0, 500),
+    icon: namedIcon(),
     origin: String(window.origin),
     leaving: isLeaving(),
     hadInput: takeHadInput(),

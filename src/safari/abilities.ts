@@ -1,6 +1,7 @@
 /** What an engine can do beyond plain WebDriver. Code asks whether an ability is there, never which engine it is on. */
 import type { Cookie } from '../common/cookie.ts';
-import type { Attendance, Region, ShownDialog, ViewEvent } from '../common/window-messages.ts';
+import type { Suggestion } from '../common/library.ts';
+import type { Attendance, BarEntry, LibraryEvent, Region, ShownDialog, ViewEvent } from '../common/window-messages.ts';
 import type { HeldDownloads } from './held-downloads.ts';
 import type { Size } from './images.ts';
 
@@ -11,6 +12,7 @@ export interface Abilities {
   /** Every request is reported, with its status or its error. */
   networkEvents?: true;
   tabStrip?: TabStrip;
+  libraryBars?: LibraryBars;
   dialogs?: Dialogs;
   cookieJar?: CookieJar;
   /** Storage and caches outlast the session by themselves. Cookies don't: the saved logins hold them, encrypted. */
@@ -58,6 +60,13 @@ export interface TabStrip {
   tell(text: string): Promise<void>;
   /** Whether the owner takes the offer, by the button with this label. */
   offer(text: string, label: string): Promise<boolean>;
+}
+
+/** A bookmarks bar, and an address bar that completes. */
+interface LibraryBars {
+  listen(listener: (event: LibraryEvent) => void): void;
+  showBookmarks(entries: BarEntry[]): Promise<void>;
+  suggest(text: string, entries: Suggestion[]): Promise<void>;
 }
 
 /** Dialogs in any tab, not only in the driver's current one. */

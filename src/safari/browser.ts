@@ -3,6 +3,7 @@ import type { EngineName } from '../common/engines.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { BrowserStatus } from '../common/owner-api.ts';
 import type { Counters } from '../store/counters.ts';
+import type { Library } from '../store/library/library.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import type { Abilities } from './abilities.ts';
@@ -12,6 +13,7 @@ import { type Launch, launch } from './launch.ts';
 import { type LoginOptions, Logins } from './logins/logins.ts';
 import { RefLedger } from './ref-ledger.ts';
 import { Tabs } from './tabs.ts';
+import type { Visits } from './visits.ts';
 import { Queue } from './waiting.ts';
 import { driverMessage } from './webdriver.ts';
 
@@ -22,6 +24,7 @@ export interface BrowserOptions {
   settings: Settings;
   paths: Paths;
   counters: Counters;
+  library: Library;
   /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
   loginFor(origin: string): string | undefined;
   /** Undefined under `--ephemeral`. */
@@ -36,6 +39,8 @@ export class Browser {
   readonly fallback: string | undefined;
   /** Hears of each browser that has started, before any call uses it. */
   onLaunch: (launch: Launch) => void = () => {};
+  /** Hears of each page that a tab shows. */
+  visits: Visits | undefined;
   readonly tabs: Tabs;
   readonly refs: RefLedger;
   readonly logins: Logins;

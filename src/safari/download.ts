@@ -14,6 +14,7 @@ import type { Frame } from './frame.ts';
 export interface Source {
   body: AsyncIterable<Uint8Array>;
   type: string;
+  size?: number | undefined;
   /** The name that the server gave, or else the one in the address. */
   name?: string | undefined;
   isNamedByServer?: boolean;
@@ -35,10 +36,22 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
   makePrivateFolder(partialDownloads);
   const folder = await mkdtemp(join(partialDownloads, 'file-'));
   const partial = join(folder, 'body');
+  const ending = new AbortController();
   try {
-    const source = await open(frame, url, request);
-    await pipeline(source.body, createWriteStream(partial, { mode: 0o600 }), { signal: scope.signal });
-    return await scope.downloads.adopt(filename ?? nameFor(source, request), partial);
+    const source = await open(frame, url, request, AbortSignal.any([scope.signal, ending.signal]));
+    const name = filename ?? nameFor(source, request);
+    const file = createWriteStream(partial, { mode: 0o600 });
+    const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
+    return await browser.options.library.downloads.track(
+      { name, url: url.href, progress },
+      scope.signal,
+      async (signal) => {
+        // Ends the request too, even while its server is silent.
+        signal.addEventListener('abort', () => ending.abort());
+        await pipeline(source.body, file, { signal });
+        return scope.downloads.adopt(name, partial);
+      },
+    );
   } catch (error) {
     if (error instanceof ToolError || scope.signal.aborted) throw error;
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
@@ -51,8 +64,8 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
   }
 }
 
-async function open(frame: Frame, url: URL, request: DownloadRequest): Promise<Source> {
-  if (isWebUrl(url)) return (await import('./http-download.ts')).fetchFile(frame, url, request.form);
+async function open(frame: Frame, url: URL, request: DownloadRequest, signal: AbortSignal): Promise<Source> {
+  if (isWebUrl(url)) return (await import('./http-download.ts')).fetchFile(frame, url, request.form, signal);
   if (url.protocol === 'blob:') return openBlob(frame, url.href);
   const { body, headers } = await fetch(url);
   return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '' };

@@ -155,6 +155,9 @@ export class Frame {
     if (this.path.length === 0) {
       tab.url = this.url;
       tab.title = clip(String(reply.title), 500);
+      // An engine with a tab strip tells of its pages by itself.
+      if (!browser.abilities.tabStrip)
+        browser.visits?.note(tab, { url: tab.url, title: tab.title, doc: reply.doc, icon: String(reply.icon) });
       browser.logins.pages?.noteDocument(tab, reply.doc, reply.hadInput);
     }
     return reply;

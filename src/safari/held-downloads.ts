@@ -1,8 +1,9 @@
 /** Downloads that the browser began by itself. None reaches the downloads folder until the policy has ruled on it. */
 import { hasCode, ToolError } from '../common/errors.ts';
-import type { DownloadsFolder } from '../store/downloads-folder.ts';
+import type { Progress } from '../store/library/download-list.ts';
 import type { Browser } from './browser.ts';
 import type { Page } from './page.ts';
+import type { Scope } from './scope.ts';
 import { settlesWithin } from './waiting.ts';
 
 export const LONGEST_DOWNLOAD_MS = 1_800_000;
@@ -16,6 +17,7 @@ export interface HeldDownload {
   hops?: string[];
   /** Lets it arrive, and gives the path of the whole file. */
   finish(signal: AbortSignal): Promise<string>;
+  progress(): Promise<Progress>;
   discard(): Promise<void>;
 }
 
@@ -34,8 +36,8 @@ export function heldDownloads({ launch }: Browser): HeldDownload[] {
 
 /** Saves a download if the owner allows. Otherwise it is deleted. `site` is where it seems to come from. */
 export function releaseDownload(page: Page, held: HeldDownload, site: string, filename?: string): Promise<string> {
-  const { access, downloads, signal } = page.scope;
-  return saveHeld(held, downloads, signal, filename, async () => {
+  const { access } = page.scope;
+  return saveHeld(page.browser, { hops: [site], ...held }, page.scope, filename, async () => {
     for (const hop of held.hops ?? [site]) {
       access.admit(hop);
       await access.demand('download', hop, { facts: { from: hop }, claims: { name: held.name } });
@@ -44,19 +46,22 @@ export function releaseDownload(page: Page, held: HeldDownload, site: string, fi
 }
 
 export async function saveHeld(
+  browser: Browser,
   held: HeldDownload,
-  downloads: DownloadsFolder,
-  signal: AbortSignal,
+  scope: Pick<Scope, 'downloads' | 'signal'>,
   filename = held.name,
   permit = async () => {},
 ): Promise<string> {
   claimed.add(held.id);
   try {
     await permit();
-    const arriving = held.finish(signal);
-    if (!(await settlesWithin(arriving, LONGEST_DOWNLOAD_MS, signal))) throw brokeOff();
-    const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));
-    return await downloads.adopt(filename, path);
+    const transfer = { name: filename, url: held.hops?.at(-1) ?? '', progress: held.progress };
+    return await browser.options.library.downloads.track(transfer, scope.signal, async (signal) => {
+      const arriving = held.finish(signal);
+      if (!(await settlesWithin(arriving, LONGEST_DOWNLOAD_MS, signal))) throw brokeOff();
+      const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));
+      return scope.downloads.adopt(filename, path);
+    });
   } finally {
     await held.discard();
     claimed.delete(held.id);

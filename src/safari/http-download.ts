@@ -15,9 +15,14 @@ import { authorization, dispatcherFor } from './http-client.ts';
 
 const MAX_REDIRECTS = 20;
 
-export async function fetchFile(frame: Frame, start: URL, firstForm: DownloadRequest['form']): Promise<Source> {
+export async function fetchFile(
+  frame: Frame,
+  start: URL,
+  firstForm: DownloadRequest['form'],
+  signal: AbortSignal,
+): Promise<Source> {
   const { page } = frame;
-  const { access, signal } = page.scope;
+  const { access } = page.scope;
   const { userAgent } = await page.top.current.status();
   const from = parseUrl(frame.site);
   const setOnTheWay = new CookieJar(undefined, { allowSpecialUseDomain: true, looseMode: true });
@@ -47,8 +52,15 @@ export async function fetchFile(frame: Frame, start: URL, firstForm: DownloadReq
       },
     });
     const { status, headers, body } = response;
+    // The length of a compressed body says nothing of the file's.
+    const size = (!headers.has('content-encoding') && Number(headers.get('content-length'))) || undefined;
     if (response.ok)
-      return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '', ...nameIn(headers, url) };
+      return {
+        body: body ?? new Blob([]).stream(),
+        type: headers.get('content-type') ?? '',
+        size,
+        ...nameIn(headers, url),
+      };
     await body?.cancel();
     const next =
       status >= 300 && status < 400 && headers.has('location')

@@ -44,7 +44,7 @@ export function followTabs(browser: Browser, launch: Launch, scope: () => Scope)
       forOwner(async () => {
         const held = heldDownloads(browser).find((each) => each.id === id);
         const { downloads, signal } = scope();
-        if (held) await strip.tell(`Saved ${await saveHeld(held, downloads, signal)}`);
+        if (held) await strip.tell(`Saved ${await saveHeld(browser, held, { downloads, signal })}`);
       }),
   });
 }
@@ -84,6 +84,10 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
     case 'load':
       tab.load = event.load;
       return;
+    case 'seen':
+      return browser.visits?.note(tab, event);
+    case 'favicon':
+      return browser.visits?.noteIcon(event.url, event.png);
     case 'chosen':
       return tabs.noteFront(tab);
     case 'owner-input':

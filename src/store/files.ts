@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -8,13 +9,22 @@ import { makePrivateFolder } from './paths.ts';
 /** A file's text as editors save it: UTF-8, or UTF-16 with a byte order mark. Undefined if there is no file. */
 export function readText(path: string): string | undefined {
   try {
-    const bytes = readFileSync(path);
-    const mark = bytes.subarray(0, 2).toString('hex');
-    return new TextDecoder(mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8').decode(bytes);
+    return decodeText(readFileSync(path));
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
     const fix = hasCode(error, 'ENOTDIR') ? 'set MCP_BROWSER_HOME to a folder' : 'check that it is a file of yours';
     throw new SetupError(`Cannot read ${path} (${messageOf(error)}); ${fix}.`);
+  }
+}
+
+/** `charset` is what the text says of itself. It counts only where the bytes are no UTF-8. */
+export function decodeText(bytes: Buffer, charset = 'utf-8'): string {
+  const mark = bytes.subarray(0, 2).toString('hex');
+  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : isUtf8(bytes) ? 'utf-8' : charset;
+  try {
+    return new TextDecoder(encoding).decode(bytes);
+  } catch {
+    throw new SetupError(`The encoding ${encoding} is unknown; save the file as UTF-8.`);
   }
 }
 

@@ -24,6 +24,8 @@ export interface Paths {
   /** What sites store in the browser's own window, cookies apart. */
   profile: string;
   zooms: string;
+  /** Bookmarks, history, favicons and the record of downloads. */
+  library: string;
   /** Scratch space of the running browser. */
   runtime: string;
   /** Downloads that are still arriving. */
@@ -50,6 +52,7 @@ export function resolvePaths(): Paths {
     actionLog: join(log, 'actions.log'),
     profile: join(data, 'profile'),
     zooms: join(data, 'zoom.json'),
+    library: join(data, 'library.db'),
     runtime: join(data, 'runtime'),
     partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),

@@ -3,6 +3,7 @@ import { emulationTools } from './emulation.ts';
 import { fileTools } from './files.ts';
 import { flowTools } from './flow.ts';
 import { inspectingTools } from './inspecting.ts';
+import { libraryTools } from './library.ts';
 import { logTools } from './logs.ts';
 import { navigationTools } from './navigation.ts';
 import { outputTools } from './output.ts';
@@ -27,6 +28,7 @@ export const FAMILIES: Record<string, Tool[]> = {
   Flow: flowTools,
   Output: outputTools,
   Files: fileTools,
+  'Bookmarks and history': libraryTools,
   Scripts: scriptingTools,
   'Page tools': pageToolTools,
   Logs: logTools,

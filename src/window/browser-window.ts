@@ -1,3 +1,5 @@
+import type { LibraryEvent } from '../common/window-messages.ts';
+import { BookmarksBar } from './bookmarks-bar.ts';
 import { FindBar } from './find-bar.ts';
 import { Gdk, Gtk, WebKit } from './gi.ts';
 import { Notices } from './notices.ts';
@@ -18,29 +20,36 @@ const MOUSE_BUTTONS = { back: 8, forward: 9 };
 /** The one window. Tabs lie on top of each other, since WebKit draws nothing for a view that isn't mapped. */
 export class BrowserWindow {
   readonly notices = new Notices();
+  readonly bookmarksBar = new BookmarksBar((url) => this.toolbar.go(url));
+  readonly toolbar: Toolbar;
   private readonly window = new Gtk.Window({ icon_name: 'web-browser', title: 'mcp-browser' });
   private readonly pages = new Gtk.Overlay({ vexpand: true });
   /** Hides the tabs behind one that has a smaller size of its own. */
   private readonly backdrop = styled(new Gtk.Box(), 'backdrop');
   private readonly findBar = new FindBar();
   private readonly strip: TabStrip;
-  private readonly toolbar: Toolbar;
   private readonly redraw = new Timer();
   private shownFront: Tab | undefined;
 
   constructor(
     private readonly tabs: Tabs,
     private readonly zooms: Zooms,
+    private readonly send: (event: LibraryEvent) => void,
   ) {
     installStyle();
     this.strip = new TabStrip(tabs, () => this.newTab());
-    this.toolbar = new Toolbar(tabs, () => this.zoom(0));
+    this.toolbar = new Toolbar(
+      tabs,
+      () => this.zoom(0),
+      (text) => send({ type: 'address-typed', text }),
+    );
     this.pages.add(new Gtk.Box());
     this.pages.add_overlay(this.backdrop);
     const stage = new Gtk.Overlay({ child: this.pages });
     stage.add_overlay(this.findBar.widget);
     stage.add_overlay(this.notices.widget);
-    const bars = box('column', [this.strip.widget, this.toolbar.widget], 0);
+    stage.add_overlay(this.toolbar.suggestions.widget);
+    const bars = box('column', [this.strip.widget, this.toolbar.widget, this.bookmarksBar.widget], 0);
     const content = box('column', [bars, stage], 0);
     this.window.add(content);
     content.show_all();
@@ -134,6 +143,10 @@ export class BrowserWindow {
     this.toolbar.focusAddress();
   }
 
+  private toggleBookmark({ url, view }: Tab): void {
+    if (/^(https?|file):/.test(url)) this.send({ type: 'bookmark-toggled', url, title: view.title ?? '' });
+  }
+
   private zoom(direction: 1 | 0 | -1): void {
     if (this.tabs.front) this.zooms.step(this.tabs.front, direction, this.tabs.all);
   }
@@ -155,6 +168,7 @@ export class BrowserWindow {
       ['<Control>ISO_Left_Tab <Control><Shift>Tab <Control>Page_Up', turn(-1)],
       ...numbered,
       ['<Control>l <Alt>d F6', () => this.toolbar.focusAddress()],
+      ['<Control>d', inFront((tab) => this.toggleBookmark(tab))],
       ['<Alt>Left', inFront(({ view }) => view.go_back())],
       ['<Alt>Right', inFront(({ view }) => view.go_forward())],
       ['<Control>r F5', inFront(({ view }) => view.reload())],

@@ -52,6 +52,15 @@ export class Downloads {
     held?.download.cancel();
   }
 
+  progress(id: number): { received: number; total: number | null } {
+    const download = this.held.get(id)?.download;
+    if (!download) throw new Error('the download has ended');
+    return {
+      received: download.get_received_data_length(),
+      total: download.get_response()?.get_content_length() || null,
+    };
+  }
+
   private hold(download: WebKit.Download, name: string): void {
     const loader = this.tabs.all.find(({ view }) => view === download.get_web_view());
     if (!loader || this.held.size >= MAX_HELD) {

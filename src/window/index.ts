@@ -18,7 +18,7 @@ const link = new Link(System.programArgs[0] ?? '', () => System.exit(0));
 const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
-const window = new BrowserWindow(tabs, zooms);
+const window = new BrowserWindow(tabs, zooms, (event) => link.send(event));
 const downloads = new Downloads(context, tabs, window.notices, link);
 
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
@@ -66,6 +66,9 @@ await link.serve({
   print: (view, path) => printToFile(tabs.withId(view).view, path),
   saveDownload: (download, path) => downloads.save(download, path),
   cancelDownload: (download) => downloads.cancel(download),
+  downloadProgress: (download) => downloads.progress(download),
+  showBookmarks: (entries) => window.bookmarksBar.show(entries),
+  suggest: (text, entries) => window.toolbar.suggest(text, entries),
   cookies: () => readCookies(context),
   setCookies: (cookies) => writeCookies(context, cookies),
   forgetSite: (site) => forgetSite(context, site),

@@ -1,7 +1,8 @@
 import type { Attendance, ViewEvent, ViewId } from '../common/window-messages.ts';
-import { Gdk, type GdkPixbuf, Gtk, type WebKit } from './gi.ts';
+import { Gdk, GdkPixbuf, GLib, Gtk, type WebKit } from './gi.ts';
 import { finished, hostIn, Timer } from './support.ts';
 
+const ICON_SIDE = 32;
 const AWAKE_MS = 60_000;
 /** Long enough for a person to notice a quick action. */
 const SIGN_LINGERS_MS = 1500;
@@ -127,13 +128,16 @@ export class Tab {
 
   /** From the database, since gjs aborts on the null that the view's own getter can give. */
   private async loadFavicon(): Promise<void> {
+    const { url } = this;
     const database = this.view.get_context().get_favicon_database();
     const surface = await finished(
-      (done) => database.get_favicon(this.url, null, done),
+      (done) => database.get_favicon(url, null, done),
       (result) => database.get_favicon_finish(result),
     ).catch(() => undefined);
     this.favicon =
       (surface && Gdk.pixbuf_get_from_surface(surface, 0, 0, surface.getWidth(), surface.getHeight())) ?? undefined;
+    const small = this.favicon?.scale_simple(ICON_SIDE, ICON_SIDE, GdkPixbuf.InterpType.BILINEAR);
+    if (small) this.report({ type: 'favicon', url, png: GLib.base64_encode(small.save_to_bufferv('png', [], [])[1]) });
     this.onChange();
   }
 }

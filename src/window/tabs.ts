@@ -7,6 +7,7 @@ import { introduce, pageScripts } from './page-scripts.ts';
 import { checkJar } from './profile.ts';
 import { followRequests } from './requests.ts';
 import { Tab } from './tab.ts';
+import { reportVisits } from './visits.ts';
 import type { Zooms } from './zooms.ts';
 
 const MAX_TABS = 100;
@@ -111,6 +112,7 @@ export class Tabs {
       },
       openBehind: (url) => this.openForOwner(url, { inFront: false }),
     });
+    reportVisits(tab);
     followRequests(tab);
     showDialogs(tab);
     view.connect('close', () => this.close(tab));

@@ -1,37 +1,48 @@
+import type { Suggestion } from '../common/library.ts';
 import { clip, printable } from '../common/text.ts';
 import { Gdk, Gtk } from './gi.ts';
+import { Suggestions } from './suggestions.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 import { box, button, iconButton, styled } from './widgets.ts';
 
+const MAX_TYPED_CHARS = 500;
+
 /** Back, forward, reload, the address bar, and the sign that an agent is at work. */
 export class Toolbar {
   readonly widget: Gtk.Box;
+  readonly suggestions = new Suggestions((url) => this.go(url));
   private readonly back = iconButton('go-previous', 'Back (Alt+Left)', () => this.tabs.front?.view.go_back());
   private readonly forward = iconButton('go-next', 'Forward (Alt+Right)', () => this.tabs.front?.view.go_forward());
   private readonly reload = iconButton('view-refresh', 'Reload (Ctrl+R)', () => this.reloadOrStop());
   private readonly address = new Gtk.Entry({ hexpand: true, placeholder_text: 'Search or enter an address' });
   private readonly zoom: Gtk.Button;
   private readonly sign = styled(new Gtk.Label({ no_show_all: true }), 'agent-sign');
+  /** The text is being set, not typed. */
+  private isShowing = false;
   private shown: { tab: Tab; text: string } | undefined;
 
   constructor(
     private readonly tabs: Tabs,
     resetZoom: () => void,
+    onTyped: (text: string) => void,
   ) {
     this.zoom = button('', resetZoom);
     this.zoom.set({ no_show_all: true, relief: Gtk.ReliefStyle.NONE, tooltip_text: 'Back to 100% (Ctrl+0)' });
     const parts = [this.back, this.forward, this.reload, this.address, this.zoom, this.sign];
     this.widget = styled(box('row', parts, 4), 'toolbar-row');
-    this.address.connect('activate', () => {
-      const { text } = this.address;
-      if (text.trim()) this.tabs.front?.report({ type: 'address-entered', text });
-      this.leaveAddress();
+    this.address.connect('activate', () => this.go(this.suggestions.chosen ?? this.address.text));
+    this.address.connect('changed', () => {
+      this.suggestions.choose(-1);
+      if (this.address.is_focus && !this.isShowing) onTyped(this.address.text.slice(0, MAX_TYPED_CHARS));
     });
+    this.address.connect('notify::is-focus', () => this.suggestions.show([]));
     this.address.connect('key-press-event', (_, event) => {
-      const isEscape = (event as unknown as Gdk.Event).get_keyval()[1] === Gdk.KEY_Escape;
-      if (isEscape) this.leaveAddress();
-      return isEscape;
+      const key = (event as unknown as Gdk.Event).get_keyval()[1];
+      if (key === Gdk.KEY_Escape) this.leaveAddress();
+      else if (key === Gdk.KEY_Down || key === Gdk.KEY_Up) this.suggestions.step(key === Gdk.KEY_Down ? 1 : -1);
+      else return Gdk.EVENT_PROPAGATE;
+      return Gdk.EVENT_STOP;
     });
     // The first click selects the whole address, as in other browsers.
     this.address.connect('button-press-event', () => {
@@ -39,6 +50,16 @@ export class Toolbar {
       if (isFirst) this.focusAddress();
       return isFirst;
     });
+  }
+
+  go(text: string): void {
+    if (text.trim()) this.tabs.front?.report({ type: 'address-entered', text });
+    this.leaveAddress();
+  }
+
+  /** Dropped if the owner has typed on, or left, meanwhile. */
+  suggest(text: string, entries: Suggestion[]): void {
+    if (this.address.is_focus && this.address.text.slice(0, MAX_TYPED_CHARS) === text) this.suggestions.show(entries);
   }
 
   focusAddress(): void {
@@ -73,11 +94,14 @@ export class Toolbar {
     const text = tab.url === 'about:blank' ? '' : clip(tab.url.replace(/^(https?:\/\/)[^/]*@/, '$1'), 4000);
     const isBeingEdited = this.address.is_focus && this.shown?.tab === tab && this.address.text !== this.shown.text;
     if (isBeingEdited) return;
+    this.isShowing = true;
     if (this.address.text !== text) this.address.text = text;
+    this.isShowing = false;
     this.shown = { tab, text };
   }
 
   private leaveAddress(): void {
+    this.suggestions.show([]);
     this.tabs.front?.view.grab_focus();
     this.update();
   }

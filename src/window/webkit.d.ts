@@ -172,6 +172,7 @@ declare module 'gi://WebKit2?version=4.1' {
     class URIResponse extends GObject.Object {
       get_uri(): string;
       get_status_code(): number;
+      get_content_length(): number;
       get_mime_type(): string | null;
       get_http_headers(): Soup.MessageHeaders | null;
     }
@@ -206,6 +207,7 @@ declare module 'gi://WebKit2?version=4.1' {
     class Download extends GObject.Object {
       get_web_view(): WebView | null;
       get_response(): URIResponse | null;
+      get_received_data_length(): number;
       set_destination(destination: string): void;
       cancel(): void;
     }

@@ -16,6 +16,10 @@ const STYLE = `
 .toolbar-row { background: @theme_bg_color; padding: 4px 6px; border-bottom: 2px solid alpha(@borders, 0.6); }
 .toolbar-row.attended { border-bottom-color: @agent; }
 .toolbar-row entry { border-radius: 17px; padding: 0 12px; }
+.bookmarks-bar { background: @theme_bg_color; box-shadow: inset 0 -1px alpha(@borders, 0.6); }
+.bookmarks-bar button { padding: 1px 8px; min-height: 20px; }
+.suggestions { border: 1px solid @borders; border-top: 0; }
+.suggestions row { padding: 6px 12px; }
 .agent-sign { background: @agent; color: white; border-radius: 14px; padding: 0 12px; margin: 3px; font-weight: bold; }
 .backdrop { background: shade(@theme_bg_color, 0.85); }
 .veil { background: alpha(black, 0.25); }

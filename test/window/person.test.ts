@@ -10,7 +10,7 @@ const activeTab = async () => (await browser.agent.json('list_tabs')).find(({ ac
 /** Fills the top of the page, so that a click at `IN_PAGE` hits it. */
 const WIDE = 'style="display:block;width:600px;height:200px"';
 const IN_PAGE = [50, 190] as const;
-const SAVE_BUTTON = [1220, 838] as const;
+const SAVE_BUTTON = [1220, 868] as const;
 
 async function visit(title: string, html = ''): Promise<string> {
   await person().press('ctrl+l');

@@ -35,6 +35,7 @@ function heldAt(path: string): HeldDownload {
       if (!hasEnded || !existsSync(path)) throw brokeOff();
       return path;
     },
+    progress: async () => ({ received: statSync(path + PARTIAL, { throwIfNoEntry: false })?.size ?? 0, total: null }),
     async discard() {
       for (const each of [path, path + PARTIAL]) rmSync(each, { force: true });
     },

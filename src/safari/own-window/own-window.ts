@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ToolError } from '../../common/errors.ts';
-import type { ShownDialog, ViewEvent, ViewId, WindowEvent } from '../../common/window-messages.ts';
+import type { LibraryEvent, ShownDialog, ViewEvent, ViewId, WindowEvent } from '../../common/window-messages.ts';
 import type { Abilities, TabListener, TabStrip } from '../abilities.ts';
 import type { HeldDownload } from '../held-downloads.ts';
 import type { Session } from '../session.ts';
@@ -19,6 +19,7 @@ const WAKE_AGAIN_MS = 10_000;
 export class OwnWindow {
   private readonly map: ViewMap;
   private listener: TabListener | undefined;
+  private onLibraryEvent: (event: LibraryEvent) => void = () => {};
   private readonly cookieListeners: (() => void)[] = [];
   private readonly keptBack = new Map<ViewId, ViewEvent[]>();
   private readonly dialogs = new Map<string, ShownDialog>();
@@ -40,6 +41,13 @@ export class OwnWindow {
       earlyScript: true,
       networkEvents: true,
       tabStrip: this.tabStrip(session),
+      libraryBars: {
+        listen: (listener) => {
+          this.onLibraryEvent = listener;
+        },
+        showBookmarks: (entries) => link.call('showBookmarks', entries),
+        suggest: (text, entries) => link.call('suggest', text, entries),
+      },
       dialogs: {
         shownIn: (handle) => this.dialogs.get(handle),
         answer: async (handle, accepts, text) =>
@@ -127,7 +135,8 @@ export class OwnWindow {
     if (event.type === 'cookies-changed') for (const listener of this.cookieListeners) listener();
     else if (event.type === 'download-dropped') this.downloads.delete(event.download);
     else if ('view' in event) this.takeInFromView(event.view, event);
-    else this.listener?.onDownloadWanted(String(event.download));
+    else if ('download' in event) this.listener?.onDownloadWanted(String(event.download));
+    else this.onLibraryEvent(event);
   }
 
   private takeInFromView(view: ViewId, event: ViewEvent): void {
@@ -165,6 +174,7 @@ export class OwnWindow {
       handle,
       hops,
       finish: () => this.link.call('saveDownload', download, path).then(() => path),
+      progress: () => this.link.call('downloadProgress', download),
       discard: async () => {
         await this.link.call('cancelDownload', download).catch(() => {});
         await rm(path, { force: true });

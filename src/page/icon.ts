@@ -1,0 +1,11 @@
+const MAX_ADDRESS_CHARS = 4000;
+
+/** The address of the icon that the page names, or an empty string. SVG is never decoded, so it doesn't count. */
+export function namedIcon(): string {
+  const links = document.head?.querySelectorAll<HTMLLinkElement>(
+    'link[href][rel~=icon i],link[href][rel=apple-touch-icon]',
+  );
+  const isUsable = ({ href, type }: HTMLLinkElement) =>
+    href.length <= MAX_ADDRESS_CHARS && !/svg/.test(type) && !/\.svg($|[?#])|^data:image\/svg/.test(href);
+  return [...(links ?? [])].find(isUsable)?.href ?? '';
+}

@@ -1,0 +1,73 @@
+/** Adds what a file holds and the library lacks. */
+import { SetupError } from '../../common/errors.ts';
+import { type ImportReport, TOP } from '../../common/library.ts';
+import { clip } from '../../common/text.ts';
+import * as rows from './bookmark-rows.ts';
+import type { Sql } from './database.ts';
+import type { BookmarkFile } from './formats/index.ts';
+
+const MAX_EXAMPLES = 20;
+
+export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
+  const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
+  const before = rows.treeOf(sql, TOP);
+  const bar = barIn(before);
+  const barInFile = items.find(({ isBar, url }) => isBar && url === null);
+  let room = rows.MAX_BOOKMARKS - rows.countAll(sql);
+  let firstId: number | undefined;
+
+  const add = (parent: number, item: rows.Item) => {
+    if (--room < 0) {
+      throw new SetupError(`The library holds at most ${rows.MAX_BOOKMARKS} bookmarks; import a smaller file.`);
+    }
+    const id = rows.append(sql, parent, { ...item, isBar: item === barInFile });
+    firstId ??= id;
+    report[item.url === null ? 'foldersAdded' : 'added']++;
+    return id;
+  };
+  const mergeInto = (parent: number, stored: rows.StoredItem[], given: rows.Item[], depth: number) => {
+    const take = matcher(barInFile ? stored.filter((item) => item !== bar) : stored);
+    for (const item of given) {
+      if (item.url === null) {
+        if (depth >= rows.MAX_DEPTH) throw tooDeep();
+        const known = item === barInFile ? bar : take(item);
+        mergeInto(known?.id ?? add(parent, item), known?.children ?? [], item.children, depth + 1);
+        continue;
+      }
+      const url = rows.normalUrl(item.url);
+      if (url === undefined || url.startsWith('place:')) {
+        const example = { title: clip(rows.titleOf(item) || item.url, 100), reason: reasonFor(item.url) };
+        if (report.skipped++ < MAX_EXAMPLES) report.examples.push(example);
+      } else if (take({ ...item, url })) report.alreadyThere++;
+      else add(parent, { ...item, url });
+    }
+  };
+  mergeInto(TOP, before, items, 0);
+  if (firstId !== undefined) rows.indexFrom(sql, firstId);
+  return report;
+}
+
+export function tooDeep(): SetupError {
+  return new SetupError(`Its folders nest more than ${rows.MAX_DEPTH} deep; flatten them and export it again.`);
+}
+
+/** Each stored entry answers for one in the file, so a file's own duplicates arrive once and only once. */
+function matcher(stored: rows.StoredItem[]): (item: rows.Item) => rows.StoredItem | undefined {
+  const keyOf = (item: rows.Item) => item.url ?? `/${rows.titleOf(item)}`;
+  const unmatched = new Map<string, rows.StoredItem[]>();
+  for (const item of stored.toReversed()) {
+    const alike = unmatched.get(keyOf(item)) ?? [];
+    alike.push(item);
+    unmatched.set(keyOf(item), alike);
+  }
+  return (item) => unmatched.get(keyOf(item))?.pop();
+}
+
+function barIn(items: rows.StoredItem[]): rows.StoredItem | undefined {
+  return items.find(({ isBar }) => isBar) ?? items.map(({ children }) => barIn(children)).find(Boolean);
+}
+
+function reasonFor(url: string): string {
+  if (url.startsWith('place:')) return 'a saved search that only Firefox can run';
+  return url.trim() ? `its address is not valid (${clip(url, 60)})` : 'it has no address';
+}

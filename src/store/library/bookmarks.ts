@@ -1,0 +1,194 @@
+import { ToolError } from '../../common/errors.ts';
+import { type Bookmark, type FolderPath, type ImportReport, type Range, TOP } from '../../common/library.ts';
+import { clip, quote } from '../../common/text.ts';
+import { merge } from './bookmark-merge.ts';
+import * as rows from './bookmark-rows.ts';
+import type { Database, Sql } from './database.ts';
+import type { BookmarkFile } from './formats/index.ts';
+import { cleanTitle, containing, fold, wordsOf } from './words.ts';
+
+const { SELECT } = rows;
+const WITH_INSIDE = `WITH RECURSIVE inside (id, depth) AS
+  (SELECT id, url IS NULL FROM bookmarks WHERE id = ?
+   UNION ALL SELECT bookmarks.id, depth + (url IS NULL) FROM bookmarks JOIN inside ON parent = inside.id)`;
+
+type Fields = Pick<Bookmark, 'title' | 'url'>;
+
+export class Bookmarks {
+  private changes = 0;
+
+  constructor(private readonly database: Database) {}
+
+  /** Differs once this process has changed a bookmark, or another has written anything. */
+  get revision(): string {
+    return this.database.exists ? `${this.changes} ${this.database.read((sql) => sql.pragma('data_version'))}` : '';
+  }
+
+  tree(root = TOP): rows.StoredItem[] {
+    return this.database.read((sql) => rows.treeOf(sql, root));
+  }
+
+  /** A folder's entries or, with a query, the matches in all folders. */
+  list({ folder, query, ...range }: Range & { folder: number | 'bar'; query: string }) {
+    return this.database.read((sql) => {
+      const id = folder === 'bar' ? rows.barOf(sql)?.id : folder;
+      if (id === undefined) return { rows: [], hasMore: false, trail: [] };
+      const [condition, values] = query.trim() ? containing(query) : ['parent = ?', [id]];
+      const slice = sql.slice<Bookmark>(`${SELECT} WHERE ${condition} ORDER BY parent, position`, range, ...values);
+      return { ...slice, trail: trailTo(sql, id) };
+    });
+  }
+
+  folders(): FolderPath[] {
+    return this.database.read(folderPaths);
+  }
+
+  /** By its id, its path, or a name that only one folder has. */
+  folderNamed(name: string): FolderPath {
+    const found = findFolder(this.folders(), name);
+    if (found) return found;
+    throw new ToolError(
+      'not_found',
+      `There is no bookmark folder ${quote(clip(name, 100))}. List the bookmarks to see them.`,
+    );
+  }
+
+  find(url: string): Bookmark | undefined {
+    return this.database.read((sql) => sql.first(`${SELECT} WHERE url = ? LIMIT 1`, rows.normalUrl(url) ?? ''));
+  }
+
+  add(parent: number | 'bar', fields: Fields): Bookmark {
+    return this.change((sql) => {
+      const bar = () => rows.barOf(sql) ?? insert(sql, TOP, { title: rows.BAR_NAME, url: null }, true);
+      return insert(sql, parent === 'bar' ? bar().id : parent, fields);
+    });
+  }
+
+  /** Makes the folders of the path that are missing. A bookmark that is there already is given back. */
+  file(path: string, fields: Fields & { url: string }): Bookmark {
+    return this.change((sql) => {
+      const parent = findFolder(folderPaths(sql), path)?.id ?? makePath(sql, path);
+      const known = sql.first<Bookmark>(`${SELECT} WHERE url = ? AND parent = ?`, checked(fields).url, parent);
+      return known ?? insert(sql, parent, fields);
+    });
+  }
+
+  edit({ id, parent, ...given }: Fields & { id: number; parent: number }): Bookmark {
+    return this.change((sql) => {
+      const before = rowOf(sql, id);
+      const { title, url } = checked({ ...given, url: before.url === null ? null : (given.url ?? before.url) });
+      sql.run('UPDATE bookmarks SET title = ?, url = ?, words = ? WHERE id = ?', title, url, wordsOf(title, url), id);
+      if (parent === before.parent) return rowOf(sql, id);
+      const trail = trailTo(sql, parent);
+      if (trail.some((folder) => folder.id === id)) throw invalid('A folder cannot go inside itself. Choose another.');
+      const inside = sql.first<{ depth: number }>(`${WITH_INSIDE} SELECT max(depth) AS depth FROM inside`, id);
+      refuseDepth(trail.length + (inside?.depth ?? 0));
+      sql.run(
+        `UPDATE bookmarks SET parent = ?1,
+         position = (SELECT coalesce(max(position), 0) + 1 FROM bookmarks WHERE parent = ?1) WHERE id = ?2`,
+        ...[parent, id],
+      );
+      return rowOf(sql, id);
+    });
+  }
+
+  shift(id: number, step: 1 | -1): void {
+    this.change((sql) => {
+      const [side, order] = step > 0 ? ['>=', 'ASC'] : ['<=', 'DESC'];
+      const [own, next] = sql.all<{ id: number; position: number }>(
+        `SELECT id, position FROM bookmarks WHERE parent = ?
+         AND position ${side} (SELECT position FROM bookmarks WHERE id = ?) ORDER BY position ${order} LIMIT 2`,
+        ...[rowOf(sql, id).parent, id],
+      );
+      if (!own || !next) return;
+      sql.run('UPDATE bookmarks SET position = ? WHERE id = ?', next.position, own.id);
+      sql.run('UPDATE bookmarks SET position = ? WHERE id = ?', own.position, next.id);
+    });
+  }
+
+  remove(id: number): void {
+    this.change((sql) => sql.run(`${WITH_INSIDE} DELETE FROM bookmarks WHERE id IN (SELECT id FROM inside)`, id));
+  }
+
+  import(file: BookmarkFile): ImportReport {
+    return this.change((sql) => merge(sql, file));
+  }
+
+  private change<Result>(task: (sql: Sql) => Result): Result {
+    this.changes++;
+    return this.database.write(task);
+  }
+}
+
+function invalid(message: string): ToolError {
+  return new ToolError('invalid_argument', message);
+}
+
+function refuseDepth(depth: number): void {
+  if (depth > rows.MAX_DEPTH) throw invalid(`Folders nest at most ${rows.MAX_DEPTH} deep. Choose one higher up.`);
+}
+
+function checked(fields: Fields): Fields {
+  const url = fields.url === null ? null : rows.normalUrl(fields.url);
+  if (url === undefined) throw invalid('That address is not valid, or too long. Give one such as https://example.com.');
+  return { title: rows.titleOf(fields), url };
+}
+
+function rowOf(sql: Sql, id: number): Bookmark {
+  const row = sql.first<Bookmark>(`${SELECT} WHERE id = ?`, id);
+  if (!row) throw new ToolError('not_found', 'That bookmark or folder has been deleted. Choose another.');
+  return row;
+}
+
+function trailTo(sql: Sql, id: number): Bookmark[] {
+  if (id === TOP) return [];
+  const folder = rowOf(sql, id);
+  if (folder.url !== null) throw invalid('That is a bookmark, not a folder. Choose a folder.');
+  return [...trailTo(sql, folder.parent), folder];
+}
+
+function insert(sql: Sql, parent: number, fields: Fields, isBar = false): Bookmark {
+  refuseDepth(trailTo(sql, parent).length + Number(fields.url === null));
+  if (rows.countAll(sql) >= rows.MAX_BOOKMARKS)
+    throw invalid(`The library holds ${rows.MAX_BOOKMARKS} bookmarks, which is the most. Delete some first.`);
+  const id = rows.append(sql, parent, { ...checked(fields), addedAt: Date.now(), isBar });
+  rows.indexFrom(sql, id);
+  return rowOf(sql, id);
+}
+
+function folderPaths(sql: Sql): FolderPath[] {
+  return sql.all(
+    `WITH RECURSIVE paths (id, path) AS (SELECT id, title FROM bookmarks WHERE parent = ? AND url IS NULL
+     UNION ALL SELECT bookmarks.id, path || '/' || title FROM paths CROSS JOIN bookmarks
+     INDEXED BY bookmarks_in_order ON parent = paths.id WHERE url IS NULL)
+     SELECT id, path FROM paths ORDER BY path COLLATE NOCASE`,
+    TOP,
+  );
+}
+
+function findFolder(folders: FolderPath[], name: string): FolderPath | undefined {
+  const wanted = fold(cleanTitle(name));
+  const path = wanted.replace(/^\/|\/$/g, '');
+  if (!path) return { id: TOP, path: '' };
+  const tests: ((folder: FolderPath) => boolean)[] = [
+    ({ id }) => `b${id}` === wanted,
+    (folder) => folder.path === name,
+    (folder) => fold(folder.path) === path,
+    (folder) => fold(folder.path).endsWith(`/${path}`),
+  ];
+  const found = tests.map((test) => folders.filter(test)).find((matches) => matches.length > 0) ?? [];
+  if (found.length <= 1) return found[0];
+  const choices = found.slice(0, 10).map(({ id, path }) => `b${id} ${quote(clip(path, 100))}`);
+  throw new ToolError('ambiguous', `Several folders match: ${choices.join(', ')}. Give the id of one.`);
+}
+
+function makePath(sql: Sql, path: string): number {
+  if (/^b\d+$/.test(path)) throw new ToolError('not_found', `No folder has the id ${clip(path, 20)}. Give a path.`);
+  const step = (parent: number, title: string) => {
+    const folders = sql.all<Bookmark>(`${SELECT} WHERE parent = ? AND +url IS NULL`, parent);
+    const isBar = parent === TOP && fold(title) === fold(rows.BAR_NAME);
+    const found = folders.find((folder) => fold(folder.title) === fold(title)) ?? (isBar ? rows.barOf(sql) : undefined);
+    return (found ?? insert(sql, parent, { title, url: null }, isBar)).id;
+  };
+  return path.split('/').map(cleanTitle).filter(Boolean).reduce(step, TOP);
+}

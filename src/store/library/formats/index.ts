@@ -1,0 +1,32 @@
+/** Tells bookmark files apart by what is in them. */
+import { SetupError } from '../../../common/errors.ts';
+import { decodeText } from '../../files.ts';
+import type { Item } from '../bookmark-rows.ts';
+import { readChrome } from './chrome.ts';
+import { readNetscape } from './netscape.ts';
+import { readSafari } from './safari.ts';
+import { UNKNOWN_FORMAT } from './values.ts';
+
+export interface BookmarkFile {
+  format: string;
+  items: Item[];
+}
+
+export function parseBookmarkFile(bytes: Buffer): BookmarkFile {
+  if (bytes.toString('latin1', 0, 6) === 'bplist') return { format: 'Safari plist', items: readSafari(bytes) };
+  if (bytes.toString('latin1', 0, 2) === 'PK')
+    throw new SetupError('It is a ZIP archive; unpack it, and import the bookmarks file inside.');
+  const text = decodeText(bytes, declaredCharset(bytes)).trimStart();
+  if (!text) throw new SetupError('It is empty; export the bookmarks again.');
+  if (text.startsWith('{')) return { format: 'Chrome JSON', items: readChrome(text) };
+  const start = text.slice(0, 4096);
+  if (/<plist[\s>]/.test(start)) return { format: 'Safari plist', items: readSafari(text) };
+  if (!/NETSCAPE-Bookmark-file/i.test(start) && !/<dt[^<>]*>\s*<(a|h3)[\s>]/i.test(text))
+    throw new SetupError(UNKNOWN_FORMAT);
+  return { format: 'Netscape HTML', items: readNetscape(text) };
+}
+
+/** Old browsers exported in the system's code page. */
+function declaredCharset(bytes: Buffer): string | undefined {
+  return /<meta[^<>]*charset=["']?([\w-]+)/i.exec(bytes.toString('latin1', 0, 1024))?.[1];
+}

@@ -1,0 +1,129 @@
+import { isWebUrl, parseUrl } from '../../common/address.ts';
+import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../common/library.ts';
+import { maskUrls } from '../../common/redact.ts';
+import type { Database, Sql } from './database.ts';
+import { bare, cleanTitle, containing, fold, startingWith, wordsOf } from './words.ts';
+
+const MAX_PAGES = 200_000;
+const MAX_URL_CHARS = 4000;
+const VISITS_BETWEEN_PRUNINGS = 500;
+const MAX_SUGGESTIONS = 8;
+/** Only the newest matches are ranked, so that one letter costs no more than a whole word. */
+const CANDIDATES = 200;
+
+export class History {
+  private recorded = 0;
+
+  constructor(
+    private readonly database: Database,
+    readonly isKept: boolean,
+  ) {}
+
+  record(address: string, title: string): void {
+    const page = this.isKept && pageAt(address);
+    if (!page) return;
+    const at = Date.now();
+    const prunes = this.recorded++ % VISITS_BETWEEN_PRUNINGS === 0;
+    this.database.writeLater((sql) => {
+      sql.run(
+        `INSERT INTO history (url, origin, title, words, visited_at, visits) VALUES (?1, ?2, ?3, ?4, ?5, 1)
+         ON CONFLICT (url) DO UPDATE SET id = (SELECT max(id) + 1 FROM history), visited_at = ?5, visits = visits + 1,
+         title = iif(?3 = '', title, ?3), words = iif(?3 = '', words, ?4)`,
+        ...[page.url, page.origin, ...described(title, page.url), at],
+      );
+      if (prunes) removeWhere(sql, 'id <= (SELECT id FROM history ORDER BY id DESC LIMIT 1 OFFSET ?)', MAX_PAGES);
+    });
+  }
+
+  retitle(address: string, title: string): void {
+    const page = this.isKept && title && pageAt(address);
+    if (!page) return;
+    this.database.writeLater((sql) =>
+      sql.run('UPDATE history SET title = ?, words = ? WHERE url = ?', ...described(title, page.url), page.url),
+    );
+  }
+
+  /** Newest first. `admits` rules on whole origins, before anything is counted. */
+  search(query: string, range: Range, admits?: (origin: string) => boolean): Slice<Visit> {
+    const [condition, terms] = containing(query);
+    return this.database.read((sql) => {
+      const origins = admits ? sql.all<{ origin: string }>('SELECT DISTINCT origin FROM history') : [];
+      const hidden = origins.map(({ origin }) => origin).filter((origin) => !admits?.(origin));
+      return sql.slice(
+        `SELECT url, title, visited_at AS visitedAt, visits FROM history
+         WHERE ${condition} AND origin NOT IN (SELECT value FROM json_each(?)) ORDER BY id DESC`,
+        ...([range, ...terms, JSON.stringify(hidden)] as const),
+      );
+    });
+  }
+
+  /** For an address bar: addresses that start with the text, then bookmarks and pages that are often visited. */
+  complete(text: string): Suggestion[] {
+    const match = startingWith(text);
+    if (!match) return [];
+    const newest = (index: string) =>
+      `id IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ?1 ORDER BY rowid DESC LIMIT ?2)`;
+    const candidates = this.database.read((sql) =>
+      sql.all<{ url: string; title: string; visits: number; saved: number }>(
+        `SELECT url, title, visits, max(saved) AS saved FROM (
+           SELECT url, title, visits, 0 AS saved, id AS recency FROM history WHERE ${newest('history_words')}
+           UNION ALL SELECT url, title, coalesce((SELECT visits FROM history WHERE url = bookmarks.url), 0), 1, 0
+           FROM bookmarks WHERE ${newest('bookmark_words')} AND +url IS NOT NULL
+         ) GROUP BY url ORDER BY recency DESC`,
+        ...[match, CANDIDATES],
+      ),
+    );
+    const typed = fold(bare(text));
+    const score = ({ url, visits, saved }: (typeof candidates)[number]) =>
+      (bare(url).toLowerCase().startsWith(typed) ? 10 : 0) + saved * 2 + Math.log2(visits + 1);
+    return candidates
+      .filter(({ url }) => canOpen(url))
+      .sort((a, b) => score(b) - score(a))
+      .slice(0, MAX_SUGGESTIONS)
+      .map(({ url, title, saved }) => ({ url, title, isBookmark: saved === 1 }));
+  }
+
+  remove(url: string): void {
+    this.erase((sql) => removeWhere(sql, 'url = ?', url));
+  }
+
+  clear(since: number): void {
+    this.erase((sql) => {
+      // Building the index anew is far quicker than taking many pages out of it.
+      sql.run('DELETE FROM history WHERE visited_at >= ?', since);
+      sql.run("INSERT INTO history_words (history_words) VALUES ('rebuild')");
+    });
+  }
+
+  /** An icon would tell of a visit too, and so would the write-ahead log. */
+  private erase(task: (sql: Sql) => void): void {
+    this.database.write((sql) => {
+      task(sql);
+      sql.run(
+        `DELETE FROM favicons WHERE NOT EXISTS (SELECT 1 FROM history WHERE origin = favicons.origin)
+         AND NOT EXISTS (SELECT 1 FROM bookmarks WHERE url >= favicons.origin || '/' AND url < favicons.origin || '0')`,
+      );
+    });
+    this.database.read((sql) => sql.all('PRAGMA wal_checkpoint(TRUNCATE)'));
+  }
+}
+
+function removeWhere(sql: Sql, condition: string, value: string | number): void {
+  sql.run(
+    `INSERT INTO history_words (history_words, rowid, words) SELECT 'delete', id, words FROM history WHERE ${condition}`,
+    value,
+  );
+  sql.run(`DELETE FROM history WHERE ${condition}`, value);
+}
+
+function pageAt(address: string): { url: string; origin: string } | undefined {
+  const url = address.length <= MAX_URL_CHARS ? parseUrl(address) : undefined;
+  if (!url || !isWebUrl(url)) return undefined;
+  return { url: maskUrls(Object.assign(url, { username: '', password: '' }).href), origin: url.origin };
+}
+
+/** Some pages take their address for a title. */
+function described(given: string, url: string): [title: string, words: string] {
+  const title = maskUrls(cleanTitle(given));
+  return [title, wordsOf(title, url)];
+}

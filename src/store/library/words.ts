@@ -1,0 +1,45 @@
+/** How titles and addresses are stored, and how what is typed is matched against them. */
+import { unescape as decodePercent } from 'node:querystring';
+import { clip, collapse } from '../../common/text.ts';
+
+const MAX_TITLE_CHARS = 1000;
+const MAX_INDEXED_CHARS = 300;
+const MAX_TERMS = 8;
+
+export function cleanTitle(title: string): string {
+  return clip(collapse(title.replace(/\p{Cc}/gu, ' ')), MAX_TITLE_CHARS);
+}
+
+/** Without case and accents. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/\p{Cc}/gu, ' ')
+    .toLowerCase();
+}
+
+/** Nearly every address starts so, and nobody means that part. */
+export function bare(address: string): string {
+  return address.trim().replace(/^(https?:\/\/)?(www\.)?/i, '');
+}
+
+export function wordsOf(title: string, url: string | null): string {
+  return fold(`${title} ${decodePercent(bare(url ?? '').slice(0, MAX_INDEXED_CHARS))}`);
+}
+
+/** A condition that holds where each term is anywhere in a row's words, and the values for it. */
+export function containing(query: string): [condition: string, terms: string[]] {
+  const terms = query.split(/\s+/).map((term) => fold(decodePercent(bare(term))));
+  const used = terms.filter(Boolean).slice(0, MAX_TERMS);
+  return [['1', ...used.map(() => 'instr(words, ?)')].join(' AND '), used];
+}
+
+/** A full-text query for words that start with those typed. It holds only letters and digits, so no operator. */
+export function startingWith(text: string): string {
+  const terms = new Set(fold(decodePercent(bare(text))).match(/[\p{L}\p{N}]+/gu));
+  return [...terms]
+    .slice(0, MAX_TERMS)
+    .map((term) => `"${term}"*`)
+    .join(' ');
+}
