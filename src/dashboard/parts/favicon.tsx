@@ -1,3 +1,4 @@
+import './library.css';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { MAX_ICONS_PER_REQUEST } from '../../common/library.ts';

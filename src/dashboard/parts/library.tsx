@@ -1,6 +1,4 @@
 /** The library's parts that other views use. */
-import './library.css';
-
 export { AddressField } from './address-field.tsx';
 export { BookmarkButton, BookmarksBar } from './bookmarks-bar.tsx';
 export { Favicon } from './favicon.tsx';

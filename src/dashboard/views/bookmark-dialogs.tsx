@@ -1,0 +1,65 @@
+import { useState } from 'preact/hooks';
+import { type Bookmark, TOP } from '../../common/library.ts';
+import { clip, plural } from '../../common/text.ts';
+import { bookmarks } from '../library-api.ts';
+import { FormDialog } from '../parts/form-dialog.tsx';
+import { useLoad } from '../use-load.ts';
+
+/** One without an id is new. */
+export type Draft = Pick<Bookmark, 'parent' | 'title' | 'url'> & { id?: number };
+
+export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }) {
+  const { data: folders } = useLoad(() => bookmarks.folders({}), []);
+  const [parent, setParent] = useState(draft.parent);
+  const { id } = draft;
+  const save = (form: FormData) => {
+    const fields = {
+      parent,
+      title: String(form.get('title')),
+      url: draft.url === null ? null : String(form.get('url')),
+    };
+    return id === undefined ? bookmarks.add(fields) : bookmarks.edit({ id, ...fields });
+  };
+  const title = `${id === undefined ? 'New' : 'Edit'} ${draft.url === null ? 'folder' : 'bookmark'}`;
+  return (
+    <FormDialog title={title} action="Save" onSubmit={save} onClose={onClose}>
+      <label>
+        Name
+        <input name="title" defaultValue={draft.title} required={draft.url === null} autocomplete="off" />
+      </label>
+      {draft.url !== null && (
+        <label>
+          Address
+          <input name="url" defaultValue={draft.url} required autocomplete="off" spellcheck={false} />
+        </label>
+      )}
+      <label>
+        Folder
+        <select name="parent" value={parent} onChange={(event) => setParent(Number(event.currentTarget.value))}>
+          <option value={TOP}>All bookmarks</option>
+          {folders
+            ?.filter((folder) => folder.id !== id)
+            .map((folder) => (
+              <option key={folder.id} value={folder.id}>
+                {clip(folder.path, 200)}
+              </option>
+            ))}
+        </select>
+      </label>
+    </FormDialog>
+  );
+}
+
+export function DeleteDialog({ entry, onClose }: { entry: Bookmark; onClose(): void }) {
+  const name = clip(entry.title || (entry.url ?? ''), 60);
+  return (
+    <FormDialog
+      title={`Delete “${name}”?`}
+      action="Delete"
+      onSubmit={() => bookmarks.remove({ id: entry.id })}
+      onClose={onClose}
+    >
+      <p>{entry.size > 0 && `All that is in it goes too: ${plural(entry.size, 'item')}. `}This cannot be undone.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,93 @@
+import './library.css';
+import type { Download } from '../../common/library.ts';
+import { downloads } from '../library-api.ts';
+import { Icon, IconButton } from '../parts/icons.tsx';
+import { Empty, Time, View } from '../parts/layout.tsx';
+import { Pager, usePaging } from '../parts/paging.tsx';
+import { attempt, toast } from '../parts/toasts.tsx';
+import { useLoad } from '../use-load.ts';
+
+const POLL_MS = 600;
+const UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+
+function sizeOf(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), UNITS.length - 1);
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${UNITS[power]}`;
+}
+
+function statusOf({ state, received, total, detail }: Download): string {
+  if (state === 'running') return total ? `${sizeOf(received)} of ${sizeOf(total)}` : `${sizeOf(received)} so far`;
+  return { done: `${sizeOf(received)}, saved as ${detail}`, failed: `Failed: ${detail}`, cancelled: 'Cancelled' }[
+    state
+  ];
+}
+
+function Row({ download, onChange }: { download: Download; onChange(): void }) {
+  const { id, name, url, state, received, total, detail } = download;
+  const copyPath = () => attempt(navigator.clipboard.writeText(detail).then(() => toast('Path copied')));
+  return (
+    <li class="download row">
+      <Icon name={state === 'running' ? 'download' : 'page'} />
+      <div class="grow">
+        <p class="row">
+          <strong class="one-line">{name}</strong>
+          <span class="one-line muted grow">{url}</span>
+        </p>
+        {state === 'running' && <progress aria-label={name} {...(total && { value: received / total })} />}
+        <p class={state === 'failed' ? 'bad' : 'muted'}>{statusOf(download)}</p>
+      </div>
+      <Time at={download.startedAt} />
+      <span class="tools">
+        {state === 'done' && <IconButton icon="copy" label={`Copy the path of ${name}`} onClick={copyPath} />}
+        {state === 'running' ? (
+          <button
+            type="button"
+            aria-label={`Cancel ${name}`}
+            onClick={() => attempt(downloads.cancel({ id })).then(onChange)}
+          >
+            Cancel
+          </button>
+        ) : (
+          <IconButton
+            icon="close"
+            label={`Take ${name} off the list`}
+            onClick={() => attempt(downloads.forget({ id })).then(onChange)}
+          />
+        )}
+      </span>
+    </li>
+  );
+}
+
+export function Downloads() {
+  const [range, turn] = usePaging('');
+  const { data, error, reload } = useLoad(() => downloads.list(range), [range.offset], POLL_MS);
+  const actions = (
+    <button
+      type="button"
+      title="The files stay where they are"
+      disabled={!data?.rows.some(({ state }) => state !== 'running')}
+      onClick={() => attempt(downloads.forget({})).then(reload)}
+    >
+      Clear the list
+    </button>
+  );
+  return (
+    <View title="Downloads" actions={actions} error={error}>
+      {data && data.rows.length > 0 && (
+        <ul class="list library">
+          {data.rows.map((download) => (
+            <Row key={download.id} download={download} onChange={reload} />
+          ))}
+        </ul>
+      )}
+      {data?.rows.length === 0 && range.offset === 0 && (
+        <Empty icon="download" title="No downloads yet">
+          Files that you or your agents download are listed here. An agent's may first wait in{' '}
+          <a href="#approvals">Approvals</a>.
+        </Empty>
+      )}
+      <Pager range={range} slice={data} onTurn={turn} />
+    </View>
+  );
+}

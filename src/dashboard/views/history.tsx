@@ -1,0 +1,81 @@
+import './library.css';
+import { useState } from 'preact/hooks';
+import { visits } from '../library-api.ts';
+import { FormDialog } from '../parts/form-dialog.tsx';
+import { IconButton } from '../parts/icons.tsx';
+import { Empty, SearchField, Time, View } from '../parts/layout.tsx';
+import { PageLink } from '../parts/page-link.tsx';
+import { Pager, usePaging } from '../parts/paging.tsx';
+import { attempt } from '../parts/toasts.tsx';
+import { useLoad } from '../use-load.ts';
+
+const POLL_MS = 2000;
+const HOUR_MS = 3_600_000;
+const SPANS = { 'The last hour': 1, 'The last 24 hours': 24, 'The last 7 days': 168, 'All time': Infinity };
+
+export function History() {
+  const [query, setQuery] = useState('');
+  const [isClearing, setClearing] = useState(false);
+  const [range, turn] = usePaging(query);
+  const { data, error, reload } = useLoad(() => visits.list({ query, ...range }), [query, range.offset], POLL_MS);
+  const clear = (form: FormData) =>
+    visits.clear({ since: Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0) }).then(reload);
+  const actions = (
+    <>
+      <SearchField label="Search history" value={query} onInput={setQuery} />
+      <button type="button" class="danger" onClick={() => setClearing(true)}>
+        Clear history…
+      </button>
+    </>
+  );
+  return (
+    <View title="History" actions={actions} error={error}>
+      {data?.isKept === false && (
+        <p class="banner">
+          The daemon runs with <code>--ephemeral</code>, so visits are not being recorded.
+        </p>
+      )}
+      {data && data.rows.length > 0 && (
+        <ul class="list library">
+          {data.rows.map(({ url, title, visitedAt, visits: count }) => (
+            <li key={url} class="row">
+              <PageLink url={url} title={title} />
+              {count > 1 && <span class="badge">{count} visits</span>}
+              <Time at={visitedAt} />
+              <span class="tools">
+                <IconButton
+                  icon="delete"
+                  label={`Delete ${title || url}`}
+                  onClick={() => attempt(visits.remove({ url })).then(reload)}
+                />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {data?.rows.length === 0 && range.offset === 0 && (
+        <Empty icon={query ? 'search' : 'history'} title={query ? 'No page matches' : 'No history yet'}>
+          {query
+            ? 'Every word must be in its title or its address.'
+            : 'Pages that you and your agents visit are listed here.'}
+        </Empty>
+      )}
+      <Pager range={range} slice={data} onTurn={turn} />
+      {isClearing && (
+        <FormDialog title="Clear history" action="Clear" onSubmit={clear} onClose={() => setClearing(false)}>
+          <label>
+            Pages visited in
+            <select name="hours">
+              {Object.entries(SPANS).map(([label, hours]) => (
+                <option key={label} value={hours}>
+                  {label}
+                </option>
+              ))}
+            </select>
+          </label>
+          <p class="muted">Bookmarks, logins and the action log stay. This cannot be undone.</p>
+        </FormDialog>
+      )}
+    </View>
+  );
+}
