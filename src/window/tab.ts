@@ -1,5 +1,5 @@
 import type { Attendance, ViewEvent, ViewId } from '../common/window-messages.ts';
-import { Gdk, GdkPixbuf, GLib, Gtk, type WebKit } from './gi.ts';
+import { Gdk, GdkPixbuf, type Gio, GLib, Gtk, type WebKit } from './gi.ts';
 import { finished, hostIn, Timer } from './support.ts';
 
 const ICON_SIDE = 32;
@@ -132,7 +132,8 @@ export class Tab {
     const database = this.view.get_context().get_favicon_database();
     const surface = await finished(
       (done) => database.get_favicon(url, null, done),
-      (result) => database.get_favicon_finish(result),
+      // It aborts on the null that comes with this one's error too.
+      (result) => ((result as Gio.Task).had_error() ? undefined : database.get_favicon_finish(result)),
     ).catch(() => undefined);
     this.favicon =
       (surface && Gdk.pixbuf_get_from_surface(surface, 0, 0, surface.getWidth(), surface.getHeight())) ?? undefined;
