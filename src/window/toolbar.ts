@@ -2,11 +2,13 @@ import type { Suggestion } from '../common/library.ts';
 import { clip, printable } from '../common/text.ts';
 import { Gdk, Gtk } from './gi.ts';
 import { Suggestions } from './suggestions.ts';
+import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 import { box, button, iconButton, styled } from './widgets.ts';
 
 const MAX_TYPED_CHARS = 500;
+const TYPING_PAUSE_MS = 30;
 
 /** Back, forward, reload, the address bar, and the sign that an agent is at work. */
 export class Toolbar {
@@ -32,9 +34,11 @@ export class Toolbar {
     const parts = [this.back, this.forward, this.reload, this.address, this.zoom, this.sign];
     this.widget = styled(box('row', parts, 4), 'toolbar-row');
     this.address.connect('activate', () => this.go(this.suggestions.chosen ?? this.address.text));
+    const pause = new Timer();
     this.address.connect('changed', () => {
       this.suggestions.choose(-1);
-      if (this.address.is_focus && !this.isShowing) onTyped(this.address.text.slice(0, MAX_TYPED_CHARS));
+      if (!this.address.is_focus || this.isShowing) return;
+      pause.set(TYPING_PAUSE_MS, () => onTyped(this.address.text.slice(0, MAX_TYPED_CHARS)));
     });
     this.address.connect('notify::is-focus', () => this.suggestions.show([]));
     this.address.connect('key-press-event', (_, event) => {

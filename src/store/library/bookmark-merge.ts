@@ -14,14 +14,13 @@ export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
   const bar = barIn(before);
   const barInFile = items.find(({ isBar, url }) => isBar && url === null);
   let room = rows.MAX_BOOKMARKS - rows.countAll(sql);
-  let firstId: number | undefined;
+  const additions = new rows.Additions(sql);
 
   const add = (parent: number, item: rows.Item) => {
     if (--room < 0) {
       throw new SetupError(`The library holds at most ${rows.MAX_BOOKMARKS} bookmarks; import a smaller file.`);
     }
-    const id = rows.append(sql, parent, { ...item, isBar: item === barInFile });
-    firstId ??= id;
+    const id = additions.add(parent, { ...item, isBar: item === barInFile });
     report[item.url === null ? 'foldersAdded' : 'added']++;
     return id;
   };
@@ -43,7 +42,7 @@ export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
     }
   };
   mergeInto(TOP, before, items, 0);
-  if (firstId !== undefined) rows.indexFrom(sql, firstId);
+  additions.save();
   return report;
 }
 

@@ -44,19 +44,39 @@ export function countAll(sql: Sql): number {
   return sql.first<{ count: number }>('SELECT count(*) AS count FROM bookmarks')?.count ?? 0;
 }
 
-/** Adds the row at the end of its folder. Call `indexFrom` afterwards. */
-export function append(sql: Sql, parent: number, item: Omit<Item, 'children'>): number {
-  const title = titleOf(item);
-  return sql.run(
-    `INSERT INTO bookmarks (parent, position, title, url, added_at, is_bar, words)
-     VALUES (?1, (SELECT coalesce(max(position), 0) + 1 FROM bookmarks WHERE parent = ?1), ?2, ?3, ?4, ?5, ?6)`,
-    ...[parent, title, item.url, item.addedAt, Number(item.isBar === true), wordsOf(title, item.url)],
-  );
-}
+/** Gathers new rows, each for the end of its folder. One statement for all is several times as fast as one for each. */
+export class Additions {
+  private readonly rows: unknown[][] = [];
+  private readonly last: { id: number; position: number };
 
-/** One statement for all new rows is several times as fast as a trigger for each. */
-export function indexFrom(sql: Sql, firstId: number): void {
-  sql.run('INSERT INTO bookmark_words (rowid, words) SELECT id, words FROM bookmarks WHERE id >= ?', firstId);
+  constructor(private readonly sql: Sql) {
+    this.last = sql.first(
+      `SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'bookmarks'), 0) AS id,
+       coalesce(max(position), 0) AS position FROM bookmarks`,
+    ) ?? { id: 0, position: 0 };
+  }
+
+  /** Gives the id that the row will have. */
+  add(parent: number, item: Omit<Item, 'children'>): number {
+    const { url, addedAt, isBar = false } = item;
+    const [title, place] = [titleOf(item), this.rows.length + 1];
+    const id = this.last.id + place;
+    this.rows.push([id, parent, this.last.position + place, title, url, addedAt, isBar, wordsOf(title, url)]);
+    return id;
+  }
+
+  save(): void {
+    this.sql.run(
+      `INSERT INTO bookmarks (id, parent, position, title, url, added_at, is_bar, words)
+       SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7
+       FROM json_each(?)`,
+      JSON.stringify(this.rows),
+    );
+    this.sql.run(
+      'INSERT INTO bookmark_words (rowid, words) SELECT id, words FROM bookmarks WHERE id > ?',
+      this.last.id,
+    );
+  }
 }
 
 export function treeOf(sql: Sql, root: number): StoredItem[] {

@@ -151,8 +151,9 @@ function insert(sql: Sql, parent: number, fields: Fields, isBar = false): Bookma
   refuseDepth(trailTo(sql, parent).length + Number(fields.url === null));
   if (rows.countAll(sql) >= rows.MAX_BOOKMARKS)
     throw invalid(`The library holds ${rows.MAX_BOOKMARKS} bookmarks, which is the most. Delete some first.`);
-  const id = rows.append(sql, parent, { ...checked(fields), addedAt: Date.now(), isBar });
-  rows.indexFrom(sql, id);
+  const additions = new rows.Additions(sql);
+  const id = additions.add(parent, { ...checked(fields), addedAt: Date.now(), isBar });
+  additions.save();
   return rowOf(sql, id);
 }
 

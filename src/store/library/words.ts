@@ -7,7 +7,7 @@ const MAX_INDEXED_CHARS = 300;
 const MAX_TERMS = 8;
 
 export function cleanTitle(title: string): string {
-  return clip(collapse(title.replace(/\p{Cc}/gu, ' ')), MAX_TITLE_CHARS);
+  return clip(collapse(title.replace(/[\p{Cc}\p{Cs}]/gu, ' ')), MAX_TITLE_CHARS);
 }
 
 /** Without case and accents. */
@@ -37,9 +37,8 @@ export function containing(query: string): [condition: string, terms: string[]] 
 
 /** A full-text query for words that start with those typed. It holds only letters and digits, so no operator. */
 export function startingWith(text: string): string {
-  const terms = new Set(fold(decodePercent(bare(text))).match(/[\p{L}\p{N}]+/gu));
-  return [...terms]
-    .slice(0, MAX_TERMS)
-    .map((term) => `"${term}"*`)
-    .join(' ');
+  const found = [...fold(decodePercent(bare(text))).matchAll(/([\p{L}\p{N}]+)([./:]?)/gu)];
+  // A part of an address that has been ended is whole, and a whole word is much quicker to look up.
+  const terms = new Set(found.map(([, word, end]) => (end ? `"${word}"` : `"${word}"*`)));
+  return [...terms].slice(0, MAX_TERMS).join(' ');
 }

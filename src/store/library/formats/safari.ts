@@ -38,11 +38,16 @@ export function readSafari(source: Buffer | string): Item[] {
 }
 
 function parsePlist(source: Buffer | string): unknown {
+  // The XML reader prints the text that it stumbles on as it is, and has no setting to stop that.
+  const { error: print, warn } = console;
+  Object.assign(console, { error() {}, warn() {} });
   try {
     return parse(source);
   } catch (error) {
     throw new SetupError(
       `Its plist is broken (${clip(messageOf(error), 100)}); export the bookmarks from Safari instead.`,
     );
+  } finally {
+    Object.assign(console, { error: print, warn });
   }
 }
