@@ -11,19 +11,26 @@ const block = (...sites: string[]) => browser.home.writeSettings({ blocked_origi
 
 async function asOwner(method: string, body: object) {
   const headers = { authorization: `Bearer ${browser.home.secret('owner-key')}`, 'content-type': 'application/json' };
-  const response = await fetch(new URL(`/owner/${method}`, browser.daemon.url), { method: 'POST', headers, body: JSON.stringify(body) });
+  const response = await fetch(new URL(`/owner/${method}`, browser.daemon.url), {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(body),
+  });
   return (await response.json()).result;
 }
 
 test("history holds agents' and pages' navigations, with credentials masked and blocked sites left out", async () => {
   const { agent, site, home } = browser;
-  const titles = async (query = '') => (await agent.json('search_history', { query })).map(({ title }: { title: string }) => title);
+  const titles = async (query = '') =>
+    (await agent.json('search_history', { query })).map(({ title }: { title: string }) => title);
   site.file('/i.ico', RED_ICO, { 'content-type': 'image/x-icon' });
   const first = `${site.page('<title>Café zanzibar</title><link rel=icon href=/i.ico>')}?token=hunter2&q=1`;
   await agent.call('navigate', { url: first });
   const icon = async () => (await asOwner('history/icons', { origins: [site.origin] }))[site.origin];
   await expect.poll(icon).toMatch(/^data:image\/png/);
-  const pixels = await sharp(Buffer.from((await icon()).split(',')[1], 'base64')).raw().toBuffer();
+  const pixels = await sharp(Buffer.from((await icon()).split(',')[1], 'base64'))
+    .raw()
+    .toBuffer();
   expect([pixels.length, ...pixels.subarray(0, 4)]).toEqual([32 * 32 * 4, 255, 0, 0, 255]);
   await agent.call('reload');
   await agent.call('get_cookies', { domain: site.crossOrigin(site.origin).slice(7) });
@@ -61,32 +68,46 @@ test('bookmarks are added, listed and opened, but never a script or a blocked si
   const added = await agent.json('add_bookmark', { folder: 'Play/Deep' });
   expect(added).toEqual({ type: 'bookmark', id: expect.any(String), title: 'Here', url });
   expect(await agent.json('add_bookmark', { url, folder: 'play/deep' })).toEqual(added);
-  expect(await agent.json('list_bookmarks')).toEqual(JSON.parse((await home.run(['bookmarks', 'list', '--json'])).stdout));
+  expect(await agent.json('list_bookmarks')).toEqual(
+    JSON.parse((await home.run(['bookmarks', 'list', '--json'])).stdout),
+  );
   expect(await agent.error('list_bookmarks', { folder: 'Deep' })).toMatch(/^ambiguous: .*Play\/Deep.*Work\/Deep/);
   expect(await agent.error('add_bookmark', { url: 'javascript:alert(1)' })).toMatch(/^invalid_argument/);
   expect((await agent.result('list_bookmarks', { limit: 2 })).notes).toContain('offset 2');
 
   block(new URL(hidden).origin);
   expect(await agent.error('add_bookmark', { url: hidden })).toMatch(/^denied/);
-  expect(await agent.json('list_bookmarks', { folder: 'Work', recursive: false })).toMatchObject([{ title: 'Script' }, { title: 'One' }, { name: 'Deep' }]);
-  expect(await agent.json('open_bookmark_folder', { folder: 'Work' })).toEqual({ folder: 'Work', opened: 2, total: 3, truncated: false });
+  expect(await agent.json('list_bookmarks', { folder: 'Work', recursive: false })).toMatchObject([
+    { title: 'Script' },
+    { title: 'One' },
+    { name: 'Deep' },
+  ]);
+  expect(await agent.json('open_bookmark_folder', { folder: 'Work' })).toEqual({
+    folder: 'Work',
+    opened: 2,
+    total: 3,
+    truncated: false,
+  });
   expect(await agent.json('list_tabs')).toMatchObject([{ url }, { url: one }, { url: two }]);
   expect([...site.requestsTo('/ran'), ...site.requestsTo('/hidden')]).toEqual([]);
   block();
 });
 
 // On Safari a download of the browser's own stalls the session.
-test.each(ENGINE === 'safari' ? ['download'] : ['download', 'navigate'])('the owner sees and cancels what %s downloads', async (tool) => {
-  const { agent, site, home } = browser;
-  const url = site.route(`/${tool}`, (response) => {
-    response.writeHead(200, { 'content-length': 9e6, 'content-disposition': `attachment; filename=${tool}.bin` });
-    response.write(Buffer.alloc(1e6));
-  });
-  const failure = agent.error(tool, { url });
-  const newest = async () => (await asOwner('downloads/list', { offset: 0, limit: 1 })).rows[0];
-  await expect.poll(newest).toMatchObject({ name: `${tool}.bin`, state: 'running', received: 1e6 });
-  await asOwner('downloads/cancel', { id: (await newest()).id });
-  expect(await failure).toMatch(/^denied: The owner cancelled/);
-  expect((await newest()).state).toBe('cancelled');
-  expect(existsSync(join(home.downloads, `${tool}.bin`))).toBe(false);
-});
+test.each(ENGINE === 'safari' ? ['download'] : ['download', 'navigate'])(
+  'the owner sees and cancels what %s downloads',
+  async (tool) => {
+    const { agent, site, home } = browser;
+    const url = site.route(`/${tool}`, (response) => {
+      response.writeHead(200, { 'content-length': 9e6, 'content-disposition': `attachment; filename=${tool}.bin` });
+      response.write(Buffer.alloc(1e6));
+    });
+    const failure = agent.error(tool, { url });
+    const newest = async () => (await asOwner('downloads/list', { offset: 0, limit: 1 })).rows[0];
+    await expect.poll(newest).toMatchObject({ name: `${tool}.bin`, state: 'running', received: 1e6 });
+    await asOwner('downloads/cancel', { id: (await newest()).id });
+    expect(await failure).toMatch(/^denied: The owner cancelled/);
+    expect((await newest()).state).toBe('cancelled');
+    expect(existsSync(join(home.downloads, `${tool}.bin`))).toBe(false);
+  },
+);

@@ -53,9 +53,13 @@ test('a file over the size of a request is imported, paged, searched, edited and
 
 test('history and downloads show what pages say as text, and are cleared and cancelled', async () => {
   const { owner, site, agent } = dashboard;
-  site.file('/icon.png', '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>', { 'content-type': 'image/svg+xml' });
+  site.file('/icon.png', '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>', {
+    'content-type': 'image/svg+xml',
+  });
   site.file('/favicon.ico', RED_ICO, { 'content-type': 'image/x-icon' });
-  await agent.call('navigate', { url: `${site.crossOrigin(site.page(`<title>${MARKUP}</title><link rel=icon href=/icon.png>`))}#${MARKUP}` });
+  await agent.call('navigate', {
+    url: `${site.crossOrigin(site.page(`<title>${MARKUP}</title><link rel=icon href=/icon.png>`))}#${MARKUP}`,
+  });
   await dashboard.open('<title>Plain</title>');
   await dashboard.show('history');
   await dashboard.sees(MARKUP);
@@ -65,7 +69,9 @@ test('history and downloads show what pages say as text, and are cleared and can
   await dashboard.sees('No history yet');
 
   await agent.call('download', { url: site.page('text'), filename: `${MARKUP}.txt` });
-  const url = site.route('/slow.bin', (response) => response.writeHead(200, { 'content-length': 5e6 }).write(Buffer.alloc(2e6)));
+  const url = site.route('/slow.bin', (response) =>
+    response.writeHead(200, { 'content-length': 5e6 }).write(Buffer.alloc(2e6)),
+  );
   const failure = agent.error('download', { url });
   await dashboard.show('downloads');
   await dashboard.sees('2 MB of 5 MB');

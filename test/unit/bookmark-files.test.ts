@@ -74,7 +74,10 @@ test('a damaged file is read, or refused with a message', () => {
 
 test('a declared code page and a wrong quote are understood, and endless nesting is refused', () => {
   const html = `<META CHARSET="windows-1252"><DL><DT><A HREF="https://a.test/'>Café</A>\n${link('https://b.test/', 'B')}`;
-  expect(parseBookmarkFile(Buffer.from(html, 'latin1')).items).toMatchObject([{ title: 'Café', url: 'https://a.test/' }, { title: 'B' }]);
+  expect(parseBookmarkFile(Buffer.from(html, 'latin1')).items).toMatchObject([
+    { title: 'Café', url: 'https://a.test/' },
+    { title: 'B' },
+  ]);
   const deep = Array.from({ length: 60 }).reduce((inside: string) => folder('F', inside), '');
   expect(() => parseBookmarkFile(Buffer.from(netscapeFile(deep)))).toThrow('nest more than 50');
 });
