@@ -1,6 +1,6 @@
 // Times a bookmark import through the command line, and address completion through the dashboard's route.
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -54,10 +54,19 @@ function fillHistory(path) {
   database.close();
 }
 
-function report(label, times, limit) {
+/** The CPU time that a process has used, or its ended children have. A busy machine inflates this far less. Linux only. */
+function cpuMs(pid, whose) {
+  const path = `/proc/${pid}/stat`;
+  if (!existsSync(path)) return Number.NaN;
+  const fields = readFileSync(path, 'utf8').split(') ').at(-1).split(' ');
+  const user = whose === 'children' ? 13 : 11;
+  return (Number(fields[user]) + Number(fields[user + 1])) * 10;
+}
+
+function report(label, times, limit, cpu) {
   const isMet = median(times) < limit;
   console.log(
-    `${label}: median ${median(times).toFixed(1)} ms, slowest ${Math.max(...times).toFixed(1)} ms${isMet ? '' : `, over ${limit} ms`}`,
+    `${label}: median ${median(times).toFixed(1)} ms, slowest ${Math.max(...times).toFixed(1)} ms, mean CPU ${(cpu / times.length).toFixed(0)} ms${isMet ? '' : `, over ${limit} ms`}`,
   );
   if (!isMet) process.exitCode = 1;
 }
@@ -75,7 +84,7 @@ try {
     if (JSON.parse(result.stdout).added !== BOOKMARKS) throw new Error(result.stdout);
     imports.push(ms);
   }
-  report(`Import of ${BOOKMARKS} bookmarks`, imports, LIMITS_MS.import);
+  report(`Import of ${BOOKMARKS} bookmarks`, imports, LIMITS_MS.import, cpuMs('self', 'children'));
 
   fillHistory(join(daemon.home, 'library.db'));
   const key = JSON.parse(readFileSync(join(daemon.home, 'secrets', 'owner-key.json'), 'utf8')).value;
@@ -91,6 +100,7 @@ try {
   console.log(`First request, which opens the library: ${(await timed(() => complete('first'))).ms.toFixed(1)} ms`);
   for (const [kind, text] of Object.entries(QUERIES)) {
     const runs = [];
+    const cpuBefore = cpuMs(daemon.pid, 'own');
     for (let round = 0; round < ROUNDS; round++) runs.push(await timed(() => complete(text)));
     const found = runs[0].result.length;
     if ((found === 0) !== (kind === 'no match')) throw new Error(`"${text}" gave ${found} suggestions.`);
@@ -98,6 +108,7 @@ try {
       `Completion, ${kind}`,
       runs.map(({ ms }) => ms),
       LIMITS_MS.completion,
+      cpuMs(daemon.pid, 'own') - cpuBefore,
     );
   }
 } finally {
