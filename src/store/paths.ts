@@ -25,6 +25,8 @@ export interface Paths {
   profile: string;
   zooms: string;
   recordings: string;
+  /** Bookmarks, history, favicons and the record of downloads. */
+  library: string;
   /** Scratch space of the running browser. */
   runtime: string;
   /** Downloads that are still arriving. */
@@ -52,6 +54,7 @@ export function resolvePaths(): Paths {
     profile: join(data, 'profile'),
     zooms: join(data, 'zoom.json'),
     recordings: join(data, 'recordings'),
+    library: join(data, 'library.db'),
     runtime: join(data, 'runtime'),
     partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),

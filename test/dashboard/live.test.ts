@@ -62,10 +62,20 @@ describe.each([
 
   test('asked by an agent, the owner signs in unseen and hands back', async () => {
     const { agent, owner, site, home, daemon } = dashboard;
+    const recorder = async (method: string, body = {}) => {
+      const headers = { authorization: `Bearer ${home.secret('owner-key')}`, 'content-type': 'application/json' };
+      const response = await fetch(new URL(`/owner/recorder/${method}`, daemon.url), {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(body),
+      });
+      return (await response.json()).result;
+    };
     const landing = site.page('<title>Welcome</title>');
     site.route('/session', (response) => response.writeHead(303, { location: landing }).end());
     await dashboard.open(SIGN_IN);
     const [{ id: tab }] = await agent.json('list_tabs');
+    await recorder('start', { name: 'Sign in' });
     const asked = agent.error('ask_user', { message: 'Please sign in' });
     await dashboard.sees('test asks: “Please sign in”');
     await dashboard.sees('Live view of Sign in');
@@ -101,6 +111,13 @@ describe.each([
     const [, id] = /^in_progress: .*hand the tab back.*id "(\w+)"/.exec(await asked) ?? [];
     await owner.call('click', { selector: 'text="Hand back"' });
     expect(await agent.call('resume', { id })).toBe(`handed back\nurl: ${landing}\ntitle: Welcome`);
+
+    const { steps } = await recorder('read', await recorder('stop'));
+    expect(
+      steps
+        .filter(({ tool }: { tool: string }) => tool === 'fill')
+        .map((step: { arguments: { value: unknown } }) => step.arguments.value),
+    ).toEqual(['ada', { $secret: expect.any(String) }, 'Pro']);
 
     expect(site.requestsTo('/spy').length).toBeGreaterThan(0);
     const requests = await agent.json('network_log', { filter: '/spy' });

@@ -1,34 +1,34 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../common/errors.ts';
 
-/** A modal question, open for as long as it is rendered. If its action fails it stays, with what was typed. */
+/** A modal form. It stays open, with what was typed, while `onSubmit` fails. */
 export function FormDialog(props: {
   title: string;
   action: string;
   onSubmit(fields: FormData): Promise<unknown>;
   onClose(): void;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const [error, setError] = useState<string>();
   const [isBusy, setBusy] = useState(false);
-  useEffect(() => dialog.current?.showModal(), []);
-  const close = () => dialog.current?.close();
-  const submit = (form: HTMLFormElement) => {
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const submit = async (form: HTMLFormElement) => {
     setBusy(true);
-    props
-      .onSubmit(new FormData(form))
-      .then(close, (thrown) => setError(messageOf(thrown)))
-      .finally(() => setBusy(false));
+    await props.onSubmit(new FormData(form)).then(
+      () => dialog.current?.close(),
+      (thrown) => setError(messageOf(thrown)),
+    );
+    setBusy(false);
   };
   return (
-    <dialog ref={dialog} aria-label={props.title} onClose={props.onClose} style={{ width: '440px' }}>
+    <dialog ref={dialog} class="form-dialog" aria-label={props.title} onClose={props.onClose}>
       <form
         class="column"
         onSubmit={(event) => {
           event.preventDefault();
-          submit(event.currentTarget);
+          if (!isBusy) void submit(event.currentTarget);
         }}
       >
         <h2>{props.title}</h2>
@@ -40,10 +40,10 @@ export function FormDialog(props: {
         )}
         <div class="row">
           <span class="grow" />
-          <button type="button" onClick={close}>
+          <button type="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" class="primary" disabled={isBusy}>
+          <button type="submit" class="primary">
             {props.action}
           </button>
         </div>

@@ -1,0 +1,92 @@
+/** The statements that editing and importing bookmarks share. */
+import { parseUrl } from '../../common/address.ts';
+import { type Bookmark, TOP } from '../../common/library.ts';
+import type { Sql } from './database.ts';
+import { cleanTitle, wordsOf } from './words.ts';
+
+export const MAX_BOOKMARKS = 200_000;
+export const MAX_DEPTH = 50;
+export const BAR_NAME = 'Bookmarks Bar';
+const MAX_URL_CHARS = 65_536;
+
+export const SELECT = `SELECT id, parent, title, url, added_at AS addedAt,
+  (SELECT count(*) FROM bookmarks AS inside WHERE inside.parent = bookmarks.id) AS size FROM bookmarks`;
+
+/** A bookmark, or a folder with all that it holds. */
+export interface Item {
+  title: string;
+  url: string | null;
+  addedAt: number | null;
+  isBar?: boolean;
+  children: Item[];
+}
+
+export interface StoredItem extends Item {
+  id: number;
+  children: StoredItem[];
+}
+
+/** In the form in which the browser reports it, so that a page finds its bookmark. */
+export function normalUrl(text: string): string | undefined {
+  const url = parseUrl(text)?.href;
+  return url && url.length <= MAX_URL_CHARS ? url : undefined;
+}
+
+export function titleOf({ title, url }: Pick<Item, 'title' | 'url'>): string {
+  return cleanTitle(title) || (url === null ? 'Untitled folder' : '');
+}
+
+export function barOf(sql: Sql): Bookmark | undefined {
+  return sql.first(`${SELECT} WHERE is_bar = 1`);
+}
+
+export function countAll(sql: Sql): number {
+  return sql.first<{ count: number }>('SELECT count(*) AS count FROM bookmarks')?.count ?? 0;
+}
+
+/** Gathers new rows, each for the end of its folder. One statement for all is several times as fast as one for each. */
+export class Additions {
+  private readonly rows: unknown[][] = [];
+  private readonly last: { id: number; position: number };
+
+  constructor(private readonly sql: Sql) {
+    this.last = sql.first(
+      `SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'bookmarks'), 0) AS id,
+       coalesce(max(position), 0) AS position FROM bookmarks`,
+    ) ?? { id: 0, position: 0 };
+  }
+
+  /** Gives the id that the row will have. */
+  add(parent: number, item: Omit<Item, 'children'>): number {
+    const { url, addedAt, isBar = false } = item;
+    const [title, place] = [titleOf(item), this.rows.length + 1];
+    const id = this.last.id + place;
+    this.rows.push([id, parent, this.last.position + place, title, url, addedAt, isBar, wordsOf(title, url)]);
+    return id;
+  }
+
+  save(): void {
+    this.sql.run(
+      `INSERT INTO bookmarks (id, parent, position, title, url, added_at, is_bar, words)
+       SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7
+       FROM json_each(?)`,
+      JSON.stringify(this.rows),
+    );
+    this.sql.run(
+      'INSERT INTO bookmark_words (rowid, words) SELECT id, words FROM bookmarks WHERE id > ?',
+      this.last.id,
+    );
+  }
+}
+
+export function treeOf(sql: Sql, root: number): StoredItem[] {
+  const rows = sql.all<Omit<Bookmark, 'size'> & { isBar: number }>(
+    'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
+  );
+  const lists = new Map<number, StoredItem[]>([[TOP, []]]);
+  for (const { id, url } of rows) if (url === null) lists.set(id, []);
+  for (const { id, parent, title, url, addedAt, isBar } of rows) {
+    lists.get(parent)?.push({ id, title, url, addedAt, isBar: isBar === 1, children: lists.get(id) ?? [] });
+  }
+  return lists.get(root) ?? [];
+}
