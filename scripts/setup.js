@@ -25,6 +25,7 @@ const TO_TEST = [
   ['xdotool'],
   ['python3.11-doc', 'python3-doc'],
 ];
+const TO_BENCH = [['chromium'], ['python3.11-doc', 'python3-doc']];
 /** Set for the `prepare` script that this file's own `npm ci` would start. */
 const NESTED = 'MCP_BROWSER_SETTING_UP';
 
@@ -120,5 +121,9 @@ if (!process.env[NESTED]) {
   installNpmPackages();
   build();
   if (process.argv.includes('--system'))
-    await installSystemPackages([...TO_RUN, ...(process.argv.includes('--tests') ? TO_TEST : [])]);
+    await installSystemPackages([
+      ...TO_RUN,
+      ...(process.argv.includes('--tests') ? TO_TEST : []),
+      ...(process.argv.includes('--bench') ? TO_BENCH : []),
+    ]);
 }

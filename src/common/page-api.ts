@@ -42,8 +42,8 @@ export interface OutlineOptions {
   interactive?: boolean | undefined;
   maxDepth?: number | undefined;
   depth?: number;
-  /** Keep the page behind a modal dialog, so that opening one doesn't look like the page going away. */
-  behindModal?: boolean;
+  /** For an action's evidence. It keeps the page behind a modal dialog, so that opening one doesn't look like the page going away. */
+  forComparing?: boolean;
 }
 
 export interface Match {
@@ -96,6 +96,8 @@ export type Aim =
       center: Point;
       box: Box;
       endlesslyAnimated: boolean;
+      /** Nothing is due that could move it by the next frame. */
+      isAtRest: boolean;
       hasNativeList: boolean;
       link?: string | undefined;
     }

@@ -9,7 +9,7 @@ import { openModal } from './modal.ts';
 import { nextFrame } from './natives.ts';
 import { resolve } from './query.ts';
 import { introduce, mention } from './refs.ts';
-import { runningAnimations, timeLeft } from './rendering.ts';
+import { isAtRest, runningAnimations, timeLeft } from './rendering.ts';
 import { isControl } from './roles.ts';
 import { isDisabled } from './states.ts';
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from './visibility.ts';
@@ -50,6 +50,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
           center: centerOf(surface),
           box: toBox(surface.getBoundingClientRect()),
           endlesslyAnimated: motion === 'endless',
+          isAtRest: !block && window === top && isAtRest(),
           hasNativeList,
           link,
         };

@@ -12,6 +12,7 @@ import { documentId, isLeaving } from './lifecycle.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { flushResources } from './network-log.ts';
 import { takeEvents } from './outbox.ts';
+import { forgetOutline } from './outline-memory.ts';
 import { showUserAgent } from './page-state.ts';
 import { beginRefs, endRefs, liveElement } from './refs.ts';
 
@@ -43,7 +44,8 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   knownRoot = document.documentElement;
   if (request.refocus) takeFocusBack();
   showUserAgent(request.userAgent);
-  beginRefs(request);
+  // What is remembered holds refs, some of which have just been taken back.
+  if (beginRefs(request)) forgetOutline();
   const outcome = await run(request, script);
   flushResources();
   const reply: PageReply = {

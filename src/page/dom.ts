@@ -1,12 +1,15 @@
 /** The tree as it is drawn: shadow roots in place of their hosts' children, slots filled. */
+import { noteNewRoot, observe, structureVersion } from './changes.ts';
 import { wrap } from './natives.ts';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
+let known: { version: number; roots: (Document | ShadowRoot)[] } | undefined;
 
 export function trackShadowRoots(): void {
   wrap(Element.prototype, 'attachShadow', (proceed, args, host) => {
     const root = proceed(...args);
     closedRoots.set(host, root);
+    noteNewRoot();
     return root;
   });
 }
@@ -50,6 +53,17 @@ export function isWithin(element: Element | undefined, ancestor: Element): boole
 export function allRoots<Scope extends Document | Element | ShadowRoot = Document>(
   scope: Scope = document as Scope,
 ): (Scope | ShadowRoot)[] {
+  if (scope !== document) return findRoots(scope);
+  const version = structureVersion();
+  // The parser attaches declared roots without a word.
+  if (known?.version !== version || document.readyState === 'loading') {
+    known = { version, roots: findRoots(document) };
+    for (const root of known.roots) observe(root);
+  }
+  return known.roots as (Scope | ShadowRoot)[];
+}
+
+function findRoots<Scope extends Document | Element | ShadowRoot>(scope: Scope): (Scope | ShadowRoot)[] {
   const roots: (Scope | ShadowRoot)[] = [scope];
   const own = isElement(scope) && shadowOf(scope);
   if (own) roots.push(own);

@@ -1,4 +1,5 @@
 /** Walks the drawn tree and decides what each element adds to the outline. */
+
 import { collapse } from '../common/text.ts';
 import { clickability, isScroller } from './clickable.ts';
 import { isElement, isFrame, isText } from './dom.ts';
@@ -16,6 +17,7 @@ import {
   squeeze,
   withoutName,
 } from './outline-items.ts';
+import { recallOr } from './outline-memory.ts';
 import { mention } from './refs.ts';
 import { isContainerRole, isControl, isEditingHost, isNamedContainerRole, roleOf } from './roles.ts';
 import { property, statesOf, valueStates } from './states.ts';
@@ -29,14 +31,19 @@ const FLOWING_ROLES = /^(link|button|clickable)$/;
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
 export function gather(element: Element, out: Item[], inControl = false): void {
-  const style = getComputedStyle(element);
-  if (hidesSubtree(element, style)) return;
+  recallOr(element, out, inControl, (style) => gatherAnew(element, style, out, inControl));
+}
+
+/** Says whether the element is a block. */
+function gatherAnew(element: Element, style: CSSStyleDeclaration, out: Item[], inControl: boolean): boolean {
+  if (hidesSubtree(element, style)) return false;
   const gap = gapAround(element, style.display);
   const separator = gap === '\n' ? BREAK : ' ';
   if (gap) out.push(separator);
   if (style.visibility === 'visible') gatherShown(element, style, out, inControl);
   else gatherChildren(element, style, out, inControl);
   if (gap) out.push(separator);
+  return gap === '\n';
 }
 
 function gatherChildren(element: Element, style: CSSStyleDeclaration, out: Item[], inControl: boolean): Item[] {

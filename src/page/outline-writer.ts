@@ -125,14 +125,21 @@ export class OutlineWriter {
   }
 
   private writeRow(cells: Item[][], depth: number): void {
-    const lines = cells.map(asOneLine);
-    if (!lines.every((cell) => cell !== undefined)) {
-      for (const cell of cells) this.writeAll(cell, depth, depth);
-      return;
-    }
-    const texts = lines.map(join);
-    if (texts.some(Boolean)) this.line(texts.join(' | ').trim(), depth);
+    const line = rowLines.get(cells) ?? rowLine(cells);
+    if (line === undefined) for (const cell of cells) this.writeAll(cell, depth, depth);
+    else rowLines.set(cells, line);
+    if (line) this.line(line, depth);
   }
+}
+
+/** For rows that come from the outline's memory. */
+const rowLines = new WeakMap<Item[][], string>();
+
+function rowLine(cells: Item[][]): string | undefined {
+  const lines = cells.map(asOneLine);
+  if (!lines.every((cell) => cell !== undefined)) return undefined;
+  const texts = lines.map(join);
+  return texts.some(Boolean) ? texts.join(' | ').trim() : '';
 }
 
 function nextContent(items: Item[], from: number): Item | undefined {

@@ -2,6 +2,7 @@ import type { PageApi } from '../common/page-api.ts';
 import { childrenOf, hitTest, isElement, isWithin } from './dom.ts';
 import { openModal } from './modal.ts';
 import { BREAK, type Item } from './outline-items.ts';
+import { walkWithMemory } from './outline-memory.ts';
 import { gather } from './outline-walk.ts';
 import { OutlineWriter } from './outline-writer.ts';
 import { MAX_TEXT_CHARS } from './page-text.ts';
@@ -15,12 +16,15 @@ export const outline: PageApi['outline'] = (options) => {
   const whole = options.ref === undefined ? document.documentElement : elementOf(options.ref);
   if (!whole) return [];
   if (modal)
-    writer.line(`(A modal dialog is open.${options.behindModal ? '' : ' The page behind it is left out.'})`, depth);
+    writer.line(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`, depth);
   const items: Item[] = [];
-  for (const root of modal && !options.behindModal ? [modal, ...floatingOver(modal, whole)] : [whole]) {
-    gather(root, items);
-    items.push(BREAK);
-  }
+  const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
+  walkWithMemory(roots[0] === document.documentElement, Boolean(options.forComparing), () => {
+    for (const root of roots) {
+      gather(root, items);
+      items.push(BREAK);
+    }
+  });
   writer.write(items, depth);
   return writer.finish();
 };

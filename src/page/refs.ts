@@ -11,8 +11,10 @@ let batch = { request: 0, first: 0, next: 0 };
 let mentions = new Map<number, string>();
 let sinceSweep = 0;
 
-export function beginRefs(request: PageRequest): void {
-  if (request.lost.includes(batch.request)) {
+/** Says whether the last request's refs were lost. */
+export function beginRefs(request: PageRequest): boolean {
+  const wereLost = request.lost.includes(batch.request);
+  if (wereLost) {
     for (let ref = batch.first; ref < batch.next; ref++) {
       const element = elements.get(ref)?.deref();
       if (element) refs.delete(element);
@@ -21,6 +23,7 @@ export function beginRefs(request: PageRequest): void {
   }
   batch = { request: request.id, first: request.nextRef, next: request.nextRef };
   mentions = new Map();
+  return wereLost;
 }
 
 export function endRefs(): { nextRef: number; mentions: [number, string][] } {

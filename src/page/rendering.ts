@@ -1,17 +1,22 @@
 /** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
+
 import { clip, quote } from '../common/text.ts';
 import { isInAction, startWork, type Work } from './activity.ts';
 import { allRoots, isElement } from './dom.ts';
-import { listen, nextFrame, onWindow, setNativeTimeout } from './natives.ts';
+import { isEarly } from './host.ts';
+import { listen, nextFrame, now, onWindow, setNativeTimeout } from './natives.ts';
+import { hasBriskTimers } from './timers.ts';
 
 const LONGEST_AWAITED_ANIMATION_MS = 5000;
 const MAX_RESTYLINGS = 2;
+const AFTER_SCROLL_MS = 100;
 const OBSERVE_MS = 5000;
 
 let earlier = new WeakSet<Animation>();
 const settledFrames = new WeakSet<EventTarget>();
 const restyled = new Map<Element, string>();
 let scrolling: Work | undefined;
+let lastScroll = Number.NEGATIVE_INFINITY;
 let watchNumber = 0;
 
 export function runningAnimations(): Animation[] {
@@ -35,7 +40,16 @@ export function isLoadingFrame(): boolean {
   );
 }
 
+/** Only a script that came first knows all of the page's timers. */
+export function isAtRest(): boolean {
+  const isLoaded = document.readyState === 'complete' && document.fonts.status === 'loaded';
+  return (
+    isEarly && isLoaded && !hasBriskTimers() && now() - lastScroll > AFTER_SCROLL_MS && runningAnimations().length === 0
+  );
+}
+
 export function noteScrolling(): void {
+  lastScroll = now();
   scrolling?.end();
   const work = startWork('scrolling', 'scrolling');
   scrolling = work;

@@ -2,12 +2,20 @@ import { startWork, type Work } from './activity.ts';
 import { wrap } from './natives.ts';
 
 const LONGEST_AWAITED_TIMER_MS = 500;
+const BRISK_MS = 100;
 const sourceOf = Function.prototype.toString;
 
-export function trackTimers(): void {
-  const timeouts = new Map<unknown, Work>();
-  const frames = new Map<unknown, Work>();
+const timeouts = new Map<unknown, Work>();
+const frames = new Map<unknown, Work>();
+/** Timeouts and intervals that are short enough to drive an animation. */
+const brisk = new Set<unknown>();
 
+/** Whether any of the page's timers may run within the next few frames. */
+export function hasBriskTimers(): boolean {
+  return frames.size + brisk.size > 0;
+}
+
+export function trackTimers(): void {
   const follow = (name: 'setTimeout' | 'requestAnimationFrame', live: Map<unknown, Work>) =>
     wrap(window, name, (proceed, args) => {
       const [callback, ...rest] = args;
@@ -21,6 +29,7 @@ export function trackTimers(): void {
       const id = proceed(
         function (this: unknown, ...passed: unknown[]) {
           live.delete(id);
+          if (live === timeouts) brisk.delete(id);
           work.end();
           work.resume();
           return callback.apply(this, passed);
@@ -28,6 +37,7 @@ export function trackTimers(): void {
         ...rest,
       );
       live.set(id, work);
+      if (live === timeouts && delay <= BRISK_MS) brisk.add(id);
       return id;
     });
 
@@ -35,6 +45,7 @@ export function trackTimers(): void {
     wrap(window, name, (proceed, args) => {
       live.get(args[0])?.end(false);
       live.delete(args[0]);
+      if (live === timeouts) brisk.delete(args[0]);
       return proceed(...args);
     });
 
@@ -48,12 +59,14 @@ export function trackTimers(): void {
     const [callback, ...rest] = args;
     if (typeof callback !== 'function') return proceed(...args);
     const polling = startWork('');
-    return proceed(
+    const id = proceed(
       function (this: unknown, ...passed: unknown[]) {
         polling.resume();
         return callback.apply(this, passed);
       },
       ...rest,
     );
+    if ((Number(rest[0]) || 0) <= BRISK_MS) brisk.add(id);
+    return id;
   });
 }

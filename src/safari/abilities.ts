@@ -43,6 +43,8 @@ export interface TabStrip {
   listen(listener: TabListener): void;
   /** Call with each list of the driver's windows. Events of a tab are kept back until its handle is known. */
   identify(handles: string[]): Promise<void>;
+  /** Whether the last such list still holds. */
+  isIdentified(): boolean;
   /** Gives the handle of a new, blank tab. */
   open(): Promise<string>;
   bringToFront(handle: string): Promise<void>;

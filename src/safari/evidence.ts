@@ -21,7 +21,7 @@ const MAX_URL_CHARS = 300;
 /** Waits for the page to settle, then reports within `budget` characters. */
 export async function gatherEvidence(watch: Watch, budget: number): Promise<string[]> {
   const { page, before } = watch;
-  await watch.settle();
+  if (!watch.hasSettled) await watch.settle();
   if (await page.browser.logins.pages?.afterAction(watch)) await watch.settle();
   const canCompare = () =>
     before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;

@@ -27,11 +27,15 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
   const [server] = await Promise.all([starting, loadWebdriverio()]);
   const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
-  const creating = createSession(server.url, {
-    ...server.capabilities,
-    ...(browserName && { browserName }),
-    ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
-  });
+  const creating = createSession(
+    server.url,
+    {
+      ...server.capabilities,
+      ...(browserName && { browserName }),
+      ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
+    },
+    !settings.webdriver_url,
+  );
   try {
     if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
     const session = new Session(await creating, engine.traits, settings.command_timeout_ms);

@@ -105,7 +105,9 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
 
   (await frame.page.startWatch()).include(frame);
-  const second = await frame.seen.aim(target, { mustBeEnabled, awayFrom, afterNextFrame: true });
+  const second = first.isAtRest
+    ? first
+    : await frame.seen.aim(target, { mustBeEnabled, awayFrom, afterNextFrame: true });
   if ('problem' in second) return second.problem;
   const point = await onScreen(frame, second.point);
   if (typeof point === 'string') return `${name} cannot be reached: ${point}`;

@@ -66,6 +66,7 @@ export class Page {
 
   async syncTabs(): Promise<void> {
     const launch = await this.browser.open();
+    if (launch.abilities.tabStrip?.isIdentified() && this.browser.windows.isIdle) return;
     await this.browser.syncWindows(launch).catch((error) => Promise.reject(this.explain(error, launch)));
   }
 

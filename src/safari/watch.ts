@@ -43,6 +43,8 @@ export class Watch {
   /** The address that the tab was last seen to be loading. */
   destination: string | undefined;
   openDialog: DialogOpen | undefined;
+  /** The tool has waited itself, and done nothing since. */
+  hasSettled = false;
   /** The document is being written anew, so its load counts as the action's. */
   awaitsLoad = false;
   /** A page with a form that posts was there as the tab left it. */
@@ -204,7 +206,7 @@ export class Watch {
 }
 
 export function comparableOutline(page: Page) {
-  return readOutline(page.top, { behindModal: true }, MAX_COMPARED_FRAMES);
+  return readOutline(page.top, { forComparing: true }, MAX_COMPARED_FRAMES);
 }
 
 /** A PDF stays "loading" for as long as it is shown. */

@@ -1,6 +1,8 @@
 /** The connection to a WebDriver server, through webdriverio's protocol commands alone. */
+
 import { loginIn } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
+import { quickCommands } from './quick-commands.ts';
 
 /** Commands have shorter deadlines of their own. This only frees the socket of one that was abandoned. */
 const SOCKET_LIFE_MS = 600_000;
@@ -38,7 +40,9 @@ export function toDriverError(error: unknown, handle?: string): DriverError {
   if (error instanceof DriverError) return error;
   const message = driverMessage(error);
   const name = error instanceof Error ? error.name : '';
-  const isUnreachable = /ECONNREFUSED|ECONNRESET|UND_ERR_SOCKET|fetch failed|session has been deleted/.test(message);
+  const isUnreachable = /ECONNREFUSED|EPIPE|ECONNRESET|UND_ERR_SOCKET|fetch failed|session has been deleted/.test(
+    message,
+  );
   const isUnloaded = /unload event|document unloaded/i.test(message);
   return new DriverError(
     FAULTS[name] ?? (isUnreachable ? 'session-gone' : isUnloaded ? 'frame-gone' : 'other'),
@@ -67,7 +71,7 @@ export async function loadWebdriverio(): Promise<typeof import('webdriverio')> {
   return import('webdriverio');
 }
 
-export async function createSession(url: URL, capabilities: WebdriverIO.Capabilities): Promise<Driver> {
+export async function createSession(url: URL, capabilities: WebdriverIO.Capabilities, isOwn: boolean): Promise<Driver> {
   const { remote } = await loadWebdriverio();
   const login = loginIn(url);
   const driver = await remote({
@@ -90,5 +94,6 @@ export async function createSession(url: URL, capabilities: WebdriverIO.Capabili
   });
   // One of its listeners switches windows behind our back after Close Window.
   driver.removeAllListeners('result');
-  return driver;
+  const quick: object = isOwn ? quickCommands(url, driver.sessionId) : {};
+  return new Proxy(driver, { get: (_, name) => Reflect.get(Object.hasOwn(quick, name) ? quick : driver, name) });
 }

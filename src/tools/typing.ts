@@ -18,6 +18,7 @@ const fill = defineTool({
   input: { selector, value: z.string() },
   async run({ page, scope }, { selector, value }) {
     const difference = await readBack(await fillField(page, selector, value));
+    if (page.watch) page.watch.hasSettled = true;
     if (difference) scope.remarks.push(difference);
     return text('filled');
   },

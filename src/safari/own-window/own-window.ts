@@ -1,7 +1,9 @@
 /** Turns what the browser's own window can do and tell into abilities. */
+
 import { randomUUID } from 'node:crypto';
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { ShownDialog, ViewEvent, ViewId, WindowEvent } from '../../common/window-messages.ts';
 import type { Abilities, TabListener, TabStrip } from '../abilities.ts';
@@ -23,6 +25,9 @@ export class OwnWindow {
   private readonly keptBack = new Map<ViewId, ViewEvent[]>();
   private readonly dialogs = new Map<string, ShownDialog>();
   private readonly downloads = new Map<number, HeldDownload>();
+  private readonly closed = new BoundedMap<string, true>(200);
+  /** A tab has closed that the driver's last list still had. */
+  private hasClosed = false;
   private readonly wokenAt = new Map<string, number>();
 
   /** Files that the window writes pass through the `scratch` folder. */
@@ -65,7 +70,9 @@ export class OwnWindow {
       listen: (listener) => {
         this.listener = listener;
       },
+      isIdentified: () => this.keptBack.size === 0 && !this.hasClosed,
       identify: async (handles) => {
+        this.hasClosed = handles.some((handle) => this.closed.has(handle));
         await this.map.pair(handles, session);
         for (const [view, events] of this.keptBack) {
           const handle = this.map.handleOf(view);
@@ -139,6 +146,8 @@ export class OwnWindow {
   private takeInFromView(view: ViewId, event: ViewEvent): void {
     const handle = this.map.handleOf(view);
     if (event.type === 'closed') {
+      this.hasClosed = true;
+      if (handle) this.closed.set(handle, true);
       this.map.remove(view);
       this.keptBack.delete(view);
       for (const facts of [this.dialogs, this.wokenAt]) facts.delete(handle ?? '');

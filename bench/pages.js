@@ -1,0 +1,38 @@
+// The pages that the benchmark works on: Debian's Python documentation, and two of its own.
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { lookup } from 'mime-types';
+
+export const PYTHON_DOCS = ['/usr/share/doc/python3.11/html', '/usr/share/doc/python3/html'];
+
+const CONTROLS = `<label>Name <input id=field></label> <button onclick="count.textContent++">Add one</button> <p id=count>0</p>`;
+const SMALL = `<!doctype html><title>Small</title><h1>A small page</h1><p>Some text, and <a href="/small">a link</a>.</p>${CONTROLS}`;
+
+/** Each row has six elements. */
+function table(elements) {
+  const row = (_, n) =>
+    `<tr><td>${n}<td><a href="/item/${n}">Item ${n}</a><td>${(n * 7919) % 1000} in stock<td>$${n % 90}.50`;
+  return `<!doctype html><title>Table</title>${CONTROLS}<table>${Array.from({ length: elements / 6 }, row).join('')}</table>`;
+}
+
+export async function servePages(docs) {
+  const server = createServer(async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://host');
+    const own =
+      pathname === '/small' ? SMALL : pathname === '/table' ? table(Number(searchParams.get('elements'))) : undefined;
+    const body = own ?? (await readFile(join(docs, pathname)).catch(() => undefined));
+    response
+      .writeHead(body ? 200 : 404, { 'content-type': own ? 'text/html' : lookup(pathname) || 'text/plain' })
+      .end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return {
+    small: `${origin}/small`,
+    article: `${origin}/library/wsgiref.html`,
+    table: (elements) => `${origin}/table?elements=${elements}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}
