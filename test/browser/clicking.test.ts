@@ -178,3 +178,20 @@ test('a click on a native select or its option points to fill', async () => {
     /^invalid_argument: .*Use fill on combobox/,
   );
 });
+
+test('on a large page, evidence still sees what scripts, input and CSS alone change', async () => {
+  const { agent } = browser;
+  const rows = Array.from(
+    { length: 800 },
+    (_, n) => `<tr id=r${n}><td>Row ${n}<td><span class=extra>${n === 7 ? 'Revealed' : ''}</span>`,
+  );
+  await browser.open(`<style>.extra { display: none } #show:checked ~ table .extra { display: inline } button { padding: 20px }</style>
+    <input type=checkbox id=show aria-label=Show>
+    <button id=edit onclick="r500.cells[0].firstChild.data = 'Edited'; r600.remove(); note.value = 'set'">Edit</button>
+    <button id=idle>Idle</button><div><input id=note aria-label=Note></div><table>${rows.join('')}</table>`);
+  expect(await agent.call('click', { selector: '#idle' })).toBe('clicked\nnothing changed');
+  expect(await agent.call('click', { selector: '#show' })).toContain('+ Row 7 | Revealed');
+  const edited = await agent.call('click', { selector: '#edit' });
+  for (const line of ['value="set"', '+ Edited', '- Row 500', '- Row 600']) expect(edited).toContain(line);
+  expect(await agent.call('click', { selector: '#idle' })).toBe('clicked\nnothing changed');
+});
