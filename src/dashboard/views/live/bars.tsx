@@ -5,7 +5,7 @@ import { Favicon } from '../../parts/library.tsx';
 import { attempt } from '../../parts/toasts.tsx';
 import { live } from './client.ts';
 
-export const labelOf = ({ title, url }: LiveTab) => title || (url === 'about:blank' ? 'New tab' : url);
+const labelOf = ({ title, url }: LiveTab) => title || (url === 'about:blank' ? 'New tab' : url);
 
 export function TabStrip(props: {
   tabs: LiveTab[];
