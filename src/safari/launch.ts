@@ -6,7 +6,7 @@ import { startDriver } from './driver-process.ts';
 import type { Engine } from './engines/engine.ts';
 import { Session } from './session.ts';
 import { settlesWithin } from './waiting.ts';
-import { createSession, driverMessage, loadWebdriverio } from './webdriver.ts';
+import { createSession, driverMessage, loadWebdriverio, OWN_WAITING } from './webdriver.ts';
 
 /** Longer than the 30 s after which safaridriver gives its own reason. */
 const SESSION_WAIT_MS = 40_000;
@@ -24,18 +24,15 @@ export interface Launch {
 
 export async function launch(engine: Engine, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Launch> {
   const starting = startDriver(engine, settings, paths);
-  const [server] = await Promise.all([starting, loadWebdriverio()]);
+  const [server] = await Promise.all([starting, engine.connect ? undefined : loadWebdriverio()]);
   const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
-  const creating = createSession(
-    server.url,
-    {
-      ...server.capabilities,
-      ...(browserName && { browserName }),
-      ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
-    },
-    !settings.webdriver_url,
-  );
+  const creating = (engine.connect ?? createSession)(server.url, {
+    ...OWN_WAITING,
+    ...server.capabilities,
+    ...(browserName && { browserName }),
+    ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
+  });
   try {
     if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
     const session = new Session(await creating, engine.traits, settings.command_timeout_ms);

@@ -1,13 +1,42 @@
 /** The connection to a WebDriver server, through webdriverio's protocol commands alone. */
-
 import { loginIn } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
-import { quickCommands } from './quick-commands.ts';
 
 /** Commands have shorter deadlines of their own. This only frees the socket of one that was abandoned. */
 const SOCKET_LIFE_MS = 600_000;
 
-export type Driver = WebdriverIO.Browser;
+export type Driver = Pick<
+  WebdriverIO.Browser,
+  | 'capabilities'
+  | 'sessionId'
+  | 'deleteSession'
+  | 'getUrl'
+  | 'navigateTo'
+  | 'back'
+  | 'forward'
+  | 'refresh'
+  | 'getWindowHandles'
+  | 'switchToWindow'
+  | 'createWindow'
+  | 'closeWindow'
+  | 'getWindowRect'
+  | 'setWindowRect'
+  | 'switchToFrame'
+  | 'executeScript'
+  | 'performActions'
+  | 'elementSendKeys'
+  | 'takeScreenshot'
+  | 'getAllCookies'
+  | 'addCookie'
+  | 'deleteAllCookies'
+  | 'getAlertText'
+  | 'sendAlertText'
+  | 'acceptAlert'
+  | 'dismissAlert'
+>;
+
+/** The daemon does its own waiting, so that a slow page never holds the driver. */
+export const OWN_WAITING = { pageLoadStrategy: 'none', unhandledPromptBehavior: 'ignore' } as const;
 
 /** `hung`: one window gives no answer. `stalled`: the whole driver gives none. `crossed`: the window changed in mid-command. */
 export type Fault =
@@ -71,7 +100,7 @@ export async function loadWebdriverio(): Promise<typeof import('webdriverio')> {
   return import('webdriverio');
 }
 
-export async function createSession(url: URL, capabilities: WebdriverIO.Capabilities, isOwn: boolean): Promise<Driver> {
+export async function createSession(url: URL, capabilities: WebdriverIO.Capabilities): Promise<Driver> {
   const { remote } = await loadWebdriverio();
   const login = loginIn(url);
   const driver = await remote({
@@ -86,14 +115,10 @@ export async function createSession(url: URL, capabilities: WebdriverIO.Capabili
     connectionRetryTimeout: SOCKET_LIFE_MS,
     capabilities: {
       ...capabilities,
-      // The daemon does its own waiting, so that a slow page never holds the driver.
-      pageLoadStrategy: 'none',
-      unhandledPromptBehavior: 'ignore',
       'wdio:enforceWebDriverClassic': true,
     },
   });
   // One of its listeners switches windows behind our back after Close Window.
   driver.removeAllListeners('result');
-  const quick: object = isOwn ? quickCommands(url, driver.sessionId) : {};
-  return new Proxy(driver, { get: (_, name) => Reflect.get(Object.hasOwn(quick, name) ? quick : driver, name) });
+  return driver;
 }

@@ -2,6 +2,7 @@ import type { Paths } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import type { Abilities } from '../abilities.ts';
 import type { Session } from '../session.ts';
+import type { Driver } from '../webdriver.ts';
 
 /** How a driver behaves. Code asks for these, never for the engine's name. */
 export interface Traits {
@@ -44,6 +45,8 @@ export interface Engine {
   validate(settings: Settings): void;
   prerequisites(settings: Settings): Prerequisite[];
   prepare(settings: Settings, paths: Paths): Promise<Surroundings>;
+  /** Creates a session in place of webdriverio. */
+  connect?(url: URL, capabilities: object): Promise<Driver>;
   /** The cause and the fix for a session that was not created, where the driver's message tells. */
   explain(message: string): string | undefined;
 }

@@ -5,6 +5,7 @@ import { makePrivateFolder } from '../../store/paths.ts';
 import { bundlePath } from '../../store/product.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { readZooms } from '../../store/zooms.ts';
+import { createBareSession } from '../bare-driver.ts';
 import { findProgram } from '../child.ts';
 import { WindowLink } from '../own-window/link.ts';
 import { OwnWindow } from '../own-window/own-window.ts';
@@ -46,6 +47,7 @@ const base = onWebKitDriver('webkitgtk', "The browser's window");
 
 export const webkitgtk: Engine = {
   ...base,
+  connect: createBareSession,
   async prepare(settings, paths) {
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
