@@ -15,7 +15,7 @@ import { type Settings, settingsSchema } from '../store/settings-schema.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
 import { surveyClients } from './register.ts';
-import { print, printJson } from './terminal.ts';
+import { complain, print, printJson } from './terminal.ts';
 
 export async function doctor(options: Options): Promise<void> {
   const paths = resolvePaths();
@@ -38,7 +38,7 @@ export async function doctor(options: Options): Promise<void> {
   });
   await check('state', () => {
     for (const folder of paths.stateFolders) makePrivateFolder(folder);
-    new Counters(paths.counters);
+    new Counters(paths.counters, complain);
     return paths.stateFolders.join(', ');
   });
   await check('secrets', () => {

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, SetupError, UsageError } from '../common/errors.ts';
 import { launchd } from '../service/launchd.ts';
 import type { ServiceManager } from '../service/manager.ts';
@@ -9,6 +8,7 @@ import { findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { launcher } from '../store/launcher.ts';
 import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { complain, print, printJson } from './terminal.ts';
 
@@ -44,7 +44,7 @@ export async function install(options: Options): Promise<void> {
   source.current();
   const isRivalRunning = !manager.isLoaded() && findDaemon(paths.daemonRecord);
   mkdirSync(dirname(manager.file()), { recursive: true });
-  writeFileAtomic.sync(manager.file(), render(manager, paths), { mode: 0o644 });
+  replaceFile(manager.file(), render(manager, paths), 0o644);
   print(`Wrote ${manager.file()}`);
   await manager.load();
   print('mcp-browser now starts at login, and opens the browser at the first call.');

@@ -7,6 +7,7 @@ import type { DaemonStatus } from '../common/owner-api.ts';
 import { Approvals } from '../gate/approvals.ts';
 import { Browser } from '../safari/browser.ts';
 import { releaseWhenIdle } from '../safari/idle-release.ts';
+import { clearLeftovers } from '../safari/leftovers.ts';
 import { startPatrol } from '../safari/patrol.ts';
 import type { Scope } from '../safari/scope.ts';
 import { followTabs } from '../safari/tab-events.ts';
@@ -52,6 +53,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   for (const folder of options.paths.stateFolders) makePrivateFolder(folder);
   const record = claimDaemonRecord(options.paths.daemonRecord);
   try {
+    await clearLeftovers(options.paths, options.source.current());
     const daemon = await serve(options, record.publishPort);
     return { ...daemon, stop: () => daemon.stop().finally(record.release) };
   } catch (error) {
@@ -76,7 +78,7 @@ async function serve(
   const secrets = openSecrets(paths);
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
   const httpLogins = readHttpLogins(secrets);
-  const counters = new Counters(paths.counters);
+  const counters = new Counters(paths.counters, warn);
   const ownScope = (signal: AbortSignal): Scope => pipeline.ownScope(signal);
   const logins = settings.ephemeral
     ? undefined

@@ -1,6 +1,7 @@
 /** Keeps the driver's comings and goings from disturbing the page, and the page from locking the driver out. */
 
 import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../common/page-messages.ts';
+import { PopupAllowance } from '../common/popups.ts';
 import { isEarly } from './host.ts';
 import { now, onWindow, wrap } from './natives.ts';
 import { report } from './outbox.ts';
@@ -14,6 +15,7 @@ let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
 let inputs = 0;
 let turnEnds = 0;
+const popups = new PopupAllowance();
 
 export function noteVisit(): void {
   attended = true;
@@ -66,6 +68,8 @@ function guardNativePanels(): void {
   }
   // The print panel is native, and would stall the session.
   wrap(window, 'print', () => undefined);
+  // As a popup blocker answers. Our own window refuses them itself.
+  wrap(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
 }
 
 export function guardAttendance(): void {
@@ -75,6 +79,7 @@ export function guardAttendance(): void {
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     hadInput ||= event.isTrusted;
     if (event.isTrusted) inputs++;
+    if (event.isTrusted) popups.renew();
   });
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
   onWindow(['blur', 'focus'], (event) => {

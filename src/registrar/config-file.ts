@@ -13,8 +13,8 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, SetupError } from '../common/errors.ts';
+import { replaceFile } from '../store/replace-file.ts';
 
 const MAX_ATTEMPTS = 5;
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -48,13 +48,12 @@ export function updateConfig(path: string, edit: (text: string) => string, holds
     // Renaming would get past a read-only file's protection.
     if (stat) accessSync(target, constants.W_OK);
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
-    const owner = stat && process.getuid?.() === 0 ? { chown: { uid: stat.uid, gid: stat.gid } } : {};
     const [backup, firstBackup] = [`${path}.mcp-browser.bak`, `${path}.mcp-browser.first.bak`];
     if (existsSync(backup) && !existsSync(firstBackup)) renameSync(backup, firstBackup);
-    if (before) writeFileAtomic.sync(backup, before, { mode: PRIVATE, ...owner });
+    if (before) replaceFile(backup, before, PRIVATE, stat);
     const draft = `${target}.mcp-browser.${process.pid}`;
     try {
-      writeFileAtomic.sync(draft, after, { mode: holdsSecret || !stat ? PRIVATE : stat.mode & 0o777, ...owner });
+      replaceFile(draft, after, holdsSecret || !stat ? PRIVATE : stat.mode & 0o777, stat);
       // Checked as late as can be: some clients rewrite their file all the time.
       if (readConfig(target) !== before) continue;
       renameSync(draft, target);

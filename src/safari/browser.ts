@@ -3,11 +3,13 @@ import type { EngineName } from '../common/engines.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { BrowserStatus } from '../common/owner-api.ts';
 import type { Counters } from '../store/counters.ts';
+import { isDiskFull } from '../store/files.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import type { Abilities } from './abilities.ts';
 import type { Engine } from './engines/engine.ts';
 import { chooseEngine } from './engines/index.ts';
+import { Health } from './health.ts';
 import { type Launch, launch } from './launch.ts';
 import { type LoginOptions, Logins } from './logins/logins.ts';
 import { RefLedger } from './ref-ledger.ts';
@@ -39,6 +41,7 @@ export class Browser {
   readonly tabs: Tabs;
   readonly refs: RefLedger;
   readonly logins: Logins;
+  readonly health: Health = new Health(this);
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
   readonly windows = new Queue();
   /** There is one pointer for all tabs, and a drag holds its button down over several commands. */
@@ -76,6 +79,8 @@ export class Browser {
   syncWindows(launch: Launch): Promise<void> {
     return this.windows.run(async () => {
       const handles = await launch.session.windowHandles();
+      // A browser that is ending lists no windows, and its tabs must outlast it.
+      if (handles.length === 0) this.health.noteDeath(launch);
       if (this.running !== launch) return;
       this.tabs.match(handles);
       await launch.abilities.tabStrip?.identify(handles);
@@ -141,6 +146,7 @@ export class Browser {
     await this.stopping;
     let started: Launch | undefined;
     try {
+      await this.health.beforeStart(this.shutdown.signal);
       started = await launch(this.engine, this.options.settings, this.options.paths, this.shutdown.signal);
       await this.logins.attach(started);
       const [handle] = await started.session.windowHandles();
@@ -153,7 +159,11 @@ export class Browser {
       this.logins.detach();
       await started?.stop();
       const count = (this.failure?.count ?? 0) + 1;
-      const problem = started ? `The browser ended as it opened (${driverMessage(error)}).` : messageOf(error);
+      const problem = started
+        ? `The browser ended as it opened (${driverMessage(error)}).`
+        : isDiskFull(error)
+          ? `The browser cannot start on a full disk (${messageOf(error)}); free some space.`
+          : messageOf(error);
       this.failure = {
         problem,
         count,
@@ -164,7 +174,8 @@ export class Browser {
     const running = started;
     this.failure = undefined;
     this.running = running;
-    running.ended.then(() => this.lose(running));
+    this.health.noteStart();
+    running.ended.then(() => this.health.noteDeath(running));
     return running;
   }
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import type { BrowserRecord } from '../store/browser-record.ts';
 import { expandHome } from '../store/paths.ts';
 import { descendantsOf, identify, isRunning, type ProcessIdentity } from '../store/process-table.ts';
 import { poll } from './waiting.ts';
@@ -32,6 +33,7 @@ export class Child {
   private family: ProcessIdentity[] = [];
 
   constructor(
+    private readonly record: BrowserRecord,
     program: string,
     args: string[],
     env: NodeJS.ProcessEnv,
@@ -48,6 +50,7 @@ export class Child {
     this.exited = new Promise<void>((resolve) => this.process.once('exit', resolve).once('error', resolve)).then(() => {
       this.hasExited = true;
     });
+    this.noteFamily();
   }
 
   get lastWords(): string {
@@ -65,20 +68,25 @@ export class Child {
     const known = [...(self ? [self] : []), ...this.family.filter(isRunning)];
     const all = [...known, ...descendantsOf(known.map((member) => member.pid))];
     this.family = [...new Map(all.map((member) => [member.pid, member])).values()];
+    this.record.noteFamily(this, this.family);
   }
 
   async stop(): Promise<void> {
     this.noteFamily();
-    for (const signal of ['SIGTERM', 'SIGKILL']) {
-      for (const { pid } of this.family.filter(isRunning)) {
-        try {
-          process.kill(pid, signal);
-        } catch {
-          // It ended by itself just now.
-        }
-      }
-      if (await poll(() => !this.family.some(isRunning), EXIT_WAIT_MS)) break;
-    }
+    await endProcesses(this.family);
     for (const stream of this.process.stdio) stream?.destroy();
+  }
+}
+
+export async function endProcesses(family: ProcessIdentity[]): Promise<void> {
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    for (const { pid } of family.filter(isRunning)) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It ended by itself just now.
+      }
+    }
+    if (await poll(() => !family.some(isRunning), EXIT_WAIT_MS)) break;
   }
 }

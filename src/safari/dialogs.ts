@@ -68,7 +68,13 @@ export async function answerDialog(
 }
 
 /** Deals with a dialog that stands in the way of a command for `wanted`. Returns once the command can be sent again. */
-export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, scope: Scope): Promise<void> {
+export async function clearDialog(
+  session: Session,
+  blocker: Tab,
+  wanted: Tab,
+  scope: Scope,
+  isFirst: boolean,
+): Promise<void> {
   const dialog = await readDialog(session, blocker);
   if (!dialog) return;
   // The owner answers it, whatever an agent has arranged.
@@ -91,7 +97,9 @@ export async function clearDialog(session: Session, blocker: Tab, wanted: Tab, s
   const isAnothers = blocker !== wanted && blocker.holder !== scope.agent;
   if (!isAnothers || !may('dismiss')) throw new DialogOpen(blocker, describeDialog(dialog), blocker !== wanted);
 
-  const graceLeft = blocker.holder?.isConnected() ? GRACE_MS - (Date.now() - (blocker.dialog?.since ?? 0)) : 0;
+  // Once only, or a page with one dialog after another would hold the browser for good.
+  const graceLeft =
+    isFirst && blocker.holder?.isConnected() ? GRACE_MS - (Date.now() - (blocker.dialog?.since ?? 0)) : 0;
   if (await poll(() => !blocker.dialog, graceLeft, scope.signal)) return;
   await answerDialog(session, blocker, { action: 'dismiss' }, 'the browser, which another agent needed');
   blocker.notices.add(

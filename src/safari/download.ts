@@ -8,6 +8,8 @@ import { isWebUrl, parseUrl } from '../common/address.ts';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { DownloadRequest } from '../common/page-api.ts';
 import { clip } from '../common/text.ts';
+import { notSaved } from '../store/downloads-folder.ts';
+import { isDiskFull } from '../store/files.ts';
 import { makePrivateFolder } from '../store/paths.ts';
 import type { Frame } from './frame.ts';
 
@@ -33,7 +35,7 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
     await scope.access.demand('download', frame.site, { item: request, claims: { name: request.filename || 'none' } });
   const { partialDownloads } = browser.options.paths;
   makePrivateFolder(partialDownloads);
-  const folder = await mkdtemp(join(partialDownloads, 'file-'));
+  const folder = await mkdtemp(join(partialDownloads, 'file-')).catch((error) => Promise.reject(notSaved(error)));
   const partial = join(folder, 'body');
   try {
     const source = await open(frame, url, request);
@@ -41,6 +43,7 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
     return await scope.downloads.adopt(filename ?? nameFor(source, request), partial);
   } catch (error) {
     if (error instanceof ToolError || scope.signal.aborted) throw error;
+    if (isDiskFull(error)) throw notSaved(error);
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);
     throw new ToolError(
       'navigation_failed',

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
+import { withLogin } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
+import { BrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
+import { identify } from '../store/process-table.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { Child } from './child.ts';
 import type { Engine, Surroundings } from './engines/engine.ts';
@@ -17,29 +20,45 @@ export interface DriverServer extends Pick<Surroundings, 'capabilities' | 'abili
   /** Settles when the driver or its display ends. */
   ended: Promise<void>;
   noteFamily(): void;
+  noteSession(id: string): void;
   stop(): Promise<void>;
 }
 
 export async function startDriver(engine: Engine, settings: Settings, paths: Paths): Promise<DriverServer> {
+  const record = new BrowserRecord(paths.browserRecord);
   if (settings.webdriver_url) {
-    return { url: new URL(settings.webdriver_url), ended: new Promise(() => {}), noteFamily() {}, async stop() {} };
+    const url = new URL(settings.webdriver_url);
+    return {
+      url,
+      ended: new Promise(() => {}),
+      noteFamily() {},
+      noteSession: (id) => record.noteSession({ url: withLogin(url, undefined).href, id }),
+      stop: async () => record.remove(),
+    };
   }
   const problem = engine.prerequisites(settings).find((each) => each.problem)?.problem;
   const program = engine.driverPath(settings);
   if (problem || !program) throw new SetupError(problem);
-  const surroundings = await engine.prepare(settings, paths);
+  const surroundings = await engine.prepare(settings, paths, record);
   for (let attempt = 1; ; attempt++) {
     const port = await freePort();
-    const driver = new Child(program, engine.driverArgs(port), surroundings.env);
+    const driver = new Child(record, program, engine.driverArgs(port), surroundings.env);
     if (surroundings.fatalOutput) driver.stopIfItPrints(surroundings.fatalOutput);
     await poll(async () => driver.hasExited || (await accepts(port)), START_WAIT_MS);
-    const stop = () => driver.stop().finally(surroundings.close);
+    const stop = () =>
+      driver
+        .stop()
+        .finally(surroundings.close)
+        .finally(() => record.remove());
     if (!driver.hasExited && (await accepts(port))) {
+      const url = new URL(`http://127.0.0.1:${port}`);
+      const identity = identify(Number(driver.process.pid));
       return {
         ...surroundings,
-        url: new URL(`http://127.0.0.1:${port}`),
+        url,
         ended: Promise.race([driver.exited, surroundings.failed ?? driver.exited]),
         noteFamily: () => driver.noteFamily(),
+        noteSession: (id) => record.noteSession({ url: url.href, id, driver: identity }),
         stop,
       };
     }

@@ -35,6 +35,7 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
   try {
     if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
     const session = new Session(await creating, engine.traits, settings.command_timeout_ms);
+    server.noteSession(session.driver.sessionId);
     const abilities = server.abilities?.(session) ?? {};
     session.dialogs = abilities.dialogs;
     server.noteFamily();

@@ -10,9 +10,12 @@ import type { Scope } from './scope.ts';
 import type { Command, Session } from './session.ts';
 import type { Tab } from './tab.ts';
 import { Watch } from './watch.ts';
-import { DriverError } from './webdriver.ts';
+import { DriverError, type Fault } from './webdriver.ts';
 
 const MAX_DIALOGS_PER_COMMAND = 50;
+const MAX_DIALOGS_OF_OTHER_TABS = 20;
+/** What a driver also says while its browser dies. */
+const DOUBTFUL_FAULTS: Fault[] = ['other', 'window-gone', 'hung'];
 
 /** One call's hold on a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
 export class Page {
@@ -66,7 +69,7 @@ export class Page {
 
   async syncTabs(): Promise<void> {
     const launch = await this.browser.open();
-    await this.browser.syncWindows(launch).catch((error) => Promise.reject(this.explain(error, launch)));
+    await this.browser.syncWindows(launch).catch((error) => this.fail(error, launch));
   }
 
   async withSession<Result>(use: (session: Session, handle: string) => Promise<Result>): Promise<Result> {
@@ -76,17 +79,31 @@ export class Page {
       if (this.tab.isClosed) throw new TabClosed(this.tab);
       this.refuseIfTakenOver();
       if (!launch || !handle) throw browserEnded();
-      const fail = (error: unknown) => Promise.reject(this.explain(error, launch));
+      const fail = (error: unknown) => this.fail(error, launch);
       try {
         await launch.abilities.tabStrip?.wake(handle);
         return await use(launch.session, handle);
       } catch (error) {
         if (!(error instanceof DriverError) || error.fault !== 'dialog') return fail(error);
+        const blocker = tabs.withHandle(error.handle) ?? this.tab;
+        if (blocker !== this.tab && dialogs >= MAX_DIALOGS_OF_OTHER_TABS) throw this.escapeDialogs(blocker, launch);
         // The driver refused the command, so sending it again repeats nothing.
-        await clearDialog(launch.session, tabs.withHandle(error.handle) ?? this.tab, this.tab, this.scope).catch(fail);
+        await clearDialog(launch.session, blocker, this.tab, this.scope, dialogs === 0).catch(fail);
       }
     }
     throw new ToolError('dialog_open', 'The page opens one dialog after another. Close the tab with close_tab.');
+  }
+
+  /** The driver cannot leave a window that always shows a dialog. */
+  private escapeDialogs(blocker: Tab, launch: Launch): ToolError {
+    const cause = `tab ${blocker.id} opened dialogs without end`;
+    this.browser.lose(launch, `The browser was restarted, as ${cause}.`);
+    return new ToolError('browser_unavailable', `The browser was closed, as ${cause}. ${UNCERTAIN} ${REOPENING}`);
+  }
+
+  private async fail(error: unknown, launch: Launch): Promise<never> {
+    const isDoubtful = error instanceof DriverError && DOUBTFUL_FAULTS.includes(error.fault);
+    throw isDoubtful && !(await this.browser.health.check(launch)) ? browserEnded() : this.explain(error, launch);
   }
 
   private explain(error: unknown, launch: Launch): unknown {
@@ -98,7 +115,7 @@ export class Page {
         this.browser.tabs.remove(this.tab);
         return new TabClosed(this.tab);
       case 'session-gone':
-        this.browser.lose(launch);
+        this.browser.health.noteDeath(launch);
         return browserEnded();
       case 'stalled':
         this.browser.lose(launch);

@@ -4,6 +4,7 @@ import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
 
 const ROUND_MS = 150;
+const ROUNDS_BETWEEN_CHECKS = 6;
 const ROUNDS_BETWEEN_CHORES = 40;
 
 /**
@@ -20,6 +21,7 @@ export function startPatrol(browser: Browser, scope: () => Scope): () => void {
       launch.abilities.downloads?.sweep?.(heldDownloads(browser));
       launch.noteProcesses();
     }
+    if (rounds % ROUNDS_BETWEEN_CHECKS === 0 && !(await browser.health.check(launch))) return;
     if (launch.abilities.earlyScript) return;
     const tab = tabs.withHandle(launch.session.currentHandle);
     if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;

@@ -58,6 +58,8 @@ export class Tab {
   /** The agent that last navigated or acted here. A page with no holder is the owner's. */
   holder: Agent | undefined;
   opener: Tab | undefined;
+  /** The daemon found its window, and had not asked for one. */
+  wasFound = false;
   /** The owner opened it. */
   isOwners = false;
   /** What the engine tells by itself, where it does. During a load, `shown.url` is already the new address. */
@@ -97,6 +99,10 @@ export class Tab {
     readonly id: string,
     public handle: string | undefined,
   ) {}
+
+  get isUnusedPopup(): boolean {
+    return this.wasFound && !this.holder && !this.lastTakeover && this.lastInputAt === 0;
+  }
 
   /** A popup is taken over with its opener, since sign-ins go on there. */
   get takeover(): Takeover | undefined {

@@ -85,8 +85,14 @@ export class Tabs {
     for (const tab of this.open) if (tab.handle && !handles.includes(tab.handle)) this.remove(tab);
     for (const handle of this.retired) if (!handles.includes(handle)) this.retired.delete(handle);
     for (const handle of handles) {
-      if (!this.retired.has(handle) && !this.withHandle(handle) && this.open.length < MAX_TABS) this.add(handle);
+      if (!this.retired.has(handle) && !this.withHandle(handle) && this.open.length < MAX_TABS)
+        this.add(handle).wasFound = true;
     }
+  }
+
+  /** Among the driver's windows, whether or not they are listed yet. */
+  countUnusedPopups(handles: string[]): number {
+    return handles.filter((handle) => this.withHandle(handle)?.isUnusedPopup ?? !this.retired.has(handle)).length;
   }
 
   withHandle(handle: string | undefined): Tab | undefined {

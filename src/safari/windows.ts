@@ -140,8 +140,12 @@ export async function closeWindow(page: Page): Promise<void> {
       } catch (error) {
         if (error instanceof TabClosed) break;
         if (!(error instanceof ToolError) || !tab.dialog) throw error;
-        if (round >= MAX_DIALOGS_BEFORE_CLOSING) browser.lose(launch);
-        else if (await readDialog(launch.session, tab))
+        if (round >= MAX_DIALOGS_BEFORE_CLOSING) {
+          browser.lose(launch);
+          scope.remarks.push('It opened dialogs without end, so the browser was restarted to close it.');
+          break;
+        }
+        if (await readDialog(launch.session, tab))
           await answerDialog(launch.session, tab, { action: 'dismiss' }, 'close_tab');
       }
     }

@@ -1,4 +1,5 @@
-import { SetupError } from '../common/errors.ts';
+import { messageOf } from '../common/errors.ts';
+import { setAside } from './damage.ts';
 import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
@@ -12,13 +13,17 @@ export class Counters {
   private readonly next: Record<Counter, number>;
   private stored: Record<Counter, number>;
 
-  constructor(private readonly path: string) {
+  private isFailing = false;
+
+  constructor(
+    private readonly path: string,
+    private readonly warn: (message: string) => void,
+  ) {
     const record = readText(path) === undefined ? { ref: 1, tab: 1 } : (readRecord(path) ?? {});
     refuseNewerFormat(path, record.version, FORMAT_VERSION);
-    if (!Number.isSafeInteger(record.ref) || !Number.isSafeInteger(record.tab)) {
-      throw new SetupError(`${path} is damaged; move it away, and tab ids and refs will start again at 1.`);
-    }
-    this.next = { ref: Number(record.ref), tab: Number(record.tab) };
+    const isWhole = [record.ref, record.tab].every((value) => Number.isSafeInteger(value) && Number(value) > 0);
+    if (!isWhole) setAside(path, 'Tab ids and refs start again at 1.');
+    this.next = isWhole ? { ref: Number(record.ref), tab: Number(record.tab) } : { ref: 1, tab: 1 };
     this.stored = { ...this.next };
   }
 
@@ -30,9 +35,10 @@ export class Counters {
   take(counter: Counter, count = 1): number {
     const first = this.next[counter];
     this.next[counter] += count;
-    if (this.next[counter] > this.stored[counter]) {
-      this.save({ ...this.stored, [counter]: this.next[counter] + RESERVE[counter] });
-    }
+    const ahead = (each: Counter) =>
+      this.next[each] > this.stored[each] ? this.next[each] + RESERVE[each] : this.stored[each];
+    if (this.isFailing || this.next[counter] > this.stored[counter])
+      this.save({ ref: ahead('ref'), tab: ahead('tab') });
     return first;
   }
 
@@ -41,8 +47,15 @@ export class Counters {
     this.save({ ...this.next });
   }
 
+  /** Never throws: the numbers in memory still hold, and the next `take` tries again. */
   private save(values: Record<Counter, number>): void {
-    writePrivate(this.path, `${JSON.stringify({ version: FORMAT_VERSION, ...values })}\n`);
-    this.stored = values;
+    try {
+      writePrivate(this.path, `${JSON.stringify({ version: FORMAT_VERSION, ...values })}\n`);
+      this.stored = values;
+      this.isFailing = false;
+    } catch (error) {
+      if (!this.isFailing) this.warn(`Tab ids and refs may repeat after a restart: ${messageOf(error)}`);
+      this.isFailing = true;
+    }
   }
 }

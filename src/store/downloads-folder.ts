@@ -2,6 +2,7 @@ import { constants } from 'node:fs';
 import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { hasCode, messageOf, ToolError } from '../common/errors.ts';
+import { isDiskFull } from './files.ts';
 
 const MAX_NAME_BYTES = 200;
 const MAX_NUMBERED_COPIES = 10_000;
@@ -47,8 +48,15 @@ export class DownloadsFolder {
         return path;
       } catch (error) {
         if (hasCode(error, 'EEXIST') && copy < MAX_NUMBERED_COPIES) continue;
-        throw new ToolError('unsupported', `The file could not be saved (${messageOf(error)}). Tell your user.`);
+        // Half a file must not pass for the whole.
+        if (isDiskFull(error)) await rm(path, { force: true });
+        throw notSaved(error);
       }
     }
   }
+}
+
+export function notSaved(error: unknown): ToolError {
+  const fix = isDiskFull(error) ? 'The disk is full: ask your user to free some space.' : 'Tell your user.';
+  return new ToolError('unsupported', `The file could not be saved (${messageOf(error)}). ${fix}`);
 }

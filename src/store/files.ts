@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf, SetupError } from '../common/errors.ts';
 import { makePrivateFolder } from './paths.ts';
+import { replaceFile } from './replace-file.ts';
 
 /** A file's text as editors save it: UTF-8, or UTF-16 with a byte order mark. Undefined if there is no file. */
 export function readText(path: string): string | undefined {
@@ -31,7 +31,20 @@ export function readRecord(path: string): Record<string, unknown> | undefined {
 
 export function writePrivate(path: string, text: string): void {
   makePrivateFolder(dirname(path));
-  writeFileAtomic.sync(path, text, { mode: 0o600 });
+  try {
+    replaceFile(path, text, 0o600);
+  } catch (error) {
+    throw explainWrite(path, error);
+  }
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG');
+}
+
+function explainWrite(path: string, error: unknown): unknown {
+  if (!isDiskFull(error)) return error;
+  return new SetupError(`There is no room on the disk for ${path} (${messageOf(error)}); free some space.`);
 }
 
 /** Creates the file whole, or returns false if it exists. Of two processes that race, one wins. */
@@ -44,7 +57,7 @@ export function createPrivate(path: string, text: string): boolean {
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;
-    throw error;
+    throw explainWrite(path, error);
   } finally {
     rmSync(draft, { force: true });
   }

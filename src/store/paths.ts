@@ -20,6 +20,7 @@ export interface Paths {
   counters: string;
   logins: string;
   daemonRecord: string;
+  browserRecord: string;
   actionLog: string;
   /** What sites store in the browser's own window, cookies apart. */
   profile: string;
@@ -47,6 +48,7 @@ export function resolvePaths(): Paths {
     counters: join(data, 'counters.json'),
     logins: join(data, 'logins.json'),
     daemonRecord: join(data, 'daemon.json'),
+    browserRecord: join(data, 'browser.json'),
     actionLog: join(log, 'actions.log'),
     profile: join(data, 'profile'),
     zooms: join(data, 'zoom.json'),

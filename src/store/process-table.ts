@@ -21,6 +21,15 @@ export function isRunning({ pid, started }: ProcessIdentity): boolean {
   return identify(pid)?.started === started;
 }
 
+/** Linux counts start times from the boot, so there they tell processes apart only within one. */
+export function bootId(): string {
+  try {
+    return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
 export function descendantsOf(pids: number[]): ProcessIdentity[] {
   const table = allProcesses();
   const below = (parent: number): ProcessEntry[] =>

@@ -1,6 +1,6 @@
 /** Which config files were patched, so that a new token reaches them all and `unregister` leaves no trace. */
 import { z } from 'zod';
-import { SetupError } from '../common/errors.ts';
+import { setAside } from './damage.ts';
 import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
@@ -24,8 +24,8 @@ export class Registrations {
     const record = readRecord(this.file);
     refuseNewerFormat(this.file, record?.version, FORMAT_VERSION);
     const entries = z.array(registration).safeParse(record?.registrations).data;
-    if (!entries) throw new SetupError(`${this.file} is damaged; move it away, and register your clients again.`);
-    return entries;
+    if (!entries) setAside(this.file, 'Register your clients again, so that a new token reaches them.');
+    return entries ?? [];
   }
 
   at(path: string): Registration | undefined {

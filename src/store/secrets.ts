@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
+import { setAside } from './damage.ts';
 import { createPrivate, readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
 import { Keychain } from './keychain.ts';
 import type { Paths } from './paths.ts';
@@ -8,6 +9,13 @@ import type { Paths } from './paths.ts';
 const FORMAT_VERSION = 1;
 
 export type SecretName = 'token' | 'owner-key' | 'http-credentials' | 'logins-key';
+
+const AFTER_DAMAGE: Record<SecretName, string> = {
+  token: 'A new token takes its place: restart a daemon that was running, and register your clients again.',
+  'owner-key': 'A new key takes its place: restart a daemon that was running, and open the dashboard again.',
+  'http-credentials': 'Set your HTTP logins again.',
+  'logins-key': 'The saved logins cannot be read without it.',
+};
 
 export interface SecretStore {
   read(name: SecretName): string | undefined;
@@ -31,7 +39,7 @@ export function ensureKey(store: SecretStore, name: 'token' | 'owner-key' | 'log
   return winner;
 }
 
-/** Undefined also where the stored one is damaged, which a rotation mends. */
+/** Undefined also where the stored one cannot be read. */
 export function tokenIfAny(store: SecretStore): string | undefined {
   try {
     return store.read('token');
@@ -59,10 +67,13 @@ class SecretFiles implements SecretStore {
     const record = readRecord(path);
     refuseNewerFormat(path, record?.version, FORMAT_VERSION);
     if (typeof record?.value === 'string' && record.value) return record.value;
-    throw new SetupError(`${path} is damaged; move it away, and a new one will be made.`);
+    setAside(path, AFTER_DAMAGE[name]);
+    return undefined;
   }
 
   write(name: SecretName, value: string): void {
+    // Sets a damaged file aside, and refuses a newer one.
+    this.read(name);
     writePrivate(this.pathOf(name), encode(value));
   }
 

@@ -1,5 +1,5 @@
 /** The zoom that the owner chose for each host. */
-import { renameSync } from 'node:fs';
+import { setAside } from './damage.ts';
 import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
@@ -10,7 +10,7 @@ export function readZooms(path: string): Record<string, number> {
   const record = readRecord(path);
   refuseNewerFormat(path, record?.version, FORMAT_VERSION);
   if (typeof record?.hosts !== 'object' || record.hosts === null) {
-    renameSync(path, `${path}.damaged-${Date.now()}`);
+    setAside(path, 'Every site is back at 100%.');
     return {};
   }
   return Object.fromEntries(Object.entries(record.hosts).filter(([, zoom]) => zoom >= 0.1 && zoom <= 10));

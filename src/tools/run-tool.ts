@@ -18,7 +18,7 @@ export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Outp
   const [, , call, { browser }] = given;
   return call.holds.during(
     (task) => browser.logins.calls.during(task),
-    () => runInBrowser(...given),
+    () => browser.health.around(() => runInBrowser(...given)),
   );
 }
 

@@ -1,3 +1,4 @@
+import { PopupAllowance } from '../common/popups.ts';
 import type { Attendance, ViewEvent, ViewId } from '../common/window-messages.ts';
 import { Gdk, type GdkPixbuf, Gtk, type WebKit } from './gi.ts';
 import { finished, hostIn, Timer } from './support.ts';
@@ -26,6 +27,8 @@ export class Tab {
   isPlaced = false;
   favicon: GdkPixbuf.Pixbuf | undefined;
   answerDialog: ((accepts: boolean, text: string | null) => void) | undefined;
+  /** Shared with its popups, which could otherwise multiply. */
+  readonly popups: PopupAllowance;
   private calls = 0;
   private readonly timers = { awake: new Timer(), sign: new Timer(), ownerInput: new Timer() };
 
@@ -35,6 +38,7 @@ export class Tab {
     readonly report: (event: ViewEvent) => void,
     private readonly onChange: () => void,
   ) {
+    this.popups = opener?.popups ?? new PopupAllowance();
     this.widget.add(view);
     view.show();
     for (const property of ['uri', 'title', 'zoom-level']) {
@@ -92,6 +96,7 @@ export class Tab {
 
   noteOwnerInput(): void {
     this.timers.ownerInput.set(OWNER_INPUT_MS);
+    this.popups.renew();
     this.report({ type: 'owner-input' });
   }
 
@@ -111,6 +116,7 @@ export class Tab {
     }
     this.attendance = { agent: attendance.agent, isActing: attendance.isActing || this.isAgentActing };
     this.calls++;
+    if (attendance.isActing) this.popups.renew();
     this.timers.sign.clear();
     // Pages act on focus, and the owner's real focus may be in another tab or program. This takes nothing from them.
     if (attendance.isActing) this.view.emit('focus-in-event', Gdk.Event.new(Gdk.EventType.FOCUS_CHANGE));

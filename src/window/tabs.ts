@@ -129,7 +129,7 @@ export class Tabs {
   }
 
   private openPopup(opener: Tab): WebKit.WebView | null {
-    if (this.all.length >= MAX_TABS) return null;
+    if (this.all.length >= MAX_TABS || !opener.popups.take()) return null;
     const isOwners = opener.hadOwnerInput && !opener.isAgentActing;
     const popup = this.add({ opener, isOwners });
     // Until then WebKit would give the whole window the size that the page asks for its popup.

@@ -48,13 +48,14 @@ test('`token --rotate` takes effect at once, open streams included', async () =>
   expect(await statusWith(daemon.port, fresh)).toBe(200);
 });
 
-test('a damaged token file is named, and --rotate replaces it', async () => {
+test('a damaged token file is named, and a new token takes its place', async () => {
   const home = scratchHome();
   await home.run(['token']);
   writeFileSync(join(home.state, 'secrets', 'token.json'), '{"val');
   expect(await home.run(['token'])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('token.json is damaged'),
+    code: 0,
+    stdout: expect.stringMatching(/^[\w-]{43}\n$/),
+    stderr: expect.stringContaining('token.json is damaged, and was moved to'),
   });
   expect((await home.run(['token', '--rotate'])).stdout).toBe(`${home.secret('token')}\n`);
 });

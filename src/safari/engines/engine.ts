@@ -1,3 +1,4 @@
+import type { BrowserRecord } from '../../store/browser-record.ts';
 import type { Paths } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import type { Abilities } from '../abilities.ts';
@@ -43,7 +44,7 @@ export interface Engine {
   /** Throws if the settings ask for something that this engine can never do. */
   validate(settings: Settings): void;
   prerequisites(settings: Settings): Prerequisite[];
-  prepare(settings: Settings, paths: Paths): Promise<Surroundings>;
+  prepare(settings: Settings, paths: Paths, record: BrowserRecord): Promise<Surroundings>;
   /** The cause and the fix for a session that was not created, where the driver's message tells. */
   explain(message: string): string | undefined;
 }

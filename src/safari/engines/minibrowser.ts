@@ -7,12 +7,17 @@ import { onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
 
 export const minibrowser: Engine = {
   ...onWebKitDriver('minibrowser', 'MiniBrowser'),
-  async prepare(settings, { runtime }) {
-    const desktop = await prepareDesktop(settings, runtime);
+  async prepare(settings, { runtime }, record) {
+    const desktop = await prepareDesktop(settings, runtime, record);
     const holdingFolder = join(runtime, 'held-downloads');
-    makePrivateFolder(holdingFolder);
-    // MiniBrowser saves into the folder that this file names.
-    writeFileSync(join(runtime, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${holdingFolder}"\n`);
+    try {
+      makePrivateFolder(holdingFolder);
+      // MiniBrowser saves into the folder that this file names.
+      writeFileSync(join(runtime, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${holdingFolder}"\n`);
+    } catch (error) {
+      await desktop.close();
+      throw error;
+    }
     return {
       ...desktop,
       env: {

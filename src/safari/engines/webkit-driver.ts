@@ -1,5 +1,6 @@
 /** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
 import { rmSync } from 'node:fs';
+import type { BrowserRecord } from '../../store/browser-record.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { findProgram } from '../child.ts';
@@ -41,11 +42,15 @@ export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'pre
 }
 
 /** Empties the `runtime` folder, and starts a display where there is none. */
-export async function prepareDesktop(settings: Settings, runtime: string): Promise<Surroundings> {
+export async function prepareDesktop(
+  settings: Settings,
+  runtime: string,
+  record: BrowserRecord,
+): Promise<Surroundings> {
   const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
   removeRuntime();
   makePrivateFolder(runtime);
-  const display = isHeadless(settings) ? await startXvfb(runtime) : undefined;
+  const display = isHeadless(settings) ? await startXvfb(runtime, record) : undefined;
   return {
     env: { ...process.env, NO_AT_BRIDGE: '1', ...display?.env },
     fatalOutput: /cannot open display|Failed to open display/i,

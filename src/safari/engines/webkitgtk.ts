@@ -46,11 +46,11 @@ const base = onWebKitDriver('webkitgtk', "The browser's window");
 
 export const webkitgtk: Engine = {
   ...base,
-  async prepare(settings, paths) {
+  async prepare(settings, paths, record) {
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
     if (profile) makePrivateFolder(profile);
-    const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime), canSandbox()]);
+    const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime, record), canSandbox()]);
     const link = new WindowLink({ profile, isSandboxed, zoomByHost, pageScript: pageBundle({ isEarly: true }) });
     const window = new OwnWindow(link, {
       scratch: paths.runtime,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../../common/errors.ts';
+import type { BrowserRecord } from '../../store/browser-record.ts';
 import { Child, findProgram } from '../child.ts';
 import { poll } from '../waiting.ts';
 
@@ -9,11 +10,19 @@ const START_WAIT_MS = 15_000;
 const ANY_ADDRESS = 0xffff;
 
 /** A display that nobody can see, and that only holders of its authority file can connect to. */
-export async function startXvfb(folder: string): Promise<{ server: Child; env: NodeJS.ProcessEnv }> {
+export async function startXvfb(
+  folder: string,
+  record: BrowserRecord,
+): Promise<{ server: Child; env: NodeJS.ProcessEnv }> {
   const authority = join(folder, 'Xauthority');
   writeFileSync(authority, authorityEntry(), { mode: 0o600 });
   const args = ['-displayfd', '3', '-auth', authority, '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
-  const server = new Child(findProgram('Xvfb') ?? 'Xvfb', args, process.env, ['ignore', 'ignore', 'pipe', 'pipe']);
+  const server = new Child(record, findProgram('Xvfb') ?? 'Xvfb', args, process.env, [
+    'ignore',
+    'ignore',
+    'pipe',
+    'pipe',
+  ]);
   let announced = '';
   server.process.stdio[3]?.on('data', (chunk) => {
     announced += chunk;

@@ -1,0 +1,123 @@
+// Usage: node bench/soak.js [calls] [megabytes] [flags for the daemon, such as --engine minibrowser]
+// Eight clients make mixed calls at once, and then one downloads a large file. Exits with 1 if a check fails.
+import { once } from 'node:events';
+import { readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { call, median, startDaemon, timed } from './support.js';
+
+const CLIENTS = 8;
+const WARM_UP = 0.3;
+/** Resident memory swings with garbage collection, so stretches of the run are compared by their medians. */
+const STRETCH = 0.15;
+const MAX_GROWTH_MB = 30;
+const MAX_DOWNLOAD_GROWTH_MB = 150;
+
+const given = process.argv.slice(2);
+const numberOr = (otherwise) => (/^\d+$/.test(given[0]) ? Number(given.shift()) : otherwise);
+const [calls, megabytes] = [numberOr(10_000), numberOr(1024)];
+
+const pageFor = (mark) => `<!doctype html><title>${mark}</title><h1>${mark}</h1><input aria-label=Note>
+  <button onclick="fetch('/echo/${mark}').then((r) => r.text()).then((t) => { out.textContent = t + ' ' + ++out.dataset.n; console.log(t) })">Go</button>
+  <p id=out data-n=0></p>${'<p>Some text, and <a href="#top">a link</a>.'.repeat(20)}`;
+
+const site = createServer(({ url }, response) => {
+  const [, kind, mark] = url.split('/');
+  if (kind !== 'large')
+    return response.setHeader('content-type', 'text/html').end(kind === 'page' ? pageFor(mark) : mark);
+  const chunks = Array(megabytes).fill(Buffer.alloc(1 << 20, 'x'));
+  return pipeline(Readable.from(chunks), response).catch(() => {});
+}).listen(0, '127.0.0.1');
+await once(site, 'listening');
+const origin = `http://127.0.0.1:${site.address().port}`;
+
+/** One visit to a page. Each step is a tool, its arguments, and what its answer must hold. */
+function visit(mark, round) {
+  return [
+    ['navigate', { url: `${origin}/page/${mark}` }, `title: ${mark}`],
+    ['accessibility_tree', {}, `heading 1 "${mark}"`],
+    ['fill', { selector: 'input', value: `note ${mark}` }, 'filled'],
+    ['eval_js', { script: 'document.querySelector("input").value' }, `note ${mark}`],
+    ['click', { selector: 'button' }, 'clicked'],
+    ['wait_for', { text: `${mark} 1` }, ''],
+    ['read_text', { selector: '#out' }, `${mark} 1`],
+    ['current_url', {}, mark],
+    ['console_logs', { limit: 1 }, mark],
+    round % 5 === 0 ? ['screenshot', {}, ''] : ['current_title', {}, mark],
+  ];
+}
+
+const daemon = await startDaemon(['--allow', 'download', ...given]);
+const residentMb = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${daemon.pid}/status`, 'utf8'))[1]) / 1024;
+const [samples, errors, crossed] = [[], [], []];
+let begun = 0;
+
+async function work(id) {
+  const client = await daemon.connect();
+  await call(client, 'new_tab');
+  for (let round = 0; ; round++) {
+    for (const [tool, args, expected] of visit(`client${id}-page${round}`, round)) {
+      if (begun++ >= calls) return;
+      try {
+        const text = await call(client, tool, args);
+        const hasAnothers = [...text.matchAll(/client(\d+)-/g)].some(([, other]) => Number(other) !== id);
+        if (hasAnothers || !text.includes(expected)) crossed.push(`${tool} should hold "${expected}": ${text}`);
+      } catch (error) {
+        errors.push(error.message);
+      }
+      samples.push(residentMb());
+    }
+  }
+}
+
+async function download() {
+  const client = await daemon.connect();
+  await call(client, 'new_tab', { url: `${origin}/page/download` });
+  const before = residentMb();
+  let peak = before;
+  const sampler = setInterval(() => {
+    peak = Math.max(peak, residentMb());
+  }, 20);
+  const save = (tool, args) =>
+    call(client, tool, args).catch((error) => {
+      const id = /in_progress: .*id "(\w+)"/.exec(error.message)?.[1];
+      return id ? save('resume', { id }) : Promise.reject(error);
+    });
+  const saving = timed(() => save('download', { url: `${origin}/large/file.bin` }));
+  const { result, ms } = await saving.finally(() => clearInterval(sampler));
+  return { bytes: statSync(result.split('\n')[0]).size, growth: peak - before, ms };
+}
+
+function check(holds, line) {
+  console.log(`${holds ? 'ok    ' : 'FAILED'} ${line}`);
+  if (!holds) process.exitCode = 1;
+}
+
+try {
+  const { ms } = await timed(() => Promise.all(Array.from({ length: CLIENTS }, (_, id) => work(id))));
+  console.log(`${samples.length} calls by ${CLIENTS} clients in ${(ms / 1000).toFixed(0)} s`);
+  for (const problem of [...errors.slice(0, 5), ...crossed.slice(0, 5)]) console.log(`  ${problem.slice(0, 400)}`);
+  check(errors.length === 0, `${errors.length} errors`);
+  check(crossed.length === 0, `${crossed.length} crossed or wrong answers`);
+  const from = (start, share = STRETCH) =>
+    median(samples.slice(Math.floor(start * calls), Math.ceil((start + share) * calls)));
+  const [warm, end] = [from(WARM_UP), from(1 - STRETCH)];
+  check(
+    end - warm <= MAX_GROWTH_MB,
+    `daemon memory: ${warm.toFixed(0)} MB after warm-up, ${end.toFixed(0)} MB at the end`,
+  );
+  console.log(
+    `       by tenths: ${Array.from({ length: 10 }, (_, tenth) => from(tenth / 10, 0.1).toFixed(0)).join(' ')}`,
+  );
+  const file = await download();
+  check(
+    file.bytes === megabytes * 2 ** 20,
+    `downloaded ${file.bytes / 2 ** 20} MB in ${(file.ms / 1000).toFixed(1)} s`,
+  );
+  check(file.growth <= MAX_DOWNLOAD_GROWTH_MB, `daemon memory rose by at most ${file.growth.toFixed(0)} MB meanwhile`);
+} finally {
+  await daemon.stop();
+  site.close();
+  site.closeAllConnections();
+}

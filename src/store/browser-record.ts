@@ -1,0 +1,64 @@
+/** What the daemon has started for its browser, so that the next start can clear up after a `kill -9`. */
+import { rmSync } from 'node:fs';
+import { z } from 'zod';
+import { setAside } from './damage.ts';
+import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { bootId, type ProcessIdentity } from './process-table.ts';
+
+const FORMAT_VERSION = 1;
+
+const identity = z.object({ pid: z.int().min(2), started: z.string() });
+const format = z.object({
+  boot: z.string(),
+  processes: z.array(identity),
+  /** The address holds no login. Without `driver`, the driver runs elsewhere. */
+  session: z.object({ url: z.url(), id: z.string(), driver: identity.optional() }).optional(),
+});
+
+export type Started = z.infer<typeof format>;
+
+export function readBrowserRecord(path: string): Started | undefined {
+  if (readText(path) === undefined) return undefined;
+  const record = readRecord(path);
+  refuseNewerFormat(path, record?.version, FORMAT_VERSION);
+  const started = format.safeParse(record).data;
+  if (!started) setAside(path, 'If a browser of an earlier run is still open, end it yourself.');
+  return started;
+}
+
+/** Lasts for one launch. */
+export class BrowserRecord {
+  private readonly families = new Map<object, ProcessIdentity[]>();
+  private session: Started['session'];
+  private written = '';
+  private isRemoved = false;
+
+  constructor(private readonly path: string) {}
+
+  noteFamily(child: object, family: ProcessIdentity[]): void {
+    this.families.set(child, family);
+    this.write();
+  }
+
+  noteSession(session: Started['session']): void {
+    this.session = session;
+    this.write();
+  }
+
+  remove(): void {
+    this.isRemoved = true;
+    rmSync(this.path, { force: true });
+  }
+
+  private write(): void {
+    const processes = [...this.families.values()].flat().map(({ pid, started }) => ({ pid, started }));
+    const text = `${JSON.stringify({ version: FORMAT_VERSION, boot: bootId(), processes, session: this.session })}\n`;
+    if (this.isRemoved || text === this.written) return;
+    try {
+      writePrivate(this.path, text);
+      this.written = text;
+    } catch {
+      // A full disk must not stop the browser. The next note tries again.
+    }
+  }
+}

@@ -1,0 +1,119 @@
+/** Pages that misbehave, beside a tab that must go on working. */
+import { beforeAll, beforeEach, expect, test } from 'vitest';
+import type { Agent } from '../support/agent.ts';
+import { useBrowser } from '../support/browser.ts';
+import { hasOwnWindow } from '../support/engine.ts';
+import { openTab, tabIds } from './support.ts';
+
+const browser = useBrowser({ settings: { command_timeout_ms: 6000 } });
+let bystander: Agent;
+
+beforeAll(async () => {
+  const { daemon, site } = browser;
+  bystander = await daemon.connect('bystander');
+  const url = site.page('<title>Good</title><button onclick="this.textContent++">0</button>', '/good');
+  await openTab(bystander, site.crossOrigin(url));
+});
+beforeEach(async () => void (await bystander.evaluate(`window.mark = 'untouched'`)));
+
+async function expectGoodTabWorks({ wasRestarted = false } = {}): Promise<void> {
+  expect(await bystander.call('click', { selector: 'button' })).toMatch(/\+ button "\d+"/);
+  expect(await bystander.evaluate('window.mark ?? null')).toBe(wasRestarted ? null : 'untouched');
+}
+
+async function close(id: string): Promise<string> {
+  const answer = await browser.agent.call('close_tab', { id });
+  expect(await tabIds(bystander)).not.toContain(id);
+  return answer;
+}
+
+/** Runs the script in a new tab, once that has loaded and no call is at work there. */
+async function unleash(script: string): Promise<string> {
+  const { agent, site } = browser;
+  const path = `/go-${site.requests.length}`;
+  const go = site.held(path);
+  const begin = `const request = new XMLHttpRequest(); request.open('GET', '${path}-begun', false); request.send();`;
+  const id = await openTab(agent, site.page('<title>Bad</title>'));
+  await agent.evaluate(`void fetch('${go.url}').then(() => { ${begin} ${script} })`);
+  go.release();
+  await expect.poll(() => site.requestsTo(`${path}-begun`)).toHaveLength(1);
+  return id;
+}
+
+test('a load that never ends', async () => {
+  const { agent, site } = browser;
+  const endless = site.route('/endless', (response) =>
+    response.setHeader('content-type', 'text/html').write(`<p>${'More. '.repeat(500)}`),
+  );
+  const bad = await openTab(agent);
+  expect(await agent.error('navigate', { url: site.held('/silent').url, timeout_ms: 500 })).toMatch(/^timeout: /);
+  expect(await agent.error('navigate', { url: endless, timeout_ms: 1000 })).toMatch(/^timeout: /);
+  await expectGoodTabWorks();
+  await close(bad);
+  await expectGoodTabWorks();
+});
+
+test('a console flood', async () => {
+  const bad = await unleash(`setInterval(() => { for (let i = 0; i < 500; i++) console.log('x'.repeat(500)) }, 10)`);
+  await expect.poll(() => browser.agent.call('console_logs')).toContain('xxx');
+  await expectGoodTabWorks();
+  expect((await browser.agent.call('console_logs')).length).toBeLessThan(21_000);
+  await close(bad);
+  await expectGoodTabWorks();
+});
+
+test('popups without end', async () => {
+  const { agent, site } = browser;
+  const before = await tabIds(agent);
+  const bad = await unleash(`setInterval(() => window.open('about:blank') || fetch('/refused'), 20)`);
+  await expect.poll(() => site.requestsTo('/refused').length).toBeGreaterThan(0);
+  await expectGoodTabWorks();
+  await close(bad);
+  const popups = (await tabIds(agent)).filter((id) => !before.includes(id));
+  expect(popups).toHaveLength(10);
+  for (const id of popups) await agent.call('close_tab', { id });
+  await expectGoodTabWorks();
+});
+
+test('popups without end, from before the page script can arrive', async () => {
+  const { agent, site } = browser;
+  const before = await tabIds(agent);
+  const go = site.held('/go-early');
+  const flood = `setInterval(() => early('about:blank') || fetch('/refused-early'), 20)`;
+  const html = `<script>const early = open.bind(window); fetch('${go.url}').then(() => ${flood})</script>`;
+  const bad = await openTab(agent, site.page(html));
+  go.release();
+  if (hasOwnWindow) await expect.poll(() => site.requestsTo('/refused-early').length).toBeGreaterThan(0);
+  else {
+    const notes = async () => (await bystander.result('current_title')).notes;
+    await expect.poll(notes, { timeout: 45_000, interval: 500 }).toContain('opened popups without end');
+  }
+  await close(bad);
+  const popups = (await tabIds(agent)).filter((id) => !before.includes(id));
+  expect(popups).toHaveLength(hasOwnWindow ? 10 : 0);
+  for (const id of popups) await agent.call('close_tab', { id });
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+});
+
+test('an endless loop', async () => {
+  const bad = await unleash('for (;;);');
+  expect(await browser.agent.error('current_title')).toMatch(/^timeout: .*close_tab/);
+  await expectGoodTabWorks();
+  await close(bad);
+  await expectGoodTabWorks();
+});
+
+test('dialogs without end, in a tab that is closed', async () => {
+  const bad = await unleash(`for (;;) alert('Again')`);
+  await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
+  expect((await close(bad)).includes('the browser was restarted')).toBe(!hasOwnWindow);
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+});
+
+test('dialogs without end, while another agent needs the browser', async () => {
+  const bad = await unleash(`for (;;) alert('Again')`);
+  await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
+  if (!hasOwnWindow) expect(await bystander.error('read_text')).toContain(`tab ${bad} opened dialogs without end`);
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+  await close(bad);
+});
