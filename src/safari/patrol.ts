@@ -4,7 +4,7 @@ import { Page } from './page.ts';
 import type { Scope } from './scope.ts';
 
 const ROUND_MS = 150;
-const ROUNDS_BETWEEN_CHECKS = 6;
+const CHECK_MS = 1000;
 const ROUNDS_BETWEEN_CHORES = 40;
 
 /**
@@ -13,7 +13,6 @@ const ROUNDS_BETWEEN_CHORES = 40;
  */
 export function startPatrol(browser: Browser, scope: () => Scope): () => void {
   let rounds = 0;
-  let isBusy = false;
   const round = async () => {
     const { launch, tabs } = browser;
     if (!launch) return;
@@ -21,18 +20,24 @@ export function startPatrol(browser: Browser, scope: () => Scope): () => void {
       launch.abilities.downloads?.sweep?.(heldDownloads(browser));
       launch.noteProcesses();
     }
-    if (rounds % ROUNDS_BETWEEN_CHECKS === 0 && !(await browser.health.check(launch))) return;
     if (launch.abilities.earlyScript) return;
     const tab = tabs.withHandle(launch.session.currentHandle);
     if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;
     await new Page(browser, tab, scope()).top.current.ping();
   };
-  const timer = setInterval(async () => {
+  // Apart from the rounds, which a stuck page holds up. An engine with a tab strip bounds its popups itself.
+  const check = async () => browser.launch && !browser.abilities.tabStrip && browser.health.check(browser.launch);
+  const timers = [repeat(round, ROUND_MS), repeat(check, CHECK_MS)];
+  return () => timers.forEach(clearInterval);
+}
+
+function repeat(task: () => Promise<unknown>, ms: number): NodeJS.Timeout {
+  let isBusy = false;
+  return setInterval(async () => {
     if (isBusy) return;
     isBusy = true;
     // Whatever went wrong here, the next call meets it again and reports it.
-    await round().catch(() => {});
+    await task().catch(() => {});
     isBusy = false;
-  }, ROUND_MS);
-  return () => clearInterval(timer);
+  }, ms);
 }

@@ -1,7 +1,7 @@
 /** Opening and closing the window behind a tab. */
 
 import { isWebUrl, parseUrl } from '../common/address.ts';
-import { ToolError } from '../common/errors.ts';
+import { hasCode, ToolError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import type { TabStrip } from './abilities.ts';
 import type { Browser } from './browser.ts';
@@ -139,6 +139,8 @@ export async function closeWindow(page: Page): Promise<void> {
         break;
       } catch (error) {
         if (error instanceof TabClosed) break;
+        // The first try may be what shows that the page is stuck.
+        if (round === 0 && hasCode(error, 'timeout') && tab.handle && launch.session.isStalled(tab.handle)) continue;
         if (!(error instanceof ToolError) || !tab.dialog) throw error;
         if (round >= MAX_DIALOGS_BEFORE_CLOSING) {
           browser.lose(launch);

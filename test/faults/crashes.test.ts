@@ -1,8 +1,11 @@
 /** A part of the browser is killed under a running daemon. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { accountSite, cookieCounts, SECRET, signIn } from '../support/logins.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
+
+// A test here starts the browser several times.
+vi.setConfig({ testTimeout: 120_000 });
 
 const SIGNED_IN = `signed in, token t-${SECRET}`;
 

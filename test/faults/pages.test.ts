@@ -62,37 +62,26 @@ test('a console flood', async () => {
   await expectGoodTabWorks();
 });
 
-test('popups without end', async () => {
+test.for([
+  ['window.open', 'open', false],
+  ['a copy of window.open from before the page script came', 'early', !hasOwnWindow],
+] as const)('popups without end, through %s', async ([, opener, wasRestarted]) => {
   const { agent, site } = browser;
   const before = await tabIds(agent);
-  const bad = await unleash(`setInterval(() => window.open('about:blank') || fetch('/refused'), 20)`);
-  await expect.poll(() => site.requestsTo('/refused').length).toBeGreaterThan(0);
-  await expectGoodTabWorks();
-  await close(bad);
-  const popups = (await tabIds(agent)).filter((id) => !before.includes(id));
-  expect(popups).toHaveLength(10);
-  for (const id of popups) await agent.call('close_tab', { id });
-  await expectGoodTabWorks();
-});
-
-test('popups without end, from before the page script can arrive', async () => {
-  const { agent, site } = browser;
-  const before = await tabIds(agent);
-  const go = site.held('/go-early');
-  const flood = `setInterval(() => early('about:blank') || fetch('/refused-early'), 20)`;
-  const html = `<script>const early = open.bind(window); fetch('${go.url}').then(() => ${flood})</script>`;
-  const bad = await openTab(agent, site.page(html));
-  go.release();
-  if (hasOwnWindow) await expect.poll(() => site.requestsTo('/refused-early').length).toBeGreaterThan(0);
-  else {
+  const flood = `while (${opener}('about:blank')); setInterval(() => ${opener}('about:blank'), 20)`;
+  const html = `<script>const early = open.bind(window); const flood = () => { ${flood} }</script>`;
+  const bad = await openTab(agent, site.page(`${html}<button onclick="flood()">Win</button>`));
+  await agent.result('click', { selector: 'button' });
+  if (wasRestarted) {
     const notes = async () => (await bystander.result('current_title')).notes;
     await expect.poll(notes, { timeout: 45_000, interval: 500 }).toContain('opened popups without end');
   }
+  await expectGoodTabWorks({ wasRestarted });
   await close(bad);
   const popups = (await tabIds(agent)).filter((id) => !before.includes(id));
-  expect(popups).toHaveLength(hasOwnWindow ? 10 : 0);
+  expect(popups).toHaveLength(wasRestarted ? 0 : 10);
   for (const id of popups) await agent.call('close_tab', { id });
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+  expect(await tabIds(agent)).toEqual(before);
 });
 
 test('an endless loop', async () => {
@@ -103,17 +92,24 @@ test('an endless loop', async () => {
   await expectGoodTabWorks();
 });
 
+test('an endless loop that no call has met yet', async () => {
+  await close(await unleash('for (;;);'));
+  await expectGoodTabWorks();
+});
+
 test('dialogs without end, in a tab that is closed', async () => {
   const bad = await unleash(`for (;;) alert('Again')`);
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
-  expect((await close(bad)).includes('the browser was restarted')).toBe(!hasOwnWindow);
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+  const answer = await close(bad);
+  // Plain WebDriver gets by without a restart only if its command slips in between two dialogs.
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && answer.includes('the browser was restarted') });
 });
 
 test('dialogs without end, while another agent needs the browser', async () => {
   const bad = await unleash(`for (;;) alert('Again')`);
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
-  if (!hasOwnWindow) expect(await bystander.error('read_text')).toContain(`tab ${bad} opened dialogs without end`);
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow });
+  const { isError, text } = await bystander.result('read_text');
+  if (isError) expect(text).toContain(`tab ${bad} opened dialogs without end`);
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && isError });
   await close(bad);
 });

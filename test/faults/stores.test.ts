@@ -2,12 +2,15 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Daemon, Home } from '../support/daemon.ts';
 import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, on, SIGNED_IN, signIn } from '../support/logins.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { openTab } from './support.ts';
+
+// A test here starts the browser several times.
+vi.setConfig({ testTimeout: 120_000 });
 
 const read = (home: Home, name: string) => readFileSync(join(home.state, name), 'utf8');
 

@@ -20,7 +20,7 @@ const address = (text: string) => parseAddress(text, SEARCH);
 test('a whole URL is read as it is, whatever space surrounds it', () => {
   const url = fc.webUrl({ withQueryParameters: true, withFragments: true }).filter((text) => URL.canParse(text));
   const holds = (text: string, before: string, after: string) =>
-    expect(address(before + text + after).href).toBe(new URL(text).href);
+    address(before + text + after).href === new URL(text).href;
   fc.assert(fc.property(url, padding, padding, holds), SEEDED);
 });
 
@@ -42,7 +42,7 @@ test('words reach the search engine unchanged', () => {
 
 test('neither case nor the characters that browsers drop can hide a scheme', () => {
   const holds = (scheme: string, at: number, dropped: string, lead: string) =>
-    expect(address(`${lead}${scheme.slice(0, at)}${dropped}${scheme.slice(at)}:void 0`).protocol).toBe('javascript:');
+    address(`${lead}${scheme.slice(0, at)}${dropped}${scheme.slice(at)}:void 0`).protocol === 'javascript:';
   const [dropped, lead] = [fc.constantFrom('\t', '\n', '\r'), fc.constantFrom('', ' ', '\0', '\x1f')];
   fc.assert(fc.property(inAnyCase('javascript'), fc.nat(10), dropped, lead, holds), SEEDED);
 });
