@@ -67,6 +67,7 @@ async function work(id) {
         errors.push(error.message);
       }
       samples.push(residentMb());
+      if (samples.length % 500 === 0) console.error(`${samples.length} calls, ${samples.at(-1).toFixed(0)} MB`);
     }
   }
 }

@@ -2,7 +2,8 @@ import type { FrameKey } from '../common/page-api.ts';
 import type { Dialogs } from './abilities.ts';
 import type { Traits } from './engines/engine.ts';
 import { FRAME_ELEMENT, LEAVE } from './page-script.ts';
-import { Queue, settlesWithin } from './waiting.ts';
+import { Turns } from './turns.ts';
+import { settlesWithin } from './waiting.ts';
 import { type Driver, DriverError, toDriverError } from './webdriver.ts';
 
 /** A command that takes longer than this gives up its turn, where the driver can take another meanwhile. */
@@ -23,7 +24,7 @@ export type Command<Result> = (driver: Driver) => Promise<Result>;
 export class Session {
   /** With these, a dialog holds up only its own window. */
   dialogs: Dialogs | undefined;
-  private readonly queue = new Queue();
+  private readonly queue = new Turns();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
   private readonly stalled = new Map<string, { ends: Promise<unknown>; since: number }>();
@@ -66,7 +67,7 @@ export class Session {
         if (this.dialogs?.shownIn(place.handle)) continue;
         await awaitAnswer(earlier.ends, until);
       }
-      const sent = await this.queue.run(() => this.send(place, command), signal);
+      const sent = await this.queue.run(() => this.send(place, command), place.handle, signal);
       if (sent) return awaitAnswer(sent.answer).then(() => sent.answer);
     }
   }
