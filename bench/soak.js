@@ -53,14 +53,22 @@ const residentMb = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${daem
 const [samples, errors, crossed] = [[], [], []];
 let begun = 0;
 
+/** A call that takes long is no error, so it is waited for as an agent would. */
+function finish(client, tool, args) {
+  return call(client, tool, args).catch((error) => {
+    const id = /in_progress: .*id "(\w+)"/.exec(error.message)?.[1];
+    return id ? finish(client, 'resume', { id }) : Promise.reject(error);
+  });
+}
+
 async function work(id) {
   const client = await daemon.connect();
-  await call(client, 'new_tab');
+  await finish(client, 'new_tab');
   for (let round = 0; ; round++) {
     for (const [tool, args, expected] of visit(`client${id}-page${round}`, round)) {
       if (begun++ >= calls) return;
       try {
-        const text = await call(client, tool, args);
+        const text = await finish(client, tool, args);
         const hasAnothers = [...text.matchAll(/client(\d+)-/g)].some(([, other]) => Number(other) !== id);
         if (hasAnothers || !text.includes(expected)) crossed.push(`${tool} should hold "${expected}": ${text}`);
       } catch (error) {
@@ -80,12 +88,7 @@ async function download() {
   const sampler = setInterval(() => {
     peak = Math.max(peak, residentMb());
   }, 20);
-  const save = (tool, args) =>
-    call(client, tool, args).catch((error) => {
-      const id = /in_progress: .*id "(\w+)"/.exec(error.message)?.[1];
-      return id ? save('resume', { id }) : Promise.reject(error);
-    });
-  const saving = timed(() => save('download', { url: `${origin}/large/file.bin` }));
+  const saving = timed(() => finish(client, 'download', { url: `${origin}/large/file.bin` }));
   const { result, ms } = await saving.finally(() => clearInterval(sampler));
   return { bytes: statSync(result.split('\n')[0]).size, growth: peak - before, ms };
 }
