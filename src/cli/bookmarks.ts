@@ -1,6 +1,5 @@
 /** `bookmarks import`, `export` and `list`. They open the library themselves, whether or not a daemon has it open. */
 import { readFileSync, statSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { hasCode, messageOf, SetupError, ToolError, UsageError } from '../common/errors.ts';
 import { importSummary } from '../common/import-summary.ts';
 import { MAX_IMPORT_BYTES } from '../common/library.ts';
@@ -9,6 +8,7 @@ import type { Bookmarks } from '../store/library/bookmarks.ts';
 import { openLibrary } from '../store/library/library.ts';
 import { listTree } from '../store/library/listing.ts';
 import { expandHome, resolvePaths } from '../store/paths.ts';
+import { replaceFile } from '../store/replace-file.ts';
 import { bookmarkFileOf, FULL_DISK_ACCESS } from './browser-profiles.ts';
 import { complain, print, printJson } from './terminal.ts';
 
@@ -38,7 +38,7 @@ export async function exportFile(file: string | undefined, options: { force?: bo
     throw new SetupError(`${path} is no ordinary file; name one, such as bookmarks.html.`);
   if (existing && !options.force) throw new SetupError(`${path} exists; choose another name, or add --force.`);
   try {
-    writeFileAtomic.sync(path, html, { mode: 0o600 });
+    replaceFile(path, html, 0o600);
   } catch (error) {
     throw new SetupError(`Cannot write ${path} (${messageOf(error)}); choose a folder of yours that exists.`);
   }

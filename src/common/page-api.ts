@@ -200,7 +200,7 @@ export interface PageApi {
   focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean } | undefined;
   focus(target: Target, caretAtEnd: boolean): void;
   field(target: Target, value: string): Field;
-  /** Types over a text field's whole value. Returns false if the page took none of it. */
+  /** Focuses a text field, and types over its whole value. Returns false if the page took none of it. */
   replaceValue(target: Target, text: string): boolean;
   /** Types over the selection of the focused editor. */
   replaceSelection(text: string): void;

@@ -8,6 +8,8 @@ export interface WindowSetup {
   /** Undefined to store nothing. */
   profile: string | undefined;
   isSandboxed: boolean;
+  /** Nobody sees the window, and pages are not composited. */
+  isHeadless: boolean;
   pageScript: string;
   zoomByHost: Record<string, number>;
 }
@@ -29,6 +31,12 @@ export interface ViewState {
 }
 
 export type Region = 'viewport' | 'document';
+
+/** The shape of a file of raw RGBA bytes. */
+export interface Pixels {
+  width: number;
+  height: number;
+}
 
 export interface Attendance {
   agent: string;
@@ -81,7 +89,7 @@ export interface WindowApi {
   answerDialog(view: ViewId, accepts: boolean, text: string | null): void;
 
   /** These three write the file at `path`. */
-  snapshot(view: ViewId, path: string, region: Region): void;
+  snapshot(view: ViewId, path: string, region: Region): Pixels;
   print(view: ViewId, path: string): void;
   /** Answers once the file is whole. */
   saveDownload(download: number, path: string): void;

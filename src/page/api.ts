@@ -15,7 +15,7 @@ import { expectInput, landing } from './landing.ts';
 import { lastingSelectors } from './lasting-selectors.ts';
 import { fillStorage, readStorage } from './login-storage.ts';
 import { markup } from './markup.ts';
-import { nextFrame } from './natives.ts';
+import { nextFrame, nextTask } from './natives.ts';
 import { outline } from './outline.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './owner-input.ts';
 import { storage, writeDocument } from './page-state.ts';
@@ -85,7 +85,12 @@ export const api: Implementation = {
   focused,
   focus,
   field,
-  replaceValue,
+  async replaceValue(target, text) {
+    await focus(target, false);
+    // Pages react to the focus a moment later, as by selecting the text.
+    await nextTask();
+    return replaceValue(target, text);
+  },
   replaceSelection,
   setValue,
   readValue,

@@ -86,7 +86,6 @@ const SETTERS: Record<Exclude<Field['kind'], 'toggle'>, Setter> = {
   picker: setDirectly,
 
   async text(frame, { target }, value) {
-    await frame.seen.focus(target, false);
     const accepted = await frame.seen.replaceValue(target, value);
     // Some masks take nothing but single keys.
     if (!accepted && value.length <= MAX_RETYPED_CHARS && [...value].every(isTypable))

@@ -19,6 +19,14 @@ export async function loadSharp() {
   return sharp;
 }
 
+export async function toPng(bytes: Buffer, { width, height }: Size): Promise<Buffer> {
+  const sharp = await loadSharp();
+  return sharp(bytes, { raw: { width, height, channels: 4 }, limitInputPixels: false })
+    .removeAlpha()
+    .png({ compressionLevel: 3 })
+    .toBuffer();
+}
+
 export function pngSize(png: Buffer): Size {
   return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
 }

@@ -75,6 +75,11 @@ export class BrowserWindow {
     this.window.show();
   }
 
+  /** Painting the stacked tabs costs more than all else here. Layout, input and snapshots go on without it. */
+  stopPainting(): void {
+    this.window.connect('map', () => this.window.get_window()?.freeze_updates());
+  }
+
   present(): void {
     this.window.present();
   }

@@ -20,6 +20,7 @@ const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
 const window = new BrowserWindow(tabs, zooms, (event) => link.send(event));
+if (link.setup.isHeadless) window.stopPainting();
 const downloads = new Downloads(context, tabs, window.notices, link);
 
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));

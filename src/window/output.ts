@@ -1,8 +1,8 @@
 /** A page as a file. */
 
 import System from 'system';
-import type { Region } from '../common/window-messages.ts';
-import { GLib, Gtk, WebKit } from './gi.ts';
+import type { Pixels, Region } from '../common/window-messages.ts';
+import { Gdk, Gio, GLib, Gtk, WebKit } from './gi.ts';
 import { finished, Timer } from './support.ts';
 
 const MARGIN_MM = 10;
@@ -10,16 +10,25 @@ const COLLECT_AFTER_MS = 300;
 
 const collection = new Timer();
 
-export async function snapshot(view: WebKit.WebView, path: string, region: Region): Promise<void> {
+export async function snapshot(view: WebKit.WebView, path: string, region: Region): Promise<Pixels> {
   const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
   const surface = await finished(
     (done) =>
       view.get_snapshot(region === 'document' ? FULL_DOCUMENT : VISIBLE, WebKit.SnapshotOptions.NONE, null, done),
     (result) => view.get_snapshot_finish(result),
   );
-  surface.writeToPNG(path);
+  const pixels = Gdk.pixbuf_get_from_surface(surface, 0, 0, surface.getWidth(), surface.getHeight());
+  if (!pixels) throw new Error('the page has no size');
+  // Raw, since the daemon makes a PNG several times as fast.
+  const file = Gio.File.new_for_path(path).create(Gio.FileCreateFlags.PRIVATE, null);
+  file.write_all(
+    (pixels.has_alpha ? pixels : (pixels.add_alpha(false, 0, 0, 0) ?? pixels)).read_pixel_bytes().toArray(),
+    null,
+  );
+  file.close(null);
   // The collector can't see the size of its pixels, and would leave them for long.
   collection.set(COLLECT_AFTER_MS, System.gc);
+  return { width: pixels.width, height: pixels.height };
 }
 
 export function printToFile(view: WebKit.WebView, path: string): Promise<void> {

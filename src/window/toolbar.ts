@@ -83,7 +83,9 @@ export class Toolbar {
     // Setting 0 again would show an empty bar.
     if (this.address.progress_fraction !== progress) this.address.progress_fraction = progress;
     this.showAddress(front);
-    this.zoom.set({ label: `${Math.round(view.zoom_level * 100)}%`, visible: view.zoom_level !== 1 });
+    const percent = `${Math.round(view.zoom_level * 100)}%`;
+    // Setting a label lays the whole window out again, even where it is the same.
+    if (this.zoom.label !== percent) this.zoom.set({ label: percent, visible: view.zoom_level !== 1 });
 
     const attendance = front.attendance ?? all.find((tab) => tab.attendance)?.attendance;
     this.sign.visible = attendance !== undefined;

@@ -261,7 +261,7 @@ declare module 'gi://WebKit2?version=4.1' {
         done: Done | null,
       ): void;
       get_snapshot(region: SnapshotRegion, options: SnapshotOptions, cancellable: null, done: Done): void;
-      get_snapshot_finish(result: Gio.AsyncResult): Cairo.ImageSurface & { writeToPNG(path: string): void };
+      get_snapshot_finish(result: Gio.AsyncResult): Cairo.ImageSurface;
     }
   }
   export default WebKit;

@@ -13,6 +13,12 @@ import { ENGINE } from './engine.ts';
 export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
 
+/** A call that needs approval says so at once, and no dialog opens on a developer's Mac. */
+const QUICK_TO_ASK = {
+  MCP_BROWSER_APPROVAL_WAIT_MS: '0',
+  MCP_BROWSER_NATIVE_PROMPT: String(process.platform === 'linux'),
+};
+
 type Env = Record<string, string | undefined>;
 
 export class Program {
@@ -51,7 +57,6 @@ export class Home {
   private readonly programs: Program[] = [];
   private readonly agents: Agent[] = [];
 
-  /** A call that needs approval says so at once, unless a test asks for patience. */
   env(env: Env = {}): Env {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE_SETTINGS.test(name)));
     // Safari finds its own preferences through HOME.
@@ -59,8 +64,6 @@ export class Home {
     const own = {
       MCP_BROWSER_HOME: this.state,
       MCP_BROWSER_ENGINE: ENGINE,
-      MCP_BROWSER_APPROVAL_WAIT_MS: '0',
-      MCP_BROWSER_NATIVE_PROMPT: String(process.platform === 'linux'),
     };
     return { ...inherited, ...home, ...own, ...env };
   }
@@ -79,7 +82,7 @@ export class Home {
   }
 
   async start(args: string[] = [], env: Env = {}): Promise<Daemon> {
-    const program = this.spawn(['start', '--port', '0', ...args], env);
+    const program = this.spawn(['start', '--port', '0', ...args], { ...QUICK_TO_ASK, ...env });
     const findUrl = () => /listening on (\S+)/.exec(program.stdout)?.[1];
     await vi.waitUntil(() => findUrl() || program.child.exitCode !== null, { timeout: 30_000 });
     const url = findUrl();

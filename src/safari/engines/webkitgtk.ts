@@ -53,7 +53,13 @@ export const webkitgtk: Engine = {
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
     if (profile) makePrivateFolder(profile);
     const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime, record), canSandbox()]);
-    const link = new WindowLink({ profile, isSandboxed, zoomByHost, pageScript: pageBundle({ isEarly: true }) });
+    const link = new WindowLink({
+      profile,
+      isSandboxed,
+      isHeadless: isHeadless(settings),
+      zoomByHost,
+      pageScript: pageBundle({ isEarly: true }),
+    });
     const window = new OwnWindow(link, {
       scratch: paths.runtime,
       storesProfile: profile !== undefined,

@@ -8,6 +8,7 @@ import { ToolError } from '../../common/errors.ts';
 import type { LibraryEvent, ShownDialog, ViewEvent, ViewId, WindowEvent } from '../../common/window-messages.ts';
 import type { Abilities, TabListener, TabStrip } from '../abilities.ts';
 import type { HeldDownload } from '../held-downloads.ts';
+import { toPng } from '../images.ts';
 import type { Session } from '../session.ts';
 import { poll } from '../waiting.ts';
 import type { WindowLink } from './link.ts';
@@ -65,8 +66,13 @@ export class OwnWindow {
       },
       ...(this.options.storesProfile && { storedProfile: { forget: (site) => link.call('forgetSite', site) } }),
       downloads: { held: () => [...this.downloads.values()] },
-      print: (handle) => this.throughFile(handle, (view, path) => link.call('print', view, path)),
-      snapshot: (handle, region) => this.throughFile(handle, (view, path) => link.call('snapshot', view, path, region)),
+      print: async (handle) => (await this.throughFile(handle, (view, path) => link.call('print', view, path))).bytes,
+      snapshot: async (handle, region) => {
+        const { bytes, answer } = await this.throughFile(handle, (view, path) =>
+          link.call('snapshot', view, path, region),
+        );
+        return toPng(bytes, answer);
+      },
       setUserAgent: async (handle, userAgent) => link.call('setUserAgent', await this.view(handle), userAgent),
       setZoom: async (handle, zoom) => link.call('setZoom', await this.view(handle), zoom),
       announceRecording: (isRecording) => link.call('announceRecording', isRecording),
@@ -135,11 +141,11 @@ export class OwnWindow {
     return join(this.options.scratch, randomUUID());
   }
 
-  private async throughFile(handle: string, write: (view: ViewId, path: string) => Promise<void>): Promise<Buffer> {
+  private async throughFile<Answer>(handle: string, write: (view: ViewId, path: string) => Promise<Answer>) {
     const path = this.scratchPath();
     try {
-      await write(await this.view(handle), path);
-      return await readFile(path);
+      const answer = await write(await this.view(handle), path);
+      return { answer, bytes: await readFile(path) };
     } finally {
       await rm(path, { force: true });
     }
