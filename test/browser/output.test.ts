@@ -98,7 +98,7 @@ test('a PDF has pages, text that can be searched in any script, and live links',
     expect(text.split(expected), expected).toHaveLength(2);
   const pages = text.split('\f').length - 1;
   expect(pages).toBe(hasOwnWindow ? 5 : 3);
-  const images = execFileSync('pdfimages', ['-list', path], { encoding: 'utf8' }).match(/\d +image /g) ?? [];
+  const images = execFileSync('pdfimages', ['-list', path], { encoding: 'utf8' }).match(/^ *\d+ +\d+ image /gm) ?? [];
   expect(images).toHaveLength(hasOwnWindow ? 0 : pages);
   // WebKitGTK prints no links.
   if (!hasOwnWindow)
