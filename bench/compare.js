@@ -79,6 +79,8 @@ async function measure(start, pages, note, withTables) {
     note('memory, PSS (MB)', memoryOf(browser.pid));
     for (const elements of withTables ? [3000, 30_000] : []) {
       await browser.load(pages.table(elements));
+      note(`first click, unread, ${elements} elements (ms)`, (await timed(() => browser.click('button'))).ms);
+      await browser.load(pages.table(elements));
       await clickOften(
         `click, ${elements} elements (ms)`,
         await repeat(`outline, ${elements} elements (ms)`, () => browser.outline()),
