@@ -75,7 +75,7 @@ export function recallOr(
 
 function forgetChanged(changes: MutationRecord[]): void {
   const below = new Set<Element>();
-  for (const { type, target } of changes) {
+  for (const { type, target, addedNodes } of changes) {
     const element = isElement(target) ? target : (target.parentElement ?? (target as ShadowRoot).host);
     // A style sheet, or the document itself: anything may look different.
     if (!element || /^(style|link|head)$/.test(element.localName)) {
@@ -84,6 +84,8 @@ function forgetChanged(changes: MutationRecord[]): void {
     }
     // An attribute can restyle all that is inside, and a new entry renumbers a list.
     if (type === 'attributes' || element.localName === 'ol') below.add(element);
+    // One that comes back may have changed while it was out of the document.
+    for (const node of addedNodes) if (isElement(node)) below.add(node);
     forgetAbove(element);
   }
   probed.forEach(({ probe, result }, element) => {

@@ -89,7 +89,9 @@ export class Browser {
       // A browser that is ending lists no windows, and its tabs must outlast it.
       if (handles.length === 0) this.health.noteDeath(launch);
       if (this.running !== launch) return;
+      const known = [...this.tabs.all];
       this.tabs.match(handles);
+      if (!launch.abilities.tabStrip) this.tabs.giveNewToTakeover(known);
       await launch.abilities.tabStrip?.identify(handles);
     });
   }

@@ -50,7 +50,7 @@ export async function answerDialog(
   const accepts = permissionFor(action, dialog) === 'dialog_accept';
   const record = () => {
     const answer = action === 'accept' ? 'accepted' : 'dismissed';
-    tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
+    if (!tab.takeover) tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
   };
   if (session.dialogs) return session.dialogs.answer(handle, accepts, promptText).then(record);
   await ifStillOpen(

@@ -16,7 +16,10 @@ export function releaseWhenIdle(browser: Browser, { idleMs, lastCallAt, scope }:
   const isIdle = () => {
     const lastInputs = browser.tabs.all.map((tab) => tab.lastInputAt);
     const isDownloading = Boolean(browser.abilities.downloads?.held().length);
-    return !isDownloading && Date.now() - Math.max(lastCallAt(), browser.watchedAt, ...lastInputs) >= idleMs;
+    const isTakenOver = browser.tabs.all.some((tab) => tab.takeover);
+    return (
+      !isDownloading && !isTakenOver && Date.now() - Math.max(lastCallAt(), browser.watchedAt, ...lastInputs) >= idleMs
+    );
   };
   let isChecking = false;
   const check = async () => {

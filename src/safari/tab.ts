@@ -19,6 +19,8 @@ export interface Agent {
   name: string;
   /** The owner, at the dashboard. */
   isOwner?: boolean;
+  /** What a replay puts in for its placeholders. They are secret in whichever field. */
+  secrets?: string[];
   /** The daemon's own visits, which no agent sees. */
   isDaemon?: boolean;
   isConnected(): boolean;
@@ -149,7 +151,7 @@ export class Tab {
         const { level, message, at } = event.entry;
         if (this.isPrivateAt(Number(at))) continue;
         this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, page });
-      } else if (event.type === 'dialog-dismissed') {
+      } else if (event.type === 'dialog-dismissed' && !this.takeover) {
         const by = 'the browser, which was busy in another tab';
         this.dialogs.add({ type: event.dialog, text: clip(String(event.text), 500), answer: 'dismissed', by, page });
       } else if (event.type === 'request') {

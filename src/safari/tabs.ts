@@ -95,6 +95,12 @@ export class Tabs {
     return handles.filter((handle) => this.withHandle(handle)?.isUnusedPopup ?? !this.retired.has(handle)).length;
   }
 
+  /** Plain WebDriver doesn't tell whose a popup is, and a sign-in may go on there. So it is the owner's. */
+  giveNewToTakeover(known: Tab[]): void {
+    const taken = [this.front, ...known].find((tab) => tab?.takeover);
+    for (const popup of taken ? this.open.filter((tab) => !known.includes(tab)) : []) popup.opener = taken;
+  }
+
   withHandle(handle: string | undefined): Tab | undefined {
     return handle === undefined ? undefined : this.open.find((tab) => tab.handle === handle);
   }

@@ -236,7 +236,8 @@ export class Pipeline {
       downloads: this.options.downloads,
       mentions: new Map(),
       remarks: [],
-      typing: (text, isPassword) => (isPassword ? this.passwords.add(text) : call.harmlessTexts.add(text)),
+      typing: (text, isPassword) =>
+        isPassword || call.agent.secrets?.includes(text) ? this.passwords.add(text) : call.harmlessTexts.add(text),
     };
   }
 

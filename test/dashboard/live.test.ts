@@ -124,8 +124,8 @@ describe.each([
     const details = await Promise.all(
       requests.map((request: { id: string }) => agent.call('network_log', { id: request.id })),
     );
-    expect([await agent.call('console_logs'), ...details, home.actionLog()].join()).not.toMatch(
-      /typed|body-|Hunter2|adaz/,
-    );
+    expect(
+      [await agent.call('console_logs'), await agent.call('dialog'), ...details, home.actionLog()].join(),
+    ).not.toMatch(/typed|body-|Remember you|Hunter2|adaz/);
   });
 });

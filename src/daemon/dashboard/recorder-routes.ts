@@ -59,7 +59,12 @@ export function recorderRoutes(
         if (last?.isRunning)
           throw new SetupError('Another replay is running; wait for it, or cancel it in the dashboard.');
         const parsed = parseRecording(body.recording, 'the recording');
-        last = new Replay(options, parsed.name, runnableSteps(parsed, tools, body.secrets));
+        last = new Replay(
+          options,
+          parsed.name,
+          runnableSteps(parsed, tools, body.secrets),
+          Object.values(body.secrets),
+        );
         replays.set(last.state.id, last);
         return last.state;
       },

@@ -17,7 +17,8 @@ export function takeOver(browser: Browser, tab: Tab, request?: Takeover['request
   tab.lastTakeover = takeover;
   takeover.isByScript = browser.engine.traits.inputNeedsFocus;
   if (!request) takeover.noteUse();
-  browser.tabs.bringToFront(tab);
+  // The owner's next keys would go to this tab.
+  if (!request || !browser.tabs.active.takeover) browser.tabs.bringToFront(tab);
   const asking = request
     ? `${clip(printable(request.agent), 40)} asks: ${quote(clip(printable(request.message), 300))}`
     : 'This tab is yours.';
@@ -45,7 +46,7 @@ export async function askUser({ browser, tab, scope }: Page, message: string): P
     );
   } finally {
     // An agent that gives up must not end what the owner has begun.
-    if (!takeover.wasUsed || tab.isClosed) takeover.end();
+    if (tab.lastTakeover === takeover && (!takeover.wasUsed || tab.isClosed)) takeover.end();
   }
   if (!takeover.wasHandedBack && !tab.isClosed) {
     throw new ToolError('timeout', 'Your user did not hand the tab back in time. Ask them, then call again.');

@@ -31,10 +31,8 @@ export async function sendOwnerInput(
   if (!events.some(({ type }) => type === 'up' || type === 'key')) return choices;
   // A sign-in may go on in a popup, which is then the owner's too.
   await page.syncTabs();
-  for (const popup of browser.tabs.all.filter((each) => !before.includes(each) && !each.holder)) {
-    popup.opener ??= tab;
-    browser.tabs.bringToFront(popup);
-  }
+  const popup = browser.tabs.all.findLast((each) => !before.includes(each) && each.opener === tab);
+  if (popup) browser.tabs.bringToFront(popup);
   return choices;
 }
 

@@ -78,7 +78,9 @@ export class Replay {
     private readonly options: ReplayOptions,
     name: string,
     steps: Step[],
+    secrets: string[],
   ) {
+    this.agent.secrets = secrets;
     this.state = { id: randomBytes(6).toString('hex'), name, total: steps.length, done: 0, state: 'running' };
     this.tabsAtStart = new Set(options.browser.tabs.all);
     void this.run(steps);
