@@ -1,13 +1,19 @@
 // Bundles the daemon, and each program that runs elsewhere, into dist/.
-import { rmSync } from 'node:fs';
+
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const shared = { absWorkingDir: root, bundle: true, outdir: 'dist', logLevel: 'warning' };
+const shared = { metafile: true, absWorkingDir: root, bundle: true, outdir: 'dist', logLevel: 'warning' };
+
+const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+/** Every start needs these, and finding their hundreds of files takes longer than running them. */
+const AT_START = ['@modelcontextprotocol/sdk', 'fastify', 'zod', 'commander', 'tldts', 'jsonc-parser'];
 
 rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
-await Promise.all([
+const built = await Promise.all([
   build({
     ...shared,
     entryPoints: {
@@ -18,7 +24,12 @@ await Promise.all([
     platform: 'node',
     target: 'node20',
     format: 'esm',
-    packages: 'external',
+    external: Object.keys(dependencies).filter((name) => !AT_START.includes(name)),
+    // Bundled CommonJS packages ask for Node's own modules this way.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    mainFields: ['module', 'main'],
     splitting: true,
   }),
   build({
@@ -44,3 +55,12 @@ await Promise.all([
     minify: true,
   }),
 ]);
+
+const inputs = built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+const licences = [...bundled].sort().map((folder) => {
+  const { name, license } = JSON.parse(readFileSync(join(root, folder, 'package.json'), 'utf8'));
+  const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
+  return `${name} (${license})\n\n${file ? readFileSync(join(root, folder, file), 'utf8') : ''}`;
+});
+writeFileSync(join(root, 'dist/THIRD-PARTY-LICENCES.txt'), licences.join('\n\n'));

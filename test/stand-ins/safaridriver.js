@@ -74,6 +74,7 @@ async function startWebKit() {
     ...process.env,
     DISPLAY: `:${String(display).trim()}`,
     GDK_BACKEND: 'x11',
+    WEBKIT_DISABLE_COMPOSITING_MODE: '1',
     NO_AT_BRIDGE: '1',
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     XDG_CONFIG_HOME: scratch,

@@ -77,8 +77,6 @@ export const webkitgtk: Engine = {
         ...desktop.env,
         // Graphics drivers and fonts keep caches of their own.
         XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
-        // Xvfb has no GPU, and compositing through an emulated one is slow and large.
-        ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
       capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
       abilities: (session) => window.abilities(session),
