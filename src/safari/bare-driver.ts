@@ -1,5 +1,5 @@
 /**
- * WebDriver by bare HTTP, for our own window. Importing webdriverio takes as long as that browser's whole start, and
+ * WebDriver by bare HTTP, for WebKitGTK's driver. Importing webdriverio takes as long as the browser's whole start, and
  * each command through it twice as long.
  */
 import { Agent, request } from 'node:http';

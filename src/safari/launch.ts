@@ -23,11 +23,12 @@ export interface Launch {
 }
 
 export async function launch(engine: Engine, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Launch> {
+  const connect = settings.webdriver_url ? undefined : engine.connect;
   const starting = startDriver(engine, settings, paths);
-  const [server] = await Promise.all([starting, engine.connect ? undefined : loadWebdriverio()]);
+  const [server] = await Promise.all([starting, connect ? undefined : loadWebdriverio()]);
   const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
-  const creating = (engine.connect ?? createSession)(server.url, {
+  const creating = (connect ?? createSession)(server.url, {
     ...OWN_WAITING,
     ...server.capabilities,
     ...(browserName && { browserName }),

@@ -74,7 +74,7 @@ async function startWebKit() {
     ...process.env,
     DISPLAY: `:${String(display).trim()}`,
     GDK_BACKEND: 'x11',
-    WEBKIT_DISABLE_COMPOSITING_MODE: '1',
+    WEBKIT_SKIA_ENABLE_CPU_RENDERING: '1',
     NO_AT_BRIDGE: '1',
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     XDG_CONFIG_HOME: scratch,

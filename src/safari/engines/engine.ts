@@ -45,7 +45,7 @@ export interface Engine {
   /** Throws if the settings ask for something that this engine can never do. */
   validate(settings: Settings): void;
   prerequisites(settings: Settings): Prerequisite[];
-  /** Creates a session in place of webdriverio. */
+  /** Creates a session in place of webdriverio, with a driver on this machine. */
   connect?(url: URL, capabilities: object): Promise<Driver>;
   prepare(settings: Settings, paths: Paths, record: BrowserRecord): Promise<Surroundings>;
   /** The cause and the fix for a session that was not created, where the driver's message tells. */

@@ -1,8 +1,10 @@
 /** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
+
 import { rmSync } from 'node:fs';
 import type { BrowserRecord } from '../../store/browser-record.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
+import { createBareSession } from '../bare-driver.ts';
 import { findProgram } from '../child.ts';
 import { driverPrerequisite, type Engine, type Surroundings } from './engine.ts';
 import { startXvfb } from './xvfb.ts';
@@ -21,6 +23,7 @@ export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'pre
     driverPath,
     driverArgs: (port) => [`--port=${port}`],
     validate() {},
+    connect: createBareSession,
     prerequisites(settings) {
       const missing =
         process.platform === 'darwin'

@@ -5,7 +5,6 @@ import { makePrivateFolder } from '../../store/paths.ts';
 import { bundlePath } from '../../store/product.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { readZooms } from '../../store/zooms.ts';
-import { createBareSession } from '../bare-driver.ts';
 import { findProgram } from '../child.ts';
 import { WindowLink } from '../own-window/link.ts';
 import { OwnWindow } from '../own-window/own-window.ts';
@@ -47,7 +46,6 @@ const base = onWebKitDriver('webkitgtk', "The browser's window");
 
 export const webkitgtk: Engine = {
   ...base,
-  connect: createBareSession,
   async prepare(settings, paths, record) {
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
@@ -77,6 +75,8 @@ export const webkitgtk: Engine = {
         ...desktop.env,
         // Graphics drivers and fonts keep caches of their own.
         XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
+        // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
+        ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
       capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
       abilities: (session) => window.abilities(session),

@@ -36,8 +36,8 @@ export async function startXvfb(
     DISPLAY: `:${announced.trim()}`,
     XAUTHORITY: authority,
     GDK_BACKEND: 'x11',
-    // Xvfb has no GPU, and compositing through an emulated one takes three times the work.
-    WEBKIT_DISABLE_COMPOSITING_MODE: '1',
+    // Xvfb has no GPU, and painting through an emulated one is the slower way.
+    WEBKIT_SKIA_ENABLE_CPU_RENDERING: '1',
     WAYLAND_DISPLAY: undefined,
     // Otherwise GTK starts a message bus for the new display, which outlives us.
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
