@@ -1,15 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
 const isMac = process.platform === 'darwin';
-const project = (name, include, engine) => ({ extends: true, test: { name, include, env: { TEST_ENGINE: engine } } });
-const onEngine = (engine) => project(engine, [`test/${isMac ? 'browser' : '{browser,faults}'}/**/*.test.ts`], engine);
+const tests = (...folders) => folders.map((folder) => `test/${folder}/**/*.test.ts`);
+const project = (name, engine, include, exclude = []) => ({
+  extends: true,
+  test: { name, include, exclude, env: { TEST_ENGINE: engine } },
+});
+
+/** With these, two cores would need more than a quarter of an hour. */
+const SLOW = [...tests('fidelity'), 'test/safari/logins.test.ts'];
+
+const usual = [
+  project('webkitgtk', 'webkitgtk', tests('browser', 'faults')),
+  project('minibrowser', 'minibrowser', tests('browser')),
+  project('rest', '', tests('!(browser|faults)'), SLOW),
+];
+const slow = [project('minibrowser', 'minibrowser', tests('faults')), project('rest', '', SLOW)];
+// The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
+const onMac = [project('safari', 'safari', tests('browser')), project('rest', '', tests('unit'))];
 
 export default defineConfig({
   test: {
-    // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-    projects: isMac
-      ? [onEngine('safari'), project('rest', ['test/unit/**/*.test.ts'], '')]
-      : [onEngine('webkitgtk'), onEngine('minibrowser'), project('rest', ['test/!(browser|faults)/**/*.test.ts'], '')],
+    projects: isMac ? onMac : process.env.TEST_SLOW ? slow : usual,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

@@ -33,7 +33,7 @@ export class Child {
   private family: ProcessIdentity[] = [];
 
   constructor(
-    private readonly record: BrowserRecord,
+    private readonly record: BrowserRecord | undefined,
     program: string,
     args: string[],
     env: NodeJS.ProcessEnv,
@@ -68,7 +68,7 @@ export class Child {
     const known = [...(self ? [self] : []), ...this.family.filter(isRunning)];
     const all = [...known, ...descendantsOf(known.map((member) => member.pid))];
     this.family = [...new Map(all.map((member) => [member.pid, member])).values()];
-    this.record.noteFamily(this, this.family);
+    this.record?.noteFamily(this, this.family);
   }
 
   async stop(): Promise<void> {

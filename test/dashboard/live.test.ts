@@ -27,38 +27,42 @@ describe.each([
 ])('on %s', (name, args) => {
   const dashboard = useDashboard({ args, settings: { call_wait_ms: 8000 } });
 
-  test("the view follows an agent, marks what it acts on, and the owner's toolbar works", async () => {
-    const { agent, owner, site } = dashboard;
-    const title = '<img src=x onerror=alert(1)>';
-    await dashboard.open(
-      `<title>${title}</title><body style="background:#f00"><button>Here</button><p style="margin-top:300vh">a needle, a needle`,
-    );
-    await dashboard.sees(`Live view of ${title}`);
-    await expect.poll(() => colourInView(dashboard)).toEqual([255, 0, 0]);
-    expect(await owner.evaluate('document.querySelectorAll("img[onerror]").length')).toBe(0);
-    const marked = owner.call('wait_for', { selector: 'canvas[aria-label$="action highlighted"]' });
-    await agent.call('click', { selector: 'button' });
-    await marked;
+  // The stand-in takes its pictures just as minibrowser does.
+  test.runIf(name !== 'minibrowser')(
+    "the view follows an agent, marks what it acts on, and the owner's toolbar works",
+    async () => {
+      const { agent, owner, site } = dashboard;
+      const title = '<img src=x onerror=alert(1)>';
+      await dashboard.open(
+        `<title>${title}</title><body style="background:#f00"><button>Here</button><p style="margin-top:300vh">a needle, a needle`,
+      );
+      await dashboard.sees(`Live view of ${title}`);
+      await expect.poll(() => colourInView(dashboard)).toEqual([255, 0, 0]);
+      expect(await owner.evaluate('document.querySelectorAll("img[onerror]").length')).toBe(0);
+      const marked = owner.call('wait_for', { selector: 'canvas[aria-label$="action highlighted"]' });
+      await agent.call('click', { selector: 'button' });
+      await marked;
 
-    await owner.call('click', { selector: 'button[aria-label="Find in page"]' });
-    await owner.call('fill', { selector: 'input[aria-label="Find in page"]', value: 'needle' });
-    await dashboard.sees('1 of 2');
-    expect(await agent.evaluate('scrollY')).toBeGreaterThan(1000);
-    await owner.call('press_key', { key: 'Escape' });
-    await owner.call('click', { selector: '[aria-label="Zoom in"]' });
-    await dashboard.sees('110%');
-    await owner.call('fill', {
-      selector: '[role=combobox]',
-      value: site.crossOrigin(site.page('<title>Second</title>')),
-    });
-    await owner.call('press_key', { key: 'Enter' });
-    await dashboard.sees('Live view of Second');
-    await dashboard.sees('100%');
-    await owner.call('click', { selector: '[aria-label=Back]' });
-    await dashboard.sees('110%');
-    expect(await agent.call('current_title')).toBe(title);
-    await owner.call('click', { selector: '.zoom' });
-  });
+      await owner.call('click', { selector: 'button[aria-label="Find in page"]' });
+      await owner.call('fill', { selector: 'input[aria-label="Find in page"]', value: 'needle' });
+      await dashboard.sees('1 of 2');
+      expect(await agent.evaluate('scrollY')).toBeGreaterThan(1000);
+      await owner.call('press_key', { key: 'Escape' });
+      await owner.call('click', { selector: '[aria-label="Zoom in"]' });
+      await dashboard.sees('110%');
+      await owner.call('fill', {
+        selector: '[role=combobox]',
+        value: site.crossOrigin(site.page('<title>Second</title>')),
+      });
+      await owner.call('press_key', { key: 'Enter' });
+      await dashboard.sees('Live view of Second');
+      await dashboard.sees('100%');
+      await owner.call('click', { selector: '[aria-label=Back]' });
+      await dashboard.sees('110%');
+      expect(await agent.call('current_title')).toBe(title);
+      await owner.call('click', { selector: '.zoom' });
+    },
+  );
 
   test('asked by an agent, the owner signs in unseen and hands back', async () => {
     const { agent, owner, site, home, daemon } = dashboard;
@@ -117,7 +121,7 @@ describe.each([
       steps
         .filter(({ tool }: { tool: string }) => tool === 'fill')
         .map((step: { arguments: { value: unknown } }) => step.arguments.value),
-    ).toEqual(['ada', { $secret: expect.any(String) }, 'Pro']);
+    ).toEqual(['ada', expect.objectContaining({ $secret: 'PASSWORD' }), 'Pro']);
 
     expect(site.requestsTo('/spy').length).toBeGreaterThan(0);
     const requests = await agent.json('network_log', { filter: '/spy' });

@@ -21,7 +21,7 @@ export class WebKit {
     const port = await freePort();
     const homes = { HOME: folder, XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder, XDG_CACHE_HOME: folder };
     const env = { ...process.env, ...display.env, ...homes, NO_AT_BRIDGE: '1' };
-    this.children.push(new Child('WebKitWebDriver', [`--port=${port}`], env), display.server);
+    this.children.push(new Child(undefined, 'WebKitWebDriver', [`--port=${port}`], env), display.server);
     this.base = `http://127.0.0.1:${port}`;
     await vi.waitFor(() => this.send('/status'), { timeout: 20_000 });
     const { sessionId } = await this.send<{ sessionId: string }>('/session', { capabilities: {} });

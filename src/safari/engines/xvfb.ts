@@ -12,7 +12,7 @@ const ANY_ADDRESS = 0xffff;
 /** A display that nobody can see, and that only holders of its authority file can connect to. */
 export async function startXvfb(
   folder: string,
-  record: BrowserRecord,
+  record?: BrowserRecord,
 ): Promise<{ server: Child; env: NodeJS.ProcessEnv }> {
   const authority = join(folder, 'Xauthority');
   writeFileSync(authority, authorityEntry(), { mode: 0o600 });
