@@ -89,14 +89,17 @@ export function driverMessage(error: unknown): string {
     .slice(0, 500);
 }
 
+/** The owner's NO_PROXY, and this machine. */
+export function withoutProxy(): string {
+  return [process.env.NO_PROXY ?? process.env.no_proxy, '127.0.0.1,localhost,[::1]'].filter(Boolean).join();
+}
+
 /** Slow to import, so it loads while the driver starts. */
 export async function loadWebdriverio(): Promise<typeof import('webdriverio')> {
   // It would print typed text, and send loopback traffic to HTTP_PROXY. It reads NO_PROXY once, as it loads.
   process.env.WDIO_LOG_LEVEL = 'silent';
   process.env.DISABLE_WEBDRIVERIO_DEPRECATION_WARNINGS = 'true';
-  process.env.NO_PROXY = [process.env.NO_PROXY ?? process.env.no_proxy, '127.0.0.1,localhost,[::1]']
-    .filter(Boolean)
-    .join();
+  process.env.NO_PROXY = withoutProxy();
   return import('webdriverio');
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { Person } from '../support/desktop.ts';
 
@@ -70,6 +70,8 @@ test('the owner answers dialogs, and chooses files', async () => {
   await person().enter('Ada');
   await expect.poll(() => person().title()).toBe('Ada - mcp-browser');
 
+  // Should the path go to the address bar, it stays on this machine.
+  home.writeSettings({ search_url: `${browser.site.origin}/?q=%s` });
   const path = join(home.root, 'chosen.txt');
   writeFileSync(path, 'Chosen');
   await visit(
@@ -82,16 +84,19 @@ test('the owner answers dialogs, and chooses files', async () => {
       .xdotool('search', '--onlyvisible', '--name', 'Choose a file')
       .catch(() => '');
   await expect.poll(findChooser).not.toBe('');
-  await person().xdotool('windowfocus', '--sync', await findChooser(), 'key', 'ctrl+l', 'type', path);
-  await expect
-    .poll(
+  // The chooser drops or completes keys that come while it still reads its folder, so the path may need typing again.
+  const choose = async () => {
+    await person().xdotool('windowfocus', '--sync', await findChooser(), 'key', 'ctrl+l', 'ctrl+a', 'type', path);
+    await vi.waitUntil(
       async () =>
-        (await findChooser()) &&
+        !(await findChooser()) ||
         person()
           .xdotool('key', 'Return')
-          .then(() => 'open'),
-    )
-    .toBe('');
+          .then(() => false),
+      { timeout: 4000, interval: 400 },
+    );
+  };
+  await vi.waitFor(async () => (await findChooser()) && choose(), { timeout: 40_000 });
   await expect.poll(() => person().title()).toBe('Chosen - mcp-browser');
 });
 

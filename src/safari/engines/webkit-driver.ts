@@ -6,6 +6,7 @@ import { makePrivateFolder } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { createBareSession } from '../bare-driver.ts';
 import { findProgram } from '../child.ts';
+import { withoutProxy } from '../webdriver.ts';
 import { driverPrerequisite, type Engine, type Surroundings } from './engine.ts';
 import { startXvfb } from './xvfb.ts';
 
@@ -55,7 +56,8 @@ export async function prepareDesktop(
   makePrivateFolder(runtime);
   const display = isHeadless(settings) ? await startXvfb(runtime, record) : undefined;
   return {
-    env: { ...process.env, NO_AT_BRIDGE: '1', ...display?.env },
+    // The driver reaches the browser over loopback, and would try that through a proxy.
+    env: { ...process.env, NO_PROXY: withoutProxy(), no_proxy: withoutProxy(), NO_AT_BRIDGE: '1', ...display?.env },
     fatalOutput: /cannot open display|Failed to open display/i,
     ...(display && { failed: display.server.exited }),
     async close() {
