@@ -9,13 +9,18 @@ const project = (name, engine, include, exclude = []) => ({
 
 /** With these, two cores would need more than a quarter of an hour. */
 const SLOW = [...tests('fidelity'), 'test/safari/logins.test.ts'];
+const SLOW_FAULTS = ['test/faults/{crashes,pages}.test.ts'];
 
 const usual = [
-  project('webkitgtk', 'webkitgtk', tests('browser', 'faults')),
+  project('webkitgtk', 'webkitgtk', tests('browser', 'faults'), SLOW_FAULTS),
   project('minibrowser', 'minibrowser', tests('browser')),
   project('rest', '', tests('!(browser|faults)'), SLOW),
 ];
-const slow = [project('minibrowser', 'minibrowser', tests('faults')), project('rest', '', SLOW)];
+const slow = [
+  project('webkitgtk', 'webkitgtk', SLOW_FAULTS),
+  project('minibrowser', 'minibrowser', tests('faults')),
+  project('rest', '', SLOW),
+];
 // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
 const onMac = [project('safari', 'safari', tests('browser')), project('rest', '', tests('unit'))];
 

@@ -1,5 +1,6 @@
 /** The middle of the pipeline: gate, wait for the browser, tool, settle. */
 
+import { hasCode } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import type { Attendance } from '../common/window-messages.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
@@ -18,8 +19,18 @@ export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Outp
   const [, , call, { browser }] = given;
   return call.holds.during(
     (task) => browser.logins.calls.during(task),
-    () => browser.health.around(() => runInBrowser(...given)),
+    () => browser.health.around(() => readAgainIfLost(...given)),
   );
+}
+
+/** A browser may die too shortly before a call for that to be known. Reading again repeats nothing. */
+async function readAgainIfLost(...given: Parameters<typeof runInBrowser>): Promise<Output> {
+  const [tool, , , { browser }] = given;
+  const { launch } = browser;
+  return runInBrowser(...given).catch((error) => {
+    const wasLost = launch && browser.launch !== launch && hasCode(error, 'browser_unavailable');
+    return wasLost && tool.effect === 'reads' ? runInBrowser(...given) : Promise.reject(error);
+  });
 }
 
 async function runInBrowser(
