@@ -6,7 +6,7 @@ import { PYTHON_DOCS, servePages } from './pages.js';
 import { median, timed } from './support.js';
 
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
-const LAUNCHES = Number(process.env.LAUNCHES ?? 3);
+const LAUNCHES = 3;
 const REPEATS = 7;
 const GOALS = {
   'click, settled (ms)': 1 / 3,
