@@ -8,6 +8,7 @@ import { Link } from './link.ts';
 import { printToFile, snapshot } from './output.ts';
 import { announceRecording } from './page-scripts.ts';
 import { forgetSite, openProfile, readCookies, writeCookies } from './profile.ts';
+import { quit } from './support.ts';
 import { Tabs } from './tabs.ts';
 import { Zooms } from './zooms.ts';
 
@@ -15,7 +16,7 @@ GLib.set_prgname('mcp-browser');
 Gtk.init(null);
 
 // Without its daemon, nobody would watch over a browser that is open to automation.
-const link = new Link(System.programArgs[0] ?? '', () => System.exit(0));
+const link = new Link(System.programArgs[0] ?? '', () => void quit(0));
 const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
@@ -33,8 +34,7 @@ context.connect('automation-started', (_, session: WebKit.AutomationSession) => 
 });
 context.set_automation_allowed(true);
 
-// gjs runs its main loop while a module waits.
-await link.serve({
+void link.serve({
   views: () => tabs.all.map(({ id }) => id),
   open: () => tabs.openForDriver().id,
   mark(view, mark) {
@@ -74,3 +74,6 @@ await link.serve({
   setCookies: (cookies) => writeCookies(context, cookies),
   forgetSite: (site) => forgetSite(context, site),
 });
+
+// Not a top-level await: while a module waits, gjs 1.74 polls without a pause and takes a whole core.
+Gtk.main();

@@ -1,9 +1,8 @@
 /** What sites keep in the browser. Cookies stay in memory here: the daemon saves them, encrypted. */
-import System from 'system';
 import type { Cookie } from '../common/cookie.ts';
 import type { WindowSetup } from '../common/window-messages.ts';
 import { GLib, Soup, WebKit } from './gi.ts';
-import { finished } from './support.ts';
+import { finished, quit } from './support.ts';
 
 const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
 const SESSION_ONLY = -1;
@@ -55,7 +54,7 @@ export async function readCookies(context: WebKit.WebContext): Promise<Cookie[]>
     (result) => jar.get_all_cookies_finish(result),
   );
   // Saving an emptied jar would sign the owner out everywhere. A new browser gets the saved one.
-  if (!cookies.some(isWitness)) System.exit(1);
+  if (!cookies.some(isWitness)) return quit(1);
   return cookies
     .filter((cookie) => !isWitness(cookie))
     .map((cookie) => ({

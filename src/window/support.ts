@@ -1,5 +1,6 @@
 import type Gio from 'gi://Gio?version=2.0';
 import GLib from 'gi://GLib?version=2.0';
+import System from 'system';
 
 /** Turns one of GLib's pairs of `start` and `finish` into a promise. */
 export function finished<Result>(
@@ -38,6 +39,11 @@ export class Timer {
     if (this.source !== undefined) GLib.source_remove(this.source);
     this.source = undefined;
   }
+}
+
+/** By way of a timer, since gjs keeps its main loop running after an exit from a promise's callback. */
+export function quit(code: number): Promise<never> {
+  return new Promise(() => new Timer().set(0, () => System.exit(code)));
 }
 
 /** With its port. gjs has no URL class, and WebKit gives addresses in their normal form. */

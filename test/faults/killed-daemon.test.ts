@@ -22,6 +22,7 @@ test('the next start ends its processes, drops its partial download, and opens e
   await expect.poll(() => readdirSync(partials, { recursive: true })).toHaveLength(2);
   await killed.program.stop('SIGKILL');
   expect(pidsOf(home, PARTS.Xvfb)).toHaveLength(1);
+  if (hasOwnWindow) await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
 
   const next = await home.start(['--lazy']);
   await expect.poll(() => pidsOf(home)).toEqual([next.program.child.pid]);

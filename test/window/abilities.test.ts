@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { canSandbox } from '../../src/safari/engines/webkitgtk.ts';
 import { useBrowser } from '../support/browser.ts';
@@ -198,4 +198,11 @@ test('a crash of the network process loses no saved cookie', async () => {
   await expect.poll(network).not.toContain(pid);
   await daemon.program.stop();
   expect(await saved()).toMatchObject([{ cookies: 1 }]);
+});
+
+test('between calls the window sleeps, and takes no processor', async () => {
+  await browser.open('Nothing happens here');
+  const window = processesOf(browser.home).find(({ name }) => name === 'gjs');
+  const state = () => /^State:\s+(\w)/m.exec(readFileSync(`/proc/${window?.pid}/status`, 'utf8'))?.[1];
+  await expect.poll(() => Array.from({ length: 100 }, state).join('')).toMatch(/^S+$/);
 });
