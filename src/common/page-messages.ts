@@ -1,6 +1,6 @@
 /** The envelope around each call to the page script, and what rides along with the answer. */
 import type { ErrorCode } from './errors.ts';
-import type { DownloadRequest, FrameKey } from './page-api.ts';
+import type { DownloadRequest, FrameKey, PageApi } from './page-api.ts';
 import type { PersonsStep } from './recording.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
@@ -23,11 +23,16 @@ export interface Bridge {
   setRecording(isRecording: boolean): void;
 }
 
-export interface PageRequest {
+export interface Question {
+  method: keyof PageApi;
+  args: unknown[];
+}
+
+export interface PageRequest extends Question {
   /** A request that is sent twice runs once. */
   id: number;
-  method: string;
-  args: unknown[];
+  /** To be answered next, in order, until one fails. */
+  ahead: Question[];
   /** Run only in this document. */
   doc: string | undefined;
   nextRef: number;
@@ -51,6 +56,7 @@ export interface PageReply {
   /** Whether real input has arrived since the last reply. */
   hadInput: boolean;
   value?: unknown;
+  ahead?: unknown[];
   error?: { code: ErrorCode; message: string };
   nextRef: number;
   /** Each ref in the answer, with its `role "name"`. */

@@ -1,6 +1,6 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { AuthInfo } from '@modelcontextprotocol/sdk/server/auth/types.js';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -22,8 +22,8 @@ const APPROVAL_FORM = {
 /** One validator serves all sessions. Each would otherwise build its own. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
-/** The SDK doesn't tell a handler when its request's connection closes. */
-const connection = new AsyncLocalStorage<AbortSignal>();
+/** The SDK doesn't tell a handler when its request's connection closes. It does pass a request's `auth` on. */
+const connections = new WeakMap<AuthInfo, AbortSignal>();
 
 /** One connected MCP client. */
 export class McpSession {
@@ -43,7 +43,7 @@ export class McpSession {
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
     this.server.setRequestHandler(
       CallToolRequestSchema,
-      async ({ params }, { signal, sendNotification, requestId }) => {
+      async ({ params }, { signal, sendNotification, requestId, authInfo }) => {
         agent.name = this.server.getClientVersion()?.name ?? agent.name;
         const progressToken = params._meta?.progressToken;
         let progress = 0;
@@ -58,7 +58,7 @@ export class McpSession {
         const ticker = setInterval(tick, PROGRESS_MS);
         const elicit: Elicit = (question, withdrawn) => this.elicit(question, withdrawn, requestId);
         return pipeline
-          .call(agent, params.name, params.arguments, signal, { elicit, gone: connection.getStore() })
+          .call(agent, params.name, params.arguments, signal, { elicit, gone: authInfo && connections.get(authInfo) })
           .finally(() => clearInterval(ticker));
       },
     );
@@ -95,7 +95,9 @@ export class McpSession {
       this.openRequests--;
       this.lastSeen = Date.now();
     });
-    await connection.run(gone.signal, () => this.transport.handleRequest(request, response, body));
+    const auth: AuthInfo = { token: '', clientId: this.id, scopes: [] };
+    connections.set(auth, gone.signal);
+    await this.transport.handleRequest(Object.assign(request, { auth }), response, body);
   }
 
   close(): Promise<void> {

@@ -86,9 +86,10 @@ export const api: Implementation = {
   focus,
   field,
   async replaceValue(target, text) {
+    const before = focusedElement();
     await focus(target, false);
     // Pages react to the focus a moment later, as by selecting the text.
-    await nextTask();
+    if (focusedElement() !== before) await nextTask();
     return replaceValue(target, text);
   },
   replaceSelection,

@@ -1,7 +1,7 @@
 /** Runs the daemon's requests. */
 
 import { ToolError } from '../common/errors.ts';
-import type { Bridge, PageReply, PageRequest } from '../common/page-messages.ts';
+import type { Bridge, PageReply, PageRequest, Question } from '../common/page-messages.ts';
 import { enterAction } from './activity.ts';
 import { api } from './api.ts';
 import { leave, noteVisit, takeHadInput } from './attendance.ts';
@@ -71,15 +71,29 @@ function takeFocusBack(): void {
   if (element && !isFrame(element)) focusWindow();
 }
 
-async function run({ doc, method, args }: PageRequest, script: unknown): Promise<Pick<PageReply, 'value' | 'error'>> {
-  if (doc !== undefined && doc !== documentId) return {};
+async function run(request: PageRequest, script: unknown): Promise<Pick<PageReply, 'value' | 'ahead' | 'error'>> {
+  if (request.doc !== undefined && request.doc !== documentId) return {};
   try {
-    enterAction();
-    const implementation = api[method as keyof typeof api] as (...args: unknown[]) => unknown;
-    return { value: await implementation(...args, ...(script ? [script] : [])) };
+    const value = await ask(request, script);
+    return { value, ahead: await askUntilFailure(request.ahead) };
   } catch (error) {
     if (error instanceof ToolError) return { error: { code: error.code, message: error.message } };
     const message = `The page got in the way (${errorText(error).slice(0, 300)}). Try again, or take a screenshot.`;
     return { error: { code: 'page_error', message } };
   }
+}
+
+function ask({ method, args }: Question, script?: unknown): unknown {
+  enterAction();
+  return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
+}
+
+async function askUntilFailure(questions: Question[]): Promise<unknown[]> {
+  const values: unknown[] = [];
+  try {
+    for (const question of questions) values.push(await ask(question));
+  } catch {
+    // If the daemon does need that answer, it asks again and gets the error.
+  }
+  return values;
 }

@@ -3,6 +3,8 @@ import { now, setNativeTimeout } from './natives.ts';
 
 /** Observing costs the page time, so it stops when nobody has asked for this long. */
 const UNASKED_MS = 30_000;
+/** Longer while all changes are known: an agent may think for minutes, and a large page takes long to walk anew. */
+const UNASKED_WITH_RECORDS_MS = 600_000;
 const MAX_RECORDS = 2000;
 
 let isObserving = false;
@@ -22,7 +24,7 @@ function note(more: MutationRecord[]): void {
 const observer = new MutationObserver(note);
 
 function stopIfUnasked(): void {
-  if (now() - lastAsked < UNASKED_MS) {
+  if (now() - lastAsked < (records ? UNASKED_WITH_RECORDS_MS : UNASKED_MS)) {
     setNativeTimeout(stopIfUnasked, UNASKED_MS);
     return;
   }

@@ -1,6 +1,8 @@
 /** Elements that a page made operable without saying so in their role. */
+
 import { parentOf } from './dom.ts';
 import { wrap } from './natives.ts';
+import type { Style } from './style.ts';
 
 const POINTER_EVENTS = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 const POINTER_PROPS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown'];
@@ -16,7 +18,7 @@ export function trackListeners(): void {
 }
 
 /** `looks`: its cursor or attributes invite a click. `listens`: it has a handler, perhaps for its children's sake. */
-export function clickability(element: Element, style: CSSStyleDeclaration): 'looks' | 'listens' | undefined {
+export function clickability(element: Element, style: Style): 'looks' | 'listens' | undefined {
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control) return undefined;
   if (/^(pointer|grab|move)$/.test(style.cursor)) {
@@ -40,7 +42,7 @@ function hasFrameworkHandler(element: Element): boolean {
   });
 }
 
-export function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
+export function isScroller(element: Element, style: Style): boolean {
   if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return false;
   // The body's overflow applies to the viewport, unless the root has its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;

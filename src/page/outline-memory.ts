@@ -4,9 +4,11 @@
  * A block's items are used again while nothing in it or around it has mutated, and each of its elements still shows,
  * clips and holds what it did. That second check is for CSS, which can change a page with no mutation at all.
  */
+
 import { takeChanges } from './changes.ts';
 import { childrenOf, isElement, isFrame, labelsOf, parentOf, shadowOf } from './dom.ts';
 import type { Item } from './outline-items.ts';
+import { type Style, StyleSnapshot } from './style.ts';
 
 const LARGE_PAGE_ELEMENTS = 2000;
 const SHOWING = { opacityProperty: true, visibilityProperty: true, checkOpacity: true, checkVisibilityCSS: true };
@@ -49,18 +51,13 @@ export function walkWithMemory(whole: boolean, mayRecall: boolean, walk: () => v
 }
 
 /** Gathers an element into `out`, from memory if it can. `gather` says whether the element is a block. */
-export function recallOr(
-  element: Element,
-  out: Item[],
-  inControl: boolean,
-  gather: (style: CSSStyleDeclaration) => boolean,
-): void {
+export function recallOr(element: Element, out: Item[], inControl: boolean, gather: (style: Style) => boolean): void {
   const known = isRemembering ? blocks.get(element) : undefined;
   if (known?.inControl === inControl) {
     for (const item of known.items) out.push(item);
     return;
   }
-  const style = getComputedStyle(element);
+  const style = new StyleSnapshot(element);
   const [start, before] = [out.length, unforeseeable];
   const isBlock = gather(style);
   if (!isRemembering) return;

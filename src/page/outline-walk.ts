@@ -21,6 +21,7 @@ import { recallOr } from './outline-memory.ts';
 import { mention } from './refs.ts';
 import { isContainerRole, isControl, isEditingHost, isNamedContainerRole, roleOf } from './roles.ts';
 import { property, statesOf, valueStates } from './states.ts';
+import type { Style } from './style.ts';
 import { gapAround, keepsSpaces } from './text.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from './visibility.ts';
 
@@ -35,7 +36,7 @@ export function gather(element: Element, out: Item[], inControl = false): void {
 }
 
 /** Says whether the element is a block. */
-function gatherAnew(element: Element, style: CSSStyleDeclaration, out: Item[], inControl: boolean): boolean {
+function gatherAnew(element: Element, style: Style, out: Item[], inControl: boolean): boolean {
   if (hidesSubtree(element, style)) return false;
   const gap = gapAround(element, style.display);
   const separator = gap === '\n' ? BREAK : ' ';
@@ -46,7 +47,7 @@ function gatherAnew(element: Element, style: CSSStyleDeclaration, out: Item[], i
   return gap === '\n';
 }
 
-function gatherChildren(element: Element, style: CSSStyleDeclaration, out: Item[], inControl: boolean): Item[] {
+function gatherChildren(element: Element, style: Style, out: Item[], inControl: boolean): Item[] {
   for (const child of drawnChildren(element, style)) {
     if (isElement(child)) gather(child, out, inControl);
     else if (isText(child) && style.visibility === 'visible') gatherText(child.data, style, out);
@@ -54,7 +55,7 @@ function gatherChildren(element: Element, style: CSSStyleDeclaration, out: Item[
   return out;
 }
 
-function gatherText(text: string, style: CSSStyleDeclaration, out: Item[]): void {
+function gatherText(text: string, style: Style, out: Item[]): void {
   if (!/\n| {2}|^ /.test(text) || !keepsSpaces(style)) {
     out.push(text);
     return;
@@ -65,7 +66,7 @@ function gatherText(text: string, style: CSSStyleDeclaration, out: Item[]): void
   }
 }
 
-function gatherShown(element: Element, style: CSSStyleDeclaration, out: Item[], inControl: boolean): void {
+function gatherShown(element: Element, style: Style, out: Item[], inControl: boolean): void {
   const role = roleOf(element);
   if (isFrame(element)) {
     if (hasRoom(element)) out.push({ kind: 'frame', line: labelFor(identify(element)), key: frameKeyOf(element) });
@@ -117,7 +118,7 @@ function unnamedText(element: Element, name: string): string[] {
 function gatherStructure(
   element: Element,
   role: string | undefined,
-  style: CSSStyleDeclaration,
+  style: Style,
   out: Item[],
   inControl: boolean,
 ): Item[] {
@@ -177,7 +178,7 @@ function gatherLabel(label: HTMLLabelElement, field: HTMLElement, items: Item[],
   for (const item of withoutName(items, identity.name)) out.push(item);
 }
 
-function gatherCells(row: Element, style: CSSStyleDeclaration, inControl: boolean): Item[][] {
+function gatherCells(row: Element, style: Style, inControl: boolean): Item[][] {
   return drawnChildren(row, style).flatMap((child) => {
     const cell: Item[] = [];
     if (isElement(child)) gather(child, cell, inControl);
@@ -188,7 +189,7 @@ function gatherCells(row: Element, style: CSSStyleDeclaration, inControl: boolea
 
 const ordinals = new WeakMap<Element, number>();
 
-function markerOf(item: Element, style: CSSStyleDeclaration): string {
+function markerOf(item: Element, style: Style): string {
   if (style.display !== 'list-item' || style.listStyleType === 'none') return '';
   const list = item.parentElement;
   if (!(list instanceof HTMLOListElement) || list.reversed) return '- ';

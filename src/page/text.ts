@@ -1,5 +1,7 @@
 /** Plain text, as `innerText` would give it if it reached into shadow roots and frames. */
+
 import { childrenOf, isElement, isFrame, isText } from './dom.ts';
+import type { Style } from './style.ts';
 import { drawnChildren, hidesSubtree, holdsNoContent } from './visibility.ts';
 
 const BUTTON_INPUTS = 'input[type=submit],input[type=button],input[type=reset]';
@@ -11,7 +13,7 @@ export interface TextSink {
   frame?(frame: Element): void;
 }
 
-export function keepsSpaces(style: CSSStyleDeclaration): boolean {
+export function keepsSpaces(style: Style): boolean {
   return /^(pre|pre-wrap|break-spaces)$/.test(style.whiteSpace);
 }
 

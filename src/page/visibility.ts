@@ -1,4 +1,5 @@
 import { childrenOf, closest, isElement, labelsOf } from './dom.ts';
+import type { Style } from './style.ts';
 
 const NEVER_SHOWN = new Set([
   'script',
@@ -22,7 +23,7 @@ export function holdsNoContent(element: Element): boolean {
 }
 
 /** Whether this element hides itself and all that is in it. */
-export function hidesSubtree(element: Element, style: CSSStyleDeclaration): boolean {
+export function hidesSubtree(element: Element, style: Style): boolean {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element).length === 0;
   if (style.display === 'none' || holdsNoContent(element)) return true;
   // How closed menus and toasts wait to fade in. Transparent native controls are different: they lie on their picture.
@@ -48,7 +49,7 @@ function escapes(inner: Element, box: Element): boolean {
 }
 
 /** The children that are drawn, given that the element is. */
-export function drawnChildren(element: Element, style: CSSStyleDeclaration): Node[] {
+export function drawnChildren(element: Element, style: Style): Node[] {
   if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
   const children = childrenOf(element);
   const isClosed = element instanceof HTMLDetailsElement && !element.open;

@@ -13,7 +13,7 @@ import type { Page } from './page.ts';
 import { toolEvidence } from './page-tools/evidence.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import type { Tab } from './tab.ts';
-import { comparableOutline, type Watch } from './watch.ts';
+import { askForOutlineAhead, comparableOutline, type Watch } from './watch.ts';
 
 const MAX_OF_A_KIND = 3;
 const MAX_URL_CHARS = 300;
@@ -21,10 +21,10 @@ const MAX_URL_CHARS = 300;
 /** Waits for the page to settle, then reports within `budget` characters. */
 export async function gatherEvidence(watch: Watch, budget: number): Promise<string[]> {
   const { page, before } = watch;
-  if (!watch.hasSettled) await watch.settle();
-  if (await page.browser.logins.pages?.afterAction(watch)) await watch.settle();
   const canCompare = () =>
     before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;
+  if (!watch.hasSettled) await watch.settle(() => canCompare() && askForOutlineAhead(page));
+  if (await page.browser.logins.pages?.afterAction(watch)) await watch.settle();
   const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;
   if (watch.isNewDocument || page.top.isLeaving) await watch.settle();
 

@@ -6,24 +6,33 @@ import type { Frame } from './frame.ts';
 import { unlessInterrupted } from './interruptions.ts';
 import { isTypable } from './key-chords.ts';
 import { sendKeys, shortcutModifier } from './keyboard.ts';
-import { type Aimed, takeAim, waitForElement } from './locate.ts';
+import { type Aimed, askForAimAhead, takeAim, waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
+import { askForOutlineAhead } from './watch.ts';
 
 const MAX_STEPS = 300;
 const MAX_RETYPED_CHARS = 200;
 const MIN_DRAWN_LINES = 10;
 
-export interface Filled {
+interface Filled {
   frame: Frame;
   field: Field;
   /** How the value reads if the page keeps it. */
   expected: string;
 }
 
-export function fill(page: Page, selector: string, value: string): Promise<Filled> {
+/** For a call that does nothing else. Gives what `readBack` does. */
+export async function fillOne(page: Page, selector: string, value: string): Promise<string | undefined> {
+  const difference = await readBack(await fill(page, selector, value), () => askForOutlineAhead(page));
+  if (page.watch) page.watch.hasSettled = true;
+  return difference;
+}
+
+function fill(page: Page, selector: string, value: string): Promise<Filled> {
   return waitForElement(page, selector, async (element) => {
     const { frame } = element;
+    askForAimAhead(element);
     const field = await frame.seen.field(element.target, value);
     page.scope.typing(value, field.isPassword);
     const aimed = await takeAim({ ...element, target: field.target });
@@ -35,8 +44,12 @@ export function fill(page: Page, selector: string, value: string): Promise<Fille
 }
 
 /** Undefined if the field holds what was asked for, or else a sentence on what it holds. */
-export async function readBack({ frame, field, expected }: Filled): Promise<string | undefined> {
-  await frame.page.watch?.settle();
+async function readBack({ frame, field, expected }: Filled, askAhead?: () => void): Promise<string | undefined> {
+  await frame.page.watch?.settle(() => {
+    if (frame !== frame.page.top) return;
+    frame.ahead.readValue(field.target);
+    askAhead?.();
+  });
   const actual = await frame.seen.readValue(field.target).catch((error) => {
     if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
   });

@@ -1,7 +1,8 @@
 import { ToolError } from '../common/errors.ts';
 import type { FrameKey, PageApi } from '../common/page-api.ts';
-import type { PageReply, PageRequest } from '../common/page-messages.ts';
+import type { PageReply, PageRequest, Question } from '../common/page-messages.ts';
 import { clip } from '../common/text.ts';
+import { AskingAhead } from './asking-ahead.ts';
 import { DocumentGone } from './interruptions.ts';
 import type { Page } from './page.ts';
 import { callScript, NOT_INSTALLED } from './page-script.ts';
@@ -24,9 +25,12 @@ type Remote = {
   [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<ReturnType<PageApi[Method]>>;
 };
 
-interface Call {
-  method: keyof PageApi;
-  args: unknown[];
+/** What may run without its answer being wanted after all. */
+type Ahead = {
+  [Method in 'match' | 'aim' | 'outline' | 'beginWatch' | 'readValue']: (...args: Parameters<PageApi[Method]>) => void;
+};
+
+interface Call extends Question {
   /** Fail with `DocumentGone` rather than run in another document than the one last seen. */
   pinned: boolean;
   agentScript?: string | undefined;
@@ -37,13 +41,16 @@ let lastRequestId = 0;
 /** The top document of a tab, or a frame in it, and the typed way to call the page script there. */
 export class Frame {
   /** Runs in whichever document is there now. For reading only: it is tried again after a navigation. */
-  readonly current = this.remote(false);
+  readonly current = proxy<Remote>((question) => this.call({ ...question, pinned: false }));
   /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
-  readonly seen = this.remote(true);
+  readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
+  /** Has the next command ask this too, so that the same question right afterwards needs none. */
+  readonly ahead = proxy<Ahead>((question) => this.askingAhead.add(question));
   url = '';
   doc: string | undefined;
   isLeaving = false;
   private origin = '';
+  private readonly askingAhead = new AskingAhead(() => this.page.tab);
 
   constructor(
     readonly page: Page,
@@ -66,7 +73,7 @@ export class Frame {
 
   async call(call: Call): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
-    const reply = await this.exchange(call, doc);
+    const reply = this.askingAhead.takeAnswer(call) ?? (await this.exchange(call, doc));
     const { scope } = this.page;
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
     if (!ALWAYS_ADMITTED.includes(call.method)) scope.access.admit(this.site);
@@ -76,16 +83,9 @@ export class Frame {
     throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
   }
 
-  private remote(pinned: boolean): Remote {
-    const bind =
-      (method: keyof PageApi) =>
-      (...args: unknown[]) =>
-        this.call({ method, args, pinned });
-    return new Proxy({} as Remote, { get: (_, method) => bind(method as keyof PageApi) });
-  }
-
   private async exchange(call: Call, doc: string | undefined): Promise<PageReply> {
     const { tab, browser } = this.page;
+    const ahead = this.askingAhead.takeQuestions();
     let id = ++lastRequestId;
     let lease: Lease | undefined;
     let reserve = 0;
@@ -104,6 +104,7 @@ export class Frame {
         id,
         method,
         args,
+        ahead,
         doc,
         nextRef: lease.first,
         lost: tab.lostRequests,
@@ -128,7 +129,10 @@ export class Frame {
         if (lease) markLost();
         throw error;
       });
-      if (typeof outcome === 'object') return outcome;
+      if (typeof outcome === 'object') {
+        this.askingAhead.keepAnswers(ahead, outcome);
+        return outcome;
+      }
       // A dialog cut the answer off. The page keeps it, and gives it when the same request comes again.
       if (outcome === 'cut off') continue;
       if (outcome === 'absent' && doc !== undefined) break;
@@ -165,4 +169,12 @@ export class Frame {
     }
     return reply;
   }
+}
+
+function proxy<Methods extends object>(ask: (question: Question) => unknown): Methods {
+  const bind =
+    (method: keyof PageApi) =>
+    (...args: unknown[]) =>
+      ask({ method, args });
+  return new Proxy({} as Methods, { get: (_, method) => bind(method as keyof PageApi) });
 }

@@ -1,6 +1,6 @@
 /** From a selector to an element, and to the point at which input reaches it. */
 import { ToolError } from '../common/errors.ts';
-import type { Match, Point, Target } from '../common/page-api.ts';
+import type { AimOptions, Match, Point, Target } from '../common/page-api.ts';
 import { parseSelector, type Selector } from '../common/selector.ts';
 import { clip, quote } from '../common/text.ts';
 import { Frame } from './frame.ts';
@@ -8,6 +8,7 @@ import { eachFrame } from './frame-tree.ts';
 import { DocumentGone } from './interruptions.ts';
 import type { Page } from './page.ts';
 import { poll } from './waiting.ts';
+import { Watch } from './watch.ts';
 
 const ACTIONABLE_WAIT_MS = 5000;
 const MAX_LISTED = 10;
@@ -95,20 +96,45 @@ function ifReplaced(error: unknown): string {
   throw error;
 }
 
+/** For the command that follows, which is the gate's look at the page. */
+export function askForMatchAhead({ top }: Page, selector: string): void {
+  try {
+    top.ahead.match(parseSelector(selector));
+  } catch {
+    // The gate has the first word, and the tool then reports the mistake.
+  }
+}
+
+/** For the command that follows: all that `takeAim` asks. */
+export function askForAimAhead({ frame, target }: Located, mustBeEnabled = true): void {
+  frame.ahead.aim(target, firstAim(frame, mustBeEnabled));
+  askForWatchAhead(frame);
+}
+
+/** Only once, since an element that is not ready at the first try is seldom so at the second. */
+function askForWatchAhead(frame: Frame): void {
+  const { page } = frame;
+  if (frame === page.top && !page.watch && !page.hasAimed) Watch.askForBaselineAhead(page);
+  page.hasAimed = true;
+}
+
+function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {
+  return { mustBeEnabled, awayFrom: frame.parent ? undefined : frame.page.tab.recentPress, afterNextFrame: false };
+}
+
 /** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
 export async function takeAim(element: Located, mustBeEnabled = true): Promise<Aimed | string> {
   const { frame, target } = element;
-  const awayFrom = frame.parent ? undefined : frame.page.tab.recentPress;
-  const first = await frame.seen.aim(target, { mustBeEnabled, awayFrom, afterNextFrame: false });
+  const options = firstAim(frame, mustBeEnabled);
+  askForWatchAhead(frame);
+  const first = await frame.seen.aim(target, options);
   if ('problem' in first) return first.problem;
   const name = `${element.label} [e${element.ref}]`;
   const firstOnScreen = await onScreen(frame, first.point);
   if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
 
   (await frame.page.startWatch()).include(frame);
-  const second = first.isAtRest
-    ? first
-    : await frame.seen.aim(target, { mustBeEnabled, awayFrom, afterNextFrame: true });
+  const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
   if ('problem' in second) return second.problem;
   const point = await onScreen(frame, second.point);
   if (typeof point === 'string') return `${name} cannot be reached: ${point}`;

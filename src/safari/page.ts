@@ -22,6 +22,7 @@ export class Page {
   readonly top: Frame = new Frame(this, []);
   /** Set once the call has begun to act. */
   watch: Watch | undefined;
+  hasAimed = false;
 
   constructor(
     readonly browser: Browser,
@@ -82,6 +83,7 @@ export class Page {
       if (!launch || !handle) throw browserEnded();
       const fail = (error: unknown) => this.fail(error, launch);
       try {
+        this.tab.commands++;
         await launch.abilities.tabStrip?.wake(handle);
         return await use(launch.session, handle);
       } catch (error) {

@@ -56,6 +56,8 @@ export class Tab {
   url = 'about:blank';
   title = '';
   isClosed = false;
+  /** Counts what has been sent to it. */
+  commands = 0;
   /** When real input last reached a page here, an agent's or the owner's. */
   lastInputAt = 0;
   /** The agent that last navigated or acted here. A page with no holder is the owner's. */

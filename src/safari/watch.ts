@@ -14,6 +14,7 @@ import { poll } from './waiting.ts';
 export const SETTLE_MS = 5000;
 /** Each frame costs several commands before and after every action. */
 const MAX_COMPARED_FRAMES = 12;
+const FOR_COMPARING = { forComparing: true };
 const MAX_FOLLOWED_POPUPS = 5;
 const POPUP_WAIT_MS = 500;
 const DOWNLOAD_WAIT_MS = 100;
@@ -64,6 +65,11 @@ export class Watch {
   ) {
     this.status = before.status;
     this.mayHavePosted = before.status.hasPostForm;
+  }
+
+  static askForBaselineAhead(page: Page): void {
+    askForOutlineAhead(page);
+    page.top.ahead.beginWatch();
   }
 
   static async begin(page: Page, compareOutlines: boolean): Promise<Watch> {
@@ -130,11 +136,12 @@ export class Watch {
     }
   }
 
-  async settle(): Promise<void> {
+  /** `askAhead` is called before a look that may be the last, for what the caller wants to know next. */
+  async settle(askAhead?: () => void): Promise<void> {
     // Having waited in vain once, the same call doesn't wait again.
     const wait = this.unfinished.length > 0 ? 0 : SETTLE_MS;
     const isSettled = async () => {
-      this.unfinished = await this.pending().catch((error) => {
+      this.unfinished = await this.pending(askAhead).catch((error) => {
         if (!isInterruption(error)) throw error;
         if (error instanceof DialogOpen) this.openDialog = error;
         if (this.openDialog) heldUp.set(this.page.tab, this.before);
@@ -162,7 +169,7 @@ export class Watch {
     return this.hasSeenLeaving;
   }
 
-  private async pending(): Promise<string[]> {
+  private async pending(askAhead?: () => void): Promise<string[]> {
     this.openDialog = undefined;
     if (await this.isNavigating()) {
       const prompt = await stopAtLoginPrompt(this);
@@ -185,6 +192,7 @@ export class Watch {
       if (work.length > 0) frame.doc = doc;
       if (work.length > 0) return work;
     }
+    if (!this.isNewDocument) askAhead?.();
     // A script's navigation shows a moment after the script ran. The commands since then gave it that moment.
     return (await this.isNavigating()) ? ['loading'] : workIn(this.status, this.isNewDocument);
   }
@@ -206,7 +214,11 @@ export class Watch {
 }
 
 export function comparableOutline(page: Page) {
-  return readOutline(page.top, { forComparing: true }, MAX_COMPARED_FRAMES);
+  return readOutline(page.top, FOR_COMPARING, MAX_COMPARED_FRAMES);
+}
+
+export function askForOutlineAhead({ top }: Page): void {
+  top.ahead.outline({ ...FOR_COMPARING, depth: 0 });
 }
 
 /** A PDF stays "loading" for as long as it is shown. */

@@ -4,6 +4,7 @@ import { hasCode } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import type { Attendance } from '../common/window-messages.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
+import { askForMatchAhead } from '../safari/locate.ts';
 import { Page } from '../safari/page.ts';
 import { ensureWindow } from '../safari/windows.ts';
 import type { Arguments } from './arguments.ts';
@@ -75,8 +76,8 @@ async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: (
   tab.lastCall = call;
   // If the tab or the browser has gone, the call itself says so.
   const attend = (attendance: Attendance | null) => handle && tabStrip?.attend(handle, attendance).catch(() => {});
-  const shown = attend({ agent: scope.agent.name, isActing });
-  if (isActing) await shown;
+  // It also gives the page the focus. The window takes it in before the driver's next command, which has further to go.
+  void attend({ agent: scope.agent.name, isActing });
   return run().finally(() => {
     call.until = Date.now();
     void attend(null);
@@ -86,6 +87,7 @@ async function withSign({ browser, tab, scope }: Page, isActing: boolean, run: (
 async function runInPage(tool: PageTool, args: Arguments, call: Call, context: Context, page: Page): Promise<Output> {
   const { scope } = context;
   if (!tool.page && (tool.effect === 'acts' || tool.permission)) {
+    if (typeof args.selector === 'string') askForMatchAhead(page, args.selector);
     await page.top.current.ping();
     call.url = page.top.url;
     const { site } = page.top;

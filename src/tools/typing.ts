@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fillAll, fill as fillField, readBack } from '../safari/fill.ts';
+import { fillAll, fillOne } from '../safari/fill.ts';
 import { parseChord } from '../safari/key-chords.ts';
 import * as keyboard from '../safari/keyboard.ts';
 import type { Page } from '../safari/page.ts';
@@ -17,8 +17,7 @@ const fill = defineTool({
   typed: ['value'],
   input: { selector, value: z.string() },
   async run({ page, scope }, { selector, value }) {
-    const difference = await readBack(await fillField(page, selector, value));
-    if (page.watch) page.watch.hasSettled = true;
+    const difference = await fillOne(page, selector, value);
     if (difference) scope.remarks.push(difference);
     return text('filled');
   },
