@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { call, startDaemon } from './support.js';
+import { call, environmentIn, startDaemon } from './support.js';
 
 const PEERS = { '@playwright/mcp': '0.0.86', 'chrome-devtools-mcp': '1.13.0' };
 const PEERS_FOLDER = fileURLToPath(new URL('../.peers', import.meta.url));
@@ -36,8 +36,7 @@ export function installPeers() {
 async function startPeer(program, argsIn) {
   const home = mkdtempSync(join(tmpdir(), 'mcp-browser-bench-'));
   const env = {
-    PATH: process.env.PATH,
-    HOME: home,
+    ...environmentIn(home),
     CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
     CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
   };

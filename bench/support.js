@@ -28,9 +28,14 @@ export async function call(client, name, args = {}) {
   return text;
 }
 
+/** The same for every contender, since a variable such as NODE_EXTRA_CA_CERTS slows Node's start. */
+export function environmentIn(home) {
+  return { PATH: process.env.PATH, HOME: home };
+}
+
 export async function startDaemon(args) {
   const home = mkdtempSync(join(tmpdir(), 'mcp-browser-bench-'));
-  const env = { ...process.env, MCP_BROWSER_HOME: home };
+  const env = { ...environmentIn(home), MCP_BROWSER_HOME: home };
   const child = spawn(process.execPath, [BIN, 'start', '--port', '0', '--headless', ...args], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -12,6 +12,12 @@ const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'ut
 /** Every start needs these, and finding their hundreds of files takes longer than running them. */
 const AT_START = ['@modelcontextprotocol/sdk', 'fastify', 'zod', 'commander', 'tldts', 'jsonc-parser'];
 
+/** zod would bring its messages in fifty languages, which is half of its size. It loads English by another path. */
+const englishOnly = {
+  name: 'english-only',
+  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' })),
+};
+
 rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
 const built = await Promise.all([
   build({
@@ -31,6 +37,7 @@ const built = await Promise.all([
     },
     mainFields: ['module', 'main'],
     splitting: true,
+    plugins: [englishOnly],
   }),
   build({
     ...shared,

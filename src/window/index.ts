@@ -20,8 +20,11 @@ const link = new Link(System.programArgs[0] ?? '', () => void quit(0));
 const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
+// Opened this early, its web process starts while the window is built and the driver connects.
+const waiting = [tabs.openForDriver()];
 const window = new BrowserWindow(tabs, zooms, (event) => link.send(event));
 if (link.setup.isHeadless) window.stopPainting();
+tabs.onChange();
 const downloads = new Downloads(context, tabs, window.notices, link);
 
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
@@ -30,7 +33,7 @@ context.connect('automation-started', (_, session: WebKit.AutomationSession) => 
   info.set_name('mcp-browser');
   info.set_version(WebKit.get_major_version(), WebKit.get_minor_version(), WebKit.get_micro_version());
   session.set_application_info(info);
-  session.connect('create-web-view', () => tabs.openForDriver().view);
+  session.connect('create-web-view', () => (waiting.pop() ?? tabs.openForDriver()).view);
 });
 context.set_automation_allowed(true);
 
