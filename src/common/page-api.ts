@@ -159,6 +159,8 @@ export interface PageApi {
   /** Does nothing. Every reply tells the document's address and title. */
   ping(): void;
   status(): DocumentStatus;
+  /** The same while an action is followed: input of the next moment still counts as the agent's. */
+  watchedStatus(): DocumentStatus;
   /** For how long the document and the network have been still. */
   quietTimes(): { documentMs: number; networkMs: number; isLoading: boolean };
   /** From now on, `status` reports the work that starts. */

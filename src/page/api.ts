@@ -42,7 +42,8 @@ type Implementation = {
 
 export const api: Implementation = {
   ping() {},
-  status() {
+  status: statusWithTools,
+  watchedStatus() {
     extendDaemonsTurn(AFTER_LOOK_MS);
     return statusWithTools();
   },

@@ -15,6 +15,7 @@ const MAX_LOST_REQUESTS = 16;
 const ALWAYS_ADMITTED: string[] = [
   'ping',
   'status',
+  'watchedStatus',
   'stopLoading',
   'beginWatch',
   'holdsFocusedElement',

@@ -156,7 +156,7 @@ export class Watch {
   /** Looks at the top document, and says whether another one is on its way. */
   async isNavigating(): Promise<boolean> {
     const { top } = this.page;
-    this.status = await top.current.status();
+    this.status = await top.current.watchedStatus();
     this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
     this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
     if (!this.hasSeenLeaving) return false;
@@ -184,7 +184,7 @@ export class Watch {
     if (this.isNewDocument) this.frames = [];
     for (const frame of this.frames) {
       const { doc } = frame;
-      const status = await ifReadable(frame.current.status());
+      const status = await ifReadable(frame.current.watchedStatus());
       if (status?.tools && this.page.scope.access.admits(frame.site))
         this.frameTools.set(frame.path.join(), status.tools);
       const work = frame.isLeaving ? ['loading a frame'] : status ? workIn(status, frame.doc !== doc) : [];
@@ -233,7 +233,7 @@ function workIn(status: DocumentStatus, mustLoad: boolean): string[] {
 
 async function hasLoaded(popup: Page): Promise<boolean> {
   const look = async () => {
-    const status = await popup.top.current.status();
+    const status = await popup.top.current.watchedStatus();
     if (popup.top.url !== 'about:blank') return isParsed(status) && !popup.top.isLeaving;
     return status.failure !== undefined || /^(about:blank)?$/.test(await popup.command((driver) => driver.getUrl()));
   };
