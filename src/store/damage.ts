@@ -1,15 +1,23 @@
-import { renameSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { hasCode, messageOf, SetupError } from '../common/errors.ts';
 
 /** Moves a damaged store out of the way, whole, and tells the owner what follows from that. */
 export function setAside(path: string, consequence: string): void {
-  const aside = `${path}.damaged-${Date.now()}`;
+  const aside = moveAside(path);
+  if (aside) process.stderr.write(`mcp-browser: ${path} is damaged, and was moved to ${aside}. ${consequence}\n`);
+}
+
+/** Gives the new path, unless another command has just done it. `companions` are the endings of files that go along. */
+export function moveAside(path: string, label = 'damaged', companions: string[] = []): string | undefined {
+  let stamp = Date.now();
+  while (existsSync(`${path}.${label}-${stamp}`)) stamp++;
+  const aside = `${path}.${label}-${stamp}`;
   try {
+    for (const ending of companions) if (existsSync(path + ending)) renameSync(path + ending, aside + ending);
     renameSync(path, aside);
+    return aside;
   } catch (error) {
-    // Another command has just done it.
-    if (hasCode(error, 'ENOENT')) return;
+    if (hasCode(error, 'ENOENT')) return undefined;
     throw new SetupError(`${path} is damaged, and could not be set aside (${messageOf(error)}); move it away.`);
   }
-  process.stderr.write(`mcp-browser: ${path} is damaged, and was moved to ${aside}. ${consequence}\n`);
 }

@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { moveAside } from './damage.ts';
 import { readRecord, refuseNewerFormat, writePrivate } from './files.ts';
 import { ensureKey, type SecretStore } from './secrets.ts';
 
@@ -45,9 +46,8 @@ export class SealedFile {
   }
 
   private setAside(cause: string): undefined {
-    const aside = `${this.path}.unreadable-${Date.now()}`;
-    renameSync(this.path, aside);
-    this.warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`);
+    const aside = moveAside(this.path, 'unreadable');
+    if (aside) this.warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`);
     return undefined;
   }
 }

@@ -1,10 +1,11 @@
 /** The library's SQLite file: opened at its first use, migrated, and set aside if it turns out damaged. */
-import { closeSync, existsSync, openSync, renameSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'libsql';
 import { messageOf, SetupError } from '../../common/errors.ts';
 import type { Range, Slice } from '../../common/library.ts';
+import { moveAside } from '../damage.ts';
 import { refuseNewerFormat } from '../files.ts';
 import { makePrivateFolder } from '../paths.ts';
 import { MIGRATIONS } from './migrations.ts';
@@ -181,13 +182,8 @@ export class Database {
   }
 
   private setAside(): void {
-    const aside = `${this.path}.damaged-${Date.now()}-${process.pid}`;
-    if (this.opened?.inode === this.inode()) {
-      for (const suffix of ['-wal', '-shm', '']) {
-        if (existsSync(this.path + suffix)) renameSync(this.path + suffix, aside + suffix);
-      }
-      this.warn(`${this.path} is damaged. It is kept as ${aside}, and an empty library takes its place.`);
-    }
+    const aside = this.opened?.inode === this.inode() && moveAside(this.path, 'damaged', ['-wal', '-shm']);
+    if (aside) this.warn(`${this.path} is damaged. It is kept as ${aside}, and an empty library takes its place.`);
     this.disconnect();
   }
 
