@@ -108,8 +108,8 @@ test('dialogs without end, in a tab that is closed', async () => {
 test('dialogs without end, while another agent needs the browser', async () => {
   const bad = await unleash(`for (;;) alert('Again')`);
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
-  const { isError, text } = await bystander.result('read_text');
-  if (isError) expect(text).toContain(`tab ${bad} opened dialogs without end`);
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && isError });
+  const { isError, notes } = await bystander.result('read_text');
+  expect(isError).toBe(false);
+  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && notes.includes(`tab ${bad} opened dialogs without end`) });
   await close(bad);
 });

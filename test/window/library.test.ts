@@ -15,8 +15,9 @@ test('Ctrl+D puts a page on the bar, which opens it, and the address bar complet
   await expect.poll(() => agent.json('list_bookmarks')).toMatchObject([{ children: [{ title: 'Kept', url }] }]);
   await agent.call('add_bookmark', { url, folder: 'Bookmarks Bar/A folder' });
   await browser.open('<title>Zanzibar</title>');
-  await person.click(...FIRST_ON_BAR);
-  await expect.poll(() => person.title()).toBe('Kept - mcp-browser');
+  // Nothing outside the window tells when the bar has been laid out anew, and a click before that is lost.
+  const openFirst = () => person.click(...FIRST_ON_BAR).then(() => person.title());
+  await expect.poll(openFirst, { interval: 300 }).toBe('Kept - mcp-browser');
   expect(await size()).toEqual([1280, 800]);
 
   // Nothing outside the window tells when the list is there. Too early, this gets an empty answer and tries again.
