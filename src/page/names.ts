@@ -1,7 +1,7 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { clip, collapse, quote } from '../common/text.ts';
 import { clickability, isScroller } from './clickable.ts';
-import { isFrame, shadowOf } from './dom.ts';
+import { isFrame, isText, labelsOf, shadowOf } from './dom.ts';
 import { maskPasswords } from './passwords.ts';
 import { isControl, roleOf } from './roles.ts';
 import { textOf } from './text.ts';
@@ -10,6 +10,7 @@ const MAX_NAME_CHARS = 200;
 const MAX_TEXT_AS_NAME_CHARS = 80;
 const PLAIN_INLINE = /^(span|code|em|strong|b|i|small|sub|sup|kbd|samp|var|mark|u|s)$/;
 const NAMING_ATTRIBUTES = ['aria-label', 'aria-labelledby', 'aria-hidden', 'role'];
+const LABELLED_FIELDS = 'textarea,select,input:not([type=submit],[type=reset],[type=button],[type=image])';
 const SHOWN_BY_TAG = /^(canvas|video|audio|embed|object)$/;
 
 export interface Identity {
@@ -46,18 +47,32 @@ function imageName(element: Element): string {
 }
 
 function nameOf(element: Element): string {
-  return clip(collapse(plainContentName(element) || computedName(element) || fallbackName(element)), MAX_NAME_CHARS);
+  const plain = plainContentName(element) || plainLabelName(element);
+  return clip(collapse(plain || computedName(element) || fallbackName(element)), MAX_NAME_CHARS);
 }
 
 /** Most links hold plain text, and the full computation costs fifty times as much. */
 function plainContentName(element: Element): string {
   if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
   const isPlain = (each: Element): boolean =>
-    !shadowOf(each) &&
-    !NAMING_ATTRIBUTES.some((name) => each.hasAttribute(name)) &&
-    [...each.children].every((child) => PLAIN_INLINE.test(child.localName) && isPlain(child));
-  const isDecorated = (side: string) => getComputedStyle(element, side).content.includes('"');
-  return isPlain(element) && !isDecorated('::before') && !isDecorated('::after') ? element.innerText.trim() : '';
+    hasNoNaming(each) && [...each.children].every((child) => PLAIN_INLINE.test(child.localName) && isPlain(child));
+  return isPlain(element) && !isDecorated(element) ? element.innerText.trim() : '';
+}
+
+/** Likewise, most fields have one label that holds nothing but text and the field. */
+function plainLabelName(field: Element): string {
+  const [label, second] = field.matches(LABELLED_FIELDS) ? labelsOf(field) : [];
+  if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || isDecorated(label)) return '';
+  const parts = [...label.childNodes].map((node) => (isText(node) ? node.data : node === field ? ' ' : undefined));
+  return parts.includes(undefined) || label.getClientRects().length === 0 ? '' : maskPasswords(parts.join('').trim());
+}
+
+function hasNoNaming(element: Element): boolean {
+  return !shadowOf(element) && !NAMING_ATTRIBUTES.some((name) => element.hasAttribute(name));
+}
+
+function isDecorated(element: Element): boolean {
+  return ['::before', '::after'].some((side) => getComputedStyle(element, side).content.includes('"'));
 }
 
 function computedName(element: Element): string {
