@@ -1,17 +1,20 @@
 // The same work through a real MCP client on our two Linux engines and on the two peers. Names as arguments choose among them.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { CHROMIUM, installPeers, OURS, THEIRS } from './contenders.js';
-import { PYTHON_DOCS, servePages } from './pages.js';
+import { FIELD_COUNT, PYTHON_DOCS, servePages } from './pages.js';
+import { memoryOf, processorUseOf } from './processes.js';
 import { median, timed } from './support.js';
 
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
-const LAUNCHES = 3;
-const REPEATS = 7;
+const LAUNCHES = 5;
+const REPEATS = FIELD_COUNT;
+const IDLE_SECONDS = 2;
 const GOALS = {
   'click, settled (ms)': 1 / 3,
   'evaluate (ms)': 1 / 10,
-  'fill a field (ms)': 1,
+  'fill an empty field (ms)': 1,
+  'fill over a value (ms)': 1,
   'load a small page (ms)': 1,
   'screenshot (ms)': 1,
   'outline of an article (ms)': 1 / 2,
@@ -19,24 +22,6 @@ const GOALS = {
   'launch to first page (ms)': 1,
   'memory, PSS (MB)': 1,
 };
-
-function memoryOf(root) {
-  const read = (pid, file) => {
-    try {
-      return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-    } catch {
-      return '';
-    }
-  };
-  const parents = readdirSync('/proc')
-    .filter(Number)
-    .map((pid) => [Number(pid), Number(/^PPid:\s+(\d+)/m.exec(read(pid, 'status'))?.[1])]);
-  const family = [root];
-  for (const pid of family) family.push(...parents.filter(([, parent]) => parent === pid).map(([child]) => child));
-  return (
-    family.reduce((sum, pid) => sum + Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0), 0) / 1024
-  );
-}
 
 function check(result, expected, what) {
   if (!result.includes(expected)) throw new Error(`${what} did not work: ${result.slice(0, 300)}`);
@@ -64,19 +49,21 @@ async function measure(start, pages, note, withTables) {
     await repeat('load a small page (ms)', (round) => browser.load(`${pages.small}?${round}`));
     const outline = await browser.outline();
     await clickOften('click, settled (ms)', outline);
-    const field = browser.ref(outline, 'textbox "Name ?"');
-    await repeat('fill a field (ms)', (round) => browser.fill(field, `Ada ${round}`));
-    check(
-      await repeat('evaluate (ms)', () => browser.evaluate('field.value.toUpperCase()')),
-      `ADA ${REPEATS - 1}`,
-      'Filling',
-    );
+    const field = (round) => browser.ref(outline, `textbox "Name ${round} ?"`);
+    const values = () => browser.evaluate(`[...document.querySelectorAll('input')].map(({ value }) => value).join()`);
+    const each = (name) => Array.from({ length: REPEATS }, (_, round) => `${name} ${round}`).join();
+    await repeat('fill an empty field (ms)', (round) => browser.fill(field(round), `Ada ${round}`));
+    check(await values(), each('Ada'), 'Filling');
+    await repeat('fill over a value (ms)', (round) => browser.fill(field(round), `Grace ${round}`));
+    check(await repeat('evaluate (ms)', values), each('Grace'), 'Filling again');
     await repeat('screenshot (ms)', () => browser.screenshot());
     await browser.load(pages.article);
     const article = await repeat('outline of an article (ms)', () => browser.outline());
     check(article, 'Report a Bug', 'The outline');
     note('its tokens', countTokens(article));
     note('memory, PSS (MB)', memoryOf(browser.pid));
+    await browser.load(pages.small);
+    note('processor while idle (% of a core)', await processorUseOf(browser.pid, IDLE_SECONDS));
     for (const elements of withTables ? [3000, 30_000] : []) {
       await browser.load(pages.table(elements));
       note(`first click, unread, ${elements} elements (ms)`, (await timed(() => browser.click('button'))).ms);

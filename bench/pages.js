@@ -7,8 +7,11 @@ import { lookup } from 'mime-types';
 
 export const PYTHON_DOCS = ['/usr/share/doc/python3.11/html', '/usr/share/doc/python3/html'];
 
-const CONTROLS = `<label>Name <input id=field></label> <button onclick="count.textContent++">Add one</button> <p id=count>0</p>`;
-const SMALL = `<!doctype html><title>Small</title><h1>A small page</h1><p>Some text, and <a href="/small">a link</a>.</p>${CONTROLS}`;
+export const FIELD_COUNT = 7;
+
+const CONTROLS = `<button onclick="count.textContent++">Add one</button> <p id=count>0</p>`;
+const FIELDS = Array.from({ length: FIELD_COUNT }, (_, n) => `<label>Name ${n} <input></label>`).join(' ');
+const SMALL = `<!doctype html><title>Small</title><h1>A small page</h1><p>Some text, and <a href="/small">a link</a>.</p>${CONTROLS}${FIELDS}`;
 
 /** Each row has six elements. */
 function table(elements) {

@@ -1,0 +1,39 @@
+// What Linux says of a process and all that it has started.
+import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const TICKS_PER_SECOND = 100;
+
+function read(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function familyOf(root) {
+  const parents = readdirSync('/proc')
+    .filter(Number)
+    .map((pid) => [Number(pid), Number(/^PPid:\s+(\d+)/m.exec(read(pid, 'status'))?.[1])]);
+  const family = [root];
+  for (const pid of family) family.push(...parents.filter(([, parent]) => parent === pid).map(([child]) => child));
+  return family;
+}
+
+const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
+
+/** Proportional set size, in MB. */
+export function memoryOf(root) {
+  return sum(familyOf(root).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
+}
+
+/** In per cent of one core, over the next seconds. */
+export async function processorUseOf(root, seconds) {
+  const family = familyOf(root);
+  const ticks = (pid) => sum(read(pid, 'stat').split(') ').at(-1).split(' ').slice(11, 13).map(Number));
+  const before = family.map(ticks);
+  await sleep(seconds * 1000);
+  const used = sum(family.map((pid, index) => Math.max(ticks(pid) - before[index], 0)));
+  return (100 * used) / TICKS_PER_SECOND / seconds;
+}
