@@ -2,18 +2,21 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { z } from 'zod';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const bundle = `${root}node_modules/.cache/tool-docs.mjs`;
 await build({
-  stdin: { contents: "export * from './catalog.ts'; export * from './listing.ts';", resolveDir: `${root}src/tools` },
+  entryPoints: [`${root}src/tools/catalog.ts`],
   outfile: bundle,
   bundle: true,
   platform: 'node',
   format: 'esm',
   packages: 'external',
 });
-const { FAMILIES, inputSchemaOf } = await import(bundle);
+const { FAMILIES } = await import(bundle);
+/** Their bounds stand in limits.md. */
+const SHARED = ['selector', 'from', 'to', 'max_chars', 'limit', 'filename'];
 
 function typeOf({ type, enum: values, items, properties }) {
   if (values) return values.map((value) => `\`${value}\``).join(', ');
@@ -21,13 +24,23 @@ function typeOf({ type, enum: values, items, properties }) {
   return properties ? `\`{${Object.keys(properties).join(', ')}}\`` : type;
 }
 
+function boundsOf({ minimum, maximum, maxLength, maxItems }) {
+  const written = (number) => number.toLocaleString('en');
+  if (maxLength) return `at most ${written(maxLength)} characters`;
+  if (maxItems) return `at most ${written(maxItems)}`;
+  // zod gives every integer the bounds of a safe one.
+  return maximum < Number.MAX_SAFE_INTEGER && `${written(minimum)} to ${written(maximum)}`;
+}
+
 function section(tool) {
-  const { properties, required = [] } = inputSchemaOf(tool);
+  // Agents get a shorter schema, without the bounds.
+  const { properties, required = [] } = z.toJSONSchema(tool.schema, { io: 'input' });
   const rows = Object.entries(properties).map(([name, schema]) => {
     const fallback = name === 'limit' ? tool.paging?.limit : schema.default;
     const notes = [
       required.includes(name) && 'required',
       fallback !== undefined && `default ${fallback}`,
+      !SHARED.includes(name) && boundsOf(schema),
       schema.description,
     ];
     return `| \`${name}\` | ${typeOf(schema)} | ${notes.filter(Boolean).join('; ')} |`;

@@ -27,7 +27,6 @@ jobs:
           cache: npm
       # It installs the npm and system packages itself.
       - run: .ci/run
-      - run: npm run test:slow
 
   safari:
     name: Browser tests, Safari

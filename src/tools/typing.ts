@@ -26,7 +26,7 @@ const fill = defineTool({
 const typeText = defineTool({
   name: 'type_text',
   description: 'Type key by key, at the end of the selector or into the focused element.',
-  result: '`typed`, then evidence. A line feed presses Enter, and a tab presses Tab. At most 20,000 characters.',
+  result: '`typed`, then evidence. A line feed presses Enter, and a tab presses Tab.',
   effect: 'acts',
   core: true,
   typed: ['text'],
