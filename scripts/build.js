@@ -9,8 +9,6 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const shared = { metafile: true, absWorkingDir: root, bundle: true, outdir: 'dist', logLevel: 'warning' };
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-/** Every start needs these, and finding their hundreds of files takes longer than running them. */
-const AT_START = ['@modelcontextprotocol/sdk', 'fastify', 'zod', 'commander', 'tldts', 'jsonc-parser'];
 
 /** zod would bring its messages in fifty languages, which is half of its size. It loads English by another path. */
 const englishOnly = {
@@ -30,7 +28,8 @@ const built = await Promise.all([
     platform: 'node',
     target: 'node20',
     format: 'esm',
-    external: Object.keys(dependencies).filter((name) => !AT_START.includes(name)),
+    // What every start needs (fastify, zod, the SDK) is a devDependency, and so bundled: finding its files is slow.
+    external: Object.keys(dependencies),
     // Bundled CommonJS packages ask for Node's own modules this way.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
