@@ -98,6 +98,7 @@ export type Aim =
       endlesslyAnimated: boolean;
       /** Nothing is due that could move it by the next frame. */
       isAtRest: boolean;
+      hasScrolled: boolean;
       hasNativeList: boolean;
       link?: string | undefined;
     }

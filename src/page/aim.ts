@@ -9,7 +9,7 @@ import { openModal } from './modal.ts';
 import { nextFrame } from './natives.ts';
 import { resolve } from './query.ts';
 import { introduce, mention } from './refs.ts';
-import { isAtRest, runningAnimations, timeLeft } from './rendering.ts';
+import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from './rendering.ts';
 import { isControl } from './roles.ts';
 import { isDisabled } from './states.ts';
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from './visibility.ts';
@@ -42,7 +42,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
   for (const block of [undefined, ...ALIGNMENTS]) {
     for (const surface of surfaces) {
-      if (block) (imageUnder(surface) ?? surface).scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+      if (block) reveal(imageUnder(surface) ?? surface, block, 'nearest');
       const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
       if (point)
         return {
@@ -50,14 +50,20 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
           center: centerOf(surface),
           box: toBox(surface.getBoundingClientRect()),
           endlesslyAnimated: motion === 'endless',
-          isAtRest: !block && window === top && isAtRest(),
+          isAtRest: window === top && isAtRest(),
+          hasScrolled: block !== undefined,
           hasNativeList,
           link,
         };
     }
   }
-  first.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  reveal(first, 'center', 'center');
   return { problem: `${mention(element)} ${obstacleAt(centerOf(first), first)}` };
+}
+
+function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
+  element.scrollIntoView({ block, inline, behavior: 'instant' });
+  expectScrollEvent();
 }
 
 /** What a person would click to operate the element, the best first. */

@@ -1,6 +1,7 @@
 /** Runs the daemon's requests. */
 
 import { ToolError } from '../common/errors.ts';
+import type { Aim } from '../common/page-api.ts';
 import type { Bridge, PageReply, PageRequest, Question } from '../common/page-messages.ts';
 import { enterAction } from './activity.ts';
 import { api } from './api.ts';
@@ -75,7 +76,7 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
   if (request.doc !== undefined && request.doc !== documentId) return {};
   try {
     const value = await ask(request, script);
-    return { value, ahead: await askUntilFailure(request.ahead) };
+    return { value, ahead: mayGoOn(request, value) ? await askAhead(request.ahead) : [] };
   } catch (error) {
     if (error instanceof ToolError) return { error: { code: error.code, message: error.message } };
     const message = `The page got in the way (${errorText(error).slice(0, 300)}). Try again, or take a screenshot.`;
@@ -88,10 +89,19 @@ function ask({ method, args }: Question, script?: unknown): unknown {
   return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
 }
 
-async function askUntilFailure(questions: Question[]): Promise<unknown[]> {
+/** After an aim that failed or scrolled, it is too early to note how the page stands before the action. */
+function mayGoOn({ method }: Question, value: unknown): boolean {
+  const aim = method === 'aim' ? (value as Aim) : undefined;
+  return !aim || !('problem' in aim || aim.hasScrolled);
+}
+
+async function askAhead(questions: Question[]): Promise<unknown[]> {
   const values: unknown[] = [];
   try {
-    for (const question of questions) values.push(await ask(question));
+    for (const question of questions) {
+      values.push(await ask(question));
+      if (!mayGoOn(question, values.at(-1))) break;
+    }
   } catch {
     // If the daemon does need that answer, it asks again and gets the error.
   }

@@ -63,8 +63,9 @@ function plainContentName(element: Element): string {
 function plainLabelName(field: Element): string {
   const [label, second] = field.matches(LABELLED_FIELDS) ? labelsOf(field) : [];
   if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || isDecorated(label)) return '';
+  const isShown = label.getClientRects().length > 0 && getComputedStyle(label).visibility === 'visible';
   const parts = [...label.childNodes].map((node) => (isText(node) ? node.data : node === field ? ' ' : undefined));
-  return parts.includes(undefined) || label.getClientRects().length === 0 ? '' : maskPasswords(parts.join('').trim());
+  return parts.includes(undefined) || !isShown ? '' : maskPasswords(parts.join('').trim());
 }
 
 function hasNoNaming(element: Element): boolean {

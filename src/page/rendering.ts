@@ -15,6 +15,7 @@ const OBSERVE_MS = 5000;
 let earlier = new WeakSet<Animation>();
 const settledFrames = new WeakSet<EventTarget>();
 const restyled = new Map<Element, string>();
+let animation: 'running' | 'ending' | undefined;
 let scrolling: Work | undefined;
 let lastScroll = Number.NEGATIVE_INFINITY;
 let watchNumber = 0;
@@ -25,12 +26,21 @@ export function runningAnimations(): Animation[] {
     .filter(({ playState, timeline }) => playState === 'running' && timeline === document.timeline);
 }
 
-export function timeLeft(animation: Animation): number {
-  return Number(animation.effect?.getComputedTiming().endTime ?? 0) - Number(animation.currentTime ?? 0);
+export function timeLeft({ effect, currentTime }: Animation): number {
+  return Number(effect?.getComputedTiming().endTime ?? 0) - Number(currentTime ?? 0);
 }
 
 export function isAnimating(): boolean {
-  return runningAnimations().some((each) => !earlier.has(each) && timeLeft(each) <= LONGEST_AWAITED_ANIMATION_MS);
+  if (runningAnimations().some((each) => !earlier.has(each) && timeLeft(each) <= LONGEST_AWAITED_ANIMATION_MS)) {
+    animation = 'running';
+  } else if (animation === 'running') {
+    // It has ended by the clock, and the page hears of that only with the next frame.
+    animation = 'ending';
+    nextFrame().then(() => {
+      if (animation === 'ending') animation = undefined;
+    });
+  }
+  return animation !== undefined;
 }
 
 /** Whether a frame that the action added is still empty. */
@@ -46,6 +56,11 @@ export function isAtRest(): boolean {
   return (
     isEarly && isLoaded && !hasBriskTimers() && now() - lastScroll > AFTER_SCROLL_MS && runningAnimations().length === 0
   );
+}
+
+/** The page hears of a scroll only with the next frame, and is not at rest meanwhile. */
+export function expectScrollEvent(): void {
+  lastScroll = now();
 }
 
 export function noteScrolling(): void {
@@ -90,6 +105,7 @@ function noteLoaded({ target }: Event): void {
 
 export function beginRenderingWatch(): void {
   earlier = new WeakSet(runningAnimations());
+  animation = undefined;
   for (const frame of document.querySelectorAll('iframe')) settledFrames.add(frame);
   listen(document, 'load', noteLoaded, { capture: true });
   restyled.clear();

@@ -97,7 +97,8 @@ function ifReplaced(error: unknown): string {
 }
 
 /** For the command that follows, which is the gate's look at the page. */
-export function askForMatchAhead({ top }: Page, selector: string): void {
+export function askForMatchAhead({ top, tab, scope }: Page, selector: string): void {
+  if (!scope.access.admits(tab.url)) return;
   try {
     top.ahead.match(parseSelector(selector));
   } catch {
@@ -133,6 +134,8 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   const firstOnScreen = await onScreen(frame, first.point);
   if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
 
+  // What the page does about our scrolling is no effect of the action.
+  if (first.hasScrolled && !frame.page.watch) await frame.seen.nextFrame();
   (await frame.page.startWatch()).include(frame);
   const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
   if ('problem' in second) return second.problem;

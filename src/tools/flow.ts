@@ -66,7 +66,7 @@ const askUser = defineTool({
   name: 'ask_user',
   description: 'Hand the tab to your user, as for a login or CAPTCHA, and wait until they hand it back.',
   result:
-    '`handed back`, then the URL and title. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; 30 minutes without their input does.',
+    '`handed back`, then the URL and title. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
   effect: 'acts',
   page: 'waits',
   returnsData: 'public',

@@ -7,7 +7,7 @@ import { defineTool, selector, text } from './tool.ts';
 
 export const filename = z
   .string()
-  .refine(isPlainFileName, 'must be a plain file name, with no folder and no leading dot')
+  .refine(isPlainFileName, 'must be a plain file name, with no folder, no leading dot and at most 200 bytes')
   .optional();
 
 function withExtension(name: string, extension: string): string {

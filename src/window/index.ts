@@ -4,7 +4,7 @@ import { VIEW_MARK } from '../common/window-messages.ts';
 import { BrowserWindow } from './browser-window.ts';
 import { Downloads } from './downloads.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
-import { Link } from './link.ts';
+import { type Implementation, Link } from './link.ts';
 import { printToFile, snapshot } from './output.ts';
 import { announceRecording } from './page-scripts.ts';
 import { forgetSite, openProfile, readCookies, writeCookies } from './profile.ts';
@@ -37,7 +37,7 @@ context.connect('automation-started', (_, session: WebKit.AutomationSession) => 
 });
 context.set_automation_allowed(true);
 
-void link.serve({
+const api: Implementation = {
   views: () => tabs.all.map(({ id }) => id),
   open: () => tabs.openForDriver().id,
   mark(view, mark) {
@@ -76,7 +76,9 @@ void link.serve({
   cookies: () => readCookies(context),
   setCookies: (cookies) => writeCookies(context, cookies),
   forgetSite: (site) => forgetSite(context, site),
-});
+};
+// A daemon that is killed in mid-message leaves half a line.
+link.serve(api).catch(() => quit(1));
 
 // Not a top-level await: while a module waits, gjs 1.74 polls without a pause and takes a whole core.
 Gtk.main();

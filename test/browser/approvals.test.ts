@@ -82,6 +82,20 @@ test('accepting a dialog is asked about, now or by policy', async () => {
   expect(await agent.call('click', { selector: 'button' })).toContain('accepted by policy');
 });
 
+test('a ref is checked after the wait for an approval, not before it', async () => {
+  const { agent, site, home } = browser;
+  home.writeSettings({ sensitive_sites: ['127.0.0.1'] });
+  const rename = site.held('/rename');
+  await browser.open(`<button id=act onclick="fetch('/pressed')">Save</button>
+    <script>fetch('/rename').then(() => { act.textContent = 'Delete'; fetch('/renamed') })</script>`);
+  const id = await ask('click', { selector: await agent.ref('button "Save"') });
+  rename.release();
+  await expect.poll(() => site.requestsTo('/renamed')).toHaveLength(1);
+  await answer(home, 'approve', id);
+  expect(await agent.error('resume', { id })).toMatch(/^stale_ref: .*is now button "Delete"/);
+  expect(site.requestsTo('/pressed')).toEqual([]);
+});
+
 test('a sensitive site can be granted for ten minutes, and "always" writes a rule', async () => {
   const { agent, site, home } = browser;
   home.writeSettings({ sensitive_sites: ['localhost'], permissions: { eval: 'ask' } });

@@ -195,3 +195,10 @@ test('on a large page, evidence still sees what scripts, input and CSS alone cha
   for (const line of ['value="set"', '+ Edited', '- Row 500', '- Row 600']) expect(edited).toContain(line);
   expect(await agent.call('click', { selector: '#idle' })).toBe('clicked\nnothing changed');
 });
+
+test('what a page does about being scrolled is no evidence of the click', async () => {
+  await browser.open(`<p style="height:300vh"></p><button>Dead</button><a id=up href=#top hidden>Back to top</a>
+    <script>onscroll = () => { up.hidden = false }</script>`);
+  expect(await click('button')).toBe('clicked\nnothing changed');
+  expect(await browser.agent.outline()).toContain('Back to top');
+});

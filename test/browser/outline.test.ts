@@ -26,6 +26,17 @@ combobox "Size" [ref] value="M" options=["S", "M"]
 clickable "Plain div" [ref]`);
 });
 
+test('a field is named by its label, unless something else outranks or adds to that', async () => {
+  const outline = await outlineOf(
+    `<style>.needed::after { content: ' (needed)' }</style>
+    <label>Buy <input> apples</label> <label class=needed>Town <input></label> <label>Unused <input aria-label=Own></label>
+    <label for=two>First</label><label for=two>second</label><input id=two> <label>Code <i hidden>secret</i><input></label>`,
+    { interactive: true },
+  );
+  const names = ['Buy apples', 'Town (needed)', 'Own', 'First second', 'Code'];
+  expect(outline.split('\n')).toEqual(names.map((name) => `textbox "${name}" [ref]`));
+});
+
 test('structure shows as indentation, lists, rows and preformatted lines', async () => {
   expect(
     await outlineOf(`<nav aria-label=Site><ul><li>One<ol start=3><li>Three</ol></ul></nav>

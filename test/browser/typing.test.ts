@@ -99,3 +99,12 @@ test('press_key sends keys and chords, and tells where the focus went', async ()
   expect(await agent.call('press_key', { key: 'Tab' })).toMatch(/^pressed\nfocus: button "Send"/);
   expect(await agent.error('press_key', { key: 'Entre' })).toMatch(/^invalid_argument: .*Enter/);
 });
+
+test.for([
+  ['select', '<select onchange="leave()"><option>Stay<option>Go</select>'],
+  ['input', '<input oninput="leave()">'],
+])("a fill reports the navigation that the %s's script starts", async ([selector, html]) => {
+  const next = browser.site.page('<title>Next</title>');
+  await browser.open(`${html}<script>leave = () => { location = '${next}' }</script>`);
+  expect(await browser.agent.call('fill', { selector, value: 'Go' })).toContain(`url: ${next}\ntitle: Next`);
+});
