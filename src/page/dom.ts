@@ -27,8 +27,8 @@ export function isText(node: Node): node is CharacterData {
 }
 
 export function childrenOf(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (assigned.length > 0) return assigned;
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) return assigned;
   const children: Node[] = [];
   for (let node = (shadowOf(element) ?? element).firstChild; node; node = node.nextSibling) children.push(node);
   return children;

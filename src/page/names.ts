@@ -54,9 +54,13 @@ function nameOf(element: Element): string {
 /** Most links hold plain text, and the full computation costs fifty times as much. */
 function plainContentName(element: Element): string {
   if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
-  const isPlain = (each: Element): boolean =>
-    hasNoNaming(each) && [...each.children].every((child) => PLAIN_INLINE.test(child.localName) && isPlain(child));
-  return isPlain(element) && !isDecorated(element) ? element.innerText.trim() : '';
+  return holdsOnlyText(element) && !isDecorated(element) ? element.innerText.trim() : '';
+}
+
+function holdsOnlyText(element: Element): boolean {
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+    if (!PLAIN_INLINE.test(child.localName) || !holdsOnlyText(child)) return false;
+  return hasNoNaming(element);
 }
 
 /** Likewise, most fields have one label that holds nothing but text and the field. */

@@ -64,7 +64,8 @@ export function recallOr(element: Element, out: Item[], inControl: boolean, gath
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   const probe = isField || style.overflow !== 'visible' ? showsAndHolds : shows;
   probed.set(element, { probe, result: probe(element) });
-  const isNamedElsewhere = element.hasAttribute('aria-labelledby') || labelsOf(element).length > 0;
+  const isNamedElsewhere =
+    element.hasAttribute('aria-labelledby') || ('labels' in element && labelsOf(element).length > 0);
   if (UNFORESEEABLE.test(element.localName) || isNamedElsewhere || isFrame(element) || shadowOf(element))
     unforeseeable++;
   if (isBlock && unforeseeable === before) blocks.set(element, { items: out.slice(start), inControl });

@@ -5,6 +5,7 @@ import { isPassword, shownValue } from './passwords.ts';
 const MAX_VALUE_CHARS = 5000;
 const MAX_CLOSED_OPTIONS = 25;
 const MAX_OPEN_OPTIONS = 500;
+const STATE_ATTRIBUTES = /^(aria-|required$|readonly$)/;
 const TYPES_WITHOUT_VALUE = /^(checkbox|radio|button|submit|reset|image|file)$/;
 /** Their role doesn't tell what to put in. */
 const TYPES_WORTH_NAMING = /^(date|time|datetime-local|month|week|color|file)$/;
@@ -22,6 +23,9 @@ export function checkedState(element: Element): string | null {
 
 /** The words that follow a control's ref in the outline. */
 export function statesOf(element: Element): string[] {
+  // Most controls of a large page are plain links.
+  if (element.localName === 'a' && !element.getAttributeNames().some((name) => STATE_ATTRIBUTES.test(name)))
+    return isDisabled(element) ? ['disabled'] : [];
   const aria = (name: string) => element.getAttribute(`aria-${name}`);
   const checked = checkedState(element) ?? aria('pressed');
   const details = element.localName === 'summary' ? element.parentElement : null;
