@@ -29,7 +29,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
 async function assemble(options: DaemonOptions, publishPort: (port: number) => void): Promise<Daemon> {
   const { lazy, port } = options.source.current();
   const core = assembleCore(options);
-  // The browser starts while the server's modules load, unless the start is bound to fail. Whoever opens it next hears of a problem.
+  // The browser starts while the server's modules load, unless the port is taken. The next `open` tells of a failure.
   if (!lazy && (await freePort(port).catch(() => false))) core.browser.open().catch(() => {});
   try {
     const { serve } = await import('./server.ts');

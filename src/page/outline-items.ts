@@ -65,6 +65,7 @@ export function squeeze(text: string): string {
 
 /** Drops the text and images that `name` already says. */
 export function withoutName(items: Item[], name: string): Item[] {
+  if (items.length === 1 && items[0] === name) return [];
   const said = squeeze(name);
   const kept: Item[] = [];
   let run = '';

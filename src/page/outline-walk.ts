@@ -93,12 +93,8 @@ function gatherClickable(element: Element, invitation: 'looks' | 'listens', item
 
 function control(element: Element, identity: Identity, content: Item[]): Item {
   const isEditor = isEditingHost(element);
-  const saysOnlyName = content.length === 1 && content[0] === identity.name;
-  const items = (isEditor ? content : saysOnlyName ? [] : withoutName(content, identity.name)).filter(
-    (item, index, all) => {
-      return item !== BREAK || all[index - 1] !== BREAK;
-    },
-  );
+  const unsaid = isEditor ? content : withoutName(content, identity.name);
+  const items = unsaid.filter((item, index) => item !== BREAK || unsaid[index - 1] !== BREAK);
   const states = [...statesOf(element), ...unnamedText(element, identity.name)];
   const text = collapse(plainText(items).replaceAll(KEPT_SPACE, ' '));
   const isShortText =
