@@ -45,7 +45,7 @@ export class Frame {
   readonly current = proxy<Remote>((question) => this.call({ ...question, pinned: false }));
   /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
   readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
-  /** Has the next command ask this too, so that the same question right afterwards needs none. */
+  /** Has the next call ask this too, so that the same question right afterwards needs no command. */
   readonly ahead = proxy<Ahead>((question) => this.askingAhead.add(question));
   url = '';
   doc: string | undefined;
@@ -74,7 +74,9 @@ export class Frame {
 
   async call(call: Call): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
-    const reply = this.askingAhead.takeAnswer(call) ?? (await this.exchange(call, doc));
+    // Taken even where no command is sent, so that they never go with a later call, which may act.
+    const ahead = this.askingAhead.takeQuestions();
+    const reply = this.askingAhead.takeAnswer(call) ?? (await this.exchange(call, doc, ahead));
     const { scope } = this.page;
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
     if (!ALWAYS_ADMITTED.includes(call.method)) scope.access.admit(this.site);
@@ -84,9 +86,8 @@ export class Frame {
     throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
   }
 
-  private async exchange(call: Call, doc: string | undefined): Promise<PageReply> {
+  private async exchange(call: Call, doc: string | undefined, ahead: Question[]): Promise<PageReply> {
     const { tab, browser } = this.page;
-    const ahead = this.askingAhead.takeQuestions();
     let id = ++lastRequestId;
     let lease: Lease | undefined;
     let reserve = 0;

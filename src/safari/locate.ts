@@ -107,16 +107,14 @@ export function askForMatchAhead({ top, tab, scope }: Page, selector: string): v
 }
 
 /** For the command that follows: all that `takeAim` asks. */
-export function askForAimAhead({ frame, target }: Located, mustBeEnabled = true): void {
-  frame.ahead.aim(target, firstAim(frame, mustBeEnabled));
+export function askForAimAhead({ frame, target }: Located): void {
+  frame.ahead.aim(target, firstAim(frame, true));
   askForWatchAhead(frame);
 }
 
-/** Only once, since an element that is not ready at the first try is seldom so at the second. */
 function askForWatchAhead(frame: Frame): void {
   const { page } = frame;
-  if (frame === page.top && !page.watch && !page.hasAimed) Watch.askForBaselineAhead(page);
-  page.hasAimed = true;
+  if (frame === page.top && !page.watch) Watch.askForBaselineAhead(page);
 }
 
 function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {

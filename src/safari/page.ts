@@ -22,7 +22,6 @@ export class Page {
   readonly top: Frame = new Frame(this, []);
   /** Set once the call has begun to act. */
   watch: Watch | undefined;
-  hasAimed = false;
 
   constructor(
     readonly browser: Browser,
