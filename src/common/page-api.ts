@@ -72,6 +72,8 @@ export interface DocumentStatus {
   scrollY: number;
   /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
   abandonedLoads: number;
+  /** The origin that the last load was for, if a link began it. */
+  leftFor?: string;
   /** Counts moves through history that stayed in this document. */
   traversals: number;
   /** Counts the times that this document came back from the history's cache. */

@@ -16,6 +16,8 @@ export const documentId = Math.random().toString(36).slice(2) + Date.now().toStr
 
 let leaving = false;
 let expectedLoad: Work | undefined;
+let expectedOrigin: string | undefined;
+let leftFor: string | undefined;
 const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0 };
 
 export function isLeaving(): boolean {
@@ -40,6 +42,7 @@ export function status(): DocumentStatus {
     hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
     ...counts,
     ...(failure ? { failure } : {}),
+    ...(leftFor ? { leftFor } : {}),
   };
 }
 
@@ -54,6 +57,8 @@ export function trackLifecycle(): void {
   onWindow(['beforeunload'], (event) => {
     if (!event.isTrusted) return;
     leaving = true;
+    leftFor = expectedOrigin;
+    expectedOrigin = undefined;
     expectedLoad?.end();
     // WebKit draws no frames while a new document is on its way, so a frame means that none is coming.
     requestNativeFrame(() =>
@@ -109,15 +114,16 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
     event.preventDefault();
     report({ type: 'external-link', url: url.href.slice(0, 2000) });
   } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {
-    expectLoad(link.target);
+    expectLoad(link.target, url.origin);
   }
 }
 
-function expectLoad(target: string | null): void {
+function expectLoad(target: string | null, origin?: string): void {
   if (target === '_blank') {
     counts.popups++;
     return;
   }
   expectedLoad?.end();
+  expectedOrigin = origin;
   expectedLoad = expectWork('a navigation', LOAD_START_MS);
 }

@@ -31,7 +31,7 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
   const needsScript = watch.isNewDocument && !watch.openDialog && !page.browser.abilities.earlyScript;
   if (needsScript) await unlessInterrupted(ifReadable(visitFrames(page.top)));
 
-  const lines = [...whereabouts(watch), ...(await happenings(watch)), ...(await toolEvidence(watch))];
+  const lines = [...(await whereabouts(watch)), ...(await happenings(watch)), ...(await toolEvidence(watch))];
   if (after && canCompare()) {
     lines.push(...changes(before.outline ?? '', after.text, budget - lines.join('\n').length - 1));
     if (lines.length === 0) lines.push(noChange(watch));
@@ -64,7 +64,7 @@ function notableRequests({ page, before, isNewDocument }: Watch): string[] {
     );
 }
 
-function whereabouts(watch: Watch): string[] {
+async function whereabouts(watch: Watch): Promise<string[]> {
   const { page, before, status } = watch;
   const { tab, scope, browser } = page;
   if (tab.isClosed) {
@@ -72,6 +72,8 @@ function whereabouts(watch: Watch): string[] {
       scope.agent.currentTab === tab ? `; your current tab is now ${browser.tabs.moveOn(scope.agent).id}` : '';
     return [`tab ${tab.id} closed itself${next}`];
   }
+  const refusal = await refusedCertificate(watch);
+  if (refusal) return [`load failed: ${refusal}`];
   const failure = watch.isNewDocument ? status.failure : undefined;
   if (failure) return [`load failed: ${clip(watch.destination ?? 'the page', MAX_URL_CHARS)} (${collapse(failure)})`];
   if (before.outline === undefined || (!watch.isNewDocument && tab.url === before.url)) return [];
@@ -100,10 +102,8 @@ async function happenings(watch: Watch): Promise<string[]> {
   );
   const handedOver = tab.externalLinks.since(before.externalLinks).slice(0, 1);
   const unfinished = [...new Set(watch.unfinished)].slice(0, MAX_OF_A_KIND).map((work) => clip(work, 120));
-  const refusal = watch.wasAbandoned && watch.newDownloads.length === 0 && (await refusedCertificate(watch));
   return [
     ...open,
-    ...(refusal ? [`load failed: ${refusal}`] : []),
     ...some(watch.newTabs.map((popup) => `new tab ${popup.id}: ${describeTab(page, popup)}`)),
     ...some(answered),
     ...some(await downloads(watch)),

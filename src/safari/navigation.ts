@@ -74,6 +74,7 @@ export async function reload(page: Page): Promise<string> {
   }
   page.tab.notices.delete(LATE_RESTORE);
   const watch = await page.startWatch({ compareOutlines: false });
+  watch.destination ??= watch.before.failedAddress;
   return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
 }
 
@@ -146,9 +147,9 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
   }
   if (download)
     return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
+  const refusal = await refusedCertificate(watch);
+  if (refusal) throw new ToolError('navigation_failed', refusal);
   if (watch.wasAbandoned) {
-    const refusal = await refusedCertificate(watch);
-    if (refusal) throw new ToolError('navigation_failed', refusal);
     return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));

@@ -33,11 +33,13 @@ async function isAtPrompt(watch: Watch, url: URL, login: string | undefined): Pr
   return isDue && (await import('./http-client.ts')).asksForLogin(scope.settings, withLogin(url, undefined), login);
 }
 
-/** Call after a load has ended with no page and no download. Says so if the browser refused the site's certificate. */
-export async function refusedCertificate({ destination, page }: Watch): Promise<string | undefined> {
-  const url = parseUrl(destination ?? '');
+/** Call after a load. Says so if the browser refused the site's certificate without telling. */
+export async function refusedCertificate(watch: Watch): Promise<string | undefined> {
+  const { destination, status, page } = watch;
+  // A server nearby is refused before the driver can be asked for its address.
+  const url = parseUrl(destination ?? status.leftFor ?? '');
   const isRuledOut =
-    page.browser.abilities.networkEvents ||
+    !endedUnexplained(watch) ||
     page.browser.options.settings.accept_insecure_certs ||
     page.browser.visitedOrigins.has(url?.origin ?? '');
   if (url?.protocol !== 'https:' || isRuledOut || !page.scope.access.admits(url.href)) return undefined;
@@ -46,4 +48,10 @@ export async function refusedCertificate({ destination, page }: Watch): Promise<
     problem &&
     `${url.origin} has a certificate that is not trusted (${problem}). If the site is your user's own, they can set accept_insecure_certs.`
   );
+}
+
+function endedUnexplained(watch: Watch): boolean {
+  // Now and then WebKitGTK gives "Operation was cancelled" as its reason for a refused certificate.
+  if (watch.isNewDocument) return /cancel/i.test(watch.status.failure ?? '');
+  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.page.browser.abilities.networkEvents;
 }

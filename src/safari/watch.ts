@@ -23,6 +23,8 @@ interface Baseline {
   url: string;
   doc: string | undefined;
   status: DocumentStatus;
+  /** On an error page, the address that failed. The driver gives it as the tab's, though the page is `about:blank`. */
+  failedAddress: string | undefined;
   outline: string | undefined;
   tabs: readonly Tab[];
   downloads: string[];
@@ -85,6 +87,7 @@ export class Watch {
       url: top.url,
       doc: top.doc,
       status,
+      failedAddress: status.failure ? await page.command((driver) => driver.getUrl()) : undefined,
       outline: top.doc === doc ? outline?.text : undefined,
       tabs: [...browser.tabs.all],
       downloads: heldDownloads(browser).map(({ id }) => id),
@@ -163,7 +166,8 @@ export class Watch {
     // While a load is under way the driver gives its address, which the page itself can't know.
     const address = await this.page.command((driver) => driver.getUrl());
     const isElsewhere = address !== this.status.documentUrl && address !== top.url;
-    if (isElsewhere) this.destination = address;
+    const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
+    if (isElsewhere && !isBackAtErrorPage) this.destination = address;
     if (top.isLeaving) return true;
     this.hasSeenLeaving = isElsewhere && !this.isNewDocument && !this.status.failure;
     return this.hasSeenLeaving;

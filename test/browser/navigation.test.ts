@@ -77,6 +77,17 @@ test('a 204 answer leaves the page in place, and says so', async () => {
   expect(await agent.call('current_url')).toBe(url);
 });
 
+test('from an error page, a load that brings no page is told under its own address', async () => {
+  const { agent, site } = browser;
+  const gone = await new Site().listen();
+  const dead = `${gone.origin}/`;
+  gone.close();
+  const empty = site.route('/nothing', (response) => response.writeHead(204).end());
+  await agent.error('navigate', { url: dead });
+  expect(await agent.call('navigate', { url: empty })).toContain(`No page came from ${empty}`);
+  expect(await agent.error('reload')).toContain(`${dead} did not load`);
+});
+
 test('a slow form that posts to its own address is waited for', async () => {
   const { agent, site } = browser;
   const url = site.route('/self', (response, { method }) => {

@@ -22,9 +22,16 @@ test('a self-signed certificate is refused until the setting accepts it', async 
   await once(server, 'listening');
   const url = `https://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 
+  const linkingPage = (await scratchSite()).page(`<a href=${url}>Internal</a>`);
+
   const strict = await home.start(['--allow', 'download']);
   const refused = await strict.connect();
-  expect(await refused.error('navigate', { url })).toMatch(/^navigation_failed: .*certificate/i);
+  // WebKit hides the reason in about one refusal of ten, which no server can bring about at will.
+  for (let round = 0; round < 5; round++) {
+    expect(await refused.error('navigate', { url })).toMatch(/^navigation_failed: .*certificate/i);
+    await refused.call('navigate', { url: linkingPage });
+    expect(await refused.call('click', { selector: 'a' })).toMatch(/^load failed: .*certificate/im);
+  }
   expect(await refused.error('download', { url })).toMatch(/^navigation_failed: .*certificate/i);
   await refused.call('render_html', { html: '<button onclick="this.append(event.isTrusted)">Usable: </button>' });
   expect(await refused.call('click', { selector: 'button' })).toContain('Usable: true');
