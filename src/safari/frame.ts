@@ -72,10 +72,32 @@ export class Frame {
     return new Frame(this.page, [...this.path, String(key)]);
   }
 
-  async call(call: Call): Promise<unknown> {
-    const doc = call.pinned ? this.doc : undefined;
+  call(call: Call): Promise<unknown> {
+    const { scope, tab } = this.page;
     // Taken even where no command is sent, so that they never go with a later call, which may act.
     const ahead = this.askingAhead.takeQuestions();
+    if (!scope.access.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, ahead);
+    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, ahead);
+  }
+
+  /** Withholding a blocked page's answer is not enough: the refs that it used up would tell what a selector matched. */
+  private async askOnceAdmitted(call: Call, ahead: Question[]): Promise<unknown> {
+    const { access } = this.page.scope;
+    let mustLook = this.doc === undefined || (!call.pinned && !access.admits(this.site));
+    for (let attempt = 1; ; attempt++) {
+      if (mustLook) await this.current.ping();
+      access.admit(this.site);
+      try {
+        return await this.ask({ ...call, pinned: true }, ahead);
+      } catch (error) {
+        if (!(error instanceof DocumentGone) || call.pinned || attempt === MAX_ATTEMPTS) throw error;
+        mustLook = true;
+      }
+    }
+  }
+
+  private async ask(call: Call, ahead: Question[]): Promise<unknown> {
+    const doc = call.pinned ? this.doc : undefined;
     const reply = this.askingAhead.takeAnswer(call) ?? (await this.exchange(call, doc, ahead));
     const { scope } = this.page;
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();

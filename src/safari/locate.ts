@@ -97,8 +97,7 @@ function ifReplaced(error: unknown): string {
 }
 
 /** For the command that follows, which is the gate's look at the page. */
-export function askForMatchAhead({ top, tab, scope }: Page, selector: string): void {
-  if (!scope.access.admits(tab.url)) return;
+export function askForMatchAhead({ top }: Page, selector: string): void {
   try {
     top.ahead.match(parseSelector(selector));
   } catch {

@@ -69,6 +69,27 @@ test('a blocked origin holds after a redirect, a link, a popup and in a frame', 
   expect(await agent.call('back')).toContain(site.origin);
 });
 
+test.each(['page', 'frame'])('the numbers of later refs do not tell what matches in a blocked %s', async (place) => {
+  const { agent, home, site } = browser;
+  home.writeSettings({ blocked_origins: ['localhost'] });
+  const blocked = site.crossOrigin(site.page('<p data-pin=4711>Hush'));
+  const wayIn = site.page(place === 'frame' ? `<iframe src=${blocked}></iframe>` : `<a href=${blocked}>Go</a>`);
+  const nextRef = async () => {
+    await browser.open('<button>Count</button>');
+    return Number(/\[e(\d+)\]/.exec(await agent.outline())?.[1]);
+  };
+  const refsUsedBy = async (guess: string) => {
+    const before = await nextRef();
+    await agent.call('navigate', { url: wayIn });
+    if (place === 'page') await agent.call('click', { selector: 'a' });
+    await agent.error('read_text', { selector: `[data-pin="${guess}"]` });
+    return (await nextRef()) - before;
+  };
+  const wrongGuess = await refsUsedBy('1234');
+  expect(wrongGuess).toBeGreaterThan(0);
+  expect(await refsUsedBy('4711')).toBe(wrongGuess);
+});
+
 test('on a sensitive site, in a frame too, tools read and do not act', async () => {
   const { agent, home, site } = browser;
   home.writeSettings({ sensitive_sites: ['localhost'] });
