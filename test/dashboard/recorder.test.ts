@@ -107,6 +107,23 @@ describe('on plain WebDriver', () => {
     expect(saved(browser).brief).toEqual(['1 navigate', '1 click #pw', '1 fill #pw', '1 press_key #pw']);
   });
 
+  test("a person's click is recorded while the daemon looks at the page for other work", async () => {
+    const { agent, site, home } = browser;
+    await browser.open(`<button id=pay style="width:600px;height:400px" onclick="fetch('/paid')">Pay</button>`);
+    await recorder('start', { name: 'Beside other work' });
+    let calls = 0;
+    // Each asks the page how it stands, as the saving of logins does between calls, and sends no input.
+    const otherWork = (async () => {
+      while (site.requestsTo('/paid').length === 0 && calls < 300)
+        await agent.call('set_cookie', { domain: '127.0.0.1', name: 'count', value: String(++calls) });
+    })();
+    await expect.poll(() => calls).toBeGreaterThan(30);
+    await new Person(home).click(200, 250);
+    await otherWork;
+    await recorder('stop');
+    expect(saved(browser).brief).toContain('1 click #pay');
+  });
+
   test("an agent's steps replay through frames, shadow roots, a popup and an approval", async () => {
     const { agent, site, home } = browser;
     const hit = (name: string) => `fetch('/hit', { method: 'POST', body: ${name} })`;
