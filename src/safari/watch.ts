@@ -161,9 +161,10 @@ export class Watch {
     const { top } = this.page;
     this.status = await top.current.watchedStatus();
     this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
-    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
+    const hasFailed = this.isNewDocument && this.status.failure !== undefined;
+    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned || hasFailed;
     if (!this.hasSeenLeaving) return false;
-    // While a load is under way the driver gives its address, which the page itself can't know.
+    // The driver gives the address of a load that is under way or has failed, which the page itself can't know.
     const address = await this.page.command((driver) => driver.getUrl());
     const isElsewhere = address !== this.status.documentUrl && address !== top.url;
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;

@@ -48,7 +48,7 @@ test('a refused connection is a failure, by navigate and by link', async () => {
   gone.close();
   expect(await agent.error('navigate', { url })).toMatch(/^navigation_failed: .*did not load/);
   await browser.open(`<a href=${url}>Dead</a>`);
-  expect(await agent.call('click', { selector: 'a' })).toContain('load failed');
+  expect(await agent.call('click', { selector: 'a' })).toContain(`load failed: ${url} (`);
   expect(await agent.error('navigate', { url: 'http://' })).toMatch(/^invalid_argument/);
 });
 
