@@ -5,7 +5,7 @@ import type { DocumentStatus } from '../common/page-api.ts';
 import { expectWork, pendingWork, type Work } from './activity.ts';
 import { isDaemonsTurn } from './attendance.ts';
 import { linkIn } from './dom.ts';
-import { afterHandlers, onWindow, requestNativeFrame, wrap } from './natives.ts';
+import { afterHandlers, now, onWindow, requestNativeFrame, wrap } from './natives.ts';
 import { report } from './outbox.ts';
 import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
@@ -32,6 +32,7 @@ export function status(): DocumentStatus {
     pending: [
       ...(isAnimating() ? ['an animation'] : []),
       ...(isLoadingFrame() ? ['a frame'] : []),
+      ...(isAboutToRedirect() ? ['a navigation'] : []),
       ...pendingWork().slice(0, 20),
     ],
     restyled: restylings(),
@@ -44,6 +45,13 @@ export function status(): DocumentStatus {
     ...(failure ? { failure } : {}),
     ...(leftFor ? { leftFor } : {}),
   };
+}
+
+/** A script that sets `location` while its document is parsed ends that with no load event, a moment before the next load. */
+function isAboutToRedirect(): boolean {
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  if (!timing || timing.loadEventStart > 0 || document.readyState !== 'complete') return false;
+  return document.contentType === 'text/html' && now() - timing.domComplete < LOAD_START_MS;
 }
 
 /** Safari has an error page of its own. WebKitGTK writes the error, and nothing else, into `about:blank`. */

@@ -93,7 +93,7 @@ export async function traverse(page: Page, direction: 'back' | 'forward'): Promi
   return conclude(watch, ending);
 }
 
-/** `inDocument` tells of endings that bring no new document. */
+/** Waits until the load has ended and the page has settled. `inDocument` tells of endings that bring no new document. */
 async function load(
   watch: Watch,
   start: Command<unknown>,
@@ -111,13 +111,20 @@ async function load(
     if (watch.isNewDocument) return isParsed(watch.status) ? 'loaded' : undefined;
     return watch.wasAbandoned ? 'abandoned' : inDocument?.();
   };
-  const ask = () =>
-    look().catch((error) => (error instanceof DialogOpen ? ('dialog' as const) : Promise.reject(error)));
+  const ask = async () => {
+    const ending = await look().catch((error) => (error instanceof DialogOpen ? 'dialog' : Promise.reject(error)));
+    if (!ending) return undefined;
+    await watch.settle();
+    if (watch.unfinished.length === 0 || !watch.isLeaving) return ending;
+    // The page has redirected since it was parsed, and that load gets the rest of the time.
+    watch.unfinished = [];
+    return undefined;
+  };
   const ending = await poll(ask, timeoutMs, page.scope.signal);
   if (ending) return ending;
 
   const address = shown(watch.destination ?? page.top.url);
-  if (watch.isNewDocument && !page.top.isLeaving) {
+  if (watch.isNewDocument && !watch.isLeaving) {
     throw new ToolError(
       'timeout',
       `${address} is still loading after ${timeoutMs} ms. Read what is there, or use wait_for.`,
@@ -134,7 +141,6 @@ async function load(
 async function conclude(watch: Watch, ending: Ending): Promise<string> {
   const { page } = watch;
   const { tab, scope } = page;
-  await watch.settle();
   const destination = watch.destination ?? tab.url;
   if (watch.openDialog && ending === 'dialog') {
     tab.url = destination;

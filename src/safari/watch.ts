@@ -1,5 +1,6 @@
 /** Follows one action: how the page stood before it, and the wait for all that it started. */
 
+import { withoutFragment } from '../common/address.ts';
 import type { DocumentStatus } from '../common/page-api.ts';
 import type { ToolSummary } from '../common/page-tools.ts';
 import { Frame } from './frame.ts';
@@ -113,6 +114,11 @@ export class Watch {
     return doc !== undefined && doc !== this.before.doc;
   }
 
+  /** Whether another document was on its way at the last look. */
+  get isLeaving(): boolean {
+    return this.hasSeenLeaving;
+  }
+
   /** Whether a load began and ended with no new document. */
   get wasAbandoned(): boolean {
     return !this.isNewDocument && this.status.abandonedLoads > this.before.status.abandonedLoads;
@@ -161,16 +167,18 @@ export class Watch {
     const { top } = this.page;
     this.status = await top.current.watchedStatus();
     this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
-    const hasFailed = this.isNewDocument && this.status.failure !== undefined;
-    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned || hasFailed;
-    if (!this.hasSeenLeaving) return false;
+    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
+    // A new document may be leaving unheard: since before the page script came, or in the middle of being parsed.
+    if (!this.hasSeenLeaving && !this.isNewDocument) return false;
     // The driver gives the address of a load that is under way or has failed, which the page itself can't know.
     const address = await this.page.command((driver) => driver.getUrl());
-    const isElsewhere = address !== this.status.documentUrl && address !== top.url;
+    // The page is not shown a text fragment (`#:~:text=`), and the driver is.
+    const isElsewhere = ![this.status.documentUrl, top.url].map(withoutFragment).includes(withoutFragment(address));
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
     if (isElsewhere && !isBackAtErrorPage) this.destination = address;
     if (top.isLeaving) return true;
-    this.hasSeenLeaving = isElsewhere && !this.isNewDocument && !this.status.failure;
+    const isRedirecting = [address, top.url].every((url) => /^https?:/.test(url));
+    this.hasSeenLeaving = isElsewhere && (!this.isNewDocument || isRedirecting) && !this.status.failure;
     return this.hasSeenLeaving;
   }
 

@@ -17,6 +17,32 @@ test('navigate takes a bare host, follows redirects, and gives the final URL and
   expect(await agent.call('current_title')).toBe('The end');
 });
 
+test.each([
+  ['as it is parsed', (url: string) => `<script>location.replace('${url}')</script>`],
+  ['once it has loaded', (url: string) => `<body onload="location.replace('${url}')">`],
+])('a page that redirects %s is followed to a slow server', async (name, redirectTo) => {
+  const { agent, site } = browser;
+  const end = site.route(`/slow-end-${name.replaceAll(' ', '-')}`, (response) => {
+    setTimeout(() => response.setHeader('content-type', 'text/html').end('<title>The end</title>'), 700);
+  });
+  const start = site.page(redirectTo(end));
+  expect(await agent.call('navigate', { url: start })).toBe(`url: ${end}\ntitle: The end${STATUS_200}`);
+  await browser.open(`<a href=${start}>Sign in</a>`);
+  expect(await agent.call('click', { selector: 'a' })).toBe(`clicked\nurl: ${end}\ntitle: The end`);
+
+  const silent = site.held(`/silent-end-${name.replaceAll(' ', '-')}`);
+  const error = await agent.error('navigate', { url: site.page(redirectTo(silent.url)), timeout_ms: 3000 });
+  expect(error).toContain(`timeout: ${silent.url} gave no answer`);
+  expect((await agent.result('screenshot')).image).toBeDefined();
+});
+
+test('an address with a text fragment is not taken for a redirect', async () => {
+  const url = browser.site.page('<title>Found</title><p>A needle');
+  expect(await browser.agent.call('navigate', { url: `${url}#:~:text=needle` })).toMatch(
+    /title: Found(\nstatus: 200)?$/,
+  );
+});
+
 test('words are searched for', async () => {
   const { agent, site, home } = browser;
   home.writeSettings({ search_url: `${site.page('results', '/search')}?q=%s` });
