@@ -118,7 +118,7 @@ export class Browser {
   }
 
   /** Gives up a browser that died or stalled. Its tabs keep their ids, and each is loaded again when it is next used. */
-  lose(lost: Launch, notice = 'The browser was restarted.'): void {
+  lose(lost: Launch, notice = this.restartNotice(lost)): void {
     if (this.running !== lost) return;
     this.running = undefined;
     this.logins.detach();
@@ -149,6 +149,14 @@ export class Browser {
     await this.logins.flush();
     if (this.running) this.lose(this.running);
     await this.stopping;
+  }
+
+  /** A stall may be met between calls, where no error can tell of it. */
+  private restartNotice({ session }: Launch): string {
+    const mayBeDownload = session.hasStalled && this.engine.traits.stallsOnDownloads;
+    const cause =
+      ' It had stopped answering, as it does when a page starts a download; use the download tool for files.';
+    return `The browser was restarted.${mayBeDownload ? cause : ''}`;
   }
 
   private async start(): Promise<Launch> {

@@ -24,6 +24,8 @@ export type Command<Result> = (driver: Driver) => Promise<Result>;
 export class Session {
   /** With these, a dialog holds up only its own window. */
   dialogs: Dialogs | undefined;
+  /** The driver stopped answering, whoever's command it was that met that. */
+  hasStalled = false;
   private readonly queue = new Turns();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
@@ -187,6 +189,7 @@ export class Session {
   }
 
   private async start<Result>(command: Command<Result>, handle?: string): Promise<Result> {
+    if (this.hasStalled) throw this.abandon(handle);
     if (this.isAbandoned) throw new DriverError('session-gone', 'the session has ended');
     try {
       return await command(this.driver);
@@ -221,7 +224,7 @@ export class Session {
   }
 
   private abandon(handle?: string): DriverError {
-    this.isAbandoned = true;
+    this.hasStalled = true;
     return new DriverError('stalled', 'the driver stopped answering', handle);
   }
 }

@@ -97,15 +97,28 @@ test('input that the driver drops is made once by script, and the answer says so
   expect(await agent.evaluate('document.querySelector("input").value')).toBe('abc');
 });
 
+test('a download that stalls the session between calls is named at the next', async () => {
+  const safari = new SafariStandIn(scratchHome());
+  const { agent } = await safari.start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
+  site.file('/late', 'a,b', { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' });
+  const ready = site.held('/ready');
+  const page = site.page('<p>Soon</p><script>fetch("/ready").then(() => location = "/late")</script>');
+  await agent.call('navigate', { url: page });
+  ready.release();
+  await expect.poll(() => safari.commands()).toContain('DELETE /session');
+  const { notes } = await agent.result('navigate', { url: site.page('<p>Next') });
+  expect(notes).toMatch(/The browser was restarted\..*download tool/);
+});
+
 test('a download that stalls the session is named, and the next call gets a new session', async () => {
   const safari = new SafariStandIn(scratchHome());
   const { agent } = await safari.start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
   site.file('/export', 'a,b', { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' });
   await agent.call('navigate', { url: site.page('<button onclick="location = `/export`">Export</button>') });
-  // The stall meets the click itself, or a call soon after it.
+  // The stall meets the click itself, a call soon after it, or the daemon's own look between two calls.
   let answer = await agent.result('click', { selector: 'button' });
-  while (!answer.isError) answer = await agent.result('read_text');
-  expect(answer.text).toMatch(/\bdownload\b/);
+  while (!answer.isError && !answer.notes.includes('restarted')) answer = await agent.result('read_text');
+  expect(answer.isError ? answer.text : answer.notes).toMatch(/\bdownload tool\b/);
   expect(await agent.call('read_text')).toContain('Export');
   const lives = safari.commands().filter((command) => command.endsWith(' /session'));
   expect(lives).toEqual(['POST /session', 'DELETE /session', 'POST /session']);
