@@ -8,11 +8,13 @@ import { identify } from '../store/process-table.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { Child } from './child.ts';
 import type { Engine, Surroundings } from './engines/engine.ts';
-import { poll } from './waiting.ts';
+import { isStrangersPort } from './port-owner.ts';
+import { poll, settlesWithin } from './waiting.ts';
 
 const START_WAIT_MS = 15_000;
 /** Another program may take the free port before the driver does. */
 const START_ATTEMPTS = 3;
+const LOST_PORT_WAIT_MS = 5000;
 
 /** A WebDriver server: one that the daemon started and must stop, or one that runs elsewhere. */
 export interface DriverServer extends Pick<Surroundings, 'capabilities' | 'abilities'> {
@@ -45,6 +47,8 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
     const driver = new Child(record, program, engine.driverArgs(port), surroundings.env);
     if (surroundings.fatalOutput) driver.stopIfItPrints(surroundings.fatalOutput);
     await poll(async () => driver.hasExited || (await accepts(port)), START_WAIT_MS);
+    // A driver that lost its port ends, and must not be mistaken for the program there. A wrapper around one lives on.
+    if (isStrangersPort(port, Number(driver.process.pid))) await settlesWithin(driver.exited, LOST_PORT_WAIT_MS);
     const stop = () =>
       driver
         .stop()

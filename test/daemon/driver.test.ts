@@ -1,7 +1,7 @@
 /** Drivers that are missing, broken or elsewhere. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -28,6 +28,24 @@ test('without a driver the daemon stays up, each call says why, and it goes on o
   expect(processesOf(home)).toHaveLength(1);
   install('exec WebKitWebDriver "$@"');
   await expect.poll(answer).toBe('about:blank');
+});
+
+test('a program that takes the port before the driver does is sent nothing', async () => {
+  const home = scratchHome();
+  const script = 'echo "$1" > ~/flag; until [ -e ~/taken ]; do sleep 0.02; done; exec WebKitWebDriver "$@"';
+  writeFileSync(join(home.root, 'driver'), `#!/bin/sh\n${script}`, { mode: 0o755 });
+  const agent = await (await home.start(['--lazy', '--driver-path', '~/driver'])).connect();
+  const answer = agent.result('current_url');
+  const port = () => /=(\d+)\n/.exec(readFileSync(join(home.root, 'flag'), 'utf8'))?.[1];
+  await expect.poll(port).toBeDefined();
+
+  const heard: unknown[] = [];
+  const stranger = createServer(({ url }, response) => response.writeHead(404).end(String(heard.push(url))));
+  onTestFinished(() => void stranger.close());
+  await once(stranger.listen(Number(port()), '127.0.0.1'), 'connection');
+  writeFileSync(join(home.root, 'taken'), '');
+  expect((await answer).text).toBe('about:blank');
+  expect(heard).toEqual([]);
 });
 
 test('a display that cannot be opened is named, without waiting for the driver to time out', async () => {

@@ -34,6 +34,8 @@ const folder = process.env.STAND_IN_FOLDER ?? scratch;
 const pairing = join(folder, 'paired');
 const downloads = join(scratch, 'downloads');
 const children = [];
+// An address of its own, where no other test can take the port that was just found free.
+const webkitHost = `127.${1 + (process.pid >> 16)}.${(process.pid >> 8) & 255}.${process.pid & 255}`;
 let webkitPort;
 let isBusy = false;
 let hasFocus = inputMode !== 'unfocused';
@@ -50,7 +52,7 @@ function violation(what, answer) {
 }
 
 async function forward(method, path, body) {
-  const sent = request({ host: '127.0.0.1', port: webkitPort, method, path, agent: false });
+  const sent = request({ host: webkitHost, port: webkitPort, method, path, agent: false });
   const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
   return { status: response.statusCode, value: JSON.parse(await text(response)).value };
 }
@@ -65,7 +67,7 @@ function startChild(program, args, options) {
 async function startWebKit() {
   const xvfbArgs = ['-displayfd', '1', '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
   const [display] = await once(startChild('Xvfb', xvfbArgs, { stdio: ['ignore', 'pipe', 'ignore'] }).stdout, 'data');
-  const probe = createServer().listen(0, '127.0.0.1');
+  const probe = createServer().listen(0, webkitHost);
   await once(probe, 'listening');
   webkitPort = probe.address().port;
   await once(probe.close(), 'close');
@@ -81,7 +83,7 @@ async function startWebKit() {
     XDG_DATA_HOME: scratch,
     XDG_CACHE_HOME: scratch,
   };
-  startChild('WebKitWebDriver', [`--port=${webkitPort}`], { env });
+  startChild('WebKitWebDriver', [`--host=${webkitHost}`, `--port=${webkitPort}`], { env });
   while (!(await forward('GET', '/status').catch(() => false))) await sleep(20);
 }
 
