@@ -17,7 +17,7 @@ export async function readDialog(session: Session, tab: Tab): Promise<Dialog | u
   if (session.dialogs) return tab.dialog;
   const { handle } = tab;
   const isHere = handle !== undefined && handle === session.currentHandle;
-  const shown = isHere ? await ifStillOpen(session.run({ handle }, (driver) => driver.getAlertText())) : undefined;
+  const shown = isHere ? await ifStillOpen(session.runOnDialog(handle, (driver) => driver.getAlertText())) : undefined;
   if (shown === undefined) {
     tab.dialog = undefined;
     return undefined;
@@ -54,7 +54,7 @@ export async function answerDialog(
   };
   if (session.dialogs) return session.dialogs.answer(handle, accepts, promptText).then(record);
   await ifStillOpen(
-    session.run({ handle }, async (driver) => {
+    session.runOnDialog(handle, async (driver) => {
       if (accepts && promptText !== undefined && dialog.type !== 'confirm') {
         await driver
           .sendAlertText(promptText)

@@ -53,7 +53,10 @@ export class Page {
   }
 
   command<Result>(command: Command<Result>, frames: FrameKey[] = []): Promise<Result> {
-    return this.withSession((session, handle) => session.run({ handle, frames }, command, this.scope.signal));
+    const { tab, scope } = this;
+    return this.withSession((session, handle) =>
+      session.run({ handle, frames }, command, scope.signal, () => clearDialog(session, tab, tab, scope, false)),
+    );
   }
 
   /** Before each command, so that a call which was running when the owner took over gets no further. */

@@ -11,6 +11,8 @@ const PATIENCE_MS = 400;
 /** Longer, since a switch that is given up on takes effect later, in the middle of another's turn. */
 const SWITCH_PATIENCE_MS = 2500;
 const DIALOG_LOOK_MS = 200;
+/** The driver answers a command that a dialog cuts off. One that it has not by then is waiting behind the dialog. */
+const CUT_OFF_WAIT_MS = 1500;
 
 /** A window, and the path to a frame in it. Without `frames`, any frame will do. */
 export interface Place {
@@ -53,14 +55,20 @@ export class Session {
     return this.stalled.has(handle);
   }
 
-  async run<Result>(place: Place, command: Command<Result>, signal?: AbortSignal): Promise<Result> {
+  /** `onDialog` deals with a dialog that opened as the command was on its way, which is then too late to take back. */
+  async run<Result>(
+    place: Place,
+    command: Command<Result>,
+    signal?: AbortSignal,
+    onDialog?: () => Promise<void>,
+  ): Promise<Result> {
     const deadline = Date.now() + this.timeoutMs;
     const awaitAnswer = async (answer: Promise<unknown>, until = deadline) => {
       if (await settlesWithin(answer, until - Date.now(), signal)) return;
       throw new DriverError('hung', 'no answer', place.handle);
     };
     for (;;) {
-      if (this.dialogs?.shownIn(place.handle)) throw new DriverError('dialog', 'a dialog is open', place.handle);
+      if (await this.knowsOfDialog(place.handle)) throw new DriverError('dialog', 'a dialog is open', place.handle);
       const earlier = this.stalled.get(place.handle);
       if (earlier) {
         // A window that has timed out once gets only a short second look.
@@ -70,8 +78,16 @@ export class Session {
         await awaitAnswer(earlier.ends, until);
       }
       const sent = await this.queue.run(() => this.send(place, command), place.handle, signal);
-      if (sent) return awaitAnswer(sent.answer).then(() => sent.answer);
+      if (!sent) continue;
+      while (onDialog && (await this.waitsBehindDialog(sent.answer, place.handle, deadline, signal))) await onDialog();
+      return awaitAnswer(sent.answer).then(() => sent.answer);
     }
+  }
+
+  /** For reading or answering a window's dialog, which need not wait for a command that is stuck behind it. */
+  async runOnDialog<Result>(handle: string, command: Command<Result>): Promise<Result> {
+    const done = await this.besideStuckCommand(handle, command);
+    return done ? done.result : this.run({ handle }, command);
   }
 
   windowHandles(): Promise<string[]> {
@@ -221,6 +237,36 @@ export class Session {
       if (await settlesWithin(answer, Math.min(until - Date.now(), DIALOG_LOOK_MS), signal)) return true;
     } while (Date.now() < until && !this.dialogs?.shownIn(handle));
     return false;
+  }
+
+  private async waitsBehindDialog(
+    answer: Promise<unknown>,
+    handle: string,
+    deadline: number,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
+    while (this.isStalled(handle) && Date.now() < deadline) {
+      const wasShown = await this.knowsOfDialog(handle);
+      if (await settlesWithin(answer, wasShown ? CUT_OFF_WAIT_MS : DIALOG_LOOK_MS, signal)) break;
+      if (wasShown && (await this.knowsOfDialog(handle))) return true;
+    }
+    return false;
+  }
+
+  /** Plain WebDriver is asked only where a command is stuck: otherwise it tells by refusing the next one. */
+  private async knowsOfDialog(handle: string): Promise<boolean> {
+    if (this.dialogs) return Boolean(this.dialogs.shownIn(handle));
+    const asking = this.besideStuckCommand(handle, (driver) => driver.getAlertText());
+    return (await asking.catch(() => undefined)) !== undefined;
+  }
+
+  /** Undefined if the window has no stuck command, or the driver has left it. */
+  private async besideStuckCommand<Result>(
+    handle: string,
+    command: Command<Result>,
+  ): Promise<{ result: Result } | undefined> {
+    if (!this.isStalled(handle)) return undefined;
+    return this.inTurn(async (driver) => (this.at?.handle === handle ? { result: await command(driver) } : undefined));
   }
 
   private abandon(handle?: string): DriverError {
