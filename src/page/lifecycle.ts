@@ -26,19 +26,20 @@ export function isLeaving(): boolean {
 
 export function status(): DocumentStatus {
   const failure = failureText();
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return {
     readyState: document.readyState,
     contentType: document.contentType,
     pending: [
       ...(isAnimating() ? ['an animation'] : []),
       ...(isLoadingFrame() ? ['a frame'] : []),
-      ...(isAboutToRedirect() ? ['a navigation'] : []),
+      ...(isAboutToRedirect(timing) ? ['a navigation'] : []),
       ...pendingWork().slice(0, 20),
     ],
     restyled: restylings(),
     scrollY: Math.round(scrollY),
     documentUrl: document.URL,
-    loadedFrom: performance.getEntriesByType('navigation')[0]?.name ?? location.href,
+    loadedFrom: timing?.name ?? location.href,
     userAgent: navigator.userAgent,
     hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
     ...counts,
@@ -48,8 +49,7 @@ export function status(): DocumentStatus {
 }
 
 /** A script that sets `location` while its document is parsed ends that with no load event, a moment before the next load. */
-function isAboutToRedirect(): boolean {
-  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+function isAboutToRedirect(timing: PerformanceNavigationTiming | undefined): boolean {
   if (!timing || timing.loadEventStart > 0 || document.readyState !== 'complete') return false;
   return document.contentType === 'text/html' && now() - timing.domComplete < LOAD_START_MS;
 }

@@ -35,7 +35,7 @@ export class Session {
   /** Windows that the driver has opened and not yet been to. They are blank, but their process takes time to start. */
   private readonly unvisited = new Set<string>();
   private lateSwitches = 0;
-  private isAbandoned = false;
+  private isDeleted = false;
 
   constructor(
     readonly driver: Driver,
@@ -115,7 +115,7 @@ export class Session {
 
   /** Ends the session in turn if it can, and out of turn if the driver is stuck. */
   async delete(waitMs: number): Promise<void> {
-    this.isAbandoned = true;
+    this.isDeleted = true;
     await settlesWithin(this.queue.drained(), waitMs);
     await settlesWithin(this.driver.deleteSession(), waitMs);
   }
@@ -206,7 +206,7 @@ export class Session {
 
   private async start<Result>(command: Command<Result>, handle?: string): Promise<Result> {
     if (this.hasStalled) throw this.abandon(handle);
-    if (this.isAbandoned) throw new DriverError('session-gone', 'the session has ended');
+    if (this.isDeleted) throw new DriverError('session-gone', 'the session has ended');
     try {
       return await command(this.driver);
     } catch (thrown) {

@@ -57,9 +57,10 @@ export class Watch {
   readonly frameTools = new Map<string, ToolSummary>();
   /** It goes on after a dialog. */
   isResumed = false;
+  /** Another document was on its way at the last look. */
+  isLeaving = false;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
-  private hasSeenLeaving = false;
 
   private constructor(
     readonly page: Page,
@@ -114,11 +115,6 @@ export class Watch {
     return doc !== undefined && doc !== this.before.doc;
   }
 
-  /** Whether another document was on its way at the last look. */
-  get isLeaving(): boolean {
-    return this.hasSeenLeaving;
-  }
-
   /** Whether a load began and ended with no new document. */
   get wasAbandoned(): boolean {
     return !this.isNewDocument && this.status.abandonedLoads > this.before.status.abandonedLoads;
@@ -167,9 +163,9 @@ export class Watch {
     const { top } = this.page;
     this.status = await top.current.watchedStatus();
     this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
-    this.hasSeenLeaving ||= top.isLeaving || this.wasAbandoned;
+    this.isLeaving ||= top.isLeaving || this.wasAbandoned;
     // A new document may be leaving unheard: since before the page script came, or in the middle of being parsed.
-    if (!this.hasSeenLeaving && !this.isNewDocument) return false;
+    if (!this.isLeaving && !this.isNewDocument) return false;
     // The driver gives the address of a load that is under way or has failed, which the page itself can't know.
     const address = await this.page.command((driver) => driver.getUrl());
     // The page is not shown a text fragment (`#:~:text=`), and the driver is.
@@ -178,8 +174,8 @@ export class Watch {
     if (isElsewhere && !isBackAtErrorPage) this.destination = address;
     if (top.isLeaving) return true;
     const isRedirecting = [address, top.url].every((url) => /^https?:/.test(url));
-    this.hasSeenLeaving = isElsewhere && (!this.isNewDocument || isRedirecting) && !this.status.failure;
-    return this.hasSeenLeaving;
+    this.isLeaving = isElsewhere && (!this.isNewDocument || isRedirecting) && !this.status.failure;
+    return this.isLeaving;
   }
 
   private async pending(askAhead?: () => void): Promise<string[]> {
