@@ -175,6 +175,8 @@ export interface PageApi {
   /** For a recording: selectors that name only this element, and will after a reload. */
   lastingSelectors(target: Target): string[];
   frames(): FrameKey[];
+  /** Whether a frame shares this document's origin. If not, its origin (`null` if unknown), and the address it was given. */
+  originOfFrame(frame: FrameKey): { isSame: boolean; origin: string; source: string };
   viewport(): { width: number; height: number };
 
   /** Scrolls the element into reach, and finds a point at which input hits it. */

@@ -49,7 +49,7 @@ export interface PageReply {
   title: string;
   /** The address of the favicon that it names, or empty. */
   icon: string;
-  /** Differs from the URL's origin in `about:blank` and the like. */
+  /** Differs from the URL's origin in `about:blank` and the like. A page can set it, so it only ever tightens a rule. */
   origin: string;
   /** Another document is being loaded in place of this one. */
   leaving: boolean;
@@ -101,4 +101,6 @@ export type PageEvent =
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
   | { type: 'step'; step: PersonsStep }
+  /** What a password field holds. A later event with the same `entry` replaces this one. */
+  | { type: 'password'; entry: string; field: string; value: string }
   | { type: 'dropped'; count: number };

@@ -29,6 +29,8 @@ export interface Subject {
   definition?: { name: string; hash: string };
   /** Tells one download of a call from another. An approval covers one. */
   item?: unknown;
+  /** The engine hid its redirects. The owner is then asked, if they have shut out or restricted any site. */
+  mayBeFromAnySite?: boolean;
   /** The path to the frame that it concerns. */
   frames?: string[];
   /** Throws if what was approved is no longer there as it was. */

@@ -44,10 +44,10 @@ export function maskUserInfo(text: string): string {
   return text.replace(/:\/\/[^\s/?#"]{1,500}@/g, `://${MASK}@`);
 }
 
-/** The forms that a secret takes in text, URLs, form bodies and JSON, longest first. */
+/** The forms that a secret takes in text, URLs (one inside another too), form bodies and JSON, longest first. */
 export function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ v: secret }).toString().slice(2);
   const inUrl = inForm.replace(/\+/g, '%20').replace(/%(21|27|28|29|7E)/g, decodeURIComponent);
   const inJson = JSON.stringify(secret).slice(1, -1);
-  return [...new Set([inForm, inUrl, inJson, secret])].sort((a, b) => b.length - a.length);
+  return [...new Set([encodeURIComponent(inForm), inForm, inUrl, inJson, secret])].sort((a, b) => b.length - a.length);
 }

@@ -4,12 +4,13 @@ import { fileURLToPath } from 'node:url';
 import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
 import { hostOf, portOf } from '../common/origin-pattern.ts';
-import type { Decision, Permission, Subject } from '../common/permissions.ts';
+import { type Decision, type Permission, RULINGS, type Subject } from '../common/permissions.ts';
+import { candidatesIn, webOriginOf } from '../common/site.ts';
 import type { Paths } from '../store/paths.ts';
 import { editSettings } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import type { Approvals } from './approvals.ts';
-import { blockingList, isListed, pageToolRule, type Rule, ruleFor, webOriginOf } from './policy.ts';
+import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './policy.ts';
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
 
@@ -54,6 +55,11 @@ export class Gate {
     return this.settings.blocked_origins.length + this.settings.allowed_origins.length > 0;
   }
 
+  get goesBySite(): boolean {
+    const { sites, sensitive_sites: sensitive } = this.settings;
+    return this.blocksSites || sensitive.length + Object.keys(sites).length > 0;
+  }
+
   allows(permission: Permission, url = ''): boolean {
     const { ruling } = this.ruleOn(permission, url);
     return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${placeOf(url)}`));
@@ -80,21 +86,22 @@ export class Gate {
       throw new ToolError('denied', `${lack}, and the setting ${setting} is "deny". Only your user can change that.`);
     };
     refuseIfDenied();
-    const need = `${permission} ${placeOf(url)}`;
+    const isInDoubt = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
+    const need = `${permission} ${isInDoubt ? 'any site' : placeOf(url)}`;
     // An approval that was given before its item was known covers the first.
     if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
       this.approved.set(need, subject.item);
       return;
     }
     const { ruling, setting } = this.ruleOn(permission, url, subject);
-    if (ruling === 'allow') return record('allow', `rule ${setting}`);
+    if (ruling === 'allow' && !isInDoubt) return record('allow', `rule ${setting}`);
 
     const { settings: file } = this.options.daemon.paths;
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
     // The settings can hold no key of that name.
     const allowAlways =
-      origin && definition?.name !== '__proto__'
+      origin && !isInDoubt && definition?.name !== '__proto__'
         ? () => editSettings(file, key, definition?.hash ?? 'allow').save()
         : undefined;
     const by = await this.applicant.ask({ permission, url, origin, subject, allowAlways, record });
@@ -145,7 +152,9 @@ export class Gate {
 
   private ruleOn(permission: Permission, url: string, { definition }: Subject = {}): Rule {
     const origin = webOriginOf(url);
-    const rule = ruleFor(this.settings, permission, origin);
+    const rule = candidatesIn(url)
+      .map((each) => ruleFor(this.settings, permission, webOriginOf(each)))
+      .reduce((a, b) => (RULINGS.indexOf(b.ruling) > RULINGS.indexOf(a.ruling) ? b : a));
     if (rule.ruling !== 'ask') return rule;
     const place = placeOf(url);
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
@@ -153,12 +162,24 @@ export class Gate {
     return setting ? { ruling: 'allow', setting } : rule;
   }
 
-  private isSensitive(url: string): boolean {
-    const origin = webOriginOf(url);
-    return origin !== undefined && isListed(this.settings.sensitive_sites, origin);
+  private restrictsSomeSite(permission: Permission): boolean {
+    return (
+      this.blocksSites || Object.values(this.settings.sites).some((rules) => (rules[permission] ?? 'allow') !== 'allow')
+    );
   }
 
-  private refusalOf(address: string): string | undefined {
+  private isSensitive(site: string): boolean {
+    const origins = candidatesIn(site).flatMap((each) => webOriginOf(each) ?? []);
+    return origins.some((origin) => isListed(this.settings.sensitive_sites, origin));
+  }
+
+  private refusalOf(site: string): string | undefined {
+    return candidatesIn(site)
+      .map((address) => this.refusalOfAddress(address))
+      .find(Boolean);
+  }
+
+  private refusalOfAddress(address: string): string | undefined {
     if (address.startsWith('file:')) return this.fileRefusalOf(address);
     const origin = webOriginOf(address);
     if (!origin) return undefined;

@@ -1,4 +1,4 @@
-import { isWebUrl, parseUrl } from '../common/address.ts';
+import { parseUrl } from '../common/address.ts';
 import { matchesOrigin, specificity } from '../common/origin-pattern.ts';
 import { DEFAULT_RULINGS, PERMISSIONS, type Permission, RULINGS, type Ruling } from '../common/permissions.ts';
 import type { Settings } from '../store/settings-schema.ts';
@@ -7,12 +7,6 @@ export interface Rule {
   ruling: Ruling;
   /** The key in the settings that decided. */
   setting: string;
-}
-
-/** The web origin behind a URL, if it has one. A `blob:` URL belongs to the page that made it. */
-export function webOriginOf(address: string): URL | undefined {
-  const url = parseUrl(address.replace(/^blob:/, ''));
-  return url && isWebUrl(url) ? new URL(url.origin) : undefined;
 }
 
 /** The most specific site rule wins, then `--allow`, then the general rule. */

@@ -8,6 +8,7 @@ import { drop, endDrag, isDraggable, startDrag } from './drag-and-drop.ts';
 import { evaluation } from './evaluate.ts';
 import { field, focus, focused, readValue, replaceSelection, replaceValue, setValue } from './fields.ts';
 import { forms, planSubmit, requestSubmit } from './forms.ts';
+import { originOfFrame } from './frame-origin.ts';
 import { visibleFrames } from './frames.ts';
 import { bounds, boundsThroughFrame } from './geometry.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './inspection.ts';
@@ -61,6 +62,7 @@ export const api: Implementation = {
   match,
   lastingSelectors,
   frames: visibleFrames,
+  originOfFrame,
   viewport: () => ({ width: innerWidth, height: innerHeight }),
   aim,
   aimThroughFrame,

@@ -3,6 +3,7 @@ import { ToolError } from '../common/errors.ts';
 import type { Field, PageApi } from '../common/page-api.ts';
 import { clip, collapse, quote } from '../common/text.ts';
 import { closest, focusedElement, isFrame, isWithin, queryAll } from './dom.ts';
+import { hasManyLines, insertLines, typeAtOnce } from './long-text.ts';
 import { identify } from './names.ts';
 import { listen, nextTask, onWindow } from './natives.ts';
 import { MAX_TEXT_CHARS } from './page-text.ts';
@@ -185,7 +186,8 @@ export const replaceValue: PageApi['replaceValue'] = (target, text) => {
     { capture: true, signal: stop.signal },
   );
   element.select();
-  if (text) document.execCommand('insertText', false, text);
+  if (element instanceof HTMLTextAreaElement && hasManyLines(text)) typeAtOnce(element, text);
+  else if (text) document.execCommand('insertText', false, text);
   else if (before || element.validity.badInput) document.execCommand('delete');
   stop.abort();
   const { value } = element;
@@ -201,8 +203,10 @@ export async function replaceSelection(text: string): Promise<void> {
   const editor = focusedElement();
   // Code editors close the brackets of typed text, and WebKit lays out the page again for each typed line.
   // Other text is typed, since rich editors drop the empty lines of a paste.
-  const prefersPaste = editor && text && (isCodeEditor(editor) || text.split('\n').length > MAX_TYPED_LINES);
-  if (!prefersPaste || !offerPaste(editor, text)) document.execCommand(text ? 'insertText' : 'delete', false, text);
+  const isLong = hasManyLines(text, MAX_TYPED_LINES);
+  const wasPasted = editor && text && (isCodeEditor(editor) || isLong) && offerPaste(editor, text);
+  if (!wasPasted && isLong) insertLines(text);
+  else if (!wasPasted) document.execCommand(text ? 'insertText' : 'delete', false, text);
   await nextTask();
 }
 

@@ -9,6 +9,7 @@ import { captureConsole } from './console.ts';
 import { trackShadowRoots } from './dom.ts';
 import { catchDownloads } from './downloads.ts';
 import { announceChangesOnce } from './fields.ts';
+import { answerOriginQuestions } from './frame-origin.ts';
 import { isEarly } from './host.ts';
 import { watchLandings } from './landing.ts';
 import { trackLifecycle } from './lifecycle.ts';
@@ -39,6 +40,7 @@ captureConsole();
 if (!isEarly) logDocumentAndResources();
 guardAttendance();
 announceChangesOnce();
+answerOriginQuestions();
 hostPageTools();
 
 Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

@@ -16,6 +16,11 @@ let dropped = 0;
 let isSendingSoon = false;
 
 export function report(event: PageEvent): void {
+  // At once, so that the daemon knows it before any address that holds it.
+  if (isEarly && event.type === 'password') {
+    tellEngine(HANDOVER_EVENT, toJson([event]));
+    return;
+  }
   if (isEarly && !isSendingSoon) {
     isSendingSoon = true;
     setNativeTimeout(send, UNCOLLECTED_MS);
@@ -51,7 +56,10 @@ function passThroughStorage(): void {
     if (unsent) events = JSON.parse(unsent);
   });
   onWindow(['pagehide'], () => {
-    const unsent = takeEvents().slice(-HANDOVER_EVENTS);
+    // Storage may reach the disk.
+    const unsent = takeEvents()
+      .filter(({ type }) => type !== 'password')
+      .slice(-HANDOVER_EVENTS);
     if (unsent.length > 0) withStorage((storage) => storage.setItem(HANDOVER_KEY, toJson(unsent)));
   });
 }

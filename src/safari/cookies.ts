@@ -79,7 +79,8 @@ async function visiting<Result>(
   await page.browser.logins.pages?.prepare(page, url.href);
   // Cookies go by the address that the document was loaded from, whatever it has pushed since.
   const here = parseUrl((await page.top.current.status()).loadedFrom);
-  if (here && isWebUrl(here) && isNear(here)) return use(page);
+  const isTrue = async (here: URL) => here.origin === parseUrl(await page.top.provenSite())?.origin;
+  if (here && isWebUrl(here) && isNear(here) && (await isTrue(here))) return use(page);
   const inert = new URL(INERT_NAME, url);
   page.scope.access.admit(inert.href);
   return inHelperWindow(page, async (helper) => {

@@ -30,7 +30,7 @@ export async function readDialog(session: Session, tab: Tab): Promise<Dialog | u
 
 /** No engine tells which frame a dialog is from. */
 export function possibleSites(tab: Tab): string[] {
-  return [tab.url, ...tab.frameSites.keys()];
+  return [tab.site, ...tab.frameSites.keys()];
 }
 
 /** Accepting an alert only closes it. */
@@ -50,7 +50,7 @@ export async function answerDialog(
   const accepts = permissionFor(action, dialog) === 'dialog_accept';
   const record = () => {
     const answer = action === 'accept' ? 'accepted' : 'dismissed';
-    if (!tab.takeover) tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.url });
+    if (!tab.takeover) tab.dialogs.add({ type: dialog.type, text: dialog.text, answer, by, page: tab.site });
   };
   if (session.dialogs) return session.dialogs.answer(handle, accepts, promptText).then(record);
   await ifStillOpen(
@@ -82,16 +82,16 @@ export async function clearDialog(
     const isOurs = scope.agent.isOwner || scope.agent.isDaemon;
     throw new DialogOpen(blocker, isOurs ? describeDialog(dialog) : 'a dialog that your user has to answer', false);
   }
-  const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.url);
+  const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.site);
   const policy = blocker.dialogPolicy;
-  const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.url)?.origin;
+  const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.site)?.origin;
   const isDenied =
     policy && possibleSites(blocker).some((site) => scope.access.denies(permissionFor(policy.action, dialog), site));
   if (policy && !isDenied && (may(policy.action) || wasApproved)) {
     if (policy.applyTo === 'next') blocker.dialogPolicy = undefined;
     return answerDialog(session, blocker, policy, 'policy');
   }
-  const isBlocked = !scope.access.admits(blocker.url);
+  const isBlocked = !scope.access.admits(blocker.site);
   // No tool may answer on a blocked page, and its dialog must not hold the browser for good.
   if (isBlocked) return answerDialog(session, blocker, { action: 'dismiss' }, 'the browser');
   const isAnothers = blocker !== wanted && blocker.holder !== scope.agent;

@@ -22,8 +22,20 @@ export interface Source {
   isNamedByServer?: boolean;
 }
 
+/** The sites of a frame and of the frames around it. SameSite cookies go only to a site that all of them share. */
+export async function initiatorsIn(frame: Frame): Promise<string[]> {
+  if (frame.doc === undefined) await frame.current.ping();
+  const { parent } = frame;
+  return [await frame.provenSite(), ...(parent ? await initiatorsIn(parent) : [])];
+}
+
 /** Saves what `request` leads to and gives the path. Nothing reaches the downloads folder until it is whole. */
-export async function download(frame: Frame, request: DownloadRequest, filename?: string): Promise<string> {
+export async function download(
+  frame: Frame,
+  request: DownloadRequest,
+  initiators: string[],
+  filename?: string,
+): Promise<string> {
   const { browser, scope } = frame.page;
   const url = parseUrl(request.url);
   if (!url || !(isWebUrl(url) || /^(blob|data):$/.test(url.protocol))) {
@@ -33,14 +45,17 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
     );
   }
   if (!isWebUrl(url))
-    await scope.access.demand('download', frame.site, { item: request, claims: { name: request.filename || 'none' } });
+    await scope.access.demand('download', await frame.provenSite(), {
+      item: request,
+      claims: { name: request.filename || 'none' },
+    });
   const { partialDownloads } = browser.options.paths;
   makePrivateFolder(partialDownloads);
   const folder = await mkdtemp(join(partialDownloads, 'file-')).catch((error) => Promise.reject(notSaved(error)));
   const partial = join(folder, 'body');
   const ending = new AbortController();
   try {
-    const source = await open(frame, url, request, AbortSignal.any([scope.signal, ending.signal]));
+    const source = await open(frame, url, request, initiators, AbortSignal.any([scope.signal, ending.signal]));
     const name = filename ?? nameFor(source, request);
     const file = createWriteStream(partial, { mode: 0o600 });
     const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
@@ -67,8 +82,15 @@ export async function download(frame: Frame, request: DownloadRequest, filename?
   }
 }
 
-async function open(frame: Frame, url: URL, request: DownloadRequest, signal: AbortSignal): Promise<Source> {
-  if (isWebUrl(url)) return (await import('./http-download.ts')).fetchFile(frame, url, request.form, signal);
+async function open(
+  frame: Frame,
+  url: URL,
+  request: DownloadRequest,
+  initiators: string[],
+  signal: AbortSignal,
+): Promise<Source> {
+  if (isWebUrl(url))
+    return (await import('./http-download.ts')).fetchFile(frame.page, url, request.form, initiators, signal);
   if (url.protocol === 'blob:') return openBlob(frame, url.href);
   const { body, headers } = await fetch(url);
   return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '' };

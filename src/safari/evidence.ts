@@ -2,7 +2,7 @@
 
 import { ToolError } from '../common/errors.ts';
 import { clip, collapse, plural, quote } from '../common/text.ts';
-import { download } from './download.ts';
+import { download, initiatorsIn } from './download.ts';
 import { openExternally } from './external-links.ts';
 import { Frame } from './frame.ts';
 import { visitFrames } from './frame-tree.ts';
@@ -13,7 +13,7 @@ import type { Page } from './page.ts';
 import { toolEvidence } from './page-tools/evidence.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import type { Tab } from './tab.ts';
-import { askForOutlineAhead, comparableOutline, type Watch } from './watch.ts';
+import { askForOutlineAhead, type Watch } from './watch.ts';
 
 const MAX_OF_A_KIND = 3;
 const MAX_URL_CHARS = 300;
@@ -25,7 +25,7 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
     before.outline !== undefined && !watch.isNewDocument && !watch.openDialog && !page.tab.isClosed;
   if (!watch.hasSettled) await watch.settle(() => canCompare() && askForOutlineAhead(page));
   if (await page.browser.logins.pages?.afterAction(watch)) await watch.settle();
-  const after = canCompare() ? await unlessInterrupted(ifReadable(comparableOutline(page))) : undefined;
+  const after = canCompare() ? await unlessInterrupted(ifReadable(watch.readOutline())) : undefined;
   if (watch.isNewDocument || page.top.isLeaving) await watch.settle();
 
   const needsScript = watch.isNewDocument && !watch.openDialog && !page.browser.abilities.earlyScript;
@@ -33,17 +33,22 @@ export async function gatherEvidence(watch: Watch, budget: number): Promise<stri
 
   const lines = [...(await whereabouts(watch)), ...(await happenings(watch)), ...(await toolEvidence(watch))];
   if (after && canCompare()) {
-    lines.push(...changes(before.outline ?? '', after.text, budget - lines.join('\n').length - 1));
-    if (lines.length === 0) lines.push(noChange(watch));
+    const unseen = after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : [];
+    const room = budget - [...lines, ...unseen].join('\n').length - 1;
+    lines.push(...changes(watch.outlineBefore, after.text, room));
+    if (lines.length === 0) lines.push(noChange(watch, after.skipped > 0));
+    lines.push(...unseen);
   }
   return lines;
 }
 
 /** For when the outline is as it was. */
-function noChange({ status, before }: Watch): string {
-  const others = [...status.restyled.map((change) => clip(String(change), 120))];
+function noChange({ status, before, restyledInFrames }: Watch, isPartial: boolean): string {
+  const restyled = [status.restyled, ...restyledInFrames.values()].flat().slice(0, MAX_OF_A_KIND * 2);
+  const others = restyled.map((change) => clip(String(change), 120));
   if (status.scrollY !== before.status.scrollY) others.push('the scroll position');
-  return others.length > 0 ? `nothing changed but ${others.join(', ')}` : 'nothing changed';
+  const none = isPartial ? 'no change was seen' : 'nothing changed';
+  return others.length > 0 ? `${none} but ${others.join(', ')}` : none;
 }
 
 /** Requests that wrote or failed. Without them, a save that shows nothing would invite a second one. */
@@ -117,12 +122,12 @@ async function happenings(watch: Watch): Promise<string[]> {
 /** Each download that the action started, whether the page script caught it or the browser made it. */
 export function downloadsOf(watch: Watch, filename?: string): { name: string; save(): Promise<string> }[] {
   const { page, before } = watch;
-  const caught = page.tab.downloads.since(before.caughtDownloads).map(({ request, frames }) => ({
+  const caught = page.tab.downloads.since(before.caughtDownloads).map(({ request, frames, page: asker }) => ({
     name: request.filename || request.url,
     async save() {
       const frame = new Frame(page, frames);
-      await frame.current.ping();
-      return download(frame, request, filename);
+      // The frame may show another document by now.
+      return download(frame, request, [asker, ...(await initiatorsIn(frame))], filename);
     },
   }));
   const site = watch.destination ?? page.top.site;
@@ -154,8 +159,8 @@ function orRefusal(subject: string, outcome: Promise<string>): Promise<string> {
   });
 }
 
-function describeTab({ scope }: Page, { url }: Tab): string {
-  return scope.access.admits(url) ? clip(url, MAX_URL_CHARS) : 'a blocked page, which no tool reads or acts on';
+function describeTab({ scope }: Page, { url, site }: Tab): string {
+  return scope.access.admits(site) ? clip(url, MAX_URL_CHARS) : 'a blocked page, which no tool reads or acts on';
 }
 
 function some(lines: string[]): string[] {

@@ -10,7 +10,7 @@ export async function openExternally(page: Page, address: string): Promise<strin
   const url = parseUrl(address);
   if (!url || opensInBrowser(url))
     throw new ToolError('invalid_argument', 'That is no link to another app. Use navigate.');
-  await page.scope.access.demandToLoad(url, page.tab.url);
+  await page.scope.access.demandToLoad(url, page.tab.site);
   const opener = findProgram(process.platform === 'darwin' ? '/usr/bin/open' : 'xdg-open');
   if (!opener) throw new ToolError('unsupported', 'There is no xdg-open to hand the link to. Give it to your user.');
   // The app is the owner's, and outlives the daemon.

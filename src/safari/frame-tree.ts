@@ -1,15 +1,20 @@
 /** Reading across a page's frames, cross-origin ones too. */
 import type { Fragment, FrameKey, OutlineOptions } from '../common/page-api.ts';
+import { plural } from '../common/text.ts';
 import type { Frame } from './frame.ts';
 import { ifReadable } from './interruptions.ts';
 
 const MAX_FRAMES = 50;
+/** WebKit gives a page no more frames than this. */
+const MAX_LISTED = 1000;
 const MAX_CHARS = 16_000_000;
 
 export interface Stitched {
   text: string;
   /** The frames that were read, the first one first. */
   frames: Frame[];
+  /** Those that there was no room for. */
+  skipped: Frame[];
 }
 
 /** Joins a document's lines with those of its frames, each in its place. */
@@ -20,6 +25,7 @@ export async function stitch(
 ): Promise<Stitched> {
   const frames = [root];
   const chunks: string[] = [];
+  const skipped: Frame[] = [];
   let size = 0;
   const append = async (frame: Frame, fragment: Fragment) => {
     for (const part of fragment) {
@@ -33,12 +39,13 @@ export async function stitch(
       const inner = hasRoom ? await ifReadable(read(child, part.depth)) : undefined;
       const reason = !hasRoom ? 'the page has too many' : child.url ? 'its site is blocked' : 'it went away';
       if (inner) frames.push(child);
+      if (!hasRoom) skipped.push(child);
       await append(child, inner ?? [`${'  '.repeat(part.depth)}(This frame was not read: ${reason}.)`]);
     }
   };
   await append(root, await read(root, 0));
   await restoreFocus(root);
-  return { text: chunks.join('\n'), frames };
+  return { text: chunks.join('\n'), frames, skipped };
 }
 
 export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<Stitched> {
@@ -49,14 +56,25 @@ export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, ma
   return stitch(root, read, maxFrames);
 }
 
-/** Visits the top document and its visible frames. `visit` names the frames below the one that it was given. */
-export async function eachFrame(top: Frame, visit: (frame: Frame) => Promise<FrameKey[]>): Promise<void> {
-  const waiting = (await visit(top)).map((key) => top.child(key));
-  for (const frame of waiting) {
-    const below = (await ifReadable(visit(frame))) ?? [];
-    waiting.push(...below.map((key) => frame.child(key)));
-    waiting.length = Math.min(waiting.length, MAX_FRAMES);
+/**
+ * Visits the top document and its visible frames. `visit` names the frames below the one that it was given.
+ * Gives the frames that there was no room for.
+ */
+export async function eachFrame(top: Frame, visit: (frame: Frame) => Promise<FrameKey[]>): Promise<Frame[]> {
+  const childrenOf = (frame: Frame, keys: FrameKey[] = []) => keys.slice(0, MAX_LISTED).map((key) => frame.child(key));
+  const found = childrenOf(top, await visit(top));
+  for (const [index, frame] of found.entries()) {
+    if (index === MAX_FRAMES) break;
+    found.push(...childrenOf(frame, await ifReadable(visit(frame))));
   }
+  return found.slice(MAX_FRAMES);
+}
+
+/** For a search, which must not pass for a whole one. */
+export function unsearched(skipped: Frame[]): string[] {
+  return skipped.length > 0
+    ? [`${plural(skipped.length, 'frame')} beyond the first ${MAX_FRAMES} went unsearched.`]
+    : [];
 }
 
 /** Brings the page script to every visible frame, and picks up what it has gathered there. */

@@ -1,12 +1,14 @@
 import { ToolError } from '../common/errors.ts';
 import type { FrameKey, PageApi } from '../common/page-api.ts';
 import type { PageReply, PageRequest, Question } from '../common/page-messages.ts';
+import { candidatesIn, webOriginOf } from '../common/site.ts';
 import { clip } from '../common/text.ts';
 import { AskingAhead } from './asking-ahead.ts';
 import { DocumentGone } from './interruptions.ts';
 import type { Page } from './page.ts';
 import { callScript, NOT_INSTALLED } from './page-script.ts';
 import type { Lease } from './ref-ledger.ts';
+import { authorityOf, type Claim, claimedSite, proveSite } from './site-proof.ts';
 import type { Driver } from './webdriver.ts';
 
 const MAX_ATTEMPTS = 8;
@@ -19,6 +21,7 @@ const ALWAYS_ADMITTED: string[] = [
   'stopLoading',
   'beginWatch',
   'holdsFocusedElement',
+  'originOfFrame',
 ] satisfies (keyof PageApi)[];
 const PAGE_ERROR_CODES = /^(invalid_argument|not_found|stale_ref|not_actionable|page_error|unsupported)$/;
 
@@ -50,7 +53,8 @@ export class Frame {
   url = '';
   doc: string | undefined;
   isLeaving = false;
-  private origin = '';
+  private claim: Claim = { url: '', origin: '' };
+  private proven: string | undefined;
   private readonly askingAhead = new AskingAhead(() => this.page.tab);
 
   constructor(
@@ -58,9 +62,23 @@ export class Frame {
     readonly path: FrameKey[],
   ) {}
 
-  /** The address that the policy goes by. `about:blank` and its kind belong to the page that made them. */
+  /** The address that the policy goes by. It is proven wherever a rule tells one site from another. */
   get site(): string {
-    return /^(about|data):/.test(this.url) && this.origin.startsWith('http') ? this.origin : this.url;
+    return this.proven ?? claimedSite(this.claim);
+  }
+
+  /** For handing the site something, or naming it to the owner, whatever the rules. */
+  async provenSite(): Promise<string> {
+    const { claim, doc, page } = this;
+    const key = JSON.stringify([this.path, doc, authorityOf(claim.url), claim.origin]);
+    const known = page.provenSites.get(key);
+    const site = known ?? (await proveSite(this, claim));
+    // The driver's doubt about a top document passes as soon as a pending load ends.
+    if (this.path.length > 0 || candidatesIn(site).length === 1) page.provenSites.set(key, site);
+    this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
+    if (this.path.length === 0) page.tab.noteSite(claim.url, this.proven);
+    else page.tab.frameSites.set(webOriginOf(site)?.origin ?? site, true);
+    return this.proven;
   }
 
   get parent(): Frame | undefined {
@@ -98,8 +116,17 @@ export class Frame {
 
   private async ask(call: Call, ahead: Question[]): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
-    const reply = this.askingAhead.takeAnswer(call) ?? (await this.exchange(call, doc, ahead));
-    const { scope } = this.page;
+    const { scope, tab } = this.page;
+    let reply = this.askingAhead.takeAnswer(call);
+    if (!reply) {
+      reply = await this.exchange(call, doc, ahead);
+      try {
+        const startsDownload = reply.events.some(({ type }) => type === 'download');
+        if (scope.access.goesBySite || startsDownload) await this.provenSite();
+      } finally {
+        tab.takeIn(reply.events, clip(this.site, 2000), this.path);
+      }
+    }
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
     if (!ALWAYS_ADMITTED.includes(call.method)) scope.access.admit(this.site);
     for (const [ref, label] of reply.mentions) scope.mentions.set(ref, clip(String(label), 500));
@@ -114,6 +141,7 @@ export class Frame {
     let lease: Lease | undefined;
     let reserve = 0;
     let install = false;
+    const earlierEvents: PageReply['events'] = [];
     const markLost = () => {
       tab.lostRequests = [...tab.lostRequests.slice(-MAX_LOST_REQUESTS), id];
     };
@@ -142,7 +170,9 @@ export class Frame {
       );
       if (typeof text !== 'string' || text === NOT_INSTALLED) return text === NOT_INSTALLED ? 'absent' : 'cut off';
       const reply = this.takeIn(text);
-      if (browser.refs.book(lease, reply.nextRef, { tab: tab.id, frames: this.path, doc: reply.doc })) return reply;
+      earlierEvents.push(...reply.events);
+      const home = { tab: tab.id, frames: this.path, doc: reply.doc };
+      if (browser.refs.book(lease, reply.nextRef, home)) return { ...reply, events: earlierEvents };
       reserve = Math.min(reply.nextRef - lease.first, 100_000) + 100;
       return 'refs taken';
     };
@@ -173,16 +203,19 @@ export class Frame {
     const split = text.indexOf('\n');
     const reply: PageReply = JSON.parse(text.slice(split + 1));
     this.url = text.slice(0, split);
-    this.origin = String(reply.origin);
+    const claim = { url: this.url, origin: String(reply.origin) };
+    if (reply.doc !== this.doc || claim.url !== this.claim.url || claim.origin !== this.claim.origin)
+      this.proven = undefined;
+    this.claim = claim;
     this.doc = reply.doc;
     this.isLeaving = reply.leaving;
     if (!browser.abilities.dialogs) tab.dialog = undefined;
     if (reply.hadInput) tab.lastInputAt = Date.now();
-    tab.takeIn(reply.events, clip(this.site, 2000), this.path);
     const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];
     if (origin) browser.visitedOrigins.set(origin, true);
-    if (this.path.length > 0) tab.frameSites.set(origin ?? this.origin, true);
-    else {
+    if (this.path.length > 0) {
+      if (origin) tab.frameSites.set(origin, true);
+    } else {
       if (tab.url !== this.url) tab.frameSites.clear();
       tab.url = this.url;
       tab.title = clip(String(reply.title), 500);

@@ -40,7 +40,9 @@ export function releaseDownload(page: Page, held: HeldDownload, site: string, fi
   return saveHeld(page.browser, { hops: [site], ...held }, page.scope, filename, async () => {
     for (const hop of held.hops ?? [site]) {
       access.admit(hop);
-      await access.demand('download', hop, { item: held.id, facts: { from: hop }, claims: { name: held.name } });
+      const from = held.hops ? hop : `${hop}, or any site that it redirected to, even a blocked one`;
+      const subject = { item: held.id, mayBeFromAnySite: !held.hops, facts: { from }, claims: { name: held.name } };
+      await access.demand('download', hop, subject);
     }
   });
 }

@@ -2,29 +2,32 @@
 
 import { unescape as decodePercent } from 'node:querystring';
 import contentDisposition from 'content-disposition';
-import { CookieJar, getPublicSuffix } from 'tough-cookie';
+import { CookieJar } from 'tough-cookie';
 import { FormData, fetch, type Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../common/address.ts';
 import { hasCode, ToolError } from '../common/errors.ts';
 import type { DownloadRequest } from '../common/page-api.ts';
 import { maskUserInfo } from '../common/redact.ts';
+import { webOriginOf } from '../common/site.ts';
+import { siteOf } from '../store/sites.ts';
 import { cookiesFor } from './cookies.ts';
 import type { Source } from './download.ts';
-import type { Frame } from './frame.ts';
 import { authorization, dispatcherFor } from './http-client.ts';
+import type { Page } from './page.ts';
 
 const MAX_REDIRECTS = 20;
 
 export async function fetchFile(
-  frame: Frame,
+  page: Page,
   start: URL,
   firstForm: DownloadRequest['form'],
+  initiators: string[],
   signal: AbortSignal,
 ): Promise<Source> {
-  const { page } = frame;
   const { access } = page.scope;
   const { userAgent } = await page.top.current.status();
-  const from = parseUrl(frame.site);
+  const from = parseUrl(initiators[0] ?? '');
+  let origin = webOriginOf(initiators[0] ?? '')?.origin ?? 'null';
   const setOnTheWay = new CookieJar(undefined, { allowSpecialUseDomain: true, looseMode: true });
   let url = start;
   let form = firstForm;
@@ -34,7 +37,7 @@ export async function fetchFile(
     page.scope.noteAction();
     const login = loginIn(url) ?? page.browser.httpLogins.get(url.origin) ?? page.browser.options.loginFor(url.origin);
     url = withLogin(url, undefined);
-    const cookie = await cookieHeader(frame, url, setOnTheWay, form !== undefined);
+    const cookie = await cookieHeader(page, url, initiators, setOnTheWay, form !== undefined);
     const response = await fetch(url, {
       method: form ? 'POST' : 'GET',
       body: form ? bodyOf(form) : null,
@@ -48,7 +51,7 @@ export async function fetchFile(
         ...(from &&
           isWebUrl(from) &&
           from.origin === url.origin && { referer: from.origin + from.pathname + from.search }),
-        ...(from && form && { origin: from.origin }),
+        ...(form && { origin }),
       },
     });
     const { status, headers, body } = response;
@@ -74,6 +77,8 @@ export async function fetchFile(
     }
     for (const line of headers.getSetCookie()) await setOnTheWay.setCookie(line, url, { ignoreError: true });
     if (status !== 307 && status !== 308) form = undefined;
+    // As in a browser: a third party that passes a POST on does not speak for the page.
+    if (next.origin !== url.origin && url.origin !== origin) origin = 'null';
     url = next;
   }
   throw new ToolError(
@@ -82,26 +87,29 @@ export async function fetchFile(
   );
 }
 
-async function cookieHeader(frame: Frame, url: URL, setOnTheWay: CookieJar, isPost: boolean): Promise<string> {
-  const { page } = frame;
+async function cookieHeader(
+  page: Page,
+  url: URL,
+  initiators: string[],
+  setOnTheWay: CookieJar,
+  isPost: boolean,
+): Promise<string> {
   const stored = await cookiesFor(page, url).catch((error) => {
     if (!hasCode(error, 'unsupported')) throw error;
     page.scope.remarks.push(`The browser could not open a page on ${url.host}, so none of its cookies went there.`);
     return [];
   });
   // A page must not get further with a download than it would with a link or form of its own.
-  const from = parseUrl(frame.site);
-  const isCrossSite = from !== undefined && isWebUrl(from) && siteOf(from) !== siteOf(url);
+  const isCrossSite = initiators.some((site) => {
+    const from = webOriginOf(site);
+    return !from || siteOf(from.hostname) !== siteOf(url.hostname);
+  });
   const sent = stored.filter(({ sameSite }) => !isCrossSite || sameSite === 'None' || (sameSite === 'Lax' && !isPost));
   const fresh = await setOnTheWay.getCookies(url);
   const kept = sent.filter(({ name }) => !fresh.some(({ key }) => key === name));
   const pairs = [...kept.map(({ name, value }) => `${name}=${value}`), ...fresh.map((each) => each.cookieString())];
   // Headers hold bytes.
   return Buffer.from(pairs.join('; ')).toString('latin1');
-}
-
-function siteOf({ hostname }: URL): string {
-  return getPublicSuffix(hostname, { allowSpecialUseDomain: true, ignoreError: true }) ?? hostname;
 }
 
 function bodyOf({ fields, isMultipart }: NonNullable<DownloadRequest['form']>): FormData | URLSearchParams {

@@ -5,7 +5,7 @@ import type { Frame } from './frame.ts';
 import { eachFrame } from './frame-tree.ts';
 import { isInterruption, unlessInterrupted } from './interruptions.ts';
 import { type Chord, driverCodeOf, isTypable, MODIFIER_CODES } from './key-chords.ts';
-import { takeAim, waitForElement } from './locate.ts';
+import { findFirst, takeAim, waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
 import { awaitLanding, BY_SCRIPT, focusWindow, sendActions } from './pointer.ts';
 
@@ -31,18 +31,27 @@ export async function typeText(page: Page, text: string, selector: string | unde
       'The text holds a control character that no key types. Use fill or press_key.',
     );
   }
-  const [ownPart = '', ...later] = text.split(/[\t\r\n]/);
-  if (field?.isPassword) page.scope.typing(ownPart, true);
+  const [, ...later] = text.split(/[\t\r\n]/);
+  const topDocument = page.top.doc;
   const before = field?.takesText ? await frame.seen.readValue(field) : undefined;
 
-  // A Tab can take the focus into a frame, on which the policy must rule before more keys follow.
-  let receiver = frame;
+  // A Tab or an Enter can take the focus to a password field, or into a frame on which the policy must rule.
+  let [receiver, target] = [frame, field];
   while (keys.length > 0) {
-    await sendKeys(receiver, keys.splice(0, keys.indexOf('Tab') + 1 || keys.length), []);
-    if (keys.length > 0) receiver = await focusedFrame(page);
+    const part = keys.splice(0, keys.findIndex(movesFocus) + 1 || keys.length);
+    if (target?.isPassword) page.scope.typing(part.filter((key) => !movesFocus(key)).join(''), true);
+    // The page may move the focus by itself, and the last key may send the form.
+    const lastKey = !target?.isPassword && part.length > 1 && movesFocus(part.at(-1) ?? '') ? part.splice(-1) : [];
+    await sendKeys(receiver, part, []);
+    if (lastKey.length > 0) await noteFocusedPassword(receiver).then(() => sendKeys(receiver, lastKey, []));
+    if (keys.length === 0) break;
+    const next = await focusedFrame(page);
+    // The rest of the text was not meant for a page that the Enter has led to.
+    if (next.path.length === 0 && next.doc !== topDocument)
+      throw new ToolError('stale_ref', `The page was replaced with ${keys.length} keys still to type. Read it.`);
+    [receiver, target] = [next, await next.seen.focused()];
   }
-  // The page, a Tab or an Enter may have moved the rest of the text on to a password field.
-  const last = await unlessInterrupted(frame.seen.focused());
+  const last = await noteFocusedPassword(receiver);
   const hasStayed = last ? last.ref === field?.ref : later.length > 0;
   if (field && !field.isPassword && hasStayed && !later.some(Boolean)) page.scope.typing(text, false);
 
@@ -63,11 +72,28 @@ export async function pressChord(
   const before = await frame.seen.focused();
   if (!before?.isPassword || chord.key.length > 2) page.scope.typing(asWritten, false);
   await sendKeys(frame, [chord.key], chord.modifiers);
-  const after = await unlessInterrupted(frame.seen.focused());
+  const after = await noteFocusedPassword(frame);
   if (after && after.ref !== before?.ref) page.scope.remarks.push(`focus: ${after.label} [e${after.ref}]`);
   if (chord.modifiers.includes('meta') && /^[cvxz]$/i.test(chord.key) && shortcutModifier(page) !== 'meta') {
     page.scope.remarks.push('In this browser the editing shortcuts take Control, not Meta.');
   }
+}
+
+const movesFocus = (key: string) => key === 'Tab' || key === 'Enter';
+
+/** Gives the focused element. A password there may have come in pieces, or the page may have moved the focus to it. */
+async function noteFocusedPassword(frame: Frame) {
+  const field = await unlessInterrupted(frame.seen.focused());
+  const value = field?.isPassword ? await unlessInterrupted(frame.seen.readValue(field)) : undefined;
+  if (value) frame.page.scope.typing(value, true, `field e${field?.ref}`);
+  return field;
+}
+
+/** For an approval, before any key is sent: whether the text would go to one field that is no password field. */
+export async function goesToPlainField(page: Page, selector: string | undefined, text: string): Promise<boolean> {
+  if (selector === undefined) return (await (await findFocusedFrame(page)).seen.focused())?.isPassword !== true;
+  const { frame, target } = await findFirst(page, selector);
+  return !(await frame.seen.field(target, text)).isPassword;
 }
 
 export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
@@ -99,7 +125,7 @@ export function strike(frame: Frame, keys: string[], modifiers: Modifier[]): Pro
 async function frameForKeys(page: Page, selector: string | undefined, caretAtEnd: boolean): Promise<Frame> {
   if (selector === undefined) {
     const frame = await focusedFrame(page);
-    (await page.startWatch()).include(frame);
+    await (await page.startWatch()).include(frame);
     return frame;
   }
   const { frame, target } = await waitForElement(page, selector, (element) => takeAim(element));
@@ -107,13 +133,18 @@ async function frameForKeys(page: Page, selector: string | undefined, caretAtEnd
   return frame;
 }
 
-/** The frame that holds the focused element, or else the top document. */
+/** The frame that holds the focused element, or else the top document, once the policy lets keys go there. */
 export async function focusedFrame(page: Page): Promise<Frame> {
+  const frame = await findFocusedFrame(page);
+  await page.scope.access.demandToAct(frame.site);
+  return frame;
+}
+
+async function findFocusedFrame(page: Page): Promise<Frame> {
   let holder: Frame | undefined;
   await eachFrame(page.top, async (frame) => {
     if (!holder && (await frame.current.holdsFocusedElement())) holder = frame;
     return holder ? [] : frame.seen.frames();
   });
-  await page.scope.access.demandToAct((holder ?? page.top).site);
   return holder ?? page.top;
 }

@@ -133,7 +133,7 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
 
   // What the page does about our scrolling is no effect of the action.
   if (first.hasScrolled && !frame.page.watch) await frame.seen.nextFrame();
-  (await frame.page.startWatch()).include(frame);
+  await (await frame.page.startWatch()).include(frame);
   const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
   if ('problem' in second) return second.problem;
   const point = await onScreen(frame, second.point);

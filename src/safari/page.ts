@@ -22,6 +22,8 @@ export class Page {
   readonly top: Frame = new Frame(this, []);
   /** Set once the call has begun to act. */
   watch: Watch | undefined;
+  /** What this call has established about its documents. */
+  readonly provenSites = new Map<string, string>();
 
   constructor(
     readonly browser: Browser,

@@ -77,7 +77,7 @@ export async function clickAt(page: Page, point: Point, input: PointerInput): Pr
   // Anywhere else, such as on a canvas, the point itself may matter.
   if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label))
     await page.scope.noteTarget?.(element, '');
-  (await page.startWatch()).include(frame);
+  await (await page.startWatch()).include(frame);
   const outcome = await clickAimed({ ...element, point }, input);
   if (typeof outcome === 'string')
     throw new ToolError('not_actionable', `${name} moved away from that point. Take a new screenshot.`);

@@ -8,6 +8,8 @@ import type { Agent } from './tab.ts';
 interface Access {
   /** Whether the owner has listed blocked or allowed origins. */
   blocksSites: boolean;
+  /** Whether any rule tells one site from another. */
+  goesBySite: boolean;
   admit(url: string): void;
   admits(url: string): boolean;
   allowsCookies(url: string): boolean;
@@ -38,8 +40,8 @@ export interface Scope {
   tellOwner(message: string): void;
   /** While recording: hears which element a selector named, before the action on it. */
   noteTarget?(element: Located, selector: string): Promise<void>;
-  /** Says where typed text is about to go, which decides whether it may be logged or shown. */
-  typing(text: string, isPassword: boolean): void;
+  /** Says where typed text goes, which decides whether it may be logged or shown. A `key` replaces its last password. */
+  typing(text: string, isPassword: boolean, key?: string): void;
 }
 
 export const OWNER: Agent = { name: 'owner', isOwner: true, isConnected: () => true };

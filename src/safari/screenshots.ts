@@ -4,7 +4,7 @@ import type { Box, Point } from '../common/page-api.ts';
 import type { Frame } from './frame.ts';
 import { eachFrame, restoreFocus } from './frame-tree.ts';
 import { loadSharp, pngSize } from './images.ts';
-import { unlessInterrupted } from './interruptions.ts';
+import { ifReadable, unlessInterrupted } from './interruptions.ts';
 import { waitForVisible } from './locate.ts';
 import type { Page } from './page.ts';
 import { poll } from './waiting.ts';
@@ -161,16 +161,20 @@ export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promi
 }
 
 async function blockedFrameBoxes(page: Page): Promise<Box[]> {
-  const boxes: Box[] = [];
-  await eachFrame(page.top, async (frame) => {
+  const blocked: Frame[] = [];
+  const unchecked = await eachFrame(page.top, async (frame) => {
     await frame.current.ping();
-    const { parent } = frame;
-    if (!parent || page.scope.access.admits(frame.site)) return frame.current.frames();
-    boxes.push(
-      await boxOnScreen(parent, await parent.current.boundsThroughFrame(frame.path.at(-1) ?? '', null, false)),
-    );
+    if (!frame.parent || page.scope.access.admits(frame.site)) return frame.current.frames();
+    blocked.push(frame);
     return [];
   });
+  const remark = 'The page has too many frames to check each for a blocked site, so the rest are painted over.';
+  if (unchecked.length > 0 && !page.scope.remarks.includes(remark)) page.scope.remarks.push(remark);
+  const boxes: Box[] = [];
+  for (const { parent = page.top, path } of [...blocked, ...unchecked]) {
+    const box = await ifReadable(parent.current.boundsThroughFrame(path.at(-1) ?? '', null, false));
+    if (box) boxes.push(await boxOnScreen(parent, box));
+  }
   await restoreFocus(page.top);
   return boxes;
 }

@@ -14,7 +14,7 @@ export async function scroll(
     selector === undefined ? undefined : await waitForVisible(page, selector, 'acts');
   const frame = element?.frame ?? page.top;
   const watch = await page.startWatch();
-  watch.include(frame);
+  await watch.include(frame);
   const scroller = await frame.seen.scroll(element?.target ?? null, distance);
   const isReveal = Object.values(distance).every((value) => value === undefined);
   if (element && frame.parent && isReveal) await boxOnScreen(frame, await frame.seen.bounds(element.ref, false), true);

@@ -22,7 +22,7 @@ export async function standingOf(given: Page, url: string, frames: FrameKey[] = 
   const documents: unknown[] = [];
   for (const frame of frames.length > 0 ? [top, new Frame(page, frames)] : [top]) {
     const { returns } = await frame.current.status();
-    documents.push(frame.doc, frame.url, returns);
+    documents.push(frame.doc, frame.url, await frame.provenSite(), returns);
   }
   const cookies = await loginCookies(page, url, frames);
   await restoreFocus(top);

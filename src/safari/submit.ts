@@ -16,7 +16,7 @@ async function submitFormOf({ frame, target }: Located): Promise<{ invalid: stri
   const plan = await frame.seen.planSubmit(target);
   if (plan.invalid.length > 0) return plan;
   if (!plan.button) {
-    (await frame.page.startWatch()).include(frame);
+    await (await frame.page.startWatch()).include(frame);
     await unlessInterrupted(frame.seen.requestSubmit(plan.form));
     return plan;
   }

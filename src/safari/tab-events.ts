@@ -87,6 +87,7 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
       return tabs.noteFront(tab);
     case 'owner-input':
       tab.takeover?.noteUse();
+      tab.ownerInputAt = Date.now();
       tab.lastInputAt = Date.now();
       return;
     case 'address-entered': {

@@ -10,6 +10,7 @@ import { checkedSteps, type TabStep } from './persons-steps.ts';
 import { Queue } from './waiting.ts';
 
 const DOUBLE_CLICK_MS = 510;
+const LATE_EVENT_MS = 3000;
 
 /** The id of the windows that the daemon opens for itself. */
 export const HELPER_TAB = 'helper';
@@ -48,6 +49,8 @@ export interface DialogPolicy {
   allowedOn?: string | undefined;
 }
 
+export type PasswordListener = (entry: string, field: string, value: string) => void;
+
 /** What came from a page keeps that page's address, since the policy decides by it who may read it. */
 export type FromPage<Entry> = Entry & { page: string };
 
@@ -60,6 +63,8 @@ export class Tab {
   commands = 0;
   /** When real input last reached a page here, an agent's or the owner's. */
   lastInputAt = 0;
+  /** When the engine last told of the owner's own input. */
+  ownerInputAt = 0;
   /** The agent that last navigated or acted here. A page with no holder is the owner's. */
   holder: Agent | undefined;
   opener: Tab | undefined;
@@ -91,7 +96,7 @@ export class Tab {
   /** Until the recorder takes them. */
   readonly personsSteps = new Journal<TabStep>(500);
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
-  readonly downloads = new Journal<{ request: DownloadRequest; frames: FrameKey[] }>(5);
+  readonly downloads = new Journal<FromPage<{ request: DownloadRequest; frames: FrameKey[] }>>(5);
   droppedEvents = 0;
   /** What an agent has asked for. */
   userAgent: string | undefined;
@@ -100,12 +105,23 @@ export class Tab {
   lostRequests: number[] = [];
   /** The driver entered a frame, and took the page's focus along. */
   focusIsInFrame = false;
+  private proven: { url: string; site: string } | undefined;
   private lastPress: (Point & { until: number }) | undefined;
 
   constructor(
     readonly id: string,
     public handle: string | undefined,
+    private readonly onOwnersPassword: PasswordListener = () => {},
   ) {}
+
+  /** The address that the policy goes by, for when the page can't be asked. */
+  get site(): string {
+    return this.proven?.url === this.url ? this.proven.site : this.url;
+  }
+
+  noteSite(url: string, site: string): void {
+    this.proven = { url, site };
+  }
 
   get isUnusedPopup(): boolean {
     return this.wasFound && !this.holder && !this.lastTakeover && this.lastInputAt === 0;
@@ -119,6 +135,12 @@ export class Tab {
   /** By when it happened, since events of a take-over may arrive after its end. */
   private isPrivateAt(time: number): boolean {
     return Boolean(this.lastTakeover?.covers(time) || this.opener?.isPrivateAt(time));
+  }
+
+  /** Only then may a page have a text masked, or any page could blank out what the log says of it. */
+  private get isOwnerTyping(): boolean {
+    const earlier = Date.now() - LATE_EVENT_MS;
+    return this.isPrivateAt(earlier) || this.isPrivateAt(Date.now()) || this.ownerInputAt > earlier;
   }
 
   /** The last press, for as long as another on the same spot would make a double click of it. */
@@ -160,11 +182,13 @@ export class Tab {
         this.network.update(clip(String(event.key), 100), event.details, page);
       } else if (event.type === 'download') {
         const { url, filename = '' } = event.request;
-        this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames });
+        this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames, page });
       } else if (event.type === 'external-link') {
         this.externalLinks.add(clip(String(event.url), 2000));
       } else if (event.type === 'step') {
         for (const step of checkedSteps(event.step, page)) this.personsSteps.add(step);
+      } else if (event.type === 'password' && this.isOwnerTyping) {
+        this.onOwnersPassword(`${this.id} ${clip(String(event.entry), 100)}`, String(event.field), String(event.value));
       } else if (event.type === 'dropped') {
         this.droppedEvents += Number(event.count) || 0;
       }

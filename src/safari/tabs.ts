@@ -1,7 +1,7 @@
 import { ToolError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import type { Counters } from '../store/counters.ts';
-import { type Agent, Tab } from './tab.ts';
+import { type Agent, type PasswordListener, Tab } from './tab.ts';
 
 const MAX_TABS = 100;
 
@@ -9,6 +9,7 @@ const MAX_TABS = 100;
 export class Tabs {
   /** Hears when the daemon, and not the owner, puts another tab in front. */
   onFront: (tab: Tab) => void = () => {};
+  onOwnersPassword: PasswordListener = () => {};
   private open: Tab[] = [];
   private front: Tab | undefined;
   private spare: string | undefined;
@@ -28,7 +29,7 @@ export class Tabs {
   }
 
   add(handle: string | undefined): Tab {
-    const tab = new Tab(`t${this.counters.take('tab')}`, handle);
+    const tab = new Tab(`t${this.counters.take('tab')}`, handle, (...told) => this.onOwnersPassword(...told));
     this.open.push(tab);
     this.front ??= tab;
     return tab;

@@ -3,6 +3,7 @@ import { basename, isAbsolute } from 'node:path';
 import { lookup } from 'mime-types';
 import { messageOf, ToolError } from '../common/errors.ts';
 import type { Subject } from '../common/permissions.ts';
+import { candidatesIn } from '../common/site.ts';
 import { clip, plural } from '../common/text.ts';
 import { expandHome } from '../store/paths.ts';
 import type { Frame } from './frame.ts';
@@ -12,6 +13,7 @@ import { waitForElement } from './locate.ts';
 import type { Page } from './page.ts';
 import { ELEMENT } from './page-script.ts';
 import { tryClick } from './pointer.ts';
+import { authorityOf } from './site-proof.ts';
 import { poll } from './waiting.ts';
 
 const CHOOSER_WAIT_MS = 2000;
@@ -25,13 +27,13 @@ export async function upload(page: Page, selector: string, givenPath: string): P
   const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
   const { frame, path } = await waitForElement(page, selector, async (element) => {
     const { frame } = element;
-    await access.demand('upload', frame.site, { ...subject, frames: frame.path });
+    await access.demand('upload', await frame.provenSite(), { ...subject, frames: frame.path });
     const path = await resolving;
     if (await frame.seen.findFileInput(element.target)) return { frame, path };
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, path };
   });
-  (await page.startWatch()).include(frame);
+  await (await page.startWatch()).include(frame);
   const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
   if (!input)
     throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
@@ -42,7 +44,9 @@ export async function upload(page: Page, selector: string, givenPath: string): P
 export async function uploadForOwner(page: Page, site: string, paths: string[]): Promise<void> {
   let asker: Frame | undefined;
   await eachFrame(page.top, async (frame) => {
-    if ((await frame.current.awaitsOwnersFiles()) && frame.site.slice(0, 2000) === site) asker ??= frame;
+    const mayBeThere = async () =>
+      candidatesIn(await frame.provenSite()).some((each) => authorityOf(each) === authorityOf(site));
+    if ((await frame.current.awaitsOwnersFiles()) && (await mayBeThere())) asker ??= frame;
     return frame.seen.frames();
   });
   if (!asker) throw new ToolError('not_found', 'The page that asked for a file has gone. Choose the file again.');

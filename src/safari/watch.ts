@@ -1,7 +1,7 @@
 /** Follows one action: how the page stood before it, and the wait for all that it started. */
 
 import { withoutFragment } from '../common/address.ts';
-import type { DocumentStatus } from '../common/page-api.ts';
+import type { DocumentStatus, FrameKey } from '../common/page-api.ts';
 import type { ToolSummary } from '../common/page-tools.ts';
 import { Frame } from './frame.ts';
 import { readOutline } from './frame-tree.ts';
@@ -27,6 +27,9 @@ interface Baseline {
   /** On an error page, the address that failed. The driver gives it as the tab's, though the page is `about:blank`. */
   failedAddress: string | undefined;
   outline: string | undefined;
+  /** The frames that the outline had no room for, and the outlines of those among them that were acted in. */
+  skipped: FrameKey[][];
+  furtherOutlines: { path: FrameKey[]; text: string }[];
   tabs: readonly Tab[];
   downloads: string[];
   console: number;
@@ -55,6 +58,8 @@ export class Watch {
   mayHavePosted: boolean;
   /** The page tools of each followed frame, by its path. */
   readonly frameTools = new Map<string, ToolSummary>();
+  /** The changes of style in each followed frame, by its path. */
+  readonly restyledInFrames = new Map<string, string[]>();
   /** It goes on after a dialog. */
   isResumed = false;
   /** Another document was on its way at the last look. */
@@ -91,6 +96,8 @@ export class Watch {
       status,
       failedAddress: status.failure ? await page.command((driver) => driver.getUrl()) : undefined,
       outline: top.doc === doc ? outline?.text : undefined,
+      skipped: outline?.skipped.map(({ path }) => path) ?? [],
+      furtherOutlines: [],
       tabs: [...browser.tabs.all],
       downloads: heldDownloads(browser).map(({ id }) => id),
       console: tab.console.count,
@@ -134,11 +141,32 @@ export class Watch {
     );
   }
 
-  /** Follows the frame that is acted on, even where the page has too many to follow all. */
-  include(frame: Frame): void {
-    if (frame.path.length > 0 && !this.frames.some(({ path }) => path.join() === frame.path.join())) {
-      this.frames.push(Object.assign(new Frame(this.page, frame.path), { doc: frame.doc }));
-    }
+  /** Follows and compares the frame that is acted on, even where the page has too many to do that for all. */
+  async include({ path, doc }: Frame): Promise<void> {
+    if (path.length === 0 || this.frames.some((known) => known.path.join() === path.join())) return;
+    const frame = Object.assign(new Frame(this.page, path), { doc });
+    this.frames.push(frame);
+    if (!this.before.skipped.some((outer) => outer.every((key, depth) => path[depth] === key))) return;
+    this.before.furtherOutlines.push({ path, text: await this.outlineOf(path) });
+    await ifReadable(frame.seen.beginWatch());
+  }
+
+  get outlineBefore(): string {
+    return [this.before.outline, ...this.before.furtherOutlines.map(({ text }) => text)].join('\n');
+  }
+
+  /** The counterpart of `outlineBefore`, and the number of frames that are in neither. */
+  async readOutline(): Promise<{ text: string; skipped: number }> {
+    const { furtherOutlines } = this.before;
+    const { text, skipped } = await comparableOutline(this.page);
+    const texts = [text];
+    for (const { path } of furtherOutlines) texts.push(await this.outlineOf(path));
+    const isCompared = (frame: Frame) => furtherOutlines.some(({ path }) => path.join() === frame.path.join());
+    return { text: texts.join('\n'), skipped: skipped.filter((frame) => !isCompared(frame)).length };
+  }
+
+  private async outlineOf(path: FrameKey[]): Promise<string> {
+    return (await ifReadable(readOutline(new Frame(this.page, path), FOR_COMPARING, MAX_COMPARED_FRAMES)))?.text ?? '';
   }
 
   /** `askAhead` is called before a look that may be the last, for what the caller wants to know next. */
@@ -194,8 +222,10 @@ export class Watch {
     for (const frame of this.frames) {
       const { doc } = frame;
       const status = await ifReadable(frame.current.watchedStatus());
-      if (status?.tools && this.page.scope.access.admits(frame.site))
-        this.frameTools.set(frame.path.join(), status.tools);
+      if (status && this.page.scope.access.admits(frame.site)) {
+        if (status.tools) this.frameTools.set(frame.path.join(), status.tools);
+        this.restyledInFrames.set(frame.path.join(), status.restyled);
+      }
       const work = frame.isLeaving ? ['loading a frame'] : status ? workIn(status, frame.doc !== doc) : [];
       // Stays "new" until it has loaded.
       if (work.length > 0) frame.doc = doc;
@@ -222,7 +252,7 @@ export class Watch {
   }
 }
 
-export function comparableOutline(page: Page) {
+function comparableOutline(page: Page) {
   return readOutline(page.top, FOR_COMPARING, MAX_COMPARED_FRAMES);
 }
 

@@ -1,11 +1,13 @@
 /** A call's wait for the owner: freeze, ask, wait, check again. */
 import { hasCode, ToolError } from '../common/errors.ts';
+import { maskUserInfo } from '../common/redact.ts';
 import { type Approval, type Approvals, endIfVoid } from '../gate/approvals.ts';
 import type { Need } from '../gate/gate.ts';
 import { type Standing, standingOf } from '../safari/standing.ts';
 import { poll, settlesWithin } from '../safari/waiting.ts';
 import type { Call } from './call.ts';
 import type { Job, Jobs } from './jobs.ts';
+import { argumentsForApproval } from './shown-arguments.ts';
 
 const LOOK_WAIT_MS = 3000;
 
@@ -15,7 +17,9 @@ interface Asking {
   jobs: Jobs;
   approvals: Approvals;
   lifeMs: number;
+  /** Leaves out the passwords that pages have reported, with which a page could hide what is being asked. */
   mask(text: string): string;
+  maskAll(text: string): string;
 }
 
 /** Resolves, with who allowed it, once the call may go on. Throws otherwise. */
@@ -84,13 +88,14 @@ async function allowedBefore(approvals: Approvals, key: string): Promise<string 
 }
 
 async function openApproval(
-  { call, job, approvals, lifeMs, mask }: Asking,
+  { call, job, approvals, lifeMs, mask, maskAll }: Asking,
   need: Need,
   key: string | undefined,
 ): Promise<Approval> {
   const { permission, origin, url, subject, allowAlways } = need;
   const { page } = call;
   const look = (): Promise<Standing> => (page ? standingOf(page, url, subject.frames) : Promise.resolve({}));
+  const shown = await argumentsForApproval(call);
   const frozen = await look();
   const tab = call.tab?.id ?? null;
   const earlier = approvals.withKey(key);
@@ -111,7 +116,7 @@ async function openApproval(
     }
   };
   const masked = <Value>(value: Value): Value =>
-    JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? mask(each) : each));
+    JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? maskUserInfo(mask(each)) : each));
   return approvals.ask({
     permission,
     origin,
@@ -122,8 +127,8 @@ async function openApproval(
     allowAlways,
     tool: call.name,
     client: call.agent.name,
-    arguments: masked(call.args ?? {}),
-    facts: masked({ ...subject.facts, ...(page && { page: page.tab.url }) }),
+    arguments: masked(shown),
+    facts: masked({ ...subject.facts, ...(page && { page: maskAll(page.tab.url) }) }),
     claims: masked(subject.claims ?? {}),
     async whyVoid() {
       const looking = whyVoid();

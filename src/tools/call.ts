@@ -26,6 +26,7 @@ export class Call {
   progress: string | undefined;
   /** Typed text that was seen to go to no password field. */
   readonly harmlessTexts = new Set<string>();
+  readonly passwords = new Set<string>();
 
   constructor(
     readonly agent: Agent,

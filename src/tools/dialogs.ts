@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { webOriginOf } from '../gate/policy.ts';
+import { looksLikeCredential } from '../common/redact.ts';
+import { webOriginOf } from '../common/site.ts';
 import { answerDialog, permissionFor, possibleSites } from '../safari/dialogs.ts';
 import { gatherEvidence } from '../safari/evidence.ts';
 import { unlessInterrupted } from '../safari/interruptions.ts';
@@ -25,6 +26,10 @@ const dialog = defineTool({
     apply_to: z.enum(['next', 'all']).optional(),
     clear: z.boolean().optional(),
   },
+  async plainTexts({ page }, { prompt_text: answer = '' }) {
+    const question = page.tab.dialog?.text;
+    return question === undefined || looksLikeCredential(question) ? [] : [answer];
+  },
   async run({ page, scope }, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
     const { tab } = page;
     const { access } = scope;
@@ -36,10 +41,10 @@ const dialog = defineTool({
     }
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
-      await access.demandToAct(tab.url);
+      await access.demandToAct(tab.site);
       const permission = permissionFor(action, setsPolicy ? undefined : open);
-      const isByRule = access.allows(permission, tab.url);
-      const site = possibleSites(tab).find((each) => access.denies(permission, each)) ?? tab.url;
+      const isByRule = access.allows(permission, tab.site);
+      const site = possibleSites(tab).find((each) => access.denies(permission, each)) ?? tab.site;
       await access.demand(permission, site, {
         ...(open && { claims: { [open.type]: open.text } }),
         ...(setsPolicy && {
@@ -51,7 +56,7 @@ const dialog = defineTool({
           action,
           applyTo,
           promptText,
-          allowedOn: isByRule ? undefined : webOriginOf(tab.url)?.origin,
+          allowedOn: isByRule ? undefined : webOriginOf(tab.site)?.origin,
         };
     }
     let evidence: string[] = [];

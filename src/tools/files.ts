@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseAddress, parseUrl } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
-import { download as save } from '../safari/download.ts';
+import { initiatorsIn, download as save } from '../safari/download.ts';
 import { downloadsOf } from '../safari/evidence.ts';
 import { waitForElement } from '../safari/locate.ts';
 import type { Page } from '../safari/page.ts';
@@ -33,7 +33,9 @@ const download = defineTool({
     const given = args.url ?? '';
     const url =
       (/^\.{0,2}\//.test(given) && parseUrl(given, page.top.url)) || parseAddress(given, scope.settings.search_url);
-    return text(await save(page.top, { url: url.href }, args.filename));
+    // On an empty tab no page can have suggested the address, so it counts as typed, like one for navigate.
+    const initiators = (await initiatorsIn(page.top)).filter((site) => site !== 'about:blank');
+    return text(await save(page.top, { url: url.href }, initiators, args.filename));
   },
 });
 
@@ -42,11 +44,11 @@ async function downloadBehind(page: Page, selector: string, name: string | undef
     const { frame } = element;
     const request = await frame.seen.requestBehind(element.target);
     if (request) return { frame, request };
-    await page.scope.access.demand('download', frame.site);
+    await page.scope.access.demand('download', await frame.provenSite());
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, request };
   });
-  if (request) return save(frame, request, name);
+  if (request) return save(frame, request, await initiatorsIn(frame), name);
   const watch = await page.startWatch();
   const startedDownload = async () => {
     await watch.settle();

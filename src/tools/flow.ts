@@ -76,7 +76,7 @@ const askUser = defineTool({
     const { tab, top } = page;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
     await unlessInterrupted(top.current.ping());
-    scope.access.admit(tab.url);
+    scope.access.admit(tab.site);
     return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);
   },
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { clip, quote } from '../common/text.ts';
 import type { Frame } from '../safari/frame.ts';
-import { eachFrame, readOutline, restoreFocus } from '../safari/frame-tree.ts';
+import { eachFrame, readOutline, restoreFocus, unsearched } from '../safari/frame-tree.ts';
 import { findAll } from '../safari/locate.ts';
 import { searchOutline } from '../safari/outline-search.ts';
 import type { Page } from '../safari/page.ts';
@@ -14,11 +14,12 @@ const query = z.string().trim().min(1).max(1000);
 
 async function fromAllFrames<Entry>(page: Page, read: (frame: Frame) => Promise<Entry[]>): Promise<Entry[]> {
   const lists: Entry[][] = [];
-  await eachFrame(page.top, async (frame) => {
+  const skipped = await eachFrame(page.top, async (frame) => {
     lists.push(await read(frame));
     return frame.seen.frames();
   });
   await restoreFocus(page.top);
+  page.scope.remarks.push(...unsearched(skipped));
   return lists.flat();
 }
 

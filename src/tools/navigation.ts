@@ -32,7 +32,7 @@ const navigate = defineTool({
   page: 'opens',
   input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
   async run({ page, scope }, { url, timeout_ms }) {
-    return text(await open(page, await permittedUrl(scope, url, page.tab.url), timeout_ms));
+    return text(await open(page, await permittedUrl(scope, url, page.tab.site), timeout_ms));
   },
 });
 

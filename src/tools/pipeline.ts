@@ -18,12 +18,13 @@ import { runBatch } from './batch.ts';
 import { Call } from './call.ts';
 import { catalog } from './catalog.ts';
 import { Job, Jobs } from './jobs.ts';
+import { KeptResults } from './kept-results.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
 import { present } from './present.ts';
 import { runTool } from './run-tool.ts';
 import { KnownSecrets } from './secrets.ts';
-import type { Output, Tool } from './tool.ts';
+import type { Tool } from './tool.ts';
 
 /** Asks the client's user. Undefined if they put the question away. */
 export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boolean | undefined>;
@@ -50,13 +51,15 @@ export interface PipelineOptions extends GateOptions {
 export class Pipeline {
   private readonly passwords = new KnownSecrets();
   private readonly jobs = new Jobs();
-  /** Each agent's last long result of a tool that acts, so that asking for its next page doesn't act again. */
-  private readonly cutResults = new WeakMap<Agent, { key: string; output: Output }>();
+  private readonly ownersPasswords = new KnownSecrets();
+  private readonly results = new KeptResults();
 
   private running = 0;
   private lastEnd = Date.now();
 
-  constructor(private readonly options: PipelineOptions) {}
+  constructor(private readonly options: PipelineOptions) {
+    options.browser.tabs.onOwnersPassword = (key, field, value) => this.ownersPasswords.add(value, { key, field });
+  }
 
   /** When the last call ended, or now while one runs. */
   get lastCallAt(): number {
@@ -146,7 +149,7 @@ export class Pipeline {
       scope = this.scope(call, signal, job);
       const record = this.options.follow(call, scope);
       const context = { browser, scope };
-      const output = await this.outputOf(call, tool, args, () => runTool(tool, args, call, context));
+      const output = await this.results.outputOf(call, tool, args, () => runTool(tool, args, call, context));
       outcome = present(tool, args, output, (text) => this.mask(text, tool));
       record?.(outcome);
     } catch (error) {
@@ -159,16 +162,6 @@ export class Pipeline {
     call.tab?.notices.clear();
     if (scope) browser.refs.recordShown(outcome.texts.join('\n'), scope.mentions);
     return outcome;
-  }
-
-  private async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Output>): Promise<Output> {
-    if (tool.effect === 'reads' || !tool.paging) return run();
-    const key = JSON.stringify([tool.name, { ...args, offset: undefined, max_chars: undefined }]);
-    const earlier = this.cutResults.get(call.agent);
-    if (args.offset && earlier?.key === key) return earlier.output;
-    const output = await run();
-    this.cutResults.set(call.agent, { key, output });
-    return output;
   }
 
   /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
@@ -194,8 +187,12 @@ export class Pipeline {
     });
   }
 
-  /** A script can read any password, so masking its result would hide nothing. */
   mask(text: string, tool?: Tool): string {
+    return this.maskOwn(this.ownersPasswords.mask(text), tool);
+  }
+
+  /** The agent knows what it typed, and a script can read that back, so masking its result would hide nothing. */
+  private maskOwn(text: string, tool?: Tool): string {
     const masked = tool?.permission === 'eval' ? text : this.passwords.mask(text);
     return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
   }
@@ -211,9 +208,10 @@ export class Pipeline {
             'denied',
             `This needs the ${need.permission} permission, and no call is there to ask for it.`,
           );
-        const mask = (text: string) => this.mask(text);
+        const mask = (text: string) => this.maskOwn(text);
+        const maskAll = (text: string) => this.mask(text);
         return askOwner(
-          { call, job, jobs, mask, approvals: options.approvals, lifeMs: gate.settings.approval_life_ms },
+          { call, job, jobs, mask, maskAll, approvals: options.approvals, lifeMs: gate.settings.approval_life_ms },
           need,
         );
       },
@@ -236,8 +234,11 @@ export class Pipeline {
       downloads: this.options.downloads,
       mentions: new Map(),
       remarks: [],
-      typing: (text, isPassword) =>
-        isPassword || call.agent.secrets?.includes(text) ? this.passwords.add(text) : call.harmlessTexts.add(text),
+      typing: (text, isPassword, key = text) => {
+        const isSecret = isPassword || call.agent.secrets?.includes(text);
+        (isSecret ? call.passwords : call.harmlessTexts).add(text);
+        if (isSecret) this.passwords.add(text, { key });
+      },
     };
   }
 

@@ -90,7 +90,9 @@ async function runInPage(tool: PageTool, args: Arguments, call: Call, context: C
     if (typeof args.selector === 'string') askForMatchAhead(page, args.selector);
     await page.top.current.ping();
     call.url = page.top.url;
-    const { site } = page.top;
+    // An approval names the site to the owner.
+    const mayAsk = tool.permission && !scope.access.allows(tool.permission, page.top.site);
+    const site = mayAsk ? await page.top.provenSite() : page.top.site;
     scope.access.admit(site);
     const subject = await tool.touches?.({ ...context, page }, args);
     for (const url of new Set([site, subject?.url ?? site]))

@@ -7,7 +7,7 @@ const evalJs = defineTool({
   name: 'eval_js',
   description: 'Run JavaScript in the page. Gives the last expression, awaited; return and await work.',
   result:
-    'A string bare, anything else as JSON. It works under a strict CSP. Asking for the next `offset` of a result does not run the script again.',
+    'A string bare, anything else as JSON. It works under a strict CSP. With an `offset` the script is never run: the answer is the rest of its kept result, or `not_found`.',
   effect: 'acts',
   core: true,
   permission: 'eval',

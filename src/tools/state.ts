@@ -24,7 +24,7 @@ async function placesOf(page: Page, name: string): Promise<[URL, ...URL[]]> {
   const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
   const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
   await page.top.current.ping();
-  const known = [page.top.url, ...[...page.browser.visitedOrigins.keys()].reverse()].flatMap(
+  const known = [await page.top.provenSite(), ...[...page.browser.visitedOrigins.keys()].reverse()].flatMap(
     (url) => parseUrl(url) ?? [],
   );
   const within = known.filter(
@@ -77,7 +77,7 @@ const getCookies = defineTool({
     await page.top.current.ping();
     const { cookieJar } = browser.abilities;
     if (cookieJar && args.domain) return list((await cookiesInJar(page, cookieJar, args.domain)).map(describeCookie));
-    const here = parseUrl(page.top.url);
+    const here = parseUrl(await page.top.provenSite());
     const places = args.domain ? await placesOf(page, args.domain) : here && isWebUrl(here) ? [here] : [];
     const found = new Map<string, Cookie>();
     for (const place of places) {
@@ -173,6 +173,7 @@ const storage = defineTool({
     key: z.string().optional(),
     value: z.string().optional(),
   },
+  onlyReads: ({ op }) => op === 'get' || op === 'keys',
   async run({ page }, { kind, op, key, value }) {
     if ((op === 'set' && value === undefined) || ((op === 'set' || op === 'remove') && key === undefined)) {
       throw new ToolError(

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { maskUserInfo } from '../common/redact.ts';
 import { clip } from '../common/text.ts';
 import { Page } from '../safari/page.ts';
 import { closeWindow, loadInNewTab, refreshTabs } from '../safari/windows.ts';
@@ -23,8 +24,8 @@ const listTabs = defineBrowserTool({
         id: tab.id,
         ...(tab.takeover
           ? { url: '', title: '', takenOver: true }
-          : scope.access.admits(tab.url)
-            ? { url: clip(tab.url, 2000), title: tab.title }
+          : scope.access.admits(tab.site)
+            ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
             : { url: '', title: '', blocked: true }),
         active: tab === active,
         ...(tab === scope.agent.currentTab && tab !== active && { current: true }),

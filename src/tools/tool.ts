@@ -60,6 +60,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   typed?: (keyof Shape & string)[];
   /** How the log shows an argument that may hold a secret. */
   logAs?: { [Name in keyof Shape]?: (value: string) => string };
+  /** With these arguments it only reads after all. */
+  onlyReads?(args: Args<Shape>): boolean;
   /** It acts, and yet its result is bare data with no evidence. The log leaves `private` data out. */
   returnsData?: 'private' | 'public';
 }
@@ -75,6 +77,8 @@ interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> 
   page?: 'opens' | 'leaves' | 'waits';
   /** What `permission` is needed for, where that is not simply the page. */
   touches?(context: PageContext, args: Args<Shape>): Promise<Subject & { url: string }>;
+  /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
+  plainTexts?(context: PageContext, args: Args<Shape>): Promise<string[]>;
   run(context: PageContext, args: Args<Shape>): Promise<Output>;
 }
 

@@ -7,6 +7,15 @@ import { submit as submitForm } from '../safari/submit.ts';
 import { modifiers } from './pointer.ts';
 import { defineTool, type Output, selector, text } from './tool.ts';
 
+async function plainAmong(page: Page, fields: { selector: string | undefined; value: string }[]): Promise<string[]> {
+  const secret = new Set<string>();
+  for (const { selector, value } of fields) {
+    // A field that is not there yet may turn out to be a password field.
+    if (!(await keyboard.goesToPlainField(page, selector, value).catch(() => false))) secret.add(value);
+  }
+  return fields.map(({ value }) => value).filter((value) => !secret.has(value));
+}
+
 const fill = defineTool({
   name: 'fill',
   description:
@@ -16,6 +25,7 @@ const fill = defineTool({
   core: true,
   typed: ['value'],
   input: { selector, value: z.string() },
+  plainTexts: ({ page }, field) => plainAmong(page, [field]),
   async run({ page, scope }, { selector, value }) {
     const difference = await fillOne(page, selector, value);
     if (difference) scope.remarks.push(difference);
@@ -31,6 +41,9 @@ const typeText = defineTool({
   core: true,
   typed: ['text'],
   input: { text: z.string().max(20_000), selector: selector.optional() },
+  // Where a Tab or an Enter leads can't be known beforehand.
+  plainTexts: ({ page }, { selector, text }) =>
+    plainAmong(page, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
   async run({ page }, args) {
     await keyboard.typeText(page, args.text, args.selector);
     return text('typed');
@@ -45,6 +58,8 @@ const pressKey = defineTool({
   core: true,
   typed: ['key'],
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
+  plainTexts: async ({ page }, { selector, key }) =>
+    key.length > 2 ? [key] : plainAmong(page, [{ selector, value: key }]),
   async run({ page }, args) {
     await keyboard.pressChord(page, parseChord(args.key, args.modifiers), args.selector, args.key);
     return text('pressed');
@@ -65,6 +80,7 @@ const fillForm = defineTool({
       .max(50),
     submit: z.boolean().optional(),
   },
+  plainTexts: ({ page }, { fields }) => plainAmong(page, fields),
   async run({ page }, args) {
     const { lines, failed } = await fillAll(page, args.fields);
     if (failed)

@@ -30,6 +30,22 @@ describe('eval_js', () => {
     expect(await run('runs')).toBe('1');
   });
 
+  test('asking for the next page of a result never runs a script', async () => {
+    const { agent, daemon } = browser;
+    await browser.open('<script>runs = 0</script>');
+    const script = 'String(++runs).repeat(300)';
+    await agent.call('eval_js', { script, max_chars: 100 });
+    await agent.call('eval_js', { script: '"another"' });
+    await agent.call('storage', { kind: 'local', op: 'keys' });
+    expect(await agent.call('eval_js', { script, offset: 200 })).toBe('1'.repeat(100));
+    const stranger = await daemon.connect('stranger');
+    expect(await stranger.error('eval_js', { script, offset: 200 })).toMatch(/^not_found: .*without offset/);
+    for (let other = 0; other < 20; other++) await agent.call('eval_js', { script: String(other) });
+    expect(await agent.error('eval_js', { script, offset: 200 })).toMatch(/^not_found/);
+    expect(await agent.evaluate('runs')).toBe(1);
+    expect(await agent.call('storage', { kind: 'session', op: 'keys', offset: 1 })).toBe(']');
+  });
+
   test('the tools work under a strict CSP with Trusted Types', async () => {
     const { agent, site } = browser;
     const policy = "default-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'";

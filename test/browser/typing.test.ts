@@ -108,3 +108,30 @@ test.for([
   await browser.open(`${html}<script>leave = () => { location = '${next}' }</script>`);
   expect(await browser.agent.call('fill', { selector, value: 'Go' })).toContain(`url: ${next}\ntitle: Next`);
 });
+
+test('a text of many lines goes into a textarea in one piece, exactly, with real events', async () => {
+  const { agent } = browser;
+  await browser.open(`<textarea id=area>old</textarea><textarea id=short maxlength=9></textarea>
+    <textarea id=locked onbeforeinput="return false">kept</textarea><div id=editable contenteditable>old</div>
+    <script>heard = []; for (const type of ['beforeinput', 'input', 'change'])
+      area.addEventListener(type, (event) => heard.push([type, event.isTrusted, event.data?.length, area.value.length]))</script>`);
+  const lines = Array.from({ length: 5000 }, (_, index) => (index % 7 ? `  <b>line</b>\t${index} ` : ''));
+  const value = `${lines.join('\n')}\n\n`;
+  expect(await agent.call('fill', { selector: '#area', value })).not.toContain('kept');
+  expect(await agent.evaluate('heard')).toEqual([
+    ['beforeinput', true, value.length, 3],
+    ['input', true, value.length, value.length],
+    ['change', false, null, value.length],
+  ]);
+  expect(await agent.evaluate(`area.value === ${JSON.stringify(value)}`)).toBe(true);
+  await agent.call('fill', { selector: '#area', value: 'short again' });
+  expect(await agent.evaluate('area.value')).toBe('short again');
+
+  expect(await agent.call('fill', { selector: '#short', value })).toContain('The page kept "\\n  <b>lin" instead.');
+  expect(await agent.call('fill', { selector: '#locked', value })).toContain('The page kept "kept" instead.');
+  expect(await agent.call('fill', { selector: '#editable', value })).not.toContain('kept');
+  expect(await agent.evaluate('[editable.children.length, editable.children[1].textContent]')).toEqual([
+    5002,
+    lines[1],
+  ]);
+});

@@ -39,7 +39,7 @@ export class Reader {
   /** `mayGoOn` is asked between commands. Undefined if it said no, or if the tab shows no web page. */
   async read(page: Page, mayGoOn: () => boolean): Promise<Reading | undefined> {
     const { loadedFrom } = await page.top.current.status();
-    const here = webUrl(page.top.url);
+    const here = webUrl(await page.top.provenSite());
     // Cookies go by the address that the document was loaded from. The page tells that, so only its path is taken.
     const loaded = webUrl(loadedFrom);
     const url = loaded?.origin === here?.origin ? loaded : here;

@@ -66,7 +66,7 @@ export class Restorer {
   /** Restores what the document in this tab can take, with no request. */
   async restoreIn(page: Page): Promise<void> {
     await page.top.current.ping();
-    const url = webUrl(page.top.url);
+    const url = webUrl(await page.top.provenSite());
     if (!url || !page.scope.access.admits(url.href)) return;
     const { cookies, storage } = this.owed(url);
     try {

@@ -26,7 +26,7 @@ export async function callTool(page: Page, tool: PageTool, input: object, timeou
   // The watch itself begins only in the frames that show.
   const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch()) : page.top.doc === tool.doc;
   if (!isThere) throw staleTool(definition.name);
-  watch.include(frame);
+  await watch.include(frame);
   // A document can outlive the daemon, so a counter would come round again.
   const id = randomInt(2 ** 47);
   let start: Parameters<typeof frame.seen.runPageTool>[1] = { ...registration, input: JSON.stringify(input) };

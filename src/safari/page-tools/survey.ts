@@ -101,6 +101,7 @@ export async function surveyTools(page: Page, name?: string): Promise<Survey> {
   const deadline = Date.now() + LATE_TOOLS_MS;
   await eachFrame(page.top, async (frame) => {
     let found = await frame.current.pageTools(name ?? null);
+    await frame.provenSite();
     const grant = grants.get(frame.path.join());
     if (frame.path.length > 0 && !(grant && isAllowed(frame, ...grant))) return [];
     const origin = originOf(frame);
@@ -146,6 +147,7 @@ export async function findTool(page: Page, id: string): Promise<PageTool> {
   const found = await frame.seen.pageTools(place.name).catch((error) => {
     throw error instanceof DocumentGone ? staleTool(place.name) : error;
   });
+  await frame.provenSite();
   const tool = found.tools[0] && toolOf(frame, found.tools[0]);
   if (tool?.id !== id) throw staleTool(place.name);
   return tool;

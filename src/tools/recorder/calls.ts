@@ -35,8 +35,7 @@ function isRef(selector: string): boolean {
 
 /** Some tools that can act only read, with these arguments. */
 export function hasActed({ tool, args = {} }: Call): boolean {
-  if (tool?.effect !== 'acts' || tool.name === 'ask_user' || args.offset) return false;
-  if (tool.name === 'storage') return args.op !== 'get' && args.op !== 'keys';
+  if (tool?.effect !== 'acts' || tool.name === 'ask_user' || args.offset || tool.onlyReads?.(args)) return false;
   return tool.name !== 'dialog' || Boolean(args.action || args.clear);
 }
 

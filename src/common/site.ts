@@ -1,0 +1,25 @@
+/**
+ * A site is the address that the policy goes by for one document. Where the daemon cannot establish whose document it
+ * is, the site lists every origin that it may belong to, and the strictest rule among those applies.
+ */
+import { isWebUrl, parseUrl } from './address.ts';
+
+const UNPROVEN = 'unproven:';
+
+/** The web origin behind an address, if it has one. A `blob:` URL belongs to the page that made it. */
+export function webOriginOf(address: string): URL | undefined {
+  const url = parseUrl(address.replace(/^blob:/, ''));
+  return url && isWebUrl(url) ? new URL(url.origin) : undefined;
+}
+
+export function unprovenSite(candidates: string[]): string {
+  const addresses = candidates
+    .flatMap(candidatesIn)
+    .flatMap((address) => webOriginOf(address)?.origin ?? (/^file:\S+$/.test(address) ? address : []));
+  return UNPROVEN + [...new Set(addresses)].join(' ');
+}
+
+/** The addresses whose rules all apply to a site. The empty one stands for the general rules. */
+export function candidatesIn(site: string): string[] {
+  return site.startsWith(UNPROVEN) ? ['', ...site.slice(UNPROVEN.length).split(' ').filter(Boolean)] : [site];
+}
