@@ -22,8 +22,10 @@ export function nested(path: string[], value: unknown): unknown {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
-export function lineEndOf(text: string): string {
-  return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+/** The end of the line at `offset`, or else of the first. A new line that copies it can go again without a trace. */
+export function lineEndOf(text: string, offset = 0): string {
+  const lineEnd = /\r\n|\n|\r/;
+  return (lineEnd.exec(text.slice(offset)) ?? lineEnd.exec(text))?.[0] ?? '\n';
 }
 
 export function splice(text: string, start: number, end: number, insertion = ''): string {

@@ -34,19 +34,19 @@ function addProperty(text: string, object: Node, key: string, value: unknown): s
   const isOneLine = last !== undefined && !/[\r\n]/.test(text.slice(object.offset, last.offset));
   const indent = last ? indentAt(text, last.offset) : outer + indentUnit(text);
   const property = `${JSON.stringify(key)}: ${render(text, value, isOneLine ? undefined : indent)}`;
-  const line = lineEndOf(text) + indent + property;
+  const lineAt = (offset: number) => lineEndOf(text, offset) + indent + property;
   if (!last) {
     const inside = text.slice(object.offset + 1, close);
-    if (inside.trim() === '') return splice(text, object.offset + 1, close, line + lineEndOf(text) + outer);
+    if (inside.trim() === '') return splice(text, object.offset + 1, close, lineAt(0) + lineEndOf(text) + outer);
     const afterComments = object.offset + 1 + inside.search(/(\r\n|[\r\n])?[ \t]*$/);
-    return splice(text, afterComments, afterComments, line);
+    return splice(text, afterComments, afterComments, lineAt(afterComments));
   }
   const comma = commaAfter(text, last);
   const afterLast = comma === undefined ? endOf(last) : comma + 1;
   // A comment at the end of the last property's line stays with it.
   const rest = isOneLine ? '' : (REST_OF_LINE.exec(text.slice(afterLast, close))?.[0] ?? '');
   const at = afterLast + rest.length;
-  const added = splice(text, at, at, (isOneLine ? property : line) + (comma === undefined ? '' : ','));
+  const added = splice(text, at, at, (isOneLine ? property : lineAt(at)) + (comma === undefined ? '' : ','));
   return comma === undefined ? splice(added, afterLast, afterLast, ',') : added;
 }
 

@@ -63,9 +63,10 @@ function endOfLine(text: string, offset: number): number {
 function removeLine(text: string, start: number, end: number, alsoBlankLine = false): string {
   if (text.slice(end, endOfLine(text, end)).trim()) return splice(text, start, end);
   const lineStart = text.lastIndexOf('\n', start) + 1;
-  const head = text.slice(0, lineStart).replace(alsoBlankLine ? /(\r?\n){1,2}$/ : /\r?\n$/, '');
+  const head = alsoBlankLine ? text.slice(0, lineStart).replace(/(?<=^|\n)\r?\n$/, '') : text.slice(0, lineStart);
   const tail = text.slice(endOfLine(text, end));
-  return lineStart === 0 ? tail.replace(/^\r?\n/, '') : head + tail;
+  // The line before keeps its own end, unless the file had none at its close.
+  return tail === '' ? head.replace(/\r?\n$/, '') : head + tail.replace(/^\r?\n/, '');
 }
 
 /** Takes the pair and one comma, and none of the comments between it and its neighbours. */
@@ -110,7 +111,7 @@ export const tomlEditor: Editor = {
     const anchor = sibling?.node ?? header;
     if (!home || !anchor) return appendTable(text, server, nested(path.slice(2), value) as Record<string, unknown>);
     const at = endOfLine(text, anchor.range[1]);
-    return splice(text, at, at, lineEndOf(text) + renderPair(path.slice(home.path.length), value));
+    return splice(text, at, at, lineEndOf(text, at) + renderPair(path.slice(home.path.length), value));
   },
 
   remove(text, path) {

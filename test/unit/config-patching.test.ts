@@ -4,22 +4,32 @@ import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { ConfigText } from '../../src/registrar/patch.ts';
 
-const SEEDED = { seed: 20261225, numRuns: 500 };
+const SEEDED = { seed: 20261225, numRuns: 1000 };
 const JSON_CLIENT = { table: 'mcpServers' };
 const TOML_CLIENT = { table: 'mcp_servers', format: 'toml' } as const;
 const http = (token: string) => ({ url: 'http://127.0.0.1:1/mcp', headers: { Authorization: `Bearer ${token}` } });
 const STDIO = { command: '/a b/"node"\\', args: ['é', 'stdio'] };
 
-const saved = (texts: fc.Arbitrary<string>) =>
+/** With one of the format's line ends throughout, or with any of them on each line. */
+const saved = (texts: fc.Arbitrary<string>, lineEnds: string[]) =>
   fc
-    .tuple(texts, fc.constantFrom('', '\ufeff'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\n', '\n\n'))
-    .map(([text, mark, lineEnd, ending]) => mark + (text + ending).replaceAll('\n', lineEnd));
+    .tuple(
+      texts,
+      fc.constantFrom('', '\ufeff'),
+      fc.array(fc.constantFrom(...lineEnds), { minLength: 1, maxLength: 12 }),
+      fc.constantFrom('', '\n', '\n\n'),
+    )
+    .map(([text, mark, ends, ending]) => {
+      let line = 0;
+      return mark + (text + ending).replaceAll('\n', () => String(ends[line++ % ends.length]));
+    });
+const lineEndsIn = (text: string) => new Set(text.match(/\r\n|\r|\n/g));
 
 function jsonFiles(withComments: boolean) {
-  const spaces = ['', ' ', '\n', '\n  ', '\n\t'];
+  const spaces = ['', ' ', '\n', '\n\n', '\n  ', '\n\t'];
   const gap = fc.constantFrom(
     ...spaces,
-    ...(withComments ? [' // a }, "note"\n  ', '/* , */', '\n  /* two\n lines */\n  '] : []),
+    ...(withComments ? [' // a }, "note"\n  ', '/* , */', '/* gap */\n\n', '\n  /* two\n lines */\n  '] : []),
   );
   const object = (members: fc.Arbitrary<[string, string][]>) =>
     fc.tuple(members, fc.infiniteStream(gap), fc.boolean()).map(([pairs, stream, trailingComma]) => {
@@ -44,7 +54,7 @@ function jsonFiles(withComments: boolean) {
     .map(([others, servers, at]) =>
       servers ? [...others.slice(0, at), ['mcpServers', servers] as [string, string], ...others.slice(at)] : others,
     );
-  return saved(object(root));
+  return saved(object(root), ['\n', '\r\n', '\r']);
 }
 
 const tomlFiles = saved(
@@ -75,6 +85,7 @@ const tomlFiles = saved(
       fc.subarray(['', '[projects."/a b"]\ntrust = true', '[[hooks]]\nat = 1979-05-27', '# the end']),
     )
     .map((parts) => parts.flat().join('\n')),
+  ['\n', '\r\n'],
 );
 
 test.each([
@@ -88,11 +99,25 @@ test.each([
       text = new ConfigText(client, text).with(entry);
       expect(parse(text.replace('\ufeff', ''))[client.table]['mcp-browser']).toEqual(entry);
       expect(new ConfigText(client, text).with(entry)).toBe(text);
-      if (original.includes('\r\n')) expect(text).not.toMatch(/[^\r]\n/);
+      if (lineEndsIn(original).size === 1) expect(lineEndsIn(text)).toEqual(lineEndsIn(original));
     }
     expect(new ConfigText(client, text).without(new ConfigText(client, original).footprint)).toBe(original);
   };
   fc.assert(fc.property(files, roundTrip), SEEDED);
+});
+
+test.each([
+  ['a = 1\r\nb = 2\n', '\r\n[mcp_servers.mcp-browser]\r\nurl = "u"\r\n', ''],
+  ['a = 1\n', '\n[mcp_servers.mcp-browser]\nurl = "u"\r\n', '[later]\r\n'],
+  ['a = 1\r\n', 'mcp_servers.mcp-browser.url = "u"\n', 'b = 2\n'],
+])('TOML: the line in %j keeps its own end when %j goes', (before, entry, after) => {
+  expect(new ConfigText(TOML_CLIENT, before + entry + after).without()).toBe(before + after);
+});
+
+test("JSONC: our line feed does not join the user's carriage return", () => {
+  const text = '{\n"mcpServers": {/* none */\r\r\n}}';
+  const config = new ConfigText(JSON_CLIENT, text);
+  expect(new ConfigText(JSON_CLIENT, config.with(STDIO)).without(config.footprint)).toBe(text);
 });
 
 describe("the user's own additions to our entry stay", () => {
