@@ -110,9 +110,12 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
       stopReleasing?.();
     },
     async close() {
-      await Promise.all([browser.close(), pipeline.close()]);
-      counters.close();
-      library.close();
+      try {
+        await Promise.all([browser.close(), pipeline.close()]);
+      } finally {
+        library.close();
+        counters.close();
+      }
     },
   };
 }

@@ -1,5 +1,5 @@
 /** The library's SQLite file: opened at its first use, migrated, and set aside if it turns out damaged. */
-import { closeSync, existsSync, openSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'libsql';
@@ -15,6 +15,8 @@ const WRITE_DELAY_MS = 250;
 const MAX_WAITING_WRITES = 2000;
 
 type Value = string | number | null;
+/** Counts of the journal's pages, or -1 where no checkpoint could start. */
+type Checkpoint = { busy: number; log: number; checkpointed: number };
 type Task<Result> = (sql: Sql) => Result;
 
 /** Statements are fixed texts, and each is prepared once. */
@@ -101,7 +103,23 @@ export class Database {
   close(): void {
     this.isClosed = true;
     this.flush(BUSY_WAIT_MS);
+    this.emptyJournal();
     this.disconnect();
+  }
+
+  /** SQLite does this at the last close, but libsql puts that off until its statements are collected. */
+  private emptyJournal(): void {
+    const journal = `${this.path}-wal`;
+    if (!this.exists) return;
+    try {
+      // A symlinked file has its journal beside the target.
+      if (!statSync(`${realpathSync(this.path)}-wal`, { throwIfNoEntry: false })?.size) return;
+      const result = this.use((sql) => sql.first<Checkpoint>('PRAGMA wal_checkpoint(TRUNCATE)'));
+      if (result?.busy && (result.log < 0 || result.checkpointed < result.log))
+        throw new Error('Another program is using the library.');
+    } catch (error) {
+      this.warn(`The newest changes are still in ${journal}, so a backup needs that file too. ${messageOf(error)}`);
+    }
   }
 
   private flushSoon(): void {
