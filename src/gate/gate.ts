@@ -1,5 +1,3 @@
-import { realpathSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
@@ -9,6 +7,7 @@ import { candidatesIn, webOriginOf } from '../common/site.ts';
 import type { Paths } from '../store/paths.ts';
 import { editSettings } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import { isStateFile } from '../store/state-files.ts';
 import type { Approvals } from './approvals.ts';
 import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './policy.ts';
 
@@ -141,13 +140,8 @@ export class Gate {
     return this.refusalOf(url) === undefined;
   }
 
-  /** Whether a file lies among the daemon's own state, links resolved. */
   isStateFile(path: string): boolean {
-    const real = realPath(path);
-    const isWithin = (folder: string) => (real + sep).startsWith(realPath(folder) + sep);
-    const { stateFolders, downloads } = this.options.daemon.paths;
-    // /proc shows the daemon's memory and open files under other names.
-    return [...stateFolders, '/proc'].some(isWithin) && !isWithin(downloads);
+    return isStateFile(this.options.daemon.paths, path);
   }
 
   private ruleOn(permission: Permission, url: string, { definition }: Subject = {}): Rule {
@@ -202,12 +196,4 @@ export class Gate {
 /** What one approval covers: an origin, or else one address. */
 function placeOf(url: string): string {
   return webOriginOf(url)?.origin ?? withoutFragment(url);
-}
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
 }

@@ -54,6 +54,8 @@ export class Home {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'mcp-browser-test-')));
   readonly state = join(this.root, 'state');
   readonly downloads = join(this.state, 'downloads');
+  /** A command that each program is run through, and that ends by executing its arguments. */
+  wrapper: string[] = [];
   private readonly programs: Program[] = [];
   private readonly agents: Agent[] = [];
 
@@ -69,7 +71,8 @@ export class Home {
   }
 
   spawn(args: string[], env: Env = {}): Program {
-    const program = new Program(spawn(process.execPath, [BIN, ...args], { env: this.env(env), detached: true }));
+    const [command = '', ...rest] = [...this.wrapper, process.execPath, BIN, ...args];
+    const program = new Program(spawn(command, rest, { env: this.env(env), detached: true }));
     this.programs.push(program);
     return program;
   }
