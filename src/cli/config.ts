@@ -1,15 +1,20 @@
 import { SetupError, UsageError } from '../common/errors.ts';
+import type { OwnerStatus } from '../common/owner-api.ts';
 import { DEFAULT_RULINGS } from '../common/permissions.ts';
-import { loosens } from '../gate/policy.ts';
+import { loosens, needsConsent } from '../gate/loosening.ts';
+import { poll } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { editSettings, SettingsSource, variableFor } from '../store/settings.ts';
-import { SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
+import { readText } from '../store/files.ts';
+import { holdsNoValue } from '../store/jsonc.ts';
+import { type Paths, resolvePaths } from '../store/paths.ts';
+import { SettingsSource, variableFor } from '../store/settings.ts';
+import { editSettings } from '../store/settings-edit.ts';
+import { SettingsFile, SWAP_MS } from '../store/settings-file.ts';
+import { appliesAtOnce, SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
+import { isSiteTable, sitesOfKey } from '../store/site-settings.ts';
+import { askDaemon } from './daemon-client.ts';
 import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from './http-credentials.ts';
 import { confirm, print, printJson } from './terminal.ts';
-
-const APPLIES_AT_ONCE =
-  /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|search_url|login_groups|download_proxy.*)$/;
 
 export function get(key: string | undefined, options: { json?: boolean }): void {
   if (isHttpCredentialsKey(key)) {
@@ -22,6 +27,7 @@ export function get(key: string | undefined, options: { json?: boolean }): void 
   if (name === 'permissions' && rest[0] && !(rest[0] in DEFAULT_RULINGS)) {
     throw new UsageError(`There is no permission "${rest[0]}"; there are: ${Object.keys(DEFAULT_RULINGS).join(', ')}.`);
   }
+  if (name && isSiteTable(name) && rest[0]) rest[0] = sitesOfKey(name, rest[0]).join() || rest[0];
   const value = name ? rest.reduce<unknown>((outer, part) => Object(outer)[part], all[name]) : all;
   if (options.json || typeof value === 'object') printJson(value ?? null);
   else print(String(value ?? ''));
@@ -35,19 +41,33 @@ export async function set(key: string, text: string | undefined, options: { yes?
   const [name] = path;
   const isRuling = path.length > 1 && name !== 'login_groups';
   const value = text === undefined || (isRuling && !text.startsWith('{')) ? text : valueFromText(name, text);
-  const { before, after } = editSettings(paths.settings, path, value);
+  await refuseIfRulesAreLost(paths);
+  const file = new SettingsFile(paths.settings);
+  const { before, after } = editSettings(file, path, value);
   // What a broken file meant is unknown, so any change to its policy may loosen it.
-  if ((before ? loosens(before, after) : APPLIES_AT_ONCE.test(name)) && !options.yes) {
+  if ((before ? loosens(before, after) : needsConsent(name)) && !options.yes) {
     if (!process.stdin.isTTY)
       throw new SetupError(`Changing ${key} gives agents more freedom; run this in a terminal, or add --yes.`);
     if (!(await confirm(`Changing ${key} gives agents more freedom. Go on?`)))
       throw new SetupError('Nothing was changed.');
   }
   // Prepared again, since the file may have changed while the question stood.
-  editSettings(paths.settings, path, value).save();
-  const later = !APPLIES_AT_ONCE.test(name) && findDaemon(paths.daemonRecord) ? ' It applies from the next start.' : '';
+  editSettings(file, path, value).save();
+  const later = !appliesAtOnce(name) && findDaemon(paths.daemonRecord) ? ' It applies from the next start.' : '';
   print(`${key} is ${text === undefined ? 'back at its default' : 'set'}.${later}`);
   if (process.env[variableFor(name)]) print(`${variableFor(name)} is set here, and beats the file.`);
+}
+
+/** Only a running daemon knows whether an empty or missing file had rules, which a new file would drop. */
+async function refuseIfRulesAreLost(paths: Paths): Promise<void> {
+  const isSafe = async () => {
+    if (!holdsNoValue(readText(paths.settings) ?? '') || !findDaemon(paths.daemonRecord)) return true;
+    const { settingsProblem, awaitsSettingsFile } = await askDaemon<OwnerStatus>(paths, 'status');
+    if (settingsProblem) throw new SetupError(`Nothing was changed. ${settingsProblem}`);
+    return !awaitsSettingsFile;
+  };
+  if (!(await poll(isSafe, 3 * SWAP_MS)))
+    throw new SetupError(`Nothing was changed, since ${paths.settings} has just gone; try again in a moment.`);
 }
 
 /** `port`, `permissions.eval` or `sites.example.com.eval`. A site has dots of its own. */

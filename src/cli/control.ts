@@ -1,27 +1,52 @@
 /** `status`, `stop` and `token`. */
-import { SetupError } from '../common/errors.ts';
-import type { DaemonStatus } from '../common/owner-api.ts';
+import { messageOf, SetupError } from '../common/errors.ts';
+import type { OwnerStatus } from '../common/owner-api.ts';
 import { plural } from '../common/text.ts';
 import { poll } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { type Paths, resolvePaths } from '../store/paths.ts';
 import { isRunning } from '../store/process-table.ts';
 import { ensureKey, openSecrets, rotateToken, tokenIfAny } from '../store/secrets.ts';
+import { SettingsSource } from '../store/settings.ts';
 import { askDaemon, NOT_RUNNING } from './daemon-client.ts';
+import { allLooseSettings, describeLoose } from './loose-settings.ts';
 import { print, printJson } from './terminal.ts';
 
 const STOP_WAIT_MS = 20_000;
 
 export async function status(options: { json?: boolean }): Promise<void> {
   const paths = resolvePaths();
-  if (!findDaemon(paths.daemonRecord)) {
-    if (options.json) printJson({ running: false });
-    else print(NOT_RUNNING);
-    process.exitCode = 1;
-    return;
+  const state = findDaemon(paths.daemonRecord) && (await askDaemon<OwnerStatus>(paths, 'status'));
+  const { looseSettings, settingsProblem } = surveySettings(paths, state);
+  if (!state) process.exitCode = 1;
+  if (options.json) {
+    const listed = looseSettings.length > 0 ? looseSettings : undefined;
+    return printJson({
+      running: Boolean(state),
+      ...state,
+      awaitsSettingsFile: undefined,
+      looseSettings: listed,
+      settingsProblem,
+    });
   }
-  const state = await askDaemon<DaemonStatus>(paths, 'status');
-  if (options.json) return printJson({ running: true, ...state });
+  if (state) printDaemon(state, paths);
+  else print(NOT_RUNNING);
+  for (const each of looseSettings) print(`setting  ${describeLoose(each)}`);
+  if (settingsProblem) print(`problem  ${settingsProblem}`);
+}
+
+function surveySettings(paths: Paths, daemon: OwnerStatus | undefined) {
+  try {
+    const source = new SettingsSource(paths.settings);
+    const settingsProblem = daemon ? daemon.settingsProblem : source.survey().problem;
+    return { looseSettings: allLooseSettings(source, daemon), settingsProblem };
+  } catch (error) {
+    // A bad variable in this shell must not hide the daemon's state.
+    return { looseSettings: daemon?.looseSettings ?? [], settingsProblem: daemon?.settingsProblem ?? messageOf(error) };
+  }
+}
+
+function printDaemon(state: OwnerStatus, paths: Paths): void {
   const { engine, version, problem, tabs } = state.browser;
   print(`daemon   running at ${state.url} (pid ${state.pid}, version ${state.version}, since ${state.startedAt})`);
   print(`browser  ${version ? `${engine} ${version}` : engine}, ${state.browser.state}, ${plural(tabs, 'tab')}`);

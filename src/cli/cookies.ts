@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { webAddressIn } from '../common/address.ts';
 import { SetupError, UsageError } from '../common/errors.ts';
 import type { LoginSummary } from '../common/owner-api.ts';
+import { readSites } from '../common/site-list.ts';
 import { clip, plural } from '../common/text.ts';
 import { poll } from '../safari/waiting.ts';
 import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
@@ -25,7 +26,7 @@ const MAX_NAMED = 8;
 const STARTING_WAIT_MS = 10_000;
 
 export async function importFile(path: string, options: { domain?: string[]; json?: boolean }): Promise<void> {
-  const domains = (options.domain ?? []).flatMap((text) => text.split(',')).map(hostIn);
+  const domains = (options.domain ?? []).flatMap(hostsIn);
   const { format, cookies, storage, skipped } = parseCookieFile(readExport(expandHome(path)), domains);
   if (cookies.length + storage.length === 0) {
     const fix = domains.length > 0 ? 'Check --domain, or export it again' : 'Export it again';
@@ -103,9 +104,19 @@ function readExport(path: string): string {
   return readText(path) ?? '';
 }
 
+function hostsIn(text: string): string[] {
+  const { sites, refused } = readSites(text, 'loads');
+  if (refused[0] || sites.length === 0) throw notADomain(refused[0]?.entry ?? text);
+  return sites.map(hostIn);
+}
+
+function notADomain(text: string): UsageError {
+  return new UsageError(`"${clip(text, 100)}" is not a domain; give one such as example.com.`);
+}
+
 function hostIn(text: string): string {
   const host = webAddressIn(text)?.hostname;
-  if (!host) throw new UsageError(`"${clip(text, 100)}" is not a domain; give one such as example.com.`);
+  if (!host) throw notADomain(text);
   return host;
 }
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { messageOf } from '../common/errors.ts';
-import type { DaemonStatus } from '../common/owner-api.ts';
+import type { OwnerStatus } from '../common/owner-api.ts';
 import { surveyClients } from '../registrar/survey.ts';
 import type { Prerequisite } from '../safari/engines/engine.ts';
 import { chooseEngine } from '../safari/engines/index.ts';
@@ -12,9 +12,11 @@ import { findDaemon } from '../store/daemon-record.ts';
 import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
-import { type Settings, settingsSchema } from '../store/settings-schema.ts';
+import type { Settings } from '../store/settings-schema.ts';
+import { deadEntries } from '../store/site-settings.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
+import { allLooseSettings, describeLoose } from './loose-settings.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 export async function doctor(options: Options): Promise<void> {
@@ -29,13 +31,20 @@ export async function doctor(options: Options): Promise<void> {
     }
   };
 
-  let settings = settingsSchema.parse(source.overrides);
+  const { settings, problem: settingsProblem } = source.survey();
+  const asking = findDaemon(paths.daemonRecord) && askDaemon<OwnerStatus>(paths, 'status');
+  // The check of the daemon tells of a failure.
+  const daemon = await asking?.catch(() => undefined);
   await check('node', checkNode);
   await check('settings', () => {
-    settings = source.current();
+    const problem = settingsProblem ?? daemon?.settingsProblem;
+    if (problem) throw new Error(problem);
     chooseEngine(settings).engine.validate(settings);
     return paths.settings;
   });
+  for (const problem of deadEntries(settings))
+    results.push({ name: 'sites', problem: `${problem}; correct or remove it in ${paths.settings}.` });
+  for (const each of allLooseSettings(source, daemon)) results.push({ name: 'setting', detail: describeLoose(each) });
   await check('state', () => {
     for (const folder of paths.stateFolders) makePrivateFolder(folder);
     new Counters(paths.counters, complain);
@@ -52,7 +61,7 @@ export async function doctor(options: Options): Promise<void> {
     const isOff = 'off: it needs bubblewrap, xdg-dbus-proxy and the right to make user namespaces';
     results.push({ name: 'sandbox', detail: (await canSandbox()) ? 'on' : isOff });
   }
-  if (findDaemon(paths.daemonRecord)) await check('daemon', () => checkDaemon(paths));
+  if (asking) await check('daemon', async () => checkDaemon(await asking));
   else {
     await check('port', () => checkPort(settings.port));
     if (!needs.some(({ problem }) => problem)) await check('browser', () => checkBrowser(settings, paths));
@@ -77,8 +86,7 @@ function checkNode(): string {
   return process.version;
 }
 
-async function checkDaemon(paths: Paths): Promise<string> {
-  const { url, browser } = await askDaemon<DaemonStatus>(paths, 'status');
+function checkDaemon({ url, browser }: OwnerStatus): string {
   if (browser.problem) throw new Error(browser.problem);
   return `running at ${url}; ${browser.engine} is ${browser.state}`;
 }

@@ -25,6 +25,29 @@ export interface DaemonStatus {
   browser: BrowserStatus;
 }
 
+/** A setting that loosens the guard, and can be set without a terminal. */
+export interface LooseSetting {
+  name: string;
+  /** With its secrets masked. */
+  value: string;
+  /** A flag, a variable or `settings.json`. */
+  source: string;
+  effect: string;
+  /** False for one that applies from the next start. */
+  inUse: boolean;
+}
+
+/** Only the owner gets this beside the status. A daemon of version 0.1.0 sends none of it. */
+export interface SettingsReport {
+  looseSettings?: LooseSetting[];
+  /** Why the daemon refuses its settings file. */
+  settingsProblem?: string | undefined;
+  /** The file has just gone, and its rules still hold. */
+  awaitsSettingsFile?: boolean;
+}
+
+export type OwnerStatus = DaemonStatus & SettingsReport;
+
 export interface LoginSummary {
   /** A registrable domain, or a host that has none. */
   site: string;

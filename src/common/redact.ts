@@ -1,3 +1,4 @@
+import { parseUrl } from './address.ts';
 import { clip } from './text.ts';
 
 export const MASK = '***';
@@ -18,6 +19,13 @@ export function maskUrls(text: string): string {
   return maskUserInfo(text).replace(/([?&#;])([\w.%[\]-]{1,80})=[^&#;\s"]+/g, (whole, separator, name) =>
     name === 'code' || looksLikeCredential(name) ? `${separator}${name}=${MASK}` : whole,
   );
+}
+
+/** For a text that is one address as a whole. Its password may then hold spaces, and be of any length. */
+export function maskAddress(text: string): string {
+  const url = parseUrl(text);
+  if (url?.username || url?.password) return maskUrls(Object.assign(url, { username: MASK, password: '' }).href);
+  return url?.host ? maskUrls(text) : text.replace(/:\/\/.*@/s, `://${MASK}@`);
 }
 
 /** Masks the values of credential-like names in a form body or in JSON, even JSON that is cut short. */

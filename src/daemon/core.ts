@@ -18,6 +18,7 @@ import { Recordings } from '../store/recordings.ts';
 import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
+import { editSettings } from '../store/settings-edit.ts';
 import { catalog } from '../tools/catalog.ts';
 import { Pipeline } from '../tools/pipeline.ts';
 import { Recorder } from '../tools/recorder/recorder.ts';
@@ -71,6 +72,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     approvals,
     daemon: address,
     settings: () => source.current(),
+    saveSetting: (key, value) => editSettings(source.file, key, value).save(),
     log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
     downloads: new DownloadsFolder(paths.downloads),
     tellOwner: warn,
@@ -102,6 +104,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     recorder,
     recordings,
     secrets,
+    settingsAtStart: settings,
     tools,
     visits,
     stopChores() {

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { messageOf } from '../common/errors.ts';
-import { type DaemonStatus, OWNER_ROUTES, type OwnerAnswer } from '../common/owner-api.ts';
+import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus } from '../common/owner-api.ts';
 import type { Agent } from '../safari/tab.ts';
 import type { Pipeline } from '../tools/pipeline.ts';
 
@@ -9,7 +9,7 @@ const callBody = z.object({ tool: z.string(), arguments: z.unknown().optional() 
 
 interface Options {
   pipeline: Pipeline;
-  status(): DaemonStatus;
+  status(): OwnerStatus;
   reloadToken(): Promise<void>;
   stop(): void;
 }

@@ -18,6 +18,7 @@ import { libraryRoutes } from './library-routes.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { reportSettings } from './settings-report.ts';
 import { StatusStreams } from './status-streams.ts';
 
 export async function serve(
@@ -27,7 +28,7 @@ export async function serve(
 ): Promise<{ url: string; close(): Promise<void> }> {
   const { address, approvals, browser, credentials, library, mask } = core;
   const { pipeline, recorder, recordings, secrets, tools, visits } = core;
-  const settings = source.current();
+  const settings = core.settingsAtStart;
   const startedAt = new Date().toISOString();
   const url = () => `http://${LISTEN_ADDRESS}:${address.port}/mcp`;
   const status = (): DaemonStatus => {
@@ -54,7 +55,8 @@ export async function serve(
   const app = guardedServer(credentials);
   acceptEmptyJson(app);
   mcp.register(app);
-  ownerRoutes(app, { pipeline, status, reloadToken, stop: onStopRequest });
+  const ownerStatus = () => ({ ...status(), ...reportSettings(source, settings) });
+  ownerRoutes(app, { pipeline, status: ownerStatus, reloadToken, stop: onStopRequest });
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   liveRoutes(app, browser, pipeline, () => pipeline.ownScope(new AbortController().signal));
   approvalRoutes(app, approvals);

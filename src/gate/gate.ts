@@ -4,8 +4,8 @@ import { ToolError } from '../common/errors.ts';
 import { hostOf, portOf } from '../common/origin-pattern.ts';
 import { type Decision, type Permission, RULINGS, type Subject } from '../common/permissions.ts';
 import { candidatesIn, webOriginOf } from '../common/site.ts';
+import { isPlainOrigin } from '../common/site-list.ts';
 import type { Paths } from '../store/paths.ts';
-import { editSettings } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { isStateFile } from '../store/state-files.ts';
 import type { Approvals } from './approvals.ts';
@@ -26,6 +26,8 @@ export interface Need {
 export interface GateOptions {
   /** Throws while the settings file is broken. */
   settings(): Settings;
+  /** Writes one value to the settings file. */
+  saveSetting(key: string[], value: string): void;
   daemon: { port: number; paths: Paths };
   approvals: Approvals;
 }
@@ -95,13 +97,12 @@ export class Gate {
     const { ruling, setting } = this.ruleOn(permission, url, subject);
     if (ruling === 'allow' && !isInDoubt) return record('allow', `rule ${setting}`);
 
-    const { settings: file } = this.options.daemon.paths;
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
-    // The settings can hold no key of that name.
+    // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
-      origin && !isInDoubt && definition?.name !== '__proto__'
-        ? () => editSettings(file, key, definition?.hash ?? 'allow').save()
+      origin && !isInDoubt && isPlainOrigin(origin) && definition?.name !== '__proto__'
+        ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
     const by = await this.applicant.ask({ permission, url, origin, subject, allowAlways, record });
     // The owner may have tightened the rules meanwhile.

@@ -1,6 +1,6 @@
 import { parseUrl } from '../common/address.ts';
 import { matchesOrigin, specificity } from '../common/origin-pattern.ts';
-import { DEFAULT_RULINGS, PERMISSIONS, type Permission, RULINGS, type Ruling } from '../common/permissions.ts';
+import { DEFAULT_RULINGS, type Permission, type Ruling } from '../common/permissions.ts';
 import type { Settings } from '../store/settings-schema.ts';
 
 export interface Rule {
@@ -44,34 +44,4 @@ export function blockingList(settings: Settings, origin: URL): 'blocked_origins'
 
 export function isListed(sites: string[], origin: URL): boolean {
   return sites.some((site) => matchesOrigin(site, origin));
-}
-
-/** Whether a change of settings lets an agent do anything that it could not do before. */
-export function loosens(before: Settings, after: Settings): boolean {
-  const dropsAny = (from: string[], to: string[]) => from.some((site) => !to.includes(site));
-  const widensAllowList =
-    before.allowed_origins.length > 0 &&
-    (after.allowed_origins.length === 0 || dropsAny(after.allowed_origins, before.allowed_origins));
-  if (widensAllowList || (after.accept_insecure_certs && !before.accept_insecure_certs)) return true;
-  if (after.elicitation && !before.elicitation) return true;
-  const isNewTool = ([site, tools]: [string, Record<string, string>]) =>
-    Object.entries(tools).some(([name, hash]) => before.page_tools[site]?.[name] !== hash);
-  if (Object.entries(after.page_tools).some(isNewTool)) return true;
-  if (dropsAny(before.blocked_origins, after.blocked_origins)) return true;
-  if (dropsAny(before.sensitive_sites, after.sensitive_sites)) return true;
-
-  const origins = Object.keys({ ...before.sites, ...after.sites }).flatMap(exampleOrigins);
-  const strictness = (settings: Settings, permission: Permission, origin: URL | undefined) =>
-    RULINGS.indexOf(ruleFor(settings, permission, origin).ruling);
-  return [undefined, ...origins].some((origin) =>
-    PERMISSIONS.some((permission) => strictness(after, permission, origin) < strictness(before, permission, origin)),
-  );
-}
-
-function exampleOrigins(site: string): URL[] {
-  const host = site
-    .trim()
-    .replace(/^https?:\/\//i, '')
-    .replace('*.', '');
-  return ['http://', 'https://', 'http://a.', 'https://a.'].flatMap((prefix) => parseUrl(prefix + host) ?? []);
 }

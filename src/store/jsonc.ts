@@ -23,6 +23,12 @@ export function parseJsonc(text: string): unknown {
   throw new SyntaxError(`${placeOf(text, error.offset)}: ${problem}`);
 }
 
+/** Whether the text is only white space and comments. */
+export function holdsNoValue(text: string): boolean {
+  const errors: ParseError[] = [];
+  return text.trim() === '' || (!parseTree(text, errors, { allowEmptyContent: true }) && errors.length === 0);
+}
+
 export function placeOf(text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { isWebUrl, parseUrl, webAddressIn } from '../common/address.ts';
+import { isWebUrl, parseUrl } from '../common/address.ts';
 import { ENGINE_NAMES } from '../common/engines.ts';
-import { parseOriginPattern } from '../common/origin-pattern.ts';
 import { PERMISSIONS, RULINGS } from '../common/permissions.ts';
+import { isSiteList, isSiteTable, loginHostsSchema, siteListSchema, siteTableSchema } from './site-settings.ts';
 
 export const SETTINGS_VERSION = 1;
 
@@ -17,10 +17,17 @@ const webUrl = z.string('must be a URL').refine((text) => {
   const url = parseUrl(text);
   return url !== undefined && isWebUrl(url);
 }, 'must be an http or https URL');
-const site = z.string().refine(parseOriginPattern, 'must be a site such as example.com or https://example.com:8443');
-const host = z.string().refine(webAddressIn, 'must be a host such as sso.example.com, or an http or https URL');
-const siteList = z.array(site, 'must be a list of sites').default([]);
 const rulings = z.partialRecord(z.enum(PERMISSIONS), oneOf(RULINGS), `takes only ${PERMISSIONS.join(', ')}`);
+type Rulings = z.infer<typeof rulings>;
+
+function stricterOf(earlier: Rulings, later: Rulings): Rulings {
+  const merged = { ...earlier, ...later };
+  for (const permission of PERMISSIONS) {
+    const strictest = RULINGS.findLast((ruling) => ruling === earlier[permission] || ruling === later[permission]);
+    if (strictest) merged[permission] = strictest;
+  }
+  return merged;
+}
 
 export const settingsSchema = z.strictObject({
   version: z.literal(SETTINGS_VERSION, 'must be the number 1').default(SETTINGS_VERSION),
@@ -29,13 +36,9 @@ export const settingsSchema = z.strictObject({
   headless: flag,
   lazy: flag,
   ephemeral: flag,
-  login_groups: z
-    .record(
-      host,
-      z.array(host, 'must be a list of hosts').max(16, 'takes 16 hosts at most'),
-      'takes sites such as example.com as its keys',
-    )
-    .default({}),
+  login_groups: siteTableSchema('login_groups', loginHostsSchema, (earlier, later) => [
+    ...new Set([...earlier, ...later]),
+  ]),
   tools: oneOf(['core', 'all']).default('all'),
   rotate_token: flag,
   driver_path: z.string('must be a path').optional(),
@@ -44,7 +47,7 @@ export const settingsSchema = z.strictObject({
   search_url: webUrl.refine((text) => text.includes('%s'), 'must hold %s').default('https://duckduckgo.com/?q=%s'),
   accept_insecure_certs: flag,
   download_proxy: webUrl.optional(),
-  download_proxy_bypass: siteList,
+  download_proxy_bypass: siteListSchema('download_proxy_bypass'),
   idle_ms: whole(0, 604_800_000).default(600_000),
   call_wait_ms: whole(100, 48_000).default(45_000),
   approval_wait_ms: whole(0, 48_000).default(40_000),
@@ -56,26 +59,32 @@ export const settingsSchema = z.strictObject({
   log_max_bytes: whole(1000, 1_000_000_000).default(10_000_000),
   allow: z.array(oneOf(PERMISSIONS), 'must be a list of permissions').default([]),
   permissions: rulings.default({}),
-  sites: z.record(site, rulings, 'takes sites such as example.com as its keys').default({}),
-  page_tools: z
-    .record(
-      site,
-      z.record(z.string(), z.string()),
-      'takes sites as its keys, and under each the hashes of tools by name',
-    )
-    .default({}),
-  sensitive_sites: siteList,
-  blocked_origins: siteList,
-  allowed_origins: siteList,
+  sites: siteTableSchema('sites', rulings, stricterOf),
+  page_tools: siteTableSchema(
+    'page_tools',
+    z.record(z.string(), z.string('must be a hash'), 'takes the hashes of tools by name'),
+    (earlier, later) => ({ ...later, ...earlier }),
+  ),
+  sensitive_sites: siteListSchema('sensitive_sites'),
+  blocked_origins: siteListSchema('blocked_origins'),
+  allowed_origins: siteListSchema('allowed_origins'),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
-export type SettingName = keyof Settings;
+export type SettingName = Exclude<keyof Settings, 'version'>;
 export const SETTING_NAMES = Object.keys(settingsSchema.shape).filter((name) => name !== 'version') as SettingName[];
+export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
+
+/** Whether a running daemon follows a change. It reads the others when it starts. */
+export function appliesAtOnce(name: SettingName): boolean {
+  return /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|search_url|login_groups|download_proxy.*)$/.test(
+    name,
+  );
+}
 
 /** Turns a flag's, a variable's or `config set`'s text into the type that the setting takes. */
 export function valueFromText(name: SettingName, text: string): unknown {
-  const example = settingsSchema.shape[name].safeParse(undefined).data;
+  const example = DEFAULT_SETTINGS[name];
   if (typeof example === 'number') return /^\d+$/.test(text.trim()) ? Number(text) : text;
   if (typeof example === 'boolean')
     return /^(true|1|yes)$/i.test(text) || (/^(false|0|no)$/i.test(text) ? false : text);
@@ -85,10 +94,8 @@ export function valueFromText(name: SettingName, text: string): unknown {
   } catch {
     // "[::1]" starts like JSON and is a site.
   }
-  return text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
+  // An address may hold commas, so sites are split where they are read.
+  return isSiteList(name) || isSiteTable(name) ? text : text.split(/[\s,;]+/).filter(Boolean);
 }
 
 export function describeProblem(error: z.ZodError): string {

@@ -49,6 +49,7 @@ test('an import that fails changes nothing', async () => {
     [`{"cookies": [{"value": "${SECRET}`, [], 1, 'cut off or not valid'],
     ['', [], 1, 'it is empty'],
     [EXPORT, ['--domain', 'absent.example'], 1, 'outside --domain'],
+    [EXPORT, ['--domain', 'absent.example; Gone.example\n.away.example'], 1, 'outside --domain'],
     [EXPORT, ['--domain', 'two words'], 2, 'not a domain'],
     [tooMany, [], 1, 'at most 3000 sites'],
   ];

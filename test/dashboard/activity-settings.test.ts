@@ -85,9 +85,14 @@ test('changed settings take effect, bad ones change nothing, and clients get a r
   await enter('Add to Blocked sites', 'no site');
   await sees('Nothing was changed');
   await sees('value="no site"');
+  await enter('Add to Blocked sites', 'A.example, b.example;c.example https://d.example/page?q=1');
+  await click('[aria-label="Remove b.example from Blocked sites"]');
+  await expect.poll(() => stored().blocked_origins).toEqual(['a.example', 'c.example', 'https://d.example']);
+  await enter('Site of a new rule', '.e.example, https://f.example/page');
+  await expect.poll(() => Object.keys(stored().sites).sort()).toEqual(['e.example', 'https://f.example']);
   await enter('Add to Blocked sites', 'localhost');
   await enter('Search URL', `${site.page('Results', '/search')}?q=%s`);
-  await expect.poll(stored).toMatchObject({ blocked_origins: ['localhost'] });
+  await expect.poll(() => stored().blocked_origins).toContain('localhost');
   await expect.poll(() => stored().search_url).toContain(site.origin);
   expect(await agent.error('navigate', { url: site.crossOrigin(site.origin) })).toMatch(/^denied/);
   expect(await agent.call('navigate', { url: 'two words' })).toContain('/search?q=two');

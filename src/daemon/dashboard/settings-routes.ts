@@ -7,7 +7,8 @@ import { Registrar } from '../../registrar/registrar.ts';
 import { handOutToken, surveyClients } from '../../registrar/survey.ts';
 import type { Paths } from '../../store/paths.ts';
 import { openSecrets, rotateToken } from '../../store/secrets.ts';
-import { editSettings, type SettingsSource } from '../../store/settings.ts';
+import type { SettingsSource } from '../../store/settings.ts';
+import { editSettings } from '../../store/settings-edit.ts';
 import { serveApi } from './serve-api.ts';
 
 interface Options {
@@ -20,18 +21,20 @@ interface Options {
 
 const nothing = z.object({});
 const short = z.string().min(1).max(500);
+/** A pasted list, or an address with a long query. */
+const sites = z.string().min(1).max(100_000);
 
 export function settingsRoutes(app: FastifyInstance, { paths, source, url, token, reloadToken }: Options): void {
   const set = (key: string[], value: unknown) => {
-    const { after, save } = editSettings(paths.settings, key, value);
+    const { after, save } = editSettings(source.file, key, value);
     const [name, site = ''] = key;
     const isEmptied = (name === 'sites' || name === 'page_tools') && JSON.stringify(after[name][site]) === '{}';
-    if (isEmptied) editSettings(paths.settings, [name, site], undefined).save();
+    if (isEmptied) editSettings(source.file, [name, site], undefined).save();
     else save();
     return null;
   };
   const read = (): SettingsState => {
-    const stored = source.stored();
+    const stored = source.file.settings();
     const overrides = EDITABLE.flatMap((name) => {
       const by = source.overriddenBy(name);
       return by ? [[name, { by, value: source.overrides[name] }]] : [];
@@ -43,13 +46,13 @@ export function settingsRoutes(app: FastifyInstance, { paths, source, url, token
   serveApi<SettingsApi>(app, 'settings', {
     read: [nothing, read],
     set: [
-      z.object({ name: z.enum(EDITABLE), keys: z.array(short).max(2), value: z.unknown().optional() }),
+      z.object({ name: z.enum(EDITABLE), keys: z.array(sites).max(2), value: z.unknown().optional() }),
       ({ name, keys, value }) => set([name, ...keys], value),
     ],
     setListed: [
-      z.object({ name: z.enum([...SITE_LISTS, 'allow']), item: short, isListed: z.boolean() }),
+      z.object({ name: z.enum([...SITE_LISTS, 'allow']), item: sites, isListed: z.boolean() }),
       ({ name, item, isListed }) => {
-        const others = source.stored()[name].filter((each) => each !== item);
+        const others = source.file.settings()[name].filter((each) => each !== item);
         return set([name], isListed ? [...others, item] : others);
       },
     ],

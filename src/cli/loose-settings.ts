@@ -1,0 +1,15 @@
+/** What `status` and `doctor` tell of the settings that loosen the guard and need no terminal. */
+import type { LooseSetting, SettingsReport } from '../common/owner-api.ts';
+import { looseSettings } from '../gate/loosening.ts';
+import type { SettingsSource } from '../store/settings.ts';
+
+/** What a running daemon uses, then whatever else a start from here would. */
+export function allLooseSettings(source: SettingsSource, daemon: SettingsReport | undefined): LooseSetting[] {
+  const inUse = daemon?.looseSettings ?? [];
+  const isInUse = ({ name, value }: LooseSetting) => inUse.some((each) => each.name === name && each.value === value);
+  return [...inUse, ...looseSettings(source.survey().settings, source, false).filter((each) => !isInUse(each))];
+}
+
+export function describeLoose({ name, value, source, effect, inUse }: LooseSetting): string {
+  return `${name} is ${value} (${source}${inUse ? '' : ', from the next start'}): ${effect}`;
+}

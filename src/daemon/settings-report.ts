@@ -1,0 +1,15 @@
+import type { SettingsReport } from '../common/owner-api.ts';
+import { looseSettings } from '../gate/loosening.ts';
+import type { SettingsSource } from '../store/settings.ts';
+import { appliesAtOnce, SETTING_NAMES, type Settings } from '../store/settings-schema.ts';
+
+/** Goes by what the daemon really uses, which for most settings is their value at its start. */
+export function reportSettings(source: SettingsSource, atStart: Settings): SettingsReport {
+  const { settings, problem } = source.survey();
+  const followed = Object.fromEntries(SETTING_NAMES.filter(appliesAtOnce).map((name) => [name, settings[name]]));
+  return {
+    looseSettings: looseSettings({ ...atStart, ...followed }, source, true),
+    settingsProblem: problem,
+    awaitsSettingsFile: source.file.isBeingSwapped,
+  };
+}

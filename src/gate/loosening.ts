@@ -1,0 +1,138 @@
+/** Whether, and how, each setting can loosen the guard. */
+import { isDeepStrictEqual } from 'node:util';
+import { parseUrl } from '../common/address.ts';
+import type { LooseSetting } from '../common/owner-api.ts';
+import { PERMISSIONS, type Permission, RULINGS } from '../common/permissions.ts';
+import { maskAddress } from '../common/redact.ts';
+import type { SettingsSource } from '../store/settings.ts';
+import { DEFAULT_SETTINGS, SETTING_NAMES, type SettingName, type Settings } from '../store/settings-schema.ts';
+import { ruleFor } from './policy.ts';
+
+interface Loosening<Value> {
+  /** What the looser value does, for the owner to read. */
+  how: string;
+  when(before: Value, after: Value, whole: { before: Settings; after: Settings }): boolean;
+}
+
+type Stance<Value> = Loosening<Value> | { harmless: string };
+
+/** Version 0.1.0 let scripts change these, so they are shown rather than asked about. No setting may join them. */
+const NEVER_ASKED: readonly SettingName[] = [
+  'driver_path',
+  'gjs_path',
+  'webdriver_url',
+  'download_proxy',
+  'download_proxy_bypass',
+  'search_url',
+  'login_groups',
+  'log_max_bytes',
+  'approval_life_ms',
+  'ephemeral',
+  'tools',
+  'rotate_token',
+];
+
+const isTurnedOn = (before: boolean, after: boolean) => after && !before;
+const isTurnedOff = (before: boolean, after: boolean) => before && !after;
+const isNew = (before: string | undefined, after: string | undefined) => Boolean(after) && after !== before;
+const dropsAny = (before: string[], after: string[]) => before.some((site) => !after.includes(site));
+const addsAny = (before: string[], after: string[]) => dropsAny(after, before);
+const ONLY_TIMING = { harmless: 'It sets a wait, and no wait ends in a yes.' };
+/** These three overrule each other, so they are judged together. */
+const RULES: Loosening<unknown> = {
+  how: 'a permission is ruled less strictly',
+  when: (_before, _after, { before, after }) => loosensRules(before, after),
+};
+
+const STANCES: { [Name in SettingName]: Stance<Settings[Name]> } = {
+  port: { harmless: 'Every port is on 127.0.0.1, behind the token.' },
+  engine: { harmless: 'Every engine stands behind the same gate.' },
+  headless: { harmless: 'No rule depends on a window.' },
+  lazy: ONLY_TIMING,
+  ephemeral: { how: 'agents get the saved logins', when: isTurnedOff },
+  login_groups: {
+    how: 'these hosts are loaded, and their cookies saved',
+    when: (before, after) => Object.entries(after).some(([site, hosts]) => addsAny(before[site] ?? [], hosts)),
+  },
+  tools: { how: 'agents get more tools', when: (before, after) => before === 'core' && after === 'all' },
+  rotate_token: { how: 'a token outlives its daemon', when: isTurnedOff },
+  driver_path: { how: 'this program is run', when: isNew },
+  gjs_path: { how: 'this program is run', when: isNew },
+  webdriver_url: { how: 'this driver gets the pages and logins', when: isNew },
+  search_url: { how: 'this site gets what is searched for', when: isNew },
+  accept_insecure_certs: { how: 'any server can pose as a site', when: isTurnedOn },
+  download_proxy: { how: 'downloads and their cookies pass through it', when: isNew },
+  download_proxy_bypass: { how: 'these sites are reached past the proxy', when: addsAny },
+  idle_ms: ONLY_TIMING,
+  call_wait_ms: ONLY_TIMING,
+  approval_wait_ms: ONLY_TIMING,
+  approval_life_ms: { how: 'an approval can be used for longer', when: (before, after) => after > before },
+  native_prompt: { harmless: 'Only the owner can answer it, and an approval that nobody sees expires.' },
+  elicitation: { how: 'the holder of the token can approve', when: isTurnedOn },
+  command_timeout_ms: ONLY_TIMING,
+  session_idle_ms: ONLY_TIMING,
+  log_max_bytes: { how: 'the action log forgets sooner', when: (before, after) => after < before },
+  allow: RULES,
+  permissions: RULES,
+  sites: RULES,
+  page_tools: {
+    how: 'a page tool runs unasked',
+    when: (before, after) =>
+      Object.entries(after).some(([site, tools]) =>
+        Object.entries(tools).some(([name, hash]) => before[site]?.[name] !== hash),
+      ),
+  },
+  sensitive_sites: { how: 'agents act on a site unasked', when: dropsAny },
+  blocked_origins: { how: 'a blocked site opens', when: dropsAny },
+  allowed_origins: {
+    how: 'more sites open',
+    when: (before, after) => before.length > 0 && (after.length === 0 || addsAny(before, after)),
+  },
+};
+
+/** Whether loosening this setting takes a terminal, or `--yes`. */
+export function needsConsent(name: SettingName): boolean {
+  return !('harmless' in STANCES[name]) && !NEVER_ASKED.includes(name);
+}
+
+/** Whether a change gives agents more freedom in a way that the owner must agree to. */
+export function loosens(before: Settings, after: Settings): boolean {
+  return SETTING_NAMES.some((name) => needsConsent(name) && howLoosened(name, before, after) !== undefined);
+}
+
+/** Those that are looser than their default, though nobody need have agreed to it. */
+export function looseSettings(settings: Settings, source: SettingsSource, inUse: boolean): LooseSetting[] {
+  return SETTING_NAMES.flatMap((name) => {
+    const effect = needsConsent(name) ? undefined : howLoosened(name, DEFAULT_SETTINGS, settings);
+    if (effect === undefined) return [];
+    const value = typeof settings[name] === 'string' ? maskAddress(settings[name]) : shownAsJson(settings[name]);
+    return { name, value, source: source.overriddenBy(name) ?? 'settings.json', effect, inUse };
+  });
+}
+
+function shownAsJson(value: unknown): string {
+  return JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? maskAddress(inner) : inner));
+}
+
+function howLoosened<Name extends SettingName>(name: Name, before: Settings, after: Settings): string | undefined {
+  const stance: Stance<Settings[Name]> = STANCES[name];
+  if ('harmless' in stance || isDeepStrictEqual(before[name], after[name])) return undefined;
+  return stance.when(before[name], after[name], { before, after }) ? stance.how : undefined;
+}
+
+function loosensRules(before: Settings, after: Settings): boolean {
+  const origins = Object.keys({ ...before.sites, ...after.sites }).flatMap(exampleOrigins);
+  const strictness = (settings: Settings, permission: Permission, origin: URL | undefined) =>
+    RULINGS.indexOf(ruleFor(settings, permission, origin).ruling);
+  return [undefined, ...origins].some((origin) =>
+    PERMISSIONS.some((permission) => strictness(after, permission, origin) < strictness(before, permission, origin)),
+  );
+}
+
+function exampleOrigins(site: string): URL[] {
+  const host = site
+    .trim()
+    .replace(/^https?:\/\//i, '')
+    .replace('*.', '');
+  return ['http://', 'https://', 'http://a.', 'https://a.'].flatMap((prefix) => parseUrl(prefix + host) ?? []);
+}
