@@ -1,14 +1,11 @@
 /** A page as a file. */
 
-import System from 'system';
 import type { Pixels, Region } from '../common/window-messages.ts';
+import { collectSoon } from './garbage.ts';
 import { Gdk, Gio, GLib, Gtk, WebKit } from './gi.ts';
-import { finished, Timer } from './support.ts';
+import { finished } from './support.ts';
 
 const MARGIN_MM = 10;
-const COLLECT_AFTER_MS = 300;
-
-const collection = new Timer();
 
 export async function snapshot(view: WebKit.WebView, path: string, region: Region): Promise<Pixels> {
   const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
@@ -26,8 +23,7 @@ export async function snapshot(view: WebKit.WebView, path: string, region: Regio
     null,
   );
   file.close(null);
-  // The collector can't see the size of its pixels, and would leave them for long.
-  collection.set(COLLECT_AFTER_MS, System.gc);
+  collectSoon();
   return { width: pixels.width, height: pixels.height };
 }
 

@@ -29,7 +29,8 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
   data.set_persistent_credential_storage_enabled(false);
   const context = new WebKit.WebContext({
     website_data_manager: data,
-    process_swap_on_cross_site_navigation_enabled: true,
+    // Under automation WebKit makes no such swap, and this would only keep the processes of closed tabs in a cache.
+    process_swap_on_cross_site_navigation_enabled: false,
   });
   context.set_sandbox_enabled(isSandboxed);
   context.set_favicon_database_directory(profile ? `${profile}/favicons` : null);

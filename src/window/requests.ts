@@ -17,22 +17,37 @@ const KINDS: [RegExp, string][] = [
 let made = 0;
 
 export function followRequests(tab: Tab): void {
+  // The view holds its resources, and their handlers hold the view. No collector sees through that circle.
+  const following = new Set<() => void>();
+  tab.view.connect('destroy', () => {
+    for (const stopFollowing of following) stopFollowing();
+  });
   tab.view.connect('resource-load-started', (_: unknown, resource: WebKit.WebResource, request: WebKit.URIRequest) => {
     const isDocument = resource === tab.view.get_main_resource();
     // The browser asks every site for its icon, which is none of the page's doing.
     if (!/^https?:/.test(request.get_uri()) || (!isDocument && request.get_uri().endsWith('/favicon.ico'))) return;
     if (isDocument) tab.hops = [];
     let hop = startHop(tab, request, isDocument);
-    resource.connect('sent-request', (_, next: WebKit.URIRequest, redirect: WebKit.URIResponse | null) => {
-      if (!redirect) return;
-      hop.answer(redirect);
-      hop.end();
-      hop = startHop(tab, next, isDocument);
-    });
-    resource.connect('notify::response', () => hop.answer(resource.get_response()));
-    resource.connect('failed', (_, error: GLib.Error) => hop.end(error.message));
-    resource.connect('failed-with-tls-errors', () => hop.end('the certificate is not trusted'));
-    resource.connect('finished', () => hop.end());
+    const stopFollowing = () => {
+      following.delete(stopFollowing);
+      for (const handler of handlers) resource.disconnect(handler);
+    };
+    following.add(stopFollowing);
+    const handlers = [
+      resource.connect('sent-request', (_, next: WebKit.URIRequest, redirect: WebKit.URIResponse | null) => {
+        if (!redirect) return;
+        hop.answer(redirect);
+        hop.end();
+        hop = startHop(tab, next, isDocument);
+      }),
+      resource.connect('notify::response', () => hop.answer(resource.get_response())),
+      resource.connect('failed', (_, error: GLib.Error) => hop.end(error.message)),
+      resource.connect('failed-with-tls-errors', () => hop.end('the certificate is not trusted')),
+      resource.connect('finished', () => {
+        hop.end();
+        stopFollowing();
+      }),
+    ];
   });
 }
 

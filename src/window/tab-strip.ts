@@ -1,3 +1,4 @@
+import type { ViewId } from '../common/window-messages.ts';
 import { Gdk, GdkPixbuf, Gtk, Pango } from './gi.ts';
 import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';
@@ -20,7 +21,7 @@ export class TabStrip {
   });
   private readonly handles = new Map<Tab, TabHandle>();
   private readonly relayout = new Timer();
-  private shownFront: Tab | undefined;
+  private shownFront: ViewId | undefined;
 
   constructor(
     private readonly tabs: Tabs,
@@ -55,8 +56,8 @@ export class TabStrip {
     for (const { widget } of this.handles.values()) if (widget.width_request !== width) widget.width_request = width;
     const { all, front } = this.tabs;
     const { hadjustment } = this.scroller;
-    if (!front || front === this.shownFront || hadjustment.upper < all.length * width) return;
-    this.shownFront = front;
+    if (!front || front.id === this.shownFront || hadjustment.upper < all.length * width) return;
+    this.shownFront = front.id;
     hadjustment.clamp_page(all.indexOf(front) * width, (all.indexOf(front) + 1) * width);
   }
 }

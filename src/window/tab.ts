@@ -35,7 +35,8 @@ export class Tab {
 
   constructor(
     readonly view: WebKit.WebView,
-    readonly opener: Tab | undefined,
+    /** Until that closes. */
+    public opener: Tab | undefined,
     readonly report: (event: ViewEvent) => void,
     private readonly onChange: () => void,
   ) {

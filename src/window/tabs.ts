@@ -1,11 +1,13 @@
 import type { ViewId } from '../common/window-messages.ts';
 import { showDialogs } from './dialogs.ts';
+import { collectSoon, releaseReturned } from './garbage.ts';
 import { WebKit } from './gi.ts';
 import type { Link } from './link.ts';
 import { followLoads } from './loads.ts';
 import { introduce, pageScripts } from './page-scripts.ts';
 import { checkJar } from './profile.ts';
 import { followRequests } from './requests.ts';
+import { Timer } from './support.ts';
 import { Tab } from './tab.ts';
 import { reportVisits } from './visits.ts';
 import type { Zooms } from './zooms.ts';
@@ -80,7 +82,9 @@ export class Tabs {
     if (!this.all.includes(tab)) return;
     if (tab === this.front) this.front = this.successorOf(tab);
     this.all = this.all.filter((other) => other !== tab);
+    for (const other of this.all) if (other.opener === tab) other.opener = undefined;
     tab.destroy();
+    collectSoon();
     tab.report({ type: 'closed' });
     this.onChange();
   }
@@ -111,6 +115,8 @@ export class Tabs {
         introduce(tab);
         this.zooms.applyTo(tab);
         void checkJar(this.context);
+        // The last document may have had a process of its own.
+        collectSoon();
       },
       openBehind: (url) => this.openForOwner(url, { inFront: false }),
     });
@@ -141,6 +147,7 @@ export class Tabs {
       else popup.wake();
       this.onChange();
     });
+    popup.view.connect('destroy', () => new Timer().set(0, () => releaseReturned(popup.view)));
     return popup.view;
   }
 }

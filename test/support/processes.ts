@@ -16,15 +16,20 @@ export function processesOf(home: Home) {
   });
 }
 
-/** The addresses, as the kernel writes them, on which a process listens for TCP. */
-export function listeningAddresses(pid: number | undefined): string[] {
-  const open = readdirSync(`/proc/${pid}/fd`).map((file) => {
+/** What each of its descriptors stands for. */
+export function openFiles(pid: number | undefined): string[] {
+  return readdirSync(`/proc/${pid}/fd`).map((file) => {
     try {
       return readlinkSync(`/proc/${pid}/fd/${file}`);
     } catch {
       return 'closed meanwhile';
     }
   });
+}
+
+/** The addresses, as the kernel writes them, on which a process listens for TCP. */
+export function listeningAddresses(pid: number | undefined): string[] {
+  const open = openFiles(pid);
   return readdirSync(`/proc/${pid}/net`)
     .filter((table) => /^tcp6?$/.test(table))
     .flatMap((table) => readFileSync(`/proc/${pid}/net/${table}`, 'utf8').split('\n'))

@@ -75,6 +75,8 @@ export const webkitgtk: Engine = {
         ...desktop.env,
         // Graphics drivers and fonts keep caches of their own.
         XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
+        // Compiled code remembers the functions that it has called, and with them closed tabs and their processes.
+        GJS_DISABLE_JIT: '1',
         // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
         ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
