@@ -20,6 +20,9 @@ export type ViewId = number;
 /** A tab answers with its mark under the symbol of this name. */
 export const VIEW_MARK = 'mcp-browser:view';
 
+/** The variable that marks the processes of one browser, which the daemon ends with it. */
+export const LAUNCH_MARK = 'STARTED_BY_MCP_BROWSER';
+
 export interface ViewState {
   url: string;
   title: string;
@@ -32,8 +35,9 @@ export interface ViewState {
 
 export type Region = 'viewport' | 'document';
 
-/** The shape of a file of raw RGBA bytes. */
 export interface Pixels {
+  /** Raw RGBA. */
+  bytes: Uint8Array;
   width: number;
   height: number;
 }
@@ -88,8 +92,8 @@ export interface WindowApi {
   announceRecording(isRecording: boolean): void;
   answerDialog(view: ViewId, accepts: boolean, text: string | null): void;
 
-  /** These three write the file at `path`. */
-  snapshot(view: ViewId, path: string, region: Region): Pixels;
+  snapshot(view: ViewId, region: Region): Pixels;
+  /** These two write the file at `path`. */
   print(view: ViewId, path: string): void;
   /** Answers once the file is whole. */
   saveDownload(download: number, path: string): void;
@@ -102,6 +106,7 @@ export interface WindowApi {
 
   cookies(): Cookie[];
   setCookies(cookies: Cookie[]): void;
+  setHttpLogin(origin: string, login: string): void;
   forgetSite(site: string): void;
 }
 
@@ -148,4 +153,14 @@ export interface WindowRequest {
   args: unknown[];
 }
 
-export type WindowMessage = WindowEvent | { type: 'answer'; id: number; value?: unknown; error?: string };
+export interface WindowAnswer {
+  type: 'answer';
+  id: number;
+  value?: unknown;
+  /** The value's `bytes` are left out of the line, and follow it as they are. */
+  byteCount?: number;
+  error?: string;
+  isDiskFull?: boolean;
+}
+
+export type WindowMessage = WindowEvent | WindowAnswer;

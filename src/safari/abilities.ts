@@ -25,6 +25,8 @@ export interface Abilities {
   snapshot?(handle: string, region: Region): Promise<Buffer>;
   /** For the header and for scripts. Null goes back to the engine's own. */
   setUserAgent?(handle: string, userAgent: string | null): Promise<void>;
+  /** Answers that origin's login prompts from now on. `login` is `user:password`. */
+  setHttpLogin?(origin: string, login: string): Promise<void>;
   setZoom?(handle: string, zoom: number): Promise<void>;
   /** Tells each document from now on, as it begins, whether to report a person's steps. */
   announceRecording?(isRecording: boolean): Promise<void>;

@@ -176,11 +176,9 @@ export class Browser {
       this.logins.detach();
       await started?.stop();
       const count = (this.failure?.count ?? 0) + 1;
-      const problem = started
-        ? `The browser ended as it opened (${driverMessage(error)}).`
-        : isDiskFull(error)
-          ? `The browser cannot start on a full disk (${messageOf(error)}); free some space.`
-          : messageOf(error);
+      const reason = started ? `The browser ended as it opened (${driverMessage(error)}).` : messageOf(error);
+      const fullDisk = isDiskFull(error) ? messageOf(error) : this.health.fullDisk();
+      const problem = fullDisk ? `The browser cannot start on a full disk (${fullDisk}); free some space.` : reason;
       this.failure = {
         problem,
         count,

@@ -1,12 +1,16 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { LAUNCH_MARK } from '../common/window-messages.ts';
 import type { BrowserRecord } from '../store/browser-record.ts';
 import { expandHome } from '../store/paths.ts';
-import { descendantsOf, identify, isRunning, type ProcessIdentity } from '../store/process-table.ts';
+import { descendantsOf, identify, isRunning, type ProcessIdentity, startedWith } from '../store/process-table.ts';
 import { poll } from './waiting.ts';
 
 const EXIT_WAIT_MS = 1500;
+const MAX_SWEEPS = 3;
+/** Not a message bus that GTK has started for the owner's display, which their other programs may have joined. */
+const BROWSER_PARTS = /^(bwrap|xdg-dbus-proxy|WebKit)/;
 const KEPT_OUTPUT_CHARS = 2000;
 
 /** The path of an executable, given by path or found on PATH. */
@@ -78,8 +82,8 @@ export class Child {
   }
 }
 
-export async function endProcesses(family: ProcessIdentity[]): Promise<void> {
-  for (const signal of ['SIGTERM', 'SIGKILL']) {
+export async function endProcesses(family: ProcessIdentity[], signals = ['SIGTERM', 'SIGKILL']): Promise<void> {
+  for (const signal of signals) {
     for (const { pid } of family.filter(isRunning)) {
       try {
         process.kill(pid, signal);
@@ -88,5 +92,15 @@ export async function endProcesses(family: ProcessIdentity[]): Promise<void> {
       }
     }
     if (await poll(() => !family.some(isRunning), EXIT_WAIT_MS)) break;
+  }
+}
+
+/** A browser that crashes leaves orphans that were never noted, and a sandbox may start another as it is ended. */
+export async function endMarked(mark: string): Promise<void> {
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const marked = startedWith(`${LAUNCH_MARK}=${mark}`, BROWSER_PARTS);
+    if (marked.length === 0) return;
+    // The first process of a sandbox takes no other signal.
+    await endProcesses(marked, ['SIGKILL']);
   }
 }

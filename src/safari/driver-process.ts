@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { withLogin } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
+import { LAUNCH_MARK } from '../common/window-messages.ts';
 import { BrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { identify } from '../store/process-table.ts';
 import type { Settings } from '../store/settings-schema.ts';
-import { Child } from './child.ts';
+import { Child, endMarked } from './child.ts';
 import type { Engine, Surroundings } from './engines/engine.ts';
 import { isStrangersPort } from './port-owner.ts';
 import { poll, settlesWithin } from './waiting.ts';
@@ -42,9 +43,10 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
   const program = engine.driverPath(settings);
   if (problem || !program) throw new SetupError(problem);
   const surroundings = await engine.prepare(settings, paths, record);
+  const env = { ...surroundings.env, [LAUNCH_MARK]: record.mark };
   for (let attempt = 1; ; attempt++) {
     const port = await freePort();
-    const driver = new Child(record, program, engine.driverArgs(port), surroundings.env);
+    const driver = new Child(record, program, engine.driverArgs(port), env);
     if (surroundings.fatalOutput) driver.stopIfItPrints(surroundings.fatalOutput);
     await poll(async () => driver.hasExited || (await accepts(port)), START_WAIT_MS);
     // A driver that lost its port ends, and must not be mistaken for the program there. A wrapper around one lives on.
@@ -52,6 +54,7 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
     const stop = () =>
       driver
         .stop()
+        .finally(() => endMarked(record.mark))
         .finally(surroundings.close)
         .finally(() => record.remove());
     if (!driver.hasExited && (await accepts(port))) {

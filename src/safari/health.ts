@@ -1,5 +1,9 @@
 /** Notices a browser that has died or run wild, and paces its restarts. */
+import { tmpdir } from 'node:os';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf, ToolError } from '../common/errors.ts';
+import { isOnFullDisk } from '../store/full-disk.ts';
 import type { Browser } from './browser.ts';
 import type { Launch } from './launch.ts';
 import { DriverError } from './webdriver.ts';
@@ -23,9 +27,23 @@ export class Health {
   async around<Result>(call: () => Promise<Result>): Promise<Result> {
     const { launch } = this.browser;
     if (launch && performance.now() - this.lastCallEnd > FRESH_MS) await this.check(launch);
-    return call().finally(() => {
+    try {
+      return await call();
+    } catch (error) {
+      const hasEnded = hasCode(error, 'browser_unavailable') && this.browser.status().state === 'closed';
+      const fullDisk = hasEnded && this.fullDisk();
+      if (!fullDisk) throw error;
+      const cause = `The disk is full (${fullDisk}): ask your user to free some space.`;
+      throw new ToolError('browser_unavailable', `${messageOf(error)} ${cause}`);
+    } finally {
       this.lastCallEnd = performance.now();
-    });
+    }
+  }
+
+  /** Says where the browser has no room to write, if so. It ends then, and says nothing of why. */
+  fullDisk(): string | undefined {
+    const folder = [dirname(this.browser.options.paths.runtime), tmpdir()].find(isOnFullDisk);
+    return folder && `no room in ${folder}`;
   }
 
   /** Whether this browser is still the one in use. If it is past using, it is given up. */

@@ -19,7 +19,7 @@ export async function loadSharp() {
   return sharp;
 }
 
-export async function toPng(bytes: Buffer, { width, height }: Size): Promise<Buffer> {
+export async function toPng(bytes: Uint8Array, { width, height }: Size): Promise<Buffer> {
   const sharp = await loadSharp();
   return sharp(bytes, { raw: { width, height, channels: 4 }, limitInputPixels: false })
     .removeAlpha()

@@ -35,8 +35,13 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
   });
   try {
-    if (!(await settlesWithin(creating, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
-    const session = new Session(await creating, engine.traits, settings.command_timeout_ms);
+    // The driver goes on waiting for a browser that has ended.
+    const opening = Promise.race([creating, server.ended]);
+    if (!(await settlesWithin(opening, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
+    const driver = await opening;
+    if (!driver) throw new Error('it ended as it opened');
+    const session = new Session(driver, engine.traits, settings.command_timeout_ms);
+    void server.ended.then(() => session.noteEnd());
     server.noteSession(session.driver.sessionId);
     const abilities = server.abilities?.(session) ?? {};
     session.dialogs = abilities.dialogs;
@@ -55,7 +60,7 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
   } catch (error) {
     // A session that is created after all must not be left paired.
     await settlesWithin(
-      creating.then((driver) => driver.deleteSession()),
+      Promise.race([creating.then((driver) => driver.deleteSession()), server.ended]),
       DELETE_WAIT_MS * 2,
     );
     await server.stop();

@@ -6,8 +6,9 @@ import { withLogin } from '../common/address.ts';
 import { readBrowserRecord, type Started } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { bootId, descendantsOf, isRunning } from '../store/process-table.ts';
+import { tidyProfile } from '../store/profile.ts';
 import type { Settings } from '../store/settings-schema.ts';
-import { endProcesses } from './child.ts';
+import { endMarked, endProcesses } from './child.ts';
 
 const DELETE_WAIT_MS = 4000;
 
@@ -22,9 +23,11 @@ export async function clearLeftovers(paths: Paths, settings: Settings): Promise<
     const url = record.session && addressOf(record.session, isSameBoot, settings);
     if (url) await sendDelete(url);
     await endProcesses(family);
+    if (record.mark) await endMarked(record.mark);
   }
   for (const path of [paths.browserRecord, paths.runtime, paths.partialDownloads])
     rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+  tidyProfile(paths);
 }
 
 /** Undefined where another program may have the driver's address by now. */

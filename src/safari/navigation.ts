@@ -41,12 +41,18 @@ async function visitWithHttpLogin(page: Page, url: URL, timeoutMs: number): Prom
   const { browser, tab, scope } = page;
   const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
   if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
-    // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
+    // Only a login in an address displaces one that the browser already has, since no prompt comes then.
+    const setHttpLogin =
+      loginIn(url) || browser.httpLogins.get(url.origin) ? undefined : browser.abilities.setHttpLogin;
+    await setHttpLogin?.(url.origin, login);
     browser.httpLogins.set(url.origin, login);
-    const first = await visit(new Page(browser, tab, scope), withLogin(url, login), timeoutMs).catch((error) => {
+    const forgetLogin = (error: unknown) => {
       browser.httpLogins.delete(url.origin);
       throw error;
-    });
+    };
+    if (setHttpLogin) return visit(page, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
+    // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
+    const first = await visit(new Page(browser, tab, scope), withLogin(url, login), timeoutMs).catch(forgetLogin);
     if (!first.startsWith('url:')) return first;
   }
   return visit(page, withLogin(url, undefined), timeoutMs);

@@ -36,6 +36,9 @@ export class Session {
   private readonly unvisited = new Set<string>();
   private lateSwitches = 0;
   private isDeleted = false;
+  private hasEnded = false;
+  /** Each fails a command that is under way. */
+  private readonly unanswered = new Set<(error: DriverError) => void>();
 
   constructor(
     readonly driver: Driver,
@@ -117,7 +120,13 @@ export class Session {
   async delete(waitMs: number): Promise<void> {
     this.isDeleted = true;
     await settlesWithin(this.queue.drained(), waitMs);
-    await settlesWithin(this.driver.deleteSession(), waitMs);
+    if (!this.hasEnded) await settlesWithin(this.driver.deleteSession(), waitMs);
+  }
+
+  /** Call when the browser has ended. The driver may never answer what it had passed on. */
+  noteEnd(): void {
+    this.hasEnded = true;
+    for (const fail of this.unanswered) fail(sessionEnded());
   }
 
   /** For commands that the browser answers without asking any page. */
@@ -206,9 +215,14 @@ export class Session {
 
   private async start<Result>(command: Command<Result>, handle?: string): Promise<Result> {
     if (this.hasStalled) throw this.abandon(handle);
-    if (this.isDeleted) throw new DriverError('session-gone', 'the session has ended');
+    if (this.isDeleted || this.hasEnded) throw sessionEnded();
     try {
-      return await command(this.driver);
+      return await new Promise<Result>((resolve, reject) => {
+        command(this.driver)
+          .then(resolve, reject)
+          .finally(() => this.unanswered.delete(reject));
+        this.unanswered.add(reject);
+      });
     } catch (thrown) {
       const error = toDriverError(thrown, handle);
       if (this.at && error.fault !== 'dialog') this.at = { handle: this.at.handle };
@@ -273,4 +287,8 @@ export class Session {
     this.hasStalled = true;
     return new DriverError('stalled', 'the driver stopped answering', handle);
   }
+}
+
+function sessionEnded(): DriverError {
+  return new DriverError('session-gone', 'the session has ended');
 }

@@ -1,4 +1,5 @@
 /** What the daemon has started for its browser, so that the next start can clear up after a `kill -9`. */
+import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { setAside } from './damage.ts';
@@ -11,6 +12,7 @@ const identity = z.object({ pid: z.int().min(2), started: z.string() });
 const format = z.object({
   boot: z.string(),
   processes: z.array(identity),
+  mark: z.uuid().optional(),
   /** The address holds no login. Without `driver`, the driver runs elsewhere. */
   session: z.object({ url: z.url(), id: z.string(), driver: identity.optional() }).optional(),
 });
@@ -28,6 +30,8 @@ export function readBrowserRecord(path: string): Started | undefined {
 
 /** Lasts for one launch. */
 export class BrowserRecord {
+  /** Goes into the driver's environment, where it tells even an orphan for one of this launch. */
+  readonly mark = randomUUID();
   private readonly families = new Map<object, ProcessIdentity[]>();
   private session: Started['session'];
   private written = '';
@@ -52,7 +56,8 @@ export class BrowserRecord {
 
   private write(): void {
     const processes = [...this.families.values()].flat().map(({ pid, started }) => ({ pid, started }));
-    const text = `${JSON.stringify({ version: FORMAT_VERSION, boot: bootId(), processes, session: this.session })}\n`;
+    const { mark, session } = this;
+    const text = `${JSON.stringify({ version: FORMAT_VERSION, boot: bootId(), processes, mark, session })}\n`;
     if (this.isRemoved || text === this.written) return;
     try {
       writePrivate(this.path, text);

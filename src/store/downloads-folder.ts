@@ -57,6 +57,13 @@ export class DownloadsFolder {
 }
 
 export function notSaved(error: unknown): ToolError {
-  const fix = isDiskFull(error) ? 'The disk is full: ask your user to free some space.' : 'Tell your user.';
-  return new ToolError('unsupported', `The file could not be saved (${messageOf(error)}). ${fix}`);
+  if (isDiskFull(error)) return noRoomForFile(messageOf(error));
+  return new ToolError('unsupported', `The file could not be saved (${messageOf(error)}). Tell your user.`);
+}
+
+export function noRoomForFile(reason: string): ToolError {
+  return new ToolError(
+    'unsupported',
+    `The file could not be saved (${reason}). The disk is full: ask your user to free some space.`,
+  );
 }

@@ -37,6 +37,19 @@ export function descendantsOf(pids: number[]): ProcessIdentity[] {
   return pids.flatMap(below);
 }
 
+/** Those of such a name that were started with this `NAME=value` in their environment. Only Linux tells. */
+export function startedWith(variable: string, name: RegExp): ProcessIdentity[] {
+  if (process.platform !== 'linux') return [];
+  return allProcesses().filter(({ pid }) => {
+    try {
+      const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'latin1');
+      return name.test(read('comm')) && read('environ').split('\0').includes(variable);
+    } catch {
+      return false;
+    }
+  });
+}
+
 /** Whether this process may read its terminal. */
 export function isInForeground(): boolean {
   return entryOf(process.pid)?.isInForeground ?? false;

@@ -1,10 +1,31 @@
 /** Changes to the stored profile of the browser's own window, made while no browser has it open. */
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writePrivate } from './files.ts';
 import type { Paths } from './paths.ts';
 
 const toForget = ({ profile }: Paths) => join(profile, 'to-forget');
+
+/** Earlier versions kept a disk cache and favicons, whose addresses may hold passwords. */
+const NO_LONGER_KEPT = ['cache/WebKitCache', 'favicons'];
+/** Where the system has no folder for them, WebKit leaves files here for each sandbox. */
+const SANDBOX_SCRAPS = ['system-cache/.flatpak', 'system-cache/webkitgtk'];
+
+const SERVICE_WORKERS = 'data/serviceworkers';
+const ADDRESS_WITH_LOGIN = /https?:\/\/[\w.~%!$&'()*+,-]*:[\w.~%!$&'()*+,-]+@/;
+
+/** What sites have stored stays. */
+export function tidyProfile({ profile }: Paths): void {
+  // A page that was loaded with a login in its address passes that on to its worker. Sites register theirs anew.
+  const workers = holdsLogin(join(profile, SERVICE_WORKERS)) ? [SERVICE_WORKERS] : [];
+  for (const part of [...NO_LONGER_KEPT, ...SANDBOX_SCRAPS, ...workers])
+    rmSync(join(profile, part), { recursive: true, force: true, maxRetries: 5 });
+}
+
+function holdsLogin(folder: string): boolean {
+  const databases = existsSync(folder) ? readdirSync(folder).filter((name) => name.includes('.sqlite')) : [];
+  return databases.some((name) => ADDRESS_WITH_LOGIN.test(readFileSync(join(folder, name), 'latin1')));
+}
 
 export function eraseProfile({ profile }: Paths): void {
   rmSync(profile, { recursive: true, force: true, maxRetries: 5 });

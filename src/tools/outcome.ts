@@ -2,6 +2,8 @@ import { type ErrorCode, messageOf, SetupError, ToolError } from '../common/erro
 import type { CallResult } from '../common/owner-api.ts';
 import { clip } from '../common/text.ts';
 import type { InlineImage } from '../safari/images.ts';
+import { notSaved } from '../store/downloads-folder.ts';
+import { isDiskFull } from '../store/files.ts';
 
 /** How a call ended, ready to be sent and logged. */
 export interface Outcome {
@@ -22,6 +24,7 @@ function toToolError(error: unknown, signal: AbortSignal | undefined): ToolError
   if (error instanceof ToolError) return error;
   if (signal?.aborted)
     return new ToolError('timeout', 'The call was cancelled, perhaps after it had acted. Read the page.');
+  if (isDiskFull(error)) return notSaved(error);
   if (error instanceof SetupError) return new ToolError('denied', `${error.message} Tell your user.`);
   return new ToolError(
     'page_error',

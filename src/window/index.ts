@@ -4,6 +4,7 @@ import { VIEW_MARK } from '../common/window-messages.ts';
 import { BrowserWindow } from './browser-window.ts';
 import { Downloads } from './downloads.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
+import { setHttpLogin } from './http-logins.ts';
 import { type Implementation, Link } from './link.ts';
 import { printToFile, snapshot } from './output.ts';
 import { announceRecording } from './page-scripts.ts';
@@ -66,7 +67,7 @@ const api: Implementation = {
   },
   announceRecording: (isRecording) => announceRecording(tabs.scripts, isRecording),
   answerDialog: (view, accepts, text) => tabs.withId(view).answerDialog?.(accepts, text),
-  snapshot: (view, path, region) => snapshot(tabs.withId(view).view, path, region),
+  snapshot: (view, region) => snapshot(tabs.withId(view).view, region),
   print: (view, path) => printToFile(tabs.withId(view).view, path),
   saveDownload: (download, path) => downloads.save(download, path),
   cancelDownload: (download) => downloads.cancel(download),
@@ -75,6 +76,7 @@ const api: Implementation = {
   suggest: (text, entries) => window.toolbar.suggest(text, entries),
   cookies: () => readCookies(context),
   setCookies: (cookies) => writeCookies(context, cookies),
+  setHttpLogin,
   forgetSite: (site) => forgetSite(context, site),
 };
 // A daemon that is killed in mid-message leaves half a line.

@@ -3,6 +3,9 @@ import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../co
 import { Gio, GLib } from './gi.ts';
 import { finished } from './support.ts';
 
+const ENOSPC = 28;
+const EDQUOT = 122;
+
 export type Implementation = {
   [Method in keyof WindowApi]: (
     ...args: Parameters<WindowApi[Method]>
@@ -28,9 +31,11 @@ export class Link {
   }
 
   /** Written at once, so that the daemon has an event before the driver's answer to the command that caused it. */
-  send(message: WindowMessage): void {
+  send(message: WindowMessage, bytes?: Uint8Array): void {
     try {
-      this.connection.get_output_stream().write_all(this.encoder.encode(`${JSON.stringify(message)}\n`), null);
+      const output = this.connection.get_output_stream();
+      output.write_all(this.encoder.encode(`${JSON.stringify(message)}\n`), null);
+      if (bytes) output.write_all(bytes, null);
     } catch {
       this.onClose();
     }
@@ -49,9 +54,19 @@ export class Link {
 
   private async answer(api: Implementation, { id, method, args }: WindowRequest): Promise<void> {
     try {
-      this.send({ type: 'answer', id, value: await (api[method] as (...args: unknown[]) => unknown)(...args) });
-    } catch (error) {
-      this.send({ type: 'answer', id, error: String(Object(error).message ?? error) });
+      const value = await (api[method] as (...args: unknown[]) => unknown)(...args);
+      const { bytes } = Object(value);
+      if (bytes instanceof Uint8Array)
+        this.send(
+          { type: 'answer', id, value: { ...Object(value), bytes: undefined }, byteCount: bytes.length },
+          bytes,
+        );
+      else this.send({ type: 'answer', id, value });
+    } catch (thrown) {
+      const error = String(Object(thrown).message ?? thrown);
+      // WebKit passes on only the system's words, which are in the owner's language.
+      const isDiskFull = [ENOSPC, EDQUOT].some((code) => error.includes(GLib.strerror(code)));
+      this.send({ type: 'answer', id, error, isDiskFull });
     }
   }
 }

@@ -1,6 +1,8 @@
 /** A tab's navigations: where they may go, and how each ends. */
+import { LAUNCH_MARK } from '../common/window-messages.ts';
 import { Gdk, Gio, GLib, WebKit } from './gi.ts';
-import { hostIn } from './support.ts';
+import { answerPrompt } from './http-logins.ts';
+import { hostIn, quit } from './support.ts';
 import type { Tab } from './tab.ts';
 
 const OWN_SCHEMES = /^(https?|file|data|blob|about|javascript|webkit-pdfjs-viewer):/i;
@@ -49,8 +51,10 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
     const fix = 'The owner of this browser can set accept_insecure_certs';
     return showError(url, `${hostIn(url)} has a certificate that is not trusted: ${problem}. ${fix}`);
   });
-  view.connect('web-process-terminated', () => void showError(tab.url, 'The page crashed'));
-  view.connect('authenticate', () => {
+  // WebKit ends the driver's session with it, and the daemon hears of that soonest this way.
+  view.connect('web-process-terminated', () => void quit(1));
+  view.connect('authenticate', (_: unknown, request: WebKit.AuthenticationRequest) => {
+    if (answerPrompt(request)) return true;
     tab.report({ type: 'load', load: { asksForLogin: true } });
     return false;
   });
@@ -87,10 +91,17 @@ function divert(tab: Tab, decision: WebKit.NavigationPolicyDecision, { openBehin
   const wantsTab =
     action.get_mouse_button() === MIDDLE_BUTTON || action.get_modifiers() & Gdk.ModifierType.CONTROL_MASK;
   if (url && !OWN_SCHEMES.test(url)) {
-    if (isOwnersClick && action.get_mouse_button() > 0) Gio.AppInfo.launch_default_for_uri_async(url, null, null, null);
+    if (isOwnersClick && action.get_mouse_button() > 0) openInOtherApp(url);
     else tab.report({ type: 'external-link', url: url.slice(0, 2000) });
   } else if (isOwnersClick && wantsTab && hostIn(url)) openBehind(url);
   else return false;
   decision.ignore();
   return true;
+}
+
+function openInOtherApp(url: string): void {
+  const context = new Gio.AppLaunchContext();
+  // The app is the owner's, and not for the daemon to end.
+  context.unsetenv(LAUNCH_MARK);
+  Gio.AppInfo.launch_default_for_uri_async(url, context, null, null);
 }

@@ -1,13 +1,13 @@
-/** A page as a file. */
+/** A page as pixels, or as a PDF file. */
 
 import type { Pixels, Region } from '../common/window-messages.ts';
 import { collectSoon } from './garbage.ts';
-import { Gdk, Gio, GLib, Gtk, WebKit } from './gi.ts';
+import { Gdk, GLib, Gtk, WebKit } from './gi.ts';
 import { finished } from './support.ts';
 
 const MARGIN_MM = 10;
 
-export async function snapshot(view: WebKit.WebView, path: string, region: Region): Promise<Pixels> {
+export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pixels> {
   const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
   const surface = await finished(
     (done) =>
@@ -17,14 +17,9 @@ export async function snapshot(view: WebKit.WebView, path: string, region: Regio
   const pixels = Gdk.pixbuf_get_from_surface(surface, 0, 0, surface.getWidth(), surface.getHeight());
   if (!pixels) throw new Error('the page has no size');
   // Raw, since the daemon makes a PNG several times as fast.
-  const file = Gio.File.new_for_path(path).create(Gio.FileCreateFlags.PRIVATE, null);
-  file.write_all(
-    (pixels.has_alpha ? pixels : (pixels.add_alpha(false, 0, 0, 0) ?? pixels)).read_pixel_bytes().toArray(),
-    null,
-  );
-  file.close(null);
+  const rgba = pixels.has_alpha ? pixels : (pixels.add_alpha(false, 0, 0, 0) ?? pixels);
   collectSoon();
-  return { width: pixels.width, height: pixels.height };
+  return { width: pixels.width, height: pixels.height, bytes: rgba.read_pixel_bytes().toArray() };
 }
 
 export function printToFile(view: WebKit.WebView, path: string): Promise<void> {

@@ -1,11 +1,17 @@
 /** What sites keep in the browser. Cookies stay in memory here: the daemon saves them, encrypted. */
 import type { Cookie } from '../common/cookie.ts';
 import type { WindowSetup } from '../common/window-messages.ts';
-import { GLib, Soup, WebKit } from './gi.ts';
-import { finished, quit } from './support.ts';
+import { Gio, GLib, Soup, WebKit } from './gi.ts';
+import { finished, quit, Timer } from './support.ts';
 
 const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
 const SESSION_ONLY = -1;
+const JAR_CHECK_MS = 200;
+/**
+ * The disk cache holds addresses and request headers, and so passwords. WebKit goes without one where it can't make
+ * the folder. Its own switch would turn off the caches in memory too.
+ */
+const NO_FOLDER = '/dev/null/none';
 
 /** The jar lives in the network process, which WebKit replaces after a crash without a word. This cookie tells. */
 const WITNESS: Cookie = {
@@ -24,6 +30,7 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
     ? new WebKit.WebsiteDataManager({
         base_data_directory: `${profile}/data`,
         base_cache_directory: `${profile}/cache`,
+        disk_cache_directory: NO_FOLDER,
       })
     : WebKit.WebsiteDataManager.new_ephemeral();
   data.set_persistent_credential_storage_enabled(false);
@@ -33,13 +40,34 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
     process_swap_on_cross_site_navigation_enabled: false,
   });
   context.set_sandbox_enabled(isSandboxed);
-  context.set_favicon_database_directory(profile ? `${profile}/favicons` : null);
-  void writeCookies(context, [WITNESS]);
+  if (profile) openNamelessFavicons(context);
+  else context.set_favicon_database_directory(null);
+  void writeCookies(context, [WITNESS]).finally(() => watchJar(context));
   return context;
 }
 
-/** Ends the browser if its cookies have gone. */
-export async function checkJar(context: WebKit.WebContext): Promise<void> {
+/** The database holds each page's address. WebKit keeps its files open, so they can go at once, and no crash leaves them. */
+function openNamelessFavicons(context: WebKit.WebContext): void {
+  const folder = Gio.File.new_for_path(GLib.dir_make_tmp('mcp-browser-XXXXXX'));
+  context.set_favicon_database_directory(folder.get_path());
+  const files = folder.enumerate_children('standard::name', Gio.FileQueryInfoFlags.NONE, null);
+  for (let file = files.next_file(null); file; file = files.next_file(null)) files.get_child(file).delete(null);
+  files.close(null);
+  folder.delete(null);
+}
+
+/** Ends the browser once its cookies have gone. No signal tells of that, and a load that was under way never ends. */
+function watchJar(context: WebKit.WebContext): void {
+  new Timer().set(
+    JAR_CHECK_MS,
+    () =>
+      void checkJar(context)
+        .catch(() => {})
+        .then(() => watchJar(context)),
+  );
+}
+
+async function checkJar(context: WebKit.WebContext): Promise<void> {
   const jar = context.get_cookie_manager();
   const found = await finished(
     (done) => jar.get_cookies(`https://${WITNESS.domain}/`, null, done),

@@ -5,7 +5,6 @@ import { WebKit } from './gi.ts';
 import type { Link } from './link.ts';
 import { followLoads } from './loads.ts';
 import { introduce, pageScripts } from './page-scripts.ts';
-import { checkJar } from './profile.ts';
 import { followRequests } from './requests.ts';
 import { Timer } from './support.ts';
 import { Tab } from './tab.ts';
@@ -114,7 +113,6 @@ export class Tabs {
       onDocument: () => {
         introduce(tab);
         this.zooms.applyTo(tab);
-        void checkJar(this.context);
         // The last document may have had a process of its own.
         collectSoon();
       },

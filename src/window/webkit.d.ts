@@ -91,6 +91,17 @@ declare module 'gi://WebKit2?version=4.1' {
     const PolicyError: GLib.ErrorConstructor & { FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE: number };
     const PluginError: GLib.ErrorConstructor & { WILL_HANDLE_LOAD: number };
 
+    enum CredentialPersistence {
+      FOR_SESSION,
+    }
+    type Credential = object;
+    const Credential: { new: (user: string, password: string, persistence: CredentialPersistence) => Credential };
+    class AuthenticationRequest extends GObject.Object {
+      get_security_origin(): { to_string(): string | null };
+      is_for_proxy(): boolean;
+      is_retry(): boolean;
+      authenticate(credential: Credential): void;
+    }
     class ApplicationInfo {
       set_name(name: string): void;
       set_version(major: number, minor: number, micro: number): void;
@@ -118,7 +129,11 @@ declare module 'gi://WebKit2?version=4.1' {
       get_name(): string;
     }
     class WebsiteDataManager extends GObject.Object {
-      constructor(properties: { base_data_directory: string; base_cache_directory: string });
+      constructor(properties: {
+        base_data_directory: string;
+        base_cache_directory: string;
+        disk_cache_directory: string;
+      });
       static new_ephemeral(): WebsiteDataManager;
       set_persistent_credential_storage_enabled(enabled: boolean): void;
       fetch(types: WebsiteDataTypes, cancellable: null, done: Done): void;

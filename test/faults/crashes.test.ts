@@ -1,5 +1,6 @@
 /** A part of the browser is killed under a running daemon. */
 import { expect, test, vi } from 'vitest';
+import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, SECRET, signIn } from '../support/logins.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
@@ -40,6 +41,43 @@ test.for(Object.entries(PARTS))('the %s is killed when idle, and then in mid-cal
   expect(site.requestsTo('/order')).toHaveLength(1);
   for (const part of [PARTS.driver, PARTS.browser, PARTS.Xvfb]) expect(pidsOf(home, part)).toHaveLength(1);
   expect(pidsOf(home, PARTS.driver)).not.toEqual(before);
+});
+
+const WAITS: Record<string, (url: string) => [tool: string, args: Record<string, unknown>]> = {
+  'a load': (url) => ['navigate', { url, timeout_ms: 40_000 }],
+  'a script': (url) => ['eval_js', { script: `fetch('${url}').catch(() => {}); await new Promise(() => {})` }],
+  // MiniBrowser learns of a dead network process only from a page that answers.
+  ...(hasOwnWindow && { 'a loop': (url) => ['eval_js', { script: `navigator.sendBeacon('${url}'); for (;;);` }] }),
+};
+
+// With a call that did not learn of the death, the answer would be `in_progress` or `timeout`.
+test.for(
+  ['WebKitWebProces', 'WebKitNetworkPr'].flatMap((name) => Object.keys(WAITS).map((wait) => [name, wait] as const)),
+)('the death of %s ends a call that waits for %s, and leaves no process behind', async ([name, wait]) => {
+  const [home, site] = [scratchHome(), await accountSite()];
+  home.writeSettings({ command_timeout_ms: 40_000 });
+  const daemon = await home.start();
+  const agent = await daemon.connect();
+  await signIn(agent, site.origin);
+  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
+  const [tool = '', args] = WAITS[wait]?.(site.held('/never').url) ?? [];
+  const waiting = agent.error(tool, args);
+  await expect.poll(() => site.requestsTo('/never')).toHaveLength(1);
+  await kill(home, name);
+  expect(await waiting).toMatch(/^browser_unavailable: The browser ended during the call/);
+  expect(await agent.call('navigate', { url: site.origin })).toContain('title: signed in');
+  await daemon.program.stop();
+  expect(pidsOf(home)).toEqual([]);
+});
+
+test.runIf(hasOwnWindow)('the death of the network process is noticed with no call or load to show it', async () => {
+  const [home, site] = [scratchHome(), await accountSite()];
+  const agent = await (await home.start()).connect();
+  await signIn(agent, site.origin);
+  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
+  await kill(home, 'WebKitNetworkPr');
+  await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
+  expect(await agent.call('current_title')).toMatch(/^signed in/);
 });
 
 test('a browser that keeps dying is restarted after ever longer pauses', async () => {

@@ -1,6 +1,8 @@
 /** MiniBrowser saves every download unasked. The files stay in a private folder until they are claimed. */
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { noRoomForFile } from '../../store/downloads-folder.ts';
+import { isOnFullDisk } from '../../store/full-disk.ts';
 import { brokeOff, type HeldDownload, type HeldDownloads, LONGEST_DOWNLOAD_MS } from '../held-downloads.ts';
 import { poll } from '../waiting.ts';
 
@@ -32,8 +34,8 @@ function heldAt(path: string): HeldDownload {
       const hasBegun = () => existsSync(path + PARTIAL) || Boolean(statSync(path, { throwIfNoEntry: false })?.size);
       await poll(hasBegun, 200, signal);
       const hasEnded = await poll(() => !existsSync(path + PARTIAL), LONGEST_DOWNLOAD_MS, signal);
-      if (!hasEnded || !existsSync(path)) throw brokeOff();
-      return path;
+      if (hasEnded && existsSync(path)) return path;
+      throw isOnFullDisk(dirname(path)) ? noRoomForFile('the download broke off') : brokeOff();
     },
     progress: async () => ({ received: statSync(path + PARTIAL, { throwIfNoEntry: false })?.size ?? 0, total: null }),
     async discard() {

@@ -37,7 +37,7 @@ export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'pre
       return [driver, { name: 'Xvfb', detail: xvfb, problem }];
     },
     explain(message) {
-      const isCutOff = /UND_ERR_SOCKET|ECONNRESET/.test(message);
+      const isCutOff = /UND_ERR_SOCKET|ECONNRESET|ended as it opened/.test(message);
       if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
       const cause = isCutOff ? 'it ended as it opened' : message;
       return `${browser} did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;

@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { makePrivateFolder } from '../../store/paths.ts';
 import { bundlePath } from '../../store/product.ts';
+import { tidyProfile } from '../../store/profile.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { readZooms } from '../../store/zooms.ts';
 import { findProgram } from '../child.ts';
@@ -63,9 +64,10 @@ export const webkitgtk: Engine = {
       storesProfile: profile !== undefined,
       isHeadless: isHeadless(settings),
     });
-    const close = () => {
+    const close = async () => {
       link.close();
-      return desktop.close();
+      await desktop.close();
+      if (profile) tidyProfile(paths);
     };
     await link.listen().catch((error) => close().then(() => Promise.reject(error)));
     const args = ['--module', bundlePath('window'), link.socketPath];

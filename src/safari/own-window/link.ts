@@ -4,11 +4,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import type { WindowApi, WindowEvent, WindowMessage, WindowSetup } from '../../common/window-messages.ts';
+import type { WindowAnswer, WindowApi, WindowEvent, WindowMessage, WindowSetup } from '../../common/window-messages.ts';
+import { noRoomForFile } from '../../store/downloads-folder.ts';
 import { settlesWithin } from '../waiting.ts';
+import { MessageReader } from './message-reader.ts';
 
 const ANSWER_WAIT_MS = 10_000;
 const LONGER_WAITS_MS: Partial<Record<keyof WindowApi, number>> = {
@@ -28,7 +29,7 @@ export class WindowLink {
   onEvent: (event: WindowEvent) => void = () => {};
   private readonly server = createServer();
   private socket: Socket | undefined;
-  private readonly waiting = new Map<number, (answer: { value?: unknown; error?: string } | undefined) => void>();
+  private readonly waiting = new Map<number, (answer: WindowAnswer | undefined) => void>();
   private lastId = 0;
 
   constructor(setup: WindowSetup) {
@@ -37,9 +38,8 @@ export class WindowLink {
         this.stopListening();
         this.socket = socket;
         socket.write(`${JSON.stringify(setup)}\n`);
-        createInterface({ input: socket })
-          .on('line', (line) => this.takeIn(line))
-          .on('error', () => socket.destroy());
+        const reader = new MessageReader((message) => this.takeIn(message));
+        socket.on('data', (chunk) => reader.takeIn(chunk)).on('error', () => socket.destroy());
         socket.on('close', () => {
           for (const answer of this.waiting.values()) answer(undefined);
           resolve();
@@ -57,7 +57,7 @@ export class WindowLink {
     ...args: Parameters<WindowApi[Method]>
   ): Promise<ReturnType<WindowApi[Method]>> {
     const id = ++this.lastId;
-    const answering = new Promise<{ value?: unknown; error?: string } | undefined>((resolve) => {
+    const answering = new Promise<WindowAnswer | undefined>((resolve) => {
       if (!this.socket?.writable) return resolve(undefined);
       this.waiting.set(id, resolve);
       this.socket.write(`${JSON.stringify({ id, method, args })}\n`);
@@ -69,6 +69,7 @@ export class WindowLink {
     if (!answer)
       throw new ToolError('browser_unavailable', 'The browser ended during the call. It opens again at the next.');
     if (answer.error === undefined) return answer.value as ReturnType<WindowApi[Method]>;
+    if (answer.isDiskFull) throw noRoomForFile(clip(answer.error, 200));
     throw new ToolError(
       'page_error',
       `The browser refused (${clip(answer.error, 200)}). Read the page, then try again.`,
@@ -85,14 +86,7 @@ export class WindowLink {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  private takeIn(line: string): void {
-    let message: WindowMessage;
-    try {
-      message = JSON.parse(line);
-    } catch {
-      // The last line of a window that was killed.
-      return;
-    }
+  private takeIn(message: WindowMessage): void {
     if (message.type === 'answer') this.waiting.get(message.id)?.(message);
     else this.onEvent(message);
   }

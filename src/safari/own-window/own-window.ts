@@ -66,14 +66,13 @@ export class OwnWindow {
       },
       ...(this.options.storesProfile && { storedProfile: { forget: (site) => link.call('forgetSite', site) } }),
       downloads: { held: () => [...this.downloads.values()] },
-      print: async (handle) => (await this.throughFile(handle, (view, path) => link.call('print', view, path))).bytes,
+      print: (handle) => this.print(handle),
       snapshot: async (handle, region) => {
-        const { bytes, answer } = await this.throughFile(handle, (view, path) =>
-          link.call('snapshot', view, path, region),
-        );
-        return toPng(bytes, answer);
+        const { bytes, ...size } = await link.call('snapshot', await this.view(handle), region);
+        return toPng(bytes, size);
       },
       setUserAgent: async (handle, userAgent) => link.call('setUserAgent', await this.view(handle), userAgent),
+      setHttpLogin: (origin, login) => link.call('setHttpLogin', origin, login),
       setZoom: async (handle, zoom) => link.call('setZoom', await this.view(handle), zoom),
       announceRecording: (isRecording) => link.call('announceRecording', isRecording),
     };
@@ -141,11 +140,11 @@ export class OwnWindow {
     return join(this.options.scratch, randomUUID());
   }
 
-  private async throughFile<Answer>(handle: string, write: (view: ViewId, path: string) => Promise<Answer>) {
+  private async print(handle: string): Promise<Buffer> {
     const path = this.scratchPath();
     try {
-      const answer = await write(await this.view(handle), path);
-      return { answer, bytes: await readFile(path) };
+      await this.link.call('print', await this.view(handle), path);
+      return await readFile(path);
     } finally {
       await rm(path, { force: true });
     }
