@@ -8,7 +8,7 @@ import { setHttpLogin } from './http-logins.ts';
 import { type Implementation, Link } from './link.ts';
 import { printToFile, snapshot } from './output.ts';
 import { announceRecording } from './page-scripts.ts';
-import { forgetSite, openProfile, readCookies, writeCookies } from './profile.ts';
+import { forgetSite, openProfile, readCookies, watchJar, writeCookies } from './profile.ts';
 import { quit } from './support.ts';
 import { Tabs } from './tabs.ts';
 import { Zooms } from './zooms.ts';
@@ -28,6 +28,7 @@ if (link.setup.isHeadless) window.stopPainting();
 tabs.onChange();
 const downloads = new Downloads(context, tabs, window.notices, link);
 
+watchJar(context, () => tabs.all.some((tab) => tab.attendance));
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
 context.connect('automation-started', (_, session: WebKit.AutomationSession) => {
   const info = new WebKit.ApplicationInfo();

@@ -2,11 +2,11 @@
 import type { Cookie } from '../common/cookie.ts';
 import type { WindowSetup } from '../common/window-messages.ts';
 import { Gio, GLib, Soup, WebKit } from './gi.ts';
-import { finished, quit, Timer } from './support.ts';
+import { finished, quit } from './support.ts';
 
 const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
 const SESSION_ONLY = -1;
-const JAR_CHECK_MS = 200;
+const JAR_CHECK_MS = { inCall: 200, idle: 2000 };
 /**
  * The disk cache holds addresses and request headers, and so passwords. WebKit goes without one where it can't make
  * the folder. Its own switch would turn off the caches in memory too.
@@ -42,7 +42,7 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
   context.set_sandbox_enabled(isSandboxed);
   if (profile) openNamelessFavicons(context);
   else context.set_favicon_database_directory(null);
-  void writeCookies(context, [WITNESS]).finally(() => watchJar(context));
+  void writeCookies(context, [WITNESS]);
   return context;
 }
 
@@ -57,14 +57,15 @@ function openNamelessFavicons(context: WebKit.WebContext): void {
 }
 
 /** Ends the browser once its cookies have gone. No signal tells of that, and a load that was under way never ends. */
-function watchJar(context: WebKit.WebContext): void {
-  new Timer().set(
-    JAR_CHECK_MS,
-    () =>
-      void checkJar(context)
-        .catch(() => {})
-        .then(() => watchJar(context)),
-  );
+export function watchJar(context: WebKit.WebContext, isInCall: () => boolean): void {
+  let checkedAt = 0;
+  GLib.timeout_add(GLib.PRIORITY_DEFAULT, JAR_CHECK_MS.inCall, () => {
+    if (isInCall() || Math.abs(Date.now() - checkedAt) >= JAR_CHECK_MS.idle) {
+      checkedAt = Date.now();
+      checkJar(context).catch(() => {});
+    }
+    return GLib.SOURCE_CONTINUE;
+  });
 }
 
 async function checkJar(context: WebKit.WebContext): Promise<void> {

@@ -55,7 +55,7 @@ test.for(
   ['WebKitWebProces', 'WebKitNetworkPr'].flatMap((name) => Object.keys(WAITS).map((wait) => [name, wait] as const)),
 )('the death of %s ends a call that waits for %s, and leaves no process behind', async ([name, wait]) => {
   const [home, site] = [scratchHome(), await accountSite()];
-  home.writeSettings({ command_timeout_ms: 40_000 });
+  home.writeSettings({ command_timeout_ms: 40_000, call_wait_ms: 20_000 });
   const daemon = await home.start();
   const agent = await daemon.connect();
   await signIn(agent, site.origin);
