@@ -22,8 +22,8 @@ const built = await Promise.all([
     ...shared,
     entryPoints: {
       main: 'src/cli/main.ts',
-      'markdown-worker': 'src/safari/markdown-worker.ts',
-      'schema-worker': 'src/safari/page-tools/schema-worker.ts',
+      'markdown-worker': 'src/browser/content/markdown-worker.ts',
+      'schema-worker': 'src/browser/page-tools/schema-worker.ts',
     },
     platform: 'node',
     target: 'node20',

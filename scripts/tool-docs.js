@@ -7,7 +7,7 @@ import { z } from 'zod';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const bundle = `${root}node_modules/.cache/tool-docs.mjs`;
 await build({
-  entryPoints: [`${root}src/tools/catalog.ts`],
+  entryPoints: [`${root}src/tools/catalog/catalog.ts`],
   outfile: bundle,
   bundle: true,
   platform: 'node',

@@ -1,5 +1,5 @@
-import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../common/approval.ts';
 import { SetupError, UsageError } from '../common/errors.ts';
+import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../protocol/owner/approval.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { askForResult } from './daemon-client.ts';
 import { confirm, print, printJson } from './terminal.ts';

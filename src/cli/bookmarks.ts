@@ -1,8 +1,8 @@
 /** `bookmarks import`, `export` and `list`. They open the library themselves, whether or not a daemon has it open. */
 import { readFileSync, statSync } from 'node:fs';
 import { hasCode, messageOf, SetupError, ToolError, UsageError } from '../common/errors.ts';
-import { importSummary } from '../common/import-summary.ts';
-import { MAX_IMPORT_BYTES } from '../common/library.ts';
+import { importSummary } from '../protocol/owner/import-summary.ts';
+import { MAX_IMPORT_BYTES } from '../protocol/owner/library.ts';
 import type { StoredItem } from '../store/library/bookmark-rows.ts';
 import type { Bookmarks } from '../store/library/bookmarks.ts';
 import { openLibrary } from '../store/library/library.ts';

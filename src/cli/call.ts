@@ -1,6 +1,6 @@
 import { UsageError } from '../common/errors.ts';
-import type { CallResult } from '../common/owner-api.ts';
 import { printable } from '../common/text.ts';
+import type { CallResult } from '../protocol/owner/command-line-api.ts';
 import { DownloadsFolder } from '../store/downloads-folder.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { askDaemon } from './daemon-client.ts';

@@ -1,8 +1,7 @@
 import { SetupError, UsageError } from '../common/errors.ts';
-import type { OwnerStatus } from '../common/owner-api.ts';
 import { DEFAULT_RULINGS } from '../common/permissions.ts';
 import { loosens, needsConsent } from '../gate/loosening.ts';
-import { poll } from '../safari/waiting.ts';
+import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { holdsNoValue } from '../store/jsonc.ts';
@@ -12,6 +11,7 @@ import { editSettings } from '../store/settings-edit.ts';
 import { SettingsFile, SWAP_MS } from '../store/settings-file.ts';
 import { appliesAtOnce, SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
 import { isSiteTable, sitesOfKey } from '../store/site-settings.ts';
+import { poll } from '../system/waiting.ts';
 import { askDaemon } from './daemon-client.ts';
 import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from './http-credentials.ts';
 import { confirm, print, printJson } from './terminal.ts';

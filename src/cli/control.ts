@@ -1,13 +1,13 @@
 /** `status`, `stop` and `token`. */
 import { messageOf, SetupError } from '../common/errors.ts';
-import type { OwnerStatus } from '../common/owner-api.ts';
 import { plural } from '../common/text.ts';
-import { poll } from '../safari/waiting.ts';
+import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { type Paths, resolvePaths } from '../store/paths.ts';
-import { isRunning } from '../store/process-table.ts';
 import { ensureKey, openSecrets, rotateToken, tokenIfAny } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
+import { isRunning } from '../system/process-table.ts';
+import { poll } from '../system/waiting.ts';
 import { askDaemon, NOT_RUNNING } from './daemon-client.ts';
 import { allLooseSettings, describeLoose } from './loose-settings.ts';
 import { print, printJson } from './terminal.ts';

@@ -3,10 +3,9 @@
 import { statSync } from 'node:fs';
 import { webAddressIn } from '../common/address.ts';
 import { SetupError, UsageError } from '../common/errors.ts';
-import type { LoginSummary } from '../common/owner-api.ts';
 import { readSites } from '../common/site-list.ts';
 import { clip, plural } from '../common/text.ts';
-import { poll } from '../safari/waiting.ts';
+import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
 import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
 import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
@@ -16,6 +15,7 @@ import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { siteOf } from '../store/sites.ts';
+import { poll } from '../system/waiting.ts';
 import { askForResult } from './daemon-client.ts';
 import { complain, print, printJson } from './terminal.ts';
 

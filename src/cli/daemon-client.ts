@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf, SetupError } from '../common/errors.ts';
-import { OWNER_ROUTES, type OwnerAnswer } from '../common/owner-api.ts';
-import { poll } from '../safari/waiting.ts';
+import { OWNER_ROUTES, type OwnerAnswer } from '../protocol/owner/command-line-api.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
+import { poll } from '../system/waiting.ts';
 
 const STARTING_WAIT_MS = 10_000;
 const USUAL_WAIT_MS = 65_000;

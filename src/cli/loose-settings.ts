@@ -1,6 +1,7 @@
 /** What `status` and `doctor` tell of the settings that loosen the guard and need no terminal. */
-import type { LooseSetting, SettingsReport } from '../common/owner-api.ts';
+
 import { looseSettings } from '../gate/loosening.ts';
+import type { LooseSetting, SettingsReport } from '../protocol/owner/command-line-api.ts';
 import type { SettingsSource } from '../store/settings.ts';
 
 /** What a running daemon uses, then whatever else a start from here would. */

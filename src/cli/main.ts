@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { ENGINE_NAMES } from '../common/engines.ts';
 import { hasCode, SetupError, UsageError } from '../common/errors.ts';
-import { VERSION } from '../store/product.ts';
+import { VERSION } from '../system/product.ts';
 import { complain } from './terminal.ts';
 
 const JSON_OPTION = ['--json', 'print JSON'] as const;

@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { UsageError } from '../common/errors.ts';
-import type { DaemonStatus } from '../common/owner-api.ts';
-import { findProgram } from '../safari/child.ts';
+import type { DaemonStatus } from '../protocol/owner/command-line-api.ts';
 import { resolvePaths } from '../store/paths.ts';
+import { findProgram } from '../system/child-program.ts';
 import { askDaemon, askForResult } from './daemon-client.ts';
 import { complain, print } from './terminal.ts';
 

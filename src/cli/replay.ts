@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../common/errors.ts';
-import { describeArguments, placeholdersIn, type Recording, type ReplayState } from '../common/recording.ts';
 import { clip, collapse, plural, printable } from '../common/text.ts';
+import { describeArguments, placeholdersIn, type Recording, type ReplayState } from '../protocol/owner/recording.ts';
 import { expandHome, resolvePaths } from '../store/paths.ts';
 import { readRecording } from '../store/recordings.ts';
 import { askForResult } from './daemon-client.ts';

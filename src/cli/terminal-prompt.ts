@@ -3,9 +3,9 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, describeApproval } from '../common/approval.ts';
 import type { Prompt } from '../daemon/native-prompt.ts';
-import { isInForeground } from '../store/process-table.ts';
+import { type Answer, describeApproval } from '../protocol/owner/approval.ts';
+import { isInForeground } from '../system/process-table.ts';
 import { print } from './terminal.ts';
 
 /** Lines that come sooner were typed before the question was there. */

@@ -1,8 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { ANSWERS } from '../common/approval.ts';
-import type { ApprovalsApi } from '../common/owner-methods.ts';
 import type { Approvals } from '../gate/approvals.ts';
+import { ANSWERS } from '../protocol/owner/approval.ts';
+import type { ApprovalsApi } from '../protocol/owner/methods.ts';
 import { serveApi } from './dashboard/serve-api.ts';
 
 export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void {

@@ -3,10 +3,10 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { poll } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { makePrivateFolder, type Paths } from '../store/paths.ts';
-import { PACKAGE_ROOT } from '../store/product.ts';
+import { PACKAGE_ROOT } from '../system/product.ts';
+import { poll } from '../system/waiting.ts';
 
 const START_WAIT_MS = 30_000;
 const MAX_OUTPUT_BYTES = 1_000_000;

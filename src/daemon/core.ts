@@ -1,13 +1,13 @@
 /** All of the daemon but its HTTP server: the stores, the browser, and the pipeline between them. */
 
+import { Browser } from '../browser/core/browser.ts';
+import type { Scope } from '../browser/core/call-scope.ts';
+import { startPatrol } from '../browser/observe/background-checks.ts';
+import { releaseWhenIdle } from '../browser/owner/idle-release.ts';
+import { followTabs } from '../browser/owner/owners-window.ts';
+import { serveLibraryBars } from '../browser/owner/window-bars.ts';
+import { Visits } from '../browser/state/history-recorder.ts';
 import { Approvals } from '../gate/approvals.ts';
-import { Browser } from '../safari/browser.ts';
-import { releaseWhenIdle } from '../safari/idle-release.ts';
-import { startPatrol } from '../safari/patrol.ts';
-import type { Scope } from '../safari/scope.ts';
-import { followTabs } from '../safari/tab-events.ts';
-import { Visits } from '../safari/visits.ts';
-import { serveLibraryBars } from '../safari/window-library.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
 import { DownloadsFolder } from '../store/downloads-folder.ts';
@@ -19,8 +19,8 @@ import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { editSettings } from '../store/settings-edit.ts';
-import { catalog } from '../tools/catalog.ts';
-import { Pipeline } from '../tools/pipeline.ts';
+import { catalog } from '../tools/catalog/catalog.ts';
+import { Pipeline } from '../tools/pipeline/pipeline.ts';
 import { Recorder } from '../tools/recorder/recorder.ts';
 import { nativePrompt, type Prompt } from './native-prompt.ts';
 import { promptFor } from './prompting.ts';

@@ -1,10 +1,10 @@
 /** Puts the daemon together, and takes it apart. */
 
-import type { Browser } from '../safari/browser.ts';
-import { freePort } from '../safari/driver-process.ts';
-import { clearLeftovers } from '../safari/leftovers.ts';
+import type { Browser } from '../browser/core/browser.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
 import { makePrivateFolder } from '../store/paths.ts';
+import { freePort } from '../webdriver/driver-process.ts';
+import { clearLeftovers } from '../webdriver/leftovers.ts';
 import { assembleCore, type DaemonOptions } from './core.ts';
 
 export interface Daemon {

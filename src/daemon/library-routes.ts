@@ -1,6 +1,7 @@
 /** The dashboard's side of bookmarks, history and downloads. */
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import type { Visits } from '../browser/state/history-recorder.ts';
 import { webAddressIn } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
 import {
@@ -9,8 +10,7 @@ import {
   type HistoryApi,
   MAX_ICONS_PER_REQUEST,
   MAX_IMPORT_BYTES,
-} from '../common/library.ts';
-import type { Visits } from '../safari/visits.ts';
+} from '../protocol/owner/library.ts';
 import type { Library } from '../store/library/library.ts';
 import { serveApi } from './dashboard/serve-api.ts';
 

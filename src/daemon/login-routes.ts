@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { OWNER_ROUTES } from '../common/owner-api.ts';
-import type { Logins } from '../safari/logins/logins.ts';
+import type { Logins } from '../browser/state/logins/logins.ts';
+import { OWNER_ROUTES } from '../protocol/owner/command-line-api.ts';
 import { loginData } from '../store/login-format.ts';
 import { ownerRoute } from './owner-routes.ts';
 

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import type { Pipeline } from '../tools/pipeline.ts';
+import type { Pipeline } from '../tools/pipeline/pipeline.ts';
 import type { Tool } from '../tools/tool.ts';
 import { McpSession } from './mcp-session.ts';
 import type { StatusStreams } from './status-streams.ts';

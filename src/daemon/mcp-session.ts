@@ -6,10 +6,10 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import type { Agent } from '../safari/tab.ts';
-import { VERSION } from '../store/product.ts';
-import { describeTool, INSTRUCTIONS } from '../tools/listing.ts';
-import type { Elicit, Pipeline } from '../tools/pipeline.ts';
+import type { Agent } from '../browser/core/tab.ts';
+import { VERSION } from '../system/product.ts';
+import { describeTool, INSTRUCTIONS } from '../tools/pipeline/listing.ts';
+import type { Elicit, Pipeline } from '../tools/pipeline/pipeline.ts';
 import type { Tool } from '../tools/tool.ts';
 
 const PROGRESS_MS = 1000;

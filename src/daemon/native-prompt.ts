@@ -1,9 +1,9 @@
 /** Asks the owner in a window of the desktop's own: through osascript on macOS, and gjs on Linux. */
 import { execFile } from 'node:child_process';
-import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../common/approval.ts';
-import { findProgram } from '../safari/child.ts';
-import { bundlePath } from '../store/product.ts';
+import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../protocol/owner/approval.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import { findProgram } from '../system/child-program.ts';
+import { bundlePath } from '../system/product.ts';
 
 /** Undefined if the owner put the question away, or it was withdrawn. */
 export type Prompt = (approval: PendingApproval, withdrawn: AbortSignal) => Promise<Answer | undefined>;

@@ -1,9 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import type { Agent } from '../browser/core/tab.ts';
 import { messageOf } from '../common/errors.ts';
-import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus } from '../common/owner-api.ts';
-import type { Agent } from '../safari/tab.ts';
-import type { Pipeline } from '../tools/pipeline.ts';
+import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus } from '../protocol/owner/command-line-api.ts';
+import type { Pipeline } from '../tools/pipeline/pipeline.ts';
 
 const callBody = z.object({ tool: z.string(), arguments: z.unknown().optional() });
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../common/errors.ts';
 import type { Approvals } from '../gate/approvals.ts';
-import { Queue } from '../safari/waiting.ts';
+import { Queue } from '../system/waiting.ts';
 import type { Prompt } from './native-prompt.ts';
 
 /** Puts each approval to the owner through one prompt, a question at a time. */

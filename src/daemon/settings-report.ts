@@ -1,5 +1,5 @@
-import type { SettingsReport } from '../common/owner-api.ts';
 import { looseSettings } from '../gate/loosening.ts';
+import type { SettingsReport } from '../protocol/owner/command-line-api.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { appliesAtOnce, SETTING_NAMES, type Settings } from '../store/settings-schema.ts';
 

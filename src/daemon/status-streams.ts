@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import type { DaemonStatus } from '../common/owner-api.ts';
+import type { DaemonStatus } from '../protocol/owner/command-line-api.ts';
 
 const MAX_STREAMS = 64;
 const CHECK_MS = 500;

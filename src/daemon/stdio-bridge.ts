@@ -8,10 +8,10 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, SetupError } from '../common/errors.ts';
-import { Queue, settlesWithin } from '../safari/waiting.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
+import { Queue, settlesWithin } from '../system/waiting.ts';
 import { ensureDaemon } from './autostart.ts';
 import { NotDelivered, Upstream } from './upstream.ts';
 

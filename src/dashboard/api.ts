@@ -1,7 +1,7 @@
 /** Calls to the daemon, under the owner key. */
 import { messageOf } from '../common/errors.ts';
-import type { OwnerAnswer } from '../common/owner-api.ts';
-import { type BodyOf, REDEEM_ROUTE, type ResultOf } from '../common/owner-methods.ts';
+import type { OwnerAnswer } from '../protocol/owner/command-line-api.ts';
+import { type BodyOf, REDEEM_ROUTE, type ResultOf } from '../protocol/owner/methods.ts';
 
 /** Session storage belongs to this port and this tab. A cookie would go to every port. */
 const KEY_NAME = 'owner-key';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { BookmarksApi, DownloadsApi, HistoryApi } from '../common/library.ts';
+import type { BookmarksApi, DownloadsApi, HistoryApi } from '../protocol/owner/library.ts';
 import { api } from './api.ts';
 
 export const bookmarks = api<BookmarksApi>('bookmarks');

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import type { Answer, PendingApproval } from '../common/approval.ts';
 import { BoundedMap } from '../common/bounded-map.ts';
 import { SetupError, ToolError } from '../common/errors.ts';
 import type { Permission } from '../common/permissions.ts';
 import { clip } from '../common/text.ts';
+import type { Answer, PendingApproval } from '../protocol/owner/approval.ts';
 
 const MAX_OPEN = 50;
 const GRANT_MS = 600_000;

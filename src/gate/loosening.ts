@@ -1,9 +1,9 @@
 /** Whether, and how, each setting can loosen the guard. */
 import { isDeepStrictEqual } from 'node:util';
 import { parseUrl } from '../common/address.ts';
-import type { LooseSetting } from '../common/owner-api.ts';
 import { PERMISSIONS, type Permission, RULINGS } from '../common/permissions.ts';
 import { maskAddress } from '../common/redact.ts';
+import type { LooseSetting } from '../protocol/owner/command-line-api.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { DEFAULT_SETTINGS, SETTING_NAMES, type SettingName, type Settings } from '../store/settings-schema.ts';
 import { ruleFor } from './policy.ts';

@@ -1,23 +1,23 @@
 /** Runs the daemon's requests. */
 
 import { ToolError } from '../common/errors.ts';
-import type { Aim } from '../common/page-api.ts';
-import type { Bridge, PageReply, PageRequest, Question } from '../common/page-messages.ts';
-import { enterAction } from './activity.ts';
+import type { Aim } from '../protocol/page/api.ts';
+import type { Bridge, PageReply, PageRequest, Question } from '../protocol/page/messages.ts';
 import { api } from './api.ts';
-import { leave, noteVisit, takeHadInput } from './attendance.ts';
-import { embeddedIndex, focusedElement, isFrame } from './dom.ts';
-import { frameElement } from './frames.ts';
-import { namedIcon } from './icon.ts';
+import { frameElement } from './dom/frames.ts';
+import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
+import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { errorText, toJson } from './json.ts';
-import { documentId, isLeaving } from './lifecycle.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
-import { flushResources } from './network-log.ts';
-import { takeEvents } from './outbox.ts';
-import { forgetOutline } from './outline-memory.ts';
-import { showUserAgent } from './page-state.ts';
-import { setRecording } from './recording.ts';
-import { beginRefs, endRefs, liveElement } from './refs.ts';
+import { enterAction } from './observe/activity.ts';
+import { leave, noteVisit, takeHadInput } from './observe/driver-presence.ts';
+import { documentId, isLeaving } from './observe/lifecycle.ts';
+import { flushResources } from './observe/network-log.ts';
+import { takeEvents } from './observe/outbox.ts';
+import { setRecording } from './observe/recording.ts';
+import { forgetOutline } from './outline/memory.ts';
+import { namedIcon } from './read/icon.ts';
+import { showUserAgent } from './read/page-state.ts';
 
 const parseJson = JSON.parse;
 

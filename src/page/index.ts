@@ -1,25 +1,25 @@
 /** The page script. It runs once in each document: as that begins where the engine can, else at the daemon's first visit. */
 
-import { BRIDGE_KEY } from '../common/page-messages.ts';
-import { trackActivity } from './activity.ts';
-import { guardAttendance } from './attendance.ts';
+import { BRIDGE_KEY } from '../protocol/page/messages.ts';
 import { bridge } from './bridge.ts';
-import { trackListeners } from './clickable.ts';
-import { captureConsole } from './console.ts';
-import { trackShadowRoots } from './dom.ts';
-import { catchDownloads } from './downloads.ts';
-import { announceChangesOnce } from './fields.ts';
-import { answerOriginQuestions } from './frame-origin.ts';
+import { trackListeners } from './dom/clickable.ts';
+import { answerOriginQuestions } from './dom/frame-origin.ts';
+import { trackPasswords } from './dom/passwords.ts';
+import { trackShadowRoots } from './dom/tree.ts';
 import { isEarly } from './host.ts';
-import { watchLandings } from './landing.ts';
-import { trackLifecycle } from './lifecycle.ts';
-import { logDocumentAndResources } from './network-log.ts';
-import { handOverEvents } from './outbox.ts';
-import { trackPasswords } from './passwords.ts';
-import { trackRendering } from './rendering.ts';
-import { trackRequests } from './requests.ts';
-import { trackTimers } from './timers.ts';
-import { catchChoosers } from './uploads.ts';
+import { catchDownloads } from './input/downloads.ts';
+import { announceChangesOnce } from './input/fields.ts';
+import { watchLandings } from './input/landing.ts';
+import { catchChoosers } from './input/uploads.ts';
+import { trackActivity } from './observe/activity.ts';
+import { captureConsole } from './observe/console.ts';
+import { guardAttendance } from './observe/driver-presence.ts';
+import { trackLifecycle } from './observe/lifecycle.ts';
+import { logDocumentAndResources } from './observe/network-log.ts';
+import { handOverEvents } from './observe/outbox.ts';
+import { trackRendering } from './observe/rendering.ts';
+import { trackRequests } from './observe/requests.ts';
+import { trackTimers } from './observe/timers.ts';
 import { hostPageTools } from './webmcp/service.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.

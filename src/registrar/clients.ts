@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { findProgram } from '../safari/child.ts';
+import { findProgram } from '../system/child-program.ts';
 
 export const ENTRY_NAME = 'mcp-browser';
 

@@ -1,6 +1,6 @@
 /** What concerns all clients at once, for the command line and the dashboard alike. */
 import { messageOf } from '../common/errors.ts';
-import type { ClientState, TokenReport } from '../common/settings-api.ts';
+import type { ClientState, TokenReport } from '../protocol/owner/settings-api.ts';
 import type { Paths } from '../store/paths.ts';
 import { CLIENTS, isInstalled } from './clients.ts';
 import { Registrar } from './registrar.ts';

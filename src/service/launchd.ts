@@ -1,7 +1,7 @@
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { poll } from '../safari/waiting.ts';
+import { poll } from '../system/waiting.ts';
 import { control, type ServiceManager } from './manager.ts';
 
 const LABEL = 'dev.mcp-browser.daemon';

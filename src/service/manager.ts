@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { SetupError } from '../common/errors.ts';
-import { findProgram } from '../safari/child.ts';
+import { findProgram } from '../system/child-program.ts';
 
 const COMMAND_WAIT_MS = 30_000;
 

@@ -1,4 +1,4 @@
-export type { ActionEntry } from '../common/activity-api.ts';
+export type { ActionEntry } from '../protocol/owner/activity-api.ts';
 
 const ROTATED_FILES = 5;
 

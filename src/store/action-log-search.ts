@@ -1,8 +1,8 @@
 /** Searches the action log from its newest line back, a small piece at a time. */
 import { createHash } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
-import type { ActionEntry, LogPage, LogQuery } from '../common/activity-api.ts';
 import { hasCode } from '../common/errors.ts';
+import type { ActionEntry, LogPage, LogQuery } from '../protocol/owner/activity-api.ts';
 import { logFiles } from './action-log-format.ts';
 import { parseEntry } from './action-log-reader.ts';
 

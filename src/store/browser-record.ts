@@ -2,9 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
+import { bootId, type ProcessIdentity } from '../system/process-table.ts';
 import { setAside } from './damage.ts';
 import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
-import { bootId, type ProcessIdentity } from './process-table.ts';
 
 const FORMAT_VERSION = 1;
 

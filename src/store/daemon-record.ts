@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { SetupError } from '../common/errors.ts';
+import { identify, isRunning, type ProcessIdentity } from '../system/process-table.ts';
 import { createPrivate, readRecord, writePrivate } from './files.ts';
-import { identify, isRunning, type ProcessIdentity } from './process-table.ts';
 
 const FORMAT_VERSION = 1;
 const TAKEOVER_EXPIRY_MS = 10_000;

@@ -1,8 +1,8 @@
 /** The command that starts this program from a config file or a service, where there is no PATH and no shell. */
 import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { PACKAGE_ROOT, VERSION } from '../system/product.ts';
 import { makePrivateFolder, type Paths } from './paths.ts';
-import { PACKAGE_ROOT, VERSION } from './product.ts';
 
 const ENTRY = 'bin/mcp-browser.js';
 /** They decide where the state is, so whatever is started must see the same ones. */

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, SetupError } from '../common/errors.ts';
+import { clip } from '../common/text.ts';
 import {
   MAX_RECORDING_BYTES,
   MAX_STEPS,
@@ -11,8 +12,7 @@ import {
   RECORDING_VERSION,
   type Recording,
   type RecordingSummary,
-} from '../common/recording.ts';
-import { clip } from '../common/text.ts';
+} from '../protocol/owner/recording.ts';
 import { readText, refuseNewerFormat, writePrivate } from './files.ts';
 import { parseJsonc, placeOf, repeatedKey } from './jsonc.ts';
 

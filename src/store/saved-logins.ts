@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { cookieKey, hasExpired } from '../common/cookie.ts';
 import { messageOf, SetupError } from '../common/errors.ts';
-import type { LoginSummary } from '../common/owner-api.ts';
+import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
 import { type LoginData, type SavedLogin, savedLogin } from './login-format.ts';
 import type { Paths } from './paths.ts';
 import { SealedFile } from './sealed-file.ts';

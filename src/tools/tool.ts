@@ -1,12 +1,12 @@
 /** What a tool is. Its schema, annotations, docs, permission checks and log line all derive from this one object. */
 
 import { z } from 'zod';
+import type { Browser } from '../browser/core/browser.ts';
+import type { Scope } from '../browser/core/call-scope.ts';
+import type { Page } from '../browser/core/tab-channel.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, Subject } from '../common/permissions.ts';
-import type { Browser } from '../safari/browser.ts';
-import type { InlineImage } from '../safari/images.ts';
-import type { Page } from '../safari/page.ts';
-import type { Scope } from '../safari/scope.ts';
+import type { InlineImage } from '../system/images.ts';
 
 export interface Output {
   text?: string;

@@ -1,5 +1,5 @@
 import { printable } from '../common/text.ts';
-import type { BarEntry } from '../common/window-messages.ts';
+import type { BarEntry } from '../protocol/window/messages.ts';
 import { GdkPixbuf, Gio, GLib, Gtk, Pango } from './gi.ts';
 import { box, styled } from './widgets.ts';
 

@@ -1,4 +1,4 @@
-import type { LibraryEvent } from '../common/window-messages.ts';
+import type { LibraryEvent } from '../protocol/window/messages.ts';
 import { BookmarksBar } from './bookmarks-bar.ts';
 import { FindBar } from './find-bar.ts';
 import { Gdk, Gtk, WebKit } from './gi.ts';

@@ -1,6 +1,6 @@
 /** The browser's own window. WebKitWebDriver starts it under gjs, with the path of the daemon's socket. */
 import System from 'system';
-import { VIEW_MARK } from '../common/window-messages.ts';
+import { VIEW_MARK } from '../protocol/window/messages.ts';
 import { BrowserWindow } from './browser-window.ts';
 import { Downloads } from './downloads.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';

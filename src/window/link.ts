@@ -1,5 +1,5 @@
 /** The window's end of the socket to the daemon. */
-import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../common/window-messages.ts';
+import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../protocol/window/messages.ts';
 import { Gio, GLib } from './gi.ts';
 import { finished } from './support.ts';
 

@@ -1,5 +1,5 @@
 /** A tab's navigations: where they may go, and how each ends. */
-import { LAUNCH_MARK } from '../common/window-messages.ts';
+import { LAUNCH_MARK } from '../protocol/window/messages.ts';
 import { Gdk, Gio, GLib, WebKit } from './gi.ts';
 import { answerPrompt } from './http-logins.ts';
 import { hostIn, quit } from './support.ts';

@@ -1,6 +1,6 @@
 /** A page as pixels, or as a PDF file. */
 
-import type { Pixels, Region } from '../common/window-messages.ts';
+import type { Pixels, Region } from '../protocol/window/messages.ts';
 import { collectSoon } from './garbage.ts';
 import { Gdk, GLib, Gtk, WebKit } from './gi.ts';
 import { finished } from './support.ts';

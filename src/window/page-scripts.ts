@@ -1,6 +1,6 @@
 /** The scripts that run in every frame before the page's own, and the way back from them. */
 
-import { BRIDGE_KEY, CHOOSER_EVENT, HANDOVER_EVENT } from '../common/page-messages.ts';
+import { BRIDGE_KEY, CHOOSER_EVENT, HANDOVER_EVENT } from '../protocol/page/messages.ts';
 import { chooseFiles } from './file-chooser.ts';
 import { WebKit } from './gi.ts';
 import { hostIn } from './support.ts';

@@ -1,6 +1,6 @@
 /** What sites keep in the browser. Cookies stay in memory here: the daemon saves them, encrypted. */
 import type { Cookie } from '../common/cookie.ts';
-import type { WindowSetup } from '../common/window-messages.ts';
+import type { WindowSetup } from '../protocol/window/messages.ts';
 import { Gio, GLib, Soup, WebKit } from './gi.ts';
 import { finished, quit } from './support.ts';
 

@@ -9,7 +9,7 @@ import {
   factLines,
   headline,
   type PendingApproval,
-} from '../common/approval.ts';
+} from '../protocol/owner/approval.ts';
 import { Timer } from './support.ts';
 import { box, button, installStyle, paragraph, styled } from './widgets.ts';
 

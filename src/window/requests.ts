@@ -1,5 +1,5 @@
 /** Every request of a tab, as the engine saw it. The daemon masks what it keeps. */
-import type { RequestEntry } from '../common/page-messages.ts';
+import type { RequestEntry } from '../protocol/page/messages.ts';
 import type { GLib, Soup, WebKit } from './gi.ts';
 import type { Tab } from './tab.ts';
 

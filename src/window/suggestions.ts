@@ -1,5 +1,5 @@
-import type { Suggestion } from '../common/library.ts';
 import { clip, printable } from '../common/text.ts';
+import type { Suggestion } from '../protocol/owner/library.ts';
 import { type Gdk, Gtk, Pango } from './gi.ts';
 import { box, styled } from './widgets.ts';
 

@@ -1,4 +1,4 @@
-import type { ViewId } from '../common/window-messages.ts';
+import type { ViewId } from '../protocol/window/messages.ts';
 import { Gdk, GdkPixbuf, Gtk, Pango } from './gi.ts';
 import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';

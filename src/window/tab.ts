@@ -1,5 +1,5 @@
 import { PopupAllowance } from '../common/popups.ts';
-import type { Attendance, ViewEvent, ViewId } from '../common/window-messages.ts';
+import type { Attendance, ViewEvent, ViewId } from '../protocol/window/messages.ts';
 import { Gdk, GdkPixbuf, type Gio, GLib, Gtk, type WebKit } from './gi.ts';
 import { finished, hostIn, Timer } from './support.ts';
 

@@ -1,4 +1,4 @@
-import type { ViewId } from '../common/window-messages.ts';
+import type { ViewId } from '../protocol/window/messages.ts';
 import { showDialogs } from './dialogs.ts';
 import { collectSoon, releaseReturned } from './garbage.ts';
 import { WebKit } from './gi.ts';

@@ -1,5 +1,5 @@
-import type { Suggestion } from '../common/library.ts';
 import { clip, printable } from '../common/text.ts';
+import type { Suggestion } from '../protocol/owner/library.ts';
 import { Gdk, Gtk } from './gi.ts';
 import { Suggestions } from './suggestions.ts';
 import { Timer } from './support.ts';

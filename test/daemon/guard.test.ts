@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { OWNER_ROUTES } from '../../src/common/owner-api.ts';
+import { OWNER_ROUTES } from '../../src/protocol/owner/command-line-api.ts';
 import { type Daemon, Home } from '../support/daemon.ts';
 import { INITIALIZE, mcpHeaders, send } from '../support/http.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { descendantsOf } from '../../src/store/process-table.ts';
+import { descendantsOf } from '../../src/system/process-table.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 test('a lazy daemon lets an idle browser go, never in mid-download, and reopens its tabs at the next call', async () => {

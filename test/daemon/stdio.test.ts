@@ -9,7 +9,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { identify } from '../../src/store/process-table.ts';
+import { identify } from '../../src/system/process-table.ts';
 import type { Home } from '../support/daemon.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 

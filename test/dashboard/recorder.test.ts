@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { Recording } from '../../src/common/recording.ts';
+import type { Recording } from '../../src/protocol/owner/recording.ts';
 import { type Fixture, useBrowser } from '../support/browser.ts';
 import { useDashboard } from '../support/dashboard.ts';
 import { Person } from '../support/desktop.ts';

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { bootId, identify } from '../../src/store/process-table.ts';
+import { bootId, identify } from '../../src/system/process-table.ts';
 import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, SIGNED_IN, signIn } from '../support/logins.ts';
 import { SafariStandIn } from '../support/safari.ts';

@@ -4,9 +4,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { Child } from '../../src/safari/child.ts';
-import { freePort } from '../../src/safari/driver-process.ts';
-import { startXvfb } from '../../src/safari/engines/xvfb.ts';
+import { Child } from '../../src/system/child-program.ts';
+import { freePort } from '../../src/webdriver/driver-process.ts';
+import { startXvfb } from '../../src/webkitgtk/xvfb.ts';
 
 export type WebElement = Record<string, string>;
 

@@ -8,7 +8,7 @@ import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { LoginSummary } from '../../src/common/owner-api.ts';
+import type { LoginSummary } from '../../src/protocol/owner/command-line-api.ts';
 import type { Agent } from './agent.ts';
 import type { Daemon, Home } from './daemon.ts';
 import { scratchHome, scratchSite } from './scratch.ts';

@@ -2,10 +2,10 @@
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isKnownKey, isTypable, parseChord } from '../../src/browser/input/key-chords.ts';
 import { parseAddress } from '../../src/common/address.ts';
-import type { Modifier } from '../../src/common/page-api.ts';
 import { parseSelector } from '../../src/common/selector.ts';
-import { isKnownKey, isTypable, parseChord } from '../../src/safari/key-chords.ts';
+import type { Modifier } from '../../src/protocol/page/api.ts';
 import { isPlainFileName, toPlainFileName } from '../../src/store/downloads-folder.ts';
 
 const SEARCH = 'https://search.test/?q=%s';

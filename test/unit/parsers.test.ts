@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parseChord } from '../../src/browser/input/key-chords.ts';
 import { loginIn, parseAddress, withLogin } from '../../src/common/address.ts';
 import { ToolError } from '../../src/common/errors.ts';
 import { matchesOrigin } from '../../src/common/origin-pattern.ts';
 import { maskBody, maskUrls } from '../../src/common/redact.ts';
 import { parseSelector } from '../../src/common/selector.ts';
-import { parseChord } from '../../src/safari/key-chords.ts';
 import { toPlainFileName } from '../../src/store/downloads-folder.ts';
 
 const SEARCH = 'https://search.test/?q=%s';

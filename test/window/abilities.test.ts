@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { canSandbox } from '../../src/safari/engines/webkitgtk.ts';
+import { canSandbox } from '../../src/webkitgtk/own-window/engine.ts';
 import { useBrowser } from '../support/browser.ts';
 import { processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';

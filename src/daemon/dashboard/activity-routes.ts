@@ -1,10 +1,10 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { ActivityApi } from '../../common/activity-api.ts';
+import type { Browser } from '../../browser/core/browser.ts';
 import { SetupError } from '../../common/errors.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
-import type { Browser } from '../../safari/browser.ts';
+import type { ActivityApi } from '../../protocol/owner/activity-api.ts';
 import { searchLog } from '../../store/action-log-search.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { serveApi } from './serve-api.ts';

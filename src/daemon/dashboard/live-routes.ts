@@ -1,11 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { type LiveApi, TOOLBAR_TOOLS } from '../../common/live-api.ts';
-import type { Browser } from '../../safari/browser.ts';
-import { Capture } from '../../safari/live/capture.ts';
-import { Live } from '../../safari/live/live.ts';
-import { asOwner, OWNER, type Scope } from '../../safari/scope.ts';
-import type { Pipeline } from '../../tools/pipeline.ts';
+import type { Browser } from '../../browser/core/browser.ts';
+import { asOwner, OWNER, type Scope } from '../../browser/core/call-scope.ts';
+import { Capture } from '../../browser/owner/live-pictures.ts';
+import { Live } from '../../browser/owner/live-view.ts';
+import { type LiveApi, TOOLBAR_TOOLS } from '../../protocol/owner/live-api.ts';
+import type { Pipeline } from '../../tools/pipeline/pipeline.ts';
 import { serveApi } from './serve-api.ts';
 
 const tab = z.string();

@@ -5,9 +5,9 @@ import type { Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { OWNER_ROUTES } from '../../common/owner-api.ts';
-import { REDEEM_ROUTE } from '../../common/owner-methods.ts';
-import { bundlePath } from '../../store/product.ts';
+import { OWNER_ROUTES } from '../../protocol/owner/command-line-api.ts';
+import { REDEEM_ROUTE } from '../../protocol/owner/methods.ts';
+import { bundlePath } from '../../system/product.ts';
 import { NO_CREDENTIAL } from '../guard.ts';
 import { ownerRoute } from '../owner-routes.ts';
 

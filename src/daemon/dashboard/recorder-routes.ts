@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { SetupError } from '../../common/errors.ts';
-import type { RecorderApi } from '../../common/recording.ts';
+import type { RecorderApi } from '../../protocol/owner/recording.ts';
 import { parseRecording, type Recordings } from '../../store/recordings.ts';
 import type { Recorder } from '../../tools/recorder/recorder.ts';
 import { Replay, type ReplayOptions, runnableSteps } from '../../tools/recorder/replay.ts';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { z } from 'zod';
-import type { BodyOf, ResultOf } from '../../common/owner-methods.ts';
+import type { BodyOf, ResultOf } from '../../protocol/owner/methods.ts';
 import { ownerRoute } from '../owner-routes.ts';
 
 /** Each method's schema and what it does. What it throws is shown to the owner. */

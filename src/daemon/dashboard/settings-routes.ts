@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { SetupError } from '../../common/errors.ts';
-import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../../common/settings-api.ts';
+import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../../protocol/owner/settings-api.ts';
 import { CLIENTS } from '../../registrar/clients.ts';
 import { Registrar } from '../../registrar/registrar.ts';
 import { handOutToken, surveyClients } from '../../registrar/survey.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { type Bookmark, canOpen } from '../../common/library.ts';
+import { type Bookmark, canOpen } from '../../protocol/owner/library.ts';
 import { bookmarks, noteBookmarksChanged, useBookmarksRevision } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Favicon } from './favicon.tsx';

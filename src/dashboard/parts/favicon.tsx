@@ -1,7 +1,7 @@
 import './library.css';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { MAX_ICONS_PER_REQUEST } from '../../common/library.ts';
+import { MAX_ICONS_PER_REQUEST } from '../../protocol/owner/library.ts';
 import { visits } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Icon } from './icons.tsx';

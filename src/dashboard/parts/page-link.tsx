@@ -1,5 +1,5 @@
-import { canOpen } from '../../common/library.ts';
 import { clip } from '../../common/text.ts';
+import { canOpen } from '../../protocol/owner/library.ts';
 import { Favicon } from './favicon.tsx';
 
 /** A row's page. It opens in the Live view, never in the owner's own browser. */

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Range, Slice } from '../../common/library.ts';
+import type { Range, Slice } from '../../protocol/owner/library.ts';
 
 const PAGE_SIZE = 100;
 

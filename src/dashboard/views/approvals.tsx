@@ -8,8 +8,8 @@ import {
   factLines,
   headline,
   type PendingApproval,
-} from '../../common/approval.ts';
-import type { ApprovalsApi } from '../../common/owner-methods.ts';
+} from '../../protocol/owner/approval.ts';
+import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
 import { api } from '../api.ts';
 import { Empty, Time, View } from '../parts/layout.tsx';
 import { attempt } from '../parts/toasts.tsx';

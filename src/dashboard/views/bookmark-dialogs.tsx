@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { type Bookmark, TOP } from '../../common/library.ts';
 import { clip, plural } from '../../common/text.ts';
+import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
 import { bookmarks } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
 import { useLoad } from '../use-load.ts';

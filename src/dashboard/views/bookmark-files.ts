@@ -1,5 +1,5 @@
 /** Bookmark files on their way between the owner's disk and the daemon. */
-import { type ImportReport, MAX_IMPORT_BYTES } from '../../common/library.ts';
+import { type ImportReport, MAX_IMPORT_BYTES } from '../../protocol/owner/library.ts';
 import { bookmarks } from '../library-api.ts';
 
 /** As base64 it stays under the limit of a request. */

@@ -1,9 +1,9 @@
 import './library.css';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../common/errors.ts';
-import { importSummary } from '../../common/import-summary.ts';
-import { type Bookmark, TOP } from '../../common/library.ts';
 import { plural } from '../../common/text.ts';
+import { importSummary } from '../../protocol/owner/import-summary.ts';
+import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
 import { bookmarks } from '../library-api.ts';
 import { Icon, IconButton } from '../parts/icons.tsx';
 import { Empty, SearchField, View } from '../parts/layout.tsx';

@@ -1,5 +1,5 @@
 import './library.css';
-import type { Download } from '../../common/library.ts';
+import type { Download } from '../../protocol/owner/library.ts';
 import { downloads } from '../library-api.ts';
 import { Icon, IconButton } from '../parts/icons.tsx';
 import { Empty, Time, View } from '../parts/layout.tsx';

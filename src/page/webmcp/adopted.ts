@@ -1,6 +1,6 @@
 /** The tools in a context that the page brought itself, which it does where this script came after its own. */
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { TOOL_NAME, type ToolDefinition } from '../../common/page-tools.ts';
+import { TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
 import { setNativeTimeout, wrap } from '../natives.ts';
 import { hintsIn } from './arguments.ts';
 import { foreignContext } from './context.ts';

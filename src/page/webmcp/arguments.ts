@@ -1,6 +1,6 @@
 /** Reads what a page passes to the API, with the errors that the draft gives. */
 import { parseUrl } from '../../common/address.ts';
-import { HINTS, TOOL_NAME, type ToolDefinition } from '../../common/page-tools.ts';
+import { HINTS, TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
 import { isObject, parseJson, serialize } from './offer.ts';
 
 export type Callback = (input: object, client: object) => unknown;

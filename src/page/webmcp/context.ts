@@ -1,5 +1,5 @@
 /** `document.modelContext`, which WebKit lacks: the current draft, and the older spellings that pages still use. */
-import type { ToolDefinition } from '../../common/page-tools.ts';
+import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { listen, nextTask } from '../natives.ts';
 import { copy, failure, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
 import { sendEventsTo, ToolActivatedEvent, ToolCancelEvent } from './events.ts';

@@ -1,8 +1,8 @@
 /** A form's controls as the properties of a tool: their schema, and how each takes a value. */
 import { clip, collapse } from '../../common/text.ts';
-import { controlsOf } from '../forms.ts';
-import { identify } from '../names.ts';
-import { isPassword } from '../passwords.ts';
+import { identify } from '../dom/names.ts';
+import { isPassword } from '../dom/passwords.ts';
+import { controlsOf } from '../input/forms.ts';
 
 const MAX_CONTROLS = 500;
 const LEFT_OUT = /^(file|hidden|submit|reset|button|image)$/;

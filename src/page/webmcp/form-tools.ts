@@ -1,12 +1,12 @@
 /** Forms with `toolname` and `tooldescription`. They are looked for when asked about, so nothing observes the page. */
 
-import { TOOL_NAME, type ToolAnswer } from '../../common/page-tools.ts';
 import { looksLikeCredential, MASK } from '../../common/redact.ts';
-import { queryAll } from '../dom.ts';
-import { controlsOf, invalidFields, isSubmitButton } from '../forms.ts';
+import { TOOL_NAME, type ToolAnswer } from '../../protocol/page/tools.ts';
+import { shownValue } from '../dom/passwords.ts';
+import { queryAll } from '../dom/tree.ts';
+import { controlsOf, invalidFields, isSubmitButton } from '../input/forms.ts';
 import { toJson } from '../json.ts';
 import { listen, nextTask } from '../natives.ts';
-import { shownValue } from '../passwords.ts';
 import { failure } from './arguments.ts';
 import { announced } from './events.ts';
 import { propertiesOf } from './form-fields.ts';

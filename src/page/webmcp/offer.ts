@@ -1,5 +1,5 @@
 /** A tool as the daemon gets it, whether it was registered with us, with the page's polyfill, or is a form. */
-import { MAX_ANSWER_CHARS, type ToolAnswer } from '../../common/page-tools.ts';
+import { MAX_ANSWER_CHARS, type ToolAnswer } from '../../protocol/page/tools.ts';
 
 export interface Offer {
   key: string;

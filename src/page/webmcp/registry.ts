@@ -1,6 +1,6 @@
 /** The tools that this document has registered with our host, and the way to those of its same-origin frames. */
-import { BRIDGE_KEY } from '../../common/page-messages.ts';
-import type { ToolDefinition } from '../../common/page-tools.ts';
+import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
+import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { toJson } from '../json.ts';
 import { now } from '../natives.ts';
 import { type Callback, failure } from './arguments.ts';

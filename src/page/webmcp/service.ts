@@ -1,17 +1,17 @@
 /** What the daemon asks about this document's tools. */
 import { BoundedMap } from '../../common/bounded-map.ts';
-import type { DocumentStatus } from '../../common/page-api.ts';
+import type { DocumentStatus } from '../../protocol/page/api.ts';
 import {
   type DocumentTools,
   MAX_DEFINITION_CHARS,
   MAX_LISTED_TOOLS,
   type Registration,
   type ToolRun,
-} from '../../common/page-tools.ts';
-import { enterAction } from '../activity.ts';
+} from '../../protocol/page/tools.ts';
 import { errorText } from '../json.ts';
-import { status } from '../lifecycle.ts';
 import { onWindow, setNativeTimeout } from '../natives.ts';
+import { enterAction } from '../observe/activity.ts';
+import { status } from '../observe/lifecycle.ts';
 import { adoptedOffers, refreshAdopted } from './adopted.ts';
 import { provideModelContext } from './context.ts';
 import { formOffers, formToolNames } from './form-tools.ts';

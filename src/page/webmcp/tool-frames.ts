@@ -1,8 +1,8 @@
 /** What this document's frames are allowed. A frame can't be trusted to say so itself, so the daemon asks its parent. */
 import { parseUrl } from '../../common/address.ts';
-import type { ToolFrame } from '../../common/page-tools.ts';
-import { queryAll } from '../dom.ts';
-import { frameKeyOf } from '../frames.ts';
+import type { ToolFrame } from '../../protocol/page/tools.ts';
+import { frameKeyOf } from '../dom/frames.ts';
+import { queryAll } from '../dom/tree.ts';
 import { peers } from './registry.ts';
 
 const MAX_FRAMES = 50;

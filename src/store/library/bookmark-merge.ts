@@ -1,7 +1,7 @@
 /** Adds what a file holds and the library lacks. */
 import { SetupError } from '../../common/errors.ts';
-import { type ImportReport, TOP } from '../../common/library.ts';
 import { clip } from '../../common/text.ts';
+import { type ImportReport, TOP } from '../../protocol/owner/library.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';

@@ -1,6 +1,6 @@
 /** The statements that editing and importing bookmarks share. */
 import { parseUrl } from '../../common/address.ts';
-import { type Bookmark, TOP } from '../../common/library.ts';
+import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
 import type { Sql } from './database.ts';
 import { cleanTitle, wordsOf } from './words.ts';
 

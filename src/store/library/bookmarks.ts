@@ -1,6 +1,6 @@
 import { ToolError } from '../../common/errors.ts';
-import { type Bookmark, type FolderPath, type ImportReport, type Range, TOP } from '../../common/library.ts';
 import { clip, quote } from '../../common/text.ts';
+import { type Bookmark, type FolderPath, type ImportReport, type Range, TOP } from '../../protocol/owner/library.ts';
 import { merge } from './bookmark-merge.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Database, Sql } from './database.ts';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import type Sqlite from 'libsql';
 import { messageOf, SetupError } from '../../common/errors.ts';
-import type { Range, Slice } from '../../common/library.ts';
+import type { Range, Slice } from '../../protocol/owner/library.ts';
 import { moveAside } from '../damage.ts';
 import { refuseNewerFormat } from '../files.ts';
 import { makePrivateFolder } from '../paths.ts';

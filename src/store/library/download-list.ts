@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { messageOf, ToolError } from '../../common/errors.ts';
-import type { Download, Range, Slice } from '../../common/library.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
+import type { Download, Range, Slice } from '../../protocol/owner/library.ts';
 import type { Database } from './database.ts';
 import { cleanTitle } from './words.ts';
 

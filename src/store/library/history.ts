@@ -1,6 +1,6 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
-import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../common/library.ts';
 import { maskUrls } from '../../common/redact.ts';
+import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../protocol/owner/library.ts';
 import type { Database, Sql } from './database.ts';
 import { bare, cleanTitle, containing, fold, startingWith, wordsOf } from './words.ts';
 

@@ -1,10 +1,11 @@
 /** From an agent's call to a step that can run again: no refs, no ids, and nothing that the action log would mask. */
-import { isPlaceholder } from '../../common/recording.ts';
+
+import { findAll, type Located } from '../../browser/core/locate.ts';
 import { looksLikeCredential, MASK, maskUrls } from '../../common/redact.ts';
 import { parseSelector } from '../../common/selector.ts';
-import { findAll, type Located } from '../../safari/locate.ts';
-import type { Call } from '../call.ts';
-import { type Entry, passwordFor, secret } from './script.ts';
+import { isPlaceholder } from '../../protocol/owner/recording.ts';
+import type { Call } from '../pipeline/call.ts';
+import { type Entry, passwordFor, secret } from './steps.ts';
 
 const SELECTOR_ARGUMENTS = ['selector', 'from', 'to'];
 const MAX_DEPTH = 20;

@@ -1,19 +1,20 @@
 /** Gathers agents' calls and a person's steps into a recording. While it is off, nothing of it runs. */
+
+import type { Browser } from '../../browser/core/browser.ts';
+import type { Scope } from '../../browser/core/call-scope.ts';
+import { visitFrames } from '../../browser/core/frame-tree.ts';
+import type { Tab } from '../../browser/core/tab.ts';
+import { Page } from '../../browser/core/tab-channel.ts';
 import { messageOf, SetupError } from '../../common/errors.ts';
-import type { Recording } from '../../common/recording.ts';
 import { clip } from '../../common/text.ts';
-import type { Browser } from '../../safari/browser.ts';
-import { visitFrames } from '../../safari/frame-tree.ts';
-import type { Launch } from '../../safari/launch.ts';
-import { Page } from '../../safari/page.ts';
-import type { Scope } from '../../safari/scope.ts';
-import type { Tab } from '../../safari/tab.ts';
-import { settlesWithin } from '../../safari/waiting.ts';
+import type { Recording } from '../../protocol/owner/recording.ts';
 import type { Recordings } from '../../store/recordings.ts';
-import type { Call } from '../call.ts';
-import type { Outcome } from '../outcome.ts';
+import { settlesWithin } from '../../system/waiting.ts';
+import type { Launch } from '../../webdriver/engine.ts';
+import type { Call } from '../pipeline/call.ts';
+import type { Outcome } from '../pipeline/outcome.ts';
 import { hasActed, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
-import { Take } from './take.ts';
+import { Take } from './draft.ts';
 
 const ROUND_MS = 300;
 const VISIT_WAIT_MS = 3000;

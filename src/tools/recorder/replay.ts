@@ -1,6 +1,10 @@
 /** Runs a recording's steps through the pipeline, as an agent with no rights of its own. */
 import { randomBytes } from 'node:crypto';
+import type { Browser } from '../../browser/core/browser.ts';
+import type { Agent, Tab } from '../../browser/core/tab.ts';
 import { messageOf, SetupError } from '../../common/errors.ts';
+import { clip, quote } from '../../common/text.ts';
+import type { Approvals } from '../../gate/approvals.ts';
 import {
   isPlaceholder,
   mapPlaceholders,
@@ -8,14 +12,10 @@ import {
   type Recording,
   type ReplayState,
   type Step,
-} from '../../common/recording.ts';
-import { clip, quote } from '../../common/text.ts';
-import type { Approvals } from '../../gate/approvals.ts';
-import type { Browser } from '../../safari/browser.ts';
-import type { Agent, Tab } from '../../safari/tab.ts';
-import { poll } from '../../safari/waiting.ts';
-import { type Arguments, parseArguments } from '../arguments.ts';
-import type { Pipeline } from '../pipeline.ts';
+} from '../../protocol/owner/recording.ts';
+import { poll } from '../../system/waiting.ts';
+import { type Arguments, parseArguments } from '../pipeline/arguments.ts';
+import type { Pipeline } from '../pipeline/pipeline.ts';
 import type { Tool } from '../tool.ts';
 
 const APPEARING_MS = 10_000;

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { ActionEntry } from '../../../common/activity-api.ts';
-import { describeArguments } from '../../../common/recording.ts';
+import type { ActionEntry } from '../../../protocol/owner/activity-api.ts';
+import { describeArguments } from '../../../protocol/owner/recording.ts';
 import { Empty, SearchField, Time } from '../../parts/layout.tsx';
 import { Part, Row } from './row.tsx';
 import { type Filter, useLog } from './use-log.ts';

@@ -1,6 +1,6 @@
 import './activity.css';
 import { useState } from 'preact/hooks';
-import type { ActivityApi } from '../../../common/activity-api.ts';
+import type { ActivityApi } from '../../../protocol/owner/activity-api.ts';
 import { api } from '../../api.ts';
 import { View } from '../../parts/layout.tsx';
 import { useLoad } from '../../use-load.ts';

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ActivityApi, LoggedRequest } from '../../../common/activity-api.ts';
 import { clip, printable } from '../../../common/text.ts';
+import type { ActivityApi, LoggedRequest } from '../../../protocol/owner/activity-api.ts';
 import { api } from '../../api.ts';
 import { Empty, SearchField, Time } from '../../parts/layout.tsx';
 import { useLoad } from '../../use-load.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { ActivityApi, LogPage, LogQuery } from '../../../common/activity-api.ts';
 import { messageOf } from '../../../common/errors.ts';
+import type { ActivityApi, LogPage, LogQuery } from '../../../protocol/owner/activity-api.ts';
 import { api } from '../../api.ts';
 
 const PAGE_SIZE = 50;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { LiveTab } from '../../../common/live-api.ts';
+import type { LiveTab } from '../../../protocol/owner/live-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
 import { Favicon } from '../../parts/library.tsx';
 import { attempt } from '../../parts/toasts.tsx';

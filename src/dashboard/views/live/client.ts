@@ -1,4 +1,4 @@
-import type { Choices, LiveApi, OwnerInput } from '../../../common/live-api.ts';
+import type { Choices, LiveApi, OwnerInput } from '../../../protocol/owner/live-api.ts';
 import { api } from '../../api.ts';
 import { attempt } from '../../parts/toasts.tsx';
 

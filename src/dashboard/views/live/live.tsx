@@ -1,6 +1,6 @@
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Choices, TOOLBAR_TOOLS } from '../../../common/live-api.ts';
+import type { Choices, TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
 import { Empty } from '../../parts/layout.tsx';
 import { AddressField, BookmarkButton, BookmarksBar } from '../../parts/library.tsx';

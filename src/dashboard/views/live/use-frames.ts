@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { LiveFrame } from '../../../common/live-api.ts';
+import type { LiveFrame } from '../../../protocol/owner/live-api.ts';
 import { live } from './client.ts';
 
 const RETRY_MS = 1000;

@@ -1,7 +1,7 @@
 import './recorder.css';
 import { useContext } from 'preact/hooks';
-import type { RecorderApi, ReplayState } from '../../../common/recording.ts';
 import { plural } from '../../../common/text.ts';
+import type { RecorderApi, ReplayState } from '../../../protocol/owner/recording.ts';
 import { api } from '../../api.ts';
 import { Icon } from '../../parts/icons.tsx';
 import { Empty, View } from '../../parts/layout.tsx';

@@ -1,6 +1,11 @@
 import { useState } from 'preact/hooks';
-import { placeholdersIn, type RecorderApi, type Recording, type RecordingSummary } from '../../../common/recording.ts';
 import { plural } from '../../../common/text.ts';
+import {
+  placeholdersIn,
+  type RecorderApi,
+  type Recording,
+  type RecordingSummary,
+} from '../../../protocol/owner/recording.ts';
 import { api } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';

@@ -1,5 +1,5 @@
-import { describeArguments, type Recording } from '../../../common/recording.ts';
 import { clip, printable } from '../../../common/text.ts';
+import { describeArguments, type Recording } from '../../../protocol/owner/recording.ts';
 
 export function Steps({ recording: { steps, gaps } }: { recording: Recording }) {
   const hasTabs = steps.some(({ tab }) => tab > 1);

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { ClientState, TokenReport } from '../../../common/settings-api.ts';
+import type { ClientState, TokenReport } from '../../../protocol/owner/settings-api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';
 import { attempt, toast } from '../../parts/toasts.tsx';

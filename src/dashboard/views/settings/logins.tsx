@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { LoginsApi } from '../../../common/settings-api.ts';
 import { plural } from '../../../common/text.ts';
+import type { LoginsApi } from '../../../protocol/owner/settings-api.ts';
 import { api } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { Time } from '../../parts/layout.tsx';

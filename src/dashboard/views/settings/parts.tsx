@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import type { Editable, SettingsApi, SettingsState } from '../../../common/settings-api.ts';
+import type { Editable, SettingsApi, SettingsState } from '../../../protocol/owner/settings-api.ts';
 import { api } from '../../api.ts';
 
 export const settings = api<SettingsApi>('settings');

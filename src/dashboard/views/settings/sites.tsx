@@ -1,5 +1,5 @@
 import { PERMISSIONS, RULINGS } from '../../../common/permissions.ts';
-import { SITE_LISTS, type SiteList } from '../../../common/settings-api.ts';
+import { SITE_LISTS, type SiteList } from '../../../protocol/owner/settings-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
 import { AddForm, type Editing, Override, Section, settings, siteIn } from './parts.tsx';
 import { RulingSelect } from './permissions.tsx';

@@ -1,0 +1,36 @@
+import { ToolError } from '../../common/errors.ts';
+import type { Evaluation } from '../../protocol/page/api.ts';
+import { poll } from '../../system/waiting.ts';
+import { DocumentGone } from '../core/interruptions.ts';
+import type { Page } from '../core/tab-channel.ts';
+import { toFunctionBody } from './agent-script.ts';
+
+const LONGEST_SCRIPT_MS = 300_000;
+
+let lastId = 0;
+
+export async function evaluate(page: Page, script: string): Promise<string> {
+  const { top, scope } = page;
+  const id = ++lastId;
+  let agentScript: string | undefined = toFunctionBody(script);
+  const ask = async () => {
+    const call = top.call({ method: 'evaluation', args: [id], pinned: true, agentScript });
+    agentScript = undefined;
+    const state = (await call) as Evaluation;
+    return 'running' in state ? undefined : state;
+  };
+  const result = await poll(ask, LONGEST_SCRIPT_MS, scope.signal).catch((error) => {
+    if (!(error instanceof DocumentGone)) throw error;
+    throw new ToolError(
+      'page_error',
+      'The page was replaced before the script ended, so it may have run in part. Read the page.',
+    );
+  });
+  if (!result)
+    throw new ToolError(
+      'timeout',
+      'The script did not end in 5 minutes, and may still run. Reload the page to stop it.',
+    );
+  if ('thrown' in result) throw new ToolError('page_error', `The script threw ${result.thrown}`);
+  return String(result.text);
+}

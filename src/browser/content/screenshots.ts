@@ -1,0 +1,207 @@
+/** WebDriver captures only the viewport, so an element or a whole page is put together from tiles. */
+import { ToolError } from '../../common/errors.ts';
+import type { Box, Point } from '../../protocol/page/api.ts';
+import { loadSharp, pngSize } from '../../system/images.ts';
+import { poll } from '../../system/waiting.ts';
+import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
+import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
+import { waitForVisible } from '../core/locate.ts';
+import type { Page } from '../core/tab-channel.ts';
+import type { Frame } from '../core/tab-context.ts';
+import { SETTLE_MS } from '../observe/action-watch.ts';
+
+const MAX_HEIGHT_PX = 32_000;
+const MAX_WIDTH_PX = 4000;
+
+export interface Shot {
+  png: Buffer;
+  /** In CSS pixels. The image has the screen's pixel ratio. */
+  cssWidth: number;
+}
+
+export async function capture(
+  page: Page,
+  what: { selector?: string | undefined; fullPage?: boolean | undefined },
+): Promise<Shot> {
+  if (what.selector !== undefined) return captureElement(page, what.selector);
+  return what.fullPage ? whileStitching(page, (size) => captureWhole(page, size)) : captureViewport(page);
+}
+
+async function captureWhole(page: Page, whole: Box): Promise<Shot> {
+  const { snapshot } = page.browser.abilities;
+  const scale = page.tab.shown?.scale ?? 1;
+  const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
+  if (!snapshot || !fits || !(await canDrawNatively(page, 'screen'))) return captureArea(page, whole);
+  const png = await drawNatively(page, (handle) => snapshot(handle, 'document'));
+  return { png, cssWidth: whole.width };
+}
+
+/** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
+export async function canDrawNatively(page: Page, medium: 'screen' | 'print'): Promise<boolean> {
+  if (page.scope.access.blocksSites && (await blockedFrameBoxes(page)).length > 0) return false;
+  return page.top.seen.readyWholeDocument(medium);
+}
+
+export async function drawNatively(page: Page, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {
+  const drawing = await page.withHandle(draw);
+  // Fails if the tab has moved on meanwhile, perhaps to a blocked page.
+  await page.top.seen.viewport();
+  return drawing;
+}
+
+export async function captureViewport(page: Page): Promise<Shot> {
+  const { top, scope } = page;
+  // The driver's screenshot hangs while a new document is on its way.
+  const look = async () => {
+    const size = await top.current.viewport();
+    return !top.isLeaving && size;
+  };
+  const viewport = await poll(look, SETTLE_MS, scope.signal);
+  if (!viewport)
+    throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
+  const forbidden = scope.access.blocksSites ? await blockedFrameBoxes(page) : [];
+  const { snapshot } = page.browser.abilities;
+  const png = snapshot
+    ? await page.withHandle((handle) => snapshot(handle, 'viewport'))
+    : Buffer.from(await page.command((driver) => driver.takeScreenshot()), 'base64');
+  // The tab may have moved on to a blocked page meanwhile.
+  if (scope.access.blocksSites) await top.current.viewport();
+  return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };
+}
+
+/** Scrolls the page about for `use`, which gets the whole page's box, and puts it back afterwards. */
+export async function whileStitching<Result>(
+  page: Page,
+  use: (whole: Box) => Promise<Result>,
+  ref?: number,
+): Promise<Result> {
+  const stitchInTurn = async () => {
+    const whole = await page.top.current.beginStitching(ref);
+    try {
+      return await use(whole);
+    } finally {
+      await unlessInterrupted(page.despiteCancellation().top.current.endStitching());
+    }
+  };
+  return page.tab.actions.run(stitchInTurn, page.scope.signal);
+}
+
+/** `wanted` is in the coordinates of the page. */
+export async function captureArea(page: Page, wanted: Box): Promise<Shot> {
+  const area = {
+    ...wanted,
+    width: Math.min(wanted.width, MAX_WIDTH_PX),
+    height: Math.min(wanted.height, MAX_HEIGHT_PX),
+  };
+  if (area.width < wanted.width || area.height < wanted.height) {
+    page.scope.remarks.push(
+      `Of ${wanted.width} by ${wanted.height} px, only the first ${area.width} by ${area.height} are shown.`,
+    );
+  }
+  const sharp = await loadSharp();
+  const tiles: { input: Buffer; left: number; top: number }[] = [];
+  let ratio = 1;
+  const captureTile = async (corner: Point): Promise<Box> => {
+    const view = await page.top.seen.showTile(corner);
+    const { png, cssWidth } = await captureViewport(page);
+    const size = pngSize(png);
+    ratio = size.width / cssWidth;
+    const part = intersect(intersect(view, area), { ...area, ...corner });
+    const onScreen = scaled(
+      { ...part, x: part.x - view.x + view.onScreen.x, y: part.y - view.y + view.onScreen.y },
+      ratio,
+    );
+    const { x: left, y: top, width, height } = intersect(onScreen, { x: 0, y: 0, ...size });
+    if (width < 1 || height < 1) return part;
+    const input = await sharp(png).extract({ left, top, width, height }).png({ compressionLevel: 1 }).toBuffer();
+    tiles.push({ input, left: Math.round((part.x - area.x) * ratio), top: Math.round((part.y - area.y) * ratio) });
+    return part;
+  };
+  for (let y = area.y, rowHeight = 1; y < area.y + area.height && rowHeight >= 1; y += rowHeight) {
+    for (let x = area.x, tileWidth = 1; x < area.x + area.width && tileWidth >= 1; x += tileWidth) {
+      const tile = await captureTile({ x, y });
+      tileWidth = tile.width;
+      if (x === area.x) rowHeight = tile.height;
+    }
+  }
+  const { width, height } = scaled(area, ratio);
+  const canvas = sharp({ create: { width, height, channels: 3, background: 'white' }, limitInputPixels: false });
+  return { png: await canvas.composite(tiles).removeAlpha().png().toBuffer(), cssWidth: area.width };
+}
+
+async function captureElement(page: Page, selector: string): Promise<Shot> {
+  const { frame, ref } = await waitForVisible(page, selector, 'reads');
+  const viewport = await page.top.current.viewport();
+  const own = await frame.seen.bounds(ref, true);
+  if (!frame.parent && (own.height > viewport.height || own.width > viewport.width)) {
+    return whileStitching(page, (box) => captureArea(page, box), ref);
+  }
+  const box = await boxOnScreen(frame, own, true);
+  const { png, cssWidth } = await captureViewport(page);
+  const size = pngSize(png);
+  const wanted = scaled(box, size.width / cssWidth);
+  const { x: left, y: top, width, height } = intersect(wanted, { x: 0, y: 0, ...size });
+  if (width < 1 || height < 1)
+    throw new ToolError('not_actionable', 'The element lies outside the viewport. Scroll, then try again.');
+  if (width < wanted.width - 1 || height < wanted.height - 1)
+    page.scope.remarks.push('Only a part of the element fits the viewport.');
+  const sharp = await loadSharp();
+  return {
+    png: await sharp(png).extract({ left, top, width, height }).toBuffer(),
+    cssWidth: (width * cssWidth) / size.width,
+  };
+}
+
+/** Carries a box in a frame's viewport up to the top document's. */
+export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promise<Box> {
+  const { parent } = frame;
+  return parent
+    ? boxOnScreen(parent, await parent.current.boundsThroughFrame(frame.path.at(-1) ?? '', box, reveal), reveal)
+    : box;
+}
+
+async function blockedFrameBoxes(page: Page): Promise<Box[]> {
+  const blocked: Frame[] = [];
+  const unchecked = await eachFrame(page.top, async (frame) => {
+    await frame.current.ping();
+    if (!frame.parent || page.scope.access.admits(frame.site)) return frame.current.frames();
+    blocked.push(frame);
+    return [];
+  });
+  const remark = 'The page has too many frames to check each for a blocked site, so the rest are painted over.';
+  if (unchecked.length > 0 && !page.scope.remarks.includes(remark)) page.scope.remarks.push(remark);
+  const boxes: Box[] = [];
+  for (const { parent = page.top, path } of [...blocked, ...unchecked]) {
+    const box = await ifReadable(parent.current.boundsThroughFrame(path.at(-1) ?? '', null, false));
+    if (box) boxes.push(await boxOnScreen(parent, box));
+  }
+  await restoreFocus(page.top);
+  return boxes;
+}
+
+async function paintOver(png: Buffer, boxes: Box[], cssWidth: number): Promise<Buffer> {
+  const size = pngSize(png);
+  const patches = boxes
+    .map((box) => intersect(scaled(box, size.width / cssWidth), { x: 0, y: 0, ...size }))
+    .filter(({ width, height }) => width > 0 && height > 0)
+    .map(
+      ({ x, y, width, height }) =>
+        ({ left: x, top: y, input: { create: { width, height, channels: 3, background: 'gray' } } }) as const,
+    );
+  return patches.length > 0 ? (await loadSharp())(png).composite(patches).toBuffer() : png;
+}
+
+function intersect(a: Box, b: Box): Box {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  return {
+    x,
+    y,
+    width: Math.min(a.x + a.width, b.x + b.width) - x,
+    height: Math.min(a.y + a.height, b.y + b.height) - y,
+  };
+}
+
+function scaled({ x, y, width, height }: Box, ratio: number): Box {
+  const round = (length: number) => Math.round(length * ratio);
+  return { x: round(x), y: round(y), width: round(width), height: round(height) };
+}

@@ -1,0 +1,53 @@
+import type { Permission, Subject } from '../../common/permissions.ts';
+import type { DownloadsFolder } from '../../store/downloads-folder.ts';
+import type { Settings } from '../../store/settings-schema.ts';
+import type { Located } from './locate.ts';
+import type { Agent } from './tab.ts';
+
+/** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
+interface Access {
+  /** Whether the owner has listed blocked or allowed origins. */
+  blocksSites: boolean;
+  /** Whether any rule tells one site from another. */
+  goesBySite: boolean;
+  admit(url: string): void;
+  admits(url: string): boolean;
+  allowsCookies(url: string): boolean;
+  isStateFile(path: string): boolean;
+  allows(permission: Permission, url?: string): boolean;
+  denies(permission: Permission, url: string): boolean;
+  /** May wait minutes for the owner. */
+  demand(permission: Permission, url?: string, subject?: Subject): Promise<void>;
+  demandToAct(url: string, subject?: Subject): Promise<void>;
+  demandToLoad(url: URL, from?: string): Promise<void>;
+}
+
+/** What one call brings to the browser, and gathers there. */
+export interface Scope {
+  agent: Agent;
+  signal: AbortSignal;
+  access: Access;
+  settings: Settings;
+  downloads: DownloadsFolder;
+  /** The label of each ref that the call came across. */
+  mentions: Map<number, string>;
+  /** Lines to follow the result: what the agent should know about how it came about. */
+  remarks: string[];
+  /** Call before doing what a repeat of the call would do a second time. */
+  noteAction(): void;
+  /** Lets go of all that the call holds meanwhile. `progress` is for an `in_progress` answer. */
+  waitForOwner(progress: string, wait: () => Promise<unknown>): Promise<void>;
+  tellOwner(message: string): void;
+  /** While recording: hears which element a selector named, before the action on it. */
+  noteTarget?(element: Located, selector: string): Promise<void>;
+  /** Says where typed text goes, which decides whether it may be logged or shown. A `key` replaces its last password. */
+  typing(text: string, isPassword: boolean, key?: string): void;
+}
+
+export const OWNER: Agent = { name: 'owner', isOwner: true, isConnected: () => true };
+
+/** Blocked sites are shut to agents, not to the owner. */
+export function asOwner(scope: Scope): Scope {
+  const open = { admit() {}, admits: () => true, async demandToAct() {} };
+  return { ...scope, agent: OWNER, access: Object.assign(Object.create(scope.access), open) };
+}

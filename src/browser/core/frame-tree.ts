@@ -1,0 +1,90 @@
+/** Reading across a page's frames, cross-origin ones too. */
+
+import { plural } from '../../common/text.ts';
+import type { Fragment, FrameKey, OutlineOptions } from '../../protocol/page/api.ts';
+import { ifReadable } from './interruptions.ts';
+import type { Frame } from './tab-context.ts';
+
+const MAX_FRAMES = 50;
+/** WebKit gives a page no more frames than this. */
+const MAX_LISTED = 1000;
+const MAX_CHARS = 16_000_000;
+
+export interface Stitched {
+  text: string;
+  /** The frames that were read, the first one first. */
+  frames: Frame[];
+  /** Those that there was no room for. */
+  skipped: Frame[];
+}
+
+/** Joins a document's lines with those of its frames, each in its place. */
+export async function stitch(
+  root: Frame,
+  read: (frame: Frame, depth: number) => Promise<Fragment>,
+  maxFrames = MAX_FRAMES,
+): Promise<Stitched> {
+  const frames = [root];
+  const chunks: string[] = [];
+  const skipped: Frame[] = [];
+  let size = 0;
+  const append = async (frame: Frame, fragment: Fragment) => {
+    for (const part of fragment) {
+      if (typeof part === 'string') {
+        size += part.length;
+        chunks.push(part);
+        continue;
+      }
+      const child = frame.child(part.frame);
+      const hasRoom = frames.length <= maxFrames && size < MAX_CHARS;
+      const inner = hasRoom ? await ifReadable(read(child, part.depth)) : undefined;
+      const reason = !hasRoom ? 'the page has too many' : child.url ? 'its site is blocked' : 'it went away';
+      if (inner) frames.push(child);
+      if (!hasRoom) skipped.push(child);
+      await append(child, inner ?? [`${'  '.repeat(part.depth)}(This frame was not read: ${reason}.)`]);
+    }
+  };
+  await append(root, await read(root, 0));
+  await restoreFocus(root);
+  return { text: chunks.join('\n'), frames, skipped };
+}
+
+export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<Stitched> {
+  const read = (frame: Frame, depth: number) =>
+    frame === root && ref !== undefined
+      ? frame.seen.outline({ ...options, ref })
+      : frame.current.outline({ ...options, depth });
+  return stitch(root, read, maxFrames);
+}
+
+/**
+ * Visits the top document and its visible frames. `visit` names the frames below the one that it was given.
+ * Gives the frames that there was no room for.
+ */
+export async function eachFrame(top: Frame, visit: (frame: Frame) => Promise<FrameKey[]>): Promise<Frame[]> {
+  const childrenOf = (frame: Frame, keys: FrameKey[] = []) => keys.slice(0, MAX_LISTED).map((key) => frame.child(key));
+  const found = childrenOf(top, await visit(top));
+  for (const [index, frame] of found.entries()) {
+    if (index === MAX_FRAMES) break;
+    found.push(...childrenOf(frame, await ifReadable(visit(frame))));
+  }
+  return found.slice(MAX_FRAMES);
+}
+
+/** For a search, which must not pass for a whole one. */
+export function unsearched(skipped: Frame[]): string[] {
+  return skipped.length > 0
+    ? [`${plural(skipped.length, 'frame')} beyond the first ${MAX_FRAMES} went unsearched.`]
+    : [];
+}
+
+/** Brings the page script to every visible frame, and picks up what it has gathered there. */
+export async function visitFrames(top: Frame): Promise<void> {
+  await eachFrame(top, (frame) => frame.current.frames());
+  await restoreFocus(top);
+}
+
+/** Any call to the top document takes the focus back, where it was the driver that moved it. */
+export async function restoreFocus({ page }: Frame): Promise<void> {
+  if (page.tab.focusIsInFrame) await page.top.current.ping();
+}

@@ -1,0 +1,68 @@
+/** The connections that the daemon makes itself, each on behalf of a call. */
+import { once } from 'node:events';
+import { isIP } from 'node:net';
+import { connect } from 'node:tls';
+import { Agent, type Dispatcher, fetch, ProxyAgent } from 'undici';
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { matchesOrigin } from '../../common/origin-pattern.ts';
+import type { Settings } from '../../store/settings-schema.ts';
+
+const SILENCE_MS = 60_000;
+const PROBE_MS = 3000;
+
+const dispatchers = new BoundedMap<string, Dispatcher>(4);
+
+export function dispatcherFor(settings: Settings, url: URL): Dispatcher {
+  const proxy = settings.download_proxy_bypass.some((site) => matchesOrigin(site, url))
+    ? undefined
+    : settings.download_proxy;
+  const tls = { rejectUnauthorized: !settings.accept_insecure_certs };
+  const key = JSON.stringify([proxy, tls]);
+  const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
+  const dispatcher =
+    dispatchers.get(key) ??
+    (proxy
+      ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false })
+      : new Agent({ ...limits, connect: tls }));
+  dispatchers.set(key, dispatcher);
+  return dispatcher;
+}
+
+export function authorization(login: string | undefined): Record<string, string> {
+  return login === undefined ? {} : { authorization: `Basic ${Buffer.from(login).toString('base64')}` };
+}
+
+/** Whether the address wants an HTTP login, or another than this one. */
+export async function asksForLogin(settings: Settings, url: URL, login: string | undefined): Promise<boolean> {
+  try {
+    const options = {
+      method: 'HEAD',
+      headers: authorization(login),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(PROBE_MS),
+    } as const;
+    const { status, headers } = await fetch(url, { ...options, dispatcher: dispatcherFor(settings, url) });
+    return status === 401 && /basic|digest|ntlm|negotiate/i.test(headers.get('www-authenticate') ?? '');
+  } catch {
+    return false;
+  }
+}
+
+/** What is wrong with a site's certificate, if anything. Only shakes hands, and sends no request. */
+export async function certificateProblem(url: URL): Promise<string | undefined> {
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const socket = connect({
+    host,
+    port: Number(url.port) || 443,
+    rejectUnauthorized: false,
+    ...(!isIP(host) && { servername: host }),
+  });
+  try {
+    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(PROBE_MS) });
+    return socket.authorized ? undefined : String(socket.authorizationError);
+  } catch {
+    return undefined;
+  } finally {
+    socket.on('error', () => {}).destroy();
+  }
+}

@@ -1,0 +1,207 @@
+/** From a selector to an element, and to the point at which input reaches it. */
+import { ToolError } from '../../common/errors.ts';
+import { parseSelector, type Selector } from '../../common/selector.ts';
+import { clip, quote } from '../../common/text.ts';
+import type { AimOptions, Match, Point, Target } from '../../protocol/page/api.ts';
+import { poll } from '../../system/waiting.ts';
+import { Watch } from '../observe/action-watch.ts';
+import { eachFrame } from './frame-tree.ts';
+import { DocumentGone } from './interruptions.ts';
+import type { Page } from './tab-channel.ts';
+import { Frame } from './tab-context.ts';
+
+const ACTIONABLE_WAIT_MS = 5000;
+const MAX_LISTED = 10;
+
+export interface Located extends Match {
+  frame: Frame;
+  target: Target;
+}
+
+export interface Aimed extends Located {
+  /** In the top document's viewport. */
+  point: Point;
+  hasNativeList?: boolean;
+  /** Where it leads, if it is a link or lies in one. */
+  link?: string | undefined;
+}
+
+/** The best matches in all frames, and how many there are. A ref gives its element or fails. */
+export async function findAll(page: Page, text: string): Promise<{ matches: Located[]; count: number }> {
+  const selector = parseSelector(text);
+  if (selector.kind === 'ref') return { matches: [await findRef(page, selector)], count: 1 };
+  let matches: Located[] = [];
+  let count = 0;
+  await eachFrame(page.top, async (frame) => {
+    const found = await frame.current.match(selector);
+    const lead = (found.best[0]?.rank ?? -1) - (matches[0]?.rank ?? -1);
+    if (lead > 0) [matches, count] = [[], 0];
+    if (lead >= 0) {
+      matches.push(...found.best.map((match) => ({ ...match, frame, target: { ref: match.ref, selector } })));
+      count += found.count;
+    }
+    return found.frames;
+  });
+  return { matches, count };
+}
+
+/** For reading: the first match, visible if any is. */
+export async function findFirst(page: Page, selector: string): Promise<Located> {
+  const [first] = (await findAll(page, selector)).matches;
+  if (!first) throw nothingMatches(selector);
+  return first;
+}
+
+/** For acting: the one match, if there is one yet. */
+async function findOne(page: Page, selector: string): Promise<Located | undefined> {
+  const { matches, count } = await findAll(page, selector);
+  const [first] = matches;
+  if (count > 1 && first?.visible) throw ambiguous(selector, matches, count);
+  return first;
+}
+
+/** Waits for the one element that a selector names, and for `ready` to give something other than a problem. */
+export async function waitForElement<Result extends object>(
+  page: Page,
+  selector: string,
+  ready: (element: Located) => Promise<Result | string>,
+  effect: 'reads' | 'acts' = 'acts',
+): Promise<Result> {
+  let problem: string | undefined;
+  const attempt = async () => {
+    const element = await findOne(page, selector);
+    if (element && effect === 'acts') await page.scope.access.demandToAct(element.frame.site);
+    if (element) await page.scope.noteTarget?.(element, selector);
+    const outcome = element && (await ready(element).catch(ifReplaced));
+    problem = typeof outcome === 'string' ? outcome : undefined;
+    return typeof outcome === 'object' && outcome;
+  };
+  const result = await poll(attempt, ACTIONABLE_WAIT_MS, page.scope.signal);
+  if (result) return result;
+  if (!problem) throw nothingMatches(selector);
+  throw new ToolError(
+    'not_actionable',
+    `After ${ACTIONABLE_WAIT_MS / 1000} s, ${problem}. Deal with that, then try again.`,
+  );
+}
+
+export function waitForVisible(page: Page, selector: string, effect: 'reads' | 'acts'): Promise<Located> {
+  const ifVisible = async (found: Located) => (found.visible ? found : `${found.label} [e${found.ref}] is not visible`);
+  return waitForElement(page, selector, ifVisible, effect);
+}
+
+/** The next round looks the selector up again, and a ref then fails with its own message. */
+function ifReplaced(error: unknown): string {
+  if (error instanceof ToolError && error.code === 'stale_ref') return 'the element keeps being replaced';
+  throw error;
+}
+
+/** For the command that follows, which is the gate's look at the page. */
+export function askForMatchAhead({ top }: Page, selector: string): void {
+  try {
+    top.ahead.match(parseSelector(selector));
+  } catch {
+    // The gate has the first word, and the tool then reports the mistake.
+  }
+}
+
+/** For the command that follows: all that `takeAim` asks. */
+export function askForAimAhead({ frame, target }: Located): void {
+  frame.ahead.aim(target, firstAim(frame, true));
+  askForWatchAhead(frame);
+}
+
+function askForWatchAhead(frame: Frame): void {
+  const { page } = frame;
+  if (frame === page.top && !page.watch) Watch.askForBaselineAhead(page);
+}
+
+function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {
+  return { mustBeEnabled, awayFrom: frame.parent ? undefined : frame.page.tab.recentPress, afterNextFrame: false };
+}
+
+/** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
+export async function takeAim(element: Located, mustBeEnabled = true): Promise<Aimed | string> {
+  const { frame, target } = element;
+  const options = firstAim(frame, mustBeEnabled);
+  askForWatchAhead(frame);
+  const first = await frame.seen.aim(target, options);
+  if ('problem' in first) return first.problem;
+  const name = `${element.label} [e${element.ref}]`;
+  const firstOnScreen = await onScreen(frame, first.point);
+  if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
+
+  // What the page does about our scrolling is no effect of the action.
+  if (first.hasScrolled && !frame.page.watch) await frame.seen.nextFrame();
+  await (await frame.page.startWatch()).include(frame);
+  const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
+  if ('problem' in second) return second.problem;
+  const point = await onScreen(frame, second.point);
+  if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
+  const { tab } = frame.page;
+  const box = { ...second.box, x: second.box.x + point.x - second.point.x, y: second.box.y + point.y - second.point.y };
+  tab.highlight = { kind: 'action', box, at: Date.now(), url: tab.url };
+  const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
+  return hasMoved && !second.endlesslyAnimated
+    ? `${name} is still moving`
+    : { ...element, point, hasNativeList: second.hasNativeList, link: second.link };
+}
+
+export async function onScreen(frame: Frame, point: Point): Promise<Point | string> {
+  const { parent } = frame;
+  if (!parent) return point;
+  const outer = await parent.current.aimThroughFrame(frame.path.at(-1) ?? '', point);
+  return 'problem' in outer ? outer.problem : onScreen(parent, outer.point);
+}
+
+function distance(a: Point, b: Point): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+async function findRef(page: Page, selector: Extract<Selector, { kind: 'ref' }>): Promise<Located> {
+  const { ref } = selector;
+  const { refs, tabs } = page.browser;
+  if (!refs.wasIssued(ref))
+    throw new ToolError('not_found', `There never was a ref e${ref}. Take one from accessibility_tree.`);
+  const home = refs.homeOf(ref);
+  const shown = refs.lastShown(ref);
+  const stale = (what: string) => new ToolError('stale_ref', `e${ref}${shown ? ` was ${shown}, and` : ''} ${what}`);
+  if (home && home.tab !== page.tab.id && tabs.all.some(({ id }) => id === home.tab)) {
+    throw stale(`belongs to tab ${home.tab}, not ${page.tab.id}. Pass tab "${home.tab}", or read this tab's outline.`);
+  }
+  const frame = home?.tab === page.tab.id && home.frames.length > 0 ? new Frame(page, home.frames) : page.top;
+  const found = await frame.current.match(selector).catch(async (error) => {
+    if (!(error instanceof DocumentGone)) throw error;
+    await page.top.current.ping();
+  });
+  if (!found || frame.doc !== home?.doc) {
+    throw stale(`its document is gone. The tab now shows ${clip(page.tab.url, 200)}. Read the outline again.`);
+  }
+  const [match] = found.best;
+  if (!match) throw stale('has left the page. Read the outline again.');
+  if (shown !== undefined && identityOf(shown) !== identityOf(match.label)) {
+    throw stale(`is now ${match.label} [e${ref}]. If that is what you want, send the call again.`);
+  }
+  return { ...match, frame, target: { ref } };
+}
+
+/** Whether a plain element looks clickable can change with the pointer, and makes it no other element. */
+function identityOf(label: string): string {
+  return label.replace(/^clickable\b/, 'generic');
+}
+
+function nothingMatches(selector: string): ToolError {
+  return new ToolError(
+    'not_found',
+    `Nothing matches ${quote(clip(selector, 200))}. Take a ref from accessibility_tree.`,
+  );
+}
+
+function ambiguous(selector: string, matches: Located[], count: number): ToolError {
+  const lines = matches.slice(0, MAX_LISTED).map(({ label, ref }) => `${label} [e${ref}]`);
+  if (count > lines.length) lines.push(`and ${count - lines.length} more`);
+  return new ToolError(
+    'ambiguous',
+    `${count} elements match ${quote(clip(selector, 200))}. Use one's ref:\n${lines.join('\n')}`,
+  );
+}

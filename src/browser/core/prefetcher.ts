@@ -1,0 +1,50 @@
+/** A command costs more than most of what it asks, so one can carry the questions that are likely to follow it. */
+import type { PageReply, Question } from '../../protocol/page/messages.ts';
+import type { Tab } from './tab.ts';
+
+const FRESH_MS = 50;
+
+/**
+ * One frame's questions that wait for a command to carry them, and the answers that came that way. An answer stands in
+ * for the very same question, once, and only until the next command to the tab. So a wrong guess costs only time.
+ */
+export class AskingAhead {
+  private waiting: Question[] = [];
+  private answered: { replies: Map<string, PageReply>; commands: number; at: number } | undefined;
+
+  constructor(private readonly tab: () => Tab) {}
+
+  add(question: Question): void {
+    this.waiting.push(question);
+  }
+
+  takeQuestions(): Question[] {
+    return this.waiting.splice(0);
+  }
+
+  keepAnswers(questions: Question[], reply: PageReply): void {
+    const values = Array.isArray(reply.ahead) ? reply.ahead : [];
+    const replies = questions
+      .slice(0, values.length)
+      .map((question, index) => [keyOf(question), { ...reply, value: values[index] }] as const);
+    this.answered = {
+      replies: new Map<string, PageReply>(replies),
+      commands: this.tab().commands,
+      at: performance.now(),
+    };
+  }
+
+  takeAnswer(question: Question): PageReply | undefined {
+    const { answered } = this;
+    if (!answered?.replies.size || answered.commands !== this.tab().commands) return undefined;
+    if (performance.now() - answered.at > FRESH_MS) return undefined;
+    const key = keyOf(question);
+    const reply = answered.replies.get(key);
+    answered.replies.delete(key);
+    return reply;
+  }
+}
+
+function keyOf({ method, args }: Question): string {
+  return JSON.stringify([method, args]);
+}

@@ -1,0 +1,90 @@
+/** Hovering and dragging. */
+import { ToolError } from '../../common/errors.ts';
+import type { Point } from '../../protocol/page/api.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
+import { type Aimed, onScreen, takeAim, waitForElement } from '../core/locate.ts';
+import type { Page } from '../core/tab-channel.ts';
+import { actByScript, awaitLanding, focusWindow, moveTo, SINGLE_CLICK, sendPointer } from './pointer.ts';
+
+const DRAG_STEPS = 5;
+/** Past the distance at which libraries take a press for a drag. */
+const DRAG_START_PX = 8;
+
+export async function hover(page: Page, selector: string): Promise<void> {
+  await waitForElement(page, selector, async (element) => {
+    const aimed = await takeAim(element, false);
+    if (typeof aimed === 'string') return aimed;
+    const { frame, target, point } = aimed;
+    await focusWindow(page);
+    await frame.seen.expectInput('hover', target);
+    // The driver sends nothing for a move to where the pointer is already.
+    const moves = [moveTo({ x: Math.max(point.x - 1, 0), y: point.y }), moveTo(point)];
+    await page.browser.pointer.drained();
+    await sendPointer(page, moves);
+    const landing = await awaitLanding(frame);
+    if (landing === 'nothing') await actByScript(aimed, 'hover', SINGLE_CLICK);
+    return landing === 'missed' ? `another element keeps moving under the pointer at ${element.label}` : aimed;
+  });
+}
+
+export async function drag(page: Page, from: string, to: string): Promise<void> {
+  const destination = await waitForElement(page, to, (element) => takeAim(element, false));
+  const source = await waitForElement(page, from, (element) => takeAim(element));
+  const isHtmlDrag = await source.frame.seen.isDraggable(source.target);
+  if (isHtmlDrag && (await dragByScript(source, destination))) return;
+  await focusWindow(page);
+  await page.browser.pointer.run(() => dragByPointer(source, destination));
+}
+
+/** Returns false if the page cancels the drag, as those do that follow the pointer themselves. */
+async function dragByScript(source: Aimed, destination: Aimed): Promise<boolean> {
+  const data = await source.frame.seen.startDrag(source.target);
+  if (!data) return false;
+  try {
+    await pointOf(destination);
+    if ((await unlessInterrupted(destination.frame.seen.drop(destination.target, data))) !== false) return true;
+    throw new ToolError(
+      'not_actionable',
+      `${destination.label} [e${destination.ref}] does not accept the drop. Name the drop zone itself.`,
+    );
+  } finally {
+    await unlessInterrupted(source.frame.seen.endDrag());
+  }
+}
+
+async function dragByPointer(source: Aimed, destination: Aimed): Promise<void> {
+  const { frame, target, point: start } = source;
+  const { page } = frame;
+  await frame.seen.expectInput('click', target);
+  await sendPointer(page, [moveTo(start), { type: 'pointerDown', button: 0 }]);
+  try {
+    const landing = await awaitLanding(frame);
+    if (landing === 'nothing' || landing === 'missed') {
+      throw new ToolError(
+        'not_actionable',
+        `The press did not reach ${source.label}, so nothing was dragged. Try again.`,
+      );
+    }
+    // Found before the drag starts, since what is dragged then covers it.
+    const end = await pointOf(destination);
+    const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
+    const fractions = Array.from({ length: DRAG_STEPS }, (_, step) => (step + 1) / DRAG_STEPS);
+    for (const fraction of [Math.min(DRAG_START_PX / length, 1 / DRAG_STEPS), ...fractions]) {
+      await sendPointer(page, [
+        moveTo({ x: start.x + (end.x - start.x) * fraction, y: start.y + (end.y - start.y) * fraction }),
+      ]);
+      await page.top.current.nextFrame();
+    }
+    page.tab.notePress(start);
+  } finally {
+    await unlessInterrupted(sendPointer(page.despiteCancellation(), [{ type: 'pointerUp', button: 0 }]));
+  }
+}
+
+async function pointOf({ frame, target }: Aimed): Promise<Point> {
+  const aim = await frame.seen.aim(target, { mustBeEnabled: false, afterNextFrame: false });
+  const point = 'problem' in aim ? aim.problem : await onScreen(frame, aim.point);
+  if (typeof point === 'string')
+    throw new ToolError('not_actionable', `The destination is out of reach: ${point}. Read the page.`);
+  return point;
+}

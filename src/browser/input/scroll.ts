@@ -1,0 +1,29 @@
+import type { PageApi } from '../../protocol/page/api.ts';
+import { boxOnScreen } from '../content/screenshots.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
+import { type Located, waitForVisible } from '../core/locate.ts';
+import type { Page } from '../core/tab-channel.ts';
+
+/** Tells the position once the page has reacted, since reaching the end often loads more. */
+export async function scroll(
+  page: Page,
+  selector: string | undefined,
+  distance: Parameters<PageApi['scroll']>[1],
+): Promise<string> {
+  const element: Located | undefined =
+    selector === undefined ? undefined : await waitForVisible(page, selector, 'acts');
+  const frame = element?.frame ?? page.top;
+  const watch = await page.startWatch();
+  await watch.include(frame);
+  const scroller = await frame.seen.scroll(element?.target ?? null, distance);
+  const isReveal = Object.values(distance).every((value) => value === undefined);
+  if (element && frame.parent && isReveal) await boxOnScreen(frame, await frame.seen.bounds(element.ref, false), true);
+  await watch.settle();
+  const position = await unlessInterrupted(frame.seen.scrollPosition(scroller));
+  if (!position) return 'scrolled';
+  const { x, y, maxX, maxY } = position;
+  const isSideways = (distance.x ?? distance.dx) !== undefined && (distance.y ?? distance.dy) === undefined;
+  const isEnd = isSideways ? Math.abs(x) >= maxX - 1 : y >= maxY - 1;
+  const place = `x=${x}${maxX > 0 ? ` of ${maxX}` : ''}, y=${y} of ${maxY}`;
+  return `scrolled${scroller === null ? '' : ` [e${scroller}]`} to ${place}${isEnd ? ' (the end)' : ''}`;
+}

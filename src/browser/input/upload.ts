@@ -1,0 +1,111 @@
+import { lstat, readFile, realpath, stat } from 'node:fs/promises';
+import { basename, isAbsolute } from 'node:path';
+import { lookup } from 'mime-types';
+import { messageOf, ToolError } from '../../common/errors.ts';
+import type { Subject } from '../../common/permissions.ts';
+import { candidatesIn } from '../../common/site.ts';
+import { clip, plural } from '../../common/text.ts';
+import { expandHome } from '../../store/paths.ts';
+import { poll } from '../../system/waiting.ts';
+import { ELEMENT } from '../../webdriver/page-script.ts';
+import { eachFrame } from '../core/frame-tree.ts';
+import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
+import { waitForElement } from '../core/locate.ts';
+import { authorityOf } from '../core/site-proof.ts';
+import type { Page } from '../core/tab-channel.ts';
+import type { Frame } from '../core/tab-context.ts';
+import { tryClick } from './pointer.ts';
+
+const CHOOSER_WAIT_MS = 2000;
+const ARRIVAL_WAIT_MS = 1000;
+const MAX_BYTES_BY_SCRIPT = 25 * 1024 * 1024;
+
+export async function upload(page: Page, selector: string, givenPath: string): Promise<void> {
+  const { access, signal } = page.scope;
+  // Its failure waits for the gate, so that a refused agent learns nothing about the owner's files.
+  const resolving = uploadablePath(page, givenPath);
+  const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
+  const { frame, path } = await waitForElement(page, selector, async (element) => {
+    const { frame } = element;
+    await access.demand('upload', await frame.provenSite(), { ...subject, frames: frame.path });
+    const path = await resolving;
+    if (await frame.seen.findFileInput(element.target)) return { frame, path };
+    const clicked = await tryClick(element);
+    return typeof clicked === 'string' ? clicked : { frame, path };
+  });
+  await (await page.startWatch()).include(frame);
+  const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
+  if (!input)
+    throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
+  await fillInput(frame, input.ref, path);
+}
+
+/** Gives the files that the owner chose to the input that they clicked, in the document at `site`. */
+export async function uploadForOwner(page: Page, site: string, paths: string[]): Promise<void> {
+  let asker: Frame | undefined;
+  await eachFrame(page.top, async (frame) => {
+    const mayBeThere = async () =>
+      candidatesIn(await frame.provenSite()).some((each) => authorityOf(each) === authorityOf(site));
+    if ((await frame.current.awaitsOwnersFiles()) && (await mayBeThere())) asker ??= frame;
+    return frame.seen.frames();
+  });
+  if (!asker) throw new ToolError('not_found', 'The page that asked for a file has gone. Choose the file again.');
+  for (const path of paths) await fillInput(asker, (await asker.seen.fileInput())?.ref, path);
+}
+
+async function fillInput(frame: Frame, ref: number | undefined, path: string): Promise<void> {
+  if (ref !== undefined && (await sendThroughDriver(frame, ref, path))) return;
+  if ((await stat(path)).size > MAX_BYTES_BY_SCRIPT) {
+    throw new ToolError(
+      'unsupported',
+      'The driver could not set that input, and a script can pass only 25 MB. Use a smaller file.',
+    );
+  }
+  await unlessInterrupted(frame.seen.giveFile(basename(path), lookup(path) || '', await readFile(path, 'base64')));
+}
+
+async function asSubject(path: string): Promise<Subject> {
+  const look = async () => {
+    const { ino, size, mtimeMs } = await lstat(path);
+    return { size, stamp: `${await realpath(path)} ${ino} ${size} ${mtimeMs}` };
+  };
+  const { size, stamp } = await look();
+  return {
+    facts: { file: path, size: plural(size, 'byte') },
+    async recheck() {
+      if ((await look().catch(() => undefined))?.stamp !== stamp)
+        throw new ToolError('not_found', 'The file has changed.');
+    },
+  };
+}
+
+async function uploadablePath({ scope }: Page, given: string): Promise<string> {
+  const expanded = expandHome(given);
+  if (!isAbsolute(expanded)) throw new ToolError('invalid_argument', 'path is relative. Start it with / or ~/.');
+  const path = await realpath(expanded).catch((error) => {
+    throw new ToolError('not_found', `There is no file at that path (${clip(messageOf(error), 300)}). Check it.`);
+  });
+  if (scope.access.isStateFile(path))
+    throw new ToolError('denied', "That file is among the daemon's own state. Choose another.");
+  // The driver would read a line feed as the start of a second path.
+  if (!(await stat(path)).isFile() || path.includes('\n'))
+    throw new ToolError('invalid_argument', 'That is no ordinary file. Name one.');
+  return path;
+}
+
+/** Returns false where it fails, as it has for some on Safari, and on any driver that runs on another machine. */
+async function sendThroughDriver(frame: Frame, ref: number, path: string): Promise<boolean> {
+  if (frame.page.browser.options.settings.webdriver_url) return false;
+  const hasArrived = async () => ((await frame.seen.fileInput())?.received.length ?? 0) > 0;
+  try {
+    await frame.page.command(async (driver) => {
+      const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
+      if (id) await driver.elementSendKeys(id, path);
+    }, frame.path);
+    return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.page.scope.signal)) ?? false;
+  } catch (error) {
+    if (isInterruption(error)) return true;
+    if (error instanceof ToolError && error.code === 'page_error') return false;
+    throw error;
+  }
+}

@@ -1,0 +1,184 @@
+/** Loads that an agent asks for, and how each can end. */
+
+import { isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/address.ts';
+import { ToolError } from '../../common/errors.ts';
+import { maskUserInfo } from '../../common/redact.ts';
+import { clip, collapse } from '../../common/text.ts';
+import { poll } from '../../system/waiting.ts';
+import type { Command } from '../../webdriver/session.ts';
+import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
+import { HELPER_TAB } from '../core/tab.ts';
+import { Page } from '../core/tab-channel.ts';
+import { isParsed, type Watch } from '../observe/action-watch.ts';
+import { refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
+import { releaseDownload } from './held-downloads.ts';
+import { LATE_RESTORE } from './login-hooks.ts';
+
+const DEFAULT_LOAD_MS = 30_000;
+const MAX_LOADS = 4;
+/** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
+const STEP_START_MS = 700;
+
+/** Where `render_html` writes. A `data:` document has no origin, so it shares no cookies or storage with any site. */
+export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
+
+type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
+
+export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+  const logins = page.browser.logins.pages;
+  await logins?.beforeLoad(page, url);
+  page.tab.notices.delete(LATE_RESTORE);
+  let result = await visitWithHttpLogin(page, url, timeoutMs);
+  // A redirect may have led to a site whose saved login was not in the browser yet.
+  for (let loads = 1; loads < MAX_LOADS && (await logins?.catchUp(page.inTab(page.tab))); loads++) {
+    if (loads === 1) page.scope.remarks.push('It led to a site with a saved login, so it was loaded again with that.');
+    result = await visitWithHttpLogin(page.inTab(page.tab), url, timeoutMs);
+  }
+  return result;
+}
+
+async function visitWithHttpLogin(page: Page, url: URL, timeoutMs: number): Promise<string> {
+  const { browser, tab, scope } = page;
+  const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
+  if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
+    // Only a login in an address displaces one that the browser already has, since no prompt comes then.
+    const setHttpLogin =
+      loginIn(url) || browser.httpLogins.get(url.origin) ? undefined : browser.abilities.setHttpLogin;
+    await setHttpLogin?.(url.origin, login);
+    browser.httpLogins.set(url.origin, login);
+    const forgetLogin = (error: unknown) => {
+      browser.httpLogins.delete(url.origin);
+      throw error;
+    };
+    if (setHttpLogin) return visit(page, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
+    // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
+    const first = await visit(new Page(browser, tab, scope), withLogin(url, login), timeoutMs).catch(forgetLogin);
+    if (!first.startsWith('url:')) return first;
+  }
+  return visit(page, withLogin(url, undefined), timeoutMs);
+}
+
+async function visit(page: Page, url: URL, timeoutMs: number): Promise<string> {
+  const watch = await page.startWatch({ compareOutlines: false });
+  const staysInDocument =
+    url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
+  watch.destination = url.href;
+  const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
+  const ending = await load(watch, (driver) => driver.navigateTo(url.href), timeoutMs, inDocument);
+  if (ending === 'loaded' && page.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
+    throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
+  }
+  return conclude(watch, ending);
+}
+
+export async function reload(page: Page): Promise<string> {
+  if (page.top.url === WRITTEN_DOCUMENT) {
+    throw new ToolError(
+      'unsupported',
+      'This page came from render_html, and a reload would empty it. Render it again.',
+    );
+  }
+  page.tab.notices.delete(LATE_RESTORE);
+  const watch = await page.startWatch({ compareOutlines: false });
+  watch.destination ??= watch.before.failedAddress;
+  return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
+}
+
+export async function traverse(page: Page, direction: 'back' | 'forward'): Promise<string> {
+  await page.browser.logins.pages?.beforeLoad(page);
+  const watch = await page.startWatch({ compareOutlines: false });
+  const started = Date.now();
+  const inDocument = () => {
+    if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
+    return Date.now() - started > STEP_START_MS ? 'nothing' : undefined;
+  };
+  const ending = await load(watch, (driver) => driver[direction](), DEFAULT_LOAD_MS, inDocument);
+  if (ending === 'nothing') {
+    throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
+  }
+  return conclude(watch, ending);
+}
+
+/** Waits until the load has ended and the page has settled. `inDocument` tells of endings that bring no new document. */
+async function load(
+  watch: Watch,
+  start: Command<unknown>,
+  timeoutMs: number,
+  inDocument?: () => Ending | undefined,
+): Promise<Ending> {
+  const { page } = watch;
+  await page.command(start);
+  const look = async (): Promise<Ending | undefined> => {
+    if (await watch.isNavigating()) {
+      const prompt = await stopAtLoginPrompt(watch);
+      if (prompt) throw new ToolError('navigation_failed', prompt);
+      return undefined;
+    }
+    if (watch.isNewDocument) return isParsed(watch.status) ? 'loaded' : undefined;
+    return watch.wasAbandoned ? 'abandoned' : inDocument?.();
+  };
+  const ask = async () => {
+    const ending = await look().catch((error) => (error instanceof DialogOpen ? 'dialog' : Promise.reject(error)));
+    if (!ending) return undefined;
+    await watch.settle();
+    if (watch.unfinished.length === 0 || !watch.isLeaving) return ending;
+    // The page has redirected since it was parsed, and that load gets the rest of the time.
+    watch.unfinished = [];
+    return undefined;
+  };
+  const ending = await poll(ask, timeoutMs, page.scope.signal);
+  if (ending) return ending;
+
+  const address = shown(watch.destination ?? page.top.url);
+  if (watch.isNewDocument && !watch.isLeaving) {
+    throw new ToolError(
+      'timeout',
+      `${address} is still loading after ${timeoutMs} ms. Read what is there, or use wait_for.`,
+    );
+  }
+  // Until the load is stopped the tab draws nothing, and screenshots hang.
+  await unlessInterrupted(page.top.current.stopLoading());
+  throw new ToolError(
+    'timeout',
+    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.`,
+  );
+}
+
+async function conclude(watch: Watch, ending: Ending): Promise<string> {
+  const { page } = watch;
+  const { tab, scope } = page;
+  const destination = watch.destination ?? tab.url;
+  if (watch.openDialog && ending === 'dialog') {
+    tab.url = destination;
+    return `url: ${shown(destination)}\nThe load is held up by a dialog.`;
+  }
+  const [download] = ending === 'abandoned' ? watch.newDownloads : [];
+  if (download && tab.id === HELPER_TAB) {
+    await download.discard();
+    throw failed(destination, 'it is a download');
+  }
+  if (download)
+    return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
+  const refusal = await refusedCertificate(watch);
+  if (refusal) throw new ToolError('navigation_failed', refusal);
+  if (watch.wasAbandoned) {
+    return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
+  }
+  if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
+  scope.access.admit(page.top.site);
+  const { contentType } = watch.status;
+  const kind = /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
+  const status = watch.isNewDocument && tab.load.status ? [`status: ${tab.load.status}`] : [];
+  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...status, ...kind].join('\n');
+}
+
+function failed(url: string, reason: string): ToolError {
+  return new ToolError(
+    'navigation_failed',
+    `${shown(url)} did not load (${reason}). Check the address, and that its server runs.`,
+  );
+}
+
+function shown(url: string): string {
+  return clip(maskUserInfo(url), url.startsWith('data:') ? 80 : 2000);
+}

@@ -1,0 +1,30 @@
+import { parseUrl } from '../../common/address.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
+import { Page } from '../core/tab-channel.ts';
+import { isWithinDomain } from '../state/cookies.ts';
+import { navigate, WRITTEN_DOCUMENT } from './loads.ts';
+
+const MAX_ALLOWED_ORIGINS = 100;
+
+export async function renderHtml(page: Page, html: string, base: URL | undefined): Promise<void> {
+  await navigate(new Page(page.browser, page.tab, page.scope), new URL(WRITTEN_DOCUMENT));
+  const watch = await page.startWatch({ compareOutlines: false });
+  const doctype = /^\s*<!doctype[^>]*>/i.exec(html)?.[0];
+  const head = base ? baseTags(html, base) : '';
+  await unlessInterrupted(
+    page.top.seen.writeDocument((doctype ?? '<!doctype html>') + head + html.slice(doctype?.length)),
+  );
+  watch.awaitsLoad = true;
+  await watch.settle();
+}
+
+/** WebKit would send the base's cookies with images, frames and fetches, so only other hosts that the HTML names may be asked. */
+function baseTags(html: string, base: URL): string {
+  const site = base.hostname.replace(/^www\./, '');
+  const named = (html.match(/https?:\/\/[a-z\d.-]+(:\d+)?/gi) ?? []).flatMap((origin) => parseUrl(origin) ?? []);
+  const others = named.filter(({ hostname }) => !isWithinDomain(hostname, site) && !isWithinDomain(site, hostname));
+  const origins = [...new Set(others.map(({ origin }) => origin))].slice(0, MAX_ALLOWED_ORIGINS);
+  const policy = `default-src data: blob: 'unsafe-inline' 'unsafe-eval' ${origins.join(' ')}`;
+  const href = base.href.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+  return `<base href="${href}"><meta http-equiv="Content-Security-Policy" content="${policy}">`;
+}

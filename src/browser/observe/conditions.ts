@@ -1,0 +1,65 @@
+/** What `wait_for` can wait for. */
+import { ToolError } from '../../common/errors.ts';
+import { clip, collapse, quote } from '../../common/text.ts';
+import { poll } from '../../system/waiting.ts';
+import { stitch } from '../core/frame-tree.ts';
+import { DocumentGone } from '../core/interruptions.ts';
+import { findAll } from '../core/locate.ts';
+import type { Page } from '../core/tab-channel.ts';
+
+export interface Conditions {
+  selector?: string | undefined;
+  text?: string | undefined;
+  url?: string | undefined;
+  gone?: boolean | undefined;
+  idle?: boolean | undefined;
+  networkIdle?: boolean | undefined;
+  idleMs: number;
+}
+
+export async function waitFor(page: Page, conditions: Conditions, timeoutMs: number): Promise<void> {
+  let unmet: string | undefined;
+  const areMet = async () => {
+    unmet = await firstUnmet(page, conditions).catch((error) => {
+      if (error instanceof DocumentGone) return 'the page keeps being replaced';
+      throw error;
+    });
+    return unmet === undefined;
+  };
+  if (await poll(areMet, timeoutMs, page.scope.signal)) return;
+  throw new ToolError('timeout', `After ${timeoutMs} ms, ${unmet}. Read the page, or wait longer.`);
+}
+
+async function firstUnmet(page: Page, conditions: Conditions): Promise<string | undefined> {
+  const { selector, text, url, gone = false, idle, networkIdle, idleMs } = conditions;
+  const { top } = page;
+  if (idle || networkIdle) {
+    const quiet = await top.current.quietTimes();
+    if (top.isLeaving || quiet.isLoading) return 'the page is still loading';
+    if (idle && quiet.documentMs < idleMs) return 'the page is still changing';
+    if (networkIdle && quiet.networkMs < idleMs) return 'the network is still busy';
+  }
+  if (url !== undefined) {
+    await top.current.hasFocus();
+    // `gone` is about what is on the page, unless the address is all that there is to go by.
+    const mustLeave = gone && selector === undefined && text === undefined;
+    if (top.url.includes(url) === mustLeave) return `the URL is ${clip(top.url, 300)}`;
+  }
+  const state = gone ? 'is still there' : 'is not visible';
+  if (selector !== undefined && (await isShown(page, selector, gone)) === gone)
+    return `${quote(clip(selector, 100))} ${state}`;
+  if (text === undefined) return undefined;
+  const fold = (words: string) => collapse(words).toLowerCase();
+  const visible = await stitch(top, (frame) => frame.current.text({}));
+  return fold(visible.text).includes(fold(text)) === gone ? `the text ${quote(clip(text, 100))} ${state}` : undefined;
+}
+
+async function isShown(page: Page, selector: string, mayBeStale: boolean): Promise<boolean> {
+  try {
+    return (await findAll(page, selector)).matches.some(({ visible }) => visible);
+  } catch (error) {
+    if (mayBeStale && error instanceof ToolError && error.code === 'stale_ref' && !(error instanceof DocumentGone))
+      return false;
+    throw error;
+  }
+}

@@ -1,0 +1,59 @@
+/** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
+import { isWebUrl, parseUrl, withLogin } from '../../common/address.ts';
+import type { Watch } from './action-watch.ts';
+
+const SUSPICIOUS_SILENCE_MS = 2000;
+
+/** When each watch's load will be looked into. Each is looked into once. */
+const probeAt = new WeakMap<Watch, number>();
+
+/** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
+export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefined> {
+  const { scope, browser, top } = watch.page;
+  const url = parseUrl(watch.destination ?? '');
+  if (!url || !isWebUrl(url) || !scope.access.admits(url.href)) return undefined;
+  const stored = browser.options.loginFor(url.origin);
+  // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
+  const known = browser.httpLogins.get(url.origin);
+  if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
+  await top.current.stopLoading();
+  const next =
+    stored && !known
+      ? 'Use navigate, which sends the stored one.'
+      : `Ask your user to set http_credentials for ${url.origin}.`;
+  return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
+}
+
+async function isAtPrompt(watch: Watch, url: URL, login: string | undefined): Promise<boolean> {
+  const { browser, tab, scope } = watch.page;
+  if (browser.abilities.networkEvents) return tab.load.asksForLogin === true;
+  const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
+  const isDue = Date.now() >= due;
+  probeAt.set(watch, isDue ? Number.POSITIVE_INFINITY : due);
+  return (
+    isDue && (await import('../core/http-client.ts')).asksForLogin(scope.settings, withLogin(url, undefined), login)
+  );
+}
+
+/** Call after a load. Says so if the browser refused the site's certificate without telling. */
+export async function refusedCertificate(watch: Watch): Promise<string | undefined> {
+  const { destination, status, page } = watch;
+  // A server nearby is refused before the driver can be asked for its address.
+  const url = parseUrl(destination ?? status.leftFor ?? '');
+  const isRuledOut =
+    !endedUnexplained(watch) ||
+    page.browser.options.settings.accept_insecure_certs ||
+    page.browser.visitedOrigins.has(url?.origin ?? '');
+  if (url?.protocol !== 'https:' || isRuledOut || !page.scope.access.admits(url.href)) return undefined;
+  const problem = await (await import('../core/http-client.ts')).certificateProblem(url);
+  return (
+    problem &&
+    `${url.origin} has a certificate that is not trusted (${problem}). If the site is your user's own, they can set accept_insecure_certs.`
+  );
+}
+
+function endedUnexplained(watch: Watch): boolean {
+  // Now and then WebKitGTK gives "Operation was cancelled" as its reason for a refused certificate.
+  if (watch.isNewDocument) return /cancel/i.test(watch.status.failure ?? '');
+  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.page.browser.abilities.networkEvents;
+}

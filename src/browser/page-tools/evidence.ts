@@ -1,0 +1,31 @@
+/** What an action's result says about page tools. It sends no command unless a frame may have some. */
+
+import { clip, collapse, printable, quote } from '../../common/text.ts';
+import { TOOL_NAME } from '../../protocol/page/tools.ts';
+import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
+import type { Watch } from '../observe/action-watch.ts';
+import { surveyTools } from './survey.ts';
+
+const MAX_NAMES_CHARS = 200;
+
+export async function toolEvidence(watch: Watch): Promise<string[]> {
+  const { page, status, frameTools } = watch;
+  if (watch.openDialog || page.tab.isClosed || !page.scope.access.admits(page.top.site)) return [];
+  // Only a survey tells which frames may offer tools.
+  const survey = () => unlessInterrupted(ifReadable(surveyTools(page)));
+  if (watch.isNewDocument) {
+    const all = status.tools?.mayBeInFrames ? await survey() : undefined;
+    const count = all ? all.tools.length + all.omitted : Number(status.tools?.count);
+    return count > 0 ? [`page tools: ${count} (see list_page_tools)`] : [];
+  }
+  const mayBeNew = [...frameTools.values()].some(({ appeared }) => appeared.length > 0);
+  const inFrames = ((mayBeNew && (await survey())) || { tools: [] }).tools
+    .filter(({ frame, definition }) => frameTools.get(frame.path.join())?.appeared.includes(definition.name))
+    .map(({ definition }) => definition.name);
+  const names = [...(status.tools?.appeared ?? []), ...inFrames].map(String).filter((name) => TOOL_NAME.test(name));
+  const late = watch.isResumed && status.tools?.lateAnswer;
+  return [
+    ...(late ? [`page tool's answer (untrusted): ${quote(printable(clip(collapse(String(late)), 500)))}`] : []),
+    ...(names.length > 0 ? [`page tools appeared: ${clip(names.join(', '), MAX_NAMES_CHARS)}`] : []),
+  ];
+}

@@ -1,0 +1,72 @@
+/** Turns what is seen of tabs into history and favicons. */
+import { isWebUrl, parseUrl } from '../../common/address.ts';
+import { BoundedMap } from '../../common/bounded-map.ts';
+import type { Sighting } from '../../protocol/window/messages.ts';
+import { Queue } from '../../system/waiting.ts';
+import type { Browser } from '../core/browser.ts';
+import type { Scope } from '../core/call-scope.ts';
+import type { Tab } from '../core/tab.ts';
+
+/** The page's own requests go first. */
+const ICON_DELAY_MS = 500;
+const MAX_WAITING_ICONS = 20;
+
+export class Visits {
+  private readonly last = new WeakMap<Tab, Sighting>();
+  /** Origins that were visited in this run and named no icon. */
+  private readonly unnamed = new BoundedMap<string, true>(200);
+  private readonly fetches = new Queue();
+  private waitingIcons = 0;
+
+  constructor(
+    private readonly browser: Browser,
+    private readonly scope: () => Scope,
+    private readonly mask: (text: string) => string,
+  ) {}
+
+  /** Called for every reply of a page, so it only compares and queues. */
+  note(tab: Tab, seen: Sighting): void {
+    const last = this.last.get(tab);
+    const isNew = last?.doc !== seen.doc || last.url !== seen.url;
+    if (!isNew && last.title === seen.title && last.icon === seen.icon) return;
+    const url = parseUrl(seen.url);
+    // Helper windows are not among the tabs. Agents can search the history, and must learn nothing of a take-over.
+    if (!url || !this.browser.tabs.all.includes(tab) || tab.takeover) return;
+    this.last.set(tab, seen);
+    if (!isWebUrl(url)) return;
+    const { history } = this.browser.options.library;
+    history[isNew ? 'record' : 'retitle'](this.mask(seen.url), this.mask(seen.title));
+    if (seen.icon) this.fetchIcon(url.origin, seen.icon);
+    if (seen.icon === '') this.unnamed.set(url.origin, true);
+    else this.unnamed.delete(url.origin);
+  }
+
+  /** An icon that the browser has loaded itself. */
+  noteIcon(page: string, base64: string): void {
+    const url = parseUrl(page);
+    const { favicons } = this.browser.options.library;
+    if (url && isWebUrl(url)) favicons.save(url.origin, Buffer.from(base64, 'base64')).catch(() => {});
+  }
+
+  /** Guessing at an icon's address costs a request, so that waits until the owner would see it. */
+  wantIcons(origins: string[]): void {
+    for (const origin of origins) if (this.unnamed.has(origin)) this.fetchIcon(origin, `${origin}/favicon.ico`);
+  }
+
+  private fetchIcon(origin: string, address: string): void {
+    if (this.waitingIcons >= MAX_WAITING_ICONS) return;
+    const { favicons } = this.browser.options.library;
+    const save = async () => {
+      const scope = this.scope();
+      if (scope.signal.aborted || !scope.access.admits(origin) || !favicons.takeTurn(origin)) return;
+      const { fetchIcon } = await import('./fetch-icon.ts');
+      await favicons.save(origin, await fetchIcon(address, scope));
+    };
+    this.waitingIcons++;
+    setTimeout(async () => {
+      // A site without a usable icon is shown with a plain one.
+      await this.fetches.run(save).catch(() => {});
+      this.waitingIcons--;
+    }, ICON_DELAY_MS).unref();
+  }
+}

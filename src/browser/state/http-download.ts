@@ -1,0 +1,134 @@
+/** Follows a download's redirects one by one, so that each hop meets the policy and gets only its own cookies. */
+
+import { unescape as decodePercent } from 'node:querystring';
+import contentDisposition from 'content-disposition';
+import { CookieJar } from 'tough-cookie';
+import { FormData, fetch, type Headers } from 'undici';
+import { isWebUrl, loginIn, parseUrl, withLogin } from '../../common/address.ts';
+import { hasCode, ToolError } from '../../common/errors.ts';
+import { maskUserInfo } from '../../common/redact.ts';
+import { webOriginOf } from '../../common/site.ts';
+import type { DownloadRequest } from '../../protocol/page/api.ts';
+import { siteOf } from '../../store/sites.ts';
+import { authorization, dispatcherFor } from '../core/http-client.ts';
+import type { Page } from '../core/tab-channel.ts';
+import { cookiesFor } from './cookies.ts';
+import type { Source } from './download.ts';
+
+const MAX_REDIRECTS = 20;
+
+export async function fetchFile(
+  page: Page,
+  start: URL,
+  firstForm: DownloadRequest['form'],
+  initiators: string[],
+  signal: AbortSignal,
+): Promise<Source> {
+  const { access } = page.scope;
+  const { userAgent } = await page.top.current.status();
+  const from = parseUrl(initiators[0] ?? '');
+  let origin = webOriginOf(initiators[0] ?? '')?.origin ?? 'null';
+  const setOnTheWay = new CookieJar(undefined, { allowSpecialUseDomain: true, looseMode: true });
+  let url = start;
+  let form = firstForm;
+  for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+    await access.demandToAct(url.href);
+    await access.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
+    page.scope.noteAction();
+    const login = loginIn(url) ?? page.browser.httpLogins.get(url.origin) ?? page.browser.options.loginFor(url.origin);
+    url = withLogin(url, undefined);
+    const cookie = await cookieHeader(page, url, initiators, setOnTheWay, form !== undefined);
+    const response = await fetch(url, {
+      method: form ? 'POST' : 'GET',
+      body: form ? bodyOf(form) : null,
+      redirect: 'manual',
+      signal,
+      dispatcher: dispatcherFor(page.scope.settings, url),
+      headers: {
+        'user-agent': String(userAgent).replace(/[^ -~]/g, ''),
+        ...(cookie && { cookie }),
+        ...authorization(login),
+        ...(from &&
+          isWebUrl(from) &&
+          from.origin === url.origin && { referer: from.origin + from.pathname + from.search }),
+        ...(form && { origin }),
+      },
+    });
+    const { status, headers, body } = response;
+    // The length of a compressed body says nothing of the file's.
+    const size = (!headers.has('content-encoding') && Number(headers.get('content-length'))) || undefined;
+    if (response.ok)
+      return {
+        body: body ?? new Blob([]).stream(),
+        type: headers.get('content-type') ?? '',
+        size,
+        ...nameIn(headers, url),
+      };
+    await body?.cancel();
+    const next =
+      status >= 300 && status < 400 && headers.has('location')
+        ? parseUrl(headers.get('location') ?? '', url.href)
+        : undefined;
+    if (!next || !isWebUrl(next)) {
+      throw new ToolError(
+        'navigation_failed',
+        `${url.origin} answered HTTP ${status}, so nothing was saved. Check the address, and that you are signed in.`,
+      );
+    }
+    for (const line of headers.getSetCookie()) await setOnTheWay.setCookie(line, url, { ignoreError: true });
+    if (status !== 307 && status !== 308) form = undefined;
+    // As in a browser: a third party that passes a POST on does not speak for the page.
+    if (next.origin !== url.origin && url.origin !== origin) origin = 'null';
+    url = next;
+  }
+  throw new ToolError(
+    'navigation_failed',
+    `The download was redirected more than ${MAX_REDIRECTS} times. Check the address.`,
+  );
+}
+
+async function cookieHeader(
+  page: Page,
+  url: URL,
+  initiators: string[],
+  setOnTheWay: CookieJar,
+  isPost: boolean,
+): Promise<string> {
+  const stored = await cookiesFor(page, url).catch((error) => {
+    if (!hasCode(error, 'unsupported')) throw error;
+    page.scope.remarks.push(`The browser could not open a page on ${url.host}, so none of its cookies went there.`);
+    return [];
+  });
+  // A page must not get further with a download than it would with a link or form of its own.
+  const isCrossSite = initiators.some((site) => {
+    const from = webOriginOf(site);
+    return !from || siteOf(from.hostname) !== siteOf(url.hostname);
+  });
+  const sent = stored.filter(({ sameSite }) => !isCrossSite || sameSite === 'None' || (sameSite === 'Lax' && !isPost));
+  const fresh = await setOnTheWay.getCookies(url);
+  const kept = sent.filter(({ name }) => !fresh.some(({ key }) => key === name));
+  const pairs = [...kept.map(({ name, value }) => `${name}=${value}`), ...fresh.map((each) => each.cookieString())];
+  // Headers hold bytes.
+  return Buffer.from(pairs.join('; ')).toString('latin1');
+}
+
+function bodyOf({ fields, isMultipart }: NonNullable<DownloadRequest['form']>): FormData | URLSearchParams {
+  const body = isMultipart ? new FormData() : new URLSearchParams();
+  for (const [name, value] of fields) body.append(name, value.replace(/\r?\n/g, '\r\n'));
+  return body;
+}
+
+function nameIn(headers: Headers, url: URL): Pick<Source, 'name' | 'isNamedByServer'> {
+  const header = headers.get('content-disposition') ?? '';
+  let given: string | undefined;
+  try {
+    given = contentDisposition.parse(header).parameters.filename;
+  } catch {
+    // Servers often leave a name with spaces unquoted.
+    given = /filename="?([^";]+)/i.exec(header)?.[1];
+  }
+  // Many send UTF-8 where the standard says Latin-1.
+  const asUtf8 = given && !/[^ -\xff]/.test(given) ? Buffer.from(given, 'latin1').toString() : undefined;
+  if (given) return { name: asUtf8 && !asUtf8.includes('\ufffd') ? asUtf8 : given, isNamedByServer: true };
+  return { name: decodePercent(url.pathname.split('/').at(-1) ?? '') };
+}

@@ -1,0 +1,128 @@
+/** Reads what one page shows of a login, and brings the store in line with it. */
+import { BoundedMap } from '../../../common/bounded-map.ts';
+import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import type { Abilities } from '../../../engine/backend.ts';
+import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/login-format.ts';
+import type { SavedLogins } from '../../../store/saved-logins.ts';
+import { siteOf } from '../../../store/sites.ts';
+import type { Page } from '../../core/tab-channel.ts';
+import { cookiesOfPage } from '../cookies.ts';
+import { appliesTo, belongsTo, canSet, placeOf, webUrl } from './places.ts';
+import type { Restorer } from './restorer.ts';
+
+const MAX_PLACES = 16;
+
+export interface Reading {
+  url: URL;
+  isByHelper: boolean;
+  /** The site's login as it was saved until now. */
+  earlier: SavedLogin;
+  /** Something came or went, or the server replaced a cookie of its own. Counters that scripts keep don't count. */
+  mayBeSignInOrOut: boolean;
+  /**
+   * Saved cookies that a tab did not show. They may be gone, or only hidden: a page that another site led to shows no
+   * SameSite=Strict cookie, and after a POST no Lax one. Only a helper window's reading removes a cookie.
+   */
+  missing: Cookie[];
+}
+
+export class Reader {
+  /** Of each origin's storage as last read, so that it crosses the wire only when it has changed. */
+  private readonly digests = new BoundedMap<string, string>(1000);
+
+  constructor(
+    private readonly store: SavedLogins,
+    private readonly restorer: Restorer,
+    private readonly abilities: Abilities,
+  ) {}
+
+  /** `mayGoOn` is asked between commands. Undefined if it said no, or if the tab shows no web page. */
+  async read(page: Page, mayGoOn: () => boolean): Promise<Reading | undefined> {
+    const { loadedFrom } = await page.top.current.status();
+    const here = webUrl(await page.top.provenSite());
+    // Cookies go by the address that the document was loaded from. The page tells that, so only its path is taken.
+    const loaded = webUrl(loadedFrom);
+    const url = loaded?.origin === here?.origin ? loaded : here;
+    if (!url || !page.scope.access.admits(url.href) || !mayGoOn()) return undefined;
+    const site = siteOf(url.hostname);
+    // What is restored while this reading is under way is not in it.
+    const waiting = new Set(
+      this.store
+        .get(site)
+        .cookies.filter((each) => this.restorer.isWaiting(each))
+        .map(cookieKey),
+    );
+    const keepsStorage = !this.abilities.storedProfile && !this.restorer.isWaiting(url.origin);
+    const seen = this.abilities.cookieJar ? undefined : await cookiesOfPage(page);
+    if (!mayGoOn()) return undefined;
+    // This also proves that the cookies were this document's: it throws if another has come.
+    const stored = await page.top.seen.readStorage(keepsStorage ? MAX_STORAGE_CHARS : 0, this.digests.get(url.origin));
+    if (page.top.isLeaving || !mayGoOn()) return undefined;
+
+    const earlier = this.store.get(site);
+    const { isNews, missing } = seen ? this.takeCookies(url, seen, waiting) : { isNews: false, missing: [] };
+    const isByHelper = !page.browser.tabs.all.includes(page.tab) && !page.tab.isClosed;
+    if (isByHelper) this.remove(site, missing);
+    const items = keepsStorage && !this.restorer.isWaiting(url.origin) && storageItems.safeParse(stored?.items).data;
+    const storageChanged = items ? this.takeStorage(url, items) : false;
+    if (items && stored) this.digests.set(url.origin, String(stored.digest).slice(0, 40));
+    this.store.write();
+    const mayBeSignInOrOut = isNews || storageChanged || (isByHelper && missing.length > 0);
+    return { url, isByHelper, earlier, mayBeSignInOrOut, missing: isByHelper ? [] : missing };
+  }
+
+  /** Removes these cookies, unless they have been replaced since. */
+  remove(site: string, gone: Cookie[]): void {
+    const isGone = (cookie: Cookie) =>
+      gone.some((each) => cookieKey(each) === cookieKey(cookie) && each.value === cookie.value);
+    this.store.update(site, { cookies: this.store.get(site).cookies.filter((cookie) => !isGone(cookie)) });
+  }
+
+  private takeCookies(url: URL, seen: Cookie[], waiting: Set<string>) {
+    const { site, cookies: before, places } = this.store.get(siteOf(url.hostname));
+    const isOurs = (cookie: Cookie) => !waiting.has(cookieKey(cookie)) && !this.restorer.isWaiting(cookie);
+    const fresh = seen.filter((cookie) => isOurs(cookie) && belongsTo(cookie, url)).map(plainCookie);
+    const wouldShow = (cookie: Cookie) => appliesTo(cookie, url) && canSet(cookie, url);
+
+    const after = new Map(before.map((cookie) => [cookieKey(cookie), cookie]));
+    const shown = new Set(fresh.map(cookieKey));
+    const missing = before.filter((cookie) => isOurs(cookie) && wouldShow(cookie) && !shown.has(cookieKey(cookie)));
+    const isNews = fresh.some((cookie) => {
+      const earlier = after.get(cookieKey(cookie));
+      return !earlier || (cookie.httpOnly && earlier.value !== cookie.value);
+    });
+    for (const cookie of fresh) after.set(cookieKey(cookie), cookie);
+
+    // One place for each cookie path is enough, and the shortest is the least likely to surprise the server.
+    const cookies = [...after.values()];
+    const own = fresh.map(({ path }) => placeOf(new URL(url.origin + path.replace(/\/?$/, '/'))));
+    const useful = [...new Set([...places, ...own])].filter((place) =>
+      cookies.some((cookie) => appliesTo(cookie, new URL(place))),
+    );
+    this.store.update(site, { cookies, places: useful.slice(-MAX_PLACES) });
+    return { isNews, missing };
+  }
+
+  private takeStorage({ origin, hostname }: URL, items: [string, string][]): boolean {
+    const { site, storage } = this.store.get(siteOf(hostname));
+    const keysOf = (pairs: [string, string][] = []) => JSON.stringify(pairs.map(([key]) => key).sort());
+    const earlier = storage.find((each) => each.origin === origin);
+    const others = storage.filter((each) => each !== earlier);
+    this.store.update(site, { storage: items.length > 0 ? [...others, { origin, items }] : others });
+    return keysOf(earlier?.items) !== keysOf(items);
+  }
+}
+
+/** Drivers add fields of their own, and leave out those that are false or zero. */
+function plainCookie({ name, value, domain, path, secure, httpOnly, sameSite, expiry }: Cookie): Cookie {
+  return {
+    name,
+    value: value ?? '',
+    domain,
+    path: path || '/',
+    secure: Boolean(secure),
+    httpOnly: Boolean(httpOnly),
+    sameSite: sameSite ?? 'Lax',
+    ...(expiry && { expiry: Math.floor(expiry) }),
+  };
+}

@@ -1,0 +1,134 @@
+/** Brings saved logins into one browser session, each shortly before its site is first needed. */
+import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import { hasCode } from '../../../common/errors.ts';
+import type { Abilities } from '../../../engine/backend.ts';
+import type { LoginData } from '../../../store/login-format.ts';
+import type { SavedLogins } from '../../../store/saved-logins.ts';
+import { siteOf } from '../../../store/sites.ts';
+import { Queue } from '../../../system/waiting.ts';
+import type { Page } from '../../core/tab-channel.ts';
+import { inHelperWindow } from '../../navigation/opening-tabs.ts';
+import { addCookie } from '../cookies.ts';
+import { canSet, listedPlaces, placeOf, reach, webUrl } from './places.ts';
+
+const MAX_VISITS = 16;
+/** No further visit starts after this time. */
+const RESTORE_MS = 10_000;
+
+export class Restorer {
+  /** The keys of cookies, and the origins of storage, that are saved and not in the browser yet. */
+  private readonly waiting = new Set<string>();
+  /** Places that gave no page. What they hold waits for a real page of theirs, so that each load isn't held up anew. */
+  private readonly unreachable = new Set<string>();
+  private readonly turns = new Queue();
+
+  constructor(
+    private readonly store: SavedLogins,
+    private readonly abilities: Abilities,
+  ) {
+    for (const login of store.all()) this.expect(login);
+  }
+
+  expect({ cookies, storage }: LoginData): void {
+    if (!this.abilities.cookieJar) for (const cookie of cookies) this.waiting.add(cookieKey(cookie));
+    for (const { origin } of storage) this.waiting.add(origin);
+    this.unreachable.clear();
+  }
+
+  /** What waits was never in this browser, so what the browser holds in its place must not be saved over it. */
+  isWaiting(cookieOrOrigin: Cookie | string): boolean {
+    return this.waiting.has(typeof cookieOrOrigin === 'string' ? cookieOrOrigin : cookieKey(cookieOrOrigin));
+  }
+
+  owes(url: URL): boolean {
+    if (this.waiting.size === 0) return false;
+    const { cookies, storage } = this.owed(url);
+    return cookies.length > 0 || storage !== undefined;
+  }
+
+  /** Restores the login of an address and of its group, in a helper window. Says whether it opened one. */
+  async restore(page: Page, url: URL): Promise<boolean> {
+    const next = () => this.placesFor(page, url).find((place) => this.isWorthVisiting(page, place));
+    if (this.waiting.size === 0 || !next()) return false;
+    const visitAll = async (helper: Page) => {
+      const deadline = Date.now() + RESTORE_MS;
+      for (let visits = 0; visits < MAX_VISITS && Date.now() < deadline; visits++) {
+        const place = next();
+        if (!place) return;
+        if (await reach(helper, place)) await this.restoreIn(helper);
+        if (this.owes(new URL(place))) this.unreachable.add(place);
+      }
+    };
+    await this.turns.run(async () => next() && inHelperWindow(page, visitAll), page.scope.signal);
+    return true;
+  }
+
+  /** Restores what the document in this tab can take, with no request. */
+  async restoreIn(page: Page): Promise<void> {
+    await page.top.current.ping();
+    const url = webUrl(await page.top.provenSite());
+    if (!url || !page.scope.access.admits(url.href)) return;
+    const { cookies, storage } = this.owed(url);
+    try {
+      for (const cookie of cookies) {
+        // The driver gives a host-only cookie to whichever page is there, so the page must still be this one.
+        await page.top.seen.ping();
+        await addCookie(page, cookie).catch((error) => {
+          // One that the browser refuses must not hold back the others.
+          if (!hasCode(error, 'page_error')) throw error;
+        });
+        this.waiting.delete(cookieKey(cookie));
+      }
+      if (storage && (await page.top.seen.fillStorage(storage.items))) this.tookStorage(url);
+    } catch (error) {
+      if (!hasCode(error, 'stale_ref')) throw error;
+    }
+  }
+
+  private tookStorage({ origin, hostname }: URL): void {
+    this.waiting.delete(origin);
+    if (!this.abilities.storedProfile) return;
+    // The profile keeps it from here on, and a second helping would undo a sign-out.
+    const { site, storage } = this.store.get(siteOf(hostname));
+    this.store.update(site, { storage: storage.filter((each) => each.origin !== origin) });
+    this.store.write();
+  }
+
+  private owed(url: URL) {
+    const { cookies, storage } = this.store.get(siteOf(url.hostname));
+    return {
+      cookies: cookies.filter((cookie) => this.isWaiting(cookie) && canSet(cookie, url)),
+      storage: storage.find(({ origin }) => origin === url.origin && this.isWaiting(origin)),
+    };
+  }
+
+  private isWorthVisiting(page: Page, place: string): boolean {
+    return !this.unreachable.has(place) && this.owes(new URL(place)) && page.scope.access.admits(place);
+  }
+
+  /** The address's own host first, then the known places, then a guess for each imported cookie that has none. */
+  private placesFor(page: Page, url: URL): string[] {
+    const site = siteOf(url.hostname);
+    const sites = [site, ...this.store.get(site).group];
+    const listed = sites.flatMap((each) => listedPlaces(page.scope.settings, each));
+    const members = new Set([...sites, ...listed.map((place) => siteOf(new URL(place).hostname))]);
+    const logins = [...members].map((member) => this.store.get(member));
+    const rootOf = (address: string) => placeOf(new URL(new URL(address).origin));
+    const known = [
+      ...listed.filter((place) => new URL(place).origin === url.origin),
+      rootOf(url.href),
+      ...listed,
+      ...logins.flatMap(({ places, storage }) => [...places, ...storage.map(({ origin }) => rootOf(origin))]),
+    ];
+    const knownUrls = known.map((place) => new URL(place));
+    const guessed = logins
+      .flatMap(({ cookies }) => cookies)
+      .filter((cookie) => this.isWaiting(cookie) && !knownUrls.some((place) => canSet(cookie, place)))
+      .flatMap(({ domain, secure }) => {
+        const host = domain.replace(/^\./, '');
+        const isLikeTarget = siteOf(host) === site && (!secure || url.protocol === 'https:');
+        return webUrl(isLikeTarget ? `${url.protocol}//${host}:${url.port}` : `https://${host}`) ?? [];
+      });
+    return [...new Set([...known, ...guessed.map(placeOf)])];
+  }
+}

@@ -1,0 +1,148 @@
+/** Knows where a login may have changed unseen, and goes there to save it. */
+import { BoundedMap } from '../../../common/bounded-map.ts';
+import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import type { SavedLogins } from '../../../store/saved-logins.ts';
+import { siteOf } from '../../../store/sites.ts';
+import type { Page } from '../../core/tab-channel.ts';
+import { inHelperWindow } from '../../navigation/opening-tabs.ts';
+import { appliesTo, listedPlaces, placeOf, reach } from './places.ts';
+import type { Reader, Reading } from './reader.ts';
+
+const MAX_UNREAD = 24;
+const MAX_GROUP = 8;
+const MAX_TRAIL = 30;
+const SIGN_IN_MS = 10 * 60_000;
+const ABOUT_SIGNING_IN = /log[-_]?(in|out|on|off)|sign[-_]?(in|out|on)|auth(?!ors?\b)|session|token|sso\b|saml/i;
+
+/** What settles an unread place, from the least to the most. */
+const BY_ITS_ORIGIN = 0;
+const BY_A_PAGE_THERE = 1;
+const BY_A_HELPER = 2;
+
+export class Saver {
+  private readonly unread = new BoundedMap<string, number>(MAX_UNREAD);
+  /** For each place, the saved cookies that a tab there last failed to show. */
+  private readonly doubts = new BoundedMap<string, { doc: string | undefined; missing: Cookie[] }>(MAX_UNREAD);
+  /** The sites that pages have led through since an agent last named an address. */
+  private trail: { site: string; at: number }[] = [];
+  /** When the oldest unread place became so. */
+  unreadSince = 0;
+
+  constructor(
+    private readonly store: SavedLogins,
+    private readonly reader: Reader,
+  ) {}
+
+  get hasUnread(): boolean {
+    return this.unread.size > 0;
+  }
+
+  isUnread(url: URL): boolean {
+    return this.unread.has(placeOf(url));
+  }
+
+  mark(url: URL): void {
+    this.markPlace(placeOf(url), ABOUT_SIGNING_IN.test(url.pathname) ? BY_A_PAGE_THERE : BY_ITS_ORIGIN);
+  }
+
+  /** For a page's own request, of which there are too many to follow all. */
+  markIfSigningIn(url: URL): void {
+    if (ABOUT_SIGNING_IN.test(url.hostname + url.pathname)) this.markPlace(placeOf(url), BY_A_PAGE_THERE);
+  }
+
+  startTrail(): void {
+    this.trail = [];
+  }
+
+  pass(url: URL): void {
+    const site = siteOf(url.hostname);
+    if (this.trail.at(-1)?.site === site) this.trail.pop();
+    // Coming from another site, the page hides the SameSite cookies that it has just been given.
+    else if (this.trail.length > 0) this.markPlace(placeOf(url), BY_A_HELPER);
+    this.trail = [...this.trail.slice(-MAX_TRAIL), { site, at: Date.now() }];
+    this.mark(url);
+  }
+
+  async read(page: Page, mayGoOn: () => boolean): Promise<void> {
+    const reading = await this.reader.read(page, mayGoOn);
+    if (!reading) return;
+    if (reading.mayBeSignInOrOut) this.markGroup(page, reading);
+    this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
+    if (!reading.isByHelper) this.doubt(placeOf(reading.url), page.top.doc, reading.missing);
+  }
+
+  /** Visits the unread places, the latest first, in one helper window. Gives the listed ones that it could not reach. */
+  async sweep(page: Page, mayGoOn: () => boolean): Promise<string[]> {
+    const { access } = page.scope;
+    const visited = new Set<string>();
+    const missed: string[] = [];
+    const next = () => {
+      for (const place of this.unread.keys())
+        if (visited.has(place) || !access.admits(place)) this.unread.delete(place);
+      return [...this.unread.keys()].at(-1);
+    };
+    if (!next()) return missed;
+    await inHelperWindow(page, async (helper) => {
+      for (let place = next(); place && mayGoOn() && visited.size < MAX_UNREAD; place = next()) {
+        if (await reach(helper, place)) await this.read(helper, mayGoOn);
+        else missed.push(this.settleUnseen(place));
+        if (mayGoOn()) visited.add(place);
+      }
+    });
+    const { settings } = page.scope;
+    const listed = this.store.all().flatMap(({ site }) => listedPlaces(settings, site));
+    return missed.filter((place) => listed.includes(place));
+  }
+
+  private markPlace(place: string, need: number): void {
+    if (!this.hasUnread) this.unreadSince = Date.now();
+    this.unread.set(place, Math.max(need, this.unread.get(place) ?? need));
+  }
+
+  /** Asks a helper once for each document, which goes on hiding the same cookies. */
+  private doubt(place: string, doc: string | undefined, missing: Cookie[]): void {
+    const last = this.doubts.get(place);
+    const asked = new Set(last && last.doc === doc ? last.missing.map(cookieKey) : []);
+    if (missing.some((cookie) => !asked.has(cookieKey(cookie)))) this.markPlace(place, BY_A_HELPER);
+    this.doubts.set(place, { doc, missing });
+  }
+
+  /** Where no helper can look, the tab is believed: a sign-out must not come undone. */
+  private settleUnseen(place: string): string {
+    this.reader.remove(siteOf(new URL(place).hostname), this.doubts.get(place)?.missing ?? []);
+    this.doubts.delete(place);
+    this.store.write();
+    return place;
+  }
+
+  private markRead({ url, mayBeSignInOrOut }: Reading, strength: number): void {
+    const { cookies } = this.store.get(siteOf(url.hostname));
+    for (const [place, need] of [...this.unread]) {
+      const other = new URL(place);
+      if (other.origin !== url.origin || need > strength) continue;
+      const isCovered = placeOf(url).startsWith(new URL('.', other).href);
+      const hasOwnCookies = cookies.some((cookie) => appliesTo(cookie, other) && !appliesTo(cookie, url));
+      // With no change elsewhere on its origin, a folder that has never had a cookie is not worth a request.
+      if (isCovered || (need === BY_ITS_ORIGIN && !mayBeSignInOrOut && !hasOwnCookies)) this.unread.delete(place);
+      else if (mayBeSignInOrOut) this.markPlace(place, BY_A_PAGE_THERE);
+    }
+  }
+
+  /** A sign-in or a sign-out reaches hosts that show no page, so the whole group is read again. */
+  private markGroup(page: Page, { url, earlier }: Reading): void {
+    const site = siteOf(url.hostname);
+    const recent = this.trail.filter(({ at }) => Date.now() - at < SIGN_IN_MS).map((step) => step.site);
+    // Only a way that left the site and came back to it is a sign-in's.
+    const between = recent.slice(recent.indexOf(site), recent.lastIndexOf(site) + 1).filter((other) => other !== site);
+    const group = [...new Set([...earlier.group, ...between])].slice(-MAX_GROUP);
+    this.store.update(site, { group });
+    this.store.write();
+    for (const member of [site, ...group]) {
+      const places = [
+        ...(member === site ? earlier : this.store.get(member)).places,
+        ...listedPlaces(page.scope.settings, member),
+      ];
+      for (const place of places) this.markPlace(place, BY_A_PAGE_THERE);
+    }
+  }
+}

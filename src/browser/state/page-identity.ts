@@ -1,0 +1,47 @@
+/** How a page stands, in all that an approval depends on. */
+
+import { isWebUrl, parseUrl } from '../../common/address.ts';
+import { type Cookie, cookieKey } from '../../common/cookie.ts';
+import type { FrameKey } from '../../protocol/page/api.ts';
+import { siteOf } from '../../store/sites.ts';
+import { restoreFocus } from '../core/frame-tree.ts';
+import type { Page } from '../core/tab-channel.ts';
+import { Frame } from '../core/tab-context.ts';
+import { cookiesOfPage } from './cookies.ts';
+
+/** Each key says what has happened if its value differs later. */
+export type Standing = Record<string, string>;
+
+export async function standingOf(given: Page, url: string, frames: FrameKey[] = []): Promise<Standing> {
+  // Its own frames, so that the call stays pinned to the documents that it saw.
+  const page = given.despiteCancellation();
+  const { tab, top } = page;
+  const window = { 'the tab was closed, or the browser restarted': `${tab.isClosed} ${tab.handle}` };
+  if (tab.isClosed || !tab.handle) return window;
+  if (tab.dialog) return { ...window, 'a dialog opened or closed': `${tab.dialog.since} ${tab.dialog.text}` };
+  const documents: unknown[] = [];
+  for (const frame of frames.length > 0 ? [top, new Frame(page, frames)] : [top]) {
+    const { returns } = await frame.current.status();
+    documents.push(frame.doc, frame.url, await frame.provenSite(), returns);
+  }
+  const cookies = await loginCookies(page, url, frames);
+  await restoreFocus(top);
+  return {
+    ...window,
+    'a dialog opened or closed': '',
+    'the page navigated': JSON.stringify(documents),
+    'the login changed': cookies.map(cookieKey).sort().join(),
+  };
+}
+
+/** Names only: sites renew the values of a login that stays the same. */
+async function loginCookies(page: Page, address: string, frames: FrameKey[]): Promise<Cookie[]> {
+  const { cookieJar } = page.browser.abilities;
+  const sites = [address.replace(/^blob:/, ''), page.top.site].flatMap((each) => {
+    const url = parseUrl(each);
+    return url && isWebUrl(url) ? siteOf(url.hostname) : [];
+  });
+  if (sites.length === 0) return [];
+  const all = await (cookieJar?.all() ?? cookiesOfPage(page, frames));
+  return all.filter(({ httpOnly, domain }) => httpOnly && sites.includes(siteOf(domain.replace(/^\./, ''))));
+}

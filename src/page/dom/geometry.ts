@@ -1,0 +1,39 @@
+/** Where things are in the viewport. */
+import { ToolError } from '../../common/errors.ts';
+import type { Box, PageApi } from '../../protocol/page/api.ts';
+import { fromFrame } from '../input/aim.ts';
+import { frameElement } from './frames.ts';
+import { elementOf } from './refs.ts';
+import { hitTest, isWithin } from './tree.ts';
+
+export function toBox({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+}
+
+export const bounds: PageApi['bounds'] = (ref, reveal) => {
+  const element = elementOf(ref);
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const middle = (left + right) / 2;
+  // The edges are where a fixed bar or the viewport would cut it.
+  const isClear =
+    [top + 1, bottom - 1].every((y) => isWithin(hitTest(middle, y), element)) && left >= 0 && right <= innerWidth;
+  if (reveal && !isClear) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  return toBox(element.getBoundingClientRect());
+};
+
+export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, reveal) => {
+  const frame = frameElement(key);
+  if (!(frame instanceof HTMLElement)) throw new ToolError('stale_ref', 'The frame is gone. Read the outline again.');
+  if (!inner) return toBox(frame.getBoundingClientRect());
+  const place = () => {
+    const start = fromFrame(frame, inner);
+    const end = fromFrame(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
+    return { ...start, width: end.x - start.x, height: end.y - start.y };
+  };
+  const { y, height } = place();
+  if (reveal && (y < 0 || y + height > innerHeight)) {
+    frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    scrollBy({ top: place().y + height / 2 - innerHeight / 2, behavior: 'instant' });
+  }
+  return place();
+};

@@ -1,0 +1,111 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { clip, collapse, quote } from '../../common/text.ts';
+import { clickability, isScroller } from './clickable.ts';
+import { maskPasswords } from './passwords.ts';
+import { isControl, roleOf } from './roles.ts';
+import { textOf } from './text.ts';
+import { isFrame, isText, labelsOf, shadowOf } from './tree.ts';
+
+const MAX_NAME_CHARS = 200;
+const MAX_TEXT_AS_NAME_CHARS = 80;
+const PLAIN_INLINE = /^(span|code|em|strong|b|i|small|sub|sup|kbd|samp|var|mark|u|s)$/;
+const NAMING_ATTRIBUTES = ['aria-label', 'aria-labelledby', 'aria-hidden', 'role'];
+const LABELLED_FIELDS = 'textarea,select,input:not([type=submit],[type=reset],[type=button],[type=image])';
+const SHOWN_BY_TAG = /^(canvas|video|audio|embed|object)$/;
+
+export interface Identity {
+  role: string;
+  name: string;
+}
+
+export function identify(element: Element, role = roleOf(element)): Identity {
+  if (role && isControl(element, role)) return { role, name: nameOf(element) };
+  const given = givenName(element);
+  if (isFrame(element)) return { role: 'iframe', name: given };
+  if (SHOWN_BY_TAG.test(element.localName)) return { role: element.localName, name: given };
+  const style = getComputedStyle(element);
+  // What a scroller shows changes as it scrolls, so that is no part of its name.
+  if (isScroller(element, style)) return { role: 'scrollable', name: given };
+  const name = given || clip(collapse(textOf(element, 500)), MAX_TEXT_AS_NAME_CHARS) || imageName(element);
+  return { role: clickability(element, style) ? 'clickable' : (role ?? 'generic'), name };
+}
+
+export function labelFor({ role, name }: Identity): string {
+  return name ? `${role} ${quote(name)}` : role;
+}
+
+/** The name that an author gave, as opposed to one taken from the content. */
+export function givenName(element: Element): string {
+  if (element.matches('[aria-label],[aria-labelledby],[alt],progress,meter')) return nameOf(element);
+  const caption = element.matches('fieldset,table,svg') && element.querySelector(':scope > :is(legend,caption,title)');
+  return clip(collapse((caption ? caption.textContent : element.getAttribute('title')) ?? ''), MAX_NAME_CHARS);
+}
+
+function imageName(element: Element): string {
+  const image = element.querySelector('[alt],[aria-label],[title],svg');
+  return image ? givenName(image) : '';
+}
+
+function nameOf(element: Element): string {
+  const plain = plainContentName(element) || plainLabelName(element);
+  return clip(collapse(plain || computedName(element) || fallbackName(element)), MAX_NAME_CHARS);
+}
+
+/** Most links hold plain text, and the full computation costs fifty times as much. */
+function plainContentName(element: Element): string {
+  if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
+  return holdsOnlyText(element) && !isDecorated(element) ? element.innerText.trim() : '';
+}
+
+function holdsOnlyText(element: Element): boolean {
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+    if (!PLAIN_INLINE.test(child.localName) || !holdsOnlyText(child)) return false;
+  return hasNoNaming(element);
+}
+
+/** Likewise, most fields have one label that holds nothing but text and the field. */
+function plainLabelName(field: Element): string {
+  const [label, second] = field.matches(LABELLED_FIELDS) ? labelsOf(field) : [];
+  if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || isDecorated(label)) return '';
+  const isShown = label.getClientRects().length > 0 && getComputedStyle(label).visibility === 'visible';
+  const parts = [...label.childNodes].map((node) => (isText(node) ? node.data : node === field ? ' ' : undefined));
+  return parts.includes(undefined) || !isShown ? '' : maskPasswords(parts.join('').trim());
+}
+
+function hasNoNaming(element: Element): boolean {
+  return !shadowOf(element) && !NAMING_ATTRIBUTES.some((name) => element.hasAttribute(name));
+}
+
+function isDecorated(element: Element): boolean {
+  return ['::before', '::after'].some((side) => getComputedStyle(element, side).content.includes('"'));
+}
+
+function computedName(element: Element): string {
+  const options = { computedStyleSupportsPseudoElements: true, getComputedStyle: styleForNaming };
+  // A hidden native control is named by its label all the same.
+  const hidden = element.localName === 'input' && !element.getClientRects().length;
+  // A name can take in the value of a field that sits inside the label.
+  return maskPasswords(computeAccessibleName(element, { ...options, hidden }));
+}
+
+/** The library parts words by `display` alone, and would name a tree's branch after all that is in it. */
+function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const style = getComputedStyle(element, pseudo);
+  const isBranch = element.matches('[role=treeitem] [role=group]');
+  if (pseudo || !(isBranch || element.matches('br,img,svg')) || style.display === 'none') return style;
+  const display = isBranch ? 'none' : 'block';
+  return {
+    getPropertyValue: (name) => (name === 'display' ? display : style.getPropertyValue(name)),
+  } as CSSStyleDeclaration;
+}
+
+function fallbackName(element: Element): string {
+  if (element.localName === 'area') return element.getAttribute('alt') ?? '';
+  const hint = element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder');
+  if (hint) return hint;
+  if (element instanceof HTMLInputElement && element.type === 'file') return 'Choose File';
+  const namedByContent = /^(button|link|tab$|option|menuitem|treeitem|checkbox|radio$|switch)/.test(
+    roleOf(element) ?? '',
+  );
+  return namedByContent ? textOf(element, MAX_NAME_CHARS) : '';
+}

@@ -1,0 +1,60 @@
+import { MASK, spellingsOf } from '../../common/redact.ts';
+import { onWindow } from '../natives.ts';
+import { report } from '../observe/outbox.ts';
+
+const MAX_TRACKED_FIELDS = 20;
+const MAX_REPORTED_CHARS = 1000;
+const MIN_LENGTH_IN_FREE_TEXT = 4;
+
+/** A "show password" button turns the field into a text field, and it is a password still. */
+const seen = new WeakSet<Element>();
+const entries = new WeakMap<Element, { entry: string; length: number }>();
+const typedInto = new Set<HTMLInputElement>();
+
+export function isPassword(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  const isHidden = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  if (element.type === 'password' || /password/.test(element.autocomplete) || isHidden) seen.add(element);
+  return seen.has(element);
+}
+
+export function trackPasswords(): void {
+  onWindow(['input'], (event) => {
+    const [field] = event.composedPath();
+    if (!(field instanceof HTMLInputElement) || !isPassword(field)) return;
+    if (typedInto.size >= MAX_TRACKED_FIELDS) typedInto.clear();
+    typedInto.add(field);
+    reportValue(field);
+  });
+  // For one that was filled in before this script came, or by the browser.
+  onWindow(['submit'], ({ target }) => {
+    for (const field of target instanceof HTMLFormElement ? target.querySelectorAll('input') : [])
+      if (isPassword(field)) reportValue(field);
+  });
+}
+
+/** So that the daemon can mask it in the documents that follow. One key more or less goes on with the same entry. */
+function reportValue(field: HTMLInputElement): void {
+  const { name, value } = field;
+  const last = entries.get(field);
+  const entry = last && Math.abs(last.length - value.length) <= 1 ? last.entry : String(Math.random());
+  entries.set(field, { entry, length: value.length });
+  if (value) report({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
+}
+
+/** Hides whatever stands in a password field now. */
+export function maskPasswords(text: string): string {
+  return [...typedInto]
+    .filter(({ value }) => value.length >= MIN_LENGTH_IN_FREE_TEXT)
+    .flatMap(({ value }) => spellingsOf(value))
+    .reduce((masked, spelling) => masked.split(spelling).join(MASK), text);
+}
+
+export function passwordFieldNames(): string[] {
+  return [...typedInto].flatMap(({ name, id }) => [name, id]).filter(Boolean);
+}
+
+/** A field's value as an agent may see it. */
+export function shownValue(field: Element & { value: string }): string {
+  return isPassword(field) && field.value ? MASK : field.value;
+}

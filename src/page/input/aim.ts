@@ -1,0 +1,185 @@
+/** Whether an element can be acted on, and at which point. */
+
+import { ToolError } from '../../common/errors.ts';
+import {
+  type Aim,
+  type AimOptions,
+  isSameSpot,
+  type PageApi,
+  type Point,
+  type Target,
+} from '../../protocol/page/api.ts';
+import { frameElement, frameKeyOf } from '../dom/frames.ts';
+import { toBox } from '../dom/geometry.ts';
+import { openModal } from '../dom/modal.ts';
+import { resolve } from '../dom/query.ts';
+import { introduce, mention } from '../dom/refs.ts';
+import { isControl } from '../dom/roles.ts';
+import { isDisabled } from '../dom/states.ts';
+import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
+import { boxesOf, imageUnder, isVisible, visibleLabelOf } from '../dom/visibility.ts';
+import { nextFrame } from '../natives.ts';
+import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from '../observe/rendering.ts';
+
+/** Fractions of a box, the middle first. */
+const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+const ALIGNMENTS = ['center', 'end', 'start'] as const;
+const GEOMETRY = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(max|min)?(width|height))/i;
+
+export async function aim(target: Target, options: AimOptions): Promise<Aim> {
+  if (options.afterNextFrame) await nextFrame();
+  const element = resolve(target);
+  const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
+  if (options.mustBeEnabled && isDisabled(control ?? element)) return { problem: `${mention(element)} is disabled` };
+  const select = element.closest('select');
+  const hasNativeList = isDropDown(select);
+  if (hasNativeList && select !== element) {
+    throw new ToolError(
+      'invalid_argument',
+      `That option lies in a native list. Use fill on ${mention(select)} with its label.`,
+    );
+  }
+  const surfaces = surfacesOf(element);
+  const [first] = surfaces;
+  if (!first) return { problem: `${mention(element)} is not visible` };
+  const motion = motionOf(first);
+  if (motion === 'passing') return { problem: `${mention(element)} is still moving` };
+
+  const anchor = closest(element, (each) => each instanceof HTMLAnchorElement);
+  const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
+  for (const block of [undefined, ...ALIGNMENTS]) {
+    for (const surface of surfaces) {
+      if (block) reveal(imageUnder(surface) ?? surface, block, 'nearest');
+      const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
+      if (point)
+        return {
+          point,
+          center: centerOf(surface),
+          box: toBox(surface.getBoundingClientRect()),
+          endlesslyAnimated: motion === 'endless',
+          isAtRest: window === top && isAtRest(),
+          hasScrolled: block !== undefined,
+          hasNativeList,
+          link,
+        };
+    }
+  }
+  reveal(first, 'center', 'center');
+  return { problem: `${mention(element)} ${obstacleAt(centerOf(first), first)}` };
+}
+
+function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
+  element.scrollIntoView({ block, inline, behavior: 'instant' });
+  expectScrollEvent();
+}
+
+/** What a person would click to operate the element, the best first. */
+function surfacesOf(element: Element): Element[] {
+  const label = visibleLabelOf(element);
+  const { width, height } = element.getBoundingClientRect();
+  const isSpeck = label && (width <= 2 || height <= 2);
+  return [...(isVisible(element) && !isSpeck ? [element] : []), ...(label ? [label] : [])];
+}
+
+/** Whether input on `hit` operates `element`. */
+export function reaches(hit: Element | undefined, element: Element): boolean {
+  if (isWithin(hit, element)) return true;
+  const control = closest(hit, (each) => isControl(each));
+  // A link inside a label takes the click for itself.
+  if (labelsOf(element).some((label) => isWithin(hit, label) && !isWithin(control, label))) return true;
+  return control !== undefined && isWithin(element, control) && getComputedStyle(element).pointerEvents === 'none';
+}
+
+function pointOn(surface: Element, element: Element, awayFrom: Point | undefined): Point | undefined {
+  const { clientWidth, clientHeight } = viewportBox();
+  let nearLastPress: Point | undefined;
+  let onInnerControl: Point | undefined;
+  for (const box of boxesOf(surface).slice(0, 10)) {
+    const left = Math.max(box.left, 0);
+    const top = Math.max(box.top, 0);
+    const width = Math.min(box.right, clientWidth) - left;
+    const height = Math.min(box.bottom, clientHeight) - top;
+    if (width < 1 || height < 1) continue;
+    for (const spot of SPOTS) {
+      const point = { x: Math.floor(left + width * spot.x), y: Math.floor(top + height * spot.y) };
+      const hit = hitTest(point.x, point.y);
+      if (!reaches(hit, element)) continue;
+      // A click on a card must not land on the Delete button in its middle.
+      const inner = closest(hit, (each) => each === element || isControl(each));
+      if (inner !== element && isWithin(inner, element)) onInnerControl ??= point;
+      else if (isSameSpot(point, awayFrom)) nearLastPress ??= point;
+      else return point;
+    }
+  }
+  return nearLastPress ?? onInnerControl;
+}
+
+/** The viewport without its scroll bars. In quirks mode the body reports it. */
+export function viewportBox(): { clientWidth: number; clientHeight: number } {
+  const root = document.compatMode === 'BackCompat' ? document.body : document.documentElement;
+  return { clientWidth: root?.clientWidth || innerWidth, clientHeight: root?.clientHeight || innerHeight };
+}
+
+function centerOf(element: Element): Point {
+  const { left, top, width, height } = boxesOf(element)[0] ?? element.getBoundingClientRect();
+  return { x: left + width / 2, y: top + height / 2 };
+}
+
+function motionOf(element: Element): 'passing' | 'endless' | undefined {
+  const moving = runningAnimations().filter(({ effect }) => {
+    if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target) return false;
+    const movesBox = effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => GEOMETRY.test(name)));
+    return movesBox && isWithin(element, effect.target);
+  });
+  if (moving.length === 0) return undefined;
+  return moving.some((animation) => timeLeft(animation) < 5000) ? 'passing' : 'endless';
+}
+
+function obstacleAt({ x, y }: Point, element: Element): string {
+  const hit = hitTest(x, y);
+  if (!hit) return 'lies outside the viewport, and scrolling does not bring it in';
+  const modal = openModal();
+  if (modal && !isWithin(element, modal)) return `is covered by the modal ${mention(modal)}`;
+  if (isWithin(element, hit)) return 'takes no pointer input, or is clipped by what holds it';
+  const isLayer = (each: Element) => /fixed|sticky|absolute/.test(getComputedStyle(each).position);
+  const cover = closest(hit, (each) => isLayer(each) && !isWithin(element, each)) ?? hit;
+  const id = cover.getAttribute('id');
+  return `is covered by ${mention(cover)}${id ? ` (#${id.slice(0, 40)})` : ''}`;
+}
+
+export const aimThroughFrame: PageApi['aimThroughFrame'] = (key, inner) => {
+  const frame = frameElement(key);
+  if (!(frame instanceof HTMLElement)) return { problem: 'its frame is gone' };
+  const isReachable = () => {
+    const { x, y } = fromFrame(frame, inner);
+    return hitTest(x, y) === frame;
+  };
+  if (!isReachable()) frame.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  // The frame may be taller than the viewport.
+  if (!isReachable()) scrollBy({ top: fromFrame(frame, inner).y - innerHeight / 2, behavior: 'instant' });
+  const point = fromFrame(frame, inner);
+  return isReachable() ? { point } : { problem: `its frame ${obstacleAt(point, frame)}` };
+};
+
+export const elementAt: PageApi['elementAt'] = ({ x, y }) => {
+  const hit = hitTest(x, y);
+  if (!hit) return undefined;
+  const element = closest(hit, (each) => isControl(each)) ?? hit;
+  const found = { ...introduce(element), isDisabled: isDisabled(element) };
+  if (!isFrame(hit) || !(hit instanceof HTMLElement)) return found;
+  const origin = fromFrame(hit, { x: 0, y: 0 });
+  const scale = hit.getBoundingClientRect().width / hit.offsetWidth;
+  return {
+    ...found,
+    inside: { frame: frameKeyOf(hit), point: { x: (x - origin.x) / scale, y: (y - origin.y) / scale } },
+  };
+};
+
+export function fromFrame(frame: HTMLElement, { x, y }: Point): Point {
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  return {
+    x: Math.round(box.left + ((frame.clientLeft + Number.parseFloat(paddingLeft) + x) * box.width) / frame.offsetWidth),
+    y: Math.round(box.top + ((frame.clientTop + Number.parseFloat(paddingTop) + y) * box.height) / frame.offsetHeight),
+  };
+}

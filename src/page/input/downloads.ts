@@ -1,0 +1,118 @@
+/** Catches downloads before the browser sees them: Safari would raise a native prompt that stalls the session. */
+
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { ToolError } from '../../common/errors.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import { resolve } from '../dom/query.ts';
+import { closest, linkIn } from '../dom/tree.ts';
+import { afterHandlers, onWindow, wrap } from '../natives.ts';
+import { isDaemonsTurn } from '../observe/driver-presence.ts';
+import { report } from '../observe/outbox.ts';
+import { formOf, invalidFields, isSubmitButton } from './forms.ts';
+
+const CHUNK_BYTES = 3 * 1024 * 1024;
+const nativeFetch = window.fetch.bind(window);
+
+const live = new BoundedMap<string, Blob>(100);
+/** Pages revoke a blob's URL right after the click, long before the daemon reads it. */
+const caught = new BoundedMap<string, Promise<Blob | undefined>>(5);
+
+function isDownloadLink(link: unknown): link is HTMLAnchorElement {
+  if (!(link instanceof HTMLAnchorElement) || !isDaemonsTurn()) return false;
+  return link.protocol === 'blob:' || (link.hasAttribute('download') && /^(https?|data):$/.test(link.protocol));
+}
+
+function blobAt(url: string): Promise<Blob | undefined> {
+  const known = live.get(url);
+  if (known) return Promise.resolve(known);
+  return nativeFetch(url)
+    .then((response) => response.blob())
+    .catch(() => undefined);
+}
+
+function catchDownload({ href, download }: HTMLAnchorElement): void {
+  if (href.startsWith('blob:')) caught.set(href, blobAt(href));
+  report({ type: 'download', request: { url: href, filename: download } });
+}
+
+export function catchDownloads(): void {
+  wrap(URL, 'createObjectURL', (proceed, args) => {
+    const url = proceed(...args);
+    if (args[0] instanceof Blob) live.set(url, args[0]);
+    return url;
+  });
+  wrap(URL, 'revokeObjectURL', (proceed, args) => {
+    live.delete(String(args[0]));
+    return proceed(...args);
+  });
+  onWindow(['click'], (event) => {
+    const link = linkIn(event);
+    if (!link) return;
+    afterHandlers(event, () => {
+      if (event.defaultPrevented || !isDownloadLink(link)) return;
+      event.preventDefault();
+      catchDownload(link);
+    });
+  });
+  // A link outside the document sends no event to the window, and some libraries send one that can't be cancelled.
+  wrap(HTMLElement.prototype, 'click', (proceed, args, element) =>
+    isDownloadLink(element) && !element.isConnected ? catchDownload(element) : proceed(...args),
+  );
+  wrap(EventTarget.prototype, 'dispatchEvent', (proceed, args, target) => {
+    const [event] = args;
+    if (!(event instanceof MouseEvent) || event.type !== 'click' || !isDownloadLink(target)) return proceed(...args);
+    if (target.isConnected && event.cancelable) return proceed(...args);
+    catchDownload(target);
+    return true;
+  });
+}
+
+export async function readBlob(url: string, offset: number): Promise<ReturnType<PageApi['readBlob']>> {
+  if (!caught.has(url)) caught.set(url, blobAt(url));
+  const blob = await caught.get(url);
+  if (!blob)
+    throw new ToolError(
+      'not_found',
+      'The page no longer has that blob, or its CSP hides it. Click what made it again.',
+    );
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsDataURL(blob.slice(offset, offset + CHUNK_BYTES));
+  });
+  const dataUrl = String(reader.result);
+  const isLast = offset + CHUNK_BYTES >= blob.size;
+  if (isLast) caught.delete(url);
+  return { base64: dataUrl.includes(',') ? dataUrl.slice(dataUrl.lastIndexOf(',') + 1) : '', type: blob.type, isLast };
+}
+
+export const requestBehind: PageApi['requestBehind'] = (target) => {
+  const element = resolve(target);
+  const link = closest(element, (each) => each instanceof HTMLAnchorElement);
+  if (link instanceof HTMLAnchorElement) {
+    const isScripted = !/^(https?|blob|data):$/.test(link.protocol) || /^(#|$)/.test(link.getAttribute('href') ?? '');
+    return isScripted ? undefined : { url: link.href, filename: link.download };
+  }
+  if (element instanceof HTMLImageElement) return { url: element.currentSrc || element.src };
+  const form = element instanceof HTMLFormElement || isSubmitButton(element) ? formOf(element) : undefined;
+  if (!form) return undefined;
+  const submitter = isSubmitButton(element) ? element : null;
+  const invalid = invalidFields(form, submitter);
+  if (invalid.length > 0)
+    throw new ToolError('not_actionable', `The form is not valid. Correct it first:\n${invalid.join('\n')}`);
+  const attribute = (name: string) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? '';
+  const fields = [...new FormData(form, submitter)].map(([name, value]): [string, string] => {
+    if (typeof value === 'string') return [name, value];
+    if (value.name) throw new ToolError('unsupported', 'That form also sends a file. Click its button instead.');
+    return [name, ''];
+  });
+  const url = new URL(attribute('action') || location.href, document.baseURI);
+  if (attribute('method').toLowerCase() === 'post') {
+    return {
+      url: url.href,
+      form: { fields, isMultipart: attribute('enctype').toLowerCase() === 'multipart/form-data' },
+    };
+  }
+  url.search = new URLSearchParams(fields).toString();
+  return { url: url.href };
+};

@@ -1,0 +1,86 @@
+import { ToolError } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import { identify } from '../dom/names.ts';
+import { shownValue } from '../dom/passwords.ts';
+import { resolve } from '../dom/query.ts';
+import { introduce, mention, refOf } from '../dom/refs.ts';
+import { checkedState } from '../dom/states.ts';
+import { closest, queryAll } from '../dom/tree.ts';
+import { isVisible } from '../dom/visibility.ts';
+
+const MAX_FIELDS = 200;
+const MAX_INVALID = 10;
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
+
+/** A field named "elements" or "submit" hides the form's own member of that name. */
+const { prototype } = HTMLFormElement;
+
+export function controlsOf(form: HTMLFormElement): Control[] {
+  const all = [...Reflect.get(prototype, 'elements', form), ...form.querySelectorAll('input[type=image]')];
+  return all.filter((each): each is Control => each.matches('input,select,textarea,button'));
+}
+
+export function formOf(element: Element): HTMLFormElement | undefined {
+  const owner = element instanceof HTMLFormElement ? element : (element as Control).form;
+  return owner ?? (closest(element, (each) => each instanceof HTMLFormElement) as HTMLFormElement | undefined);
+}
+
+export function isSubmitButton(element: Element): element is HTMLButtonElement {
+  return element.matches('button,input') && /^(submit|image)$/.test((element as Control).type);
+}
+
+export function invalidFields(form: HTMLFormElement, submitter: Element | null): string[] {
+  if (form.hasAttribute('novalidate') || submitter?.hasAttribute('formnovalidate')) return [];
+  return controlsOf(form)
+    .filter(({ willValidate, validity }) => willValidate && !validity.valid)
+    .slice(0, MAX_INVALID)
+    .map((control) => `${mention(control)}: ${clip(control.validationMessage, 100)}`);
+}
+
+export const planSubmit: PageApi['planSubmit'] = (target) => {
+  const element = resolve(target);
+  const [inner, another] = queryAll('form', element) as HTMLFormElement[];
+  const form = formOf(element) ?? (another ? undefined : inner);
+  if (!form)
+    throw new ToolError(
+      'not_found',
+      `${mention(element)} is in no form. Click the button that sends it, or press Enter.`,
+    );
+  const button = isSubmitButton(element) ? element : (controlsOf(form).find(isSubmitButton) ?? null);
+  return {
+    form: refOf(form),
+    invalid: invalidFields(form, button),
+    button: button && isVisible(button) ? introduce(button) : undefined,
+  };
+};
+
+export const requestSubmit: PageApi['requestSubmit'] = (ref) => {
+  const form = resolve({ ref }) as HTMLFormElement;
+  prototype.requestSubmit.call(form, controlsOf(form).find(isSubmitButton));
+};
+
+export const forms: PageApi['forms'] = () =>
+  (queryAll('form') as HTMLFormElement[]).map((form) => ({
+    action: Reflect.get(prototype, 'action', form),
+    method: Reflect.get(prototype, 'method', form),
+    id: form.getAttribute('id') ?? '',
+    name: form.getAttribute('name') ?? '',
+    fields: controlsOf(form).slice(0, MAX_FIELDS).map(describeControl),
+  }));
+
+function describeControl(control: Control) {
+  const identity = identify(control);
+  const checked = checkedState(control);
+  return {
+    tag: control.localName,
+    type: control.type,
+    name: control.name,
+    value: clip(shownValue(control), 500),
+    placeholder: control.getAttribute('placeholder') ?? '',
+    label: identity.name,
+    ref: `e${introduce(control, identity).ref}`,
+    ...(checked !== null && { checked: checked === 'true' }),
+  };
+}

@@ -1,0 +1,124 @@
+/** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
+import type { Gesture, Landing, Target } from '../../protocol/page/api.ts';
+import { identify, labelFor } from '../dom/names.ts';
+import { resolve } from '../dom/query.ts';
+import { closest, hitTest, isDropDown, isElement, isFrame } from '../dom/tree.ts';
+import { afterHandlers, focusWindow, now, onWindow } from '../natives.ts';
+import { reaches } from './aim.ts';
+
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+const ENDS_CLICK = /^(click|auxclick|contextmenu)$/;
+/** Input that never came must not be mistaken, later, for the owner's. */
+const EXPECTATION_MS = 3000;
+
+interface Expectation {
+  gesture: Gesture;
+  target: Target | undefined;
+  element: Element | undefined;
+  label: string;
+  landing: Landing;
+  until: number;
+  isPrimary?: boolean;
+}
+
+let expected: Expectation | undefined;
+
+export function expectInput(gesture: Gesture, target?: Target): void {
+  const element = target && resolve(target);
+  // Keys go to the frame that the driver entered last, unless this one takes the focus.
+  if (gesture === 'keys') focusWindow();
+  const label = element ? labelFor(identify(element)) : '';
+  // Input into an embedded document raises no event in this one.
+  const isOpaque = element && (isFrame(element) || /^(embed|object)$/.test(element.localName));
+  expected = {
+    gesture,
+    target,
+    element,
+    label,
+    landing: isOpaque ? 'landed' : 'nothing',
+    until: now() + EXPECTATION_MS,
+  };
+}
+
+export function landing(): Landing {
+  const result = expected?.landing ?? 'nothing';
+  if (result !== 'nothing') expected = undefined;
+  return result;
+}
+
+export function expectedElement(): Element | undefined {
+  return expected?.target && resolve(expected.target);
+}
+
+/** Script input is about to stand in. Should the real input still arrive, it must not count a second time. */
+export function refuseLateInput(): void {
+  if (expected) expected = { ...expected, landing: 'missed', until: now() + 500 };
+}
+
+function current(event: Event, gesture: Gesture): Expectation | undefined {
+  return event.isTrusted && expected?.gesture === gesture && now() < expected.until ? expected : undefined;
+}
+
+function hits({ element, label }: Expectation, event: MouseEvent): boolean {
+  if (!element) return true;
+  // The path hides what lies in closed shadow roots.
+  const [inPath] = event.composedPath();
+  const candidates = [isElement(inPath) ? inPath : undefined, hitTest(event.clientX, event.clientY)];
+  if (element.isConnected) return candidates.some((hit) => reaches(hit, element));
+  const isSuccessor = (each: Element) => each.localName === element.localName && labelFor(identify(each)) === label;
+  return Boolean(closest(candidates[0], isSuccessor));
+}
+
+export function watchLandings(): void {
+  onWindow<MouseEvent>(PRESS_EVENTS, (event) => {
+    const click = current(event, 'click');
+    if (!click) return;
+    if (click.landing === 'nothing') click.landing = hits(click, event) ? 'pressed' : 'missed';
+    if (event.type === 'mousedown') click.isPrimary = event.button === 0;
+    // WebKit follows a right click whose menu stays shut with a plain click, which no person's would cause.
+    if (click.landing === 'missed' || (event.type === 'click' && click.isPrimary === false)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      return;
+    }
+    if (ENDS_CLICK.test(event.type) && hits(click, event)) click.landing = 'landed';
+    keepNativeMenusShut(event);
+  });
+  onWindow<MouseEvent>(['mousemove'], (event) => {
+    const hover = current(event, 'hover');
+    if (hover && hover.landing !== 'landed') hover.landing = hits(hover, event) ? 'landed' : 'missed';
+  });
+  onWindow<KeyboardEvent>(['keydown'], (event) => {
+    const keys = current(event, 'keys');
+    if (!keys) return;
+    keys.landing = 'landed';
+    if (event.metaKey && event.key.length === 1 && !/Mac/.test(navigator.platform))
+      afterHandlers(event, () => actAsOnMac(event));
+  });
+}
+
+/** WebKitGTK would type the letter of a Meta chord. */
+function actAsOnMac(event: KeyboardEvent): void {
+  if (event.defaultPrevented) return;
+  event.preventDefault();
+  if (event.key === 'a') document.execCommand('selectAll');
+}
+
+/** WebDriver can neither see nor close a native menu or picker. The page's own handlers still run. */
+function keepNativeMenusShut(event: MouseEvent): void {
+  const [target] = event.composedPath();
+  const opensList = event.type === 'mousedown' && isDropDown(target);
+  const opensPicker =
+    event.type === 'click' && target instanceof HTMLInputElement && /^(color|file|date.*)$/.test(target.type);
+  if (opensList) target.focus();
+  if (opensList || opensPicker || event.type === 'contextmenu') afterHandlers(event, () => event.preventDefault());
+}

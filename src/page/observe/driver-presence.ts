@@ -1,0 +1,88 @@
+/** Keeps the driver's comings and goings from disturbing the page, and the page from locking the driver out. */
+
+import { PopupAllowance } from '../../common/popups.ts';
+import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../../protocol/page/messages.ts';
+import { isEarly } from '../host.ts';
+import { now, onWindow, wrap } from '../natives.ts';
+import { report } from './outbox.ts';
+
+/** The driver enters frames right after a call to their parent. */
+const VISIT_MS = 1000;
+const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
+
+let attended = true;
+let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
+let hadInput = false;
+let inputs = 0;
+let turnEnds = 0;
+const popups = new PopupAllowance();
+
+export function noteVisit(): void {
+  attended = true;
+  lastVisit = now();
+}
+
+/** An action is about to begin, or is still being watched. */
+export function extendDaemonsTurn(ms: number): void {
+  turnEnds = now() + ms;
+}
+
+/** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
+export function isDaemonsTurn(): boolean {
+  return !isEarly || isAgentsTurn();
+}
+
+export function isAgentsTurn(): boolean {
+  return now() < turnEnds;
+}
+
+export function inputCount(): number {
+  return inputs;
+}
+
+export function takeHadInput(): boolean {
+  const had = hadInput;
+  hadInput = false;
+  return had;
+}
+
+export function leave(): void {
+  attended = false;
+  for (let index = 0; index < window.length; index++) {
+    try {
+      (Reflect.get(window[index] ?? {}, Symbol.for(BRIDGE_KEY)) as Bridge | undefined)?.leave();
+    } catch {
+      // Cross-origin frames are out of reach.
+    }
+  }
+}
+
+function guardNativePanels(): void {
+  for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
+    wrap(window, dialog, (proceed, [message = '', ...rest]) => {
+      if (attended) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
+      // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
+      report({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
+      return UNANSWERED[dialog];
+    });
+  }
+  // The print panel is native, and would stall the session.
+  wrap(window, 'print', () => undefined);
+  // As a popup blocker answers. Our own window refuses them itself.
+  wrap(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
+}
+
+export function guardAttendance(): void {
+  if (!isEarly) guardNativePanels();
+  // Under automation WebKit lets any page move the window, which there holds all the tabs.
+  else for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrap(window, move, () => undefined);
+  onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
+    hadInput ||= event.isTrusted;
+    if (event.isTrusted) inputs++;
+    if (event.isTrusted) popups.renew();
+  });
+  // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
+  onWindow(['blur', 'focus'], (event) => {
+    if (event.isTrusted && event.target === window && now() - lastVisit < VISIT_MS) event.stopImmediatePropagation();
+  });
+}

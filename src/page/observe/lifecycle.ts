@@ -1,0 +1,137 @@
+/** Whether this document is loading, staying or going. WebDriver itself tells none of it. */
+
+import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.ts';
+import type { DocumentStatus } from '../../protocol/page/api.ts';
+import { linkIn } from '../dom/tree.ts';
+import { afterHandlers, now, onWindow, requestNativeFrame, wrap } from '../natives.ts';
+import { expectWork, pendingWork, type Work } from './activity.ts';
+import { isDaemonsTurn } from './driver-presence.ts';
+import { report } from './outbox.ts';
+import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
+
+/** How long a followed link or a submitted form may take to show as a load. */
+const LOAD_START_MS = 500;
+
+export const documentId = Math.random().toString(36).slice(2) + Date.now().toString(36);
+
+let leaving = false;
+let expectedLoad: Work | undefined;
+let expectedOrigin: string | undefined;
+let leftFor: string | undefined;
+const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0 };
+
+export function isLeaving(): boolean {
+  return leaving;
+}
+
+export function status(): DocumentStatus {
+  const failure = failureText();
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return {
+    readyState: document.readyState,
+    contentType: document.contentType,
+    pending: [
+      ...(isAnimating() ? ['an animation'] : []),
+      ...(isLoadingFrame() ? ['a frame'] : []),
+      ...(isAboutToRedirect(timing) ? ['a navigation'] : []),
+      ...pendingWork().slice(0, 20),
+    ],
+    restyled: restylings(),
+    scrollY: Math.round(scrollY),
+    documentUrl: document.URL,
+    loadedFrom: timing?.name ?? location.href,
+    userAgent: navigator.userAgent,
+    hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
+    ...counts,
+    ...(failure ? { failure } : {}),
+    ...(leftFor ? { leftFor } : {}),
+  };
+}
+
+/** A script that sets `location` while its document is parsed ends that with no load event, a moment before the next load. */
+function isAboutToRedirect(timing: PerformanceNavigationTiming | undefined): boolean {
+  if (!timing || timing.loadEventStart > 0 || document.readyState !== 'complete') return false;
+  return document.contentType === 'text/html' && now() - timing.domComplete < LOAD_START_MS;
+}
+
+/** Safari has an error page of its own. WebKitGTK writes the error, and nothing else, into `about:blank`. */
+function failureText(): string | undefined {
+  const { body } = document;
+  const isBareText = location.href === 'about:blank' && body?.childElementCount === 0;
+  return isBareText || location.protocol === 'safari-resource:' ? body?.innerText.trim().slice(0, 300) : undefined;
+}
+
+export function trackLifecycle(): void {
+  onWindow(['beforeunload'], (event) => {
+    if (!event.isTrusted) return;
+    leaving = true;
+    leftFor = expectedOrigin;
+    expectedOrigin = undefined;
+    expectedLoad?.end();
+    // WebKit draws no frames while a new document is on its way, so a frame means that none is coming.
+    requestNativeFrame(() =>
+      requestNativeFrame(() => {
+        if (leaving) counts.abandonedLoads++;
+        leaving = false;
+      }),
+    );
+  });
+  onWindow(['pagehide'], () => {
+    leaving = false;
+  });
+  onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => {
+    if (persisted) counts.returns++;
+  });
+  onWindow(['popstate'], () => {
+    counts.traversals++;
+    expectedLoad?.end();
+  });
+  onWindow<MouseEvent>(['click'], (event) => {
+    const link = linkIn(event);
+    if (link) afterHandlers(event, () => event.defaultPrevented || followLink(link, event));
+  });
+  onWindow<SubmitEvent>(['submit'], (event) =>
+    afterHandlers(event, () => {
+      const attribute = (name: string) =>
+        event.submitter?.getAttribute(`form${name}`) ?? (event.target as Element).getAttribute(name);
+      if (!event.defaultPrevented && attribute('method') !== 'dialog') expectLoad(attribute('target'));
+    }),
+  );
+  wrap(HTMLFormElement.prototype, 'submit', (proceed, args, form) => {
+    expectLoad(form.getAttribute('target'));
+    return proceed(...args);
+  });
+  for (const move of ['back', 'forward', 'go'] as const) {
+    wrap(History.prototype, move, (proceed, args) => {
+      expectLoad(null);
+      return proceed(...args);
+    });
+  }
+  wrap(window, 'open', (proceed, args) => {
+    const popup = proceed(...args);
+    if (popup && (!args[1] || args[1] === '_blank')) counts.popups++;
+    return popup;
+  });
+}
+
+function followLink(link: HTMLAnchorElement, event: Event): void {
+  const url = parseUrl(link.href);
+  if (!url || url.protocol === 'javascript:') return;
+  if (!opensInBrowser(url)) {
+    if (!isDaemonsTurn()) return;
+    event.preventDefault();
+    report({ type: 'external-link', url: url.href.slice(0, 2000) });
+  } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {
+    expectLoad(link.target, url.origin);
+  }
+}
+
+function expectLoad(target: string | null, origin?: string): void {
+  if (target === '_blank') {
+    counts.popups++;
+    return;
+  }
+  expectedLoad?.end();
+  expectedOrigin = origin;
+  expectedLoad = expectWork('a navigation', LOAD_START_MS);
+}

@@ -1,0 +1,110 @@
+/** Entries of the network log, with credentials masked before they leave the page. */
+import { parseUrl } from '../../common/address.ts';
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { maskBody, maskHeaders, maskUrls } from '../../common/redact.ts';
+import { clip } from '../../common/text.ts';
+import type { RequestEntry } from '../../protocol/page/messages.ts';
+import { maskPasswords, passwordFieldNames } from '../dom/passwords.ts';
+import { now, onWindow } from '../natives.ts';
+import { documentId } from './lifecycle.ts';
+import { report } from './outbox.ts';
+
+export const MAX_BODY_CHARS = 20_000;
+/** Requests of these kinds are seen by their wrappers, once this script is there. */
+const WRAPPED_KINDS = /^(fetch|xmlhttprequest|beacon)$/;
+
+type Details = Partial<RequestEntry>;
+
+const installedAt = now();
+/** Resource timing lists a beacon a second time, as `other`. */
+const beacons = new BoundedMap<string, true>(100);
+let made = 0;
+
+export class LoggedRequest {
+  readonly url: string;
+  private readonly key = `${documentId}.${++made}`;
+
+  constructor(
+    kind: string,
+    method: string,
+    address: string,
+    details: Details = {},
+    private readonly started = now(),
+  ) {
+    this.url = parseUrl(address, document.baseURI)?.href ?? address;
+    if (kind === 'beacon') beacons.set(this.url, true);
+    const url = clip(maskUrls(maskPasswords(this.url)), this.url.startsWith('data:') ? 100 : 2000);
+    this.update({ kind, method, url, startedAt: Math.round(performance.timeOrigin + started), ...details });
+  }
+
+  update(details: Details): void {
+    report({ type: 'request', key: this.key, details });
+  }
+
+  finish(details: Details): void {
+    this.update({ duration: Math.round(now() - this.started), ...details });
+  }
+}
+
+export function shownHeaders(headers: Iterable<[string, string]>): Record<string, string> {
+  return maskHeaders([...headers], maskPasswords);
+}
+
+/** Only bodies that can be read without using them up. */
+export function shownBody(body: unknown): string | undefined {
+  if (body === undefined || body === null) return undefined;
+  const pair = ([name, value]: [string, FormDataEntryValue]) => [
+    name,
+    typeof value === 'string' ? value : `(file ${value.name})`,
+  ];
+  const form = body instanceof FormData ? new URLSearchParams([...body].map(pair)) : body;
+  if (typeof form !== 'string' && !(form instanceof URLSearchParams)) return '(not text)';
+  const start = String(form).slice(0, MAX_BODY_CHARS * 2);
+  return clip(maskPasswords(maskBody(start, passwordFieldNames())), MAX_BODY_CHARS);
+}
+
+const lastResources = new BoundedMap<string, LoggedRequest>(100);
+const resources = new PerformanceObserver((list) => logResources(list.getEntries()));
+
+function logResources(entries: PerformanceEntry[]): void {
+  for (const { name, initiatorType, startTime, duration, responseStatus } of entries as PerformanceResourceTiming[]) {
+    if ((WRAPPED_KINDS.test(initiatorType) || beacons.has(name)) && startTime >= installedAt) continue;
+    const kind = initiatorType === 'xmlhttprequest' ? 'xhr' : initiatorType || 'other';
+    const details = { duration: Math.round(duration), ...(responseStatus && { status: responseStatus }) };
+    lastResources.set(
+      name,
+      new LoggedRequest(kind, WRAPPED_KINDS.test(initiatorType) ? '' : 'GET', name, details, startTime),
+    );
+  }
+}
+
+/** Call before answering the daemon: observers are told late. */
+export function flushResources(): void {
+  logResources(resources.takeRecords());
+}
+
+export function logDocumentAndResources(): void {
+  // A frame's load is among its parent's resources.
+  if (window === top && /^https?:$/.test(location.protocol)) {
+    const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    new LoggedRequest(
+      'document',
+      '',
+      location.href,
+      load?.responseEnd ? { duration: Math.round(load.responseEnd) } : {},
+      0,
+    );
+  }
+  logResources(performance.getEntriesByType('resource'));
+  resources.observe({ type: 'resource' });
+  onWindow(['error'], ({ target }) => {
+    const url =
+      target instanceof Element &&
+      (Reflect.get(target, 'currentSrc') || Reflect.get(target, 'src') || Reflect.get(target, 'href'));
+    if (typeof url !== 'string' || !url) return;
+    flushResources();
+    const error = 'failed to load';
+    if (lastResources.has(url)) lastResources.get(url)?.update({ error });
+    else new LoggedRequest((target as Element).localName, 'GET', url, { error });
+  });
+}

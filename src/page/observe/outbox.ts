@@ -1,0 +1,73 @@
+/** What the page script has to tell the daemon, kept until the next call picks it up. */
+
+import { BRIDGE_KEY, HANDOVER_EVENT, type PageEvent } from '../../protocol/page/messages.ts';
+import { isEarly, tellEngine } from '../host.ts';
+import { toJson } from '../json.ts';
+import { onWindow, setNativeTimeout } from '../natives.ts';
+
+const CAPACITY = 2000;
+const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
+const HANDOVER_EVENTS = 100;
+const UNCOLLECTED_MS = 500;
+const EVENTS_PER_MESSAGE = 50;
+
+let events: PageEvent[] = [];
+let dropped = 0;
+let isSendingSoon = false;
+
+export function report(event: PageEvent): void {
+  // At once, so that the daemon knows it before any address that holds it.
+  if (isEarly && event.type === 'password') {
+    tellEngine(HANDOVER_EVENT, toJson([event]));
+    return;
+  }
+  if (isEarly && !isSendingSoon) {
+    isSendingSoon = true;
+    setNativeTimeout(send, UNCOLLECTED_MS);
+  }
+  if (events.push(event) <= CAPACITY) return;
+  events.shift();
+  dropped++;
+}
+
+export function takeEvents(): PageEvent[] {
+  const taken: PageEvent[] = dropped > 0 ? [{ type: 'dropped', count: dropped }, ...events] : events;
+  events = [];
+  dropped = 0;
+  return taken;
+}
+
+function send(): void {
+  isSendingSoon = false;
+  const unsent = takeEvents();
+  while (unsent.length > 0) tellEngine(HANDOVER_EVENT, toJson(unsent.splice(0, EVENTS_PER_MESSAGE)));
+}
+
+/** A document's last events go to the engine, or else wait in session storage for the next document of the same origin. */
+export function handOverEvents(): void {
+  if (isEarly) onWindow(['beforeunload', 'pagehide'], send);
+  else passThroughStorage();
+}
+
+function passThroughStorage(): void {
+  withStorage((storage) => {
+    const unsent = storage.getItem(HANDOVER_KEY);
+    storage.removeItem(HANDOVER_KEY);
+    if (unsent) events = JSON.parse(unsent);
+  });
+  onWindow(['pagehide'], () => {
+    // Storage may reach the disk.
+    const unsent = takeEvents()
+      .filter(({ type }) => type !== 'password')
+      .slice(-HANDOVER_EVENTS);
+    if (unsent.length > 0) withStorage((storage) => storage.setItem(HANDOVER_KEY, toJson(unsent)));
+  });
+}
+
+function withStorage(use: (storage: Storage) => void): void {
+  try {
+    use(sessionStorage);
+  } catch {
+    // Sandboxed documents have no storage, and a full one takes no more.
+  }
+}

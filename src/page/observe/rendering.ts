@@ -1,0 +1,120 @@
+/** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
+
+import { clip, quote } from '../../common/text.ts';
+import { allRoots, isElement } from '../dom/tree.ts';
+import { isEarly } from '../host.ts';
+import { listen, nextFrame, now, onWindow, setNativeTimeout } from '../natives.ts';
+import { isInAction, startWork, type Work } from './activity.ts';
+import { hasBriskTimers } from './timers.ts';
+
+const LONGEST_AWAITED_ANIMATION_MS = 5000;
+const MAX_RESTYLINGS = 2;
+const AFTER_SCROLL_MS = 100;
+const OBSERVE_MS = 5000;
+
+let earlier = new WeakSet<Animation>();
+const settledFrames = new WeakSet<EventTarget>();
+const restyled = new Map<Element, string>();
+let animation: 'running' | 'ending' | undefined;
+let scrolling: Work | undefined;
+let lastScroll = Number.NEGATIVE_INFINITY;
+let watchNumber = 0;
+
+export function runningAnimations(): Animation[] {
+  return allRoots()
+    .flatMap((root) => root.getAnimations())
+    .filter(({ playState, timeline }) => playState === 'running' && timeline === document.timeline);
+}
+
+export function timeLeft({ effect, currentTime }: Animation): number {
+  return Number(effect?.getComputedTiming().endTime ?? 0) - Number(currentTime ?? 0);
+}
+
+export function isAnimating(): boolean {
+  if (runningAnimations().some((each) => !earlier.has(each) && timeLeft(each) <= LONGEST_AWAITED_ANIMATION_MS)) {
+    animation = 'running';
+  } else if (animation === 'running') {
+    // It has ended by the clock, and the page hears of that only with the next frame.
+    animation = 'ending';
+    nextFrame().then(() => {
+      if (animation === 'ending') animation = undefined;
+    });
+  }
+  return animation !== undefined;
+}
+
+/** Whether a frame that the action added is still empty. */
+export function isLoadingFrame(): boolean {
+  return [...document.querySelectorAll('iframe[src]:not([loading=lazy])')].some(
+    (frame) => watchNumber > 0 && !settledFrames.has(frame) && frame.clientHeight > 1,
+  );
+}
+
+/** Only a script that came first knows all of the page's timers. */
+export function isAtRest(): boolean {
+  const isLoaded = document.readyState === 'complete' && document.fonts.status === 'loaded';
+  return (
+    isEarly && isLoaded && !hasBriskTimers() && now() - lastScroll > AFTER_SCROLL_MS && runningAnimations().length === 0
+  );
+}
+
+/** The page hears of a scroll only with the next frame, and is not at rest meanwhile. */
+export function expectScrollEvent(): void {
+  lastScroll = now();
+}
+
+export function noteScrolling(): void {
+  lastScroll = now();
+  scrolling?.end();
+  const work = startWork('scrolling', 'scrolling');
+  scrolling = work;
+  // The next frame brings the next scroll event, and intersection callbacks follow it.
+  nextFrame()
+    .then(nextFrame)
+    .then(() => work.end());
+}
+
+/** Changes of attributes by the action, which may alter how the page looks and leave the outline as it was. */
+export function restylings(): string[] {
+  return [...restyled.values()];
+}
+
+function isLoadedCode(node: Node): node is HTMLElement {
+  if (node instanceof HTMLLinkElement) return /^(stylesheet|modulepreload)$/.test(node.rel) && node.href !== '';
+  return node instanceof HTMLScriptElement && node.src !== '' && !node.noModule && /^$|script|module/.test(node.type);
+}
+
+const changes = new MutationObserver((records) => {
+  for (const { addedNodes, target, attributeName } of records) {
+    for (const node of [...addedNodes].filter(isLoadedCode)) {
+      const url = node.getAttribute('src') ?? node.getAttribute('href');
+      const work = startWork(`${url}`, `${node.localName} ${url}`);
+      for (const type of ['load', 'error']) listen(node, type, () => work.end());
+    }
+    if (!attributeName || !isElement(target) || !isInAction()) continue;
+    if (attributeName === 'src') settledFrames.delete(target);
+    if (restyled.size >= MAX_RESTYLINGS && !restyled.has(target)) continue;
+    const value = target.getAttribute(attributeName) ?? '';
+    restyled.set(target, `${attributeName}=${quote(clip(value, 60))} on <${target.localName}>`);
+  }
+});
+
+function noteLoaded({ target }: Event): void {
+  if (target) settledFrames.add(target);
+}
+
+export function beginRenderingWatch(): void {
+  earlier = new WeakSet(runningAnimations());
+  animation = undefined;
+  for (const frame of document.querySelectorAll('iframe')) settledFrames.add(frame);
+  listen(document, 'load', noteLoaded, { capture: true });
+  restyled.clear();
+  // Bundlers load the code of a route by adding a script or a link.
+  changes.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'src'] });
+  const own = ++watchNumber;
+  setNativeTimeout(() => own === watchNumber && changes.disconnect(), OBSERVE_MS);
+}
+
+export function trackRendering(): void {
+  onWindow(['scroll'], noteScrolling);
+}

@@ -1,0 +1,170 @@
+/** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
+
+import { display, errorText } from '../json.ts';
+import { listen, wrap } from '../natives.ts';
+import { startWork, type Work } from './activity.ts';
+import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders } from './network-log.ts';
+import { beginTransfer } from './quiet.ts';
+
+const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData'] as const;
+const TEXT_TYPE = /^text\/(?!event-stream)|json|xml|urlencoded/;
+const readText = Response.prototype.text;
+
+function startTransfer(method: string, url: string): Work {
+  const work = startWork(`${method} ${url.split('?', 1)[0]}`, `${method} ${url}`);
+  const transfer = beginTransfer();
+  return {
+    resume: work.resume,
+    end() {
+      transfer.end();
+      work.end();
+    },
+  };
+}
+
+/** A derived promise, so that a rejection which the page ignores is still reported as unhandled. */
+function follow<Value>(
+  promise: Promise<Value>,
+  work: Work,
+  request: LoggedRequest | undefined,
+  then: (value: Value) => void,
+) {
+  const settle = (note: () => void) => {
+    work.end();
+    work.resume();
+    harmlessly(note);
+  };
+  return promise.then(
+    (value) => {
+      settle(() => then(value));
+      return value;
+    },
+    (error) => {
+      settle(() => request?.finish({ error: errorText(error) }));
+      throw error;
+    },
+  );
+}
+
+/** The page may pass anything at all. What can't be logged must still be sent. */
+function harmlessly<Result>(note: () => Result): Result | undefined {
+  try {
+    return note();
+  } catch {
+    return undefined;
+  }
+}
+
+function trackFetch(): void {
+  const requests = new WeakMap<Response, LoggedRequest>();
+  wrap(window, 'fetch', (proceed, args) => {
+    const answer = proceed(...args);
+    const followed = harmlessly(() => {
+      const [input, init] = args as Parameters<typeof fetch>;
+      const given = input instanceof Request ? input : undefined;
+      const method = String(init?.method ?? given?.method ?? 'GET').toUpperCase();
+      const request = new LoggedRequest('fetch', method, given?.url ?? String(input));
+      harmlessly(() => {
+        const requestHeaders = shownHeaders(new Headers(init?.headers ?? given?.headers));
+        request.update({ requestHeaders, requestBody: shownBody(init?.body) });
+      });
+      return follow(answer, startTransfer(method, request.url), request, (response) => {
+        const { status, headers } = response;
+        requests.set(response, request);
+        request.finish({ ...(status > 0 && { status }), responseHeaders: shownHeaders(headers) });
+        // A copy would keep a stream open after the page has cancelled it, so only short bodies are copied.
+        const isShort = Number(headers.get('content-length') ?? Number.NaN) <= MAX_BODY_CHARS;
+        if (!isShort || !TEXT_TYPE.test(headers.get('content-type') ?? '')) return;
+        requests.delete(response);
+        readText.call(response.clone()).then(
+          (text) => request.update({ responseBody: shownBody(text) }),
+          () => {},
+        );
+      });
+    });
+    return followed ?? answer;
+  });
+  for (const reader of BODY_READERS) {
+    wrap(Response.prototype, reader, (proceed, args, response) =>
+      follow(proceed(...args), startTransfer('reading', response.url), undefined, (body) => {
+        if (reader !== 'text' && reader !== 'json') return;
+        requests.get(response)?.update({ responseBody: shownBody(display(body, MAX_BODY_CHARS + 1)) });
+      }),
+    );
+  }
+}
+
+function trackXhr(): void {
+  const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; headers: [string, string][] }>();
+  wrap(XMLHttpRequest.prototype, 'open', (proceed, args, xhr) => {
+    proceed(...args);
+    opened.set(xhr, { method: String(args[0]).toUpperCase(), url: String(args[1]), headers: [] });
+  });
+  wrap(XMLHttpRequest.prototype, 'setRequestHeader', (proceed, args, xhr) => {
+    proceed(...args);
+    opened.get(xhr)?.headers.push([String(args[0]).toLowerCase(), String(args[1])]);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (proceed, args, xhr) => {
+    const { method, url, headers } = opened.get(xhr) ?? {};
+    opened.delete(xhr);
+    if (!method || url === undefined || !headers) return proceed(...args);
+    const requestBody = harmlessly(() => shownBody(args[0]));
+    const request = new LoggedRequest('xhr', method, url, { requestHeaders: shownHeaders(headers), requestBody });
+    const work = startTransfer(method, request.url);
+    const ended = new AbortController();
+    const finish = (error?: string) => {
+      ended.abort();
+      work.end();
+      harmlessly(() => request.finish(error ? { error } : xhrResponse(xhr)));
+    };
+    // Ahead of the page's handlers, which may send the same object again.
+    const options = { capture: true, signal: ended.signal };
+    listen(xhr, 'readystatechange', work.resume, options);
+    listen(xhr, 'load', () => finish(), options);
+    for (const type of ['error', 'abort', 'timeout']) listen(xhr, type, () => finish(type), options);
+    try {
+      return proceed(...args);
+    } catch (error) {
+      finish(errorText(error));
+      throw error;
+    }
+  });
+}
+
+function xhrResponse(xhr: XMLHttpRequest) {
+  const lines = xhr.getAllResponseHeaders().trim().split('\r\n').filter(Boolean);
+  const headers = lines.map((line): [string, string] => [
+    line.split(':', 1)[0] ?? '',
+    line.slice(line.indexOf(':') + 2),
+  ]);
+  const body = /^(|text|json)$/.test(xhr.responseType) ? display(xhr.response, MAX_BODY_CHARS + 1) : undefined;
+  return { status: xhr.status, responseHeaders: shownHeaders(headers), responseBody: shownBody(body) };
+}
+
+function trackSockets(): void {
+  const original = WebSocket;
+  window.WebSocket = new Proxy(original, {
+    construct(target, args, newTarget) {
+      const socket: WebSocket = Reflect.construct(target, args, newTarget);
+      const request = new LoggedRequest('websocket', 'GET', socket.url);
+      listen(socket, 'open', () => request.finish({ status: 101 }));
+      listen(socket, 'error', () => request.finish({ error: 'the connection failed' }));
+      return socket;
+    },
+  });
+  if (original.prototype.constructor === original) original.prototype.constructor = window.WebSocket;
+}
+
+export function trackRequests(): void {
+  trackFetch();
+  trackXhr();
+  trackSockets();
+  wrap(Navigator.prototype, 'sendBeacon', (proceed, args) => {
+    const isQueued = proceed(...args);
+    const refusal = isQueued ? {} : { error: 'not queued' };
+    harmlessly(
+      () => new LoggedRequest('beacon', 'POST', String(args[0]), { requestBody: shownBody(args[1]), ...refusal }),
+    );
+    return isQueued;
+  });
+}

@@ -1,0 +1,41 @@
+import type { PageApi } from '../../protocol/page/api.ts';
+import { openModal } from '../dom/modal.ts';
+import { elementOf } from '../dom/refs.ts';
+import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
+import { hidesSubtree } from '../dom/visibility.ts';
+import { MAX_TEXT_CHARS } from '../read/page-text.ts';
+import { BREAK, type Item } from './items.ts';
+import { walkWithMemory } from './memory.ts';
+import { gather } from './walk.ts';
+import { OutlineWriter } from './writer.ts';
+
+export const outline: PageApi['outline'] = (options) => {
+  const depth = options.depth ?? 0;
+  const writer = new OutlineWriter(options, MAX_TEXT_CHARS);
+  const modal = options.ref === undefined ? openModal() : undefined;
+  const whole = options.ref === undefined ? document.documentElement : elementOf(options.ref);
+  if (!whole) return [];
+  if (modal)
+    writer.line(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`, depth);
+  const items: Item[] = [];
+  const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
+  walkWithMemory(roots[0] === document.documentElement, Boolean(options.forComparing), () => {
+    for (const root of roots) {
+      gather(root, items);
+      items.push(BREAK);
+    }
+  });
+  writer.write(items, depth);
+  return writer.finish();
+};
+
+/** Menus and toasts that belong to a modal dialog often stand elsewhere in the document, and are drawn above it. */
+function floatingOver(modal: Element, element: Element): Element[] {
+  const style = getComputedStyle(element);
+  if (element === modal || hidesSubtree(element, style)) return [];
+  if (/fixed|absolute/.test(style.position) && !isWithin(modal, element)) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    if (width > 1 && height > 1 && isWithin(hitTest(left + width / 2, top + height / 2), element)) return [element];
+  }
+  return childrenOf(element).flatMap((child) => (isElement(child) ? floatingOver(modal, child) : []));
+}

@@ -1,0 +1,125 @@
+/** Scrolls the page tile by tile for a long screenshot, with each fixed bar showing in one tile only. */
+import type { Box, PageApi, Point, Tile } from '../../protocol/page/api.ts';
+import { isScroller } from '../dom/clickable.ts';
+import { toBox } from '../dom/geometry.ts';
+import { elementOf } from '../dom/refs.ts';
+import { closest, hitTest, isWithin, parentOf, queryAll } from '../dom/tree.ts';
+import { viewportBox } from '../input/aim.ts';
+import { nextFrame, setNativeTimeout } from '../natives.ts';
+
+const IMAGE_WAIT_MS = 300;
+const MAX_PASSING_STEPS = 40;
+
+let run:
+  | { scroller: Element | undefined; subject: Element | undefined; start: Point; effects: Animation[] }
+  | undefined;
+
+/** The element that scrolls in an app whose document doesn't: the one under the middle of the viewport. */
+export function mainScroller(): Element | undefined {
+  const root = document.scrollingElement ?? document.documentElement;
+  if (root.scrollHeight > viewportBox().clientHeight + 1) return undefined;
+  return scrollerAround(hitTest(innerWidth / 2, innerHeight / 2));
+}
+
+function scrollerAround(element: Element | undefined): Element | undefined {
+  return closest(
+    element,
+    (each) => each.scrollHeight > each.clientHeight + 1 && isScroller(each, getComputedStyle(each)),
+  );
+}
+
+/** The part of the scrolled content that is on screen, and where on the screen it is. */
+function view(scroller: Element | undefined): Tile {
+  if (!scroller) {
+    const { clientWidth, clientHeight } = viewportBox();
+    return { ...toBox({ x: scrollX, y: scrollY, width: clientWidth, height: clientHeight }), onScreen: { x: 0, y: 0 } };
+  }
+  const { left, top } = scroller.getBoundingClientRect();
+  const onScreen = { x: left + scroller.clientLeft, y: top + scroller.clientTop };
+  const height = Math.min(scroller.clientHeight, innerHeight - onScreen.y);
+  return { ...toBox({ x: scroller.scrollLeft, y: scroller.scrollTop, width: scroller.clientWidth, height }), onScreen };
+}
+
+function inContent({ x, y, width, height }: Box, tile: Tile): Box {
+  return { x: x - tile.onScreen.x + tile.x, y: y - tile.onScreen.y + tile.y, width, height };
+}
+
+export const beginStitching: PageApi['beginStitching'] = (ref) => {
+  endStitching();
+  const subject = typeof ref === 'number' ? elementOf(ref) : undefined;
+  const scroller = subject ? scrollerAround(parentOf(subject)) : mainScroller();
+  run = { scroller, subject, start: view(scroller), effects: [] };
+  if (subject) return toBox(inContent(subject.getBoundingClientRect(), view(scroller)));
+  const { scrollWidth, scrollHeight } = scroller ?? document.scrollingElement ?? document.documentElement;
+  return { x: 0, y: 0, width: scrollWidth, height: scrollHeight };
+};
+
+export async function showTile({ x, y }: Point): Promise<Tile> {
+  (run?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });
+  // Scroll handlers run in the next frame, and may pin a bar or load an image.
+  await nextFrame();
+  await Promise.race([loadedImages(), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
+  hidePinned();
+  // The second frame begins only once the first has reached the screen.
+  await nextFrame();
+  await nextFrame();
+  return view(run?.scroller);
+}
+
+/** Passes over the page once, for what it loads or reveals on scrolling. */
+export async function readyWholeDocument(medium: 'screen' | 'print'): Promise<boolean> {
+  // A snapshot would show such a bar across the middle of the page.
+  const isLowBar = (each: Element) => getComputedStyle(each).position === 'fixed' && isLow(each);
+  if (run?.scroller || (medium === 'screen' && queryAll('*').some(isLowBar))) return false;
+  const { scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const step = Math.max(innerHeight, scrollHeight / MAX_PASSING_STEPS);
+  for (let top = step; top < scrollHeight; top += step) {
+    scrollTo({ top, behavior: 'instant' });
+    await nextFrame();
+  }
+  scrollTo({ left: 0, top: 0, behavior: 'instant' });
+  await nextFrame();
+  const images = [...document.images].filter(({ complete }) => !complete).map((image) => image.decode());
+  await Promise.race([Promise.allSettled(images), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
+  return true;
+}
+
+function isLow(element: Element): boolean {
+  return element.getBoundingClientRect().top > innerHeight / 2;
+}
+
+function loadedImages(): Promise<unknown> {
+  const isAwaited = (image: HTMLImageElement) => {
+    const { top, bottom } = image.getBoundingClientRect();
+    return !image.complete && bottom > 0 && top < innerHeight;
+  };
+  return Promise.allSettled([...document.images].filter(isAwaited).map((image) => image.decode()));
+}
+
+/** Through animations, which change no attribute that the page could observe or overwrite. */
+function hidePinned(): void {
+  if (!run) return;
+  const { scroller, subject } = run;
+  for (const effect of run.effects.splice(0)) effect.cancel();
+  const tile = view(scroller);
+  const isFirst = tile.x === 0 && tile.y === 0;
+  const isLast =
+    tile.y + tile.height >= (scroller ?? document.scrollingElement ?? document.documentElement).scrollHeight - 1;
+  for (const element of queryAll('*')) {
+    const { position } = getComputedStyle(element);
+    if ((position !== 'fixed' && position !== 'sticky') || isWithin(subject ?? scroller, element)) continue;
+    // A bar at the bottom of the viewport belongs at the end of the page.
+    const isInItsTile = isLow(element) ? isLast : isFirst;
+    if (position === 'fixed' && isInItsTile && !subject) continue;
+    const unpinned =
+      position === 'fixed' ? { opacity: 0 } : { top: 'auto', bottom: 'auto', left: 'auto', right: 'auto' };
+    run.effects.push(element.animate([unpinned, unpinned], { duration: 60_000 }));
+  }
+}
+
+export function endStitching(): void {
+  if (!run) return;
+  for (const effect of run.effects) effect.cancel();
+  (run.scroller ?? window).scrollTo({ left: run.start.x, top: run.start.y, behavior: 'instant' });
+  run = undefined;
+}

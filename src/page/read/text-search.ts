@@ -1,0 +1,98 @@
+/** Visible text with its place on the screen: for searching across inline tags, and for a PDF's text layer. */
+import { parseUrl } from '../../common/address.ts';
+import { collapse, safeCut } from '../../common/text.ts';
+import type { Box, PageApi } from '../../protocol/page/api.ts';
+import { toBox } from '../dom/geometry.ts';
+import { walkText } from '../dom/text.ts';
+import { queryAll } from '../dom/tree.ts';
+import { boxesOf, isVisible } from '../dom/visibility.ts';
+
+const CONTEXT_CHARS = 60;
+const MAX_SHOWN_MATCHES = 1000;
+const MAX_WORDS = 200_000;
+/** Scripts without spaces can wrap after any character. */
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
+
+function visibleText() {
+  const nodes: { start: number; node: CharacterData }[] = [];
+  let all = '';
+  const sink = {
+    text(text: string, _: boolean, node?: CharacterData) {
+      if (node) nodes.push({ start: all.length, node });
+      if (node) all += text;
+      return true;
+    },
+    gap() {
+      all += ' ';
+    },
+  };
+  if (document.documentElement) walkText(document.documentElement, sink);
+  return { text: all, nodes };
+}
+
+function rangeIn(node: CharacterData, start: number, end: number): Range {
+  const range = document.createRange();
+  range.setStart(node, Math.max(start, 0));
+  range.setEnd(node, Math.min(end, node.length));
+  return range;
+}
+
+function search(query: string, caseSensitive: boolean, limit: number) {
+  const { text, nodes } = visibleText();
+  const source = collapse(query)
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replaceAll(' ', '\\s+');
+  const found = [];
+  for (const { 0: match, index: start } of text.matchAll(new RegExp(source, caseSensitive ? 'gu' : 'giu'))) {
+    if (found.length >= limit) break;
+    const end = start + match.length;
+    const ranges = () =>
+      nodes
+        .filter((each) => each.start < end && each.start + each.node.length > start)
+        .map((each) => rangeIn(each.node, start - each.start, end - each.start));
+    const context = text.slice(safeCut(text, Math.max(start - CONTEXT_CHARS, 0)), safeCut(text, end + CONTEXT_CHARS));
+    found.push({ match: collapse(match), context: collapse(context), ranges });
+  }
+  return found;
+}
+
+export const findText: PageApi['findText'] = (query, caseSensitive, limit) =>
+  search(query, caseSensitive, limit).map(({ match, context, ranges }) => ({
+    match,
+    context,
+    bounds: union(ranges()),
+  }));
+
+export const showMatch: PageApi['showMatch'] = (query, wanted) => {
+  const found = search(query, false, MAX_SHOWN_MATCHES);
+  const index = (wanted + found.length) % found.length;
+  const ranges = found[index]?.ranges();
+  if (!ranges) return undefined;
+  ranges[0]?.startContainer.parentElement?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  const { y, height } = union(ranges);
+  if (y < innerHeight / 6 || y + height > (innerHeight * 5) / 6)
+    scrollBy({ top: y - innerHeight / 2, behavior: 'instant' });
+  return { count: found.length, index, box: union(ranges) };
+};
+
+function union(ranges: Range[]): Box {
+  const boxes = ranges.map((range) => range.getBoundingClientRect());
+  const [x, y] = [Math.min(...boxes.map(({ left }) => left)), Math.min(...boxes.map(({ top }) => top))];
+  const [right, bottom] = [Math.max(...boxes.map((box) => box.right)), Math.max(...boxes.map((box) => box.bottom))];
+  return toBox({ x, y, width: right - x, height: bottom - y });
+}
+
+export const textLayer: PageApi['textLayer'] = () => {
+  const place = ({ x, y, width, height }: Box) => ({ x, y, width, height });
+  const words = visibleText().nodes.flatMap(({ node }) =>
+    [...node.data.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+      const [box] = [...rangeIn(node, index, index + word.length).getClientRects()].filter(({ width }) => width > 0);
+      return box ? { ...place(box), text: word, isSpaced: /\s/.test(node.data[index + word.length] ?? '') } : [];
+    }),
+  );
+  const links = queryAll('a[href]').flatMap((link) => {
+    const url = parseUrl(link.getAttribute('href') ?? '', document.baseURI)?.href;
+    return url && isVisible(link) ? boxesOf(link).map((box) => ({ ...place(box), url })) : [];
+  });
+  return { words: words.slice(0, MAX_WORDS), links };
+};

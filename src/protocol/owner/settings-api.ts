@@ -1,0 +1,69 @@
+/** The settings, clients and token, as the dashboard reads and changes them. */
+
+import type { Permission, Ruling } from '../../common/permissions.ts';
+import type { LoginSummary } from './command-line-api.ts';
+
+export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origins'] as const;
+export type SiteList = (typeof SITE_LISTS)[number];
+
+/** All of them apply at once. */
+export const EDITABLE = [
+  'permissions',
+  'sites',
+  'page_tools',
+  'elicitation',
+  'search_url',
+  'allow',
+  ...SITE_LISTS,
+] as const;
+export type Editable = (typeof EDITABLE)[number];
+
+type Rulings = Partial<Record<Permission, Ruling>>;
+
+export interface SettingsState {
+  path: string;
+  /** What the file says. */
+  values: Record<SiteList, string[]> & {
+    permissions: Rulings;
+    sites: Record<string, Rulings>;
+    page_tools: Record<string, Record<string, string>>;
+    elicitation: boolean;
+    search_url: string;
+    allow: Permission[];
+  };
+  /** The flag or variable that beats the file, and its value. */
+  overrides: Partial<Record<Editable, { by: string; value: unknown }>>;
+}
+
+export interface ClientState {
+  client: string;
+  path: string;
+  installed: boolean;
+  registered: boolean;
+  transport: 'http' | 'stdio' | null;
+  outOfDate: string[];
+  problem: string | null;
+}
+
+export interface TokenReport {
+  isFresh: boolean;
+  message: string;
+}
+
+export interface SettingsApi {
+  read(body: object): SettingsState;
+  /** Without a value, it removes the key. */
+  set(body: { name: Editable; keys: string[]; value?: unknown }): null;
+  /** One item at a time, so that a page which is out of date drops no other. */
+  setListed(body: { name: SiteList | 'allow'; item: string; isListed: boolean }): null;
+  endpoint(body: object): { url: string; token: string };
+  regenerateToken(body: object): TokenReport[];
+  clients(body: object): ClientState[];
+  /** A null transport takes the entry out. */
+  setClient(body: { client: string; path: string; transport: ClientState['transport'] }): null;
+}
+
+export interface LoginsApi {
+  list(body: object): LoginSummary[];
+  forget(body: { site: string }): boolean;
+}

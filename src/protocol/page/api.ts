@@ -1,0 +1,277 @@
+/** What the daemon can ask of the script that runs in each document. */
+
+import type { Selector } from '../../common/selector.ts';
+import type { Choices } from '../owner/live-api.ts';
+import type { DocumentTools, Registration, ToolRun, ToolSummary } from './tools.ts';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Presses closer together than this, in quick succession, count up to a double click. */
+const DOUBLE_CLICK_PX = 12;
+
+export function isSameSpot(a: Point, b: Point | undefined): boolean {
+  return b !== undefined && Math.max(Math.abs(a.x - b.x), Math.abs(a.y - b.y)) < DOUBLE_CLICK_PX;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** The part of the scrolled content that the viewport shows. */
+export interface Tile extends Box {
+  onScreen: Point;
+}
+
+/** Names one frame element of one document. */
+export type FrameKey = string;
+
+/** An element. Where a selector found it, that selector finds its successor after a re-render. */
+export interface Target {
+  ref: number;
+  selector?: Selector;
+}
+
+/** Lines of one document, with a slot wherever a child frame's lines belong. */
+export type Fragment = (string | { frame: FrameKey; depth: number })[];
+
+export interface OutlineOptions {
+  ref?: number | undefined;
+  interactive?: boolean | undefined;
+  maxDepth?: number | undefined;
+  depth?: number;
+  /** For an action's evidence. It keeps the page behind a modal dialog, so that opening one doesn't look like the page going away. */
+  forComparing?: boolean;
+}
+
+export interface Match {
+  ref: number;
+  /** `role "name"` */
+  label: string;
+  /** Higher is better: visible over hidden, in front of a modal over behind it, whole text over part of it. */
+  rank: number;
+  visible: boolean;
+}
+
+export interface Matches {
+  /** The first few of the best rank. */
+  best: Match[];
+  count: number;
+  frames: FrameKey[];
+}
+
+export interface DocumentStatus {
+  readyState: 'loading' | 'interactive' | 'complete';
+  contentType: string;
+  /** Work that the last action started and that has not ended. */
+  pending: string[];
+  /** The first few changes of `class`, `style` or `src` that the last action made. */
+  restyled: string[];
+  scrollY: number;
+  /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
+  abandonedLoads: number;
+  /** The origin that the last load was for, if a link began it. */
+  leftFor?: string;
+  /** Counts moves through history that stayed in this document. */
+  traversals: number;
+  /** Counts the times that this document came back from the history's cache. */
+  returns: number;
+  /** Counts windows that the page asked for. */
+  popups: number;
+  /** The address as the driver reports it, user info included. */
+  documentUrl: string;
+  /** The address before any `pushState`. */
+  loadedFrom: string;
+  userAgent: string;
+  hasPostForm: boolean;
+  /** The text of the browser's own error page. */
+  failure?: string;
+  /** Absent where the document offers none. */
+  tools?: ToolSummary;
+}
+
+export type Aim =
+  | {
+      point: Point;
+      center: Point;
+      box: Box;
+      endlesslyAnimated: boolean;
+      /** Nothing is due that could move it by the next frame. */
+      isAtRest: boolean;
+      hasScrolled: boolean;
+      hasNativeList: boolean;
+      link?: string | undefined;
+    }
+  | { problem: string };
+
+export interface AimOptions {
+  mustBeEnabled: boolean;
+  afterNextFrame: boolean;
+  /** The last press. Another close to it would count as a double click. */
+  awayFrom?: Point | undefined;
+}
+
+interface Hit {
+  ref: number;
+  label: string;
+  isDisabled: boolean;
+  /** Where the point lies in the frame, if it is a frame that was hit. */
+  inside?: { frame: FrameKey; point: Point };
+}
+
+export type Gesture = 'click' | 'hover' | 'keys';
+
+/** `pressed`: the button went down on the element, and came up elsewhere. `missed`: stopped before it hit another. */
+export type Landing = 'landed' | 'pressed' | 'missed' | 'nothing';
+
+export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta';
+
+export interface PointerInput {
+  button: number;
+  count: number;
+  modifiers: Modifier[];
+}
+
+export interface Field {
+  target: Target;
+  kind: 'text' | 'editor' | 'select' | 'toggle' | 'picker' | 'stepper';
+  isPassword: boolean;
+  /** What the value means for a checkbox, radio button or switch. */
+  shouldBeChecked?: boolean | undefined;
+}
+
+export interface DownloadRequest {
+  url: string;
+  /** The name that the link suggests. */
+  filename?: string;
+  /** Present for a POST. */
+  form?: { fields: [string, string][]; isMultipart: boolean };
+}
+
+/** Boxes are in the viewport. */
+export interface TextLayer {
+  words: (Box & { text: string; isSpaced: boolean })[];
+  links: (Box & { url: string })[];
+}
+
+export type Evaluation = { running: true } | { text: string } | { thrown: string };
+
+export interface PageApi {
+  /** Does nothing. Every reply tells the document's address and title. */
+  ping(): void;
+  status(): DocumentStatus;
+  /** The same while an action is followed: input of the next moment still counts as the agent's. */
+  watchedStatus(): DocumentStatus;
+  /** For how long the document and the network have been still. */
+  quietTimes(): { documentMs: number; networkMs: number; isLoading: boolean };
+  /** From now on, `status` reports the work that starts. */
+  beginWatch(): DocumentStatus;
+  stopLoading(): void;
+  outline(options: OutlineOptions): Fragment;
+  text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
+  match(selector: Selector): Matches;
+  /** For a recording: selectors that name only this element, and will after a reload. */
+  lastingSelectors(target: Target): string[];
+  frames(): FrameKey[];
+  /** Whether a frame shares this document's origin. If not, its origin (`null` if unknown), and the address it was given. */
+  originOfFrame(frame: FrameKey): { isSame: boolean; origin: string; source: string };
+  viewport(): { width: number; height: number };
+
+  /** Scrolls the element into reach, and finds a point at which input hits it. */
+  aim(target: Target, options: AimOptions): Aim;
+  /** Carries a point in a child frame over to this document. */
+  aimThroughFrame(frame: FrameKey, point: Point): { point: Point } | { problem: string };
+  /** What a click at this point hits. */
+  elementAt(point: Point): Hit | undefined;
+  /** Starts to check where real input lands. */
+  expectInput(gesture: Gesture, target?: Target): void;
+  landing(): Landing;
+  /** For when the driver delivers nothing. */
+  scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
+  scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
+  /** Counts the real presses of a key or button. */
+  inputCount(): number;
+  /** What the owner's press at this point needs beyond itself. */
+  ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
+  ownerChoose(index: number): void;
+  ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
+  ownerWheel(point: Point, dx: number, dy: number): boolean;
+  /** Scrolls to one match of a text. `index` wraps around. */
+  showMatch(query: string, index: number): { count: number; index: number; box: Box } | undefined;
+  hasFocus(): boolean;
+  holdsFocusedElement(): boolean;
+
+  /** The focused element of this document, if it has one. */
+  focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean } | undefined;
+  focus(target: Target, caretAtEnd: boolean): void;
+  field(target: Target, value: string): Field;
+  /** Focuses a text field, and types over its whole value. Returns false if the page took none of it. */
+  replaceValue(target: Target, text: string): boolean;
+  /** Types over the selection of the focused editor. */
+  replaceSelection(text: string): void;
+  /** Sets a select or a picker, and returns how the value will read if the page keeps it. */
+  setValue(target: Target, value: string): string;
+  readValue(target: Target): string;
+
+  bounds(ref: number, reveal: boolean): Box;
+  /** Carries a box in a child frame over to this document. For null, gives the frame's own. */
+  boundsThroughFrame(frame: FrameKey, box: Box | null, reveal: boolean): Box;
+  /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
+  beginStitching(ref?: number): Box;
+  showTile(corner: Point): Tile;
+  /** For drawing it in one piece. False if only stitching would show it right. */
+  readyWholeDocument(medium: 'screen' | 'print'): boolean;
+  endStitching(): void;
+
+  nextFrame(): void;
+  isDraggable(target: Target): boolean;
+  /** Gives the drag's data, or undefined if the page cancels the drag. */
+  startDrag(target: Target): [string, string][] | undefined;
+  /** Whether the element accepted it. */
+  drop(target: Target, data: [string, string][]): boolean;
+  endDrag(): void;
+  /** Gives the ref of what scrolled, or null for the document. */
+  scroll(target: Target | null, distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>): number | null;
+  scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
+  planSubmit(target: Target): { form: number; invalid: string[]; button: { ref: number; label: string } | undefined };
+  requestSubmit(form: number): void;
+
+  /** Whether the element is, labels or holds a file input. If not, the next chooser that opens is caught. */
+  findFileInput(target: Target): boolean;
+  /** The input that was found or caught, and the names of the files that it has received since. */
+  fileInput(): { ref: number | undefined; received: string[] } | undefined;
+  /** Whether that input is one that a person clicked. */
+  awaitsOwnersFiles(): boolean;
+  giveFile(name: string, type: string, base64: string): void;
+  /** What following this link or sending this form would ask for. Undefined if only a click can tell. */
+  requestBehind(target: Target): DownloadRequest | undefined;
+  readBlob(url: string, offset: number): { base64: string; type: string; isLast: boolean };
+
+  elementFacts(ref: number): { bounds: Box } & Record<string, unknown>;
+  boxesInViewport(refs: number[]): (Box & { ref: number })[];
+  metadata(): Record<string, unknown>;
+  links(): { text: string; href: string; ref: string }[];
+  forms(): Record<string, unknown>[];
+  findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
+  textLayer(): TextLayer;
+  markup(ref?: number): Fragment;
+
+  /** Gives the entries that `key` names after the operation, or all of them for null. */
+  storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];
+  /** localStorage, without `items` if it still has the known digest. Null where the document has none. */
+  readStorage(maxChars: number, knownDigest?: string): { digest: string; items?: [string, string][] } | null;
+  /** False where the document has no localStorage. */
+  fillStorage(items: [string, string][]): boolean;
+  writeDocument(html: string): void;
+  formToolValues(name: string): [string, string][];
+  evaluation(id: number): Evaluation;
+
+  /** The WebMCP tools of this document: those of one name, or all for null. */
+  pageTools(name: string | null): DocumentTools;
+  /** Starts exactly this registration, with JSON text as its input. For null, tells how that run stands. */
+  runPageTool(id: number, start: (Registration & { input: string }) | null): ToolRun;
+  cancelPageTool(id: number): void;
+}

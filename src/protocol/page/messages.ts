@@ -1,0 +1,106 @@
+/** The envelope around each call to the page script, and what rides along with the answer. */
+import type { ErrorCode } from '../../common/errors.ts';
+import type { PersonsStep } from '../owner/recording.ts';
+import type { DownloadRequest, FrameKey, PageApi } from './api.ts';
+
+/** The page script sits on `window` under the symbol with this name. */
+export const BRIDGE_KEY = 'mcp-browser';
+
+/** Where the script runs early, it hands over events that no call has picked up in a DOM event of this name. */
+export const HANDOVER_EVENT = 'mcp-browser:events';
+
+/** And asks for a file chooser in this one, whose detail is `one` or `many`. */
+export const CHOOSER_EVENT = 'mcp-browser:chooser';
+
+export interface Bridge {
+  document: unknown;
+  /** Takes a `PageRequest` and gives a `PageReply`, as JSON text: a page's own `toJSON` would mangle objects. */
+  call(request: string, script?: () => Promise<unknown>): Promise<string>;
+  frameElement(key: FrameKey): unknown;
+  element(ref: number): unknown;
+  /** The driver is about to turn to another window. */
+  leave(): void;
+  setRecording(isRecording: boolean): void;
+}
+
+export interface Question {
+  method: keyof PageApi;
+  args: unknown[];
+}
+
+export interface PageRequest extends Question {
+  /** A request that is sent twice runs once. */
+  id: number;
+  /** To be answered next, in order, until one fails. */
+  ahead: Question[];
+  /** Run only in this document. */
+  doc: string | undefined;
+  nextRef: number;
+  /** Requests whose answers never arrived. The refs they handed out were given to others since. */
+  lost: number[];
+  /** Entering a frame took the focus from the top document, which should take it back. */
+  refocus: boolean;
+  isRecording: boolean;
+  userAgent: string | undefined;
+}
+
+export interface PageReply {
+  doc: string;
+  title: string;
+  /** The address of the favicon that it names, or empty. */
+  icon: string;
+  /** Differs from the URL's origin in `about:blank` and the like. A page can set it, so it only ever tightens a rule. */
+  origin: string;
+  /** Another document is being loaded in place of this one. */
+  leaving: boolean;
+  /** Whether real input has arrived since the last reply. */
+  hadInput: boolean;
+  value?: unknown;
+  ahead?: unknown[];
+  error?: { code: ErrorCode; message: string };
+  nextRef: number;
+  /** Each ref in the answer, with its `role "name"`. */
+  mentions: [number, string][];
+  events: PageEvent[];
+}
+
+export const CONSOLE_LEVELS = ['log', 'info', 'warn', 'error', 'debug', 'exception', 'rejection'] as const;
+
+export interface ConsoleEntry {
+  level: (typeof CONSOLE_LEVELS)[number];
+  message: string;
+  /** Epoch milliseconds. */
+  at: number;
+}
+
+export interface RequestEntry {
+  kind: string;
+  /** Empty where resource timing is all that is known. */
+  method: string;
+  url: string;
+  /** Epoch milliseconds. */
+  startedAt: number;
+  status?: number;
+  duration?: number;
+  error?: string;
+  requestHeaders?: Record<string, string>;
+  requestBody?: string | undefined;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string | undefined;
+}
+
+export type DialogType = 'alert' | 'confirm' | 'prompt';
+
+/** WebDriver doesn't tell what kind a dialog is, so the page script ends its text with an invisible mark. */
+export const DIALOG_MARKS: Record<DialogType, string> = { alert: '\u2061', confirm: '\u2062', prompt: '\u2063' };
+
+export type PageEvent =
+  | { type: 'console'; entry: ConsoleEntry }
+  | { type: 'dialog-dismissed'; dialog: DialogType; text: string }
+  | { type: 'request'; key: string; details: Partial<RequestEntry> }
+  | { type: 'download'; request: DownloadRequest }
+  | { type: 'external-link'; url: string }
+  | { type: 'step'; step: PersonsStep }
+  /** What a password field holds. A later event with the same `entry` replaces this one. */
+  | { type: 'password'; entry: string; field: string; value: string }
+  | { type: 'dropped'; count: number };

@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { UsageError } from '../common/errors.ts';
+import { driverPrerequisite, type Engine } from '../engine/engine.ts';
+import { findProgram } from '../system/child-program.ts';
+
+export const safari = safariEngine({
+  app: 'Safari',
+  browserName: 'safari',
+  driver: '/usr/bin/safaridriver',
+  ifMissing: 'It comes with Safari, so update macOS.',
+});
+
+export const safariPreview = safariEngine({
+  app: 'Safari Technology Preview',
+  browserName: 'Safari Technology Preview',
+  driver: '/Applications/Safari Technology Preview.app/Contents/MacOS/safaridriver',
+  ifMissing: 'Install Safari Technology Preview from developer.apple.com/safari/resources.',
+});
+
+function safariEngine(edition: { app: string; browserName: string; driver: string; ifMissing: string }): Engine {
+  const { app, browserName, driver, ifMissing } = edition;
+  const enable = driver.includes(' ') ? `"${driver}" --enable` : 'safaridriver --enable';
+  const driverPath: Engine['driverPath'] = (settings) => findProgram(settings.driver_path ?? driver);
+  return {
+    traits: { overlapsCommands: false, inputNeedsFocus: true, stallsOnDownloads: true },
+    browserName,
+    nameOnGrid: browserName,
+    driverPath,
+    driverArgs: (port) => ['--port', String(port)],
+    validate(settings) {
+      if (settings.headless) throw new UsageError(`${app} has no headless mode; leave out --headless.`);
+    },
+    prerequisites(settings) {
+      const missing =
+        process.platform === 'darwin'
+          ? `${driver} is missing. ${ifMissing}`
+          : `${app} and its safaridriver run only on macOS; use --engine webkitgtk, or --webdriver-url to reach a Mac.`;
+      return [driverPrerequisite(settings, driverPath(settings), missing)];
+    },
+    prepare: async () => ({ env: process.env, close: async () => {} }),
+    explain(message) {
+      if (/allow remote automation/i.test(message)) {
+        return `${app} does not allow remote automation. Run: ${enable} (or tick "Allow remote automation" in its Settings, Developer).`;
+      }
+      if (/already paired/i.test(message)) {
+        return `${app} is already paired with another WebDriver session, and takes one at a time. End the program that holds it, or quit ${app} if that program died.`;
+      }
+      if (!/timed out while connecting/i.test(message)) return undefined;
+      const cause = isOpenForOwner(app)
+        ? `${app} is open, which blocks automation`
+        : `an open ${app} is the usual cause`;
+      const otherwise = app === 'Safari' ? ', or start with --engine safari-preview, which runs beside it' : '';
+      return `The driver timed out while connecting to ${app}: ${cause}. Quit ${app}${otherwise}.`;
+    },
+  };
+}
+
+function isOpenForOwner(app: string): boolean {
+  const { stdout } = spawnSync('/bin/ps', ['-A', '-ww', '-o', 'command='], { encoding: 'utf8', timeout: 5000 });
+  const isOwners = (command: string) =>
+    command.includes(`/${app}.app/Contents/MacOS/${app}`) && !/--automation/.test(command);
+  return (stdout ?? '').split('\n').some(isOwners);
+}

@@ -1,0 +1,106 @@
+import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { LAUNCH_MARK } from '../protocol/window/messages.ts';
+import type { BrowserRecord } from '../store/browser-record.ts';
+import { expandHome } from '../store/paths.ts';
+import { descendantsOf, identify, isRunning, type ProcessIdentity, startedWith } from './process-table.ts';
+import { poll } from './waiting.ts';
+
+const EXIT_WAIT_MS = 1500;
+const MAX_SWEEPS = 3;
+/** Not a message bus that GTK has started for the owner's display, which their other programs may have joined. */
+const BROWSER_PARTS = /^(bwrap|xdg-dbus-proxy|WebKit)/;
+const KEPT_OUTPUT_CHARS = 2000;
+
+/** The path of an executable, given by path or found on PATH. */
+export function findProgram(name: string): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'];
+  return (name.includes('/') ? [resolve(expandHome(name))] : folders.map((folder) => join(folder, name))).find(
+    (path) => {
+      try {
+        accessSync(path, constants.X_OK);
+        return statSync(path).isFile();
+      } catch {
+        return false;
+      }
+    },
+  );
+}
+
+/** A program that the daemon started, with all that it starts in turn. */
+export class Child {
+  readonly process: ChildProcess;
+  readonly exited: Promise<void>;
+  hasExited = false;
+  private output = '';
+  private family: ProcessIdentity[] = [];
+
+  constructor(
+    private readonly record: BrowserRecord | undefined,
+    program: string,
+    args: string[],
+    env: NodeJS.ProcessEnv,
+    stdio: StdioOptions = ['ignore', 'pipe', 'pipe'],
+  ) {
+    // Ctrl-C reaches the whole process group, which launchd needs the child to stay in. The child must outlive it
+    // until the session is deleted, or Safari stays paired.
+    this.process = spawn('/bin/sh', ['-c', 'trap "" INT HUP; exec "$0" "$@"', program, ...args], { env, stdio });
+    for (const stream of [this.process.stdout, this.process.stderr]) {
+      stream?.on('data', (chunk) => {
+        this.output = (this.output + chunk).slice(-KEPT_OUTPUT_CHARS);
+      });
+    }
+    this.exited = new Promise<void>((resolve) => this.process.once('exit', resolve).once('error', resolve)).then(() => {
+      this.hasExited = true;
+    });
+    this.noteFamily();
+  }
+
+  get lastWords(): string {
+    return this.output.trim().split('\n').at(-1)?.slice(0, 300) || 'it printed nothing';
+  }
+
+  stopIfItPrints(pattern: RegExp): void {
+    this.process.stderr?.on('data', () => pattern.test(this.output) && void this.stop());
+  }
+
+  /** Notes the descendants while they can still be traced to this child: an orphan can't. */
+  noteFamily(): void {
+    const { pid } = this.process;
+    const self = pid === undefined || this.hasExited ? undefined : identify(pid);
+    const known = [...(self ? [self] : []), ...this.family.filter(isRunning)];
+    const all = [...known, ...descendantsOf(known.map((member) => member.pid))];
+    this.family = [...new Map(all.map((member) => [member.pid, member])).values()];
+    this.record?.noteFamily(this, this.family);
+  }
+
+  async stop(): Promise<void> {
+    this.noteFamily();
+    await endProcesses(this.family);
+    for (const stream of this.process.stdio) stream?.destroy();
+  }
+}
+
+export async function endProcesses(family: ProcessIdentity[], signals = ['SIGTERM', 'SIGKILL']): Promise<void> {
+  for (const signal of signals) {
+    for (const { pid } of family.filter(isRunning)) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It ended by itself just now.
+      }
+    }
+    if (await poll(() => !family.some(isRunning), EXIT_WAIT_MS)) break;
+  }
+}
+
+/** A browser that crashes leaves orphans that were never noted, and a sandbox may start another as it is ended. */
+export async function endMarked(mark: string): Promise<void> {
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
+    const marked = startedWith(`${LAUNCH_MARK}=${mark}`, BROWSER_PARTS);
+    if (marked.length === 0) return;
+    // The first process of a sandbox takes no other signal.
+    await endProcesses(marked, ['SIGKILL']);
+  }
+}

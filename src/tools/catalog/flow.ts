@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { unlessInterrupted } from '../../browser/core/interruptions.ts';
+import { waitFor as waitForConditions } from '../../browser/observe/conditions.ts';
+import { askUser as handToUser } from '../../browser/owner/handing-over.ts';
+import { ToolError } from '../../common/errors.ts';
+import { maskUserInfo } from '../../common/redact.ts';
+import { clip } from '../../common/text.ts';
+import { definePipelineTool, defineTool, selector, text } from '../tool.ts';
+
+const flag = z.boolean().optional();
+
+const waitFor = defineTool({
+  name: 'wait_for',
+  description:
+    'Wait until all given conditions hold: selector or text visible (or gone), url contains, page idle, network idle.',
+  result:
+    '`matched`. It survives navigation. `text` ignores case. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
+  effect: 'reads',
+  core: true,
+  input: {
+    selector: selector.optional(),
+    text: z.string().min(1).optional(),
+    url: z.string().min(1).optional(),
+    gone: flag,
+    idle: flag,
+    network_idle: flag,
+    idle_ms: z.int().min(0).max(60_000).default(500),
+    timeout_ms: z.int().min(0).max(3_600_000).default(10_000),
+  },
+  async run({ page }, args) {
+    if (!(args.selector || args.text || args.url || args.idle || args.network_idle)) {
+      throw new ToolError(
+        'invalid_argument',
+        'There is nothing to wait for. Give selector, text, url, idle or network_idle.',
+      );
+    }
+    await waitForConditions(page, { ...args, networkIdle: args.network_idle, idleMs: args.idle_ms }, args.timeout_ms);
+    return text('matched');
+  },
+});
+
+const resume = definePipelineTool({
+  name: 'resume',
+  description: 'Wait for a call that answered in_progress or approval_pending, and get its result.',
+  result: "That call's result, or `in_progress` or `approval_pending` again.",
+  effect: 'acts',
+  core: true,
+  input: { id: z.string().min(1) },
+});
+
+const batch = definePipelineTool({
+  name: 'batch',
+  description: 'Run up to 25 tool calls in order. Stops at the first error.',
+  result:
+    "Each step's result. It stops at the first error or at a step that waits for approval, and says where; `resume` goes on from that step. Each step is gated and logged like a call of its own.",
+  effect: 'acts',
+  input: {
+    steps: z
+      .array(z.strictObject({ tool: z.string(), arguments: z.record(z.string(), z.unknown()).optional() }))
+      .min(1)
+      .max(25),
+  },
+});
+
+const askUser = defineTool({
+  name: 'ask_user',
+  description: 'Hand the tab to your user, as for a login or CAPTCHA, and wait until they hand it back.',
+  result:
+    '`handed back`, then the URL and title. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
+  effect: 'acts',
+  page: 'waits',
+  returnsData: 'public',
+  input: { message: z.string().trim().min(1).max(1000) },
+  async run({ page, scope }, { message }) {
+    await handToUser(page, message);
+    const { tab, top } = page;
+    if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
+    await unlessInterrupted(top.current.ping());
+    scope.access.admit(tab.site);
+    return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);
+  },
+});
+
+export const flowTools = [waitFor, askUser, batch, resume];

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { searchOutline } from '../../browser/content/outline-search.ts';
+import { boxOnScreen } from '../../browser/content/screenshots.ts';
+import { eachFrame, readOutline, restoreFocus, unsearched } from '../../browser/core/frame-tree.ts';
+import { findAll } from '../../browser/core/locate.ts';
+import type { Page } from '../../browser/core/tab-channel.ts';
+import type { Frame } from '../../browser/core/tab-context.ts';
+import { clip, quote } from '../../common/text.ts';
+import { defineTool, json, list, selector, text } from '../tool.ts';
+
+const MAX_TEXT_MATCHES = 1000;
+
+const query = z.string().trim().min(1).max(1000);
+
+async function fromAllFrames<Entry>(page: Page, read: (frame: Frame) => Promise<Entry[]>): Promise<Entry[]> {
+  const lists: Entry[][] = [];
+  const skipped = await eachFrame(page.top, async (frame) => {
+    lists.push(await read(frame));
+    return frame.seen.frames();
+  });
+  await restoreFocus(page.top);
+  page.scope.remarks.push(...unsearched(skipped));
+  return lists.flat();
+}
+
+const find = defineTool({
+  name: 'find',
+  description: 'Search the outline by words. Gives the best lines with refs; cheaper than the whole outline.',
+  result: 'The best-matching outline lines, each with its refs and its section.',
+  effect: 'reads',
+  core: true,
+  paging: { limit: 10, asLines: true },
+  input: { query, role: z.string().optional() },
+  async run({ page }, args) {
+    const lines = searchOutline((await readOutline(page.top, {})).text, args.query, args.role);
+    return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
+  },
+});
+
+const findInPage = defineTool({
+  name: 'find_in_page',
+  description: 'Find exact visible text, with its context and bounds.',
+  result:
+    'JSON `[{match, context, bounds}]`, at most 1,000 per frame. It matches across inline tags. Bounds are in the viewport.',
+  effect: 'reads',
+  paging: { limit: 20 },
+  input: { query, case_sensitive: z.boolean().optional() },
+  async run({ page }, args) {
+    const read = async (frame: Frame) => {
+      const found = await frame.current.findText(args.query, args.case_sensitive ?? false, MAX_TEXT_MATCHES);
+      const { x, y } = await boxOnScreen(frame, { x: 0, y: 0, width: 1, height: 1 });
+      return found.map(({ bounds, ...rest }) => ({ ...rest, bounds: { ...bounds, x: bounds.x + x, y: bounds.y + y } }));
+    };
+    return list(await fromAllFrames(page, read));
+  },
+});
+
+const getElement = defineTool({
+  name: 'get_element',
+  description: "An element's tag, text, value, attributes, bounds and visibility.",
+  result:
+    'JSON `{tag, text, value, attributes, bounds, visible}`, or `null`. Of several matches it takes the first visible one.',
+  effect: 'reads',
+  input: { selector },
+  async run({ page }, args) {
+    const { matches, count } = await findAll(page, args.selector);
+    const [first] = matches;
+    if (!first) return json(null);
+    const facts = await first.frame.seen.elementFacts(first.ref);
+    const bounds = await boxOnScreen(first.frame, facts.bounds);
+    return json({ ...facts, bounds }, ...(count > 1 ? [`This is the first of ${count} matches.`] : []));
+  },
+});
+
+const pageMetadata = defineTool({
+  name: 'page_metadata',
+  description: 'Title, language, meta tags, Open Graph, icons, feeds and JSON-LD.',
+  result:
+    'JSON `{url, title, lang, charset, description, canonical, viewport, theme_color, og, twitter, meta, favicons, manifest, rss, json_ld}`.',
+  effect: 'reads',
+  input: {},
+  run: async ({ page }) => json(await page.top.current.metadata()),
+});
+
+const listLinks = defineTool({
+  name: 'list_links',
+  description: "The page's links with their URLs and refs.",
+  result: 'JSON `[{text, href, ref}]`, hidden links included.',
+  effect: 'reads',
+  paging: { limit: 200 },
+  input: {},
+  run: async ({ page }) => list(await fromAllFrames(page, (frame) => frame.current.links())),
+});
+
+const listForms = defineTool({
+  name: 'list_forms',
+  description: "The page's forms and their fields.",
+  result:
+    'JSON `[{action, method, id, name, fields: [{tag, type, name, value, placeholder, label, ref}]}]`. Checkboxes and radio buttons also have `checked`.',
+  effect: 'reads',
+  paging: { limit: 50 },
+  input: {},
+  run: async ({ page }) => list(await fromAllFrames(page, (frame) => frame.current.forms())),
+});
+
+export const inspectingTools = [find, findInPage, getElement, pageMetadata, listLinks, listForms];

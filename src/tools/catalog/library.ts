@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import type { Scope } from '../../browser/core/call-scope.ts';
+import { Page } from '../../browser/core/tab-channel.ts';
+import { ensureWindow, loadInNewTab } from '../../browser/navigation/opening-tabs.ts';
+import { parseAddress } from '../../common/address.ts';
+import { ToolError } from '../../common/errors.ts';
+import { maskUserInfo } from '../../common/redact.ts';
+import { clip } from '../../common/text.ts';
+import type { StoredItem } from '../../store/library/bookmark-rows.ts';
+import { listed, listTree } from '../../store/library/listing.ts';
+import { type Context, defineBrowserTool, json } from '../tool.ts';
+import { open } from './navigation.ts';
+
+const DEFAULT_LISTED = 300;
+const MAX_URL_CHARS = 2000;
+const FOLDER_LOAD_MS = 10_000;
+const MAX_NOTES = 10;
+const NO_SEARCH = 'search:%s';
+
+const folder = z.string().max(2000);
+const recursive = z.boolean().optional();
+const offset = z.int().min(0).optional();
+const limit = z.int().min(1).max(1_000_000).optional();
+
+const isWeb = (url: string) => /^https?:/.test(url);
+
+/** Without the bookmarks of blocked sites. */
+function admitted(items: StoredItem[], scope: Scope): StoredItem[] {
+  return items
+    .filter(({ url }) => url === null || scope.access.admits(url))
+    .map((item) => ({ ...item, children: admitted(item.children, scope) }));
+}
+
+function folderOf({ browser, scope }: Context, name = '') {
+  const { bookmarks } = browser.options.library;
+  const { id, path } = bookmarks.folderNamed(name);
+  return { path, items: admitted(bookmarks.tree(id), scope) };
+}
+
+function forShow(items: StoredItem[]): StoredItem[] {
+  return items.map((item) => ({
+    ...item,
+    url: item.url && clip(maskUserInfo(item.url), MAX_URL_CHARS),
+    children: forShow(item.children),
+  }));
+}
+
+const listBookmarks = defineBrowserTool({
+  name: 'list_bookmarks',
+  description: 'List bookmarks. A folder is a name, a/path or id.',
+  result:
+    'A JSON tree of `{type:"bookmark", id, title, url}` and `{type:"folder", id, name, children}`. With `recursive: false`, folders have no `children`. `limit` is 300 entries by default. Blocked sites are left out.',
+  effect: 'reads',
+  input: { folder: folder.optional(), recursive, limit, offset },
+  async run(context, { folder, recursive = true, limit = DEFAULT_LISTED, offset = 0 }) {
+    const { tree, total } = listTree(forShow(folderOf(context, folder).items), { recursive, limit, offset });
+    const next = offset + limit;
+    return next < total
+      ? json(tree, `${total - next} more entries. Go on with offset ${next}, or name a folder.`)
+      : json(tree);
+  },
+});
+
+const addBookmark = defineBrowserTool({
+  name: 'add_bookmark',
+  description: 'Bookmark a URL, or the current page.',
+  result:
+    'The bookmark, as JSON. It goes to the top level unless `folder` names one; missing folders are made. One that is already in that folder is given back as it is. Only http and https.',
+  effect: 'acts',
+  input: {
+    url: z.string().min(1).max(65_536).optional(),
+    title: z.string().max(10_000).optional(),
+    folder: folder.optional(),
+  },
+  async run(context, args) {
+    const page = args.url === undefined ? await currentPage(context) : undefined;
+    const url = page?.url ?? parseAddress(args.url ?? '', NO_SEARCH).href;
+    if (!isWeb(url)) {
+      throw new ToolError('invalid_argument', 'Only http and https pages can be bookmarked. Give such a url.');
+    }
+    context.scope.access.admit(url);
+    const title = args.title ?? page?.title ?? new URL(url).host;
+    const bookmark = context.browser.options.library.bookmarks.file(args.folder ?? '', { title, url });
+    return json(listed({ ...bookmark, url: maskUserInfo(url) }));
+  },
+});
+
+async function currentPage({ browser, scope }: Context): Promise<{ url: string; title: string }> {
+  await browser.open();
+  const page = new Page(browser, browser.tabs.currentOf(scope.agent), scope);
+  await ensureWindow(page, { reload: true });
+  await page.top.current.ping();
+  return page.tab;
+}
+
+const openBookmarkFolder = defineBrowserTool({
+  name: 'open_bookmark_folder',
+  description: "Open a folder's bookmarks in new tabs.",
+  result:
+    'JSON `{folder, opened, total, truncated}`. `limit` is 50 by default. Only http and https bookmarks open, each as by `new_tab`; a second block names those that did not. Blocked sites are left out.',
+  effect: 'acts',
+  input: { folder: folder.min(1), recursive, limit },
+  async run(context, { folder, recursive = true, limit = 50 }) {
+    const { browser, scope } = context;
+    const { path, items } = folderOf(context, folder);
+    const urlsIn = (list: StoredItem[]): string[] =>
+      list.flatMap(({ url, children }) => url ?? (recursive ? urlsIn(children) : []));
+    const urls = urlsIn(items);
+    const pages = urls.filter(isWeb);
+    const notes =
+      pages.length < urls.length ? [`Left out: ${urls.length - pages.length} that are not http or https.`] : [];
+    let opened = 0;
+    let truncated = pages.length > limit;
+    for (const address of pages.slice(0, limit)) {
+      const url = new URL(address);
+      let hasTab = false;
+      try {
+        await scope.access.demandToLoad(url);
+        await loadInNewTab(browser, scope, (page) => {
+          hasTab = true;
+          return open(page, url, FOLDER_LOAD_MS);
+        });
+        opened++;
+      } catch (error) {
+        if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
+        if (notes.length < MAX_NOTES)
+          notes.push(`${clip(maskUserInfo(address), 200)}: ${error.code}: ${error.message}`);
+        // There is no room for another tab.
+        if (!hasTab && error.code === 'invalid_argument') {
+          truncated = true;
+          break;
+        }
+      }
+    }
+    return json(
+      { folder: path, opened, total: urls.length, truncated },
+      ...(notes.length > 0 ? [notes.join('\n')] : []),
+    );
+  },
+});
+
+const searchHistory = defineBrowserTool({
+  name: 'search_history',
+  description: 'Search visited pages by title and URL.',
+  result:
+    'JSON `[{url, title, visitedAt, visits}]`, newest first: the pages that hold every word of `query`. `limit` is 50 by default. Blocked sites are left out.',
+  effect: 'reads',
+  input: { query: z.string().max(2000).optional(), limit, offset },
+  async run({ browser, scope }, { query = '', limit = 50, offset = 0 }) {
+    const { history } = browser.options.library;
+    const { rows, hasMore } = history.search(query, { limit, offset }, (origin) => scope.access.admits(origin));
+    return json(
+      rows.map((row) => ({ ...row, visitedAt: new Date(row.visitedAt).toISOString() })),
+      ...(hasMore ? [`There are more. Go on with offset ${offset + limit}.`] : []),
+      ...(history.isKept ? [] : ['The daemon runs with --ephemeral, so visits are not being recorded.']),
+    );
+  },
+});
+
+export const libraryTools = [listBookmarks, addBookmark, openBookmarkFolder, searchHistory];

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { Scope } from '../../browser/core/call-scope.ts';
+import type { Page } from '../../browser/core/tab-channel.ts';
+import { openExternally } from '../../browser/navigation/external-links.ts';
+import * as loads from '../../browser/navigation/loads.ts';
+import { opensInBrowser, parseAddress } from '../../common/address.ts';
+import { maskUserInfo } from '../../common/redact.ts';
+import { defineTool, text } from '../tool.ts';
+
+const LOAD_RESULT = 'As `navigate`.';
+
+export const address = z.string().min(1).max(2_000_000);
+
+/** Reads an address, and fails unless the owner lets agents load it. */
+export async function permittedUrl({ access, settings }: Scope, input: string, from?: string): Promise<URL> {
+  const url = parseAddress(input, settings.search_url);
+  await access.demandToLoad(url, from);
+  return url;
+}
+
+export function open(page: Page, url: URL, timeoutMs?: number): Promise<string> {
+  return opensInBrowser(url) ? loads.navigate(page, url, timeoutMs) : openExternally(page, url.href);
+}
+
+const navigate = defineTool({
+  name: 'navigate',
+  description: 'Load a URL or domain, or search for words. Waits for the page.',
+  result:
+    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default.',
+  effect: 'acts',
+  core: true,
+  page: 'opens',
+  input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
+  async run({ page, scope }, { url, timeout_ms }) {
+    return text(await open(page, await permittedUrl(scope, url, page.tab.site), timeout_ms));
+  },
+});
+
+const back = defineTool({
+  name: 'back',
+  description: 'Go back one page.',
+  result: LOAD_RESULT,
+  effect: 'acts',
+  core: true,
+  page: 'leaves',
+  input: {},
+  run: async ({ page }) => text(await loads.traverse(page, 'back')),
+});
+
+const forward = defineTool({
+  name: 'forward',
+  description: 'Go forward one page.',
+  result: LOAD_RESULT,
+  effect: 'acts',
+  page: 'leaves',
+  input: {},
+  run: async ({ page }) => text(await loads.traverse(page, 'forward')),
+});
+
+const reload = defineTool({
+  name: 'reload',
+  description: 'Load the page again.',
+  result: LOAD_RESULT,
+  effect: 'acts',
+  core: true,
+  input: {},
+  run: async ({ page }) => text(await loads.reload(page)),
+});
+
+async function admittedTab(page: Page) {
+  await page.top.current.ping();
+  page.scope.access.admit(page.top.site);
+  return page.tab;
+}
+
+const currentUrl = defineTool({
+  name: 'current_url',
+  description: "The page's URL.",
+  result: 'The bare text.',
+  effect: 'reads',
+  input: {},
+  run: async ({ page }) => text(maskUserInfo((await admittedTab(page)).url)),
+});
+
+const currentTitle = defineTool({
+  name: 'current_title',
+  description: "The page's title.",
+  result: 'The bare text.',
+  effect: 'reads',
+  input: {},
+  run: async ({ page }) => text((await admittedTab(page)).title),
+});
+
+export const navigationTools = [navigate, back, forward, reload, currentUrl, currentTitle];

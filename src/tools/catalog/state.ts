@@ -1,0 +1,204 @@
+import { z } from 'zod';
+import type { Page } from '../../browser/core/tab-channel.ts';
+import { clearSession as clear } from '../../browser/state/clear-session.ts';
+import { cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../../browser/state/cookies.ts';
+import { isWebUrl, parseAddress, parseUrl } from '../../common/address.ts';
+import type { Cookie } from '../../common/cookie.ts';
+import { ToolError } from '../../common/errors.ts';
+import { MASK } from '../../common/redact.ts';
+import type { CookieJar } from '../../engine/backend.ts';
+import { defineBrowserTool, defineTool, json, list, text } from '../tool.ts';
+
+const MAX_VISITED_HOSTS = 10;
+/** The year 3000. A time in milliseconds lies beyond it. */
+const LATEST_EXPIRY = 32_503_680_000;
+
+const domain = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^\.?[^\s/:@?#]+(:\d+)?$/, 'not a domain such as example.com');
+
+/** Where a domain's cookies can be reached: on the current page, at its hosts that were visited, or on the domain itself. */
+async function placesOf(page: Page, name: string): Promise<[URL, ...URL[]]> {
+  const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
+  const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
+  await page.top.current.ping();
+  const known = [await page.top.provenSite(), ...[...page.browser.visitedOrigins.keys()].reverse()].flatMap(
+    (url) => parseUrl(url) ?? [],
+  );
+  const within = known.filter(
+    (url) => isWebUrl(url) && isWithinDomain(url.hostname, host) && (!own.port || url.port === own.port),
+  );
+  const [first, ...rest] = within.filter(
+    (url, index) => within.findIndex(({ hostname }) => hostname === url.hostname) === index,
+  );
+  return [first ?? (isWebUrl(own) ? own : new URL(`http://${host}`)), ...rest.slice(0, MAX_VISITED_HOSTS)];
+}
+
+async function demandCookies({ scope }: Page, url: URL): Promise<void> {
+  await scope.access.demandToAct(url.href);
+  await scope.access.demand('cookies', url.href);
+}
+
+function withHost(url: URL, cookieDomain: string): URL {
+  return Object.assign(new URL(url), { hostname: cookieDomain.replace(/^\./, '') });
+}
+
+/** Those of a domain and its subdomains, on every path, and those of its parents that it gets too. */
+async function cookiesInJar(page: Page, jar: CookieJar, name: string): Promise<Cookie[]> {
+  const [place] = await placesOf(page, name);
+  const own = withHost(place, name.replace(/:\d+$/, ''));
+  await demandCookies(page, own);
+  const concerns = ({ domain }: Cookie) =>
+    isWithinDomain(domain.replace(/^\./, ''), own.hostname) ||
+    (domain.startsWith('.') && isWithinDomain(own.hostname, domain));
+  const isAllowed = ({ domain }: Cookie) => {
+    const url = withHost(place, domain);
+    return url.hostname === own.hostname || page.scope.access.allowsCookies(url.href);
+  };
+  return (await jar.all()).filter((cookie) => concerns(cookie) && isAllowed(cookie));
+}
+
+function describeCookie({ name, value, domain, path, secure, httpOnly, sameSite, expiry }: Cookie) {
+  return { name, value, domain, path, secure, httpOnly, sameSite, session: !expiry, expires: expiry || null };
+}
+
+const getCookies = defineTool({
+  name: 'get_cookies',
+  description: "The current page's cookies, or a domain's.",
+  result:
+    'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. Where the engine shows only the cookies of a page, a helper window loads `/robots.txt` on the other domain. It needs the `cookies` permission on that domain.',
+  effect: 'reads',
+  page: 'leaves',
+  paging: { limit: 200 },
+  input: { domain: domain.optional() },
+  async run({ browser, page, scope }, args) {
+    await page.top.current.ping();
+    const { cookieJar } = browser.abilities;
+    if (cookieJar && args.domain) return list((await cookiesInJar(page, cookieJar, args.domain)).map(describeCookie));
+    const here = parseUrl(await page.top.provenSite());
+    const places = args.domain ? await placesOf(page, args.domain) : here && isWebUrl(here) ? [here] : [];
+    const found = new Map<string, Cookie>();
+    for (const place of places) {
+      if (place === places[0]) await demandCookies(page, place);
+      else if (!scope.access.allowsCookies(place.href)) continue;
+      const cookies = place.href === here?.href ? await cookiesOfPage(page) : await cookiesFor(page, place);
+      for (const cookie of cookies.filter((each) => scope.access.allowsCookies(withHost(place, each.domain).href))) {
+        found.set(JSON.stringify([cookie.name, cookie.domain, cookie.path]), cookie);
+      }
+    }
+    return list(
+      [...found.values()].map(describeCookie),
+      args.domain
+        ? 'Cookies for other paths are not seen.'
+        : 'These are the cookies of this page. Give domain for another site.',
+    );
+  },
+});
+
+const setCookie = defineTool({
+  name: 'set_cookie',
+  description: 'Set a cookie. A leading dot on domain includes subdomains. expires is in epoch seconds.',
+  result:
+    '`set`, after reading it back. A past `expires` removes the cookie. It needs the `cookies` permission on that domain.',
+  effect: 'acts',
+  page: 'leaves',
+  logAs: { value: () => MASK },
+  input: {
+    name: z.string().regex(/^[^\s\p{Cc};=]+$/u, 'not a cookie name: it may hold no space, ";" or "="'),
+    value: z.string().regex(/^[^\p{Cc};]*$/u, 'not a cookie value: it may hold no ";" or control character'),
+    domain,
+    path: z.string().startsWith('/', 'not a path that starts with /').optional(),
+    secure: z.boolean().optional(),
+    httpOnly: z.boolean().optional(),
+    sameSite: z
+      .string()
+      .regex(/^(strict|lax|none)$/i, 'not Strict, Lax or None')
+      .optional()
+      .describe('Strict, Lax, None'),
+    expires: z.number().min(0).max(LATEST_EXPIRY, 'too big: give seconds, not milliseconds').optional(),
+  },
+  async run({ page }, { name, value, path = '/', secure = false, httpOnly = false, expires, ...args }) {
+    const [near] = await placesOf(page, args.domain);
+    const includesSubdomains = args.domain.startsWith('.');
+    const own = withHost(near, args.domain.replace(/:\d+$/, ''));
+    const place = new URL(includesSubdomains ? near : own);
+    if (secure && !place.port) place.protocol = 'https:';
+    for (const url of [own, place]) await demandCookies(page, url);
+    // Safari drops a cookie that comes without it.
+    const sameSite =
+      (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
+    const expiry = expires === undefined ? undefined : Math.max(Math.floor(expires), 1);
+    const hasExpired = expiry !== undefined && expiry * 1000 <= Date.now();
+    if (value === '' && !hasExpired && !page.browser.abilities.cookieJar) {
+      throw new ToolError(
+        'unsupported',
+        'WebDriver sets no empty cookie. Give a value, or a past expires to remove it.',
+      );
+    }
+    const cookie: Cookie = {
+      name,
+      value: hasExpired ? 'expired' : value,
+      domain: (includesSubdomains ? '.' : '') + own.hostname,
+      path,
+      secure,
+      httpOnly,
+      sameSite,
+      expiry,
+    };
+    const kept = await storeCookie(page, place, cookie);
+    if (hasExpired && !kept) return text('set\nIt has expired, so it is gone.');
+    if (kept?.value === value) return text('set');
+    throw new ToolError(
+      'page_error',
+      'The cookie did not read back. A secure cookie needs an https site, and none may exceed 4 KB.',
+    );
+  },
+});
+
+const storage = defineTool({
+  name: 'storage',
+  description: "Read or change the page's localStorage or sessionStorage. get without key gives all.",
+  result:
+    'JSON. `get`: the value or `null`, or without `key` an object of all. `keys`: a list. The rest: `{"ok": true}`.',
+  effect: 'acts',
+  permission: 'cookies',
+  paging: 'text',
+  returnsData: 'private',
+  logAs: { value: () => MASK },
+  input: {
+    kind: z.enum(['local', 'session']),
+    op: z.enum(['get', 'set', 'remove', 'clear', 'keys']),
+    key: z.string().optional(),
+    value: z.string().optional(),
+  },
+  onlyReads: ({ op }) => op === 'get' || op === 'keys',
+  async run({ page }, { kind, op, key, value }) {
+    if ((op === 'set' && value === undefined) || ((op === 'set' || op === 'remove') && key === undefined)) {
+      throw new ToolError(
+        'invalid_argument',
+        `${op} is missing something. Give key${op === 'set' ? ' and value' : ''}.`,
+      );
+    }
+    const pairs = await page.top.seen.storage(kind, op, key ?? null, value ?? null);
+    if (op === 'keys') return json(pairs.map(([name]) => name));
+    if (op !== 'get') return json({ ok: true });
+    return json(key === undefined ? Object.fromEntries(pairs) : (pairs[0]?.[1] ?? null));
+  },
+});
+
+const clearSession = defineBrowserTool({
+  name: 'clear_session',
+  description: "Clear every site's cookies and storage, which signs out everywhere.",
+  result: '`cleared`. It takes a new browser session, so the tabs load again and lose their history.',
+  effect: 'acts',
+  permission: 'clear_session',
+  input: {},
+  async run({ browser, scope }) {
+    await clear(browser, scope);
+    return text('cleared');
+  },
+});
+
+export const stateTools = [getCookies, setCookie, storage, clearSession];

@@ -1,0 +1,42 @@
+import type { Agent, Tab } from '../../browser/core/tab.ts';
+import type { Page } from '../../browser/core/tab-channel.ts';
+import type { Decision, Subject } from '../../common/permissions.ts';
+import type { Tool } from '../tool.ts';
+import type { Arguments } from './arguments.ts';
+import { Holds } from './call-locks.ts';
+
+const MAX_DECISIONS = 25;
+
+/** One call, and what becomes known about it on its way through the pipeline. */
+export class Call {
+  startedAt = performance.now();
+  tool: Tool | undefined;
+  /** Set once the arguments have passed validation. */
+  args: Arguments | undefined;
+  tab: Tab | undefined;
+  /** The page that an action was made on, which the tab may have left since. */
+  url: string | undefined;
+  page: Page | undefined;
+  readonly holds = new Holds();
+  readonly decisions: Decision[] = [];
+  claim: Record<string, string> | undefined;
+  /** For a page tool: its answer, and apart from that, what was seen to change. */
+  pageTool: { answer: string; evidence: string[] } | undefined;
+  /** How far a batch has come, or what the call waits for. */
+  progress: string | undefined;
+  /** Typed text that was seen to go to no password field. */
+  readonly harmlessTexts = new Set<string>();
+  readonly passwords = new Set<string>();
+
+  constructor(
+    readonly agent: Agent,
+    readonly name: string,
+    readonly given: unknown,
+  ) {}
+
+  note(decision: Decision, { claims }: Subject): void {
+    this.claim = claims ?? this.claim;
+    const isKnown = this.decisions.some((each) => JSON.stringify(each) === JSON.stringify(decision));
+    if (!isKnown && this.decisions.length < MAX_DECISIONS) this.decisions.push(decision);
+  }
+}

@@ -1,0 +1,248 @@
+/** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
+
+import type { Browser } from '../../browser/core/browser.ts';
+import type { Scope } from '../../browser/core/call-scope.ts';
+import type { Agent } from '../../browser/core/tab.ts';
+import { messageOf, ToolError } from '../../common/errors.ts';
+import { MASK } from '../../common/redact.ts';
+import { clip } from '../../common/text.ts';
+import type { Approval } from '../../gate/approvals.ts';
+import { Gate, type GateOptions } from '../../gate/gate.ts';
+import { describeApproval } from '../../protocol/owner/approval.ts';
+import type { CallResult } from '../../protocol/owner/command-line-api.ts';
+import type { ActionLog } from '../../store/action-log.ts';
+import type { DownloadsFolder } from '../../store/downloads-folder.ts';
+import { catalog } from '../catalog/catalog.ts';
+import type { Tool } from '../tool.ts';
+import { type Arguments, parseArguments } from './arguments.ts';
+import { askOwner } from './asking-owner.ts';
+import { runBatch } from './batch.ts';
+import { Call } from './call.ts';
+import { Job, Jobs } from './jobs.ts';
+import { KeptResults } from './kept-results.ts';
+import { KnownSecrets } from './known-secrets.ts';
+import { logEntryFor } from './log-entry.ts';
+import { failure, type Outcome, toCallResult } from './outcome.ts';
+import { present } from './present.ts';
+import { runTool } from './run-tool.ts';
+
+/** Asks the client's user. Undefined if they put the question away. */
+export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boolean | undefined>;
+
+interface Client {
+  elicit?: Elicit;
+  /** The connection that the answer would go to has closed. */
+  gone?: AbortSignal | undefined;
+}
+
+export interface PipelineOptions extends GateOptions {
+  tools: Tool[];
+  browser: Browser;
+  log: ActionLog;
+  downloads: DownloadsFolder;
+  callWaitMs: number;
+  tellOwner(message: string): void;
+  /** The daemon's own credentials, which no result or log line may hold. */
+  credentials(): string[];
+  /** The recorder's hook, before a call runs. What it gives hears the outcome. */
+  follow(call: Call, scope: Scope): ((outcome: Outcome) => void) | undefined;
+}
+
+export class Pipeline {
+  private readonly passwords = new KnownSecrets();
+  private readonly jobs = new Jobs();
+  private readonly ownersPasswords = new KnownSecrets();
+  private readonly results = new KeptResults();
+
+  private running = 0;
+  private lastEnd = Date.now();
+
+  constructor(private readonly options: PipelineOptions) {
+    options.browser.tabs.onOwnersPassword = (key, field, value) => this.ownersPasswords.add(value, { key, field });
+  }
+
+  /** When the last call ended, or now while one runs. */
+  get lastCallAt(): number {
+    return this.running > 0 ? Date.now() : this.lastEnd;
+  }
+
+  /** Never throws. `signal` is the client's cancellation. */
+  async call(
+    agent: Agent,
+    name: string,
+    given: unknown,
+    signal: AbortSignal,
+    client: Client = {},
+  ): Promise<CallResult> {
+    const call = new Call(agent, name, given);
+    const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
+    this.log(call, outcome);
+    return toCallResult(outcome);
+  }
+
+  /** For the daemon's own visits to the browser, between calls. */
+  ownScope(signal: AbortSignal): Scope {
+    return this.scope(new Call({ name: 'daemon', isDaemon: true, isConnected: () => false }, '', {}), signal);
+  }
+
+  close(): Promise<void> {
+    return this.jobs.close();
+  }
+
+  private async answerInTime(call: Call, signal: AbortSignal, { elicit, gone }: Client): Promise<Outcome> {
+    const { tool, args } = this.validate(call);
+    const { approval_wait_ms: approvalWaitMs, elicitation } = this.options.settings();
+    const start = (job: Job) =>
+      tool.kind === 'pipeline'
+        ? this.runSteps(job, args).catch((error) => failure(error))
+        : this.run(call, tool, args, job);
+    const job = tool.name === 'resume' ? this.jobs.get(String(args.id)) : new Job(call, start);
+    const onApproval =
+      elicitation && elicit
+        ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
+        : undefined;
+    const outcome = await job.wait({ signal, gone, approvalWaitMs, onApproval, callWaitMs: this.options.callWaitMs });
+    call.tab = job.call.tab;
+    if (outcome) return outcome;
+    if (!job.awaiting) this.jobs.keep(job.id, job);
+    // The line for this answer tells nothing of how the call ends, so that gets one of its own.
+    if (!job.isLate) void job.outcome.then((late) => job.wasReplaced || this.log(job.call, late));
+    job.isLate = true;
+    throw job.unfinishedError();
+  }
+
+  /** The holder of the token answers this, so it never grants more than the one call. */
+  private elicit(elicit: Elicit, approval: Approval, ending: AbortSignal): void {
+    const decide = (isAllowed: boolean | undefined) =>
+      isAllowed === undefined
+        ? undefined
+        : this.options.approvals.decide(approval.id, isAllowed ? 'once' : 'deny', 'the client, by elicitation');
+    elicit(describeApproval(approval.view), AbortSignal.any([ending, approval.signal]))
+      .then(decide)
+      .catch(() => {});
+  }
+
+  private validate(call: Call): { tool: Tool; args: Arguments } {
+    const tools = call.agent.isOwner ? catalog('all') : this.options.tools;
+    const tool = tools.find(({ name }) => name === call.name);
+    if (!tool) {
+      const names = tools.map(({ name }) => name).join(', ');
+      throw new ToolError('invalid_argument', `There is no tool "${clip(call.name, 60)}". The tools are ${names}.`);
+    }
+    call.tool = tool;
+    call.args = parseArguments(tool, call.given);
+    return { tool, args: call.args };
+  }
+
+  private async run(
+    call: Call,
+    tool: Exclude<Tool, { kind: 'pipeline' }>,
+    args: Arguments,
+    job: Job,
+  ): Promise<Outcome> {
+    const { browser } = this.options;
+    const { signal } = job;
+    let scope: Scope | undefined;
+    let outcome: Outcome;
+    this.running++;
+    try {
+      scope = this.scope(call, signal, job);
+      const record = this.options.follow(call, scope);
+      const context = { browser, scope };
+      const output = await this.results.outputOf(call, tool, args, () => runTool(tool, args, call, context));
+      outcome = present(tool, args, output, (text) => this.mask(text, tool));
+      record?.(outcome);
+    } catch (error) {
+      outcome = failure(error, signal);
+      outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
+    }
+    this.running--;
+    this.lastEnd = Date.now();
+    if (call.tab?.notices.size) outcome.texts.push([...call.tab.notices].join(' '));
+    call.tab?.notices.clear();
+    if (scope) browser.refs.recordShown(outcome.texts.join('\n'), scope.mentions);
+    return outcome;
+  }
+
+  /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
+  private async runSteps(job: Job, args: Arguments): Promise<Outcome> {
+    const { call: batch } = job;
+    const steps = (args.steps as { tool: string; arguments?: unknown }[]).map((step, index) => {
+      const call = new Call(batch.agent, step.tool, step.arguments);
+      try {
+        const valid = this.validate(call);
+        if (valid.tool.kind === 'pipeline')
+          throw new ToolError('invalid_argument', `${call.name} cannot be a step. Call it by itself.`);
+        return { call, tool: valid.tool, args: valid.args };
+      } catch (error) {
+        throw new ToolError('invalid_argument', `In step ${index + 1}, so nothing has run: ${messageOf(error)}`);
+      }
+    });
+    return runBatch(batch, steps, async ({ call, tool, args }) => {
+      call.startedAt = performance.now();
+      const outcome = await this.run(call, tool, args, job);
+      job.hasActed = true;
+      this.log(call, outcome);
+      return outcome;
+    });
+  }
+
+  mask(text: string, tool?: Tool): string {
+    return this.maskOwn(this.ownersPasswords.mask(text), tool);
+  }
+
+  /** The agent knows what it typed, and a script can read that back, so masking its result would hide nothing. */
+  private maskOwn(text: string, tool?: Tool): string {
+    const masked = tool?.permission === 'eval' ? text : this.passwords.mask(text);
+    return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
+  }
+
+  private scope(call: Call, signal: AbortSignal, job?: Job): Scope {
+    const { jobs, options } = this;
+    const gate: Gate = new Gate(options, {
+      note: (decision, subject) => call.note(decision, subject),
+      ask: async (need) => {
+        if (call.agent.isOwner) return 'the owner, whose own call it is';
+        if (!job)
+          throw new ToolError(
+            'denied',
+            `This needs the ${need.permission} permission, and no call is there to ask for it.`,
+          );
+        const mask = (text: string) => this.maskOwn(text);
+        const maskAll = (text: string) => this.mask(text);
+        return askOwner(
+          { call, job, jobs, mask, maskAll, approvals: options.approvals, lifeMs: gate.settings.approval_life_ms },
+          need,
+        );
+      },
+    });
+    return {
+      agent: call.agent,
+      signal,
+      access: gate,
+      settings: gate.settings,
+      tellOwner: options.tellOwner,
+      async waitForOwner(progress, wait) {
+        call.progress = progress;
+        await call.holds.without(wait).finally(() => {
+          call.progress = undefined;
+        });
+      },
+      noteAction() {
+        if (job) job.hasActed = true;
+      },
+      downloads: this.options.downloads,
+      mentions: new Map(),
+      remarks: [],
+      typing: (text, isPassword, key = text) => {
+        const isSecret = isPassword || call.agent.secrets?.includes(text);
+        (isSecret ? call.passwords : call.harmlessTexts).add(text);
+        if (isSecret) this.passwords.add(text, { key });
+      },
+    };
+  }
+
+  private log(call: Call, outcome: Outcome): void {
+    this.options.log.record(logEntryFor(call, outcome, (text) => this.mask(text)));
+  }
+}

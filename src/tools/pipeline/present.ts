@@ -1,0 +1,22 @@
+import type { Output, Tool } from '../tool.ts';
+import type { Arguments } from './arguments.ts';
+import type { Outcome } from './outcome.ts';
+import { pageOfList, pageOfText } from './paging.ts';
+
+/** Turns what a tool gave into text. It masks before it cuts, so that no cut splits a secret. */
+export function present(tool: Tool, args: Arguments, output: Output, mask: (text: string) => string): Outcome {
+  const { max_chars, limit, offset } = args as Record<string, number | undefined>;
+  const { list, image, failed, halts, notes = [] } = output;
+  const toJson = (value: unknown) =>
+    JSON.stringify(value, (_, member) => (typeof member === 'string' ? mask(member) : member));
+  const text = 'json' in output ? toJson(output.json) : output.text === undefined ? undefined : mask(output.text);
+  const texts = text === undefined ? [] : [tool.paging === 'text' ? pageOfText(text, max_chars, offset) : text];
+  if (list && typeof tool.paging !== 'object') texts.push(toJson(list));
+  if (list && typeof tool.paging === 'object') {
+    texts.push(
+      ...pageOfList(list, tool.paging, tool.paging.asLines ? (line) => mask(String(line)) : toJson, limit, offset),
+    );
+  }
+  if (failed) texts[0] = `${failed}: ${texts[0]}`;
+  return { code: failed ?? 'ok', texts: [...texts, ...notes.map(mask)], image, halts, hasText: texts.length > 0 };
+}

@@ -1,0 +1,80 @@
+/** Puts what was seen into order, and writes it as steps. A person's steps arrive late, so this is done afresh each time. */
+
+import type { Tab } from '../../browser/core/tab.ts';
+import { isWebUrl, parseUrl } from '../../common/address.ts';
+import { MASK, maskUrls } from '../../common/redact.ts';
+import { clip } from '../../common/text.ts';
+import { mapPlaceholders, type Placeholder, type Step } from '../../protocol/owner/recording.ts';
+
+const MAX_HINT_CHARS = 200;
+
+export interface Entry {
+  at: number;
+  by: string;
+  tool: string;
+  arguments: Record<string, unknown>;
+  tab: Tab | undefined;
+  /** The page that it was done on. */
+  url: string | undefined;
+  /** From the page script, which tells of every keystroke and of each click of a double click. */
+  isRaw?: boolean;
+}
+
+/** A placeholder that has no number yet. Those with the same `identity` will share one. */
+export function secret(kind: string, hint: string, more: { identity?: string; json?: boolean } = {}): Placeholder {
+  return { $secret: kind, hint: clip(hint, MAX_HINT_CHARS), ...more };
+}
+
+export function passwordFor(selector: unknown, url: string | undefined): Placeholder {
+  const hint = `${selector ?? 'the focused field'} on ${parseUrl(url ?? '')?.host || 'the page'}`;
+  return secret('PASSWORD', hint, selector ? { identity: hint } : {});
+}
+
+/** Takes a URL in which known passwords are masked already. */
+export function storableUrl(url: string): string | Placeholder {
+  return maskUrls(url).includes(MASK) ? secret('URL', maskUrls(url)) : url;
+}
+
+export function supersedes(entry: Entry, earlier: Entry | undefined): boolean {
+  if (!entry.isRaw || !earlier?.isRaw || earlier.tab !== entry.tab || earlier.tool !== entry.tool) return false;
+  const { selector, value, count } = entry.arguments;
+  // A page may react to each turn of a checkbox.
+  const isTyping = entry.tool === 'fill' && value !== 'true' && value !== 'false';
+  return earlier.arguments.selector === selector && (isTyping || count !== undefined);
+}
+
+export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>): Step[] {
+  const numbers = new Map<Tab, number>();
+  const steps: Step[] = [];
+  for (const { tab, url = '', by, tool, arguments: args } of entries) {
+    const known = tab ? numbers.get(tab) : 1;
+    const number = known ?? numbers.size + 1;
+    const step: Step = { tool, arguments: args, tab: number, by };
+    if (tab && !known && tool !== 'new_tab') {
+      const start = parseUrl(url);
+      const hasPage = start !== undefined && (isWebUrl(start) || start.protocol === 'file:') && tool !== 'navigate';
+      // Plain WebDriver doesn't tell who opened a window that no agent's action led to.
+      const isFromPage = tab.opener ? numbers.has(tab.opener) : hasPage && !tab.isOwners && numbers.size > 0;
+      if (isFromPage && !tabsAtStart.has(tab)) step.popup = true;
+      else if (tool === 'close_tab' && !hasPage) continue;
+      else if (hasPage) steps.push({ tool: 'navigate', arguments: { url: storableUrl(url) }, tab: number, by });
+    }
+    if (tab) numbers.set(tab, number);
+    steps.push(step);
+  }
+  return numberPlaceholders(steps);
+}
+
+function numberPlaceholders(steps: Step[]): Step[] {
+  const names = new Map<unknown, string>();
+  const counts = new Map<string, number>();
+  return mapPlaceholders(steps, (placeholder) => {
+    const { identity = placeholder, $secret: kind, ...rest } = placeholder as Placeholder & { identity?: unknown };
+    if (!names.has(identity)) {
+      const count = (counts.get(kind) ?? 0) + 1;
+      counts.set(kind, count);
+      names.set(identity, count > 1 ? `${kind}_${count}` : kind);
+    }
+    return { $secret: names.get(identity), ...rest };
+  }) as Step[];
+}

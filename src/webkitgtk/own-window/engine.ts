@@ -1,0 +1,92 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Engine } from '../../engine/engine.ts';
+import { makePrivateFolder } from '../../store/paths.ts';
+import { tidyProfile } from '../../store/profile.ts';
+import type { Settings } from '../../store/settings-schema.ts';
+import { readZooms } from '../../store/zooms.ts';
+import { findProgram } from '../../system/child-program.ts';
+import { bundlePath } from '../../system/product.ts';
+import { pageBundle } from '../../webdriver/page-script.ts';
+import { isHeadless, onWebKitDriver, prepareDesktop } from '../webkit-driver.ts';
+import { OwnWindow } from './backend.ts';
+import { WindowLink } from './link.ts';
+
+const BINDINGS = 'WebKit2-4.1.typelib';
+/** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
+const SANDBOX_TRIAL = '--unshare-all --ro-bind / / --proc /proc --dev /dev --tmpfs /tmp true'.split(' ');
+
+const gjsPath = (settings: Settings) => findProgram(settings.gjs_path ?? 'gjs');
+
+/** What the browser's own window needs and this machine lacks, with the fix. */
+export function missingForOwnWindow(settings: Settings): string | undefined {
+  const install = 'run: sudo apt-get install gjs gir1.2-webkit2-4.1';
+  if (!gjsPath(settings))
+    return settings.gjs_path
+      ? `${settings.gjs_path} is not a program; correct gjs_path`
+      : `gjs is not installed; ${install}`;
+  const multiarch = readdirSync('/usr/lib').filter((name) => name.includes('-linux-'));
+  const folders = ['lib', 'lib64', ...multiarch.map((name) => `lib/${name}`)].map(
+    (lib) => `/usr/${lib}/girepository-1.0`,
+  );
+  const hasBindings = [...folders, ...(process.env.GI_TYPELIB_PATH?.split(delimiter) ?? [])].some((folder) =>
+    existsSync(join(folder, BINDINGS)),
+  );
+  return hasBindings ? undefined : `gjs has no bindings for WebKit; ${install}`;
+}
+
+/** WebKit ends the whole browser if it is asked for a sandbox that can't be made. */
+export function canSandbox(): Promise<boolean> {
+  const [bwrap, proxy] = ['bwrap', 'xdg-dbus-proxy'].map(findProgram);
+  if (!bwrap || !proxy) return Promise.resolve(false);
+  return new Promise((resolve) => execFile(bwrap, SANDBOX_TRIAL, { timeout: 5000 }, (error) => resolve(!error)));
+}
+
+const base = onWebKitDriver('webkitgtk', "The browser's window");
+
+export const webkitgtk: Engine = {
+  ...base,
+  async prepare(settings, paths, record) {
+    const profile = settings.ephemeral ? undefined : paths.profile;
+    const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
+    if (profile) makePrivateFolder(profile);
+    const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime, record), canSandbox()]);
+    const link = new WindowLink({
+      profile,
+      isSandboxed,
+      isHeadless: isHeadless(settings),
+      zoomByHost,
+      pageScript: pageBundle({ isEarly: true }),
+    });
+    const window = new OwnWindow(link, {
+      scratch: paths.runtime,
+      storesProfile: profile !== undefined,
+      isHeadless: isHeadless(settings),
+    });
+    const close = async () => {
+      link.close();
+      await desktop.close();
+      if (profile) tidyProfile(paths);
+    };
+    await link.listen().catch((error) => close().then(() => Promise.reject(error)));
+    const args = ['--module', bundlePath('window'), link.socketPath];
+    return {
+      ...desktop,
+      env: {
+        ...desktop.env,
+        // Graphics drivers and fonts keep caches of their own.
+        XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
+        // Compiled code remembers the functions that it has called, and with them closed tabs and their processes.
+        GJS_DISABLE_JIT: '1',
+        // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
+        ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
+      },
+      capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
+      abilities: (session) => window.abilities(session),
+      fatalOutput: /cannot open display|Failed to open display|Gjs-CRITICAL.*(Module|Script) \S+ threw/i,
+      failed: Promise.race([link.closed, desktop.failed ?? link.closed]),
+      close,
+    };
+  },
+};

@@ -1,0 +1,68 @@
+/** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
+
+import { rmSync } from 'node:fs';
+import { driverPrerequisite, type Engine, type Surroundings } from '../engine/engine.ts';
+import type { BrowserRecord } from '../store/browser-record.ts';
+import { makePrivateFolder } from '../store/paths.ts';
+import type { Settings } from '../store/settings-schema.ts';
+import { findProgram } from '../system/child-program.ts';
+import { withoutProxy } from '../webdriver/webdriverio-client.ts';
+import { createBareSession } from './own-window/bare-http-client.ts';
+import { startXvfb } from './xvfb.ts';
+
+const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
+
+const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? 'WebKitWebDriver');
+export const isHeadless = (settings: Settings) =>
+  settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'prepare'> {
+  return {
+    traits: { overlapsCommands: true, inputNeedsFocus: false, stallsOnDownloads: false },
+    browserName: undefined,
+    nameOnGrid: 'MiniBrowser',
+    driverPath,
+    driverArgs: (port) => [`--port=${port}`],
+    validate() {},
+    connect: createBareSession,
+    prerequisites(settings) {
+      const missing =
+        process.platform === 'darwin'
+          ? `${name} runs only on Linux; use --engine safari.`
+          : `WebKitWebDriver is not installed; run: ${INSTALL_DRIVER}.`;
+      const driver = driverPrerequisite(settings, driverPath(settings), missing);
+      if (!isHeadless(settings)) return [driver];
+      const xvfb = findProgram('Xvfb');
+      const problem = xvfb ? undefined : 'Running headless needs Xvfb; run: sudo apt-get install xvfb.';
+      return [driver, { name: 'Xvfb', detail: xvfb, problem }];
+    },
+    explain(message) {
+      const isCutOff = /UND_ERR_SOCKET|ECONNRESET|ended as it opened/.test(message);
+      if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
+      const cause = isCutOff ? 'it ended as it opened' : message;
+      return `${browser} did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;
+    },
+  };
+}
+
+/** Empties the `runtime` folder, and starts a display where there is none. */
+export async function prepareDesktop(
+  settings: Settings,
+  runtime: string,
+  record: BrowserRecord,
+): Promise<Surroundings> {
+  const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
+  removeRuntime();
+  makePrivateFolder(runtime);
+  const display = isHeadless(settings) ? await startXvfb(runtime, record) : undefined;
+  return {
+    // The driver reaches the browser over loopback, and would try that through a proxy.
+    env: { ...process.env, NO_PROXY: withoutProxy(), no_proxy: withoutProxy(), NO_AT_BRIDGE: '1', ...display?.env },
+    fatalOutput: /cannot open display|Failed to open display/i,
+    ...(display && { failed: display.server.exited }),
+    async close() {
+      await display?.server.stop();
+      removeRuntime();
+    },
+  };
+}
