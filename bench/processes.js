@@ -28,6 +28,19 @@ export function memoryOf(root) {
   return sum(familyOf(root).map((pid) => Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0))) / 1024;
 }
 
+/** How many processes there are, and how many descriptors they have open. */
+export function censusOf(root) {
+  const descriptors = (pid) => {
+    try {
+      return readdirSync(`/proc/${pid}/fd`).length;
+    } catch {
+      return 0;
+    }
+  };
+  const family = familyOf(root);
+  return { processes: family.length, descriptors: sum(family.map(descriptors)) };
+}
+
 /** In per cent of one core, over the next seconds. */
 export async function processorUseOf(root, seconds) {
   const family = familyOf(root);

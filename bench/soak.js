@@ -1,10 +1,13 @@
-// Usage: node bench/soak.js [calls] [megabytes] [flags for the daemon, such as --engine minibrowser]
-// Eight clients make mixed calls at once, and then one downloads a large file. Exits with 1 if a check fails.
+// Usage: node bench/soak.js [calls] [megabytes] [tabs] [flags for the daemon, such as --engine minibrowser]
+// Eight clients make mixed calls at once. Then one opens and closes tabs, and one downloads a large file.
+// Exits with 1 if a check fails.
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { censusOf } from './processes.js';
 import { call, median, startDaemon, timed } from './support.js';
 
 const CLIENTS = 8;
@@ -13,10 +16,15 @@ const WARM_UP = 0.3;
 const STRETCH = 0.15;
 const MAX_GROWTH_MB = 30;
 const MAX_DOWNLOAD_GROWTH_MB = 150;
+const WARM_UP_TABS = 12;
+/** Threads and idle connections come and go. A leak costs at least one descriptor for each tab of its kind. */
+const MAX_DESCRIPTOR_GROWTH = 20;
+/** For closed tabs to be freed, and idle connections to end. */
+const CENSUS_PAUSE_MS = 8000;
 
 const given = process.argv.slice(2);
 const numberOr = (otherwise) => (/^\d+$/.test(given[0]) ? Number(given.shift()) : otherwise);
-const [calls, megabytes] = [numberOr(10_000), numberOr(1024)];
+const [calls, megabytes, tabs] = [numberOr(10_000), numberOr(1024), numberOr(150)];
 
 const pageFor = (mark) => `<!doctype html><title>${mark}</title><h1>${mark}</h1><input aria-label=Note>
   <button onclick="fetch('/echo/${mark}').then((r) => r.text()).then((t) => { out.textContent = t + ' ' + ++out.dataset.n; console.log(t) })">Go</button>
@@ -24,6 +32,11 @@ const pageFor = (mark) => `<!doctype html><title>${mark}</title><h1>${mark}</h1>
 
 const site = createServer(({ url }, response) => {
   const [, kind, mark] = url.split('/');
+  if (kind === 'opener')
+    return response
+      .setHeader('content-type', 'text/html')
+      .end(`<button onclick="window.open('/page/popup')">Open</button>`);
+  if (kind === 'apart') response.setHeader('cross-origin-opener-policy', 'same-origin');
   if (kind !== 'large')
     return response.setHeader('content-type', 'text/html').end(kind === 'page' ? pageFor(mark) : mark);
   const chunks = Array(megabytes).fill(Buffer.alloc(1 << 20, 'x'));
@@ -80,6 +93,27 @@ async function work(id) {
   }
 }
 
+/** Of each three tabs, one opens a popup, and one goes to another site and to a page with a process of its own. */
+async function churnTabs() {
+  const client = await daemon.connect();
+  const listed = async () => JSON.parse(await finish(client, 'list_tabs')).map(({ id }) => id);
+  const kept = await listed();
+  const censusAfter = async (count) => {
+    for (let round = 0; round < count; round++) {
+      await finish(client, 'new_tab', { url: `${origin}/opener/${round}` });
+      if (round % 3 === 1) await finish(client, 'click', { selector: 'button' });
+      if (round % 3 === 2) {
+        for (const url of [`${origin.replace('127.0.0.1', 'localhost')}/page/other`, `${origin}/apart/${round}`])
+          await finish(client, 'navigate', { url });
+      }
+      for (const id of await listed()) if (!kept.includes(id)) await finish(client, 'close_tab', { id });
+    }
+    await sleep(CENSUS_PAUSE_MS);
+    return censusOf(daemon.pid);
+  };
+  return { before: await censusAfter(WARM_UP_TABS), after: await censusAfter(tabs) };
+}
+
 async function download() {
   const client = await daemon.connect();
   await call(client, 'new_tab', { url: `${origin}/page/download` });
@@ -114,6 +148,11 @@ try {
   console.log(
     `       by tenths: ${Array.from({ length: 10 }, (_, tenth) => from(tenth / 10, 0.1).toFixed(0)).join(' ')}`,
   );
+  const { before, after } = await churnTabs();
+  for (const [what, growth] of Object.entries({ processes: 0, descriptors: MAX_DESCRIPTOR_GROWTH })) {
+    const line = `${what} of the whole tree: ${before[what]} before ${tabs} tabs came and went, ${after[what]} after`;
+    check(after[what] - before[what] <= growth, line);
+  }
   const file = await download();
   check(
     file.bytes === megabytes * 2 ** 20,
