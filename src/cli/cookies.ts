@@ -11,10 +11,10 @@ import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { expandHome, resolvePaths } from '../store/paths.ts';
 import { forgetAtNextStart } from '../store/profile.ts';
+import { registrableDomain } from '../store/registrable-domain.ts';
 import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
-import { siteOf } from '../store/sites.ts';
 import { poll } from '../system/waiting.ts';
 import { askForResult } from './daemon-client.ts';
 import { complain, print, printJson } from './terminal.ts';
@@ -39,7 +39,7 @@ export async function importFile(path: string, options: { domain?: string[]; jso
   await withLogins('importLogins', data, (logins) => logins.import(data));
 
   const hosts = [...cookies.map(({ domain }) => domain), ...storage.map(({ origin }) => new URL(origin).hostname)];
-  const sites = [...new Set(hosts.map(siteOf))].sort();
+  const sites = [...new Set(hosts.map(registrableDomain))].sort();
   const storageItems = storage.reduce((count, { items }) => count + items.length, 0);
   if (options.json) return printJson({ format, cookies: cookies.length, storageItems, sites, skipped });
   const items = storageItems > 0 ? ` and ${plural(storageItems, 'localStorage item')}` : '';
@@ -59,7 +59,7 @@ export async function list(options: { json?: boolean }): Promise<void> {
 }
 
 export async function forget(name: string): Promise<void> {
-  const site = siteOf(hostIn(name));
+  const site = registrableDomain(hostIn(name));
   const offline = (saved: SavedLogins) => {
     forgetAtNextStart(resolvePaths(), site);
     return saved.forget(site);

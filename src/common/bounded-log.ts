@@ -1,5 +1,5 @@
 /** The newest entries of one kind, with a running count so that a reader can ask what is new. */
-export class Journal<Entry> {
+export class BoundedLog<Entry> {
   private kept: Entry[] = [];
   private added = 0;
 

@@ -1,12 +1,12 @@
 /** All of the daemon but its HTTP server: the stores, the browser, and the pipeline between them. */
 
 import { Browser } from '../browser/core/browser.ts';
-import type { Scope } from '../browser/core/call-scope.ts';
+import type { CallScope } from '../browser/core/call-scope.ts';
 import { startPatrol } from '../browser/observe/background-checks.ts';
 import { releaseWhenIdle } from '../browser/owner/idle-release.ts';
 import { followTabs } from '../browser/owner/owners-window.ts';
 import { serveLibraryBars } from '../browser/owner/window-bars.ts';
-import { Visits } from '../browser/state/history-recorder.ts';
+import { HistoryRecorder } from '../browser/state/history-recorder.ts';
 import { Approvals } from '../gate/approvals.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
@@ -49,7 +49,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
   const httpLogins = readHttpLogins(secrets);
   const counters = new Counters(paths.counters, warn);
-  const ownScope = (signal: AbortSignal): Scope => pipeline.ownScope(signal);
+  const ownScope = (signal: AbortSignal): CallScope => pipeline.ownScope(signal);
   const logins = settings.ephemeral
     ? undefined
     : { store: new SavedLogins(paths, secrets, warn), scope: ownScope, warn };
@@ -65,7 +65,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const tools = catalog(settings.tools);
   const recordings = new Recordings(paths.recordings);
   const mask = (text: string): string => pipeline.mask(text);
-  const recorder: Recorder = new Recorder({ browser, store: recordings, scope: (): Scope => scope(), mask, warn });
+  const recorder: Recorder = new Recorder({ browser, store: recordings, scope: (): CallScope => scope(), mask, warn });
   const pipeline = new Pipeline({
     tools,
     browser,
@@ -82,7 +82,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   });
   const stopping = new AbortController();
   const scope = () => ownScope(stopping.signal);
-  const visits = new Visits(browser, scope, mask);
+  const visits = new HistoryRecorder(browser, scope, mask);
   browser.visits = visits;
   browser.onLaunch = (launch) => {
     followTabs(browser, launch, scope);

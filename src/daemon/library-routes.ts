@@ -1,7 +1,7 @@
 /** The dashboard's side of bookmarks, history and downloads. */
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Visits } from '../browser/state/history-recorder.ts';
+import type { HistoryRecorder } from '../browser/state/history-recorder.ts';
 import { webAddressIn } from '../common/address.ts';
 import { messageOf } from '../common/errors.ts';
 import {
@@ -25,7 +25,7 @@ const query = z.string().transform((text) => text.slice(0, 2000));
 const address = z.string().transform((text) => webAddressIn(text)?.href ?? text);
 const fields = { title: z.string(), url: address.nullable() };
 
-export function libraryRoutes(app: FastifyInstance, library: Library, visits: Visits): void {
+export function libraryRoutes(app: FastifyInstance, library: Library, visits: HistoryRecorder): void {
   const { bookmarks, history, favicons, downloads } = library;
   const upload = new Upload();
   serveApi<BookmarksApi>(app, 'bookmarks', {

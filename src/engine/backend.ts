@@ -4,7 +4,7 @@ import type { HeldDownloads } from '../browser/navigation/held-downloads.ts';
 import type { Cookie } from '../common/cookie.ts';
 import type { Suggestion } from '../protocol/owner/library.ts';
 import type {
-  Attendance,
+  AgentAtWork,
   BarEntry,
   LibraryEvent,
   Region,
@@ -65,7 +65,7 @@ export interface TabStrip {
   /** Call before each command: a tab behind another draws nothing unless it is kept awake. */
   wake(handle: string): Promise<void>;
   /** Shows the owner who is at work. Null ends it. */
-  attend(handle: string, attendance: Attendance | null): Promise<void>;
+  attend(handle: string, attendance: AgentAtWork | null): Promise<void>;
   resize(handle: string, size: Size): Promise<void>;
   /** These two work whatever the page is doing. */
   load(handle: string, url: string): Promise<void>;

@@ -16,7 +16,7 @@ export interface Traits {
 }
 
 /** What a driver that the daemon starts itself runs in. */
-export interface Surroundings {
+export interface DriverEnvironment {
   env: NodeJS.ProcessEnv;
   capabilities?: object;
   abilities?(session: Session): Abilities;
@@ -47,7 +47,7 @@ export interface Engine {
   prerequisites(settings: Settings): Prerequisite[];
   /** Creates a session in place of webdriverio, with a driver on this machine. */
   connect?(url: URL, capabilities: object): Promise<Driver>;
-  prepare(settings: Settings, paths: Paths, record: BrowserRecord): Promise<Surroundings>;
+  prepare(settings: Settings, paths: Paths, record: BrowserRecord): Promise<DriverEnvironment>;
   /** The cause and the fix for a session that was not created, where the driver's message tells. */
   explain(message: string): string | undefined;
 }

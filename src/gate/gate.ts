@@ -33,7 +33,7 @@ export interface GateOptions {
 }
 
 /** The call that a gate rules on. */
-export interface Applicant {
+export interface ApprovalRequester {
   /** Resolves with who allowed it, or throws. */
   ask(need: Need): Promise<string>;
   note(decision: Decision, subject: Subject): void;
@@ -47,7 +47,7 @@ export class Gate {
 
   constructor(
     private readonly options: GateOptions,
-    private readonly applicant: Applicant,
+    private readonly requester: ApprovalRequester,
   ) {
     this.settings = options.settings();
   }
@@ -78,7 +78,7 @@ export class Gate {
   /** Resolves if the owner lets this call use the permission on `url`. */
   async demand(permission: Permission, url = '', subject: Subject = {}): Promise<void> {
     const origin = webOriginOf(url)?.origin ?? null;
-    const record: Need['record'] = (ruling, by) => this.applicant.note({ permission, origin, ruling, by }, subject);
+    const record: Need['record'] = (ruling, by) => this.requester.note({ permission, origin, ruling, by }, subject);
     const refuseIfDenied = () => {
       const { ruling, setting } = this.ruleOn(permission, url);
       if (ruling !== 'deny') return;
@@ -104,7 +104,7 @@ export class Gate {
       origin && !isInDoubt && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
-    const by = await this.applicant.ask({ permission, url, origin, subject, allowAlways, record });
+    const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
     // The owner may have tightened the rules meanwhile.
     this.settings = this.options.settings();
     refuseIfDenied();

@@ -1,4 +1,3 @@
-import { parseUrl } from '../common/address.ts';
 import { matchesOrigin, specificity } from '../common/origin-pattern.ts';
 import { DEFAULT_RULINGS, type Permission, type Ruling } from '../common/permissions.ts';
 import type { Settings } from '../store/settings-schema.ts';

@@ -16,7 +16,7 @@ import { scroll, scrollPosition } from './input/scrolling.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './input/uploads.ts';
 import { nextFrame, nextTask } from './natives.ts';
 import { beginWatch } from './observe/activity.ts';
-import { extendDaemonsTurn, inputCount } from './observe/driver-presence.ts';
+import { expectAgentsInput, inputCount } from './observe/driver-presence.ts';
 import { lastingSelectors } from './observe/lasting-selectors.ts';
 import { quietTimes } from './observe/quiet.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
@@ -45,13 +45,13 @@ export const api: Implementation = {
   ping() {},
   status: statusWithTools,
   watchedStatus() {
-    extendDaemonsTurn(AFTER_LOOK_MS);
+    expectAgentsInput(AFTER_LOOK_MS);
     return statusWithTools();
   },
   quietTimes,
   async beginWatch() {
     await beginToolWatch();
-    extendDaemonsTurn(BEFORE_INPUT_MS);
+    expectAgentsInput(BEFORE_INPUT_MS);
     beginWatch();
     beginRenderingWatch();
     return statusWithTools();
@@ -68,7 +68,7 @@ export const api: Implementation = {
   aimThroughFrame,
   elementAt,
   expectInput(gesture, target) {
-    extendDaemonsTurn(BEFORE_INPUT_MS);
+    expectAgentsInput(BEFORE_INPUT_MS);
     expectInput(gesture, target);
   },
   landing,

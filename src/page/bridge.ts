@@ -10,7 +10,7 @@ import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { errorText, toJson } from './json.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
-import { leave, noteVisit, takeHadInput } from './observe/driver-presence.ts';
+import { leave, noteCommand, takeHadInput } from './observe/driver-presence.ts';
 import { documentId, isLeaving } from './observe/lifecycle.ts';
 import { flushResources } from './observe/network-log.ts';
 import { takeEvents } from './observe/outbox.ts';
@@ -33,7 +33,7 @@ export const bridge: Bridge = {
     return last.reply;
   },
   frameElement(key) {
-    noteVisit();
+    noteCommand();
     const frame = frameElement(key);
     return frame && embeddedIndex(frame) >= 0 ? embeddedIndex(frame) : frame;
   },
@@ -43,7 +43,7 @@ export const bridge: Bridge = {
 };
 
 async function answer(request: PageRequest, script: unknown): Promise<string> {
-  noteVisit();
+  noteCommand();
   if (knownRoot !== document.documentElement) restoreWindowListeners();
   knownRoot = document.documentElement;
   if (request.refocus) takeFocusBack();

@@ -4,9 +4,9 @@ import { messageOf, SetupError } from '../common/errors.ts';
 import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
 import { type LoginData, type SavedLogin, savedLogin } from './login-format.ts';
 import type { Paths } from './paths.ts';
+import { registrableDomain } from './registrable-domain.ts';
 import { SealedFile } from './sealed-file.ts';
 import type { SecretStore } from './secrets.ts';
-import { siteOf } from './sites.ts';
 
 const MAX_SITES = 3000;
 const MAX_CHARS = 8_000_000;
@@ -87,7 +87,7 @@ export class SavedLogins {
   /** Adds all of it or, where it throws, nothing. A cookie or a storage key replaces its namesake. */
   import({ cookies, storage }: LoginData): void {
     const next: Sites = new Map(this.all().map((login) => [login.site, login]));
-    const loginOf = (host: string) => next.get(siteOf(host)) ?? this.get(siteOf(host));
+    const loginOf = (host: string) => next.get(registrableDomain(host)) ?? this.get(registrableDomain(host));
     const put = (login: SavedLogin) => next.set(login.site, { ...login, savedAt: Date.now() });
     for (const [site, added] of bySite(cookies)) {
       const login = loginOf(site);
@@ -136,7 +136,7 @@ export class SavedLogins {
 export function bySite(cookies: LoginData['cookies']): Map<string, LoginData['cookies']> {
   const sites = new Map<string, LoginData['cookies']>();
   for (const cookie of cookies) {
-    const site = siteOf(cookie.domain);
+    const site = registrableDomain(cookie.domain);
     if (!sites.get(site)?.push(cookie)) sites.set(site, [cookie]);
   }
   return sites;

@@ -29,7 +29,7 @@ export function findProgram(name: string): string | undefined {
 }
 
 /** A program that the daemon started, with all that it starts in turn. */
-export class Child {
+export class ChildProgram {
   readonly process: ChildProcess;
   readonly exited: Promise<void>;
   hasExited = false;

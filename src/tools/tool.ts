@@ -2,8 +2,8 @@
 
 import { z } from 'zod';
 import type { Browser } from '../browser/core/browser.ts';
-import type { Scope } from '../browser/core/call-scope.ts';
-import type { Page } from '../browser/core/tab-channel.ts';
+import type { CallScope } from '../browser/core/call-scope.ts';
+import type { TabContext } from '../browser/core/tab-channel.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, Subject } from '../common/permissions.ts';
 import type { InlineImage } from '../system/images.ts';
@@ -25,13 +25,13 @@ export interface Output {
   notes?: string[];
 }
 
-export interface Context {
+export interface Services {
   browser: Browser;
-  scope: Scope;
+  scope: CallScope;
 }
 
-interface PageContext extends Context {
-  page: Page;
+interface PageContext extends Services {
+  context: TabContext;
 }
 
 export interface ListPaging {
@@ -83,7 +83,7 @@ interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> 
 }
 
 interface BrowserDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
-  run(context: Context, args: Args<Shape>): Promise<Output>;
+  run(context: Services, args: Args<Shape>): Promise<Output>;
 }
 
 export type Tool = { schema: z.ZodObject } & (

@@ -5,7 +5,7 @@ const MAX_WAITING = 500;
 /** How long one window's commands may pass those that came before them. */
 const SLICE_MS = 150;
 
-interface Turn {
+interface Waiting {
   handle: string | undefined;
   take(): Promise<unknown>;
 }
@@ -14,8 +14,8 @@ interface Turn {
  * Runs the driver's commands one at a time. Changing windows costs far more than a command, so a call's next command
  * goes first for a while. Each window's own commands keep their order.
  */
-export class Turns {
-  private readonly waiting: Turn[] = [];
+export class CommandQueue {
+  private readonly waiting: Waiting[] = [];
   private working: Promise<void> | undefined;
 
   get isIdle(): boolean {

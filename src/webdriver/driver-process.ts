@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { withLogin } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
-import type { Engine, Surroundings } from '../engine/engine.ts';
+import type { DriverEnvironment, Engine } from '../engine/engine.ts';
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
 import { BrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
-import { Child, endMarked } from '../system/child-program.ts';
+import { ChildProgram, endMarked } from '../system/child-program.ts';
 import { isStrangersPort } from '../system/ports.ts';
 import { identify } from '../system/process-table.ts';
 import { poll, settlesWithin } from '../system/waiting.ts';
@@ -18,7 +18,7 @@ const START_ATTEMPTS = 3;
 const LOST_PORT_WAIT_MS = 5000;
 
 /** A WebDriver server: one that the daemon started and must stop, or one that runs elsewhere. */
-export interface DriverServer extends Pick<Surroundings, 'capabilities' | 'abilities'> {
+export interface DriverServer extends Pick<DriverEnvironment, 'capabilities' | 'abilities'> {
   url: URL;
   /** Settles when the driver or its display ends. */
   ended: Promise<void>;
@@ -46,7 +46,7 @@ export async function startDriver(engine: Engine, settings: Settings, paths: Pat
   const env = { ...surroundings.env, [LAUNCH_MARK]: record.mark };
   for (let attempt = 1; ; attempt++) {
     const port = await freePort();
-    const driver = new Child(record, program, engine.driverArgs(port), env);
+    const driver = new ChildProgram(record, program, engine.driverArgs(port), env);
     if (surroundings.fatalOutput) driver.stopIfItPrints(surroundings.fatalOutput);
     await poll(async () => driver.hasExited || (await accepts(port)), START_WAIT_MS);
     // A driver that lost its port ends, and must not be mistaken for the program there. A wrapper around one lives on.

@@ -2,7 +2,7 @@ import type { Dialogs } from '../engine/backend.ts';
 import type { Traits } from '../engine/engine.ts';
 import type { FrameKey } from '../protocol/page/api.ts';
 import { settlesWithin } from '../system/waiting.ts';
-import { Turns } from './command-queue.ts';
+import { CommandQueue } from './command-queue.ts';
 import { FRAME_ELEMENT, LEAVE } from './page-script.ts';
 import { type Driver, DriverError, toDriverError } from './webdriverio-client.ts';
 
@@ -28,7 +28,7 @@ export class Session {
   dialogs: Dialogs | undefined;
   /** The driver stopped answering, whoever's command it was that met that. */
   hasStalled = false;
-  private readonly queue = new Turns();
+  private readonly queue = new CommandQueue();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
   private readonly stalled = new Map<string, { ends: Promise<unknown>; since: number }>();

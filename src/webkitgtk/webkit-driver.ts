@@ -1,7 +1,7 @@
 /** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
 
 import { rmSync } from 'node:fs';
-import { driverPrerequisite, type Engine, type Surroundings } from '../engine/engine.ts';
+import { type DriverEnvironment, driverPrerequisite, type Engine } from '../engine/engine.ts';
 import type { BrowserRecord } from '../store/browser-record.ts';
 import { makePrivateFolder } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
@@ -50,7 +50,7 @@ export async function prepareDesktop(
   settings: Settings,
   runtime: string,
   record: BrowserRecord,
-): Promise<Surroundings> {
+): Promise<DriverEnvironment> {
   const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
   removeRuntime();
   makePrivateFolder(runtime);

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
 import type { BrowserRecord } from '../store/browser-record.ts';
-import { Child, findProgram } from '../system/child-program.ts';
+import { ChildProgram, findProgram } from '../system/child-program.ts';
 import { poll } from '../system/waiting.ts';
 
 const START_WAIT_MS = 15_000;
@@ -13,11 +13,11 @@ const ANY_ADDRESS = 0xffff;
 export async function startXvfb(
   folder: string,
   record?: BrowserRecord,
-): Promise<{ server: Child; env: NodeJS.ProcessEnv }> {
+): Promise<{ server: ChildProgram; env: NodeJS.ProcessEnv }> {
   const authority = join(folder, 'Xauthority');
   writeFileSync(authority, authorityEntry(), { mode: 0o600 });
   const args = ['-displayfd', '3', '-auth', authority, '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
-  const server = new Child(record, findProgram('Xvfb') ?? 'Xvfb', args, process.env, [
+  const server = new ChildProgram(record, findProgram('Xvfb') ?? 'Xvfb', args, process.env, [
     'ignore',
     'ignore',
     'pipe',

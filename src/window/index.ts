@@ -28,7 +28,7 @@ if (link.setup.isHeadless) window.stopPainting();
 tabs.onChange();
 const downloads = new Downloads(context, tabs, window.notices, link);
 
-watchJar(context, () => tabs.all.some((tab) => tab.attendance));
+watchJar(context, () => tabs.all.some((tab) => tab.agentAtWork));
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
 context.connect('automation-started', (_, session: WebKit.AutomationSession) => {
   const info = new WebKit.ApplicationInfo();
@@ -51,7 +51,7 @@ const api: Implementation = {
     tabs.withId(view).wake();
     window.show();
   },
-  attend: (view, attendance) => tabs.withId(view).attend(attendance),
+  showAgent: (view, attendance) => tabs.withId(view).showAgent(attendance),
   close: (view) => tabs.close(tabs.withId(view)),
   load: (view, url) => tabs.withId(view).view.load_uri(url),
   tell: (text) => window.notices.tell(text),

@@ -58,5 +58,5 @@ function senderOf(tabs: Tab[], view: unknown, site: string): Tab | undefined {
   const exact = tabs.filter((tab) => hasShown(tab, (url) => url === site));
   const candidates =
     exact.length > 0 ? exact : tabs.filter((tab) => hasShown(tab, (url) => hostIn(url) === hostIn(site)));
-  return candidates.find((tab) => tab.attendance) ?? candidates.at(-1);
+  return candidates.find((tab) => tab.agentAtWork) ?? candidates.at(-1);
 }

@@ -95,13 +95,13 @@ class TabHandle {
   }
 
   update(isFront: boolean): void {
-    const { label, attendance, favicon, view } = this.tab;
+    const { label, agentAtWork, favicon, view } = this.tab;
     if (this.title.label !== label) {
       this.title.label = label;
       this.widget.tooltip_text = label;
     }
     styled(this.face, 'front', isFront);
-    styled(this.face, 'attended', attendance !== undefined);
+    styled(this.face, 'attended', agentAtWork !== undefined);
     const icon = favicon ?? (view.is_loading ? 'content-loading-symbolic' : 'text-x-generic-symbolic');
     if (icon === this.shownIcon) return;
     this.shownIcon = icon;

@@ -1,5 +1,5 @@
 import { PopupAllowance } from '../common/popups.ts';
-import type { Attendance, ViewEvent, ViewId } from '../protocol/window/messages.ts';
+import type { AgentAtWork, ViewEvent, ViewId } from '../protocol/window/messages.ts';
 import { Gdk, GdkPixbuf, type Gio, GLib, Gtk, type WebKit } from './gi.ts';
 import { finished, hostIn, Timer } from './support.ts';
 
@@ -23,7 +23,7 @@ export class Tab {
   /** An agent's zoom, which holds on every host. */
   fixedZoom: number | undefined;
   /** Who is at work here, or was a moment ago. */
-  attendance: Attendance | undefined;
+  agentAtWork: AgentAtWork | undefined;
   /** Whether it may go into the window yet. */
   isPlaced = false;
   favicon: GdkPixbuf.Pixbuf | undefined;
@@ -78,7 +78,7 @@ export class Tab {
   }
 
   get isAgentActing(): boolean {
-    return this.calls > 0 && this.attendance?.isActing === true;
+    return this.calls > 0 && this.agentAtWork?.isActing === true;
   }
 
   get hadOwnerInput(): boolean {
@@ -107,21 +107,21 @@ export class Tab {
     this.widget.show();
   }
 
-  attend(attendance: Attendance | null): void {
-    if (!attendance) {
+  showAgent(agentAtWork: AgentAtWork | null): void {
+    if (!agentAtWork) {
       if (--this.calls > 0) return;
       this.timers.sign.set(SIGN_LINGERS_MS, () => {
-        this.attendance = undefined;
+        this.agentAtWork = undefined;
         this.onChange();
       });
       return;
     }
-    this.attendance = { agent: attendance.agent, isActing: attendance.isActing || this.isAgentActing };
+    this.agentAtWork = { agent: agentAtWork.agent, isActing: agentAtWork.isActing || this.isAgentActing };
     this.calls++;
-    if (attendance.isActing) this.popups.renew();
+    if (agentAtWork.isActing) this.popups.renew();
     this.timers.sign.clear();
     // Pages act on focus, and the owner's real focus may be in another tab or program. This takes nothing from them.
-    if (attendance.isActing) this.view.emit('focus-in-event', Gdk.Event.new(Gdk.EventType.FOCUS_CHANGE));
+    if (agentAtWork.isActing) this.view.emit('focus-in-event', Gdk.Event.new(Gdk.EventType.FOCUS_CHANGE));
     this.onChange();
   }
 

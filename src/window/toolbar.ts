@@ -87,11 +87,11 @@ export class Toolbar {
     // Setting a label lays the whole window out again, even where it is the same.
     if (this.zoom.label !== percent) this.zoom.set({ label: percent, visible: view.zoom_level !== 1 });
 
-    const attendance = front.attendance ?? all.find((tab) => tab.attendance)?.attendance;
+    const attendance = front.agentAtWork ?? all.find((tab) => tab.agentAtWork)?.agentAtWork;
     this.sign.visible = attendance !== undefined;
-    styled(this.widget, 'attended', front.attendance !== undefined);
+    styled(this.widget, 'attended', front.agentAtWork !== undefined);
     if (!attendance) return;
-    const doing = `${attendance.isActing ? 'acting' : 'reading'}${front.attendance ? '' : ' in another tab'}`;
+    const doing = `${attendance.isActing ? 'acting' : 'reading'}${front.agentAtWork ? '' : ' in another tab'}`;
     const words = `${clip(printable(attendance.agent), 24)} is ${doing}`;
     if (this.sign.label !== words) this.sign.label = words;
   }

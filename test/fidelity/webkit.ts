@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { Child } from '../../src/system/child-program.ts';
+import { ChildProgram } from '../../src/system/child-program.ts';
 import { freePort } from '../../src/webdriver/driver-process.ts';
 import { startXvfb } from '../../src/webkitgtk/xvfb.ts';
 
@@ -12,7 +12,7 @@ export type WebElement = Record<string, string>;
 
 export class WebKit {
   private readonly folder = mkdtempSync(join(tmpdir(), 'mcp-browser-test-'));
-  private readonly children: Child[] = [];
+  private readonly children: ChildProgram[] = [];
   private base = '';
 
   async start(): Promise<void> {
@@ -21,7 +21,7 @@ export class WebKit {
     const port = await freePort();
     const homes = { HOME: folder, XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder, XDG_CACHE_HOME: folder };
     const env = { ...process.env, ...display.env, ...homes, NO_AT_BRIDGE: '1' };
-    this.children.push(new Child(undefined, 'WebKitWebDriver', [`--port=${port}`], env), display.server);
+    this.children.push(new ChildProgram(undefined, 'WebKitWebDriver', [`--port=${port}`], env), display.server);
     this.base = `http://127.0.0.1:${port}`;
     await vi.waitFor(() => this.send('/status'), { timeout: 20_000 });
     const { sessionId } = await this.send<{ sessionId: string }>('/session', { capabilities: {} });

@@ -2,15 +2,15 @@ import { ToolError } from '../../common/errors.ts';
 import type { Evaluation } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { DocumentGone } from '../core/interruptions.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { toFunctionBody } from './agent-script.ts';
 
 const LONGEST_SCRIPT_MS = 300_000;
 
 let lastId = 0;
 
-export async function evaluate(page: Page, script: string): Promise<string> {
-  const { top, scope } = page;
+export async function evaluate(context: TabContext, script: string): Promise<string> {
+  const { top, scope } = context;
   const id = ++lastId;
   let agentScript: string | undefined = toFunctionBody(script);
   const ask = async () => {

@@ -1,8 +1,8 @@
 import type { Box } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
-import type { Stitched } from '../core/frame-tree.ts';
+import type { JoinedText } from '../core/frame-tree.ts';
 import { ifReadable } from '../core/interruptions.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { boxOnScreen, captureViewport, type Shot } from './screenshots.ts';
 
 const MAX_MARKS = 200;
@@ -15,7 +15,7 @@ export function lacksNames(outline: string): boolean {
 }
 
 /** The viewport, with each ref of the outline drawn at its control. The page itself is left as it is. */
-export async function captureWithRefs(page: Page, outline: Stitched): Promise<Shot> {
+export async function captureWithRefs(context: TabContext, outline: JoinedText): Promise<Shot> {
   const refs = [...outline.text.matchAll(/\[e(\d+)\]/g)].map((match) => Number(match[1]));
   const marks: (Box & { ref: number })[] = [];
   for (const frame of outline.frames) {
@@ -23,7 +23,7 @@ export async function captureWithRefs(page: Page, outline: Stitched): Promise<Sh
     for (const box of boxes.slice(0, MAX_MARKS - marks.length))
       marks.push({ ...(await boxOnScreen(frame, box)), ref: box.ref });
   }
-  const { png, cssWidth } = await captureViewport(page);
+  const { png, cssWidth } = await captureViewport(context);
   const { width, height } = pngSize(png);
   const drawing = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
     <g transform="scale(${width / cssWidth})" font-family="sans-serif" font-size="11">${marks.map(drawMark).join('')}</g></svg>`;

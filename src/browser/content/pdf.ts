@@ -3,7 +3,7 @@ import { PDFDocument, type PDFPage, PDFString } from '@cantoo/pdf-lib';
 import { parseUrl } from '../../common/address.ts';
 import type { Box, TextLayer } from '../../protocol/page/api.ts';
 import { eachFrame } from '../core/frame-tree.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { InvisibleText } from './pdf-text.ts';
 import { boxOnScreen, canDrawNatively, captureArea, drawNatively, whileStitching } from './screenshots.ts';
 
@@ -12,13 +12,13 @@ const MARGIN = 24;
 const MAX_SHEETS = 100;
 const MAX_WIDTH_PX = 2400;
 
-export function exportPdf(page: Page): Promise<Uint8Array> {
-  return whileStitching(page, async (whole) => {
-    const { print } = page.browser.abilities;
-    if (print && (await canDrawNatively(page, 'print'))) return drawNatively(page, print);
-    const layer = await readLayer(page);
+export function exportPdf(context: TabContext): Promise<Uint8Array> {
+  return whileStitching(context, async (whole) => {
+    const { print } = context.browser.abilities;
+    if (print && (await canDrawNatively(context, 'print'))) return drawNatively(context, print);
+    const layer = await readLayer(context);
     const pdf = await PDFDocument.create();
-    pdf.setTitle(page.tab.title);
+    pdf.setTitle(context.tab.title);
     const text = new InvisibleText(pdf);
     const width = Math.min(whole.width, MAX_WIDTH_PX);
     const scale = (A4.width - 2 * MARGIN) / width;
@@ -35,7 +35,7 @@ export function exportPdf(page: Page): Promise<Uint8Array> {
         height: item.height * scale,
       });
       const isHere = ({ y, height }: Box) => y + height / 2 >= area.y && y + height / 2 < bottom;
-      const image = await pdf.embedPng((await captureArea(page, area)).png);
+      const image = await pdf.embedPng((await captureArea(context, area)).png);
       sheet.drawImage(image, onSheet(area));
       // Compresses it now. Otherwise every sheet stays in memory as raw pixels.
       await image.embed();
@@ -44,16 +44,16 @@ export function exportPdf(page: Page): Promise<Uint8Array> {
       top = bottom;
     }
     if (top < whole.height)
-      page.scope.remarks.push(`The PDF ends after ${MAX_SHEETS} pages, at ${top} of ${whole.height} px.`);
+      context.scope.remarks.push(`The PDF ends after ${MAX_SHEETS} pages, at ${top} of ${whole.height} px.`);
     text.finish();
     return pdf.save();
   });
 }
 
-async function readLayer(page: Page): Promise<TextLayer> {
-  const tile = await page.top.seen.showTile({ x: 0, y: 0 });
+async function readLayer(context: TabContext): Promise<TextLayer> {
+  const tile = await context.top.seen.showTile({ x: 0, y: 0 });
   const all: TextLayer = { words: [], links: [] };
-  await eachFrame(page.top, async (frame) => {
+  await eachFrame(context.top, async (frame) => {
     const { words, links } = await frame.current.textLayer();
     const { width, height } = await frame.seen.viewport();
     const origin = await boxOnScreen(frame, { x: 0, y: 0, width, height });

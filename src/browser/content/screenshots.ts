@@ -6,7 +6,7 @@ import { poll } from '../../system/waiting.ts';
 import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
 import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import { waitForVisible } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { SETTLE_MS } from '../observe/action-watch.ts';
 
@@ -19,38 +19,38 @@ export interface Shot {
   cssWidth: number;
 }
 
-export async function capture(
-  page: Page,
+export async function captureScreenshot(
+  context: TabContext,
   what: { selector?: string | undefined; fullPage?: boolean | undefined },
 ): Promise<Shot> {
-  if (what.selector !== undefined) return captureElement(page, what.selector);
-  return what.fullPage ? whileStitching(page, (size) => captureWhole(page, size)) : captureViewport(page);
+  if (what.selector !== undefined) return captureElement(context, what.selector);
+  return what.fullPage ? whileStitching(context, (size) => captureWhole(context, size)) : captureViewport(context);
 }
 
-async function captureWhole(page: Page, whole: Box): Promise<Shot> {
-  const { snapshot } = page.browser.abilities;
-  const scale = page.tab.shown?.scale ?? 1;
+async function captureWhole(context: TabContext, whole: Box): Promise<Shot> {
+  const { snapshot } = context.browser.abilities;
+  const scale = context.tab.view?.scale ?? 1;
   const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
-  if (!snapshot || !fits || !(await canDrawNatively(page, 'screen'))) return captureArea(page, whole);
-  const png = await drawNatively(page, (handle) => snapshot(handle, 'document'));
+  if (!snapshot || !fits || !(await canDrawNatively(context, 'screen'))) return captureArea(context, whole);
+  const png = await drawNatively(context, (handle) => snapshot(handle, 'document'));
   return { png, cssWidth: whole.width };
 }
 
 /** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
-export async function canDrawNatively(page: Page, medium: 'screen' | 'print'): Promise<boolean> {
-  if (page.scope.access.blocksSites && (await blockedFrameBoxes(page)).length > 0) return false;
-  return page.top.seen.readyWholeDocument(medium);
+export async function canDrawNatively(context: TabContext, medium: 'screen' | 'print'): Promise<boolean> {
+  if (context.scope.policy.blocksSites && (await blockedFrameBoxes(context)).length > 0) return false;
+  return context.top.seen.readyWholeDocument(medium);
 }
 
-export async function drawNatively(page: Page, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {
-  const drawing = await page.withHandle(draw);
+export async function drawNatively(context: TabContext, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {
+  const drawing = await context.withHandle(draw);
   // Fails if the tab has moved on meanwhile, perhaps to a blocked page.
-  await page.top.seen.viewport();
+  await context.top.seen.viewport();
   return drawing;
 }
 
-export async function captureViewport(page: Page): Promise<Shot> {
-  const { top, scope } = page;
+export async function captureViewport(context: TabContext): Promise<Shot> {
+  const { top, scope } = context;
   // The driver's screenshot hangs while a new document is on its way.
   const look = async () => {
     const size = await top.current.viewport();
@@ -59,42 +59,42 @@ export async function captureViewport(page: Page): Promise<Shot> {
   const viewport = await poll(look, SETTLE_MS, scope.signal);
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
-  const forbidden = scope.access.blocksSites ? await blockedFrameBoxes(page) : [];
-  const { snapshot } = page.browser.abilities;
+  const forbidden = scope.policy.blocksSites ? await blockedFrameBoxes(context) : [];
+  const { snapshot } = context.browser.abilities;
   const png = snapshot
-    ? await page.withHandle((handle) => snapshot(handle, 'viewport'))
-    : Buffer.from(await page.command((driver) => driver.takeScreenshot()), 'base64');
+    ? await context.withHandle((handle) => snapshot(handle, 'viewport'))
+    : Buffer.from(await context.command((driver) => driver.takeScreenshot()), 'base64');
   // The tab may have moved on to a blocked page meanwhile.
-  if (scope.access.blocksSites) await top.current.viewport();
+  if (scope.policy.blocksSites) await top.current.viewport();
   return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };
 }
 
 /** Scrolls the page about for `use`, which gets the whole page's box, and puts it back afterwards. */
 export async function whileStitching<Result>(
-  page: Page,
+  context: TabContext,
   use: (whole: Box) => Promise<Result>,
   ref?: number,
 ): Promise<Result> {
   const stitchInTurn = async () => {
-    const whole = await page.top.current.beginStitching(ref);
+    const whole = await context.top.current.beginStitching(ref);
     try {
       return await use(whole);
     } finally {
-      await unlessInterrupted(page.despiteCancellation().top.current.endStitching());
+      await unlessInterrupted(context.despiteCancellation().top.current.endStitching());
     }
   };
-  return page.tab.actions.run(stitchInTurn, page.scope.signal);
+  return context.tab.actions.run(stitchInTurn, context.scope.signal);
 }
 
 /** `wanted` is in the coordinates of the page. */
-export async function captureArea(page: Page, wanted: Box): Promise<Shot> {
+export async function captureArea(context: TabContext, wanted: Box): Promise<Shot> {
   const area = {
     ...wanted,
     width: Math.min(wanted.width, MAX_WIDTH_PX),
     height: Math.min(wanted.height, MAX_HEIGHT_PX),
   };
   if (area.width < wanted.width || area.height < wanted.height) {
-    page.scope.remarks.push(
+    context.scope.remarks.push(
       `Of ${wanted.width} by ${wanted.height} px, only the first ${area.width} by ${area.height} are shown.`,
     );
   }
@@ -102,8 +102,8 @@ export async function captureArea(page: Page, wanted: Box): Promise<Shot> {
   const tiles: { input: Buffer; left: number; top: number }[] = [];
   let ratio = 1;
   const captureTile = async (corner: Point): Promise<Box> => {
-    const view = await page.top.seen.showTile(corner);
-    const { png, cssWidth } = await captureViewport(page);
+    const view = await context.top.seen.showTile(corner);
+    const { png, cssWidth } = await captureViewport(context);
     const size = pngSize(png);
     ratio = size.width / cssWidth;
     const part = intersect(intersect(view, area), { ...area, ...corner });
@@ -129,22 +129,22 @@ export async function captureArea(page: Page, wanted: Box): Promise<Shot> {
   return { png: await canvas.composite(tiles).removeAlpha().png().toBuffer(), cssWidth: area.width };
 }
 
-async function captureElement(page: Page, selector: string): Promise<Shot> {
-  const { frame, ref } = await waitForVisible(page, selector, 'reads');
-  const viewport = await page.top.current.viewport();
+async function captureElement(context: TabContext, selector: string): Promise<Shot> {
+  const { frame, ref } = await waitForVisible(context, selector, 'reads');
+  const viewport = await context.top.current.viewport();
   const own = await frame.seen.bounds(ref, true);
   if (!frame.parent && (own.height > viewport.height || own.width > viewport.width)) {
-    return whileStitching(page, (box) => captureArea(page, box), ref);
+    return whileStitching(context, (box) => captureArea(context, box), ref);
   }
   const box = await boxOnScreen(frame, own, true);
-  const { png, cssWidth } = await captureViewport(page);
+  const { png, cssWidth } = await captureViewport(context);
   const size = pngSize(png);
   const wanted = scaled(box, size.width / cssWidth);
   const { x: left, y: top, width, height } = intersect(wanted, { x: 0, y: 0, ...size });
   if (width < 1 || height < 1)
     throw new ToolError('not_actionable', 'The element lies outside the viewport. Scroll, then try again.');
   if (width < wanted.width - 1 || height < wanted.height - 1)
-    page.scope.remarks.push('Only a part of the element fits the viewport.');
+    context.scope.remarks.push('Only a part of the element fits the viewport.');
   const sharp = await loadSharp();
   return {
     png: await sharp(png).extract({ left, top, width, height }).toBuffer(),
@@ -160,22 +160,22 @@ export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promi
     : box;
 }
 
-async function blockedFrameBoxes(page: Page): Promise<Box[]> {
+async function blockedFrameBoxes(context: TabContext): Promise<Box[]> {
   const blocked: Frame[] = [];
-  const unchecked = await eachFrame(page.top, async (frame) => {
+  const unchecked = await eachFrame(context.top, async (frame) => {
     await frame.current.ping();
-    if (!frame.parent || page.scope.access.admits(frame.site)) return frame.current.frames();
+    if (!frame.parent || context.scope.policy.admits(frame.site)) return frame.current.frames();
     blocked.push(frame);
     return [];
   });
   const remark = 'The page has too many frames to check each for a blocked site, so the rest are painted over.';
-  if (unchecked.length > 0 && !page.scope.remarks.includes(remark)) page.scope.remarks.push(remark);
+  if (unchecked.length > 0 && !context.scope.remarks.includes(remark)) context.scope.remarks.push(remark);
   const boxes: Box[] = [];
-  for (const { parent = page.top, path } of [...blocked, ...unchecked]) {
+  for (const { parent = context.top, path } of [...blocked, ...unchecked]) {
     const box = await ifReadable(parent.current.boundsThroughFrame(path.at(-1) ?? '', null, false));
     if (box) boxes.push(await boxOnScreen(parent, box));
   }
-  await restoreFocus(page.top);
+  await restoreFocus(context.top);
   return boxes;
 }
 

@@ -13,7 +13,7 @@ import type { Settings } from '../../store/settings-schema.ts';
 import { Queue } from '../../system/waiting.ts';
 import { type Launch, launch } from '../../webdriver/engine.ts';
 import { driverMessage } from '../../webdriver/webdriverio-client.ts';
-import type { Visits } from '../state/history-recorder.ts';
+import type { HistoryRecorder } from '../state/history-recorder.ts';
 import { type LoginOptions, Logins } from '../state/logins/logins.ts';
 import { RefLedger } from './ref-ledger.ts';
 import { Health } from './restart-pacer.ts';
@@ -42,7 +42,7 @@ export class Browser {
   /** Hears of each browser that has started, before any call uses it. */
   onLaunch: (launch: Launch) => void = () => {};
   /** Hears of each page that a tab shows. */
-  visits: Visits | undefined;
+  visits: HistoryRecorder | undefined;
   readonly tabs: Tabs;
   readonly refs: RefLedger;
   readonly logins: Logins;

@@ -5,7 +5,7 @@ import type { Located } from './locate.ts';
 import type { Agent } from './tab.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
-interface Access {
+interface PolicyCheck {
   /** Whether the owner has listed blocked or allowed origins. */
   blocksSites: boolean;
   /** Whether any rule tells one site from another. */
@@ -23,10 +23,10 @@ interface Access {
 }
 
 /** What one call brings to the browser, and gathers there. */
-export interface Scope {
+export interface CallScope {
   agent: Agent;
   signal: AbortSignal;
-  access: Access;
+  policy: PolicyCheck;
   settings: Settings;
   downloads: DownloadsFolder;
   /** The label of each ref that the call came across. */
@@ -41,13 +41,13 @@ export interface Scope {
   /** While recording: hears which element a selector named, before the action on it. */
   noteTarget?(element: Located, selector: string): Promise<void>;
   /** Says where typed text goes, which decides whether it may be logged or shown. A `key` replaces its last password. */
-  typing(text: string, isPassword: boolean, key?: string): void;
+  noteTyping(text: string, isPassword: boolean, key?: string): void;
 }
 
 export const OWNER: Agent = { name: 'owner', isOwner: true, isConnected: () => true };
 
 /** Blocked sites are shut to agents, not to the owner. */
-export function asOwner(scope: Scope): Scope {
+export function asOwner(scope: CallScope): CallScope {
   const open = { admit() {}, admits: () => true, async demandToAct() {} };
-  return { ...scope, agent: OWNER, access: Object.assign(Object.create(scope.access), open) };
+  return { ...scope, agent: OWNER, policy: Object.assign(Object.create(scope.policy), open) };
 }

@@ -5,7 +5,7 @@ import { DIALOG_MARKS, type DialogType } from '../../protocol/page/messages.ts';
 import { poll } from '../../system/waiting.ts';
 import type { Session } from '../../webdriver/session.ts';
 import { DriverError } from '../../webdriver/webdriverio-client.ts';
-import type { Scope } from './call-scope.ts';
+import type { CallScope } from './call-scope.ts';
 import { DialogOpen, describeDialog } from './interruptions.ts';
 import type { Dialog, DialogPolicy, Tab } from './tab.ts';
 
@@ -72,7 +72,7 @@ export async function clearDialog(
   session: Session,
   blocker: Tab,
   wanted: Tab,
-  scope: Scope,
+  scope: CallScope,
   isFirst: boolean,
 ): Promise<void> {
   const dialog = await readDialog(session, blocker);
@@ -82,16 +82,16 @@ export async function clearDialog(
     const isOurs = scope.agent.isOwner || scope.agent.isDaemon;
     throw new DialogOpen(blocker, isOurs ? describeDialog(dialog) : 'a dialog that your user has to answer', false);
   }
-  const may = (action: DialogPolicy['action']) => scope.access.allows(permissionFor(action, dialog), blocker.site);
+  const may = (action: DialogPolicy['action']) => scope.policy.allows(permissionFor(action, dialog), blocker.site);
   const policy = blocker.dialogPolicy;
   const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.site)?.origin;
   const isDenied =
-    policy && possibleSites(blocker).some((site) => scope.access.denies(permissionFor(policy.action, dialog), site));
+    policy && possibleSites(blocker).some((site) => scope.policy.denies(permissionFor(policy.action, dialog), site));
   if (policy && !isDenied && (may(policy.action) || wasApproved)) {
     if (policy.applyTo === 'next') blocker.dialogPolicy = undefined;
     return answerDialog(session, blocker, policy, 'policy');
   }
-  const isBlocked = !scope.access.admits(blocker.site);
+  const isBlocked = !scope.policy.admits(blocker.site);
   // No tool may answer on a blocked page, and its dialog must not hold the browser for good.
   if (isBlocked) return answerDialog(session, blocker, { action: 'dismiss' }, 'the browser');
   const isAnothers = blocker !== wanted && blocker.holder !== scope.agent;

@@ -10,7 +10,7 @@ const MAX_FRAMES = 50;
 const MAX_LISTED = 1000;
 const MAX_CHARS = 16_000_000;
 
-export interface Stitched {
+export interface JoinedText {
   text: string;
   /** The frames that were read, the first one first. */
   frames: Frame[];
@@ -19,11 +19,11 @@ export interface Stitched {
 }
 
 /** Joins a document's lines with those of its frames, each in its place. */
-export async function stitch(
+export async function readAcrossFrames(
   root: Frame,
   read: (frame: Frame, depth: number) => Promise<Fragment>,
   maxFrames = MAX_FRAMES,
-): Promise<Stitched> {
+): Promise<JoinedText> {
   const frames = [root];
   const chunks: string[] = [];
   const skipped: Frame[] = [];
@@ -49,12 +49,12 @@ export async function stitch(
   return { text: chunks.join('\n'), frames, skipped };
 }
 
-export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<Stitched> {
+export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<JoinedText> {
   const read = (frame: Frame, depth: number) =>
     frame === root && ref !== undefined
       ? frame.seen.outline({ ...options, ref })
       : frame.current.outline({ ...options, depth });
-  return stitch(root, read, maxFrames);
+  return readAcrossFrames(root, read, maxFrames);
 }
 
 /**
@@ -72,19 +72,19 @@ export async function eachFrame(top: Frame, visit: (frame: Frame) => Promise<Fra
 }
 
 /** For a search, which must not pass for a whole one. */
-export function unsearched(skipped: Frame[]): string[] {
+export function describeUnsearched(skipped: Frame[]): string[] {
   return skipped.length > 0
     ? [`${plural(skipped.length, 'frame')} beyond the first ${MAX_FRAMES} went unsearched.`]
     : [];
 }
 
 /** Brings the page script to every visible frame, and picks up what it has gathered there. */
-export async function visitFrames(top: Frame): Promise<void> {
+export async function reachAllFrames(top: Frame): Promise<void> {
   await eachFrame(top, (frame) => frame.current.frames());
   await restoreFocus(top);
 }
 
 /** Any call to the top document takes the focus back, where it was the driver that moved it. */
-export async function restoreFocus({ page }: Frame): Promise<void> {
-  if (page.tab.focusIsInFrame) await page.top.current.ping();
+export async function restoreFocus({ context }: Frame): Promise<void> {
+  if (context.tab.focusIsInFrame) await context.top.current.ping();
 }

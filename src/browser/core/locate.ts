@@ -4,10 +4,10 @@ import { parseSelector, type Selector } from '../../common/selector.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { AimOptions, Match, Point, Target } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
-import { Watch } from '../observe/action-watch.ts';
+import { ActionWatch } from '../observe/action-watch.ts';
 import { eachFrame } from './frame-tree.ts';
 import { DocumentGone } from './interruptions.ts';
-import type { Page } from './tab-channel.ts';
+import type { TabContext } from './tab-channel.ts';
 import { Frame } from './tab-context.ts';
 
 const ACTIONABLE_WAIT_MS = 5000;
@@ -27,12 +27,12 @@ export interface Aimed extends Located {
 }
 
 /** The best matches in all frames, and how many there are. A ref gives its element or fails. */
-export async function findAll(page: Page, text: string): Promise<{ matches: Located[]; count: number }> {
+export async function findAll(context: TabContext, text: string): Promise<{ matches: Located[]; count: number }> {
   const selector = parseSelector(text);
-  if (selector.kind === 'ref') return { matches: [await findRef(page, selector)], count: 1 };
+  if (selector.kind === 'ref') return { matches: [await findRef(context, selector)], count: 1 };
   let matches: Located[] = [];
   let count = 0;
-  await eachFrame(page.top, async (frame) => {
+  await eachFrame(context.top, async (frame) => {
     const found = await frame.current.match(selector);
     const lead = (found.best[0]?.rank ?? -1) - (matches[0]?.rank ?? -1);
     if (lead > 0) [matches, count] = [[], 0];
@@ -46,15 +46,15 @@ export async function findAll(page: Page, text: string): Promise<{ matches: Loca
 }
 
 /** For reading: the first match, visible if any is. */
-export async function findFirst(page: Page, selector: string): Promise<Located> {
-  const [first] = (await findAll(page, selector)).matches;
+export async function findFirst(context: TabContext, selector: string): Promise<Located> {
+  const [first] = (await findAll(context, selector)).matches;
   if (!first) throw nothingMatches(selector);
   return first;
 }
 
 /** For acting: the one match, if there is one yet. */
-async function findOne(page: Page, selector: string): Promise<Located | undefined> {
-  const { matches, count } = await findAll(page, selector);
+async function findOne(context: TabContext, selector: string): Promise<Located | undefined> {
+  const { matches, count } = await findAll(context, selector);
   const [first] = matches;
   if (count > 1 && first?.visible) throw ambiguous(selector, matches, count);
   return first;
@@ -62,21 +62,21 @@ async function findOne(page: Page, selector: string): Promise<Located | undefine
 
 /** Waits for the one element that a selector names, and for `ready` to give something other than a problem. */
 export async function waitForElement<Result extends object>(
-  page: Page,
+  context: TabContext,
   selector: string,
   ready: (element: Located) => Promise<Result | string>,
   effect: 'reads' | 'acts' = 'acts',
 ): Promise<Result> {
   let problem: string | undefined;
   const attempt = async () => {
-    const element = await findOne(page, selector);
-    if (element && effect === 'acts') await page.scope.access.demandToAct(element.frame.site);
-    if (element) await page.scope.noteTarget?.(element, selector);
+    const element = await findOne(context, selector);
+    if (element && effect === 'acts') await context.scope.policy.demandToAct(element.frame.site);
+    if (element) await context.scope.noteTarget?.(element, selector);
     const outcome = element && (await ready(element).catch(ifReplaced));
     problem = typeof outcome === 'string' ? outcome : undefined;
     return typeof outcome === 'object' && outcome;
   };
-  const result = await poll(attempt, ACTIONABLE_WAIT_MS, page.scope.signal);
+  const result = await poll(attempt, ACTIONABLE_WAIT_MS, context.scope.signal);
   if (result) return result;
   if (!problem) throw nothingMatches(selector);
   throw new ToolError(
@@ -85,9 +85,9 @@ export async function waitForElement<Result extends object>(
   );
 }
 
-export function waitForVisible(page: Page, selector: string, effect: 'reads' | 'acts'): Promise<Located> {
+export function waitForVisible(context: TabContext, selector: string, effect: 'reads' | 'acts'): Promise<Located> {
   const ifVisible = async (found: Located) => (found.visible ? found : `${found.label} [e${found.ref}] is not visible`);
-  return waitForElement(page, selector, ifVisible, effect);
+  return waitForElement(context, selector, ifVisible, effect);
 }
 
 /** The next round looks the selector up again, and a ref then fails with its own message. */
@@ -97,34 +97,34 @@ function ifReplaced(error: unknown): string {
 }
 
 /** For the command that follows, which is the gate's look at the page. */
-export function askForMatchAhead({ top }: Page, selector: string): void {
+export function prefetchMatch({ top }: TabContext, selector: string): void {
   try {
-    top.ahead.match(parseSelector(selector));
+    top.prefetch.match(parseSelector(selector));
   } catch {
     // The gate has the first word, and the tool then reports the mistake.
   }
 }
 
 /** For the command that follows: all that `takeAim` asks. */
-export function askForAimAhead({ frame, target }: Located): void {
-  frame.ahead.aim(target, firstAim(frame, true));
-  askForWatchAhead(frame);
+export function prefetchAim({ frame, target }: Located): void {
+  frame.prefetch.aim(target, firstAim(frame, true));
+  prefetchBaselineFor(frame);
 }
 
-function askForWatchAhead(frame: Frame): void {
-  const { page } = frame;
-  if (frame === page.top && !page.watch) Watch.askForBaselineAhead(page);
+function prefetchBaselineFor(frame: Frame): void {
+  const { context } = frame;
+  if (frame === context.top && !context.watch) ActionWatch.askForBaselineAhead(context);
 }
 
 function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {
-  return { mustBeEnabled, awayFrom: frame.parent ? undefined : frame.page.tab.recentPress, afterNextFrame: false };
+  return { mustBeEnabled, awayFrom: frame.parent ? undefined : frame.context.tab.recentPress, afterNextFrame: false };
 }
 
 /** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
 export async function takeAim(element: Located, mustBeEnabled = true): Promise<Aimed | string> {
   const { frame, target } = element;
   const options = firstAim(frame, mustBeEnabled);
-  askForWatchAhead(frame);
+  prefetchBaselineFor(frame);
   const first = await frame.seen.aim(target, options);
   if ('problem' in first) return first.problem;
   const name = `${element.label} [e${element.ref}]`;
@@ -132,13 +132,13 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
 
   // What the page does about our scrolling is no effect of the action.
-  if (first.hasScrolled && !frame.page.watch) await frame.seen.nextFrame();
-  await (await frame.page.startWatch()).include(frame);
+  if (first.hasScrolled && !frame.context.watch) await frame.seen.nextFrame();
+  await (await frame.context.startWatch()).include(frame);
   const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
   if ('problem' in second) return second.problem;
   const point = await onScreen(frame, second.point);
   if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
-  const { tab } = frame.page;
+  const { tab } = frame.context;
   const box = { ...second.box, x: second.box.x + point.x - second.point.x, y: second.box.y + point.y - second.point.y };
   tab.highlight = { kind: 'action', box, at: Date.now(), url: tab.url };
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
@@ -158,24 +158,26 @@ function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-async function findRef(page: Page, selector: Extract<Selector, { kind: 'ref' }>): Promise<Located> {
+async function findRef(context: TabContext, selector: Extract<Selector, { kind: 'ref' }>): Promise<Located> {
   const { ref } = selector;
-  const { refs, tabs } = page.browser;
+  const { refs, tabs } = context.browser;
   if (!refs.wasIssued(ref))
     throw new ToolError('not_found', `There never was a ref e${ref}. Take one from accessibility_tree.`);
   const home = refs.homeOf(ref);
   const shown = refs.lastShown(ref);
   const stale = (what: string) => new ToolError('stale_ref', `e${ref}${shown ? ` was ${shown}, and` : ''} ${what}`);
-  if (home && home.tab !== page.tab.id && tabs.all.some(({ id }) => id === home.tab)) {
-    throw stale(`belongs to tab ${home.tab}, not ${page.tab.id}. Pass tab "${home.tab}", or read this tab's outline.`);
+  if (home && home.tab !== context.tab.id && tabs.all.some(({ id }) => id === home.tab)) {
+    throw stale(
+      `belongs to tab ${home.tab}, not ${context.tab.id}. Pass tab "${home.tab}", or read this tab's outline.`,
+    );
   }
-  const frame = home?.tab === page.tab.id && home.frames.length > 0 ? new Frame(page, home.frames) : page.top;
+  const frame = home?.tab === context.tab.id && home.frames.length > 0 ? new Frame(context, home.frames) : context.top;
   const found = await frame.current.match(selector).catch(async (error) => {
     if (!(error instanceof DocumentGone)) throw error;
-    await page.top.current.ping();
+    await context.top.current.ping();
   });
   if (!found || frame.doc !== home?.doc) {
-    throw stale(`its document is gone. The tab now shows ${clip(page.tab.url, 200)}. Read the outline again.`);
+    throw stale(`its document is gone. The tab now shows ${clip(context.tab.url, 200)}. Read the outline again.`);
   }
   const [match] = found.best;
   if (!match) throw stale('has left the page. Read the outline again.');

@@ -8,7 +8,7 @@ const FRESH_MS = 50;
  * One frame's questions that wait for a command to carry them, and the answers that came that way. An answer stands in
  * for the very same question, once, and only until the next command to the tab. So a wrong guess costs only time.
  */
-export class AskingAhead {
+export class Prefetcher {
   private waiting: Question[] = [];
   private answered: { replies: Map<string, PageReply>; commands: number; at: number } | undefined;
 

@@ -21,11 +21,11 @@ export function proveSite(frame: Frame, claim: Claim): Promise<string> {
   return parent ? askParent(parent, frame, claim) : askDriver(frame, claim);
 }
 
-async function askDriver({ page }: Frame, claim: Claim): Promise<string> {
-  const address = await page.command((driver) => driver.getUrl());
+async function askDriver({ context }: Frame, claim: Claim): Promise<string> {
+  const address = await context.command((driver) => driver.getUrl());
   // During a load, the driver already gives the next address.
   if (authorityOf(address) !== authorityOf(claim.url)) return unprovenSite([address, claim.url, claim.origin]);
-  const { opener } = page.tab;
+  const { opener } = context.tab;
   return isInherited(claim.url) && opener ? unprovenSite([opener.site, claim.origin]) : claimedSite(claim);
 }
 

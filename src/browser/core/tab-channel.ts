@@ -3,9 +3,9 @@ import type { FrameKey } from '../../protocol/page/api.ts';
 import type { Launch } from '../../webdriver/engine.ts';
 import type { Command, Session } from '../../webdriver/session.ts';
 import { DriverError, type Fault } from '../../webdriver/webdriverio-client.ts';
-import { Watch } from '../observe/action-watch.ts';
+import { ActionWatch } from '../observe/action-watch.ts';
 import type { Browser } from './browser.ts';
-import type { Scope } from './call-scope.ts';
+import type { CallScope } from './call-scope.ts';
 import { clearDialog } from './dialogs.ts';
 import { DocumentGone, TabClosed } from './interruptions.ts';
 import type { Tab } from './tab.ts';
@@ -18,39 +18,39 @@ const MAX_DIALOGS_OF_OTHER_TABS = 20;
 const DOUBTFUL_FAULTS: Fault[] = ['other', 'window-gone', 'hung'];
 
 /** One call's hold on a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
-export class Page {
+export class TabContext {
   readonly top: Frame = new Frame(this, []);
   /** Set once the call has begun to act. */
-  watch: Watch | undefined;
+  watch: ActionWatch | undefined;
   /** What this call has established about its documents. */
   readonly provenSites = new Map<string, string>();
 
   constructor(
     readonly browser: Browser,
     readonly tab: Tab,
-    readonly scope: Scope,
+    readonly scope: CallScope,
   ) {}
 
   /** The same call, in another tab. */
-  inTab(tab: Tab): Page {
-    return new Page(this.browser, tab, this.scope);
+  inTab(tab: Tab): TabContext {
+    return new TabContext(this.browser, tab, this.scope);
   }
 
   /** For putting the page back in order, which must happen even if the call was cancelled. */
-  despiteCancellation(): Page {
-    return new Page(this.browser, this.tab, { ...this.scope, signal: new AbortController().signal });
+  despiteCancellation(): TabContext {
+    return new TabContext(this.browser, this.tab, { ...this.scope, signal: new AbortController().signal });
   }
 
   /** Goes on watching the action that a dialog held up, if one did. */
-  async resumeWatch(): Promise<Watch> {
-    this.watch ??= Watch.resume(this);
+  async resumeWatch(): Promise<ActionWatch> {
+    this.watch ??= ActionWatch.resume(this);
     return this.startWatch({ compareOutlines: false });
   }
 
   /** Call just before the first input. What changes from then on is the action's evidence. */
-  async startWatch(options?: { compareOutlines: boolean }): Promise<Watch> {
+  async startWatch(options?: { compareOutlines: boolean }): Promise<ActionWatch> {
     this.scope.noteAction();
-    this.watch ??= await Watch.begin(this, options?.compareOutlines ?? true);
+    this.watch ??= await ActionWatch.begin(this, options?.compareOutlines ?? true);
     return this.watch;
   }
 

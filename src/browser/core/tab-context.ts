@@ -6,10 +6,10 @@ import type { PageReply, PageRequest, Question } from '../../protocol/page/messa
 import { callScript, NOT_INSTALLED } from '../../webdriver/page-script.ts';
 import type { Driver } from '../../webdriver/webdriverio-client.ts';
 import { DocumentGone } from './interruptions.ts';
-import { AskingAhead } from './prefetcher.ts';
+import { Prefetcher } from './prefetcher.ts';
 import type { Lease } from './ref-ledger.ts';
 import { authorityOf, type Claim, claimedSite, proveSite } from './site-proof.ts';
-import type { Page } from './tab-channel.ts';
+import type { TabContext } from './tab-channel.ts';
 
 const MAX_ATTEMPTS = 8;
 const MAX_LOST_REQUESTS = 16;
@@ -49,16 +49,16 @@ export class Frame {
   /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
   readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
   /** Has the next call ask this too, so that the same question right afterwards needs no command. */
-  readonly ahead = proxy<Ahead>((question) => this.askingAhead.add(question));
+  readonly prefetch = proxy<Ahead>((question) => this.askingAhead.add(question));
   url = '';
   doc: string | undefined;
   isLeaving = false;
   private claim: Claim = { url: '', origin: '' };
   private proven: string | undefined;
-  private readonly askingAhead = new AskingAhead(() => this.page.tab);
+  private readonly askingAhead = new Prefetcher(() => this.context.tab);
 
   constructor(
-    readonly page: Page,
+    readonly context: TabContext,
     readonly path: FrameKey[],
   ) {}
 
@@ -69,44 +69,44 @@ export class Frame {
 
   /** For handing the site something, or naming it to the owner, whatever the rules. */
   async provenSite(): Promise<string> {
-    const { claim, doc, page } = this;
+    const { claim, doc, context } = this;
     const key = JSON.stringify([this.path, doc, authorityOf(claim.url), claim.origin]);
-    const known = page.provenSites.get(key);
+    const known = context.provenSites.get(key);
     const site = known ?? (await proveSite(this, claim));
     // The driver's doubt about a top document passes as soon as a pending load ends.
-    if (this.path.length > 0 || candidatesIn(site).length === 1) page.provenSites.set(key, site);
+    if (this.path.length > 0 || candidatesIn(site).length === 1) context.provenSites.set(key, site);
     this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
-    if (this.path.length === 0) page.tab.noteSite(claim.url, this.proven);
-    else page.tab.frameSites.set(webOriginOf(site)?.origin ?? site, true);
+    if (this.path.length === 0) context.tab.noteSite(claim.url, this.proven);
+    else context.tab.frameSites.set(webOriginOf(site)?.origin ?? site, true);
     return this.proven;
   }
 
   get parent(): Frame | undefined {
     if (this.path.length === 0) return undefined;
-    return this.path.length === 1 ? this.page.top : new Frame(this.page, this.path.slice(0, -1));
+    return this.path.length === 1 ? this.context.top : new Frame(this.context, this.path.slice(0, -1));
   }
 
   child(key: FrameKey): Frame {
-    return new Frame(this.page, [...this.path, String(key)]);
+    return new Frame(this.context, [...this.path, String(key)]);
   }
 
   call(call: Call): Promise<unknown> {
-    const { scope, tab } = this.page;
+    const { scope, tab } = this.context;
     // Taken even where no command is sent, so that they never go with a later call, which may act.
-    const ahead = this.askingAhead.takeQuestions();
-    if (!scope.access.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, ahead);
-    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, ahead);
+    const prefetch = this.askingAhead.takeQuestions();
+    if (!scope.policy.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, prefetch);
+    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, prefetch);
   }
 
   /** Withholding a blocked page's answer is not enough: the refs that it used up would tell what a selector matched. */
-  private async askOnceAdmitted(call: Call, ahead: Question[]): Promise<unknown> {
-    const { access } = this.page.scope;
-    let mustLook = this.doc === undefined || (!call.pinned && !access.admits(this.site));
+  private async askOnceAdmitted(call: Call, prefetch: Question[]): Promise<unknown> {
+    const { policy } = this.context.scope;
+    let mustLook = this.doc === undefined || (!call.pinned && !policy.admits(this.site));
     for (let attempt = 1; ; attempt++) {
       if (mustLook) await this.current.ping();
-      access.admit(this.site);
+      policy.admit(this.site);
       try {
-        return await this.ask({ ...call, pinned: true }, ahead);
+        return await this.ask({ ...call, pinned: true }, prefetch);
       } catch (error) {
         if (!(error instanceof DocumentGone) || call.pinned || attempt === MAX_ATTEMPTS) throw error;
         mustLook = true;
@@ -114,29 +114,29 @@ export class Frame {
     }
   }
 
-  private async ask(call: Call, ahead: Question[]): Promise<unknown> {
+  private async ask(call: Call, prefetch: Question[]): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
-    const { scope, tab } = this.page;
+    const { scope, tab } = this.context;
     let reply = this.askingAhead.takeAnswer(call);
     if (!reply) {
-      reply = await this.exchange(call, doc, ahead);
+      reply = await this.exchange(call, doc, prefetch);
       try {
         const startsDownload = reply.events.some(({ type }) => type === 'download');
-        if (scope.access.goesBySite || startsDownload) await this.provenSite();
+        if (scope.policy.goesBySite || startsDownload) await this.provenSite();
       } finally {
         tab.takeIn(reply.events, clip(this.site, 2000), this.path);
       }
     }
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
-    if (!ALWAYS_ADMITTED.includes(call.method)) scope.access.admit(this.site);
+    if (!ALWAYS_ADMITTED.includes(call.method)) scope.policy.admit(this.site);
     for (const [ref, label] of reply.mentions) scope.mentions.set(ref, clip(String(label), 500));
     if (!reply.error) return reply.value;
     const { code, message } = reply.error;
     throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
   }
 
-  private async exchange(call: Call, doc: string | undefined, ahead: Question[]): Promise<PageReply> {
-    const { tab, browser } = this.page;
+  private async exchange(call: Call, doc: string | undefined, prefetch: Question[]): Promise<PageReply> {
+    const { tab, browser } = this.context;
     let id = ++lastRequestId;
     let lease: Lease | undefined;
     let reserve = 0;
@@ -156,7 +156,7 @@ export class Frame {
         id,
         method,
         args,
-        ahead,
+        ahead: prefetch,
         doc,
         nextRef: lease.first,
         lost: tab.lostRequests,
@@ -178,13 +178,13 @@ export class Frame {
     };
 
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const outcome = await this.page.command(send, this.path).catch((error) => {
+      const outcome = await this.context.command(send, this.path).catch((error) => {
         if (error instanceof DocumentGone && doc === undefined && this.path.length === 0) return 'replaced' as const;
         if (lease) markLost();
         throw error;
       });
       if (typeof outcome === 'object') {
-        this.askingAhead.keepAnswers(ahead, outcome);
+        this.askingAhead.keepAnswers(prefetch, outcome);
         return outcome;
       }
       // A dialog cut the answer off. The page keeps it, and gives it when the same request comes again.
@@ -199,7 +199,7 @@ export class Frame {
   }
 
   private takeIn(text: string): PageReply {
-    const { tab, browser } = this.page;
+    const { tab, browser } = this.context;
     const split = text.indexOf('\n');
     const reply: PageReply = JSON.parse(text.slice(split + 1));
     this.url = text.slice(0, split);

@@ -1,11 +1,11 @@
-import { Journal } from '../../common/bounded-log.ts';
+import { BoundedLog } from '../../common/bounded-log.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { clip } from '../../common/text.ts';
 import type { Box, DownloadRequest, FrameKey, Point } from '../../protocol/page/api.ts';
 import type { ConsoleEntry, DialogType, PageEvent } from '../../protocol/page/messages.ts';
 import type { LoadState, ViewState } from '../../protocol/window/messages.ts';
 import { Queue } from '../../system/waiting.ts';
-import { NetworkJournal } from '../observe/network-log.ts';
+import { NetworkLog } from '../observe/network-log.ts';
 import { checkedSteps, type TabStep } from '../observe/persons-steps.ts';
 import type { Takeover } from './takeover.ts';
 
@@ -73,7 +73,7 @@ export class Tab {
   /** The owner opened it. */
   isOwners = false;
   /** What the engine tells by itself, where it does. During a load, `shown.url` is already the new address. */
-  shown: ViewState | undefined;
+  view: ViewState | undefined;
   load: LoadState = {};
   /** The sites of the frames that have been seen in this document. */
   readonly frameSites = new BoundedMap<string, true>(50);
@@ -89,14 +89,14 @@ export class Tab {
 
   dialog: (Dialog & { since: number }) | undefined;
   dialogPolicy: DialogPolicy | undefined;
-  readonly dialogs = new Journal<FromPage<DialogEvent>>(50);
-  readonly console = new Journal<FromPage<ConsoleEntry>>(1000);
-  readonly externalLinks = new Journal<string>(10);
-  readonly network = new NetworkJournal((at) => this.isPrivateAt(at));
+  readonly dialogs = new BoundedLog<FromPage<DialogEvent>>(50);
+  readonly console = new BoundedLog<FromPage<ConsoleEntry>>(1000);
+  readonly externalLinks = new BoundedLog<string>(10);
+  readonly network = new NetworkLog((at) => this.isPrivateAt(at));
   /** Until the recorder takes them. */
-  readonly personsSteps = new Journal<TabStep>(500);
+  readonly personsSteps = new BoundedLog<TabStep>(500);
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
-  readonly downloads = new Journal<FromPage<{ request: DownloadRequest; frames: FrameKey[] }>>(5);
+  readonly downloads = new BoundedLog<FromPage<{ request: DownloadRequest; frames: FrameKey[] }>>(5);
   droppedEvents = 0;
   /** What an agent has asked for. */
   userAgent: string | undefined;
@@ -153,10 +153,10 @@ export class Tab {
   }
 
   loseWindow(): void {
-    this.url = this.shown?.url ?? this.url;
+    this.url = this.view?.url ?? this.url;
     this.handle = undefined;
     this.dialog = undefined;
-    this.shown = undefined;
+    this.view = undefined;
   }
 
   /** Events that the page script sent by itself, as JSON text. */

@@ -3,10 +3,10 @@ import { type ErrorCode, ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { type Aimed, askForAimAhead, takeAim, waitForElement } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import { type Aimed, prefetchAim, takeAim, waitForElement } from '../core/locate.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import type { Frame } from '../core/tab-context.ts';
-import { askForOutlineAhead } from '../observe/action-watch.ts';
+import { prefetchComparableOutline } from '../observe/action-watch.ts';
 import { isTypable } from './key-chords.ts';
 import { sendKeys, shortcutModifier } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
@@ -23,18 +23,18 @@ interface Filled {
 }
 
 /** For a call that does nothing else. Gives what `readBack` does. */
-export async function fillOne(page: Page, selector: string, value: string): Promise<string | undefined> {
-  const difference = await readBack(await fill(page, selector, value), () => askForOutlineAhead(page));
-  if (page.watch) page.watch.hasSettled = true;
+export async function fillOne(context: TabContext, selector: string, value: string): Promise<string | undefined> {
+  const difference = await readBack(await fill(context, selector, value), () => prefetchComparableOutline(context));
+  if (context.watch) context.watch.hasSettled = true;
   return difference;
 }
 
-function fill(page: Page, selector: string, value: string): Promise<Filled> {
-  return waitForElement(page, selector, async (element) => {
+function fill(context: TabContext, selector: string, value: string): Promise<Filled> {
+  return waitForElement(context, selector, async (element) => {
     const { frame } = element;
-    askForAimAhead(element);
+    prefetchAim(element);
     const field = await frame.seen.field(element.target, value);
-    page.scope.typing(value, field.isPassword);
+    context.scope.noteTyping(value, field.isPassword);
     const aimed = await takeAim({ ...element, target: field.target });
     if (typeof aimed === 'string') return aimed;
     if (field.kind === 'toggle') return toggle(aimed, field, value);
@@ -45,9 +45,9 @@ function fill(page: Page, selector: string, value: string): Promise<Filled> {
 
 /** Undefined if the field holds what was asked for, or else a sentence on what it holds. */
 async function readBack({ frame, field, expected }: Filled, askAhead?: () => void): Promise<string | undefined> {
-  await frame.page.watch?.settle(() => {
-    if (frame !== frame.page.top) return;
-    frame.ahead.readValue(field.target);
+  await frame.context.watch?.settle(() => {
+    if (frame !== frame.context.top) return;
+    frame.prefetch.readValue(field.target);
     askAhead?.();
   });
   const actual = await frame.seen.readValue(field.target).catch((error) => {
@@ -61,13 +61,13 @@ async function readBack({ frame, field, expected }: Filled, askAhead?: () => voi
 }
 
 /** A field that fails doesn't stop the others, unless the page itself is out of reach. */
-export async function fillAll(page: Page, fields: { selector: string; value: string }[]) {
+export async function fillAll(context: TabContext, fields: { selector: string; value: string }[]) {
   const lines: string[] = [];
   let failed: ErrorCode | undefined;
   for (const { selector, value } of fields) {
     const name = clip(selector, 60);
     try {
-      const difference = await readBack(await fill(page, selector, value));
+      const difference = await readBack(await fill(context, selector, value));
       lines.push(`${name}: filled${difference ? `. ${difference}` : ''}`);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
@@ -109,7 +109,7 @@ const SETTERS: Record<Exclude<Field['kind'], 'toggle'>, Setter> = {
   /** Editors keep a model of their own, and some draw only a part of it. Only their own Select All reaches the whole. */
   async editor(frame, { target }, value) {
     await frame.seen.focus(target, false);
-    await sendKeys(frame, ['a'], [shortcutModifier(frame.page)]);
+    await sendKeys(frame, ['a'], [shortcutModifier(frame.context)]);
     await frame.seen.replaceSelection(value);
     return value;
   },

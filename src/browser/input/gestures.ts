@@ -3,37 +3,37 @@ import { ToolError } from '../../common/errors.ts';
 import type { Point } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Aimed, onScreen, takeAim, waitForElement } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
-import { actByScript, awaitLanding, focusWindow, moveTo, SINGLE_CLICK, sendPointer } from './pointer.ts';
+import type { TabContext } from '../core/tab-channel.ts';
+import { actByScript, focusWindow, moveTo, SINGLE_CLICK, sendPointer, waitForArrival } from './pointer.ts';
 
 const DRAG_STEPS = 5;
 /** Past the distance at which libraries take a press for a drag. */
 const DRAG_START_PX = 8;
 
-export async function hover(page: Page, selector: string): Promise<void> {
-  await waitForElement(page, selector, async (element) => {
+export async function hover(context: TabContext, selector: string): Promise<void> {
+  await waitForElement(context, selector, async (element) => {
     const aimed = await takeAim(element, false);
     if (typeof aimed === 'string') return aimed;
     const { frame, target, point } = aimed;
-    await focusWindow(page);
+    await focusWindow(context);
     await frame.seen.expectInput('hover', target);
     // The driver sends nothing for a move to where the pointer is already.
     const moves = [moveTo({ x: Math.max(point.x - 1, 0), y: point.y }), moveTo(point)];
-    await page.browser.pointer.drained();
-    await sendPointer(page, moves);
-    const landing = await awaitLanding(frame);
+    await context.browser.pointer.drained();
+    await sendPointer(context, moves);
+    const landing = await waitForArrival(frame);
     if (landing === 'nothing') await actByScript(aimed, 'hover', SINGLE_CLICK);
     return landing === 'missed' ? `another element keeps moving under the pointer at ${element.label}` : aimed;
   });
 }
 
-export async function drag(page: Page, from: string, to: string): Promise<void> {
-  const destination = await waitForElement(page, to, (element) => takeAim(element, false));
-  const source = await waitForElement(page, from, (element) => takeAim(element));
+export async function drag(context: TabContext, from: string, to: string): Promise<void> {
+  const destination = await waitForElement(context, to, (element) => takeAim(element, false));
+  const source = await waitForElement(context, from, (element) => takeAim(element));
   const isHtmlDrag = await source.frame.seen.isDraggable(source.target);
   if (isHtmlDrag && (await dragByScript(source, destination))) return;
-  await focusWindow(page);
-  await page.browser.pointer.run(() => dragByPointer(source, destination));
+  await focusWindow(context);
+  await context.browser.pointer.run(() => dragByPointer(source, destination));
 }
 
 /** Returns false if the page cancels the drag, as those do that follow the pointer themselves. */
@@ -54,11 +54,11 @@ async function dragByScript(source: Aimed, destination: Aimed): Promise<boolean>
 
 async function dragByPointer(source: Aimed, destination: Aimed): Promise<void> {
   const { frame, target, point: start } = source;
-  const { page } = frame;
+  const { context } = frame;
   await frame.seen.expectInput('click', target);
-  await sendPointer(page, [moveTo(start), { type: 'pointerDown', button: 0 }]);
+  await sendPointer(context, [moveTo(start), { type: 'pointerDown', button: 0 }]);
   try {
-    const landing = await awaitLanding(frame);
+    const landing = await waitForArrival(frame);
     if (landing === 'nothing' || landing === 'missed') {
       throw new ToolError(
         'not_actionable',
@@ -70,14 +70,14 @@ async function dragByPointer(source: Aimed, destination: Aimed): Promise<void> {
     const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
     const fractions = Array.from({ length: DRAG_STEPS }, (_, step) => (step + 1) / DRAG_STEPS);
     for (const fraction of [Math.min(DRAG_START_PX / length, 1 / DRAG_STEPS), ...fractions]) {
-      await sendPointer(page, [
+      await sendPointer(context, [
         moveTo({ x: start.x + (end.x - start.x) * fraction, y: start.y + (end.y - start.y) * fraction }),
       ]);
-      await page.top.current.nextFrame();
+      await context.top.current.nextFrame();
     }
-    page.tab.notePress(start);
+    context.tab.notePress(start);
   } finally {
-    await unlessInterrupted(sendPointer(page.despiteCancellation(), [{ type: 'pointerUp', button: 0 }]));
+    await unlessInterrupted(sendPointer(context.despiteCancellation(), [{ type: 'pointerUp', button: 0 }]));
   }
 }
 

@@ -5,7 +5,7 @@ import { isSameSpot, type Landing, type Point, type PointerInput } from '../../p
 import { poll } from '../../system/waiting.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { type Aimed, type Located, takeAim, waitForElement } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { MODIFIER_CODES } from './key-chords.ts';
 
@@ -21,16 +21,16 @@ export function moveTo({ x, y }: Point) {
   return { type: 'pointerMove', origin: 'viewport', duration: 0, x: Math.round(x), y: Math.round(y) } as const;
 }
 
-export async function click(page: Page, selector: string, input: PointerInput): Promise<void> {
-  await waitForElement(page, selector, (element) => tryClick(element, input));
+export async function click(context: TabContext, selector: string, input: PointerInput): Promise<void> {
+  await waitForElement(context, selector, (element) => tryClick(element, input));
 }
 
 /** Clicks the element if it is ready. Otherwise gives the problem, and nothing has happened. */
 export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<Aimed | string> {
   let aimed = await takeAim(element);
-  const { page } = element.frame;
+  const { context } = element.frame;
   // Restoring the login of the link's site takes a while, and the page may have moved meanwhile.
-  if (typeof aimed !== 'string' && (await page.browser.logins.pages?.prepare(page, aimed.link)))
+  if (typeof aimed !== 'string' && (await context.browser.logins.pages?.prepare(context, aimed.link)))
     aimed = await takeAim(element);
   return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
 }
@@ -38,59 +38,59 @@ export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<
 /** Gives a problem if the press was stopped because it would have hit something else. Nothing has happened then. */
 export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Aimed | string> {
   const { frame, target, point } = aimed;
-  const { page } = frame;
-  await separateFromLastPress(page, point);
-  await focusWindow(page);
+  const { context } = frame;
+  await separateFromLastPress(context, point);
+  await focusWindow(context);
   await frame.seen.expectInput('click', target);
-  await press(page, point, input);
-  const landing = await awaitLanding(frame);
+  await press(context, point, input);
+  const landing = await waitForArrival(frame);
   if (landing === 'missed') return `another element keeps moving under the pointer at ${aimed.label} [e${aimed.ref}]`;
   if (landing === 'pressed') {
-    page.scope.remarks.push(
+    context.scope.remarks.push(
       'The press landed, but the element moved or went before the release, so it got no click event.',
     );
   }
-  if (aimed.hasNativeList) page.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
+  if (aimed.hasNativeList) context.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
   if (landing === 'nothing') await actByScript(aimed, 'click', input);
   return aimed;
 }
 
-export async function clickAt(page: Page, point: Point, input: PointerInput): Promise<void> {
-  const { width, height } = await page.top.seen.viewport();
+export async function clickAt(context: TabContext, point: Point, input: PointerInput): Promise<void> {
+  const { width, height } = await context.top.seen.viewport();
   if (point.x < 0 || point.y < 0 || Math.round(point.x) >= width || Math.round(point.y) >= height) {
     throw new ToolError(
       'invalid_argument',
       `That point lies outside the viewport of ${width} by ${height}. Scroll first.`,
     );
   }
-  let frame = page.top;
+  let frame = context.top;
   let hit = await frame.seen.elementAt(point);
   while (hit?.inside) {
     frame = frame.child(hit.inside.frame);
     hit = await frame.current.elementAt(hit.inside.point);
   }
-  await page.scope.access.demandToAct(frame.site);
+  await context.scope.policy.demandToAct(frame.site);
   if (!hit) throw new ToolError('not_found', 'There is no element at that point. Take a screenshot.');
   const name = `${hit.label} [e${hit.ref}]`;
   if (hit.isDisabled) throw new ToolError('not_actionable', `${name} is at that point, and is disabled. Wait for it.`);
   const element = { ...hit, frame, target: { ref: hit.ref }, rank: 0, visible: true };
   // Anywhere else, such as on a canvas, the point itself may matter.
   if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label))
-    await page.scope.noteTarget?.(element, '');
-  await (await page.startWatch()).include(frame);
+    await context.scope.noteTarget?.(element, '');
+  await (await context.startWatch()).include(frame);
   const outcome = await clickAimed({ ...element, point }, input);
   if (typeof outcome === 'string')
     throw new ToolError('not_actionable', `${name} moved away from that point. Take a new screenshot.`);
-  page.scope.remarks.push(`on ${name}`);
+  context.scope.remarks.push(`on ${name}`);
 }
 
 export async function sendPointer(
-  page: Page,
+  context: TabContext,
   actions: PointerAction[],
   modifiers: PointerInput['modifiers'] = [],
 ): Promise<void> {
   // The driver takes the window's pixels, whatever the zoom.
-  const scale = page.tab.shown?.scale ?? 1;
+  const scale = context.tab.view?.scale ?? 1;
   const scaled = actions.map((action) =>
     'x' in action ? moveTo({ x: action.x * scale, y: action.y * scale }) : action,
   );
@@ -108,13 +108,13 @@ export async function sendPointer(
     actions: [...pauses(keys.length), ...scaled],
   };
   const sources = keys.length > 0 ? [{ type: 'key', id: 'keyboard', actions: held }, mouse] : [mouse];
-  await sendActions(page.top, sources);
+  await sendActions(context.top, sources);
 }
 
 /** A window that closes itself under the input has received it. */
-export async function sendActions({ page, path }: Frame, sources: object[]): Promise<void> {
+export async function sendActions({ context, path }: Frame, sources: object[]): Promise<void> {
   let wasSent = false;
-  const send = page.command((driver) => {
+  const send = context.command((driver) => {
     wasSent = true;
     return driver.performActions(sources);
   }, path);
@@ -123,37 +123,37 @@ export async function sendActions({ page, path }: Frame, sources: object[]): Pro
   });
 }
 
-async function press(page: Page, point: Point, { button, count, modifiers }: PointerInput): Promise<void> {
+async function press(context: TabContext, point: Point, { button, count, modifiers }: PointerInput): Promise<void> {
   const once: PointerAction[] = [
     { type: 'pointerDown', button },
     { type: 'pointerUp', button },
   ];
   const actions = [moveTo(point), ...Array.from({ length: count }, () => once).flat()];
-  await page.browser.pointer.drained();
-  await sendPointer(page, actions, modifiers);
-  page.tab.notePress(point);
+  await context.browser.pointer.drained();
+  await sendPointer(context, actions, modifiers);
+  context.tab.notePress(point);
 }
 
-async function separateFromLastPress({ tab, scope }: Page, point: Point): Promise<void> {
+async function separateFromLastPress({ tab, scope }: TabContext, point: Point): Promise<void> {
   const last = tab.recentPress;
   if (last && isSameSpot(point, last)) await sleep(last.until - Date.now(), undefined, { signal: scope.signal });
 }
 
-export async function focusWindow(page: Page): Promise<void> {
-  if (!page.browser.engine.traits.inputNeedsFocus || (await page.top.current.hasFocus())) return;
-  await page.withSession((session, handle) =>
+export async function focusWindow(context: TabContext): Promise<void> {
+  if (!context.browser.engine.traits.inputNeedsFocus || (await context.top.current.hasFocus())) return;
+  await context.withSession((session, handle) =>
     session.run({ handle, frames: [] }, (driver) => driver.switchToWindow(handle)),
   );
-  await poll(() => page.top.current.hasFocus(), FOCUS_WAIT_MS, page.scope.signal);
+  await poll(() => context.top.current.hasFocus(), FOCUS_WAIT_MS, context.scope.signal);
 }
 
 /** A page that navigates, closes or opens a dialog at once can't tell what it received, and has clearly reacted. */
-export async function awaitLanding(frame: Frame): Promise<Landing> {
+export async function waitForArrival(frame: Frame): Promise<Landing> {
   const ask = async () => {
     const landing = (await unlessInterrupted(frame.seen.landing())) ?? 'landed';
     return landing !== 'nothing' && landing;
   };
-  return (await poll(ask, LATE_INPUT_MS, frame.page.scope.signal)) ?? 'nothing';
+  return (await poll(ask, LATE_INPUT_MS, frame.context.scope.signal)) ?? 'nothing';
 }
 
 export async function actByScript(aimed: Aimed, gesture: 'click' | 'hover', input: PointerInput): Promise<void> {
@@ -163,5 +163,5 @@ export async function actByScript(aimed: Aimed, gesture: 'click' | 'hover', inpu
   if ('problem' in again)
     throw new ToolError('not_actionable', `The ${gesture} did not arrive: ${again.problem}. Read the page.`);
   await unlessInterrupted(frame.seen.scriptPointer(gesture, input));
-  frame.page.scope.remarks.push(BY_SCRIPT);
+  frame.context.scope.remarks.push(BY_SCRIPT);
 }

@@ -2,18 +2,18 @@ import type { PageApi } from '../../protocol/page/api.ts';
 import { boxOnScreen } from '../content/screenshots.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForVisible } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 
 /** Tells the position once the page has reacted, since reaching the end often loads more. */
 export async function scroll(
-  page: Page,
+  context: TabContext,
   selector: string | undefined,
   distance: Parameters<PageApi['scroll']>[1],
 ): Promise<string> {
   const element: Located | undefined =
-    selector === undefined ? undefined : await waitForVisible(page, selector, 'acts');
-  const frame = element?.frame ?? page.top;
-  const watch = await page.startWatch();
+    selector === undefined ? undefined : await waitForVisible(context, selector, 'acts');
+  const frame = element?.frame ?? context.top;
+  const watch = await context.startWatch();
   await watch.include(frame);
   const scroller = await frame.seen.scroll(element?.target ?? null, distance);
   const isReveal = Object.values(distance).every((value) => value === undefined);

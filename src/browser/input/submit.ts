@@ -1,13 +1,13 @@
 import { ToolError } from '../../common/errors.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForElement } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { focusedFrame } from './keyboard.ts';
 import { tryClick } from './pointer.ts';
 
 /** Gives the fields that fail validation. If there are none, the form was submitted. */
-export async function submit(page: Page, selector: string | undefined): Promise<string[]> {
-  const { invalid } = await waitForElement(page, selector ?? (await focusedRef(page)), submitFormOf);
+export async function submit(context: TabContext, selector: string | undefined): Promise<string[]> {
+  const { invalid } = await waitForElement(context, selector ?? (await focusedRef(context)), submitFormOf);
   return invalid;
 }
 
@@ -16,7 +16,7 @@ async function submitFormOf({ frame, target }: Located): Promise<{ invalid: stri
   const plan = await frame.seen.planSubmit(target);
   if (plan.invalid.length > 0) return plan;
   if (!plan.button) {
-    await (await frame.page.startWatch()).include(frame);
+    await (await frame.context.startWatch()).include(frame);
     await unlessInterrupted(frame.seen.requestSubmit(plan.form));
     return plan;
   }
@@ -24,10 +24,10 @@ async function submitFormOf({ frame, target }: Located): Promise<{ invalid: stri
   return typeof outcome === 'string' ? outcome : plan;
 }
 
-async function focusedRef(page: Page): Promise<string> {
-  const focused = await (await focusedFrame(page)).seen.focused();
+async function focusedRef(context: TabContext): Promise<string> {
+  const focused = await (await focusedFrame(context)).seen.focused();
   if (!focused)
     throw new ToolError('not_found', 'No field has the focus. Give the selector of the form, or of a field in it.');
-  page.browser.refs.recordShown(`[e${focused.ref}]`, page.scope.mentions);
+  context.browser.refs.recordShown(`[e${focused.ref}]`, context.scope.mentions);
   return `e${focused.ref}`;
 }

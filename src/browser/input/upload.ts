@@ -12,7 +12,7 @@ import { eachFrame } from '../core/frame-tree.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import { authorityOf } from '../core/site-proof.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { tryClick } from './pointer.ts';
 
@@ -20,20 +20,20 @@ const CHOOSER_WAIT_MS = 2000;
 const ARRIVAL_WAIT_MS = 1000;
 const MAX_BYTES_BY_SCRIPT = 25 * 1024 * 1024;
 
-export async function upload(page: Page, selector: string, givenPath: string): Promise<void> {
-  const { access, signal } = page.scope;
+export async function upload(context: TabContext, selector: string, givenPath: string): Promise<void> {
+  const { policy, signal } = context.scope;
   // Its failure waits for the gate, so that a refused agent learns nothing about the owner's files.
-  const resolving = uploadablePath(page, givenPath);
+  const resolving = uploadablePath(context, givenPath);
   const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
-  const { frame, path } = await waitForElement(page, selector, async (element) => {
+  const { frame, path } = await waitForElement(context, selector, async (element) => {
     const { frame } = element;
-    await access.demand('upload', await frame.provenSite(), { ...subject, frames: frame.path });
+    await policy.demand('upload', await frame.provenSite(), { ...subject, frames: frame.path });
     const path = await resolving;
     if (await frame.seen.findFileInput(element.target)) return { frame, path };
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, path };
   });
-  await (await page.startWatch()).include(frame);
+  await (await context.startWatch()).include(frame);
   const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
   if (!input)
     throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
@@ -41,9 +41,9 @@ export async function upload(page: Page, selector: string, givenPath: string): P
 }
 
 /** Gives the files that the owner chose to the input that they clicked, in the document at `site`. */
-export async function uploadForOwner(page: Page, site: string, paths: string[]): Promise<void> {
+export async function uploadForOwner(context: TabContext, site: string, paths: string[]): Promise<void> {
   let asker: Frame | undefined;
-  await eachFrame(page.top, async (frame) => {
+  await eachFrame(context.top, async (frame) => {
     const mayBeThere = async () =>
       candidatesIn(await frame.provenSite()).some((each) => authorityOf(each) === authorityOf(site));
     if ((await frame.current.awaitsOwnersFiles()) && (await mayBeThere())) asker ??= frame;
@@ -79,13 +79,13 @@ async function asSubject(path: string): Promise<Subject> {
   };
 }
 
-async function uploadablePath({ scope }: Page, given: string): Promise<string> {
+async function uploadablePath({ scope }: TabContext, given: string): Promise<string> {
   const expanded = expandHome(given);
   if (!isAbsolute(expanded)) throw new ToolError('invalid_argument', 'path is relative. Start it with / or ~/.');
   const path = await realpath(expanded).catch((error) => {
     throw new ToolError('not_found', `There is no file at that path (${clip(messageOf(error), 300)}). Check it.`);
   });
-  if (scope.access.isStateFile(path))
+  if (scope.policy.isStateFile(path))
     throw new ToolError('denied', "That file is among the daemon's own state. Choose another.");
   // The driver would read a line feed as the start of a second path.
   if (!(await stat(path)).isFile() || path.includes('\n'))
@@ -95,14 +95,14 @@ async function uploadablePath({ scope }: Page, given: string): Promise<string> {
 
 /** Returns false where it fails, as it has for some on Safari, and on any driver that runs on another machine. */
 async function sendThroughDriver(frame: Frame, ref: number, path: string): Promise<boolean> {
-  if (frame.page.browser.options.settings.webdriver_url) return false;
+  if (frame.context.browser.options.settings.webdriver_url) return false;
   const hasArrived = async () => ((await frame.seen.fileInput())?.received.length ?? 0) > 0;
   try {
-    await frame.page.command(async (driver) => {
+    await frame.context.command(async (driver) => {
       const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
       if (id) await driver.elementSendKeys(id, path);
     }, frame.path);
-    return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.page.scope.signal)) ?? false;
+    return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.context.scope.signal)) ?? false;
   } catch (error) {
     if (isInterruption(error)) return true;
     if (error instanceof ToolError && error.code === 'page_error') return false;

@@ -3,8 +3,8 @@ import { hasCode, ToolError } from '../../common/errors.ts';
 import type { Progress } from '../../store/library/download-list.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { CallScope } from '../core/call-scope.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 
 export const LONGEST_DOWNLOAD_MS = 1_800_000;
 
@@ -35,14 +35,19 @@ export function heldDownloads({ launch }: Browser): HeldDownload[] {
 }
 
 /** Saves a download if the owner allows. Otherwise it is deleted. `site` is where it seems to come from. */
-export function releaseDownload(page: Page, held: HeldDownload, site: string, filename?: string): Promise<string> {
-  const { access } = page.scope;
-  return saveHeld(page.browser, { hops: [site], ...held }, page.scope, filename, async () => {
+export function releaseDownload(
+  context: TabContext,
+  held: HeldDownload,
+  site: string,
+  filename?: string,
+): Promise<string> {
+  const { policy } = context.scope;
+  return saveHeld(context.browser, { hops: [site], ...held }, context.scope, filename, async () => {
     for (const hop of held.hops ?? [site]) {
-      access.admit(hop);
+      policy.admit(hop);
       const from = held.hops ? hop : `${hop}, or any site that it redirected to, even a blocked one`;
       const subject = { item: held.id, mayBeFromAnySite: !held.hops, facts: { from }, claims: { name: held.name } };
-      await access.demand('download', hop, subject);
+      await policy.demand('download', hop, subject);
     }
   });
 }
@@ -50,7 +55,7 @@ export function releaseDownload(page: Page, held: HeldDownload, site: string, fi
 export async function saveHeld(
   browser: Browser,
   held: HeldDownload,
-  scope: Pick<Scope, 'downloads' | 'signal'>,
+  scope: Pick<CallScope, 'downloads' | 'signal'>,
   filename = held.name,
   permit = async () => {},
 ): Promise<string> {

@@ -8,8 +8,8 @@ import { poll } from '../../system/waiting.ts';
 import type { Command } from '../../webdriver/session.ts';
 import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
-import { Page } from '../core/tab-channel.ts';
-import { isParsed, type Watch } from '../observe/action-watch.ts';
+import { TabContext } from '../core/tab-channel.ts';
+import { type ActionWatch, isParsed } from '../observe/action-watch.ts';
 import { refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE } from './login-hooks.ts';
@@ -24,21 +24,22 @@ export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
 
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
-export async function navigate(page: Page, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
-  const logins = page.browser.logins.pages;
-  await logins?.beforeLoad(page, url);
-  page.tab.notices.delete(LATE_RESTORE);
-  let result = await visitWithHttpLogin(page, url, timeoutMs);
+export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+  const logins = context.browser.logins.pages;
+  await logins?.beforeLoad(context, url);
+  context.tab.notices.delete(LATE_RESTORE);
+  let result = await loadWithHttpLogin(context, url, timeoutMs);
   // A redirect may have led to a site whose saved login was not in the browser yet.
-  for (let loads = 1; loads < MAX_LOADS && (await logins?.catchUp(page.inTab(page.tab))); loads++) {
-    if (loads === 1) page.scope.remarks.push('It led to a site with a saved login, so it was loaded again with that.');
-    result = await visitWithHttpLogin(page.inTab(page.tab), url, timeoutMs);
+  for (let loads = 1; loads < MAX_LOADS && (await logins?.catchUp(context.inTab(context.tab))); loads++) {
+    if (loads === 1)
+      context.scope.remarks.push('It led to a site with a saved login, so it was loaded again with that.');
+    result = await loadWithHttpLogin(context.inTab(context.tab), url, timeoutMs);
   }
   return result;
 }
 
-async function visitWithHttpLogin(page: Page, url: URL, timeoutMs: number): Promise<string> {
-  const { browser, tab, scope } = page;
+async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
+  const { browser, tab, scope } = context;
   const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
   if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
     // Only a login in an address displaces one that the browser already has, since no prompt comes then.
@@ -50,43 +51,45 @@ async function visitWithHttpLogin(page: Page, url: URL, timeoutMs: number): Prom
       browser.httpLogins.delete(url.origin);
       throw error;
     };
-    if (setHttpLogin) return visit(page, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
+    if (setHttpLogin) return loadAddress(context, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
     // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
-    const first = await visit(new Page(browser, tab, scope), withLogin(url, login), timeoutMs).catch(forgetLogin);
+    const first = await loadAddress(new TabContext(browser, tab, scope), withLogin(url, login), timeoutMs).catch(
+      forgetLogin,
+    );
     if (!first.startsWith('url:')) return first;
   }
-  return visit(page, withLogin(url, undefined), timeoutMs);
+  return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
 
-async function visit(page: Page, url: URL, timeoutMs: number): Promise<string> {
-  const watch = await page.startWatch({ compareOutlines: false });
+async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
+  const watch = await context.startWatch({ compareOutlines: false });
   const staysInDocument =
     url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
   watch.destination = url.href;
   const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
   const ending = await load(watch, (driver) => driver.navigateTo(url.href), timeoutMs, inDocument);
-  if (ending === 'loaded' && page.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
+  if (ending === 'loaded' && context.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
   }
-  return conclude(watch, ending);
+  return describeLoad(watch, ending);
 }
 
-export async function reload(page: Page): Promise<string> {
-  if (page.top.url === WRITTEN_DOCUMENT) {
+export async function reload(context: TabContext): Promise<string> {
+  if (context.top.url === WRITTEN_DOCUMENT) {
     throw new ToolError(
       'unsupported',
       'This page came from render_html, and a reload would empty it. Render it again.',
     );
   }
-  page.tab.notices.delete(LATE_RESTORE);
-  const watch = await page.startWatch({ compareOutlines: false });
+  context.tab.notices.delete(LATE_RESTORE);
+  const watch = await context.startWatch({ compareOutlines: false });
   watch.destination ??= watch.before.failedAddress;
-  return conclude(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
+  return describeLoad(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
 }
 
-export async function traverse(page: Page, direction: 'back' | 'forward'): Promise<string> {
-  await page.browser.logins.pages?.beforeLoad(page);
-  const watch = await page.startWatch({ compareOutlines: false });
+export async function traverse(context: TabContext, direction: 'back' | 'forward'): Promise<string> {
+  await context.browser.logins.pages?.beforeLoad(context);
+  const watch = await context.startWatch({ compareOutlines: false });
   const started = Date.now();
   const inDocument = () => {
     if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
@@ -96,18 +99,18 @@ export async function traverse(page: Page, direction: 'back' | 'forward'): Promi
   if (ending === 'nothing') {
     throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
   }
-  return conclude(watch, ending);
+  return describeLoad(watch, ending);
 }
 
 /** Waits until the load has ended and the page has settled. `inDocument` tells of endings that bring no new document. */
 async function load(
-  watch: Watch,
+  watch: ActionWatch,
   start: Command<unknown>,
   timeoutMs: number,
   inDocument?: () => Ending | undefined,
 ): Promise<Ending> {
-  const { page } = watch;
-  await page.command(start);
+  const { context } = watch;
+  await context.command(start);
   const look = async (): Promise<Ending | undefined> => {
     if (await watch.isNavigating()) {
       const prompt = await stopAtLoginPrompt(watch);
@@ -126,10 +129,10 @@ async function load(
     watch.unfinished = [];
     return undefined;
   };
-  const ending = await poll(ask, timeoutMs, page.scope.signal);
+  const ending = await poll(ask, timeoutMs, context.scope.signal);
   if (ending) return ending;
 
-  const address = shown(watch.destination ?? page.top.url);
+  const address = shown(watch.destination ?? context.top.url);
   if (watch.isNewDocument && !watch.isLeaving) {
     throw new ToolError(
       'timeout',
@@ -137,16 +140,16 @@ async function load(
     );
   }
   // Until the load is stopped the tab draws nothing, and screenshots hang.
-  await unlessInterrupted(page.top.current.stopLoading());
+  await unlessInterrupted(context.top.current.stopLoading());
   throw new ToolError(
     'timeout',
     `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.`,
   );
 }
 
-async function conclude(watch: Watch, ending: Ending): Promise<string> {
-  const { page } = watch;
-  const { tab, scope } = page;
+async function describeLoad(watch: ActionWatch, ending: Ending): Promise<string> {
+  const { context } = watch;
+  const { tab, scope } = context;
   const destination = watch.destination ?? tab.url;
   if (watch.openDialog && ending === 'dialog') {
     tab.url = destination;
@@ -158,14 +161,14 @@ async function conclude(watch: Watch, ending: Ending): Promise<string> {
     throw failed(destination, 'it is a download');
   }
   if (download)
-    return `download: ${await releaseDownload(page, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
+    return `download: ${await releaseDownload(context, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
   const refusal = await refusedCertificate(watch);
   if (refusal) throw new ToolError('navigation_failed', refusal);
   if (watch.wasAbandoned) {
     return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
-  scope.access.admit(page.top.site);
+  scope.policy.admit(context.top.site);
   const { contentType } = watch.status;
   const kind = /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
   const status = watch.isNewDocument && tab.load.status ? [`status: ${tab.load.status}`] : [];

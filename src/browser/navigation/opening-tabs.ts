@@ -7,11 +7,11 @@ import type { TabStrip } from '../../engine/backend.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { Session } from '../../webdriver/session.ts';
 import type { Browser } from '../core/browser.ts';
-import { asOwner, type Scope } from '../core/call-scope.ts';
+import { asOwner, type CallScope } from '../core/call-scope.ts';
 import { answerDialog, readDialog } from '../core/dialogs.ts';
 import { TabClosed, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB, Tab } from '../core/tab.ts';
-import { Page } from '../core/tab-channel.ts';
+import { TabContext } from '../core/tab-channel.ts';
 import { gatherEvidence } from '../observe/evidence.ts';
 import { navigate } from './loads.ts';
 
@@ -24,38 +24,38 @@ const opening = new WeakMap<Tab, Promise<void>>();
 const sized = new WeakMap<Tab, string>();
 
 /** Makes sure that the browser runs and the tab has a window, and brings back the page that a lost browser showed. */
-export async function ensureWindow(page: Page, { reload }: { reload: boolean }): Promise<void> {
-  const { browser, tab } = page;
+export async function ensureOpen(context: TabContext, { reload }: { reload: boolean }): Promise<void> {
+  const { browser, tab } = context;
   const pending = opening.get(tab);
   if (pending) return pending;
   if (browser.launch && tab.handle && (tab.opener || tab.isOwners || sized.get(tab) === tab.handle)) return;
-  const task = openWindow(page, reload).finally(() => opening.delete(tab));
+  const task = openWindow(context, reload).finally(() => opening.delete(tab));
   opening.set(tab, task);
   return task;
 }
 
-async function openWindow(page: Page, reload: boolean): Promise<void> {
-  const { browser, tab, scope } = page;
+async function openWindow(context: TabContext, reload: boolean): Promise<void> {
+  const { browser, tab, scope } = context;
   await browser.open();
   const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
-  if (!tab.handle) await createWindow(page);
+  if (!tab.handle) await createWindow(context);
   if (tab.handle) sized.set(tab, tab.handle);
-  await furnish(page);
+  await furnish(context);
   if (!lostUrl || lostUrl.href === 'about:blank') return;
 
   // Forgotten first, so that a page which kills the browser is not loaded again and again.
   tab.url = 'about:blank';
-  if (!reload || !isWebUrl(lostUrl) || !scope.access.admits(lostUrl.href)) return;
-  await navigate(new Page(browser, tab, scope), lostUrl);
+  if (!reload || !isWebUrl(lostUrl) || !scope.policy.admits(lostUrl.href)) return;
+  await navigate(new TabContext(browser, tab, scope), lostUrl);
   tab.notices.add('This tab was loaded again.');
 }
 
-async function furnish(page: Page): Promise<void> {
-  const { browser, tab } = page;
+async function furnish(context: TabContext): Promise<void> {
+  const { browser, tab } = context;
   const { tabStrip, setUserAgent, setZoom } = browser.abilities;
-  if (!tabStrip) return page.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE)).then(() => {});
-  await page.syncTabs();
-  await page.withHandle(async (handle) => {
+  if (!tabStrip) return context.command((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE)).then(() => {});
+  await context.syncTabs();
+  await context.withHandle(async (handle) => {
     if (tab === browser.tabs.active) await tabStrip.bringToFront(handle);
     if (tab.userAgent) await setUserAgent?.(handle, tab.userAgent);
     if (tab.zoom) await setZoom?.(handle, tab.zoom);
@@ -63,35 +63,36 @@ async function furnish(page: Page): Promise<void> {
 }
 
 /** The driver opens a window only from within another that answers. */
-async function createWindow(page: Page): Promise<void> {
-  const { browser, tab } = page;
+async function createWindow(context: TabContext): Promise<void> {
+  const { browser, tab } = context;
   const launch = await browser.open();
   tab.handle = browser.tabs.takeSpare();
   if (tab.handle) return;
   const { tabStrip } = launch.abilities;
-  if (tabStrip) return openInStrip(page, tabStrip);
+  if (tabStrip) return openInStrip(context, tabStrip);
   const usable = browser.tabs.all.filter(({ handle }) => handle && !launch.session.isStalled(handle));
   const host = usable.find(({ handle }) => handle === launch.session.currentHandle) ?? usable[0];
   if (!host) {
     browser.lose(launch);
-    return createWindow(page);
+    return createWindow(context);
   }
   try {
     // Opening a window reads nothing of its host, so that may be one which the owner has taken over.
-    await new Page(browser, host, host.takeover ? asOwner(page.scope) : page.scope).withSession((session, handle) =>
-      browser.windows.run(async () => {
-        tab.handle = await session.openWindow(handle);
-      }),
+    await new TabContext(browser, host, host.takeover ? asOwner(context.scope) : context.scope).withSession(
+      (session, handle) =>
+        browser.windows.run(async () => {
+          tab.handle = await session.openWindow(handle);
+        }),
     );
   } catch (error) {
     if (!(error instanceof TabClosed)) throw error;
-    return createWindow(page);
+    return createWindow(context);
   }
   launch.noteProcesses();
 }
 
 /** The strip needs no tab that answers. */
-function openInStrip({ browser, tab }: Page, strip: TabStrip): Promise<void> {
+function openInStrip({ browser, tab }: TabContext, strip: TabStrip): Promise<void> {
   return browser.windows.run(async () => {
     tab.handle = await strip.open();
     browser.launch?.noteProcesses();
@@ -99,8 +100,11 @@ function openInStrip({ browser, tab }: Page, strip: TabStrip): Promise<void> {
 }
 
 /** Runs `use` in a window that no agent sees, and closes it afterwards. */
-export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => Promise<Result>): Promise<Result> {
-  const { browser, scope } = page;
+export async function inHelperTab<Result>(
+  context: TabContext,
+  use: (helper: TabContext) => Promise<Result>,
+): Promise<Result> {
+  const { browser, scope } = context;
   const open = async (session: Session, from: string) => {
     const handle = await session.openWindow(from);
     browser.tabs.conceal(handle);
@@ -108,10 +112,10 @@ export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => 
   };
   const tab = new Tab(
     HELPER_TAB,
-    await page.withSession((session, from) => browser.windows.run(() => open(session, from))),
+    await context.withSession((session, from) => browser.windows.run(() => open(session, from))),
   );
   tab.dialogPolicy = { action: 'dismiss', applyTo: 'all' };
-  const helper = new Page(browser, tab, { ...scope, remarks: [] });
+  const helper = new TabContext(browser, tab, { ...scope, remarks: [] });
   try {
     return await use(helper);
   } finally {
@@ -119,22 +123,22 @@ export async function inHelperWindow<Result>(page: Page, use: (helper: Page) => 
   }
 }
 
-export async function closeWindow(page: Page): Promise<void> {
-  const { browser, tab, scope } = page;
+export async function closeWindow(context: TabContext): Promise<void> {
+  const { browser, tab, scope } = context;
   const { launch, tabs } = browser;
-  page.refuseIfTakenOver();
+  context.refuseIfTakenOver();
   if (launch && tab.handle) {
     // Closing the last window would end the session, and the logins with it.
     const isLast = !tabs.all.some((other) => other !== tab && other.handle);
     const spare = isLast ? (tabs.all.find((other) => other !== tab) ?? tabs.add(undefined)) : undefined;
     for (let round = 0; ; round++) {
       try {
-        if (spare) await ensureWindow(page.inTab(spare), { reload: true });
+        if (spare) await ensureOpen(context.inTab(spare), { reload: true });
         if (tab.handle) await launch.abilities.tabStrip?.close(tab.handle);
         const isClosed =
           launch.abilities.tabStrip ||
           !tab.handle ||
-          (await page.withSession((session, handle) => session.closeWindow(handle)));
+          (await context.withSession((session, handle) => session.closeWindow(handle)));
         if (!isClosed) scope.remarks.push('Its page is stuck, so the window itself stays until the browser restarts.');
         break;
       } catch (error) {
@@ -158,33 +162,33 @@ export async function closeWindow(page: Page): Promise<void> {
 /** Opens a tab as the agent's current one. Gives its id, then what `load` has to say. */
 export async function loadInNewTab(
   browser: Browser,
-  scope: Scope,
-  load?: (page: Page) => Promise<string>,
+  scope: CallScope,
+  load?: (context: TabContext) => Promise<string>,
 ): Promise<string> {
   await browser.open();
   const { agent } = scope;
   const earlier = agent.currentTab;
-  const page = new Page(browser, browser.tabs.addFor(agent), scope);
-  await ensureWindow(page, { reload: false }).catch((error) => {
-    browser.tabs.remove(page.tab);
+  const context = new TabContext(browser, browser.tabs.addFor(agent), scope);
+  await ensureOpen(context, { reload: false }).catch((error) => {
+    browser.tabs.remove(context.tab);
     agent.currentTab = earlier;
     throw error;
   });
-  if (!load) return page.tab.id;
-  const loaded = await load(page).catch((error) => {
+  if (!load) return context.tab.id;
+  const loaded = await load(context).catch((error) => {
     if (!(error instanceof ToolError)) throw error;
-    throw new ToolError(error.code, `${error.message} The new tab ${page.tab.id} is open, and is your current tab.`);
+    throw new ToolError(error.code, `${error.message} The new tab ${context.tab.id} is open, and is your current tab.`);
   });
-  return [page.tab.id, loaded, ...(page.watch ? await gatherEvidence(page.watch, 0) : [])].join('\n');
+  return [context.tab.id, loaded, ...(context.watch ? await gatherEvidence(context.watch, 0) : [])].join('\n');
 }
 
 /** Learns of new and closed windows, and of the address and title in the chosen tabs. One that is busy keeps its last. */
-export async function refreshTabs(browser: Browser, scope: Scope, choose = () => browser.tabs.all): Promise<void> {
+export async function refreshTabs(browser: Browser, scope: CallScope, choose = () => browser.tabs.all): Promise<void> {
   const { session } = await browser.open();
-  await new Page(browser, browser.tabs.active, scope).syncTabs();
+  await new TabContext(browser, browser.tabs.active, scope).syncTabs();
   if (browser.abilities.tabStrip) {
     for (const tab of choose())
-      if (tab.shown) Object.assign(tab, { url: tab.shown.url, title: clip(tab.shown.title, 500) });
+      if (tab.view) Object.assign(tab, { url: tab.view.url, title: clip(tab.view.title, 500) });
     return;
   }
   // The agent's own tab comes last, which leaves the driver there.
@@ -193,6 +197,6 @@ export async function refreshTabs(browser: Browser, scope: Scope, choose = () =>
   );
   for (const tab of tabs) {
     if (!tab.handle || session.isStalled(tab.handle) || browser.tabs.all.some(({ dialog }) => dialog)) continue;
-    await settlesWithin(new Page(browser, tab, scope).top.current.ping(), REFRESH_WAIT_MS, scope.signal);
+    await settlesWithin(new TabContext(browser, tab, scope).top.current.ping(), REFRESH_WAIT_MS, scope.signal);
   }
 }

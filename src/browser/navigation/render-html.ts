@@ -1,18 +1,18 @@
 import { parseUrl } from '../../common/address.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { Page } from '../core/tab-channel.ts';
+import { TabContext } from '../core/tab-channel.ts';
 import { isWithinDomain } from '../state/cookies.ts';
 import { navigate, WRITTEN_DOCUMENT } from './loads.ts';
 
 const MAX_ALLOWED_ORIGINS = 100;
 
-export async function renderHtml(page: Page, html: string, base: URL | undefined): Promise<void> {
-  await navigate(new Page(page.browser, page.tab, page.scope), new URL(WRITTEN_DOCUMENT));
-  const watch = await page.startWatch({ compareOutlines: false });
+export async function renderHtml(context: TabContext, html: string, base: URL | undefined): Promise<void> {
+  await navigate(new TabContext(context.browser, context.tab, context.scope), new URL(WRITTEN_DOCUMENT));
+  const watch = await context.startWatch({ compareOutlines: false });
   const doctype = /^\s*<!doctype[^>]*>/i.exec(html)?.[0];
   const head = base ? baseTags(html, base) : '';
   await unlessInterrupted(
-    page.top.seen.writeDocument((doctype ?? '<!doctype html>') + head + html.slice(doctype?.length)),
+    context.top.seen.writeDocument((doctype ?? '<!doctype html>') + head + html.slice(doctype?.length)),
   );
   watch.awaitsLoad = true;
   await watch.settle();

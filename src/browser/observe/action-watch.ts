@@ -7,7 +7,7 @@ import { poll } from '../../system/waiting.ts';
 import { readOutline } from '../core/frame-tree.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import type { Tab } from '../core/tab.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { Frame } from '../core/tab-context.ts';
 import { type HeldDownload, heldDownloads } from '../navigation/held-downloads.ts';
 import { stopAtLoginPrompt } from './silent-loads.ts';
@@ -42,7 +42,7 @@ interface Baseline {
 /** The baseline of each tab's action that is waiting on a dialog. */
 const heldUp = new WeakMap<Tab, Baseline>();
 
-export class Watch {
+export class ActionWatch {
   /** What was still going on when the wait ended. */
   unfinished: string[] = [];
   /** The top document as it was last seen. */
@@ -68,7 +68,7 @@ export class Watch {
   private popupAskedAt: number | undefined;
 
   private constructor(
-    readonly page: Page,
+    readonly context: TabContext,
     readonly before: Baseline,
     private frames: Frame[],
   ) {
@@ -76,16 +76,16 @@ export class Watch {
     this.mayHavePosted = before.status.hasPostForm;
   }
 
-  static askForBaselineAhead(page: Page): void {
-    askForOutlineAhead(page);
-    page.top.ahead.beginWatch();
+  static askForBaselineAhead(context: TabContext): void {
+    prefetchComparableOutline(context);
+    context.top.prefetch.beginWatch();
   }
 
-  static async begin(page: Page, compareOutlines: boolean): Promise<Watch> {
-    const { tab, top, browser } = page;
+  static async begin(context: TabContext, comparesOutlines: boolean): Promise<ActionWatch> {
+    const { tab, top, browser } = context;
     heldUp.delete(tab);
-    await page.syncTabs();
-    const outline = compareOutlines ? await comparableOutline(page) : undefined;
+    await context.syncTabs();
+    const outline = comparesOutlines ? await comparableOutline(context) : undefined;
     const frames = outline?.frames.slice(1) ?? [];
     for (const frame of frames) await ifReadable(frame.seen.beginWatch());
     const { doc } = top;
@@ -94,7 +94,7 @@ export class Watch {
       url: top.url,
       doc: top.doc,
       status,
-      failedAddress: status.failure ? await page.command((driver) => driver.getUrl()) : undefined,
+      failedAddress: status.failure ? await context.command((driver) => driver.getUrl()) : undefined,
       outline: top.doc === doc ? outline?.text : undefined,
       skipped: outline?.skipped.map(({ path }) => path) ?? [],
       furtherOutlines: [],
@@ -106,19 +106,19 @@ export class Watch {
       requests: tab.network.count,
       caughtDownloads: tab.downloads.count,
     };
-    return new Watch(page, before, frames);
+    return new ActionWatch(context, before, frames);
   }
 
-  static resume(page: Page): Watch | undefined {
-    const before = heldUp.get(page.tab);
-    heldUp.delete(page.tab);
-    const watch = before && new Watch(page, { ...before, dialogs: page.tab.dialogs.count }, []);
+  static resume(context: TabContext): ActionWatch | undefined {
+    const before = heldUp.get(context.tab);
+    heldUp.delete(context.tab);
+    const watch = before && new ActionWatch(context, { ...before, dialogs: context.tab.dialogs.count }, []);
     if (watch) watch.isResumed = true;
     return watch;
   }
 
   get isNewDocument(): boolean {
-    const { doc } = this.page.top;
+    const { doc } = this.context.top;
     return doc !== undefined && doc !== this.before.doc;
   }
 
@@ -128,15 +128,15 @@ export class Watch {
   }
 
   get newTabs(): Tab[] {
-    const { tabs } = this.page.browser;
+    const { tabs } = this.context.browser;
     const isOurs = (tab: Tab) =>
-      tab.handle !== undefined && !tab.isOwners && (tab.opener ? tab.opener === this.page.tab : !tab.holder);
+      tab.handle !== undefined && !tab.isOwners && (tab.opener ? tab.opener === this.context.tab : !tab.holder);
     return tabs.all.filter((tab) => !this.before.tabs.includes(tab) && isOurs(tab));
   }
 
   get newDownloads(): HeldDownload[] {
-    const ours = [undefined, ...[this.page.tab, ...this.newTabs].map(({ handle }) => handle)];
-    return heldDownloads(this.page.browser).filter(
+    const ours = [undefined, ...[this.context.tab, ...this.newTabs].map(({ handle }) => handle)];
+    return heldDownloads(this.context.browser).filter(
       ({ id, handle }) => !this.before.downloads.includes(id) && ours.includes(handle),
     );
   }
@@ -144,7 +144,7 @@ export class Watch {
   /** Follows and compares the frame that is acted on, even where the page has too many to do that for all. */
   async include({ path, doc }: Frame): Promise<void> {
     if (path.length === 0 || this.frames.some((known) => known.path.join() === path.join())) return;
-    const frame = Object.assign(new Frame(this.page, path), { doc });
+    const frame = Object.assign(new Frame(this.context, path), { doc });
     this.frames.push(frame);
     if (!this.before.skipped.some((outer) => outer.every((key, depth) => path[depth] === key))) return;
     this.before.furtherOutlines.push({ path, text: await this.outlineOf(path) });
@@ -158,7 +158,7 @@ export class Watch {
   /** The counterpart of `outlineBefore`, and the number of frames that are in neither. */
   async readOutline(): Promise<{ text: string; skipped: number }> {
     const { furtherOutlines } = this.before;
-    const { text, skipped } = await comparableOutline(this.page);
+    const { text, skipped } = await comparableOutline(this.context);
     const texts = [text];
     for (const { path } of furtherOutlines) texts.push(await this.outlineOf(path));
     const isCompared = (frame: Frame) => furtherOutlines.some(({ path }) => path.join() === frame.path.join());
@@ -166,7 +166,9 @@ export class Watch {
   }
 
   private async outlineOf(path: FrameKey[]): Promise<string> {
-    return (await ifReadable(readOutline(new Frame(this.page, path), FOR_COMPARING, MAX_COMPARED_FRAMES)))?.text ?? '';
+    return (
+      (await ifReadable(readOutline(new Frame(this.context, path), FOR_COMPARING, MAX_COMPARED_FRAMES)))?.text ?? ''
+    );
   }
 
   /** `askAhead` is called before a look that may be the last, for what the caller wants to know next. */
@@ -177,25 +179,25 @@ export class Watch {
       this.unfinished = await this.pending(askAhead).catch((error) => {
         if (!isInterruption(error)) throw error;
         if (error instanceof DialogOpen) this.openDialog = error;
-        if (this.openDialog) heldUp.set(this.page.tab, this.before);
+        if (this.openDialog) heldUp.set(this.context.tab, this.before);
         return [];
       });
       return this.unfinished.length === 0;
     };
-    await poll(isSettled, wait, this.page.scope.signal);
+    await poll(isSettled, wait, this.context.scope.signal);
     if (this.wasAbandoned) await poll(() => this.newDownloads.length > 0, DOWNLOAD_WAIT_MS);
   }
 
   /** Looks at the top document, and says whether another one is on its way. */
   async isNavigating(): Promise<boolean> {
-    const { top } = this.page;
+    const { top } = this.context;
     this.status = await top.current.watchedStatus();
     this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
     this.isLeaving ||= top.isLeaving || this.wasAbandoned;
     // A new document may be leaving unheard: since before the page script came, or in the middle of being parsed.
     if (!this.isLeaving && !this.isNewDocument) return false;
     // The driver gives the address of a load that is under way or has failed, which the page itself can't know.
-    const address = await this.page.command((driver) => driver.getUrl());
+    const address = await this.context.command((driver) => driver.getUrl());
     // The page is not shown a text fragment (`#:~:text=`), and the driver is.
     const isElsewhere = ![this.status.documentUrl, top.url].map(withoutFragment).includes(withoutFragment(address));
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
@@ -210,19 +212,19 @@ export class Watch {
     this.openDialog = undefined;
     if (await this.isNavigating()) {
       const prompt = await stopAtLoginPrompt(this);
-      if (prompt) this.page.scope.remarks.push(prompt);
-      return [`loading ${this.destination ?? this.page.top.url}`];
+      if (prompt) this.context.scope.remarks.push(prompt);
+      return [`loading ${this.destination ?? this.context.top.url}`];
     }
     // A page that never finishes loading must not hold up every action in it.
     const own = workIn(this.status, this.isNewDocument || this.awaitsLoad);
-    await this.page.syncTabs();
+    await this.context.syncTabs();
     const popups = await this.pendingPopups();
     if (own.length + popups.length > 0) return [...own, ...popups];
     if (this.isNewDocument) this.frames = [];
     for (const frame of this.frames) {
       const { doc } = frame;
       const status = await ifReadable(frame.current.watchedStatus());
-      if (status && this.page.scope.access.admits(frame.site)) {
+      if (status && this.context.scope.policy.admits(frame.site)) {
         if (status.tools) this.frameTools.set(frame.path.join(), status.tools);
         this.restyledInFrames.set(frame.path.join(), status.restyled);
       }
@@ -237,12 +239,12 @@ export class Watch {
   }
 
   private async pendingPopups(): Promise<string[]> {
-    const { page } = this;
+    const { context } = this;
     const popups = this.newTabs;
-    for (const popup of popups) Object.assign(popup, { opener: page.tab, holder: page.scope.agent });
+    for (const popup of popups) Object.assign(popup, { opener: context.tab, holder: context.scope.agent });
     for (const popup of popups.slice(0, MAX_FOLLOWED_POPUPS).filter((each) => !this.loadedPopups.has(each))) {
       // Staying in the popup until it has loaded keeps a dialog that it opens within the driver's reach.
-      await poll(() => hasLoaded(page.inTab(popup)), SETTLE_MS / 2, page.scope.signal);
+      await poll(() => hasLoaded(context.inTab(popup)), SETTLE_MS / 2, context.scope.signal);
       this.loadedPopups.add(popup);
     }
     const wasAsked = !this.isNewDocument && this.status.popups > this.before.status.popups;
@@ -252,12 +254,12 @@ export class Watch {
   }
 }
 
-function comparableOutline(page: Page) {
-  return readOutline(page.top, FOR_COMPARING, MAX_COMPARED_FRAMES);
+function comparableOutline(context: TabContext) {
+  return readOutline(context.top, FOR_COMPARING, MAX_COMPARED_FRAMES);
 }
 
-export function askForOutlineAhead({ top }: Page): void {
-  top.ahead.outline({ ...FOR_COMPARING, depth: 0 });
+export function prefetchComparableOutline({ top }: TabContext): void {
+  top.prefetch.outline({ ...FOR_COMPARING, depth: 0 });
 }
 
 /** A PDF stays "loading" for as long as it is shown. */
@@ -270,7 +272,7 @@ function workIn(status: DocumentStatus, mustLoad: boolean): string[] {
   return mustLoad && !isLoaded ? ["the page's load event", ...status.pending] : status.pending;
 }
 
-async function hasLoaded(popup: Page): Promise<boolean> {
+async function hasLoaded(popup: TabContext): Promise<boolean> {
   const look = async () => {
     const status = await popup.top.current.watchedStatus();
     if (popup.top.url !== 'about:blank') return isParsed(status) && !popup.top.isLeaving;

@@ -1,6 +1,6 @@
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
-import { Page } from '../core/tab-channel.ts';
+import type { CallScope } from '../core/call-scope.ts';
+import { TabContext } from '../core/tab-channel.ts';
 import { heldDownloads } from '../navigation/held-downloads.ts';
 
 const ROUND_MS = 150;
@@ -11,7 +11,7 @@ const ROUNDS_BETWEEN_CHORES = 40;
  * Between calls, brings the page script to documents that a page loads by itself and collects what it has gathered.
  * It stays in the driver's current window: switching would raise windows, and move the focus within pages.
  */
-export function startPatrol(browser: Browser, scope: () => Scope): () => void {
+export function startPatrol(browser: Browser, scope: () => CallScope): () => void {
   let rounds = 0;
   const round = async () => {
     const { launch, tabs } = browser;
@@ -23,7 +23,7 @@ export function startPatrol(browser: Browser, scope: () => Scope): () => void {
     if (launch.abilities.earlyScript) return;
     const tab = tabs.withHandle(launch.session.currentHandle);
     if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;
-    await new Page(browser, tab, scope()).top.current.ping();
+    await new TabContext(browser, tab, scope()).top.current.ping();
   };
   // Apart from the rounds, which a stuck page holds up. An engine with a tab strip bounds its popups itself.
   const check = async () => browser.launch && !browser.abilities.tabStrip && browser.health.check(browser.launch);

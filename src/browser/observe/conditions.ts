@@ -2,10 +2,10 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import { poll } from '../../system/waiting.ts';
-import { stitch } from '../core/frame-tree.ts';
+import { readAcrossFrames } from '../core/frame-tree.ts';
 import { DocumentGone } from '../core/interruptions.ts';
 import { findAll } from '../core/locate.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 
 export interface Conditions {
   selector?: string | undefined;
@@ -17,22 +17,22 @@ export interface Conditions {
   idleMs: number;
 }
 
-export async function waitFor(page: Page, conditions: Conditions, timeoutMs: number): Promise<void> {
+export async function waitFor(context: TabContext, conditions: Conditions, timeoutMs: number): Promise<void> {
   let unmet: string | undefined;
   const areMet = async () => {
-    unmet = await firstUnmet(page, conditions).catch((error) => {
+    unmet = await firstUnmet(context, conditions).catch((error) => {
       if (error instanceof DocumentGone) return 'the page keeps being replaced';
       throw error;
     });
     return unmet === undefined;
   };
-  if (await poll(areMet, timeoutMs, page.scope.signal)) return;
+  if (await poll(areMet, timeoutMs, context.scope.signal)) return;
   throw new ToolError('timeout', `After ${timeoutMs} ms, ${unmet}. Read the page, or wait longer.`);
 }
 
-async function firstUnmet(page: Page, conditions: Conditions): Promise<string | undefined> {
+async function firstUnmet(context: TabContext, conditions: Conditions): Promise<string | undefined> {
   const { selector, text, url, gone = false, idle, networkIdle, idleMs } = conditions;
-  const { top } = page;
+  const { top } = context;
   if (idle || networkIdle) {
     const quiet = await top.current.quietTimes();
     if (top.isLeaving || quiet.isLoading) return 'the page is still loading';
@@ -46,17 +46,17 @@ async function firstUnmet(page: Page, conditions: Conditions): Promise<string | 
     if (top.url.includes(url) === mustLeave) return `the URL is ${clip(top.url, 300)}`;
   }
   const state = gone ? 'is still there' : 'is not visible';
-  if (selector !== undefined && (await isShown(page, selector, gone)) === gone)
+  if (selector !== undefined && (await isShown(context, selector, gone)) === gone)
     return `${quote(clip(selector, 100))} ${state}`;
   if (text === undefined) return undefined;
   const fold = (words: string) => collapse(words).toLowerCase();
-  const visible = await stitch(top, (frame) => frame.current.text({}));
+  const visible = await readAcrossFrames(top, (frame) => frame.current.text({}));
   return fold(visible.text).includes(fold(text)) === gone ? `the text ${quote(clip(text, 100))} ${state}` : undefined;
 }
 
-async function isShown(page: Page, selector: string, mayBeStale: boolean): Promise<boolean> {
+async function isShown(context: TabContext, selector: string, mayBeStale: boolean): Promise<boolean> {
   try {
-    return (await findAll(page, selector)).matches.some(({ visible }) => visible);
+    return (await findAll(context, selector)).matches.some(({ visible }) => visible);
   } catch (error) {
     if (mayBeStale && error instanceof ToolError && error.code === 'stale_ref' && !(error instanceof DocumentGone))
       return false;

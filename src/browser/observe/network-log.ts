@@ -12,7 +12,7 @@ const MAX_SINGLE = 200;
 const SAME_START_MS = 2000;
 
 type Summary = Pick<RequestEntry, 'kind' | 'method' | 'url' | 'startedAt' | 'status' | 'duration' | 'error'>;
-type LoggedRequest = Summary & { id: string; page: string };
+type LoggedRequest = Summary & { id: string; site: string };
 
 type Source = 'page' | 'engine';
 
@@ -20,7 +20,7 @@ type Source = 'page' | 'engine';
  * One tab's requests, each reported in pieces as it starts, answers and ends. A fetch may be told of twice: by the
  * page, which knows its bodies, and by the engine, which knows why it failed. The two become one entry.
  */
-export class NetworkJournal {
+export class NetworkLog {
   private readonly requests = new BoundedMap<string, LoggedRequest>(MAX_REQUESTS);
   private readonly details = new BoundedMap<string, Partial<RequestEntry>>(MAX_DETAILED);
   /** The entry's key for each second report, and the first reports that may yet get one. */
@@ -52,7 +52,7 @@ export class NetworkJournal {
     return this.details.get(id);
   }
 
-  updateFromEngine(key: string, piece: Partial<RequestEntry>, page: string): void {
+  updateFromEngine(key: string, piece: Partial<RequestEntry>, site: string): void {
     const { url, requestHeaders, responseHeaders } = piece;
     const masked = {
       ...piece,
@@ -60,14 +60,14 @@ export class NetworkJournal {
       ...(requestHeaders && { requestHeaders: maskHeaders(Object.entries(requestHeaders)) }),
       ...(responseHeaders && { responseHeaders: maskHeaders(Object.entries(responseHeaders)) }),
     };
-    this.update(key, masked, page, 'engine');
+    this.update(key, masked, site, 'engine');
   }
 
-  update(key: string, piece: Partial<RequestEntry>, page: string, source: Source = 'page'): void {
+  update(key: string, piece: Partial<RequestEntry>, site: string, source: Source = 'page'): void {
     const { kind, method, url, startedAt, status, duration, error, ...details } = piece;
     if (url !== undefined && !this.requests.has(key) && !this.joined.has(key)) {
       const start = { kind: clip(String(kind), 20), method: clip(String(method), 20), url: clip(String(url), 2000) };
-      this.begin(key, { ...start, startedAt: Number(startedAt) || 0, page }, source);
+      this.begin(key, { ...start, startedAt: Number(startedAt) || 0, site }, source);
     }
     const request = this.requests.get(this.joined.get(key) ?? key);
     if (!request) return;

@@ -1,17 +1,17 @@
 /** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
 import { isWebUrl, parseUrl, withLogin } from '../../common/address.ts';
-import type { Watch } from './action-watch.ts';
+import type { ActionWatch } from './action-watch.ts';
 
 const SUSPICIOUS_SILENCE_MS = 2000;
 
 /** When each watch's load will be looked into. Each is looked into once. */
-const probeAt = new WeakMap<Watch, number>();
+const probeAt = new WeakMap<ActionWatch, number>();
 
 /** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
-export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefined> {
-  const { scope, browser, top } = watch.page;
+export async function stopAtLoginPrompt(watch: ActionWatch): Promise<string | undefined> {
+  const { scope, browser, top } = watch.context;
   const url = parseUrl(watch.destination ?? '');
-  if (!url || !isWebUrl(url) || !scope.access.admits(url.href)) return undefined;
+  if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return undefined;
   const stored = browser.options.loginFor(url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
   const known = browser.httpLogins.get(url.origin);
@@ -24,8 +24,8 @@ export async function stopAtLoginPrompt(watch: Watch): Promise<string | undefine
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 
-async function isAtPrompt(watch: Watch, url: URL, login: string | undefined): Promise<boolean> {
-  const { browser, tab, scope } = watch.page;
+async function isAtPrompt(watch: ActionWatch, url: URL, login: string | undefined): Promise<boolean> {
+  const { browser, tab, scope } = watch.context;
   if (browser.abilities.networkEvents) return tab.load.asksForLogin === true;
   const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
   const isDue = Date.now() >= due;
@@ -36,15 +36,15 @@ async function isAtPrompt(watch: Watch, url: URL, login: string | undefined): Pr
 }
 
 /** Call after a load. Says so if the browser refused the site's certificate without telling. */
-export async function refusedCertificate(watch: Watch): Promise<string | undefined> {
-  const { destination, status, page } = watch;
+export async function refusedCertificate(watch: ActionWatch): Promise<string | undefined> {
+  const { destination, status, context } = watch;
   // A server nearby is refused before the driver can be asked for its address.
   const url = parseUrl(destination ?? status.leftFor ?? '');
   const isRuledOut =
     !endedUnexplained(watch) ||
-    page.browser.options.settings.accept_insecure_certs ||
-    page.browser.visitedOrigins.has(url?.origin ?? '');
-  if (url?.protocol !== 'https:' || isRuledOut || !page.scope.access.admits(url.href)) return undefined;
+    context.browser.options.settings.accept_insecure_certs ||
+    context.browser.visitedOrigins.has(url?.origin ?? '');
+  if (url?.protocol !== 'https:' || isRuledOut || !context.scope.policy.admits(url.href)) return undefined;
   const problem = await (await import('../core/http-client.ts')).certificateProblem(url);
   return (
     problem &&
@@ -52,8 +52,8 @@ export async function refusedCertificate(watch: Watch): Promise<string | undefin
   );
 }
 
-function endedUnexplained(watch: Watch): boolean {
+function endedUnexplained(watch: ActionWatch): boolean {
   // Now and then WebKitGTK gives "Operation was cancelled" as its reason for a refused certificate.
   if (watch.isNewDocument) return /cancel/i.test(watch.status.failure ?? '');
-  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.page.browser.abilities.networkEvents;
+  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.context.browser.abilities.networkEvents;
 }

@@ -4,7 +4,7 @@ import { clip, printable, quote } from '../../common/text.ts';
 import { poll } from '../../system/waiting.ts';
 import type { Browser } from '../core/browser.ts';
 import type { Tab } from '../core/tab.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { Takeover } from '../core/takeover.ts';
 
 const LONGEST_WAIT_MS = 7_200_000;
@@ -35,7 +35,7 @@ export function handBack(takeover: Takeover): void {
 }
 
 /** Resolves once the owner has handed the tab back, wherever it has gone meanwhile. */
-export async function askUser({ browser, tab, scope }: Page, message: string): Promise<void> {
+export async function handToOwner({ browser, tab, scope }: TabContext, message: string): Promise<void> {
   const takeover = takeOver(browser, tab, { agent: scope.agent.name, message });
   scope.tellOwner(
     `${scope.agent.name} asks you to take over tab ${tab.id}: ${quote(clip(message, 300))}. Run "mcp-browser open".`,

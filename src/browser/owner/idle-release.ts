@@ -1,5 +1,5 @@
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import { refreshTabs } from '../navigation/opening-tabs.ts';
 
 const LONGEST_CHECK_MS = 5000;
@@ -8,7 +8,7 @@ export interface IdleOptions {
   idleMs: number;
   /** When the last call ended, or now while one runs. Unfinished calls and their downloads count as running. */
   lastCallAt(): number;
-  scope(): Scope;
+  scope(): CallScope;
 }
 
 /** Closes a browser that neither an agent nor its owner has used for a while. The next call opens it again. */

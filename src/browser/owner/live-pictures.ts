@@ -6,23 +6,23 @@ import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
 import type { Shot } from '../content/screenshots.ts';
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import type { Tab } from '../core/tab.ts';
-import { Page } from '../core/tab-channel.ts';
+import { TabContext } from '../core/tab-channel.ts';
 
 const PAUSE_MS = { changing: 60, still: 350 };
 /** A long call, such as a wait, gets a picture this often. */
 const GIVE_WAY_MS = 1000;
 const HIGHLIGHT_MS = { action: 2000, match: 4000 };
 
-export class Capture {
+export class LivePictures {
   private taking: Promise<LiveFrame | undefined> | undefined;
   private last: LiveFrame | undefined;
   private nextAt = 0;
 
   constructor(
     private readonly browser: Browser,
-    private readonly scope: () => Scope,
+    private readonly scope: () => CallScope,
   ) {}
 
   /** All who watch share one picture. */
@@ -69,17 +69,17 @@ export class Capture {
     if (!launch || !tab.handle || tab.dialog || launch.session.isStalled(tab.handle)) return undefined;
     if (abilities.snapshot) {
       const png = await abilities.snapshot(tab.handle, 'viewport');
-      return { png, cssWidth: pngSize(png).width / (tab.shown?.pixelRatio ?? 1) };
+      return { png, cssWidth: pngSize(png).width / (tab.view?.pixelRatio ?? 1) };
     }
     // Turning the driver to another window would take a call's focus, and can't be done under a dialog.
     const isElsewhere = launch.session.currentHandle !== tab.handle;
     if (logins.calls.away || (isElsewhere && (logins.calls.running > 0 || tabs.all.some(({ dialog }) => dialog))))
       return undefined;
-    const page = new Page(this.browser, tab, this.scope());
-    const { width } = await page.top.current.viewport();
+    const context = new TabContext(this.browser, tab, this.scope());
+    const { width } = await context.top.current.viewport();
     // The driver's screenshot hangs while a new document is on its way.
-    if (page.top.isLeaving || !launch.session.isIdle) return undefined;
-    return { png: Buffer.from(await page.command((driver) => driver.takeScreenshot()), 'base64'), cssWidth: width };
+    if (context.top.isLeaving || !launch.session.isIdle) return undefined;
+    return { png: Buffer.from(await context.command((driver) => driver.takeScreenshot()), 'base64'), cssWidth: width };
   }
 }
 

@@ -7,25 +7,25 @@ import type { Choices, LiveState, LiveTab, OwnerInput } from '../../protocol/own
 import { readZooms, rememberZoom } from '../../store/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import { answerDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
-import { Page } from '../core/tab-channel.ts';
-import { ensureWindow } from '../navigation/opening-tabs.ts';
+import { TabContext } from '../core/tab-channel.ts';
+import { ensureOpen } from '../navigation/opening-tabs.ts';
 import { handBack, takeOver } from './handing-over.ts';
 import { sendOwnerInput } from './owner-input.ts';
 
 const AGENT_LINGERS_MS = 2000;
 
 /** What the owner sees of the tabs in the dashboard, and does to them there. */
-export class Live {
+export class LiveView {
   private readonly inputs = new Queue();
   private magnified: Map<string, number> | undefined;
 
   /** `scope` is the owner's, whom no blocked site is shut to. */
   constructor(
     private readonly browser: Browser,
-    private readonly scope: () => Scope,
+    private readonly scope: () => CallScope,
   ) {}
 
   async state(): Promise<LiveState> {
@@ -42,17 +42,17 @@ export class Live {
   }
 
   async choose(id: string): Promise<void> {
-    const page = this.page(id);
-    this.browser.tabs.bringToFront(page.tab);
-    await ensureWindow(page, { reload: true });
+    const context = this.page(id);
+    this.browser.tabs.bringToFront(context.tab);
+    await ensureOpen(context, { reload: true });
   }
 
   async zoom(id: string, direction: 1 | 0 | -1): Promise<void> {
-    const page = this.page(id);
+    const context = this.page(id);
     const { abilities, options } = this.browser;
     const { tabStrip } = abilities;
-    if (tabStrip) return page.withHandle((handle) => tabStrip.stepZoom(handle, direction));
-    const host = parseUrl(page.tab.url)?.host ?? '';
+    if (tabStrip) return context.withHandle((handle) => tabStrip.stepZoom(handle, direction));
+    const host = parseUrl(context.tab.url)?.host ?? '';
     const zoom = stepZoom(this.magnifications.get(host) ?? 1, direction);
     if (!options.settings.ephemeral) rememberZoom(options.paths.zooms, host, zoom);
     this.magnifications.set(host, zoom);
@@ -77,17 +77,17 @@ export class Live {
   }
 
   input(id: string, events: OwnerInput[]): Promise<Choices | undefined> {
-    const page = this.page(id);
-    const { takeover } = page.tab;
+    const context = this.page(id);
+    const { takeover } = context.tab;
     if (!takeover) throw new SetupError('Take the tab over first.');
-    page.tab.lastInputAt = Date.now();
-    return this.inputs.run(() => this.browser.logins.calls.during(() => sendOwnerInput(page, takeover, events)));
+    context.tab.lastInputAt = Date.now();
+    return this.inputs.run(() => this.browser.logins.calls.during(() => sendOwnerInput(context, takeover, events)));
   }
 
   async answerDialog(id: string, accepts: boolean, promptText: string | undefined): Promise<void> {
-    const page = this.page(id);
-    await page.withSession((session) =>
-      answerDialog(session, page.tab, { action: accepts ? 'accept' : 'dismiss', promptText }, 'the owner'),
+    const context = this.page(id);
+    await context.withSession((session) =>
+      answerDialog(session, context.tab, { action: accepts ? 'accept' : 'dismiss', promptText }, 'the owner'),
     );
   }
 
@@ -105,12 +105,12 @@ export class Live {
     return this.magnified;
   }
 
-  private page(id: string): Page {
-    return new Page(this.browser, this.browser.tabs.named(id), this.scope());
+  private page(id: string): TabContext {
+    return new TabContext(this.browser, this.browser.tabs.named(id), this.scope());
   }
 
   private describe(tab: Tab): LiveTab {
-    const { url, title } = tab.shown ?? tab;
+    const { url, title } = tab.view ?? tab;
     const { takeover, dialog, lastCall } = tab;
     return {
       id: tab.id,
@@ -127,7 +127,7 @@ export class Live {
             isByScript: takeover.isByScript,
           }
         : null,
-      zoom: tab.shown?.zoom ?? this.magnifications.get(parseUrl(url)?.host ?? '') ?? 1,
+      zoom: tab.view?.zoom ?? this.magnifications.get(parseUrl(url)?.host ?? '') ?? 1,
     };
   }
 }

@@ -4,11 +4,11 @@ import type { Point } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import type { Tab } from '../core/tab.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
 import { isKnownKey } from '../input/key-chords.ts';
-import { focusedFrame, shortcutModifier, strike } from '../input/keyboard.ts';
+import { focusedFrame, sendRealKeys, shortcutModifier } from '../input/keyboard.ts';
 import { moveTo, type PointerAction, sendPointer } from '../input/pointer.ts';
 
 const ARRIVAL_MS = 400;
@@ -19,43 +19,47 @@ const choosing = new WeakMap<Tab, Frame>();
 
 /** Gives the choices of a select that was pressed. */
 export async function sendOwnerInput(
-  page: Page,
+  context: TabContext,
   takeover: Takeover,
   events: OwnerInput[],
 ): Promise<Choices | undefined> {
-  const { browser, tab } = page;
+  const { browser, tab } = context;
   takeover.noteUse();
   const before = [...browser.tabs.all];
   let choices: Choices | undefined;
-  for (const event of events) choices = (await unlessInterrupted(send(page, takeover, event))) ?? choices;
+  for (const event of events) choices = (await unlessInterrupted(send(context, takeover, event))) ?? choices;
   if (!events.some(({ type }) => type === 'up' || type === 'key')) return choices;
   // A sign-in may go on in a popup, which is then the owner's too.
-  await page.syncTabs();
+  await context.syncTabs();
   const popup = browser.tabs.all.findLast((each) => !before.includes(each) && each.opener === tab);
   if (popup) browser.tabs.bringToFront(popup);
   return choices;
 }
 
-async function send(page: Page, takeover: Takeover, event: OwnerInput): Promise<Choices | undefined> {
-  if (event.type === 'choose') await choosing.get(page.tab)?.seen.ownerChoose(event.index);
-  else if (event.type === 'paste') await (await focusedFrame(page)).current.replaceSelection(event.text);
-  else if (event.type !== 'key') return point(page, takeover, event);
+async function send(context: TabContext, takeover: Takeover, event: OwnerInput): Promise<Choices | undefined> {
+  if (event.type === 'choose') await choosing.get(context.tab)?.seen.ownerChoose(event.index);
+  else if (event.type === 'paste') await (await focusedFrame(context)).current.replaceSelection(event.text);
+  else if (event.type !== 'key') return point(context, takeover, event);
   else if (isKnownKey(event.key)) {
-    const frame = await focusedFrame(page);
+    const frame = await focusedFrame(context);
     // The owner's Command or Control, whichever this browser takes.
     const modifiers = event.modifiers.map((each) =>
-      each === 'meta' || each === 'ctrl' ? shortcutModifier(page) : each,
+      each === 'meta' || each === 'ctrl' ? shortcutModifier(context) : each,
     );
-    if (!(await isRealInput(frame, takeover, () => strike(frame, [event.key], modifiers))))
+    if (!(await isRealInput(frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
       await frame.seen.scriptKeys([event.key], modifiers, true);
   }
   return undefined;
 }
 
-async function point(page: Page, takeover: Takeover, event: Extract<OwnerInput, Point>): Promise<Choices | undefined> {
-  const { width, height } = await page.top.current.viewport();
+async function point(
+  context: TabContext,
+  takeover: Takeover,
+  event: Extract<OwnerInput, Point>,
+): Promise<Choices | undefined> {
+  const { width, height } = await context.top.current.viewport();
   const onScreen = { x: Math.min(event.x * width, width - 1), y: Math.min(event.y * height, height - 1) };
-  const path = [{ frame: page.top, point: onScreen }];
+  const path = [{ frame: context.top, point: onScreen }];
   let [{ frame, point }] = path as [(typeof path)[number]];
   let hit = await frame.current.ownerHit(point);
   while (hit.inside && path.length < MAX_FRAME_DEPTH) {
@@ -68,12 +72,12 @@ async function point(page: Page, takeover: Takeover, event: Extract<OwnerInput, 
     return undefined;
   }
   if (hit.choices && event.type === 'down') {
-    choosing.set(page.tab, frame);
+    choosing.set(context.tab, frame);
     return hit.choices;
   }
   const press: PointerAction[] =
     event.type === 'move' ? [] : [{ type: event.type === 'down' ? 'pointerDown' : 'pointerUp', button: 0 }];
-  const sendReal = () => sendPointer(page, [moveTo(onScreen), ...press], event.modifiers);
+  const sendReal = () => sendPointer(context, [moveTo(onScreen), ...press], event.modifiers);
   if (event.type !== 'down' && !takeover.isByScript) await sendReal();
   else if (event.type !== 'down' || !(await isRealInput(frame, takeover, sendReal)))
     await frame.seen.ownerPointer(event.type, point, event.modifiers);

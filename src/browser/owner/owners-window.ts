@@ -7,14 +7,14 @@ import type { TabEvent, TabStrip } from '../../engine/backend.ts';
 import { rememberZoom } from '../../store/zooms.ts';
 import type { Launch } from '../../webdriver/engine.ts';
 import type { Browser } from '../core/browser.ts';
-import { asOwner, type Scope } from '../core/call-scope.ts';
+import { asOwner, type CallScope } from '../core/call-scope.ts';
 import type { Tab } from '../core/tab.ts';
-import { Page } from '../core/tab-channel.ts';
+import { TabContext } from '../core/tab-channel.ts';
 import { uploadForOwner } from '../input/upload.ts';
 import { heldDownloads, saveHeld } from '../navigation/held-downloads.ts';
-import { ensureWindow } from '../navigation/opening-tabs.ts';
+import { ensureOpen } from '../navigation/opening-tabs.ts';
 
-export function followTabs(browser: Browser, launch: Launch, scope: () => Scope): void {
+export function followTabs(browser: Browser, launch: Launch, scope: () => CallScope): void {
   const strip = launch.abilities.tabStrip;
   if (!strip) return;
   /** Nobody waits for these, so the owner hears of a failure in the window. */
@@ -50,19 +50,19 @@ export function followTabs(browser: Browser, launch: Launch, scope: () => Scope)
 }
 
 /** They don't load by themselves, since one of them may be what ended the browser. */
-async function offerLostTabs(browser: Browser, strip: TabStrip, scope: () => Scope): Promise<void> {
+async function offerLostTabs(browser: Browser, strip: TabStrip, scope: () => CallScope): Promise<void> {
   const lost = () => browser.tabs.all.filter((tab) => !tab.handle && tab.url !== 'about:blank');
   if (lost().length < 2 && lost().every((tab) => tab.holder)) return;
   if (!(await strip.offer(`The browser had ${plural(lost().length, 'tab')} open before.`, 'Reopen'))) return;
   await Promise.allSettled(
-    lost().map((tab) => ensureWindow(new Page(browser, tab, asOwner(scope())), { reload: true })),
+    lost().map((tab) => ensureOpen(new TabContext(browser, tab, asOwner(scope())), { reload: true })),
   );
 }
 
 interface Context {
   browser: Browser;
   strip: TabStrip;
-  scope(): Scope;
+  scope(): CallScope;
 }
 
 function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, event: TabEvent): unknown {
@@ -74,7 +74,7 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
       tab.userAgent ??= tab.opener?.userAgent;
       return;
     case 'state':
-      tab.shown = event.state;
+      tab.view = event.state;
       return;
     case 'load':
       tab.load = event.load;
@@ -109,7 +109,7 @@ function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, ev
     case 'request':
       return tab.network.updateFromEngine(event.key, event.details, event.page);
     case 'files-chosen':
-      return uploadForOwner(new Page(browser, tab, asOwner(scope())), event.page, event.paths);
+      return uploadForOwner(new TabContext(browser, tab, asOwner(scope())), event.page, event.paths);
     case 'external-link':
       return tab.externalLinks.add(event.url);
     case 'page-events':

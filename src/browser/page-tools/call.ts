@@ -5,7 +5,7 @@ import { clip, printable } from '../../common/text.ts';
 import { MAX_ANSWER_CHARS, type ToolAnswer, type ToolRun } from '../../protocol/page/tools.ts';
 import { poll, settlesWithin } from '../../system/waiting.ts';
 import { DialogOpen, ifReadable, isInterruption } from '../core/interruptions.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { Frame } from '../core/tab-context.ts';
 import { type PageTool, staleTool } from './survey.ts';
 
@@ -20,11 +20,16 @@ interface Report {
   halts?: boolean;
 }
 
-export async function callTool(page: Page, tool: PageTool, input: object, timeoutMs: number): Promise<Report> {
+export async function runPageTool(
+  context: TabContext,
+  tool: PageTool,
+  input: object,
+  timeoutMs: number,
+): Promise<Report> {
   const { frame, registration, definition } = tool;
-  const watch = await page.startWatch();
+  const watch = await context.startWatch();
   // The watch itself begins only in the frames that show.
-  const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch()) : page.top.doc === tool.doc;
+  const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch()) : context.top.doc === tool.doc;
   if (!isThere) throw staleTool(definition.name);
   await watch.include(frame);
   // A document can outlive the daemon, so a counter would come round again.
@@ -38,9 +43,9 @@ export async function callTool(page: Page, tool: PageTool, input: object, timeou
   };
   let run: Exclude<ToolRun, { state: 'running' }> | undefined;
   try {
-    run = await poll(ask, timeoutMs, page.scope.signal);
+    run = await poll(ask, timeoutMs, context.scope.signal);
   } catch (error) {
-    if (page.scope.signal.aborted) await cancel(page, tool, id);
+    if (context.scope.signal.aborted) await cancel(context, tool, id);
     // Its own advice would be to try again.
     if (error instanceof ToolError && error.code === 'page_error') {
       return { ...report(`The page got in the way of the tool's answer. ${CHECK_FIRST}`), failed: 'page_error' };
@@ -54,13 +59,13 @@ export async function callTool(page: Page, tool: PageTool, input: object, timeou
   }
   if (run?.state === 'stale') throw staleTool(definition.name);
   if (run) return reportOf(run);
-  await cancel(page, tool, id);
+  await cancel(context, tool, id);
   const why = `The tool gave no answer in ${timeoutMs} ms, and was told to stop. ${CHECK_FIRST}`;
   return { ...report(why), failed: 'timeout' };
 }
 
-async function cancel(page: Page, { frame, doc }: PageTool, id: number): Promise<void> {
-  const same = Object.assign(new Frame(page.despiteCancellation(), frame.path), { doc });
+async function cancel(context: TabContext, { frame, doc }: PageTool, id: number): Promise<void> {
+  const same = Object.assign(new Frame(context.despiteCancellation(), frame.path), { doc });
   await settlesWithin(same.seen.cancelPageTool(id), CANCEL_MS);
 }
 

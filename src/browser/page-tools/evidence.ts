@@ -3,16 +3,16 @@
 import { clip, collapse, printable, quote } from '../../common/text.ts';
 import { TOOL_NAME } from '../../protocol/page/tools.ts';
 import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
-import type { Watch } from '../observe/action-watch.ts';
-import { surveyTools } from './survey.ts';
+import type { ActionWatch } from '../observe/action-watch.ts';
+import { surveyPageTools } from './survey.ts';
 
 const MAX_NAMES_CHARS = 200;
 
-export async function toolEvidence(watch: Watch): Promise<string[]> {
-  const { page, status, frameTools } = watch;
-  if (watch.openDialog || page.tab.isClosed || !page.scope.access.admits(page.top.site)) return [];
+export async function describePageTools(watch: ActionWatch): Promise<string[]> {
+  const { context, status, frameTools } = watch;
+  if (watch.openDialog || context.tab.isClosed || !context.scope.policy.admits(context.top.site)) return [];
   // Only a survey tells which frames may offer tools.
-  const survey = () => unlessInterrupted(ifReadable(surveyTools(page)));
+  const survey = () => unlessInterrupted(ifReadable(surveyPageTools(context)));
   if (watch.isNewDocument) {
     const all = status.tools?.mayBeInFrames ? await survey() : undefined;
     const count = all ? all.tools.length + all.omitted : Number(status.tools?.count);

@@ -4,7 +4,7 @@ import { looksLikeCredential } from '../../common/redact.ts';
 import { clip, collapse, printable } from '../../common/text.ts';
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { Thread } from '../../system/thread.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 
 const MAX_INPUT_CHARS = 100_000;
 const MAX_DEPTH = 32;
@@ -22,7 +22,11 @@ const thread = new Thread<Check, Verdict>('schema-worker', { ms: CHECK_MS, heapM
 
 const oneLine = (text: string) => printable(clip(collapse(text), 300)).replace(/\.$/, '');
 
-export async function checkInput({ name, inputSchema }: ToolDefinition, value: object, scope: Scope): Promise<void> {
+export async function checkInput(
+  { name, inputSchema }: ToolDefinition,
+  value: object,
+  scope: CallScope,
+): Promise<void> {
   noteSecrets(value, inputSchema, scope, 0);
   const input = JSON.stringify(value);
   if (input.length > MAX_INPUT_CHARS) {
@@ -52,14 +56,14 @@ interface Described {
 }
 
 /** The log shows only the texts that are declared harmless here. A password is masked in results too. */
-function noteSecrets(value: unknown, schema: unknown, scope: Scope, depth: number, path: string[] = []): void {
+function noteSecrets(value: unknown, schema: unknown, scope: CallScope, depth: number, path: string[] = []): void {
   const { format, items, properties } = (schema ?? {}) as Described;
   if (depth > MAX_DEPTH) {
     throw new ToolError('invalid_argument', `input is nested over ${MAX_DEPTH} levels deep. Send less.`);
   }
   if (typeof value === 'string') {
-    if (format === 'password' || /passw|passphrase/i.test(path.at(-1) ?? '')) scope.typing(value, true);
-    else if (!path.some(looksLikeCredential)) scope.typing(value, false);
+    if (format === 'password' || /passw|passphrase/i.test(path.at(-1) ?? '')) scope.noteTyping(value, true);
+    else if (!path.some(looksLikeCredential)) scope.noteTyping(value, false);
   } else if (Array.isArray(value)) {
     for (const item of value) noteSecrets(item, items, scope, depth + 1, path);
   } else if (typeof value === 'object' && value !== null) {

@@ -17,7 +17,7 @@ import {
 import { poll } from '../../system/waiting.ts';
 import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
 import { DocumentGone } from '../core/interruptions.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { Frame } from '../core/tab-context.ts';
 
 const LATE_TOOLS_MS = 3000;
@@ -73,7 +73,7 @@ function toolOf(frame: Frame, { key, definition: text }: Registration): PageTool
     const definition = definitionSchema.parse(JSON.parse(text)) as ToolDefinition;
     const hash = sha256(canonical(definition));
     const origin = originOf(frame);
-    const digest = sha256(JSON.stringify([frame.page.tab.id, frame.path, frame.doc, origin, key, hash]));
+    const digest = sha256(JSON.stringify([frame.context.tab.id, frame.path, frame.doc, origin, key, hash]));
     return {
       id: `p${digest.slice(0, 14)}`,
       frame,
@@ -95,11 +95,11 @@ function isAllowed(frame: Frame, { allowed, isOpaque }: ToolFrame, parentOrigin:
   return origin !== 'null' && (allowed ?? [parentOrigin]).some((each) => each === '*' || each === origin);
 }
 
-export async function surveyTools(page: Page, name?: string): Promise<Survey> {
+export async function surveyPageTools(context: TabContext, name?: string): Promise<Survey> {
   const survey: Survey = { tools: [], omitted: 0, isIncomplete: false };
   const grants = new Map<string, [ToolFrame, string]>();
   const deadline = Date.now() + LATE_TOOLS_MS;
-  await eachFrame(page.top, async (frame) => {
+  await eachFrame(context.top, async (frame) => {
     let found = await frame.current.pageTools(name ?? null);
     await frame.provenSite();
     const grant = grants.get(frame.path.join());
@@ -109,7 +109,7 @@ export async function surveyTools(page: Page, name?: string): Promise<Survey> {
       found = await frame.seen.pageTools(name ?? null);
       return !found.isWaiting;
     };
-    if (found.isWaiting) await poll(hasAll, deadline - Date.now(), page.scope.signal);
+    if (found.isWaiting) await poll(hasAll, deadline - Date.now(), context.scope.signal);
     const room = MAX_LISTED_TOOLS - survey.tools.length;
     const tools = found.tools.slice(0, room).flatMap((registration) => toolOf(frame, registration) ?? []);
     survey.tools.push(...tools);
@@ -118,9 +118,9 @@ export async function surveyTools(page: Page, name?: string): Promise<Survey> {
     for (const child of found.frames) grants.set([...frame.path, child.key].join(), [child, origin]);
     return found.frames.map(({ key }) => key);
   });
-  await restoreFocus(page.top);
+  await restoreFocus(context.top);
   for (const { id, frame, doc, definition } of survey.tools) {
-    places.set(id, { tab: page.tab.id, path: frame.path, doc, name: definition.name });
+    places.set(id, { tab: context.tab.id, path: frame.path, doc, name: definition.name });
   }
   return survey;
 }
@@ -132,7 +132,7 @@ export function staleTool(name: string): ToolError {
   );
 }
 
-export async function findTool(page: Page, id: string): Promise<PageTool> {
+export async function findPageTool(context: TabContext, id: string): Promise<PageTool> {
   const place = places.get(id);
   if (!place) {
     throw new ToolError(
@@ -140,10 +140,10 @@ export async function findTool(page: Page, id: string): Promise<PageTool> {
       `No page tool has the id ${quote(clip(id, 40))}. Take an id, not a name, from list_page_tools.`,
     );
   }
-  if (place.tab !== page.tab.id) {
+  if (place.tab !== context.tab.id) {
     throw new ToolError('stale_ref', `That page tool was listed in tab ${place.tab}. Pass that tab, or list again.`);
   }
-  const frame = Object.assign(new Frame(page, place.path), { doc: place.doc });
+  const frame = Object.assign(new Frame(context, place.path), { doc: place.doc });
   const found = await frame.seen.pageTools(place.name).catch((error) => {
     throw error instanceof DocumentGone ? staleTool(place.name) : error;
   });

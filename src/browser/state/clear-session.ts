@@ -1,27 +1,27 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
-import { Page } from '../core/tab-channel.ts';
-import { ensureWindow } from '../navigation/opening-tabs.ts';
+import type { CallScope } from '../core/call-scope.ts';
+import { TabContext } from '../core/tab-channel.ts';
+import { ensureOpen } from '../navigation/opening-tabs.ts';
 
 /**
  * A new session, with nothing stored for it, is the only way to reach every site: those that only redirected, HttpOnly
  * cookies on any path, HTTP logins, IndexedDB and caches.
  */
-export async function clearSession(browser: Browser, scope: Scope): Promise<void> {
-  for (const tab of browser.tabs.all) new Page(browser, tab, scope).refuseIfTakenOver();
+export async function clearSession(browser: Browser, scope: CallScope): Promise<void> {
+  for (const tab of browser.tabs.all) new TabContext(browser, tab, scope).refuseIfTakenOver();
   await browser.whileClosed(() => browser.logins.clear());
   await browser.open();
   for (const tab of browser.tabs.all) {
-    const page = new Page(browser, tab, scope);
+    const context = new TabContext(browser, tab, scope);
     const url = parseUrl(tab.url);
     try {
-      await ensureWindow(page, { reload: true });
+      await ensureOpen(context, { reload: true });
       if (!url || !isWebUrl(url)) continue;
       // Loading the page again may have set some anew.
-      await page.command((driver) => driver.deleteAllCookies());
-      for (const kind of ['local', 'session'] as const) await page.top.current.storage(kind, 'clear', null, null);
+      await context.command((driver) => driver.deleteAllCookies());
+      for (const kind of ['local', 'session'] as const) await context.top.current.storage(kind, 'clear', null, null);
       browser.logins.pages?.noteChange(url);
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;

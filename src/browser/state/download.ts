@@ -36,7 +36,7 @@ export async function download(
   initiators: string[],
   filename?: string,
 ): Promise<string> {
-  const { browser, scope } = frame.page;
+  const { browser, scope } = frame.context;
   const url = parseUrl(request.url);
   if (!url || !(isWebUrl(url) || /^(blob|data):$/.test(url.protocol))) {
     throw new ToolError(
@@ -45,7 +45,7 @@ export async function download(
     );
   }
   if (!isWebUrl(url))
-    await scope.access.demand('download', await frame.provenSite(), {
+    await scope.policy.demand('download', await frame.provenSite(), {
       item: request,
       claims: { name: request.filename || 'none' },
     });
@@ -90,7 +90,7 @@ async function open(
   signal: AbortSignal,
 ): Promise<Source> {
   if (isWebUrl(url))
-    return (await import('./http-download.ts')).fetchFile(frame.page, url, request.form, initiators, signal);
+    return (await import('./http-download.ts')).fetchFile(frame.context, url, request.form, initiators, signal);
   if (url.protocol === 'blob:') return openBlob(frame, url.href);
   const { body, headers } = await fetch(url);
   return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '' };

@@ -1,6 +1,6 @@
 import { fetch } from 'undici';
 import { isWebUrl } from '../../common/address.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import { dispatcherFor } from '../core/http-client.ts';
 
 const MAX_BYTES = 512 * 1024;
@@ -8,11 +8,11 @@ const MAX_REDIRECTS = 3;
 const WAIT_MS = 5000;
 
 /** Sends no cookie or login. Each hop must pass the policy. */
-export async function fetchIcon(address: string, { access, settings, signal: stopping }: Scope): Promise<Buffer> {
+export async function fetchIcon(address: string, { policy, settings, signal: stopping }: CallScope): Promise<Buffer> {
   const signal = AbortSignal.any([stopping, AbortSignal.timeout(WAIT_MS)]);
   let url = new URL(address);
   for (let hop = 0; hop <= MAX_REDIRECTS && (isWebUrl(url) || url.protocol === 'data:'); hop++) {
-    access.admit(url.href);
+    policy.admit(url.href);
     const { ok, headers, body } = await fetch(url, {
       redirect: 'manual',
       signal,

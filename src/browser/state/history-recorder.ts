@@ -1,18 +1,18 @@
 /** Turns what is seen of tabs into history and favicons. */
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
-import type { Sighting } from '../../protocol/window/messages.ts';
+import type { PageSighting } from '../../protocol/window/messages.ts';
 import { Queue } from '../../system/waiting.ts';
 import type { Browser } from '../core/browser.ts';
-import type { Scope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import type { Tab } from '../core/tab.ts';
 
 /** The page's own requests go first. */
 const ICON_DELAY_MS = 500;
 const MAX_WAITING_ICONS = 20;
 
-export class Visits {
-  private readonly last = new WeakMap<Tab, Sighting>();
+export class HistoryRecorder {
+  private readonly last = new WeakMap<Tab, PageSighting>();
   /** Origins that were visited in this run and named no icon. */
   private readonly unnamed = new BoundedMap<string, true>(200);
   private readonly fetches = new Queue();
@@ -20,12 +20,12 @@ export class Visits {
 
   constructor(
     private readonly browser: Browser,
-    private readonly scope: () => Scope,
+    private readonly scope: () => CallScope,
     private readonly mask: (text: string) => string,
   ) {}
 
   /** Called for every reply of a page, so it only compares and queues. */
-  note(tab: Tab, seen: Sighting): void {
+  note(tab: Tab, seen: PageSighting): void {
     const last = this.last.get(tab);
     const isNew = last?.doc !== seen.doc || last.url !== seen.url;
     if (!isNew && last.title === seen.title && last.icon === seen.icon) return;
@@ -58,7 +58,7 @@ export class Visits {
     const { favicons } = this.browser.options.library;
     const save = async () => {
       const scope = this.scope();
-      if (scope.signal.aborted || !scope.access.admits(origin) || !favicons.takeTurn(origin)) return;
+      if (scope.signal.aborted || !scope.policy.admits(origin) || !favicons.takeTurn(origin)) return;
       const { fetchIcon } = await import('./fetch-icon.ts');
       await favicons.save(origin, await fetchIcon(address, scope));
     };

@@ -9,41 +9,42 @@ import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
 import type { DownloadRequest } from '../../protocol/page/api.ts';
-import { siteOf } from '../../store/sites.ts';
+import { registrableDomain } from '../../store/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { cookiesFor } from './cookies.ts';
 import type { Source } from './download.ts';
 
 const MAX_REDIRECTS = 20;
 
 export async function fetchFile(
-  page: Page,
+  context: TabContext,
   start: URL,
   firstForm: DownloadRequest['form'],
   initiators: string[],
   signal: AbortSignal,
 ): Promise<Source> {
-  const { access } = page.scope;
-  const { userAgent } = await page.top.current.status();
+  const { policy } = context.scope;
+  const { userAgent } = await context.top.current.status();
   const from = parseUrl(initiators[0] ?? '');
   let origin = webOriginOf(initiators[0] ?? '')?.origin ?? 'null';
   const setOnTheWay = new CookieJar(undefined, { allowSpecialUseDomain: true, looseMode: true });
   let url = start;
   let form = firstForm;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    await access.demandToAct(url.href);
-    await access.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
-    page.scope.noteAction();
-    const login = loginIn(url) ?? page.browser.httpLogins.get(url.origin) ?? page.browser.options.loginFor(url.origin);
+    await policy.demandToAct(url.href);
+    await policy.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
+    context.scope.noteAction();
+    const login =
+      loginIn(url) ?? context.browser.httpLogins.get(url.origin) ?? context.browser.options.loginFor(url.origin);
     url = withLogin(url, undefined);
-    const cookie = await cookieHeader(page, url, initiators, setOnTheWay, form !== undefined);
+    const cookie = await cookieHeader(context, url, initiators, setOnTheWay, form !== undefined);
     const response = await fetch(url, {
       method: form ? 'POST' : 'GET',
       body: form ? bodyOf(form) : null,
       redirect: 'manual',
       signal,
-      dispatcher: dispatcherFor(page.scope.settings, url),
+      dispatcher: dispatcherFor(context.scope.settings, url),
       headers: {
         'user-agent': String(userAgent).replace(/[^ -~]/g, ''),
         ...(cookie && { cookie }),
@@ -88,21 +89,21 @@ export async function fetchFile(
 }
 
 async function cookieHeader(
-  page: Page,
+  context: TabContext,
   url: URL,
   initiators: string[],
   setOnTheWay: CookieJar,
   isPost: boolean,
 ): Promise<string> {
-  const stored = await cookiesFor(page, url).catch((error) => {
+  const stored = await cookiesFor(context, url).catch((error) => {
     if (!hasCode(error, 'unsupported')) throw error;
-    page.scope.remarks.push(`The browser could not open a page on ${url.host}, so none of its cookies went there.`);
+    context.scope.remarks.push(`The browser could not open a page on ${url.host}, so none of its cookies went there.`);
     return [];
   });
   // A page must not get further with a download than it would with a link or form of its own.
   const isCrossSite = initiators.some((site) => {
     const from = webOriginOf(site);
-    return !from || siteOf(from.hostname) !== siteOf(url.hostname);
+    return !from || registrableDomain(from.hostname) !== registrableDomain(url.hostname);
   });
   const sent = stored.filter(({ sameSite }) => !isCrossSite || sameSite === 'None' || (sameSite === 'Lax' && !isPost));
   const fresh = await setOnTheWay.getCookies(url);

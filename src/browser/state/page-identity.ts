@@ -3,28 +3,28 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
-import { siteOf } from '../../store/sites.ts';
+import { registrableDomain } from '../../store/registrable-domain.ts';
 import { restoreFocus } from '../core/frame-tree.ts';
-import type { Page } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-channel.ts';
 import { Frame } from '../core/tab-context.ts';
 import { cookiesOfPage } from './cookies.ts';
 
 /** Each key says what has happened if its value differs later. */
-export type Standing = Record<string, string>;
+export type PageIdentity = Record<string, string>;
 
-export async function standingOf(given: Page, url: string, frames: FrameKey[] = []): Promise<Standing> {
+export async function identifyPage(given: TabContext, url: string, frames: FrameKey[] = []): Promise<PageIdentity> {
   // Its own frames, so that the call stays pinned to the documents that it saw.
-  const page = given.despiteCancellation();
-  const { tab, top } = page;
+  const context = given.despiteCancellation();
+  const { tab, top } = context;
   const window = { 'the tab was closed, or the browser restarted': `${tab.isClosed} ${tab.handle}` };
   if (tab.isClosed || !tab.handle) return window;
   if (tab.dialog) return { ...window, 'a dialog opened or closed': `${tab.dialog.since} ${tab.dialog.text}` };
   const documents: unknown[] = [];
-  for (const frame of frames.length > 0 ? [top, new Frame(page, frames)] : [top]) {
+  for (const frame of frames.length > 0 ? [top, new Frame(context, frames)] : [top]) {
     const { returns } = await frame.current.status();
     documents.push(frame.doc, frame.url, await frame.provenSite(), returns);
   }
-  const cookies = await loginCookies(page, url, frames);
+  const cookies = await loginCookies(context, url, frames);
   await restoreFocus(top);
   return {
     ...window,
@@ -35,13 +35,13 @@ export async function standingOf(given: Page, url: string, frames: FrameKey[] = 
 }
 
 /** Names only: sites renew the values of a login that stays the same. */
-async function loginCookies(page: Page, address: string, frames: FrameKey[]): Promise<Cookie[]> {
-  const { cookieJar } = page.browser.abilities;
-  const sites = [address.replace(/^blob:/, ''), page.top.site].flatMap((each) => {
+async function loginCookies(context: TabContext, address: string, frames: FrameKey[]): Promise<Cookie[]> {
+  const { cookieJar } = context.browser.abilities;
+  const sites = [address.replace(/^blob:/, ''), context.top.site].flatMap((each) => {
     const url = parseUrl(each);
-    return url && isWebUrl(url) ? siteOf(url.hostname) : [];
+    return url && isWebUrl(url) ? registrableDomain(url.hostname) : [];
   });
   if (sites.length === 0) return [];
-  const all = await (cookieJar?.all() ?? cookiesOfPage(page, frames));
-  return all.filter(({ httpOnly, domain }) => httpOnly && sites.includes(siteOf(domain.replace(/^\./, ''))));
+  const all = await (cookieJar?.all() ?? cookiesOfPage(context, frames));
+  return all.filter(({ httpOnly, domain }) => httpOnly && sites.includes(registrableDomain(domain.replace(/^\./, ''))));
 }

@@ -51,7 +51,7 @@ export function activityRoutes(app: FastifyInstance, { actionLog, browser, tools
       () => ({
         tools: tools.map(({ name }) => name).sort(),
         tabs: browser.tabs.all.map((each) => {
-          const { title, url } = each.shown ?? each;
+          const { title, url } = each.view ?? each;
           return { id: each.id, title: clip(mask(title), 200), url: clip(maskUrls(mask(url)), 200) };
         }),
         startsLate: browser.launch !== undefined && !browser.abilities.earlyScript,
@@ -67,7 +67,7 @@ export function activityRoutes(app: FastifyInstance, { actionLog, browser, tools
     network: [
       z.object({ tab }),
       ({ tab }) =>
-        tabOf(tab).network.entries.map(({ page: _, ...request }) => ({ ...request, url: mask(request.url) })),
+        tabOf(tab).network.entries.map(({ site: _, ...request }) => ({ ...request, url: mask(request.url) })),
     ],
     request: [
       z.object({ tab, id: z.string().max(40) }),

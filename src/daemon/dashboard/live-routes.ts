@@ -1,9 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { Browser } from '../../browser/core/browser.ts';
-import { asOwner, OWNER, type Scope } from '../../browser/core/call-scope.ts';
-import { Capture } from '../../browser/owner/live-pictures.ts';
-import { Live } from '../../browser/owner/live-view.ts';
+import { asOwner, type CallScope, OWNER } from '../../browser/core/call-scope.ts';
+import { LivePictures } from '../../browser/owner/live-pictures.ts';
+import { LiveView } from '../../browser/owner/live-view.ts';
 import { type LiveApi, TOOLBAR_TOOLS } from '../../protocol/owner/live-api.ts';
 import type { Pipeline } from '../../tools/pipeline/pipeline.ts';
 import { serveApi } from './serve-api.ts';
@@ -22,10 +22,15 @@ const ownerInput = z.discriminatedUnion('type', [
 
 const done = async (task: Promise<unknown>) => task.then(() => null);
 
-export function liveRoutes(app: FastifyInstance, browser: Browser, pipeline: Pipeline, ownScope: () => Scope): void {
+export function liveRoutes(
+  app: FastifyInstance,
+  browser: Browser,
+  pipeline: Pipeline,
+  ownScope: () => CallScope,
+): void {
   const scope = () => asOwner(ownScope());
-  const live = new Live(browser, scope);
-  const capture = new Capture(browser, scope);
+  const live = new LiveView(browser, scope);
+  const capture = new LivePictures(browser, scope);
   serveApi<LiveApi>(app, 'live', {
     state: [z.object({}), () => live.state()],
     frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => capture.next(stamp)],

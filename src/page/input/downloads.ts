@@ -6,7 +6,7 @@ import type { PageApi } from '../../protocol/page/api.ts';
 import { resolve } from '../dom/query.ts';
 import { closest, linkIn } from '../dom/tree.ts';
 import { afterHandlers, onWindow, wrap } from '../natives.ts';
-import { isDaemonsTurn } from '../observe/driver-presence.ts';
+import { daemonHandlesLinks } from '../observe/driver-presence.ts';
 import { report } from '../observe/outbox.ts';
 import { formOf, invalidFields, isSubmitButton } from './forms.ts';
 
@@ -18,7 +18,7 @@ const live = new BoundedMap<string, Blob>(100);
 const caught = new BoundedMap<string, Promise<Blob | undefined>>(5);
 
 function isDownloadLink(link: unknown): link is HTMLAnchorElement {
-  if (!(link instanceof HTMLAnchorElement) || !isDaemonsTurn()) return false;
+  if (!(link instanceof HTMLAnchorElement) || !daemonHandlesLinks()) return false;
   return link.protocol === 'blob:' || (link.hasAttribute('download') && /^(https?|data):$/.test(link.protocol));
 }
 

@@ -1,5 +1,5 @@
 /** Tells the owner's input from an agent's. */
-import { isAgentsTurn } from '../observe/driver-presence.ts';
+import { isAgentActing } from '../observe/driver-presence.ts';
 
 const madeForOwner = new WeakSet<Event>();
 
@@ -10,5 +10,5 @@ export function markAsOwners<Made extends Event>(event: Made): Made {
 }
 
 export function isOwners(event: Event): boolean {
-  return madeForOwner.has(event) || (event.isTrusted && !isAgentsTurn());
+  return madeForOwner.has(event) || (event.isTrusted && !isAgentActing());
 }

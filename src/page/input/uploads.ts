@@ -8,7 +8,7 @@ import { mention, refOf } from '../dom/refs.ts';
 import { queryAll } from '../dom/tree.ts';
 import { tellEngine } from '../host.ts';
 import { afterHandlers, onWindow, wrap } from '../natives.ts';
-import { isDaemonsTurn } from '../observe/driver-presence.ts';
+import { daemonHandlesLinks } from '../observe/driver-presence.ts';
 
 let chosen: HTMLInputElement | undefined;
 let isWaiting = false;
@@ -29,7 +29,7 @@ function capture(element: unknown): boolean {
 
 /** For a person's click, on which the engine opens no chooser by itself. */
 function askOwner(element: unknown): void {
-  if (isDaemonsTurn() || !isFileInput(element) || element.disabled) return;
+  if (daemonHandlesLinks() || !isFileInput(element) || element.disabled) return;
   chosen = element;
   received = [];
   isOwners = true;

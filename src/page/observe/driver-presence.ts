@@ -7,33 +7,33 @@ import { now, onWindow, wrap } from '../natives.ts';
 import { report } from './outbox.ts';
 
 /** The driver enters frames right after a call to their parent. */
-const VISIT_MS = 1000;
+const AFTER_COMMAND_MS = 1000;
 const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 
-let attended = true;
-let lastVisit = isEarly ? Number.NEGATIVE_INFINITY : now();
+let isDriverHere = true;
+let lastCommandAt = isEarly ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
 let inputs = 0;
-let turnEnds = 0;
+let agentActsUntil = 0;
 const popups = new PopupAllowance();
 
-export function noteVisit(): void {
-  attended = true;
-  lastVisit = now();
+export function noteCommand(): void {
+  isDriverHere = true;
+  lastCommandAt = now();
 }
 
 /** An action is about to begin, or is still being watched. */
-export function extendDaemonsTurn(ms: number): void {
-  turnEnds = now() + ms;
+export function expectAgentsInput(ms: number): void {
+  agentActsUntil = now() + ms;
 }
 
 /** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
-export function isDaemonsTurn(): boolean {
-  return !isEarly || isAgentsTurn();
+export function daemonHandlesLinks(): boolean {
+  return !isEarly || isAgentActing();
 }
 
-export function isAgentsTurn(): boolean {
-  return now() < turnEnds;
+export function isAgentActing(): boolean {
+  return now() < agentActsUntil;
 }
 
 export function inputCount(): number {
@@ -47,7 +47,7 @@ export function takeHadInput(): boolean {
 }
 
 export function leave(): void {
-  attended = false;
+  isDriverHere = false;
   for (let index = 0; index < window.length; index++) {
     try {
       (Reflect.get(window[index] ?? {}, Symbol.for(BRIDGE_KEY)) as Bridge | undefined)?.leave();
@@ -60,7 +60,7 @@ export function leave(): void {
 function guardNativePanels(): void {
   for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
     wrap(window, dialog, (proceed, [message = '', ...rest]) => {
-      if (attended) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
+      if (isDriverHere) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
       // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
       report({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
       return UNANSWERED[dialog];
@@ -72,7 +72,7 @@ function guardNativePanels(): void {
   wrap(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
 }
 
-export function guardAttendance(): void {
+export function guardAgainstDriver(): void {
   if (!isEarly) guardNativePanels();
   // Under automation WebKit lets any page move the window, which there holds all the tabs.
   else for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrap(window, move, () => undefined);
@@ -83,6 +83,7 @@ export function guardAttendance(): void {
   });
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
   onWindow(['blur', 'focus'], (event) => {
-    if (event.isTrusted && event.target === window && now() - lastVisit < VISIT_MS) event.stopImmediatePropagation();
+    if (event.isTrusted && event.target === window && now() - lastCommandAt < AFTER_COMMAND_MS)
+      event.stopImmediatePropagation();
   });
 }

@@ -5,7 +5,7 @@ import type { DocumentStatus } from '../../protocol/page/api.ts';
 import { linkIn } from '../dom/tree.ts';
 import { afterHandlers, now, onWindow, requestNativeFrame, wrap } from '../natives.ts';
 import { expectWork, pendingWork, type Work } from './activity.ts';
-import { isDaemonsTurn } from './driver-presence.ts';
+import { daemonHandlesLinks } from './driver-presence.ts';
 import { report } from './outbox.ts';
 import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
@@ -118,7 +118,7 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
   const url = parseUrl(link.href);
   if (!url || url.protocol === 'javascript:') return;
   if (!opensInBrowser(url)) {
-    if (!isDaemonsTurn()) return;
+    if (!daemonHandlesLinks()) return;
     event.preventDefault();
     report({ type: 'external-link', url: url.href.slice(0, 2000) });
   } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {

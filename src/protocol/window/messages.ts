@@ -42,13 +42,13 @@ export interface Pixels {
   height: number;
 }
 
-export interface Attendance {
+export interface AgentAtWork {
   agent: string;
   isActing: boolean;
 }
 
 /** A top document as it stands now. */
-export interface Sighting {
+export interface PageSighting {
   url: string;
   title: string;
   /** Differs after each load. */
@@ -77,7 +77,7 @@ export interface WindowApi {
   /** Keeps a tab drawing for a while, even behind another. */
   wake(view: ViewId): void;
   /** Shows who is at work in a tab. Null when the call has ended. */
-  attend(view: ViewId, attendance: Attendance | null): void;
+  showAgent(view: ViewId, attendance: AgentAtWork | null): void;
   close(view: ViewId): void;
   load(view: ViewId, url: string): void;
   tell(text: string): void;
@@ -127,7 +127,7 @@ export type ViewEvent =
   | { type: 'state'; state: ViewState }
   /** The owner brought it to the front. */
   | { type: 'chosen' }
-  | ({ type: 'seen' } & Sighting)
+  | ({ type: 'seen' } & PageSighting)
   | { type: 'favicon'; url: string; png: string }
   | { type: 'owner-input' }
   | { type: 'address-entered'; text: string }

@@ -26,14 +26,14 @@ const dialog = defineTool({
     apply_to: z.enum(['next', 'all']).optional(),
     clear: z.boolean().optional(),
   },
-  async plainTexts({ page }, { prompt_text: answer = '' }) {
-    const question = page.tab.dialog?.text;
+  async plainTexts({ context }, { prompt_text: answer = '' }) {
+    const question = context.tab.dialog?.text;
     return question === undefined || looksLikeCredential(question) ? [] : [answer];
   },
-  async run({ page, scope }, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
-    const { tab } = page;
-    const { access } = scope;
-    await unlessInterrupted(page.top.current.ping());
+  async run({ context, scope }, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
+    const { tab } = context;
+    const { policy } = scope;
+    await unlessInterrupted(context.top.current.ping());
     const open = tab.dialog;
     if (clear) {
       tab.dialogPolicy = undefined;
@@ -41,11 +41,11 @@ const dialog = defineTool({
     }
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
-      await access.demandToAct(tab.site);
+      await policy.demandToAct(tab.site);
       const permission = permissionFor(action, setsPolicy ? undefined : open);
-      const isByRule = access.allows(permission, tab.site);
-      const site = possibleSites(tab).find((each) => access.denies(permission, each)) ?? tab.site;
-      await access.demand(permission, site, {
+      const isByRule = policy.allows(permission, tab.site);
+      const site = possibleSites(tab).find((each) => policy.denies(permission, each)) ?? tab.site;
+      await policy.demand(permission, site, {
         ...(open && { claims: { [open.type]: open.text } }),
         ...(setsPolicy && {
           facts: { covers: `${applyTo === 'all' ? 'every' : 'the next'} dialog of this site in this tab` },
@@ -61,15 +61,15 @@ const dialog = defineTool({
     }
     let evidence: string[] = [];
     if (action && open) {
-      await page.withSession((session) => answerDialog(session, tab, { action, promptText }, 'the agent'));
-      const watch = await unlessInterrupted(page.resumeWatch());
+      await context.withSession((session) => answerDialog(session, tab, { action, promptText }, 'the agent'));
+      const watch = await unlessInterrupted(context.resumeWatch());
       if (watch) evidence = await gatherEvidence(watch, MAX_EVIDENCE_CHARS);
     }
-    const { dialog: shown, dialogPolicy: policy } = tab;
-    const events = tab.dialogs.entries.filter((event) => access.admits(event.page)).slice(-MAX_EVENTS);
+    const { dialog: shown, dialogPolicy } = tab;
+    const events = tab.dialogs.entries.filter((event) => policy.admits(event.page)).slice(-MAX_EVENTS);
     const state = {
       open: shown ? { type: shown.type, text: shown.text } : null,
-      policy: policy ? { action: policy.action, apply_to: policy.applyTo } : null,
+      policy: dialogPolicy ? { action: dialogPolicy.action, apply_to: dialogPolicy.applyTo } : null,
       events: events.map(({ type, text, answer, by }) => ({ type, text, answer, by })),
     };
     return json(state, ...(evidence.length > 0 ? [evidence.join('\n')] : []));

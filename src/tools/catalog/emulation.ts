@@ -21,21 +21,21 @@ const emulate = defineTool({
     height: side.optional(),
     zoom: z.number().min(0.1).max(10).optional(),
   },
-  async run({ browser, page }, { user_agent, width, height, zoom }) {
-    const { tab } = page;
+  async run({ browser, context }, { user_agent, width, height, zoom }) {
+    const { tab } = context;
     const { setUserAgent, setZoom } = browser.abilities;
     if (user_agent !== undefined) {
-      await page.withHandle(async (handle) => setUserAgent?.(handle, user_agent || null));
+      await context.withHandle(async (handle) => setUserAgent?.(handle, user_agent || null));
       tab.userAgent = user_agent || undefined;
     }
-    const before = await page.top.current.viewport();
+    const before = await context.top.current.viewport();
     if (zoom !== undefined && setZoom) {
-      await page.withHandle((handle) => setZoom(handle, zoom));
+      await context.withHandle((handle) => setZoom(handle, zoom));
       tab.zoom = zoom;
-      await page.top.current.nextFrame();
+      await context.top.current.nextFrame();
     }
     const size = await resizeViewport(
-      page,
+      context,
       width || height ? { width: width ?? before.width, height: height ?? before.height } : {},
     );
     const unsupported = [
@@ -46,11 +46,11 @@ const emulate = defineTool({
       (size.width !== (width ?? size.width) || size.height !== (height ?? size.height)) &&
         'size: the window cannot take that size.',
     ];
-    const { userAgent } = await page.top.current.status();
+    const { userAgent } = await context.top.current.status();
     return json({
       user_agent: userAgent,
       ...size,
-      zoom: tab.shown?.zoom ?? 1,
+      zoom: tab.view?.zoom ?? 1,
       unsupported: unsupported.filter(Boolean),
     });
   },
@@ -63,8 +63,8 @@ const resize = defineTool({
   effect: 'acts',
   returnsData: 'public',
   input: { width: side, height: side },
-  async run({ page }, wanted) {
-    const size = await resizeViewport(page, wanted);
+  async run({ context }, wanted) {
+    const size = await resizeViewport(context, wanted);
     const isExact = size.width === wanted.width && size.height === wanted.height;
     return json(size, ...(isExact ? [] : ['The window cannot take the size that was asked for.']));
   },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { waitForElement } from '../../browser/core/locate.ts';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import { tryClick } from '../../browser/input/pointer.ts';
 import { upload } from '../../browser/input/upload.ts';
 import { downloadsOf } from '../../browser/observe/evidence.ts';
@@ -24,37 +24,37 @@ const download = defineTool({
   page: 'leaves',
   returnsData: 'public',
   input: { url: address.optional(), selector: selector.optional(), filename },
-  async run({ page, scope }, args) {
+  async run({ context, scope }, args) {
     if ((args.url === undefined) === (args.selector === undefined)) {
       throw new ToolError('invalid_argument', 'download needs one source. Give either url or selector.');
     }
-    if (args.selector !== undefined) return text(await downloadBehind(page, args.selector, args.filename));
-    await page.top.current.ping();
+    if (args.selector !== undefined) return text(await downloadBehind(context, args.selector, args.filename));
+    await context.top.current.ping();
     const given = args.url ?? '';
     const url =
-      (/^\.{0,2}\//.test(given) && parseUrl(given, page.top.url)) || parseAddress(given, scope.settings.search_url);
+      (/^\.{0,2}\//.test(given) && parseUrl(given, context.top.url)) || parseAddress(given, scope.settings.search_url);
     // On an empty tab no page can have suggested the address, so it counts as typed, like one for navigate.
-    const initiators = (await initiatorsIn(page.top)).filter((site) => site !== 'about:blank');
-    return text(await save(page.top, { url: url.href }, initiators, args.filename));
+    const initiators = (await initiatorsIn(context.top)).filter((site) => site !== 'about:blank');
+    return text(await save(context.top, { url: url.href }, initiators, args.filename));
   },
 });
 
-async function downloadBehind(page: Page, selector: string, name: string | undefined): Promise<string> {
-  const { frame, request } = await waitForElement(page, selector, async (element) => {
+async function downloadBehind(context: TabContext, selector: string, name: string | undefined): Promise<string> {
+  const { frame, request } = await waitForElement(context, selector, async (element) => {
     const { frame } = element;
     const request = await frame.seen.requestBehind(element.target);
     if (request) return { frame, request };
-    await page.scope.access.demand('download', await frame.provenSite());
+    await context.scope.policy.demand('download', await frame.provenSite());
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, request };
   });
   if (request) return save(frame, request, await initiatorsIn(frame), name);
-  const watch = await page.startWatch();
+  const watch = await context.startWatch();
   const startedDownload = async () => {
     await watch.settle();
     return downloadsOf(watch, name)[0];
   };
-  const started = await poll(startedDownload, LATE_DOWNLOAD_MS, page.scope.signal);
+  const started = await poll(startedDownload, LATE_DOWNLOAD_MS, context.scope.signal);
   if (!started) throw new ToolError('not_found', 'That element was clicked, and started no download. Read the page.');
   return started.save();
 }
@@ -66,8 +66,8 @@ const uploadFile = defineTool({
     '`uploaded`, then evidence. `path` is absolute or starts with `~`. It needs the `upload` permission on the origin that gets the file.',
   effect: 'acts',
   input: { selector, path: z.string().min(1).max(4096) },
-  async run({ page }, args) {
-    await upload(page, args.selector, args.path);
+  async run({ context }, args) {
+    await upload(context, args.selector, args.path);
     return text('uploaded');
   },
 });

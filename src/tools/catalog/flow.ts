@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
 import { waitFor as waitForConditions } from '../../browser/observe/conditions.ts';
-import { askUser as handToUser } from '../../browser/owner/handing-over.ts';
+import { handToOwner as handToUser } from '../../browser/owner/handing-over.ts';
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -27,14 +27,18 @@ const waitFor = defineTool({
     idle_ms: z.int().min(0).max(60_000).default(500),
     timeout_ms: z.int().min(0).max(3_600_000).default(10_000),
   },
-  async run({ page }, args) {
+  async run({ context }, args) {
     if (!(args.selector || args.text || args.url || args.idle || args.network_idle)) {
       throw new ToolError(
         'invalid_argument',
         'There is nothing to wait for. Give selector, text, url, idle or network_idle.',
       );
     }
-    await waitForConditions(page, { ...args, networkIdle: args.network_idle, idleMs: args.idle_ms }, args.timeout_ms);
+    await waitForConditions(
+      context,
+      { ...args, networkIdle: args.network_idle, idleMs: args.idle_ms },
+      args.timeout_ms,
+    );
     return text('matched');
   },
 });
@@ -71,12 +75,12 @@ const askUser = defineTool({
   page: 'waits',
   returnsData: 'public',
   input: { message: z.string().trim().min(1).max(1000) },
-  async run({ page, scope }, { message }) {
-    await handToUser(page, message);
-    const { tab, top } = page;
+  async run({ context, scope }, { message }) {
+    await handToUser(context, message);
+    const { tab, top } = context;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
     await unlessInterrupted(top.current.ping());
-    scope.access.admit(tab.site);
+    scope.policy.admit(tab.site);
     return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);
   },
 });

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { searchOutline } from '../../browser/content/outline-search.ts';
 import { boxOnScreen } from '../../browser/content/screenshots.ts';
-import { eachFrame, readOutline, restoreFocus, unsearched } from '../../browser/core/frame-tree.ts';
+import { describeUnsearched, eachFrame, readOutline, restoreFocus } from '../../browser/core/frame-tree.ts';
 import { findAll } from '../../browser/core/locate.ts';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import type { Frame } from '../../browser/core/tab-context.ts';
 import { clip, quote } from '../../common/text.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
@@ -12,14 +12,14 @@ const MAX_TEXT_MATCHES = 1000;
 
 const query = z.string().trim().min(1).max(1000);
 
-async function fromAllFrames<Entry>(page: Page, read: (frame: Frame) => Promise<Entry[]>): Promise<Entry[]> {
+async function fromAllFrames<Entry>(context: TabContext, read: (frame: Frame) => Promise<Entry[]>): Promise<Entry[]> {
   const lists: Entry[][] = [];
-  const skipped = await eachFrame(page.top, async (frame) => {
+  const skipped = await eachFrame(context.top, async (frame) => {
     lists.push(await read(frame));
     return frame.seen.frames();
   });
-  await restoreFocus(page.top);
-  page.scope.remarks.push(...unsearched(skipped));
+  await restoreFocus(context.top);
+  context.scope.remarks.push(...describeUnsearched(skipped));
   return lists.flat();
 }
 
@@ -31,8 +31,8 @@ const find = defineTool({
   core: true,
   paging: { limit: 10, asLines: true },
   input: { query, role: z.string().optional() },
-  async run({ page }, args) {
-    const lines = searchOutline((await readOutline(page.top, {})).text, args.query, args.role);
+  async run({ context }, args) {
+    const lines = searchOutline((await readOutline(context.top, {})).text, args.query, args.role);
     return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
   },
 });
@@ -45,13 +45,13 @@ const findInPage = defineTool({
   effect: 'reads',
   paging: { limit: 20 },
   input: { query, case_sensitive: z.boolean().optional() },
-  async run({ page }, args) {
+  async run({ context }, args) {
     const read = async (frame: Frame) => {
       const found = await frame.current.findText(args.query, args.case_sensitive ?? false, MAX_TEXT_MATCHES);
       const { x, y } = await boxOnScreen(frame, { x: 0, y: 0, width: 1, height: 1 });
       return found.map(({ bounds, ...rest }) => ({ ...rest, bounds: { ...bounds, x: bounds.x + x, y: bounds.y + y } }));
     };
-    return list(await fromAllFrames(page, read));
+    return list(await fromAllFrames(context, read));
   },
 });
 
@@ -62,8 +62,8 @@ const getElement = defineTool({
     'JSON `{tag, text, value, attributes, bounds, visible}`, or `null`. Of several matches it takes the first visible one.',
   effect: 'reads',
   input: { selector },
-  async run({ page }, args) {
-    const { matches, count } = await findAll(page, args.selector);
+  async run({ context }, args) {
+    const { matches, count } = await findAll(context, args.selector);
     const [first] = matches;
     if (!first) return json(null);
     const facts = await first.frame.seen.elementFacts(first.ref);
@@ -79,7 +79,7 @@ const pageMetadata = defineTool({
     'JSON `{url, title, lang, charset, description, canonical, viewport, theme_color, og, twitter, meta, favicons, manifest, rss, json_ld}`.',
   effect: 'reads',
   input: {},
-  run: async ({ page }) => json(await page.top.current.metadata()),
+  run: async ({ context }) => json(await context.top.current.metadata()),
 });
 
 const listLinks = defineTool({
@@ -89,7 +89,7 @@ const listLinks = defineTool({
   effect: 'reads',
   paging: { limit: 200 },
   input: {},
-  run: async ({ page }) => list(await fromAllFrames(page, (frame) => frame.current.links())),
+  run: async ({ context }) => list(await fromAllFrames(context, (frame) => frame.current.links())),
 });
 
 const listForms = defineTool({
@@ -100,7 +100,7 @@ const listForms = defineTool({
   effect: 'reads',
   paging: { limit: 50 },
   input: {},
-  run: async ({ page }) => list(await fromAllFrames(page, (frame) => frame.current.forms())),
+  run: async ({ context }) => list(await fromAllFrames(context, (frame) => frame.current.forms())),
 });
 
 export const inspectingTools = [find, findInPage, getElement, pageMetadata, listLinks, listForms];

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { Scope } from '../../browser/core/call-scope.ts';
-import { Page } from '../../browser/core/tab-channel.ts';
-import { ensureWindow, loadInNewTab } from '../../browser/navigation/opening-tabs.ts';
+import type { CallScope } from '../../browser/core/call-scope.ts';
+import { TabContext } from '../../browser/core/tab-channel.ts';
+import { ensureOpen, loadInNewTab } from '../../browser/navigation/opening-tabs.ts';
 import { parseAddress } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { StoredItem } from '../../store/library/bookmark-rows.ts';
 import { listed, listTree } from '../../store/library/listing.ts';
-import { type Context, defineBrowserTool, json } from '../tool.ts';
+import { defineBrowserTool, json, type Services } from '../tool.ts';
 import { open } from './navigation.ts';
 
 const DEFAULT_LISTED = 300;
@@ -25,13 +25,13 @@ const limit = z.int().min(1).max(1_000_000).optional();
 const isWeb = (url: string) => /^https?:/.test(url);
 
 /** Without the bookmarks of blocked sites. */
-function admitted(items: StoredItem[], scope: Scope): StoredItem[] {
+function admitted(items: StoredItem[], scope: CallScope): StoredItem[] {
   return items
-    .filter(({ url }) => url === null || scope.access.admits(url))
+    .filter(({ url }) => url === null || scope.policy.admits(url))
     .map((item) => ({ ...item, children: admitted(item.children, scope) }));
 }
 
-function folderOf({ browser, scope }: Context, name = '') {
+function folderOf({ browser, scope }: Services, name = '') {
   const { bookmarks } = browser.options.library;
   const { id, path } = bookmarks.folderNamed(name);
   return { path, items: admitted(bookmarks.tree(id), scope) };
@@ -78,19 +78,19 @@ const addBookmark = defineBrowserTool({
     if (!isWeb(url)) {
       throw new ToolError('invalid_argument', 'Only http and https pages can be bookmarked. Give such a url.');
     }
-    context.scope.access.admit(url);
+    context.scope.policy.admit(url);
     const title = args.title ?? page?.title ?? new URL(url).host;
     const bookmark = context.browser.options.library.bookmarks.file(args.folder ?? '', { title, url });
     return json(listed({ ...bookmark, url: maskUserInfo(url) }));
   },
 });
 
-async function currentPage({ browser, scope }: Context): Promise<{ url: string; title: string }> {
+async function currentPage({ browser, scope }: Services): Promise<{ url: string; title: string }> {
   await browser.open();
-  const page = new Page(browser, browser.tabs.currentOf(scope.agent), scope);
-  await ensureWindow(page, { reload: true });
-  await page.top.current.ping();
-  return page.tab;
+  const context = new TabContext(browser, browser.tabs.currentOf(scope.agent), scope);
+  await ensureOpen(context, { reload: true });
+  await context.top.current.ping();
+  return context.tab;
 }
 
 const openBookmarkFolder = defineBrowserTool({
@@ -115,10 +115,10 @@ const openBookmarkFolder = defineBrowserTool({
       const url = new URL(address);
       let hasTab = false;
       try {
-        await scope.access.demandToLoad(url);
-        await loadInNewTab(browser, scope, (page) => {
+        await scope.policy.demandToLoad(url);
+        await loadInNewTab(browser, scope, (context) => {
           hasTab = true;
-          return open(page, url, FOLDER_LOAD_MS);
+          return open(context, url, FOLDER_LOAD_MS);
         });
         opened++;
       } catch (error) {
@@ -148,7 +148,7 @@ const searchHistory = defineBrowserTool({
   input: { query: z.string().max(2000).optional(), limit, offset },
   async run({ browser, scope }, { query = '', limit = 50, offset = 0 }) {
     const { history } = browser.options.library;
-    const { rows, hasMore } = history.search(query, { limit, offset }, (origin) => scope.access.admits(origin));
+    const { rows, hasMore } = history.search(query, { limit, offset }, (origin) => scope.policy.admits(origin));
     return json(
       rows.map((row) => ({ ...row, visitedAt: new Date(row.visitedAt).toISOString() })),
       ...(hasMore ? [`There are more. Go on with offset ${offset + limit}.`] : []),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { visitFrames } from '../../browser/core/frame-tree.ts';
+import { reachAllFrames } from '../../browser/core/frame-tree.ts';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
@@ -24,12 +24,12 @@ const consoleLogs = defineTool({
   core: true,
   paging: { limit: 200, newest: true },
   input: { level: z.enum(CONSOLE_LEVELS).optional() },
-  async run({ browser, page, scope }, args) {
-    await unlessInterrupted(visitFrames(page.top));
-    const { console, droppedEvents } = page.tab;
+  async run({ browser, context, scope }, args) {
+    await unlessInterrupted(reachAllFrames(context.top));
+    const { console, droppedEvents } = context.tab;
     const levels: unknown[] = args.level === 'error' ? ['error', 'exception', 'rejection'] : [args.level];
     const entries = console.entries
-      .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.access.admits(entry.page))
+      .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.policy.admits(entry.page))
       .sort((a, b) => a.at - b.at)
       .map(({ level, message, at }) => ({ level, message, at: time(at) }));
     const late = browser.abilities.earlyScript ? '' : `${LATE_START}, so earlier messages were missed.`;
@@ -46,11 +46,11 @@ const networkLog = defineTool({
   core: true,
   paging: { limit: 100, newest: true },
   input: { filter: z.string().optional(), id: z.string().optional() },
-  async run({ browser, page, scope }, { filter = '', id }) {
-    await unlessInterrupted(visitFrames(page.top));
-    const { network } = page.tab;
+  async run({ browser, context, scope }, { filter = '', id }) {
+    await unlessInterrupted(reachAllFrames(context.top));
+    const { network } = context.tab;
     const entries = network.entries
-      .filter((entry) => scope.access.admits(entry.page) && scope.access.admits(entry.url.replace(/^ws/, 'http')))
+      .filter((entry) => scope.policy.admits(entry.site) && scope.policy.admits(entry.url.replace(/^ws/, 'http')))
       .map(({ id, kind, method, url, startedAt, status = null, duration = null, error = null }) => {
         return { id, kind, method: method || null, url, startedAt: time(startedAt), status, duration, error };
       });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Scope } from '../../browser/core/call-scope.ts';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { CallScope } from '../../browser/core/call-scope.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
@@ -12,14 +12,14 @@ const LOAD_RESULT = 'As `navigate`.';
 export const address = z.string().min(1).max(2_000_000);
 
 /** Reads an address, and fails unless the owner lets agents load it. */
-export async function permittedUrl({ access, settings }: Scope, input: string, from?: string): Promise<URL> {
+export async function permittedUrl({ policy, settings }: CallScope, input: string, from?: string): Promise<URL> {
   const url = parseAddress(input, settings.search_url);
-  await access.demandToLoad(url, from);
+  await policy.demandToLoad(url, from);
   return url;
 }
 
-export function open(page: Page, url: URL, timeoutMs?: number): Promise<string> {
-  return opensInBrowser(url) ? loads.navigate(page, url, timeoutMs) : openExternally(page, url.href);
+export function open(context: TabContext, url: URL, timeoutMs?: number): Promise<string> {
+  return opensInBrowser(url) ? loads.navigate(context, url, timeoutMs) : openExternally(context, url.href);
 }
 
 const navigate = defineTool({
@@ -31,8 +31,8 @@ const navigate = defineTool({
   core: true,
   page: 'opens',
   input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
-  async run({ page, scope }, { url, timeout_ms }) {
-    return text(await open(page, await permittedUrl(scope, url, page.tab.site), timeout_ms));
+  async run({ context, scope }, { url, timeout_ms }) {
+    return text(await open(context, await permittedUrl(scope, url, context.tab.site), timeout_ms));
   },
 });
 
@@ -44,7 +44,7 @@ const back = defineTool({
   core: true,
   page: 'leaves',
   input: {},
-  run: async ({ page }) => text(await loads.traverse(page, 'back')),
+  run: async ({ context }) => text(await loads.traverse(context, 'back')),
 });
 
 const forward = defineTool({
@@ -54,7 +54,7 @@ const forward = defineTool({
   effect: 'acts',
   page: 'leaves',
   input: {},
-  run: async ({ page }) => text(await loads.traverse(page, 'forward')),
+  run: async ({ context }) => text(await loads.traverse(context, 'forward')),
 });
 
 const reload = defineTool({
@@ -64,13 +64,13 @@ const reload = defineTool({
   effect: 'acts',
   core: true,
   input: {},
-  run: async ({ page }) => text(await loads.reload(page)),
+  run: async ({ context }) => text(await loads.reload(context)),
 });
 
-async function admittedTab(page: Page) {
-  await page.top.current.ping();
-  page.scope.access.admit(page.top.site);
-  return page.tab;
+async function admittedTab(context: TabContext) {
+  await context.top.current.ping();
+  context.scope.policy.admit(context.top.site);
+  return context.tab;
 }
 
 const currentUrl = defineTool({
@@ -79,7 +79,7 @@ const currentUrl = defineTool({
   result: 'The bare text.',
   effect: 'reads',
   input: {},
-  run: async ({ page }) => text(maskUserInfo((await admittedTab(page)).url)),
+  run: async ({ context }) => text(maskUserInfo((await admittedTab(context)).url)),
 });
 
 const currentTitle = defineTool({
@@ -88,7 +88,7 @@ const currentTitle = defineTool({
   result: 'The bare text.',
   effect: 'reads',
   input: {},
-  run: async ({ page }) => text((await admittedTab(page)).title),
+  run: async ({ context }) => text((await admittedTab(context)).title),
 });
 
 export const navigationTools = [navigate, back, forward, reload, currentUrl, currentTitle];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { capture } from '../../browser/content/screenshots.ts';
+import { captureScreenshot } from '../../browser/content/screenshots.ts';
 import { renderHtml as render } from '../../browser/navigation/render-html.ts';
 import { isPlainFileName } from '../../store/downloads-folder.ts';
 import { toInlineImage } from '../../system/images.ts';
@@ -21,8 +21,8 @@ const screenshot = defineTool({
   effect: 'reads',
   core: true,
   input: { selector: selector.optional(), full_page: z.boolean().optional(), filename },
-  async run({ page, scope }, args) {
-    const { png, cssWidth } = await capture(page, { selector: args.selector, fullPage: args.full_page });
+  async run({ context, scope }, args) {
+    const { png, cssWidth } = await captureScreenshot(context, { selector: args.selector, fullPage: args.full_page });
     if (args.filename) return text(await scope.downloads.write(withExtension(args.filename, '.png'), png));
     const image = await toInlineImage(png, cssWidth);
     const percent = Math.round((100 * image.width) / cssWidth);
@@ -37,9 +37,9 @@ const pdfExport = defineTool({
     'The path. A4 pages, as the engine prints them. Where it cannot print: at most 100 pages of images, under a searchable text layer and live links.',
   effect: 'reads',
   input: { filename },
-  async run({ page, scope }, args) {
-    const pdf = await (await import('../../browser/content/pdf.ts')).exportPdf(page);
-    const name = args.filename ?? (page.tab.title.replace(/[/\\]/g, '-') || 'page');
+  async run({ context, scope }, args) {
+    const pdf = await (await import('../../browser/content/pdf.ts')).exportPdf(context);
+    const name = args.filename ?? (context.tab.title.replace(/[/\\]/g, '-') || 'page');
     return text(await scope.downloads.write(withExtension(name, '.pdf'), pdf));
   },
 });
@@ -52,8 +52,8 @@ const renderHtml = defineTool({
   effect: 'acts',
   page: 'opens',
   input: { html: z.string(), baseURL: z.url({ protocol: /^https?$/, error: 'not an http or https URL' }).optional() },
-  async run({ page }, { html, baseURL }) {
-    await render(page, html, baseURL === undefined ? undefined : new URL(baseURL));
+  async run({ context }, { html, baseURL }) {
+    await render(context, html, baseURL === undefined ? undefined : new URL(baseURL));
     return text('rendered');
   },
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { callTool } from '../../browser/page-tools/call.ts';
+import { runPageTool } from '../../browser/page-tools/call.ts';
 import { checkInput } from '../../browser/page-tools/input.ts';
-import { findTool, hintsOf, type PageTool, surveyTools } from '../../browser/page-tools/survey.ts';
+import { findPageTool, hintsOf, type PageTool, surveyPageTools } from '../../browser/page-tools/survey.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, plural, quote } from '../../common/text.ts';
 import { MAX_DEFINITION_CHARS, MAX_LISTED_TOOLS } from '../../protocol/page/tools.ts';
@@ -31,8 +31,8 @@ const listPageTools = defineTool({
   core: true,
   paging: { limit: 50 },
   input: { name: z.string().min(1).max(128).optional() },
-  async run({ browser, page }, { name }) {
-    const { tools, omitted, isIncomplete } = await surveyTools(page, name);
+  async run({ browser, context }, { name }) {
+    const { tools, omitted, isIncomplete } = await surveyPageTools(context, name);
     if (name !== undefined && tools.length + omitted === 0 && !isIncomplete) {
       throw new ToolError('not_found', `The page offers no tool named ${quote(name)}. List them without name.`);
     }
@@ -62,8 +62,8 @@ const callPageTool = defineTool({
     input: z.record(z.string(), z.unknown()).optional(),
     timeout_ms: z.int().min(1).max(LONGEST_RUN_MS).optional(),
   },
-  async touches({ page, scope }, { id, input = {} }) {
-    const { frame, definition, hash } = await findTool(page, id);
+  async touches({ context, scope }, { id, input = {} }) {
+    const { frame, definition, hash } = await findPageTool(context, id);
     const { name, description, form } = definition;
     await checkInput(definition, input, scope);
     // A form sends more than the input, and the owner approves that too.
@@ -85,14 +85,14 @@ const callPageTool = defineTool({
       },
       definition: { name, hash },
       async recheck() {
-        await findTool(page, id);
+        await findPageTool(context, id);
         if ((await otherFields()) !== fields) throw new ToolError('stale_ref', "The form's other fields have changed.");
       },
     };
   },
   // The id stands for one definition, so the input that was checked against it still fits.
-  run: async ({ page }, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) =>
-    callTool(page, await findTool(page, id), input, timeout_ms),
+  run: async ({ context }, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) =>
+    runPageTool(context, await findPageTool(context, id), input, timeout_ms),
 });
 
 export const pageToolTools = [listPageTools, callPageTool];

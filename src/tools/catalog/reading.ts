@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { convertToMarkdown } from '../../browser/content/markdown-thread.ts';
 import { captureWithRefs, lacksNames } from '../../browser/content/marked-screenshot.ts';
-import { readOutline, stitch } from '../../browser/core/frame-tree.ts';
+import { readAcrossFrames, readOutline } from '../../browser/core/frame-tree.ts';
 import { findFirst } from '../../browser/core/locate.ts';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, selector, text } from '../tool.ts';
 
 const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
 
 /** The frame and element that an optional selector narrows a reading to. */
-async function readingRoot(page: Page, within: string | undefined) {
-  return within === undefined ? { frame: page.top, ref: undefined } : findFirst(page, within);
+async function readingRoot(context: TabContext, within: string | undefined) {
+  return within === undefined ? { frame: context.top, ref: undefined } : findFirst(context, within);
 }
 
 function limitLines(outline: string, maxNodes: number | undefined): string {
@@ -30,8 +30,8 @@ const accessibilityTree = defineTool({
   core: true,
   paging: 'text',
   input: { selector: selector.optional(), interactive: z.boolean().optional(), ...outlineLimits },
-  async run({ page }, args) {
-    const { frame, ref } = await readingRoot(page, args.selector);
+  async run({ context }, args) {
+    const { frame, ref } = await readingRoot(context, args.selector);
     const outline = await readOutline(frame, { ref, interactive: args.interactive, maxDepth: args.max_depth });
     return text(limitLines(outline.text, args.max_nodes));
   },
@@ -44,10 +44,10 @@ const readText = defineTool({
   effect: 'reads',
   paging: 'text',
   input: { mode: z.enum(['visible', 'all']).optional(), selector: selector.optional() },
-  async run({ page }, args) {
-    const { frame: root, ref } = await readingRoot(page, args.selector);
+  async run({ context }, args) {
+    const { frame: root, ref } = await readingRoot(context, args.selector);
     const includeHidden = args.mode === 'all';
-    const read = await stitch(root, (frame) =>
+    const read = await readAcrossFrames(root, (frame) =>
       frame.current.text({ ref: frame === root ? ref : undefined, includeHidden }),
     );
     return text(read.text);
@@ -61,11 +61,11 @@ const inspectPage = defineTool({
   effect: 'reads',
   paging: 'text',
   input: { ...outlineLimits, force_screenshot: z.boolean().optional() },
-  async run({ page }, args) {
-    const outline = await readOutline(page.top, { maxDepth: args.max_depth });
+  async run({ context }, args) {
+    const outline = await readOutline(context.top, { maxDepth: args.max_depth });
     const lines = text(limitLines(outline.text, args.max_nodes));
     if (!args.force_screenshot && !lacksNames(outline.text)) return lines;
-    const { png, cssWidth } = await captureWithRefs(page, outline);
+    const { png, cssWidth } = await captureWithRefs(context, outline);
     return { ...lines, image: await toInlineImage(png, cssWidth) };
   },
 });
@@ -79,12 +79,14 @@ const readPage = defineTool({
   core: true,
   paging: 'text',
   input: { mode: z.enum(['article', 'full']).optional(), selector: selector.optional() },
-  async run({ page }, args) {
-    const { frame: root, ref } = await readingRoot(page, args.selector);
-    const { text: html } = await stitch(root, (frame) => frame.current.markup(frame === root ? ref : undefined));
+  async run({ context }, args) {
+    const { frame: root, ref } = await readingRoot(context, args.selector);
+    const { text: html } = await readAcrossFrames(root, (frame) =>
+      frame.current.markup(frame === root ? ref : undefined),
+    );
     const article = await convertToMarkdown(
       { html, articleOnly: args.mode !== 'full' && ref === undefined },
-      page.scope.signal,
+      context.scope.signal,
     );
     const share = Math.round(article.share * 100);
     return text(

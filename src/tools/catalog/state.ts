@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import { clearSession as clear } from '../../browser/state/clear-session.ts';
 import { cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../../browser/state/cookies.ts';
 import { isWebUrl, parseAddress, parseUrl } from '../../common/address.ts';
@@ -20,11 +20,11 @@ const domain = z
   .regex(/^\.?[^\s/:@?#]+(:\d+)?$/, 'not a domain such as example.com');
 
 /** Where a domain's cookies can be reached: on the current page, at its hosts that were visited, or on the domain itself. */
-async function placesOf(page: Page, name: string): Promise<[URL, ...URL[]]> {
+async function placesOf(context: TabContext, name: string): Promise<[URL, ...URL[]]> {
   const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
   const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
-  await page.top.current.ping();
-  const known = [await page.top.provenSite(), ...[...page.browser.visitedOrigins.keys()].reverse()].flatMap(
+  await context.top.current.ping();
+  const known = [await context.top.provenSite(), ...[...context.browser.visitedOrigins.keys()].reverse()].flatMap(
     (url) => parseUrl(url) ?? [],
   );
   const within = known.filter(
@@ -36,9 +36,9 @@ async function placesOf(page: Page, name: string): Promise<[URL, ...URL[]]> {
   return [first ?? (isWebUrl(own) ? own : new URL(`http://${host}`)), ...rest.slice(0, MAX_VISITED_HOSTS)];
 }
 
-async function demandCookies({ scope }: Page, url: URL): Promise<void> {
-  await scope.access.demandToAct(url.href);
-  await scope.access.demand('cookies', url.href);
+async function demandCookies({ scope }: TabContext, url: URL): Promise<void> {
+  await scope.policy.demandToAct(url.href);
+  await scope.policy.demand('cookies', url.href);
 }
 
 function withHost(url: URL, cookieDomain: string): URL {
@@ -46,16 +46,16 @@ function withHost(url: URL, cookieDomain: string): URL {
 }
 
 /** Those of a domain and its subdomains, on every path, and those of its parents that it gets too. */
-async function cookiesInJar(page: Page, jar: CookieJar, name: string): Promise<Cookie[]> {
-  const [place] = await placesOf(page, name);
+async function cookiesInJar(context: TabContext, jar: CookieJar, name: string): Promise<Cookie[]> {
+  const [place] = await placesOf(context, name);
   const own = withHost(place, name.replace(/:\d+$/, ''));
-  await demandCookies(page, own);
+  await demandCookies(context, own);
   const concerns = ({ domain }: Cookie) =>
     isWithinDomain(domain.replace(/^\./, ''), own.hostname) ||
     (domain.startsWith('.') && isWithinDomain(own.hostname, domain));
   const isAllowed = ({ domain }: Cookie) => {
     const url = withHost(place, domain);
-    return url.hostname === own.hostname || page.scope.access.allowsCookies(url.href);
+    return url.hostname === own.hostname || context.scope.policy.allowsCookies(url.href);
   };
   return (await jar.all()).filter((cookie) => concerns(cookie) && isAllowed(cookie));
 }
@@ -73,18 +73,19 @@ const getCookies = defineTool({
   page: 'leaves',
   paging: { limit: 200 },
   input: { domain: domain.optional() },
-  async run({ browser, page, scope }, args) {
-    await page.top.current.ping();
+  async run({ browser, context, scope }, args) {
+    await context.top.current.ping();
     const { cookieJar } = browser.abilities;
-    if (cookieJar && args.domain) return list((await cookiesInJar(page, cookieJar, args.domain)).map(describeCookie));
-    const here = parseUrl(await page.top.provenSite());
-    const places = args.domain ? await placesOf(page, args.domain) : here && isWebUrl(here) ? [here] : [];
+    if (cookieJar && args.domain)
+      return list((await cookiesInJar(context, cookieJar, args.domain)).map(describeCookie));
+    const here = parseUrl(await context.top.provenSite());
+    const places = args.domain ? await placesOf(context, args.domain) : here && isWebUrl(here) ? [here] : [];
     const found = new Map<string, Cookie>();
     for (const place of places) {
-      if (place === places[0]) await demandCookies(page, place);
-      else if (!scope.access.allowsCookies(place.href)) continue;
-      const cookies = place.href === here?.href ? await cookiesOfPage(page) : await cookiesFor(page, place);
-      for (const cookie of cookies.filter((each) => scope.access.allowsCookies(withHost(place, each.domain).href))) {
+      if (place === places[0]) await demandCookies(context, place);
+      else if (!scope.policy.allowsCookies(place.href)) continue;
+      const cookies = place.href === here?.href ? await cookiesOfPage(context) : await cookiesFor(context, place);
+      for (const cookie of cookies.filter((each) => scope.policy.allowsCookies(withHost(place, each.domain).href))) {
         found.set(JSON.stringify([cookie.name, cookie.domain, cookie.path]), cookie);
       }
     }
@@ -119,19 +120,19 @@ const setCookie = defineTool({
       .describe('Strict, Lax, None'),
     expires: z.number().min(0).max(LATEST_EXPIRY, 'too big: give seconds, not milliseconds').optional(),
   },
-  async run({ page }, { name, value, path = '/', secure = false, httpOnly = false, expires, ...args }) {
-    const [near] = await placesOf(page, args.domain);
+  async run({ context }, { name, value, path = '/', secure = false, httpOnly = false, expires, ...args }) {
+    const [near] = await placesOf(context, args.domain);
     const includesSubdomains = args.domain.startsWith('.');
     const own = withHost(near, args.domain.replace(/:\d+$/, ''));
     const place = new URL(includesSubdomains ? near : own);
     if (secure && !place.port) place.protocol = 'https:';
-    for (const url of [own, place]) await demandCookies(page, url);
+    for (const url of [own, place]) await demandCookies(context, url);
     // Safari drops a cookie that comes without it.
     const sameSite =
       (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
     const expiry = expires === undefined ? undefined : Math.max(Math.floor(expires), 1);
     const hasExpired = expiry !== undefined && expiry * 1000 <= Date.now();
-    if (value === '' && !hasExpired && !page.browser.abilities.cookieJar) {
+    if (value === '' && !hasExpired && !context.browser.abilities.cookieJar) {
       throw new ToolError(
         'unsupported',
         'WebDriver sets no empty cookie. Give a value, or a past expires to remove it.',
@@ -147,7 +148,7 @@ const setCookie = defineTool({
       sameSite,
       expiry,
     };
-    const kept = await storeCookie(page, place, cookie);
+    const kept = await storeCookie(context, place, cookie);
     if (hasExpired && !kept) return text('set\nIt has expired, so it is gone.');
     if (kept?.value === value) return text('set');
     throw new ToolError(
@@ -174,14 +175,14 @@ const storage = defineTool({
     value: z.string().optional(),
   },
   onlyReads: ({ op }) => op === 'get' || op === 'keys',
-  async run({ page }, { kind, op, key, value }) {
+  async run({ context }, { kind, op, key, value }) {
     if ((op === 'set' && value === undefined) || ((op === 'set' || op === 'remove') && key === undefined)) {
       throw new ToolError(
         'invalid_argument',
         `${op} is missing something. Give key${op === 'set' ? ' and value' : ''}.`,
       );
     }
-    const pairs = await page.top.seen.storage(kind, op, key ?? null, value ?? null);
+    const pairs = await context.top.seen.storage(kind, op, key ?? null, value ?? null);
     if (op === 'keys') return json(pairs.map(([name]) => name));
     if (op !== 'get') return json({ ok: true });
     return json(key === undefined ? Object.fromEntries(pairs) : (pairs[0]?.[1] ?? null));

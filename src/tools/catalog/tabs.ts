@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Page } from '../../browser/core/tab-channel.ts';
+import { TabContext } from '../../browser/core/tab-channel.ts';
 import { closeWindow, loadInNewTab, refreshTabs } from '../../browser/navigation/opening-tabs.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -24,7 +24,7 @@ const listTabs = defineBrowserTool({
         id: tab.id,
         ...(tab.takeover
           ? { url: '', title: '', takenOver: true }
-          : scope.access.admits(tab.site)
+          : scope.policy.admits(tab.site)
             ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
             : { url: '', title: '', blocked: true }),
         active: tab === active,
@@ -43,7 +43,7 @@ const newTab = defineBrowserTool({
   input: { url: address.optional() },
   async run({ browser, scope }, { url }) {
     const target = url === undefined ? undefined : await permittedUrl(scope, url);
-    return text(await loadInNewTab(browser, scope, target && ((page) => open(page, target))));
+    return text(await loadInNewTab(browser, scope, target && ((context) => open(context, target))));
   },
 });
 
@@ -71,7 +71,7 @@ const closeTab = defineBrowserTool({
   async run({ browser, scope }, args) {
     await refreshTabs(browser, scope, () => []);
     const tab = browser.tabs.named(args.id);
-    await closeWindow(new Page(browser, tab, scope));
+    await closeWindow(new TabContext(browser, tab, scope));
     if (scope.agent.currentTab === tab)
       scope.remarks.push(`Your current tab is now ${browser.tabs.moveOn(scope.agent).id}.`);
     return text('closed');

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import { fillAll, fillOne } from '../../browser/input/fill.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
@@ -7,11 +7,14 @@ import { submit as submitForm } from '../../browser/input/submit.ts';
 import { defineTool, type Output, selector, text } from '../tool.ts';
 import { modifiers } from './pointer.ts';
 
-async function plainAmong(page: Page, fields: { selector: string | undefined; value: string }[]): Promise<string[]> {
+async function plainAmong(
+  context: TabContext,
+  fields: { selector: string | undefined; value: string }[],
+): Promise<string[]> {
   const secret = new Set<string>();
   for (const { selector, value } of fields) {
     // A field that is not there yet may turn out to be a password field.
-    if (!(await keyboard.goesToPlainField(page, selector, value).catch(() => false))) secret.add(value);
+    if (!(await keyboard.goesToPlainField(context, selector, value).catch(() => false))) secret.add(value);
   }
   return fields.map(({ value }) => value).filter((value) => !secret.has(value));
 }
@@ -25,9 +28,9 @@ const fill = defineTool({
   core: true,
   typed: ['value'],
   input: { selector, value: z.string() },
-  plainTexts: ({ page }, field) => plainAmong(page, [field]),
-  async run({ page, scope }, { selector, value }) {
-    const difference = await fillOne(page, selector, value);
+  plainTexts: ({ context }, field) => plainAmong(context, [field]),
+  async run({ context, scope }, { selector, value }) {
+    const difference = await fillOne(context, selector, value);
     if (difference) scope.remarks.push(difference);
     return text('filled');
   },
@@ -42,10 +45,10 @@ const typeText = defineTool({
   typed: ['text'],
   input: { text: z.string().max(20_000), selector: selector.optional() },
   // Where a Tab or an Enter leads can't be known beforehand.
-  plainTexts: ({ page }, { selector, text }) =>
-    plainAmong(page, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
-  async run({ page }, args) {
-    await keyboard.typeText(page, args.text, args.selector);
+  plainTexts: ({ context }, { selector, text }) =>
+    plainAmong(context, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
+  async run({ context }, args) {
+    await keyboard.typeText(context, args.text, args.selector);
     return text('typed');
   },
 });
@@ -58,10 +61,10 @@ const pressKey = defineTool({
   core: true,
   typed: ['key'],
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
-  plainTexts: async ({ page }, { selector, key }) =>
-    key.length > 2 ? [key] : plainAmong(page, [{ selector, value: key }]),
-  async run({ page }, args) {
-    await keyboard.pressChord(page, parseChord(args.key, args.modifiers), args.selector, args.key);
+  plainTexts: async ({ context }, { selector, key }) =>
+    key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
+  async run({ context }, args) {
+    await keyboard.pressChord(context, parseChord(args.key, args.modifiers), args.selector, args.key);
     return text('pressed');
   },
 });
@@ -80,22 +83,22 @@ const fillForm = defineTool({
       .max(50),
     submit: z.boolean().optional(),
   },
-  plainTexts: ({ page }, { fields }) => plainAmong(page, fields),
-  async run({ page }, args) {
-    const { lines, failed } = await fillAll(page, args.fields);
+  plainTexts: ({ context }, { fields }) => plainAmong(context, fields),
+  async run({ context }, args) {
+    const { lines, failed } = await fillAll(context, args.fields);
     if (failed)
       return {
         failed,
         text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
       };
     if (!args.submit) return text(lines.join('\n'));
-    const submission = await submitAndReport(page, args.fields.at(-1)?.selector);
+    const submission = await submitAndReport(context, args.fields.at(-1)?.selector);
     return { ...submission, text: [...lines, submission.text].join('\n') };
   },
 });
 
-async function submitAndReport(page: Page, from: string | undefined): Promise<Output> {
-  const invalid = await submitForm(page, from);
+async function submitAndReport(context: TabContext, from: string | undefined): Promise<Output> {
+  const invalid = await submitForm(context, from);
   return invalid.length > 0
     ? { text: ['The form was not sent. These fields fail validation:', ...invalid].join('\n'), halts: true }
     : text('submitted');
@@ -107,7 +110,7 @@ const submit = defineTool({
   result: '`submitted`, then evidence; or the fields that fail validation.',
   effect: 'acts',
   input: { selector: selector.optional() },
-  run: ({ page }, args) => submitAndReport(page, args.selector),
+  run: ({ context }, args) => submitAndReport(context, args.selector),
 });
 
 export const typingTools = [fill, fillForm, typeText, pressKey, submit];

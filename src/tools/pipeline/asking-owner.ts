@@ -1,6 +1,6 @@
 /** A call's wait for the owner: freeze, ask, wait, check again. */
 
-import { type Standing, standingOf } from '../../browser/state/page-identity.ts';
+import { identifyPage, type PageIdentity } from '../../browser/state/page-identity.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { type Approval, type Approvals, endIfVoid } from '../../gate/approvals.ts';
@@ -12,7 +12,7 @@ import { argumentsForApproval } from './shown-arguments.ts';
 
 const LOOK_WAIT_MS = 3000;
 
-interface Asking {
+interface ApprovalContext {
   call: Call;
   job: Job;
   jobs: Jobs;
@@ -24,7 +24,7 @@ interface Asking {
 }
 
 /** Resolves, with who allowed it, once the call may go on. Throws otherwise. */
-export async function askOwner(asking: Asking, need: Need): Promise<string> {
+export async function askOwner(asking: ApprovalContext, need: Need): Promise<string> {
   const { call, job, jobs } = asking;
   const { permission, origin, subject } = need;
   const about = [call.tab?.id, permission, origin, subject.definition, subject.facts, subject.claims, subject.frames];
@@ -51,7 +51,7 @@ export async function askOwner(asking: Asking, need: Need): Promise<string> {
       Boolean(approval.ending) ||
       (approval.decision?.answer === 'deny' && job.hasActed) ||
       Boolean(approval.decision && job.isAwaited);
-    await call.holds.without(async () => {
+    await call.locks.without(async () => {
       if (!(await poll(isOver, approval.expiresAt - Date.now(), job.signal))) approval.end('it expired');
     });
     if (!isMine()) {
@@ -89,13 +89,14 @@ async function allowedBefore(approvals: Approvals, key: string): Promise<string 
 }
 
 async function openApproval(
-  { call, job, approvals, lifeMs, mask, maskAll }: Asking,
+  { call, job, approvals, lifeMs, mask, maskAll }: ApprovalContext,
   need: Need,
   key: string | undefined,
 ): Promise<Approval> {
   const { permission, origin, url, subject, allowAlways } = need;
-  const { page } = call;
-  const look = (): Promise<Standing> => (page ? standingOf(page, url, subject.frames) : Promise.resolve({}));
+  const { context } = call;
+  const look = (): Promise<PageIdentity> =>
+    context ? identifyPage(context, url, subject.frames) : Promise.resolve({});
   const shown = await argumentsForApproval(call);
   const frozen = await look();
   const tab = call.tab?.id ?? null;
@@ -129,7 +130,7 @@ async function openApproval(
     tool: call.name,
     client: call.agent.name,
     arguments: masked(shown),
-    facts: masked({ ...subject.facts, ...(page && { page: maskAll(page.tab.url) }) }),
+    facts: masked({ ...subject.facts, ...(context && { page: maskAll(context.tab.url) }) }),
     claims: masked(subject.claims ?? {}),
     async whyVoid() {
       const looking = whyVoid();

@@ -1,12 +1,12 @@
 /** Runs a task while holding something, such as a tab's turn. */
-type Holder = (task: () => Promise<void>) => Promise<void>;
+type Lock = (task: () => Promise<void>) => Promise<void>;
 
 /** What a call holds, so that it can let go while it waits for the owner. */
-export class Holds {
-  private readonly held: { holder: Holder; release(): void }[] = [];
+export class CallLocks {
+  private readonly held: { lock: Lock; release(): void }[] = [];
 
-  async during<Result>(holder: Holder, run: () => Promise<Result>): Promise<Result> {
-    const hold = { holder, release: await acquire(holder) };
+  async during<Result>(lock: Lock, run: () => Promise<Result>): Promise<Result> {
+    const hold = { lock, release: await acquire(lock) };
     this.held.push(hold);
     try {
       return await run();
@@ -21,13 +21,13 @@ export class Holds {
     try {
       await wait();
     } finally {
-      for (const hold of this.held) hold.release = await acquire(hold.holder);
+      for (const hold of this.held) hold.release = await acquire(hold.lock);
     }
   }
 }
 
-function acquire(holder: Holder): Promise<() => void> {
+function acquire(lock: Lock): Promise<() => void> {
   return new Promise((acquired, failed) => {
-    holder(() => new Promise((release) => acquired(release))).catch(failed);
+    lock(() => new Promise((release) => acquired(release))).catch(failed);
   });
 }

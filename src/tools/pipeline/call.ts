@@ -1,9 +1,9 @@
 import type { Agent, Tab } from '../../browser/core/tab.ts';
-import type { Page } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-channel.ts';
 import type { Decision, Subject } from '../../common/permissions.ts';
 import type { Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
-import { Holds } from './call-locks.ts';
+import { CallLocks } from './call-locks.ts';
 
 const MAX_DECISIONS = 25;
 
@@ -16,8 +16,8 @@ export class Call {
   tab: Tab | undefined;
   /** The page that an action was made on, which the tab may have left since. */
   url: string | undefined;
-  page: Page | undefined;
-  readonly holds = new Holds();
+  context: TabContext | undefined;
+  readonly locks = new CallLocks();
   readonly decisions: Decision[] = [];
   claim: Record<string, string> | undefined;
   /** For a page tool: its answer, and apart from that, what was seen to change. */

@@ -1,7 +1,7 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
 
 import type { Browser } from '../../browser/core/browser.ts';
-import type { Scope } from '../../browser/core/call-scope.ts';
+import type { CallScope } from '../../browser/core/call-scope.ts';
 import type { Agent } from '../../browser/core/tab.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
@@ -45,7 +45,7 @@ export interface PipelineOptions extends GateOptions {
   /** The daemon's own credentials, which no result or log line may hold. */
   credentials(): string[];
   /** The recorder's hook, before a call runs. What it gives hears the outcome. */
-  follow(call: Call, scope: Scope): ((outcome: Outcome) => void) | undefined;
+  follow(call: Call, scope: CallScope): ((outcome: Outcome) => void) | undefined;
 }
 
 export class Pipeline {
@@ -81,7 +81,7 @@ export class Pipeline {
   }
 
   /** For the daemon's own visits to the browser, between calls. */
-  ownScope(signal: AbortSignal): Scope {
+  ownScope(signal: AbortSignal): CallScope {
     return this.scope(new Call({ name: 'daemon', isDaemon: true, isConnected: () => false }, '', {}), signal);
   }
 
@@ -142,7 +142,7 @@ export class Pipeline {
   ): Promise<Outcome> {
     const { browser } = this.options;
     const { signal } = job;
-    let scope: Scope | undefined;
+    let scope: CallScope | undefined;
     let outcome: Outcome;
     this.running++;
     try {
@@ -197,7 +197,7 @@ export class Pipeline {
     return this.options.credentials().reduce((rest, credential) => rest.replaceAll(credential, MASK), masked);
   }
 
-  private scope(call: Call, signal: AbortSignal, job?: Job): Scope {
+  private scope(call: Call, signal: AbortSignal, job?: Job): CallScope {
     const { jobs, options } = this;
     const gate: Gate = new Gate(options, {
       note: (decision, subject) => call.note(decision, subject),
@@ -219,12 +219,12 @@ export class Pipeline {
     return {
       agent: call.agent,
       signal,
-      access: gate,
+      policy: gate,
       settings: gate.settings,
       tellOwner: options.tellOwner,
       async waitForOwner(progress, wait) {
         call.progress = progress;
-        await call.holds.without(wait).finally(() => {
+        await call.locks.without(wait).finally(() => {
           call.progress = undefined;
         });
       },
@@ -234,7 +234,7 @@ export class Pipeline {
       downloads: this.options.downloads,
       mentions: new Map(),
       remarks: [],
-      typing: (text, isPassword, key = text) => {
+      noteTyping: (text, isPassword, key = text) => {
         const isSecret = isPassword || call.agent.secrets?.includes(text);
         (isSecret ? call.passwords : call.harmlessTexts).add(text);
         if (isSecret) this.passwords.add(text, { key });

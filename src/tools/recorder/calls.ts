@@ -21,7 +21,7 @@ export async function noteTarget(targets: Targets, { frame, target, ref }: Locat
       // An agent's own selector says more than a place in the tree.
       if (given && !isRef(given) && selector.includes(':nth-child(')) return undefined;
       // The page can't look into frames of other origins.
-      const { matches, count } = await findAll(frame.page, selector);
+      const { matches, count } = await findAll(frame.context, selector);
       if (count === 1 && matches[0]?.ref === ref && !isRef(selector) && selector.length <= 2000) return selector;
     }
     return undefined;

@@ -22,7 +22,7 @@ const GAPS = {
   long: `A text of over ${MAX_FILLED_CHARS} characters`,
 };
 
-export class Take {
+export class RecordingDraft {
   readonly startedAt = Date.now();
   hasChanged = false;
   private readonly entries: Entry[] = [];
@@ -68,7 +68,7 @@ export class Take {
     // A page can keep a step from an earlier recording until it is next visited.
     if (step.at < this.startedAt) return;
     const isOwnAddress = step.url && parseUrl(step.url)?.origin === parseUrl(step.page)?.origin;
-    const url = mask((isOwnAddress ? step.url : undefined) ?? tab.shown?.url ?? tab.url);
+    const url = mask((isOwnAddress ? step.url : undefined) ?? tab.view?.url ?? tab.url);
     const add = (args: Record<string, unknown>) =>
       this.add({
         at: Math.min(step.at, Date.now()),

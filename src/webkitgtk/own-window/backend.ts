@@ -113,7 +113,7 @@ export class OwnWindow {
       bringToFront: async (handle) => link.call('bringToFront', await this.view(handle)),
       attend: async (handle, attendance) => {
         const view = this.map.viewOf(handle);
-        if (view) await link.call('attend', view, attendance);
+        if (view) await link.call('showAgent', view, attendance);
       },
       resize: async (handle, { width, height }) => link.call('resize', await this.view(handle), width, height),
       load: async (handle, url) => link.call('load', await this.view(handle), url),

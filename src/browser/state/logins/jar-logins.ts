@@ -1,15 +1,15 @@
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import type { CookieJar } from '../../../engine/backend.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import { bySite, type SavedLogins } from '../../../store/saved-logins.ts';
-import { siteOf } from '../../../store/sites.ts';
 import { Queue } from '../../../system/waiting.ts';
 
 const SAVE_DELAY_MS = 300;
 
 /** Keeps the store and a browser's whole cookie jar alike. */
-export class JarKeeper {
+export class JarLogins {
   /** A save that read the jar before an import must not write after it. */
-  private readonly turns = new Queue();
+  private readonly queue = new Queue();
   private timer: NodeJS.Timeout | undefined;
   /** Until the saved cookies are in the jar, saving it would sign out everywhere. */
   private isFilled = false;
@@ -21,7 +21,7 @@ export class JarKeeper {
   ) {}
 
   fill(): Promise<void> {
-    return this.turns.run(async () => {
+    return this.queue.run(async () => {
       const cookies = this.store.all().flatMap((login) => login.cookies);
       if (cookies.length > 0) await this.jar.set(cookies);
       this.isFilled = true;
@@ -36,7 +36,7 @@ export class JarKeeper {
   }
 
   async save(): Promise<void> {
-    await this.turns.run(async () => {
+    await this.queue.run(async () => {
       const cookies = await this.jar.all();
       if (this.ended.aborted || !this.isFilled) return;
       const sites = bySite(cookies.toSorted((a, b) => (cookieKey(a) < cookieKey(b) ? -1 : 1)));
@@ -49,7 +49,7 @@ export class JarKeeper {
 
   /** `record` puts the cookies in the store. If it throws, the jar stays as it is. */
   add(cookies: Cookie[], record: () => void): Promise<void> {
-    return this.turns.run(async () => {
+    return this.queue.run(async () => {
       record();
       // It fails only as the browser ends, and the next one is filled from the store.
       await this.jar.set(cookies).catch(() => {});
@@ -58,8 +58,8 @@ export class JarKeeper {
 
   /** Whether the site had a login. */
   forget(site: string): Promise<boolean> {
-    return this.turns.run(async () => {
-      const cookies = (await this.jar.all()).filter(({ domain }) => siteOf(domain) === site);
+    return this.queue.run(async () => {
+      const cookies = (await this.jar.all()).filter(({ domain }) => registrableDomain(domain) === site);
       await this.jar.set(cookies.map((cookie) => ({ ...cookie, expiry: 1 })));
       return this.store.forget(site) || cookies.length > 0;
     });

@@ -4,15 +4,15 @@ import { SetupError } from '../../../common/errors.ts';
 import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
 import type { LoginData } from '../../../store/login-format.ts';
 import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profile.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import { EPHEMERAL, type SavedLogins } from '../../../store/saved-logins.ts';
-import { siteOf } from '../../../store/sites.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { Launch } from '../../../webdriver/engine.ts';
 import type { Browser } from '../../core/browser.ts';
-import type { Scope } from '../../core/call-scope.ts';
+import type { CallScope } from '../../core/call-scope.ts';
 import { Calls } from '../../core/calls-in-flight.ts';
-import { JarKeeper } from './jar-logins.ts';
-import { PageKeeper } from './page-logins.ts';
+import { JarLogins } from './jar-logins.ts';
+import { PageLogins } from './page-logins.ts';
 import { webUrl } from './places.ts';
 
 const FLUSH_MS = 5000;
@@ -21,13 +21,13 @@ const FILL_MS = 15_000;
 export interface LoginOptions {
   store: SavedLogins;
   /** For the daemon's own visits to the browser. */
-  scope(signal: AbortSignal): Scope;
+  scope(signal: AbortSignal): CallScope;
   warn(message: string): void;
 }
 
 export class Logins {
   readonly calls = new Calls();
-  private session: { pages: PageKeeper; jar: JarKeeper | undefined; ending: AbortController } | undefined;
+  private session: { pages: PageLogins; jar: JarLogins | undefined; ending: AbortController } | undefined;
 
   constructor(
     private readonly browser: Browser,
@@ -39,7 +39,7 @@ export class Logins {
   }
 
   /** The hooks for loads and actions, while a browser is open. */
-  get pages(): PageKeeper | undefined {
+  get pages(): PageLogins | undefined {
     return this.session?.pages;
   }
 
@@ -48,9 +48,9 @@ export class Logins {
     if (!this.options) return;
     const ending = new AbortController();
     const { cookieJar, storedProfile } = launch.abilities;
-    const jar = cookieJar && new JarKeeper(this.options.store, cookieJar, ending.signal);
+    const jar = cookieJar && new JarLogins(this.options.store, cookieJar, ending.signal);
     this.session = {
-      pages: new PageKeeper(this.browser, launch, this.calls, this.options, ending.signal),
+      pages: new PageLogins(this.browser, launch, this.calls, this.options, ending.signal),
       jar,
       ending,
     };
@@ -88,7 +88,7 @@ export class Logins {
 
   /** Signs out of a site in the open browser too. Says whether it had a login. */
   async forget(host: string): Promise<boolean> {
-    const [store, site] = [this.store(), siteOf(host)];
+    const [store, site] = [this.store(), registrableDomain(host)];
     const { browser } = this;
     // One that is still opening has been given the login already.
     if (browser.status().state === 'starting') await browser.open().catch(() => {});
@@ -101,7 +101,7 @@ export class Logins {
       return hadLogin;
     }
     const wasLoaded = [...browser.visitedOrigins.keys()].some(
-      (origin) => siteOf(webUrl(origin)?.hostname ?? '') === site,
+      (origin) => registrableDomain(webUrl(origin)?.hostname ?? '') === site,
     );
     if (launch && (wasLoaded || jar)) {
       // Only a new session is sure to be rid of it. The other sites come back from the store.

@@ -2,32 +2,32 @@
 import { withoutFragment } from '../../../common/address.ts';
 import { hasCode } from '../../../common/errors.ts';
 import type { LoginData } from '../../../store/login-format.ts';
-import { siteOf } from '../../../store/sites.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { Launch } from '../../../webdriver/engine.ts';
 import type { Browser } from '../../core/browser.ts';
 import type { Calls } from '../../core/calls-in-flight.ts';
 import { unlessInterrupted } from '../../core/interruptions.ts';
 import type { Tab } from '../../core/tab.ts';
-import type { Page } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-channel.ts';
 import { navigate } from '../../navigation/loads.ts';
 import { LATE_RESTORE } from '../../navigation/login-hooks.ts';
-import type { Watch } from '../../observe/action-watch.ts';
+import type { ActionWatch } from '../../observe/action-watch.ts';
 import type { LoginOptions } from './logins.ts';
 import { webUrl } from './places.ts';
-import { Reader } from './reader.ts';
-import { Restorer } from './restorer.ts';
-import { Rounds } from './save-schedule.ts';
-import { Saver } from './saver.ts';
+import { LoginReader } from './reader.ts';
+import { LoginRestorer } from './restorer.ts';
+import { SaveSchedule } from './save-schedule.ts';
+import { LoginSaver } from './saver.ts';
 
 const PARTING_READ_MS = 200;
 const MAX_FOLLOWED_POPUPS = 3;
 
-export class PageKeeper {
-  private readonly restorer: Restorer;
+export class PageLogins {
+  private readonly restorer: LoginRestorer;
   /** Undefined where the engine's jar and profile leave nothing to save. */
-  private readonly saver: Saver | undefined;
-  private readonly rounds: Rounds | undefined;
+  private readonly saver: LoginSaver | undefined;
+  private readonly rounds: SaveSchedule | undefined;
   private readonly documents = new WeakMap<Tab, { doc: string; url: URL | undefined }>();
   /** Tabs that an agent is sending elsewhere, so that their page has no hand in it. */
   private readonly sentAway = new WeakSet<Tab>();
@@ -40,11 +40,11 @@ export class PageKeeper {
     private readonly ended: AbortSignal,
   ) {
     const { abilities } = launch;
-    const restorer = new Restorer(store, abilities);
+    const restorer = new LoginRestorer(store, abilities);
     this.restorer = restorer;
     if (abilities.cookieJar && abilities.storedProfile) return;
-    this.saver = new Saver(store, new Reader(store, restorer, abilities));
-    this.rounds = new Rounds({ browser, launch, calls, saver: this.saver, restorer, ended, scope, warn });
+    this.saver = new LoginSaver(store, new LoginReader(store, restorer, abilities));
+    this.rounds = new SaveSchedule({ browser, launch, calls, saver: this.saver, restorer, ended, scope, warn });
   }
 
   expect(imported: LoginData): void {
@@ -76,75 +76,75 @@ export class PageKeeper {
   }
 
   /** Call before anything loads an address, or reads its cookies. Says whether the driver left the tab for it. */
-  async prepare(page: Page, address: string | undefined): Promise<boolean> {
+  async prepare(context: TabContext, address: string | undefined): Promise<boolean> {
     const url = webUrl(address);
-    return url !== undefined && this.isTab(page) && this.restorer.restore(page, url);
+    return url !== undefined && this.isTab(context) && this.restorer.restore(context, url);
   }
 
   /** Call before a tool works on the page that a tab shows, which an import or the owner may have got ahead of. */
-  async beforeCall(page: Page): Promise<void> {
-    const url = webUrl(page.tab.url);
-    if (url && !page.tab.dialog && this.restorer.owes(url) && (await this.catchUp(page.inTab(page.tab))))
-      page.tab.notices.add(LATE_RESTORE);
+  async beforeCall(context: TabContext): Promise<void> {
+    const url = webUrl(context.tab.url);
+    if (url && !context.tab.dialog && this.restorer.owes(url) && (await this.catchUp(context.inTab(context.tab))))
+      context.tab.notices.add(LATE_RESTORE);
   }
 
   /** Call before an agent sends a tab to an address, or through its history. */
-  async beforeLoad(page: Page, url?: URL): Promise<void> {
+  async beforeLoad(context: TabContext, url?: URL): Promise<void> {
     const { saver } = this;
-    const { tab } = page;
-    if (!this.isTab(page)) return;
+    const { tab } = context;
+    if (!this.isTab(context)) return;
     const here = this.documents.get(tab)?.url;
     if (saver && here && here.origin !== url?.origin && saver.isUnread(here) && !tab.dialog) {
       // Three commands now save a helper window later.
       let isInTime = true;
-      const reading = saver.read(page.inTab(tab), () => isInTime && !this.ended.aborted);
-      await settlesWithin(reading, PARTING_READ_MS, page.scope.signal);
+      const reading = saver.read(context.inTab(tab), () => isInTime && !this.ended.aborted);
+      await settlesWithin(reading, PARTING_READ_MS, context.scope.signal);
       isInTime = false;
     }
-    await this.prepare(page, url?.href);
+    await this.prepare(context, url?.href);
     this.sentAway.add(tab);
     saver?.startTrail();
     if (url && webUrl(url.href)) saver?.pass(url);
   }
 
   /** Restores the login of the page that a tab has come to unannounced. Says whether there was one. */
-  async catchUp(page: Page): Promise<boolean> {
-    const url = webUrl(page.tab.url);
-    if (!url || !this.isTab(page) || page.tab.dialog || !this.restorer.owes(url)) return false;
-    await unlessInterrupted(this.restorer.restoreIn(page));
-    await unlessInterrupted(this.restorer.restore(page, url));
+  async catchUp(context: TabContext): Promise<boolean> {
+    const url = webUrl(context.tab.url);
+    if (!url || !this.isTab(context) || context.tab.dialog || !this.restorer.owes(url)) return false;
+    await unlessInterrupted(this.restorer.restoreIn(context));
+    await unlessInterrupted(this.restorer.restore(context, url));
     return !this.restorer.owes(url);
   }
 
   /** Call once an action has settled. Says whether it loaded the tab's page again. */
-  async afterAction(watch: Watch): Promise<boolean> {
-    const { page } = watch;
+  async afterAction(watch: ActionWatch): Promise<boolean> {
+    const { context } = watch;
     this.noteEffects(watch);
     if (watch.openDialog) return false;
     for (const popup of watch.newTabs.slice(0, MAX_FOLLOWED_POPUPS)) {
       // A form with a target leaves its own page where it is, so the watch has seen no sign of it.
-      await this.arrive(page.inTab(popup), watch.status.hasPostForm || watch.mayHavePosted, `tab ${popup.id}`);
+      await this.arrive(context.inTab(popup), watch.status.hasPostForm || watch.mayHavePosted, `tab ${popup.id}`);
     }
-    return !page.tab.isClosed && watch.isNewDocument && this.arrive(page, watch.mayHavePosted, 'the page');
+    return !context.tab.isClosed && watch.isNewDocument && this.arrive(context, watch.mayHavePosted, 'the page');
   }
 
-  private noteEffects({ page, before, destination }: Watch): void {
-    const here = this.documents.get(page.tab)?.url;
+  private noteEffects({ context, before, destination }: ActionWatch): void {
+    const here = this.documents.get(context.tab)?.url;
     if (!this.saver || !here) return;
     this.saver.mark(here);
     const passed = webUrl(destination);
     if (passed) this.saver.markIfSigningIn(passed);
-    for (const request of page.tab.network.since(before.requests)) {
+    for (const request of context.tab.network.since(before.requests)) {
       const url = /^(fetch|xhr)$/.test(request.kind) ? webUrl(request.url) : undefined;
-      if (url && siteOf(url.hostname) === siteOf(here.hostname)) this.saver.markIfSigningIn(url);
+      if (url && registrableDomain(url.hostname) === registrableDomain(here.hostname)) this.saver.markIfSigningIn(url);
     }
   }
 
-  private async arrive(page: Page, mayHavePosted: boolean, subject: string): Promise<boolean> {
-    const { tab, scope } = page;
+  private async arrive(context: TabContext, mayHavePosted: boolean, subject: string): Promise<boolean> {
+    const { tab, scope } = context;
     const url = webUrl(tab.url);
-    if (!url || !(await this.catchUp(page.inTab(tab)))) return false;
-    const restored = `The saved login for ${siteOf(url.hostname)} was restored only after ${subject} had loaded`;
+    if (!url || !(await this.catchUp(context.inTab(tab)))) return false;
+    const restored = `The saved login for ${registrableDomain(url.hostname)} was restored only after ${subject} had loaded`;
     if (mayHavePosted) {
       scope.remarks.push(
         `${restored}, so it may look signed out. A form may have led there, so it was not loaded again.`,
@@ -153,8 +153,8 @@ export class PageKeeper {
     }
     try {
       // By its address, which is always a GET, where a reload would repeat whatever led here.
-      if (url.hash) await navigate(page.inTab(tab), new URL(withoutFragment(url.href)));
-      await navigate(page.inTab(tab), url);
+      if (url.hash) await navigate(context.inTab(tab), new URL(withoutFragment(url.href)));
+      await navigate(context.inTab(tab), url);
       scope.remarks.push(`${restored}, so it was loaded again.`);
     } catch (error) {
       if (!hasCode(error, 'navigation_failed', 'timeout', 'denied')) throw error;
@@ -164,7 +164,7 @@ export class PageKeeper {
   }
 
   /** Helper windows load pages too, and must not set off more helpers. */
-  private isTab({ tab }: Page): boolean {
+  private isTab({ tab }: TabContext): boolean {
     return this.browser.tabs.all.includes(tab);
   }
 }

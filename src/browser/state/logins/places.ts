@@ -2,9 +2,9 @@
 import { isWebUrl, parseUrl, webAddressIn } from '../../../common/address.ts';
 import type { Cookie } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { Settings } from '../../../store/settings-schema.ts';
-import { siteOf } from '../../../store/sites.ts';
-import type { Page } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-channel.ts';
 import { navigate } from '../../navigation/loads.ts';
 import { INERT_NAME, isWithinDomain, isWithinPath } from '../cookies.ts';
 
@@ -38,19 +38,19 @@ export function canSet(cookie: Cookie, url: URL): boolean {
 /** The places in the owner's `login_groups` entry for a site. An entry that names a file is loaded as it is. */
 export function listedPlaces({ login_groups: groups }: Settings, site: string): string[] {
   return Object.entries(groups)
-    .filter(([key]) => siteOf(webAddressIn(key)?.hostname ?? '') === site)
+    .filter(([key]) => registrableDomain(webAddressIn(key)?.hostname ?? '') === site)
     .flatMap(([, entries]) => entries.flatMap((entry) => webAddressIn(entry) ?? []))
     .map((url) => (url.pathname.endsWith('/') ? placeOf(url) : url.origin + url.pathname + url.search));
 }
 
 /** Sends a helper window to a place. False if no page of that host came. */
-export async function reach(helper: Page, place: string): Promise<boolean> {
-  if (!helper.scope.access.admits(place)) return false;
-  const page = helper.inTab(helper.tab);
+export async function loadPlace(helper: TabContext, place: string): Promise<boolean> {
+  if (!helper.scope.policy.admits(place)) return false;
+  const context = helper.inTab(helper.tab);
   const url = new URL(place);
   try {
-    const result = await navigate(page, url, HELPER_LOAD_MS);
-    return result.startsWith('url:') && parseUrl(page.top.url)?.hostname === url.hostname;
+    const result = await navigate(context, url, HELPER_LOAD_MS);
+    return result.startsWith('url:') && parseUrl(context.top.url)?.hostname === url.hostname;
   } catch (error) {
     if (hasCode(error, 'navigation_failed', 'timeout', 'denied', 'stale_ref')) return false;
     throw error;

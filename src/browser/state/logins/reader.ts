@@ -3,12 +3,12 @@ import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import type { Abilities } from '../../../engine/backend.ts';
 import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/login-format.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
-import { siteOf } from '../../../store/sites.ts';
-import type { Page } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-channel.ts';
 import { cookiesOfPage } from '../cookies.ts';
 import { appliesTo, belongsTo, canSet, placeOf, webUrl } from './places.ts';
-import type { Restorer } from './restorer.ts';
+import type { LoginRestorer } from './restorer.ts';
 
 const MAX_PLACES = 16;
 
@@ -26,25 +26,25 @@ export interface Reading {
   missing: Cookie[];
 }
 
-export class Reader {
+export class LoginReader {
   /** Of each origin's storage as last read, so that it crosses the wire only when it has changed. */
   private readonly digests = new BoundedMap<string, string>(1000);
 
   constructor(
     private readonly store: SavedLogins,
-    private readonly restorer: Restorer,
+    private readonly restorer: LoginRestorer,
     private readonly abilities: Abilities,
   ) {}
 
   /** `mayGoOn` is asked between commands. Undefined if it said no, or if the tab shows no web page. */
-  async read(page: Page, mayGoOn: () => boolean): Promise<Reading | undefined> {
-    const { loadedFrom } = await page.top.current.status();
-    const here = webUrl(await page.top.provenSite());
+  async read(context: TabContext, mayGoOn: () => boolean): Promise<Reading | undefined> {
+    const { loadedFrom } = await context.top.current.status();
+    const here = webUrl(await context.top.provenSite());
     // Cookies go by the address that the document was loaded from. The page tells that, so only its path is taken.
     const loaded = webUrl(loadedFrom);
     const url = loaded?.origin === here?.origin ? loaded : here;
-    if (!url || !page.scope.access.admits(url.href) || !mayGoOn()) return undefined;
-    const site = siteOf(url.hostname);
+    if (!url || !context.scope.policy.admits(url.href) || !mayGoOn()) return undefined;
+    const site = registrableDomain(url.hostname);
     // What is restored while this reading is under way is not in it.
     const waiting = new Set(
       this.store
@@ -53,15 +53,18 @@ export class Reader {
         .map(cookieKey),
     );
     const keepsStorage = !this.abilities.storedProfile && !this.restorer.isWaiting(url.origin);
-    const seen = this.abilities.cookieJar ? undefined : await cookiesOfPage(page);
+    const seen = this.abilities.cookieJar ? undefined : await cookiesOfPage(context);
     if (!mayGoOn()) return undefined;
     // This also proves that the cookies were this document's: it throws if another has come.
-    const stored = await page.top.seen.readStorage(keepsStorage ? MAX_STORAGE_CHARS : 0, this.digests.get(url.origin));
-    if (page.top.isLeaving || !mayGoOn()) return undefined;
+    const stored = await context.top.seen.readStorage(
+      keepsStorage ? MAX_STORAGE_CHARS : 0,
+      this.digests.get(url.origin),
+    );
+    if (context.top.isLeaving || !mayGoOn()) return undefined;
 
     const earlier = this.store.get(site);
     const { isNews, missing } = seen ? this.takeCookies(url, seen, waiting) : { isNews: false, missing: [] };
-    const isByHelper = !page.browser.tabs.all.includes(page.tab) && !page.tab.isClosed;
+    const isByHelper = !context.browser.tabs.all.includes(context.tab) && !context.tab.isClosed;
     if (isByHelper) this.remove(site, missing);
     const items = keepsStorage && !this.restorer.isWaiting(url.origin) && storageItems.safeParse(stored?.items).data;
     const storageChanged = items ? this.takeStorage(url, items) : false;
@@ -79,7 +82,7 @@ export class Reader {
   }
 
   private takeCookies(url: URL, seen: Cookie[], waiting: Set<string>) {
-    const { site, cookies: before, places } = this.store.get(siteOf(url.hostname));
+    const { site, cookies: before, places } = this.store.get(registrableDomain(url.hostname));
     const isOurs = (cookie: Cookie) => !waiting.has(cookieKey(cookie)) && !this.restorer.isWaiting(cookie);
     const fresh = seen.filter((cookie) => isOurs(cookie) && belongsTo(cookie, url)).map(plainCookie);
     const wouldShow = (cookie: Cookie) => appliesTo(cookie, url) && canSet(cookie, url);
@@ -104,7 +107,7 @@ export class Reader {
   }
 
   private takeStorage({ origin, hostname }: URL, items: [string, string][]): boolean {
-    const { site, storage } = this.store.get(siteOf(hostname));
+    const { site, storage } = this.store.get(registrableDomain(hostname));
     const keysOf = (pairs: [string, string][] = []) => JSON.stringify(pairs.map(([key]) => key).sort());
     const earlier = storage.find((each) => each.origin === origin);
     const others = storage.filter((each) => each !== earlier);

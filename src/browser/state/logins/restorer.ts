@@ -3,24 +3,24 @@ import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
 import type { Abilities } from '../../../engine/backend.ts';
 import type { LoginData } from '../../../store/login-format.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
-import { siteOf } from '../../../store/sites.ts';
 import { Queue } from '../../../system/waiting.ts';
-import type { Page } from '../../core/tab-channel.ts';
-import { inHelperWindow } from '../../navigation/opening-tabs.ts';
+import type { TabContext } from '../../core/tab-channel.ts';
+import { inHelperTab } from '../../navigation/opening-tabs.ts';
 import { addCookie } from '../cookies.ts';
-import { canSet, listedPlaces, placeOf, reach, webUrl } from './places.ts';
+import { canSet, listedPlaces, loadPlace, placeOf, webUrl } from './places.ts';
 
 const MAX_VISITS = 16;
 /** No further visit starts after this time. */
 const RESTORE_MS = 10_000;
 
-export class Restorer {
+export class LoginRestorer {
   /** The keys of cookies, and the origins of storage, that are saved and not in the browser yet. */
   private readonly waiting = new Set<string>();
   /** Places that gave no page. What they hold waits for a real page of theirs, so that each load isn't held up anew. */
   private readonly unreachable = new Set<string>();
-  private readonly turns = new Queue();
+  private readonly queue = new Queue();
 
   constructor(
     private readonly store: SavedLogins,
@@ -47,39 +47,39 @@ export class Restorer {
   }
 
   /** Restores the login of an address and of its group, in a helper window. Says whether it opened one. */
-  async restore(page: Page, url: URL): Promise<boolean> {
-    const next = () => this.placesFor(page, url).find((place) => this.isWorthVisiting(page, place));
+  async restore(context: TabContext, url: URL): Promise<boolean> {
+    const next = () => this.placesFor(context, url).find((place) => this.isWorthVisiting(context, place));
     if (this.waiting.size === 0 || !next()) return false;
-    const visitAll = async (helper: Page) => {
+    const visitAll = async (helper: TabContext) => {
       const deadline = Date.now() + RESTORE_MS;
       for (let visits = 0; visits < MAX_VISITS && Date.now() < deadline; visits++) {
         const place = next();
         if (!place) return;
-        if (await reach(helper, place)) await this.restoreIn(helper);
+        if (await loadPlace(helper, place)) await this.restoreIn(helper);
         if (this.owes(new URL(place))) this.unreachable.add(place);
       }
     };
-    await this.turns.run(async () => next() && inHelperWindow(page, visitAll), page.scope.signal);
+    await this.queue.run(async () => next() && inHelperTab(context, visitAll), context.scope.signal);
     return true;
   }
 
   /** Restores what the document in this tab can take, with no request. */
-  async restoreIn(page: Page): Promise<void> {
-    await page.top.current.ping();
-    const url = webUrl(await page.top.provenSite());
-    if (!url || !page.scope.access.admits(url.href)) return;
+  async restoreIn(context: TabContext): Promise<void> {
+    await context.top.current.ping();
+    const url = webUrl(await context.top.provenSite());
+    if (!url || !context.scope.policy.admits(url.href)) return;
     const { cookies, storage } = this.owed(url);
     try {
       for (const cookie of cookies) {
         // The driver gives a host-only cookie to whichever page is there, so the page must still be this one.
-        await page.top.seen.ping();
-        await addCookie(page, cookie).catch((error) => {
+        await context.top.seen.ping();
+        await addCookie(context, cookie).catch((error) => {
           // One that the browser refuses must not hold back the others.
           if (!hasCode(error, 'page_error')) throw error;
         });
         this.waiting.delete(cookieKey(cookie));
       }
-      if (storage && (await page.top.seen.fillStorage(storage.items))) this.tookStorage(url);
+      if (storage && (await context.top.seen.fillStorage(storage.items))) this.tookStorage(url);
     } catch (error) {
       if (!hasCode(error, 'stale_ref')) throw error;
     }
@@ -89,29 +89,29 @@ export class Restorer {
     this.waiting.delete(origin);
     if (!this.abilities.storedProfile) return;
     // The profile keeps it from here on, and a second helping would undo a sign-out.
-    const { site, storage } = this.store.get(siteOf(hostname));
+    const { site, storage } = this.store.get(registrableDomain(hostname));
     this.store.update(site, { storage: storage.filter((each) => each.origin !== origin) });
     this.store.write();
   }
 
   private owed(url: URL) {
-    const { cookies, storage } = this.store.get(siteOf(url.hostname));
+    const { cookies, storage } = this.store.get(registrableDomain(url.hostname));
     return {
       cookies: cookies.filter((cookie) => this.isWaiting(cookie) && canSet(cookie, url)),
       storage: storage.find(({ origin }) => origin === url.origin && this.isWaiting(origin)),
     };
   }
 
-  private isWorthVisiting(page: Page, place: string): boolean {
-    return !this.unreachable.has(place) && this.owes(new URL(place)) && page.scope.access.admits(place);
+  private isWorthVisiting(context: TabContext, place: string): boolean {
+    return !this.unreachable.has(place) && this.owes(new URL(place)) && context.scope.policy.admits(place);
   }
 
   /** The address's own host first, then the known places, then a guess for each imported cookie that has none. */
-  private placesFor(page: Page, url: URL): string[] {
-    const site = siteOf(url.hostname);
+  private placesFor(context: TabContext, url: URL): string[] {
+    const site = registrableDomain(url.hostname);
     const sites = [site, ...this.store.get(site).group];
-    const listed = sites.flatMap((each) => listedPlaces(page.scope.settings, each));
-    const members = new Set([...sites, ...listed.map((place) => siteOf(new URL(place).hostname))]);
+    const listed = sites.flatMap((each) => listedPlaces(context.scope.settings, each));
+    const members = new Set([...sites, ...listed.map((place) => registrableDomain(new URL(place).hostname))]);
     const logins = [...members].map((member) => this.store.get(member));
     const rootOf = (address: string) => placeOf(new URL(new URL(address).origin));
     const known = [
@@ -126,7 +126,7 @@ export class Restorer {
       .filter((cookie) => this.isWaiting(cookie) && !knownUrls.some((place) => canSet(cookie, place)))
       .flatMap(({ domain, secure }) => {
         const host = domain.replace(/^\./, '');
-        const isLikeTarget = siteOf(host) === site && (!secure || url.protocol === 'https:');
+        const isLikeTarget = registrableDomain(host) === site && (!secure || url.protocol === 'https:');
         return webUrl(isLikeTarget ? `${url.protocol}//${host}:${url.port}` : `https://${host}`) ?? [];
       });
     return [...new Set([...known, ...guessed.map(placeOf)])];

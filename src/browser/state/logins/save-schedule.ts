@@ -2,14 +2,14 @@
 
 import type { Launch } from '../../../webdriver/engine.ts';
 import type { Browser } from '../../core/browser.ts';
-import type { Scope } from '../../core/call-scope.ts';
+import type { CallScope } from '../../core/call-scope.ts';
 import type { Calls } from '../../core/calls-in-flight.ts';
 import type { Tab } from '../../core/tab.ts';
-import { Page } from '../../core/tab-channel.ts';
+import { TabContext } from '../../core/tab-channel.ts';
 import { LATE_RESTORE } from '../../navigation/login-hooks.ts';
 import { webUrl } from './places.ts';
-import type { Restorer } from './restorer.ts';
-import type { Saver } from './saver.ts';
+import type { LoginRestorer } from './restorer.ts';
+import type { LoginSaver } from './saver.ts';
 
 const TICK_MS = 100;
 const READ_EVERY_MS = 1000;
@@ -24,14 +24,14 @@ interface Parts {
   browser: Browser;
   launch: Launch;
   calls: Calls;
-  saver: Saver;
-  restorer: Restorer;
+  saver: LoginSaver;
+  restorer: LoginRestorer;
   ended: AbortSignal;
-  scope(signal: AbortSignal): Scope;
+  scope(signal: AbortSignal): CallScope;
   warn(message: string): void;
 }
 
-export class Rounds {
+export class SaveSchedule {
   private lastReadAt = 0;
   private lastSweepAt = 0;
   private round: Promise<void> | undefined;
@@ -57,10 +57,10 @@ export class Rounds {
       const tabs = browser.tabs.all.filter((tab) => this.answers(tab));
       const front = this.front();
       for (const tab of new Set([...(front ? [front] : []), ...tabs])) {
-        if (webUrl(tab.url)) await saver.read(new Page(browser, tab, scope(signal)), mayGoOn).catch(() => {});
+        if (webUrl(tab.url)) await saver.read(new TabContext(browser, tab, scope(signal)), mayGoOn).catch(() => {});
       }
       const host = this.front() ?? tabs[0];
-      if (host) await saver.sweep(new Page(browser, host, scope(signal)), mayGoOn);
+      if (host) await saver.sweep(new TabContext(browser, host, scope(signal)), mayGoOn);
     });
   }
 
@@ -73,13 +73,13 @@ export class Rounds {
     const wait = url && isPaused && calls.lastEnd > this.lastReadAt ? 0 : READ_EVERY_MS;
     if (tab && url && Date.now() - this.lastReadAt >= wait) {
       this.lastReadAt = Date.now();
-      const page = new Page(browser, tab, scope(ended));
+      const context = new TabContext(browser, tab, scope(ended));
       if (calls.running === 0 && restorer.owes(url)) {
-        await restorer.restoreIn(page);
+        await restorer.restoreIn(context);
         if (!restorer.owes(url)) tab.notices.add(LATE_RESTORE);
       }
       // Going on after a call has moved the driver would pull it back.
-      await saver.read(page, () => !ended.aborted && launch.session.currentHandle === tab.handle).catch(() => {});
+      await saver.read(context, () => !ended.aborted && launch.session.currentHandle === tab.handle).catch(() => {});
     }
     if (saver.hasUnread && calls.running === 0) await this.sweepIfDue();
   }
@@ -96,19 +96,19 @@ export class Rounds {
 
     const interruption = new AbortController();
     const signal = AbortSignal.any([ended, interruption.signal]);
-    const page = new Page(browser, tab, scope(signal));
+    const context = new TabContext(browser, tab, scope(signal));
     const sweep = async () => {
       // The page in front needs no helper, and one that is on its way elsewhere is not done with the sign-in.
-      await saver.read(page, () => !signal.aborted).catch(() => {});
-      if (page.top.isLeaving || tab.dialog) return [];
+      await saver.read(context, () => !signal.aborted).catch(() => {});
+      if (context.top.isLeaving || tab.dialog) return [];
       try {
         return await saver.sweep(
-          page,
+          context,
           () => !signal.aborted && (calls.running === 0 || Date.now() - now < OVERDUE_SWEEP_MS),
         );
       } finally {
         // Back to the tab, where its dialogs can open and the patrol finds it.
-        if (!ended.aborted) await page.despiteCancellation().top.current.ping();
+        if (!ended.aborted) await context.despiteCancellation().top.current.ping();
       }
     };
     const done = sweep();

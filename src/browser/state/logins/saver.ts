@@ -1,12 +1,12 @@
 /** Knows where a login may have changed unseen, and goes there to save it. */
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
-import { siteOf } from '../../../store/sites.ts';
-import type { Page } from '../../core/tab-channel.ts';
-import { inHelperWindow } from '../../navigation/opening-tabs.ts';
-import { appliesTo, listedPlaces, placeOf, reach } from './places.ts';
-import type { Reader, Reading } from './reader.ts';
+import type { TabContext } from '../../core/tab-channel.ts';
+import { inHelperTab } from '../../navigation/opening-tabs.ts';
+import { appliesTo, listedPlaces, loadPlace, placeOf } from './places.ts';
+import type { LoginReader, Reading } from './reader.ts';
 
 const MAX_UNREAD = 24;
 const MAX_GROUP = 8;
@@ -19,7 +19,7 @@ const BY_ITS_ORIGIN = 0;
 const BY_A_PAGE_THERE = 1;
 const BY_A_HELPER = 2;
 
-export class Saver {
+export class LoginSaver {
   private readonly unread = new BoundedMap<string, number>(MAX_UNREAD);
   /** For each place, the saved cookies that a tab there last failed to show. */
   private readonly doubts = new BoundedMap<string, { doc: string | undefined; missing: Cookie[] }>(MAX_UNREAD);
@@ -30,7 +30,7 @@ export class Saver {
 
   constructor(
     private readonly store: SavedLogins,
-    private readonly reader: Reader,
+    private readonly reader: LoginReader,
   ) {}
 
   get hasUnread(): boolean {
@@ -55,7 +55,7 @@ export class Saver {
   }
 
   pass(url: URL): void {
-    const site = siteOf(url.hostname);
+    const site = registrableDomain(url.hostname);
     if (this.trail.at(-1)?.site === site) this.trail.pop();
     // Coming from another site, the page hides the SameSite cookies that it has just been given.
     else if (this.trail.length > 0) this.markPlace(placeOf(url), BY_A_HELPER);
@@ -63,33 +63,33 @@ export class Saver {
     this.mark(url);
   }
 
-  async read(page: Page, mayGoOn: () => boolean): Promise<void> {
-    const reading = await this.reader.read(page, mayGoOn);
+  async read(context: TabContext, mayGoOn: () => boolean): Promise<void> {
+    const reading = await this.reader.read(context, mayGoOn);
     if (!reading) return;
-    if (reading.mayBeSignInOrOut) this.markGroup(page, reading);
+    if (reading.mayBeSignInOrOut) this.markGroup(context, reading);
     this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
-    if (!reading.isByHelper) this.doubt(placeOf(reading.url), page.top.doc, reading.missing);
+    if (!reading.isByHelper) this.doubt(placeOf(reading.url), context.top.doc, reading.missing);
   }
 
   /** Visits the unread places, the latest first, in one helper window. Gives the listed ones that it could not reach. */
-  async sweep(page: Page, mayGoOn: () => boolean): Promise<string[]> {
-    const { access } = page.scope;
+  async sweep(context: TabContext, mayGoOn: () => boolean): Promise<string[]> {
+    const { policy } = context.scope;
     const visited = new Set<string>();
     const missed: string[] = [];
     const next = () => {
       for (const place of this.unread.keys())
-        if (visited.has(place) || !access.admits(place)) this.unread.delete(place);
+        if (visited.has(place) || !policy.admits(place)) this.unread.delete(place);
       return [...this.unread.keys()].at(-1);
     };
     if (!next()) return missed;
-    await inHelperWindow(page, async (helper) => {
+    await inHelperTab(context, async (helper) => {
       for (let place = next(); place && mayGoOn() && visited.size < MAX_UNREAD; place = next()) {
-        if (await reach(helper, place)) await this.read(helper, mayGoOn);
+        if (await loadPlace(helper, place)) await this.read(helper, mayGoOn);
         else missed.push(this.settleUnseen(place));
         if (mayGoOn()) visited.add(place);
       }
     });
-    const { settings } = page.scope;
+    const { settings } = context.scope;
     const listed = this.store.all().flatMap(({ site }) => listedPlaces(settings, site));
     return missed.filter((place) => listed.includes(place));
   }
@@ -109,14 +109,14 @@ export class Saver {
 
   /** Where no helper can look, the tab is believed: a sign-out must not come undone. */
   private settleUnseen(place: string): string {
-    this.reader.remove(siteOf(new URL(place).hostname), this.doubts.get(place)?.missing ?? []);
+    this.reader.remove(registrableDomain(new URL(place).hostname), this.doubts.get(place)?.missing ?? []);
     this.doubts.delete(place);
     this.store.write();
     return place;
   }
 
   private markRead({ url, mayBeSignInOrOut }: Reading, strength: number): void {
-    const { cookies } = this.store.get(siteOf(url.hostname));
+    const { cookies } = this.store.get(registrableDomain(url.hostname));
     for (const [place, need] of [...this.unread]) {
       const other = new URL(place);
       if (other.origin !== url.origin || need > strength) continue;
@@ -129,8 +129,8 @@ export class Saver {
   }
 
   /** A sign-in or a sign-out reaches hosts that show no page, so the whole group is read again. */
-  private markGroup(page: Page, { url, earlier }: Reading): void {
-    const site = siteOf(url.hostname);
+  private markGroup(context: TabContext, { url, earlier }: Reading): void {
+    const site = registrableDomain(url.hostname);
     const recent = this.trail.filter(({ at }) => Date.now() - at < SIGN_IN_MS).map((step) => step.site);
     // Only a way that left the site and came back to it is a sign-in's.
     const between = recent.slice(recent.indexOf(site), recent.lastIndexOf(site) + 1).filter((other) => other !== site);
@@ -140,7 +140,7 @@ export class Saver {
     for (const member of [site, ...group]) {
       const places = [
         ...(member === site ? earlier : this.store.get(member)).places,
-        ...listedPlaces(page.scope.settings, member),
+        ...listedPlaces(context.scope.settings, member),
       ];
       for (const place of places) this.markPlace(place, BY_A_PAGE_THERE);
     }
