@@ -7,8 +7,9 @@ import type { StoredItem } from '../store/library/bookmark-rows.ts';
 import type { Bookmarks } from '../store/library/bookmarks.ts';
 import { openLibrary } from '../store/library/library.ts';
 import { listTree } from '../store/library/listing.ts';
-import { expandHome, resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/paths.ts';
 import { replaceFile } from '../store/replace-file.ts';
+import { expandHome } from '../system/home.ts';
 import { bookmarkFileOf, FULL_DISK_ACCESS } from './browser-profiles.ts';
 import { complain, print, printJson } from './terminal.ts';
 

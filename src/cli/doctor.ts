@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { messageOf } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
 import type { Prerequisite } from '../engine/engine.ts';
@@ -12,7 +10,7 @@ import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { deadEntries } from '../store/site-settings.ts';
-import { launch } from '../webdriver/engine.ts';
+import { freePort } from '../system/ports.ts';
 import { canSandbox } from '../webkitgtk/own-window/engine.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
@@ -54,10 +52,10 @@ export async function doctor(options: Options): Promise<void> {
     for (const name of ['token', 'owner-key'] as const) ensureKey(openSecrets(paths), name);
     return paths.secrets ?? 'Keychain';
   });
-  const { name: engineName, engine, fallback } = chooseEngine(settings);
+  const { engine, fallback } = chooseEngine(settings);
   const needs = settings.webdriver_url ? [] : engine.prerequisites(settings);
-  results.push({ name: 'engine', detail: fallback ?? engineName }, ...needs);
-  if (engineName === 'webkitgtk') {
+  results.push({ name: 'engine', detail: fallback ?? engine.name }, ...needs);
+  if (engine.name === 'webkitgtk') {
     const isOff = 'off: it needs bubblewrap, xdg-dbus-proxy and the right to make user namespaces';
     results.push({ name: 'sandbox', detail: (await canSandbox()) ? 'on' : isOff });
   }
@@ -92,23 +90,21 @@ function checkDaemon({ url, browser }: OwnerStatus): string {
 }
 
 async function checkPort(port: number): Promise<string> {
-  const server = createServer().listen(port, '127.0.0.1');
-  await once(server, 'listening').catch(() => {
+  await freePort(port).catch(() => {
     throw new Error(
       `Port ${port} is in use or not yours to take; choose another with: mcp-browser config set port <number>`,
     );
   });
-  server.close();
   return `${port} is free`;
 }
 
 /** safaridriver says that it is ready even when automation is off. Only a session tells. */
 async function checkBrowser(settings: Settings, paths: Paths): Promise<string> {
-  const { name, engine } = chooseEngine(settings);
+  const { engine } = chooseEngine(settings);
   const ownPaths = { ...paths, runtime: `${paths.runtime}-doctor` };
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
-  const browser = await launch(engine, { ...settings, ephemeral: true }, ownPaths, interrupted.signal);
+  const browser = await engine.launch({ ...settings, ephemeral: true }, ownPaths, interrupted.signal);
   await browser.stop();
-  return `${name} ${browser.version} opened a session`;
+  return `${engine.name} ${browser.version} opened a session`;
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
-import type { ActionEntry } from '../store/action-log-format.ts';
+import type { ActionEntry } from '../protocol/owner/activity-api.ts';
 import { ActionLogReader } from '../store/action-log-reader.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { print, printJson } from './terminal.ts';

@@ -7,7 +7,8 @@ import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
 import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
 import { handOutToken, surveyClients } from '../registrar/survey.ts';
-import { expandHome, type Paths, resolvePaths } from '../store/paths.ts';
+import { type Paths, resolvePaths } from '../store/paths.ts';
+import { expandHome } from '../system/home.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 interface Options {

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../common/errors.ts';
 import { clip, collapse, plural, printable } from '../common/text.ts';
 import { describeArguments, placeholdersIn, type Recording, type ReplayState } from '../protocol/owner/recording.ts';
-import { expandHome, resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/paths.ts';
 import { readRecording } from '../store/recordings.ts';
+import { expandHome } from '../system/home.ts';
 import { askForResult } from './daemon-client.ts';
 import { askSecret, complain, print } from './terminal.ts';
 

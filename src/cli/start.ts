@@ -39,12 +39,13 @@ export async function start(options: Options): Promise<void> {
   }
   print(`mcp-browser is listening on ${daemon.url}`);
   print('Clients send the bearer token that "mcp-browser token" prints. Ctrl-C stops the daemon.');
-  const { engineName: engine, fallback } = daemon.browser;
+  const { profile, fallback } = daemon;
+  const engine = profile.engine.name;
   if (fallback) complain(fallback);
   let isStopping = false;
   if (lazy) print(`The browser (${engine}) opens at the first call.`);
   else {
-    daemon.browser.open().then(
+    profile.open().then(
       ({ version }) => print(`The browser is open (${engine} ${version}).`),
       (error) => isStopping || complain(`${messageOf(error)} The daemon stays up, and tries again at the next call.`),
     );

@@ -19,3 +19,11 @@ export function cookieKey({ name, domain, path }: Cookie): string {
 export function hasExpired({ expiry }: Cookie): boolean {
   return expiry !== undefined && expiry * 1000 <= Date.now();
 }
+
+export function isWithinDomain(host: string, domain: string): boolean {
+  return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);
+}
+
+export function isWithinPath(path: string, cookiePath: string): boolean {
+  return `${path}/`.startsWith(cookiePath.endsWith('/') ? cookiePath : `${cookiePath}/`);
+}

@@ -1,12 +1,20 @@
 /** All of the daemon but its HTTP server: the stores, the browser, and the pipeline between them. */
 
 import { Browser } from '../browser/core/browser.ts';
-import type { CallScope } from '../browser/core/call-scope.ts';
-import { startPatrol } from '../browser/observe/background-checks.ts';
+import { asOwner, type CallScope } from '../browser/core/call-scope.ts';
+import { Profile } from '../browser/core/profile.ts';
+import type { Tab } from '../browser/core/tab.ts';
+import { startBackgroundChecks } from '../browser/observe/background-checks.ts';
+import { keepPersonsSteps } from '../browser/observe/persons-steps.ts';
+import { keepTabLogs } from '../browser/observe/tab-logs.ts';
 import { releaseWhenIdle } from '../browser/owner/idle-release.ts';
-import { followTabs } from '../browser/owner/owners-window.ts';
+import { LivePictures } from '../browser/owner/live-pictures.ts';
+import { LiveView } from '../browser/owner/live-view.ts';
+import { serveOwnersWindow } from '../browser/owner/owners-window.ts';
 import { serveLibraryBars } from '../browser/owner/window-bars.ts';
 import { HistoryRecorder } from '../browser/state/history-recorder.ts';
+import { Logins } from '../browser/state/logins/logins.ts';
+import type { Engine } from '../engine/engine.ts';
 import { Approvals } from '../gate/approvals.ts';
 import { ActionLog } from '../store/action-log.ts';
 import { Counters } from '../store/counters.ts';
@@ -36,7 +44,7 @@ export interface DaemonOptions {
 
 export type Core = ReturnType<typeof assembleCore>;
 
-export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOptions) {
+export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOptions, engine: Engine) {
   const settings = source.current();
   /** The server puts in the port that it got. */
   const address = { port: settings.port, paths };
@@ -49,56 +57,65 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
   const httpLogins = readHttpLogins(secrets);
   const counters = new Counters(paths.counters, warn);
-  const ownScope = (signal: AbortSignal): CallScope => pipeline.ownScope(signal);
-  const logins = settings.ephemeral
-    ? undefined
-    : { store: new SavedLogins(paths, secrets, warn), scope: ownScope, warn };
   const library = openLibrary(paths.library, warn, settings);
-  const browser = new Browser({
-    settings,
-    paths,
-    counters,
-    logins,
-    library,
-    loginFor: (origin) => httpLogins.get(origin),
-  });
+  const savedLogins = settings.ephemeral ? undefined : new SavedLogins(paths, secrets, warn);
+
+  const profile = new Profile(engine, settings, paths);
+  const browser = new Browser(profile, counters);
+  const { tabs, events, calls } = browser;
+  const stopping = new AbortController();
+  const scope = (signal = stopping.signal): CallScope => pipeline.ownScope(signal);
+  const contextFor = (tab: Tab, signal?: AbortSignal) => browser.contextFor(tab, scope(signal));
+  const ownersContextFor = (tab: Tab) => browser.contextFor(tab, asOwner(scope()));
+  const mask = (text: string): string => pipeline.mask(text);
+
+  const logins = new Logins({ profile, tabs, calls, contextFor, warn }, savedLogins, events);
   const tools = catalog(settings.tools);
   const recordings = new Recordings(paths.recordings);
-  const mask = (text: string): string => pipeline.mask(text);
-  const recorder: Recorder = new Recorder({ browser, store: recordings, scope: (): CallScope => scope(), mask, warn });
-  const pipeline = new Pipeline({
+  const recorder: Recorder = new Recorder({ profile, tabs, contextFor, store: recordings, mask, warn });
+  const pipeline: Pipeline = new Pipeline({
     tools,
-    browser,
+    services: { browser, library, logins },
     approvals,
     daemon: address,
     settings: () => source.current(),
     saveSetting: (key, value) => editSettings(source.file, key, value).save(),
     log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
-    downloads: new DownloadsFolder(paths.downloads),
+    downloads: {
+      folder: new DownloadsFolder(paths.downloads),
+      list: library.downloads,
+      partialFolder: paths.partialDownloads,
+    },
+    storedHttpLogin: (origin) => httpLogins.get(origin),
     tellOwner: warn,
     callWaitMs: settings.call_wait_ms,
     credentials: () => Object.values(credentials),
     follow: (call, scope) => recorder.follow(call, scope),
   });
-  const stopping = new AbortController();
-  const scope = () => ownScope(stopping.signal);
-  const visits = new HistoryRecorder(browser, scope, mask);
-  browser.visits = visits;
-  browser.onLaunch = (launch) => {
-    followTabs(browser, launch, scope);
-    serveLibraryBars(library, launch);
-  };
-  const stopPatrol = startPatrol(browser, scope);
-  const { lazy, idle_ms: idleMs } = settings;
-  const stopReleasing =
-    lazy && idleMs > 0 ? releaseWhenIdle(browser, { idleMs, lastCallAt: () => pipeline.lastCallAt, scope }) : undefined;
+  const liveView = new LiveView(profile, tabs, calls, ownersContextFor);
+  const livePictures = new LivePictures(tabs, calls, ownersContextFor);
+  const historyRecorder = new HistoryRecorder(events, library, scope, mask);
+  keepTabLogs(events);
+  keepPersonsSteps(events);
+  serveOwnersWindow({ profile, tabs, events, scope, contextFor: ownersContextFor });
+  profile.on('opened', (backend) => serveLibraryBars(library, backend));
+
+  const saveLogins = () => logins.flush();
+  const lastUseAt = () => Math.max(calls.lastCallAt, livePictures.lastWatchedAt);
+  const chores = [startBackgroundChecks(profile, tabs, contextFor)];
+  if (settings.lazy && settings.idle_ms > 0)
+    chores.push(releaseWhenIdle({ profile, tabs, contextFor, lastUseAt, saveLogins }, settings.idle_ms));
 
   return {
     address,
     approvals,
     browser,
     credentials,
+    historyRecorder,
     library,
+    livePictures,
+    liveView,
+    logins,
     mask,
     pipeline,
     recorder,
@@ -106,15 +123,13 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     secrets,
     settingsAtStart: settings,
     tools,
-    visits,
     stopChores() {
       stopping.abort();
-      stopPatrol();
-      stopReleasing?.();
+      for (const stop of chores) stop();
     },
     async close() {
       try {
-        await Promise.all([browser.close(), pipeline.close()]);
+        await Promise.all([profile.close(saveLogins), pipeline.close()]);
       } finally {
         library.close();
         counters.close();

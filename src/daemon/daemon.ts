@@ -1,15 +1,18 @@
 /** Puts the daemon together, and takes it apart. */
 
-import type { Browser } from '../browser/core/browser.ts';
+import type { Profile } from '../browser/core/profile.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
 import { makePrivateFolder } from '../store/paths.ts';
-import { freePort } from '../webdriver/driver-process.ts';
+import { freePort } from '../system/ports.ts';
 import { clearLeftovers } from '../webdriver/leftovers.ts';
 import { assembleCore, type DaemonOptions } from './core.ts';
+import { chooseEngine } from './engines.ts';
 
 export interface Daemon {
   url: string;
-  browser: Browser;
+  profile: Profile;
+  /** Why the engine is another than the settings name. */
+  fallback: string | undefined;
   stop(): Promise<void>;
 }
 
@@ -28,15 +31,18 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
 
 async function assemble(options: DaemonOptions, publishPort: (port: number) => void): Promise<Daemon> {
   const { lazy, port } = options.source.current();
-  const core = assembleCore(options);
+  const { engine, fallback } = chooseEngine(options.source.current());
+  const core = assembleCore(options, engine);
+  const { profile } = core.browser;
   // The browser starts while the server's modules load, unless the port is taken. The next `open` tells of a failure.
-  if (!lazy && (await freePort(port).catch(() => false))) core.browser.open().catch(() => {});
+  if (!lazy && (await freePort(port).catch(() => false))) profile.open().catch(() => {});
   try {
     const { serve } = await import('./server.ts');
     const server = await serve(core, options, publishPort);
     return {
       url: server.url,
-      browser: core.browser,
+      profile,
+      fallback,
       async stop() {
         core.stopChores();
         await server.close().finally(core.close);

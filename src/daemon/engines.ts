@@ -8,11 +8,10 @@ import { missingForOwnWindow, webkitgtk } from '../webkitgtk/own-window/engine.t
 const ENGINES: Record<EngineName, Engine> = { safari, 'safari-preview': safariPreview, webkitgtk, minibrowser };
 
 /** The engine that will run, and the reason if it is not the one that the settings name. */
-export function chooseEngine(settings: Settings): { name: EngineName; engine: Engine; fallback?: string } {
-  const chosen = (name: EngineName) => ({ name, engine: ENGINES[name] });
-  if (settings.engine !== 'webkitgtk' || process.platform !== 'linux') return chosen(settings.engine);
+export function chooseEngine(settings: Settings): { engine: Engine; fallback?: string } {
+  if (settings.engine !== 'webkitgtk' || process.platform !== 'linux') return { engine: ENGINES[settings.engine] };
   // Our own window can't be started on another machine.
-  if (settings.webdriver_url) return chosen('minibrowser');
+  if (settings.webdriver_url) return { engine: minibrowser };
   const missing = missingForOwnWindow(settings);
-  return missing ? { ...chosen('minibrowser'), fallback: `Using minibrowser, since ${missing}.` } : chosen('webkitgtk');
+  return missing ? { engine: minibrowser, fallback: `Using minibrowser, since ${missing}.` } : { engine: webkitgtk };
 }

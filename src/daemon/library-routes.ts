@@ -25,7 +25,7 @@ const query = z.string().transform((text) => text.slice(0, 2000));
 const address = z.string().transform((text) => webAddressIn(text)?.href ?? text);
 const fields = { title: z.string(), url: address.nullable() };
 
-export function libraryRoutes(app: FastifyInstance, library: Library, visits: HistoryRecorder): void {
+export function libraryRoutes(app: FastifyInstance, library: Library, historyRecorder: HistoryRecorder): void {
   const { bookmarks, history, favicons, downloads } = library;
   const upload = new Upload();
   serveApi<BookmarksApi>(app, 'bookmarks', {
@@ -60,7 +60,7 @@ export function libraryRoutes(app: FastifyInstance, library: Library, visits: Hi
       z.object({ origins: z.array(z.string()).max(MAX_ICONS_PER_REQUEST) }),
       ({ origins }) => {
         const icons = favicons.of(origins);
-        visits.wantIcons(origins.filter((origin) => !icons.has(origin)));
+        historyRecorder.wantIcons(origins.filter((origin) => !icons.has(origin)));
         return Object.fromEntries([...icons].map(([origin, png]) => [origin, `data:image/png;base64,${png}`]));
       },
     ],

@@ -6,7 +6,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import type { Agent } from '../browser/core/tab.ts';
+import type { Agent } from '../browser/core/agent.ts';
 import { VERSION } from '../system/product.ts';
 import { describeTool, INSTRUCTIONS } from '../tools/pipeline/listing.ts';
 import type { Elicit, Pipeline } from '../tools/pipeline/pipeline.ts';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Agent } from '../browser/core/tab.ts';
+import type { Agent } from '../browser/core/agent.ts';
 import { messageOf } from '../common/errors.ts';
 import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus } from '../protocol/owner/command-line-api.ts';
 import type { Pipeline } from '../tools/pipeline/pipeline.ts';

@@ -27,7 +27,7 @@ export async function serve(
   publishPort: (port: number) => void,
 ): Promise<{ url: string; close(): Promise<void> }> {
   const { address, approvals, browser, credentials, library, mask } = core;
-  const { pipeline, recorder, recordings, secrets, tools, visits } = core;
+  const { pipeline, recorder, recordings, secrets, tools } = core;
   const settings = core.settingsAtStart;
   const startedAt = new Date().toISOString();
   const url = () => `http://${LISTEN_ADDRESS}:${address.port}/mcp`;
@@ -58,13 +58,13 @@ export async function serve(
   const ownerStatus = () => ({ ...status(), ...reportSettings(source, settings) });
   ownerRoutes(app, { pipeline, status: ownerStatus, reloadToken, stop: onStopRequest });
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
-  liveRoutes(app, browser, pipeline, () => pipeline.ownScope(new AbortController().signal));
+  liveRoutes(app, core);
   approvalRoutes(app, approvals);
-  loginRoutes(app, browser.logins);
-  recorderRoutes(app, { recorder, store: recordings, pipeline, browser, approvals, tools });
-  activityRoutes(app, { actionLog: paths.actionLog, browser, tools, mask });
+  loginRoutes(app, core.logins);
+  recorderRoutes(app, { recorder, store: recordings, pipeline, tabs: browser.tabs, approvals, tools });
+  activityRoutes(app, { actionLog: paths.actionLog, tabs: browser.tabs, tools, mask });
   settingsRoutes(app, { paths, source, url, token: () => credentials.token, reloadToken });
-  libraryRoutes(app, library, visits);
+  libraryRoutes(app, library, core.historyRecorder);
   address.port = await listen(app, settings.port);
   try {
     // Only now, so that a start which fails leaves registered clients working.

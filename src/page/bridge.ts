@@ -2,7 +2,7 @@
 
 import { ToolError } from '../common/errors.ts';
 import type { Aim } from '../protocol/page/api.ts';
-import type { Bridge, PageReply, PageRequest, Question } from '../protocol/page/messages.ts';
+import type { Bridge, PageQuestion, PageReply, PageRequest } from '../protocol/page/messages.ts';
 import { api } from './api.ts';
 import { frameElement } from './dom/frames.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
@@ -84,18 +84,18 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
   }
 }
 
-function ask({ method, args }: Question, script?: unknown): unknown {
+function ask({ method, args }: PageQuestion, script?: unknown): unknown {
   enterAction();
   return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
 }
 
 /** After an aim that failed or scrolled, it is too early to note how the page stands before the action. */
-function mayGoOn({ method }: Question, value: unknown): boolean {
+function mayGoOn({ method }: PageQuestion, value: unknown): boolean {
   const aim = method === 'aim' ? (value as Aim) : undefined;
   return !aim || !('problem' in aim || aim.hasScrolled);
 }
 
-async function askAhead(questions: Question[]): Promise<unknown[]> {
+async function askAhead(questions: PageQuestion[]): Promise<unknown[]> {
   const values: unknown[] = [];
   try {
     for (const question of questions) {

@@ -1,9 +1,13 @@
 import { spawnSync } from 'node:child_process';
+import type { EngineName } from '../common/engines.ts';
 import { UsageError } from '../common/errors.ts';
-import { driverPrerequisite, type Engine } from '../engine/engine.ts';
+import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
+import { webDriverEngine } from '../webdriver/engine.ts';
+import { driverPrerequisite } from '../webdriver/recipe.ts';
 
 export const safari = safariEngine({
+  name: 'safari',
   app: 'Safari',
   browserName: 'safari',
   driver: '/usr/bin/safaridriver',
@@ -11,18 +15,21 @@ export const safari = safariEngine({
 });
 
 export const safariPreview = safariEngine({
+  name: 'safari-preview',
   app: 'Safari Technology Preview',
   browserName: 'Safari Technology Preview',
   driver: '/Applications/Safari Technology Preview.app/Contents/MacOS/safaridriver',
   ifMissing: 'Install Safari Technology Preview from developer.apple.com/safari/resources.',
 });
 
-function safariEngine(edition: { app: string; browserName: string; driver: string; ifMissing: string }): Engine {
-  const { app, browserName, driver, ifMissing } = edition;
+function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserName' | 'driver' | 'ifMissing', string>) {
+  const { name, app, browserName, driver, ifMissing } = edition;
   const enable = driver.includes(' ') ? `"${driver}" --enable` : 'safaridriver --enable';
-  const driverPath: Engine['driverPath'] = (settings) => findProgram(settings.driver_path ?? driver);
-  return {
-    traits: { overlapsCommands: false, inputNeedsFocus: true, stallsOnDownloads: true },
+  const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? driver);
+  return webDriverEngine({
+    name,
+    traits: { inputNeedsFocus: true, stallsOnDownloads: true },
+    overlapsCommands: false,
     browserName,
     nameOnGrid: browserName,
     driverPath,
@@ -52,7 +59,7 @@ function safariEngine(edition: { app: string; browserName: string; driver: strin
       const otherwise = app === 'Safari' ? ', or start with --engine safari-preview, which runs beside it' : '';
       return `The driver timed out while connecting to ${app}: ${cause}. Quit ${app}${otherwise}.`;
     },
-  };
+  });
 }
 
 function isOpenForOwner(app: string): boolean {

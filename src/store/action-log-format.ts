@@ -1,5 +1,3 @@
-export type { ActionEntry } from '../protocol/owner/activity-api.ts';
-
 const ROTATED_FILES = 5;
 
 /** Every name that the log can have, oldest first. */

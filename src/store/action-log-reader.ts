@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { hasCode } from '../common/errors.ts';
-import { type ActionEntry, logFiles } from './action-log-format.ts';
+import type { ActionEntry } from '../protocol/owner/activity-api.ts';
+import { logFiles } from './action-log-format.ts';
 
 const CHUNK_BYTES = 65_536;
 const MAX_LINE_CHARS = 1_000_000;

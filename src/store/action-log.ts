@@ -2,7 +2,8 @@ import { closeSync, existsSync, fchmodSync, fstatSync, openSync, readSync, renam
 import { dirname } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { messageOf } from '../common/errors.ts';
-import { type ActionEntry, logFiles } from './action-log-format.ts';
+import type { ActionEntry } from '../protocol/owner/activity-api.ts';
+import { logFiles } from './action-log-format.ts';
 import { makePrivateFolder } from './paths.ts';
 
 const FORMAT_VERSION = 1;

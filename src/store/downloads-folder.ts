@@ -4,6 +4,7 @@ import { join, parse } from 'node:path';
 import { hasCode, messageOf, ToolError } from '../common/errors.ts';
 import { isDiskFull } from './files.ts';
 
+export const LONGEST_DOWNLOAD_MS = 1_800_000;
 const MAX_NAME_BYTES = 200;
 const MAX_NUMBERED_COPIES = 10_000;
 const UNSAFE_CHARACTERS = /[\p{Cc}\u202a-\u202e\u2066-\u2069/\\]/gu;
@@ -66,4 +67,8 @@ export function noRoomForFile(reason: string): ToolError {
     'unsupported',
     `The file could not be saved (${reason}). The disk is full: ask your user to free some space.`,
   );
+}
+
+export function brokeOff(): ToolError {
+  return new ToolError('navigation_failed', 'The download broke off. Try again.');
 }

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { messageOf, SetupError } from '../common/errors.ts';
+import { expandHome } from '../system/home.ts';
 
 export interface Paths {
   /** Every folder that holds state. No tool may read or write in them, `downloads` apart. */
@@ -61,10 +62,6 @@ export function resolvePaths(): Paths {
     partialDownloads: join(data, 'partial-downloads'),
     downloads: home ? join(home, 'downloads') : join(homedir(), 'Downloads', 'mcp-browser'),
   };
-}
-
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=\/|$)/, homedir);
 }
 
 export function makePrivateFolder(path: string): void {

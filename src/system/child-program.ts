@@ -2,8 +2,7 @@ import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process'
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
-import type { BrowserRecord } from '../store/browser-record.ts';
-import { expandHome } from '../store/paths.ts';
+import { expandHome } from './home.ts';
 import { descendantsOf, identify, isRunning, type ProcessIdentity, startedWith } from './process-table.ts';
 import { poll } from './waiting.ts';
 
@@ -37,7 +36,7 @@ export class ChildProgram {
   private family: ProcessIdentity[] = [];
 
   constructor(
-    private readonly record: BrowserRecord | undefined,
+    private readonly record: { noteFamily(child: object, family: ProcessIdentity[]): void } | undefined,
     program: string,
     args: string[],
     env: NodeJS.ProcessEnv,

@@ -3,9 +3,11 @@
 import { z } from 'zod';
 import type { Browser } from '../browser/core/browser.ts';
 import type { CallScope } from '../browser/core/call-scope.ts';
-import type { TabContext } from '../browser/core/tab-channel.ts';
+import type { TabContext } from '../browser/core/tab-context.ts';
+import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, Subject } from '../common/permissions.ts';
+import type { Library } from '../store/library/library.ts';
 import type { InlineImage } from '../system/images.ts';
 
 export interface Output {
@@ -25,13 +27,12 @@ export interface Output {
   notes?: string[];
 }
 
+/** For a tool that concerns no single tab. */
 export interface Services {
   browser: Browser;
   scope: CallScope;
-}
-
-interface PageContext extends Services {
-  context: TabContext;
+  library: Library;
+  logins: Logins;
 }
 
 export interface ListPaging {
@@ -68,7 +69,7 @@ interface Definition<Shape extends z.ZodRawShape> {
 
 type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
 
-interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
+interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
   /**
    * `opens`: it replaces the page, so a first call may get a tab of its own. `leaves`: it works whatever the page is,
    * even a blocked one or one that shows a dialog. Either way the tool asks the gate about what it does touch.
@@ -76,18 +77,18 @@ interface PageDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> 
    */
   page?: 'opens' | 'leaves' | 'waits';
   /** What `permission` is needed for, where that is not simply the page. */
-  touches?(context: PageContext, args: Args<Shape>): Promise<Subject & { url: string }>;
+  touches?(context: TabContext, args: Args<Shape>): Promise<Subject & { url: string }>;
   /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
-  plainTexts?(context: PageContext, args: Args<Shape>): Promise<string[]>;
-  run(context: PageContext, args: Args<Shape>): Promise<Output>;
+  plainTexts?(context: TabContext, args: Args<Shape>): Promise<string[]>;
+  run(context: TabContext, args: Args<Shape>): Promise<Output>;
 }
 
 interface BrowserDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
-  run(context: Services, args: Args<Shape>): Promise<Output>;
+  run(services: Services, args: Args<Shape>): Promise<Output>;
 }
 
 export type Tool = { schema: z.ZodObject } & (
-  | ({ kind: 'page' } & PageDefinition<z.ZodRawShape>)
+  | ({ kind: 'tab' } & TabDefinition<z.ZodRawShape>)
   | ({ kind: 'browser' } & BrowserDefinition<z.ZodRawShape>)
   | ({ kind: 'pipeline' } & Definition<z.ZodRawShape>)
 );
@@ -97,9 +98,9 @@ export const LARGEST_MAX_CHARS = 1_000_000;
 
 export const selector = z.string().min(1).max(10_000);
 
-/** A tool that concerns one page. It takes `tab`. */
-export function defineTool<Shape extends z.ZodRawShape>(definition: PageDefinition<Shape>): Tool {
-  return { ...definition, kind: 'page', schema: schemaOf(definition, { tab: z.string().optional() }) } as Tool;
+/** A tool that concerns one tab. It takes `tab`. */
+export function defineTool<Shape extends z.ZodRawShape>(definition: TabDefinition<Shape>): Tool {
+  return { ...definition, kind: 'tab', schema: schemaOf(definition, { tab: z.string().optional() }) } as Tool;
 }
 
 export function defineBrowserTool<Shape extends z.ZodRawShape>(definition: BrowserDefinition<Shape>): Tool {

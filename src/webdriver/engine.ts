@@ -1,36 +1,39 @@
 import { SetupError } from '../common/errors.ts';
-import type { Abilities } from '../engine/backend.ts';
+import type { Backend } from '../engine/backend.ts';
 import type { Engine } from '../engine/engine.ts';
+import { BrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { settlesWithin } from '../system/waiting.ts';
-import { startDriver } from './driver-process.ts';
+import { WebDriverBackend } from './backend.ts';
+import { driverMessage } from './driver.ts';
+import { type DriverServer, remoteServer, startServer } from './driver-server.ts';
+import type { DriverEnvironment, DriverRecipe } from './recipe.ts';
 import { Session } from './session.ts';
-import { createSession, driverMessage, loadWebdriverio, OWN_WAITING } from './webdriverio-client.ts';
+import { createSession, loadWebdriverio } from './webdriverio-client.ts';
 
 /** Longer than the 30 s after which safaridriver gives its own reason. */
 const SESSION_WAIT_MS = 40_000;
-const DELETE_WAIT_MS = 2000;
+const LATE_SESSION_WAIT_MS = 4000;
+/** The daemon does its own waiting, so that a slow page never holds the driver. */
+const OWN_WAITING = { pageLoadStrategy: 'none', unhandledPromptBehavior: 'ignore' } as const;
 
-/** A running browser. The driver lives exactly as long as the session, since an idle one accepts anyone's. */
-export interface Launch {
-  session: Session;
-  abilities: Abilities;
-  version: string;
-  ended: Promise<void>;
-  noteProcesses(): void;
-  stop(): Promise<void>;
+export function webDriverEngine(recipe: DriverRecipe): Engine {
+  return { ...recipe, launch: (...given) => launch(recipe, ...given) };
 }
 
-export async function launch(engine: Engine, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Launch> {
-  const connect = settings.webdriver_url ? undefined : engine.connect;
-  const starting = startDriver(engine, settings, paths);
-  const [server] = await Promise.all([starting, connect ? undefined : loadWebdriverio()]);
-  const browserName = settings.webdriver_url ? engine.nameOnGrid : engine.browserName;
+/** The driver lives exactly as long as the session, since an idle one accepts anyone's. */
+async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Backend> {
+  const connect = settings.webdriver_url ? undefined : recipe.connect;
+  const [{ server, environment }] = await Promise.all([
+    startDriver(recipe, settings, paths),
+    connect ? undefined : loadWebdriverio(),
+  ]);
+  const browserName = server.isRemote ? recipe.nameOnGrid : recipe.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
   const creating = (connect ?? createSession)(server.url, {
     ...OWN_WAITING,
-    ...server.capabilities,
+    ...environment?.capabilities,
     ...(browserName && { browserName }),
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
   });
@@ -40,34 +43,34 @@ export async function launch(engine: Engine, settings: Settings, paths: Paths, s
     if (!(await settlesWithin(opening, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
     const driver = await opening;
     if (!driver) throw new Error('it ended as it opened');
-    const session = new Session(driver, engine.traits, settings.command_timeout_ms);
+    const session = new Session(driver, recipe.overlapsCommands, settings.command_timeout_ms);
     void server.ended.then(() => session.noteEnd());
-    server.noteSession(session.driver.sessionId);
-    const abilities = server.abilities?.(session) ?? {};
-    session.dialogs = abilities.dialogs;
+    server.noteSession(driver.sessionId);
     server.noteFamily();
-    return {
-      session,
-      abilities,
-      version: session.driver.capabilities.browserVersion ?? 'unknown',
-      ended: server.ended,
-      noteProcesses: server.noteFamily,
-      async stop() {
-        server.noteFamily();
-        await session.delete(DELETE_WAIT_MS).finally(server.stop);
-      },
-    };
+    return environment?.createBackend?.(session, server) ?? new WebDriverBackend(session, server);
   } catch (error) {
     // A session that is created after all must not be left paired.
-    await settlesWithin(
-      Promise.race([creating.then((driver) => driver.deleteSession()), server.ended]),
-      DELETE_WAIT_MS * 2,
-    );
+    const deleting = creating.then((driver) => driver.deleteSession());
+    await settlesWithin(Promise.race([deleting, server.ended]), LATE_SESSION_WAIT_MS);
     await server.stop();
     const message = driverMessage(error);
-    const fix = settings.webdriver_url
+    const fix = server.isRemote
       ? `Check that a driver for ${browserName} runs at ${server.url.origin}${server.url.pathname} (--webdriver-url).`
       : 'Run "mcp-browser doctor".';
-    throw new SetupError(engine.explain(message) ?? `The driver opened no session (${message}). ${fix}`);
+    throw new SetupError(recipe.explain(message) ?? `The driver opened no session (${message}). ${fix}`);
   }
+}
+
+async function startDriver(
+  recipe: DriverRecipe,
+  settings: Settings,
+  paths: Paths,
+): Promise<{ server: DriverServer; environment?: DriverEnvironment }> {
+  const record = new BrowserRecord(paths.browserRecord);
+  if (settings.webdriver_url) return { server: remoteServer(new URL(settings.webdriver_url), record) };
+  const problem = recipe.prerequisites(settings).find((each) => each.problem)?.problem;
+  const program = recipe.driverPath(settings);
+  if (problem || !program) throw new SetupError(problem);
+  const environment = await recipe.prepare(settings, paths, record);
+  return { server: await startServer(program, recipe.driverArgs, environment, record), environment };
 }

@@ -1,10 +1,10 @@
-import type { Dialogs } from '../engine/backend.ts';
-import type { Traits } from '../engine/engine.ts';
+import { BackendError, hasFault } from '../common/backend-error.ts';
+import type { CommandOptions } from '../engine/tab-backend.ts';
 import type { FrameKey } from '../protocol/page/api.ts';
 import { settlesWithin } from '../system/waiting.ts';
 import { CommandQueue } from './command-queue.ts';
+import { type Driver, toBackendError } from './driver.ts';
 import { FRAME_ELEMENT, LEAVE } from './page-script.ts';
-import { type Driver, DriverError, toDriverError } from './webdriverio-client.ts';
 
 /** A command that takes longer than this gives up its turn, where the driver can take another meanwhile. */
 const PATIENCE_MS = 400;
@@ -24,10 +24,10 @@ export type Command<Result> = (driver: Driver) => Promise<Result>;
 
 /** WebDriver has one current window and frame, so every command takes its turn here and brings the driver along. */
 export class Session {
-  /** With these, a dialog holds up only its own window. */
-  dialogs: Dialogs | undefined;
   /** The driver stopped answering, whoever's command it was that met that. */
   hasStalled = false;
+  /** Where the browser tells of dialogs by itself, one holds up only its own window. */
+  private showsDialog: ((handle: string) => boolean) | undefined;
   private readonly queue = new CommandQueue();
   private at: Place | undefined;
   /** Each window's command that outlasted its turn. Nothing more is sent to that window until it answers. */
@@ -38,11 +38,11 @@ export class Session {
   private isDeleted = false;
   private hasEnded = false;
   /** Each fails a command that is under way. */
-  private readonly unanswered = new Set<(error: DriverError) => void>();
+  private readonly unanswered = new Set<(error: BackendError) => void>();
 
   constructor(
     readonly driver: Driver,
-    private readonly traits: Traits,
+    private readonly overlapsCommands: boolean,
     private readonly timeoutMs: number,
   ) {}
 
@@ -58,26 +58,28 @@ export class Session {
     return this.stalled.has(handle);
   }
 
-  /** `onDialog` deals with a dialog that opened as the command was on its way, which is then too late to take back. */
+  learnOfDialogsFrom(showsDialog: (handle: string) => boolean): void {
+    this.showsDialog = showsDialog;
+  }
+
   async run<Result>(
     place: Place,
     command: Command<Result>,
-    signal?: AbortSignal,
-    onDialog?: () => Promise<void>,
+    { signal, onDialog }: CommandOptions = {},
   ): Promise<Result> {
     const deadline = Date.now() + this.timeoutMs;
     const awaitAnswer = async (answer: Promise<unknown>, until = deadline) => {
       if (await settlesWithin(answer, until - Date.now(), signal)) return;
-      throw new DriverError('hung', 'no answer', place.handle);
+      throw new BackendError('tab-stuck', 'no answer', place.handle);
     };
     for (;;) {
-      if (await this.knowsOfDialog(place.handle)) throw new DriverError('dialog', 'a dialog is open', place.handle);
+      if (await this.knowsOfDialog(place.handle)) throw new BackendError('dialog', 'a dialog is open', place.handle);
       const earlier = this.stalled.get(place.handle);
       if (earlier) {
         // A window that has timed out once gets only a short second look.
         const until = Math.min(deadline, Math.max(earlier.since + this.timeoutMs, Date.now() + PATIENCE_MS));
         await this.untilAnswerOrDialog(earlier.ends, place.handle, until - Date.now(), signal);
-        if (this.dialogs?.shownIn(place.handle)) continue;
+        if (this.showsDialog?.(place.handle)) continue;
         await awaitAnswer(earlier.ends, until);
       }
       const sent = await this.queue.run(() => this.send(place, command), place.handle, signal);
@@ -147,7 +149,7 @@ export class Session {
     await this.answersInTurn(answer, place.handle);
     if (this.lateSwitches !== switchesBefore) {
       answer.catch(() => {});
-      throw new DriverError('crossed', 'the window changed', place.handle);
+      throw new BackendError('tab-switched', 'the window changed', place.handle);
     }
     return { answer };
   }
@@ -155,7 +157,7 @@ export class Session {
   private async enterWindow(handle: string): Promise<boolean> {
     const from = this.at?.handle;
     if (from === handle) return true;
-    if (from && !this.dialogs && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
+    if (from && !this.showsDialog && !this.isStalled(from) && !(await this.leaveWindow(from))) return false;
     let isLate = false;
     const switchTo = async (driver: Driver) => {
       await driver.switchToWindow(handle);
@@ -179,7 +181,7 @@ export class Session {
         (await this.enterFrame(handle, [])) && (await this.step(handle, (driver) => driver.executeScript(LEAVE, [])))
       );
     } catch (error) {
-      if (error instanceof DriverError && (error.fault === 'dialog' || error.fault === 'session-gone')) throw error;
+      if (hasFault(error, 'dialog', 'browser-gone')) throw error;
       return true;
     }
   }
@@ -200,7 +202,7 @@ export class Session {
         element = await driver.executeScript(FRAME_ELEMENT, [frames[depth] ?? '']);
       });
       if (!found) return false;
-      if (element === null) throw new DriverError('frame-gone', 'the frame is gone', handle);
+      if (element === null) throw new BackendError('frame-gone', 'the frame is gone', handle);
       if (!(await switchTo(element, frames.slice(0, depth + 1)))) return false;
     }
     return true;
@@ -224,14 +226,14 @@ export class Session {
         this.unanswered.add(reject);
       });
     } catch (thrown) {
-      const error = toDriverError(thrown, handle);
+      const error = toBackendError(thrown, handle);
       if (this.at && error.fault !== 'dialog') this.at = { handle: this.at.handle };
       throw error;
     }
   }
 
   private async answersInTurn(answer: Promise<unknown>, handle: string, patienceMs = PATIENCE_MS): Promise<boolean> {
-    const { overlapsCommands } = this.traits;
+    const { overlapsCommands } = this;
     if (await this.untilAnswerOrDialog(answer, handle, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
     if (!overlapsCommands) throw this.abandon(handle);
     const ends = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
@@ -249,7 +251,7 @@ export class Session {
     const until = Date.now() + ms;
     do {
       if (await settlesWithin(answer, Math.min(until - Date.now(), DIALOG_LOOK_MS), signal)) return true;
-    } while (Date.now() < until && !this.dialogs?.shownIn(handle));
+    } while (Date.now() < until && !this.showsDialog?.(handle));
     return false;
   }
 
@@ -269,7 +271,7 @@ export class Session {
 
   /** Plain WebDriver is asked only where a command is stuck: otherwise it tells by refusing the next one. */
   private async knowsOfDialog(handle: string): Promise<boolean> {
-    if (this.dialogs) return Boolean(this.dialogs.shownIn(handle));
+    if (this.showsDialog) return this.showsDialog(handle);
     const asking = this.besideStuckCommand(handle, (driver) => driver.getAlertText());
     return (await asking.catch(() => undefined)) !== undefined;
   }
@@ -283,12 +285,12 @@ export class Session {
     return this.inTurn(async (driver) => (this.at?.handle === handle ? { result: await command(driver) } : undefined));
   }
 
-  private abandon(handle?: string): DriverError {
+  private abandon(handle?: string): BackendError {
     this.hasStalled = true;
-    return new DriverError('stalled', 'the driver stopped answering', handle);
+    return new BackendError('browser-stuck', 'the driver stopped answering', handle);
   }
 }
 
-function sessionEnded(): DriverError {
-  return new DriverError('session-gone', 'the session has ended');
+function sessionEnded(): BackendError {
+  return new BackendError('browser-gone', 'the session has ended');
 }

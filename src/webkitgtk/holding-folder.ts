@@ -1,33 +1,25 @@
 /** MiniBrowser saves every download unasked. The files stay in a private folder until they are claimed. */
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import {
-  brokeOff,
-  type HeldDownload,
-  type HeldDownloads,
-  LONGEST_DOWNLOAD_MS,
-} from '../browser/navigation/held-downloads.ts';
-import { noRoomForFile } from '../store/downloads-folder.ts';
+import type { HeldDownload } from '../engine/backend.ts';
+import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../store/downloads-folder.ts';
 import { isOnFullDisk } from '../store/full-disk.ts';
 import { poll } from '../system/waiting.ts';
 
 const PARTIAL = '.wkdownload';
 const UNCLAIMED_LIFE_MS = 60_000;
 
-export function downloadsIn(folder: string): HeldDownloads {
-  return {
-    held() {
-      const names = existsSync(folder) ? readdirSync(folder) : [];
-      const whole = names.map((name) => (name.endsWith(PARTIAL) ? name.slice(0, -PARTIAL.length) : name));
-      return [...new Set(whole)].map((name) => heldAt(join(folder, name)));
-    },
-    sweep(unclaimed) {
-      for (const download of unclaimed) {
-        const made = statSync(download.id, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-        if (Date.now() - made > UNCLAIMED_LIFE_MS) void download.discard();
-      }
-    },
-  };
+export function downloadsIn(folder: string): HeldDownload[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const whole = names.map((name) => (name.endsWith(PARTIAL) ? name.slice(0, -PARTIAL.length) : name));
+  return [...new Set(whole)].map((name) => heldAt(join(folder, name)));
+}
+
+export function discardOld(unclaimed: HeldDownload[]): void {
+  for (const download of unclaimed) {
+    const made = statSync(download.id, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - made > UNCLAIMED_LIFE_MS) void download.discard();
+  }
 }
 
 function heldAt(path: string): HeldDownload {

@@ -1,12 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Engine } from '../engine/engine.ts';
+import type { HeldDownload } from '../engine/backend.ts';
 import { makePrivateFolder } from '../store/paths.ts';
-import { downloadsIn } from './holding-folder.ts';
-import { onWebKitDriver, prepareDesktop } from './webkit-driver.ts';
+import { WebDriverBackend } from '../webdriver/backend.ts';
+import type { DriverServer } from '../webdriver/driver-server.ts';
+import { webDriverEngine } from '../webdriver/engine.ts';
+import type { Session } from '../webdriver/session.ts';
+import { discardOld, downloadsIn } from './holding-folder.ts';
+import { prepareDesktop, webKitDriverRecipe } from './webkit-driver.ts';
 
-export const minibrowser: Engine = {
-  ...onWebKitDriver('minibrowser', 'MiniBrowser'),
+/** WebKitGTK's own small browser. Like Safari, it is driven by plain WebDriver, through webdriverio. */
+export const minibrowser = webDriverEngine({
+  ...webKitDriverRecipe('minibrowser', 'MiniBrowser'),
   async prepare(settings, { runtime }, record) {
     const desktop = await prepareDesktop(settings, runtime, record);
     const holdingFolder = join(runtime, 'held-downloads');
@@ -26,7 +31,26 @@ export const minibrowser: Engine = {
         XDG_DATA_HOME: join(runtime, 'data'),
         XDG_CACHE_HOME: join(runtime, 'cache'),
       },
-      abilities: () => ({ downloads: downloadsIn(holdingFolder) }),
+      createBackend: (session, server) => new MiniBrowserBackend(session, server, holdingFolder),
     };
   },
-};
+});
+
+class MiniBrowserBackend extends WebDriverBackend {
+  constructor(
+    session: Session,
+    server: DriverServer,
+    private readonly holdingFolder: string,
+  ) {
+    super(session, server);
+  }
+
+  heldDownloads(): HeldDownload[] {
+    return downloadsIn(this.holdingFolder);
+  }
+
+  override tidy(unclaimed: HeldDownload[]): void {
+    discardOld(unclaimed);
+    super.tidy(unclaimed);
+  }
+}

@@ -1,13 +1,13 @@
 /** What the two Linux engines share: WebKitWebDriver, a scratch folder and a display. */
 
 import { rmSync } from 'node:fs';
-import { type DriverEnvironment, driverPrerequisite, type Engine } from '../engine/engine.ts';
+import type { EngineName } from '../common/engines.ts';
 import type { BrowserRecord } from '../store/browser-record.ts';
 import { makePrivateFolder } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
+import { type DriverEnvironment, type DriverRecipe, driverPrerequisite } from '../webdriver/recipe.ts';
 import { withoutProxy } from '../webdriver/webdriverio-client.ts';
-import { createBareSession } from './own-window/bare-http-client.ts';
 import { startXvfb } from './xvfb.ts';
 
 const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
@@ -16,15 +16,16 @@ const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? '
 export const isHeadless = (settings: Settings) =>
   settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
-export function onWebKitDriver(name: string, browser: string): Omit<Engine, 'prepare'> {
+export function webKitDriverRecipe(name: EngineName, browser: string): Omit<DriverRecipe, 'prepare'> {
   return {
-    traits: { overlapsCommands: true, inputNeedsFocus: false, stallsOnDownloads: false },
+    name,
+    traits: { inputNeedsFocus: false, stallsOnDownloads: false },
+    overlapsCommands: true,
     browserName: undefined,
     nameOnGrid: 'MiniBrowser',
     driverPath,
     driverArgs: (port) => [`--port=${port}`],
     validate() {},
-    connect: createBareSession,
     prerequisites(settings) {
       const missing =
         process.platform === 'darwin'

@@ -6,7 +6,7 @@ import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { freePort } from '../../src/webdriver/driver-process.ts';
+import { freePort } from '../../src/system/ports.ts';
 import { Program } from '../support/daemon.ts';
 import { send } from '../support/http.ts';
 import { processesOf } from '../support/processes.ts';

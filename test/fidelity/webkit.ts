@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { ChildProgram } from '../../src/system/child-program.ts';
-import { freePort } from '../../src/webdriver/driver-process.ts';
+import { freePort } from '../../src/system/ports.ts';
 import { startXvfb } from '../../src/webkitgtk/xvfb.ts';
 
 export type WebElement = Record<string, string>;

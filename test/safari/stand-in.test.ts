@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { freePort } from '../../src/webdriver/driver-process.ts';
+import { freePort } from '../../src/system/ports.ts';
 import { Program } from '../support/daemon.ts';
 import { send } from '../support/http.ts';
 import { SAFARIDRIVER, SafariStandIn } from '../support/safari.ts';

@@ -2,7 +2,7 @@ import { ToolError } from '../../common/errors.ts';
 import type { Evaluation } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { DocumentGone } from '../core/interruptions.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
 import { toFunctionBody } from './agent-script.ts';
 
 const LONGEST_SCRIPT_MS = 300_000;

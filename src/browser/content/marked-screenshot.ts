@@ -1,9 +1,9 @@
 import type { Box } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
-import type { JoinedText } from '../core/frame-tree.ts';
+import { boxOnScreen, type JoinedText } from '../core/frame-tree.ts';
 import { ifReadable } from '../core/interruptions.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import { boxOnScreen, captureViewport, type Shot } from './screenshots.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { captureViewport, type Shot } from './screenshots.ts';
 
 const MAX_MARKS = 200;
 const MANY_UNNAMED = 3;

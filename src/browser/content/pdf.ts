@@ -1,11 +1,11 @@
-/** WebKit's WebDriver cannot print. Where the engine can't either, a PDF is made of screenshots, with the page's words and links laid over them. */
+/** Where the backend cannot print, a PDF is made of screenshots, with the page's words and links laid over them. */
 import { PDFDocument, type PDFPage, PDFString } from '@cantoo/pdf-lib';
 import { parseUrl } from '../../common/address.ts';
 import type { Box, TextLayer } from '../../protocol/page/api.ts';
-import { eachFrame } from '../core/frame-tree.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import { boxOnScreen, eachFrame } from '../core/frame-tree.ts';
+import type { TabContext } from '../core/tab-context.ts';
 import { InvisibleText } from './pdf-text.ts';
-import { boxOnScreen, canDrawNatively, captureArea, drawNatively, whileStitching } from './screenshots.ts';
+import { canDrawNatively, captureArea, drawNatively, whileStitching } from './screenshots.ts';
 
 const A4 = { width: 595.28, height: 841.89 };
 const MARGIN = 24;
@@ -14,8 +14,9 @@ const MAX_WIDTH_PX = 2400;
 
 export function exportPdf(context: TabContext): Promise<Uint8Array> {
   return whileStitching(context, async (whole) => {
-    const { print } = context.browser.abilities;
-    if (print && (await canDrawNatively(context, 'print'))) return drawNatively(context, print);
+    const canPrint = context.tab.backend?.print && (await canDrawNatively(context, 'print'));
+    const printed = canPrint && (await drawNatively(context, (backend) => backend.print?.()));
+    if (printed) return printed;
     const layer = await readLayer(context);
     const pdf = await PDFDocument.create();
     pdf.setTitle(context.tab.title);

@@ -1,13 +1,13 @@
-/** WebDriver captures only the viewport, so an element or a whole page is put together from tiles. */
+/** Where a backend captures only the viewport, an element or a whole page is put together from tiles. */
 import { ToolError } from '../../common/errors.ts';
+import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { Box, Point } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
+import { boxOnScreen, eachFrame, restoreFocus } from '../core/frame-tree.ts';
 import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import { waitForVisible } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { SETTLE_MS } from '../observe/action-watch.ts';
 
 const MAX_HEIGHT_PX = 32_000;
@@ -28,12 +28,11 @@ export async function captureScreenshot(
 }
 
 async function captureWhole(context: TabContext, whole: Box): Promise<Shot> {
-  const { snapshot } = context.browser.abilities;
   const scale = context.tab.view?.scale ?? 1;
   const fits = whole.width * scale <= MAX_WIDTH_PX && whole.height * scale <= MAX_HEIGHT_PX;
-  if (!snapshot || !fits || !(await canDrawNatively(context, 'screen'))) return captureArea(context, whole);
-  const png = await drawNatively(context, (handle) => snapshot(handle, 'document'));
-  return { png, cssWidth: whole.width };
+  const canPaint = context.tab.backend?.paint && fits && (await canDrawNatively(context, 'screen'));
+  const png = canPaint && (await drawNatively(context, (backend) => backend.paint?.('document')));
+  return png ? { png, cssWidth: whole.width } : captureArea(context, whole);
 }
 
 /** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
@@ -42,8 +41,11 @@ export async function canDrawNatively(context: TabContext, medium: 'screen' | 'p
   return context.top.seen.readyWholeDocument(medium);
 }
 
-export async function drawNatively(context: TabContext, draw: (handle: string) => Promise<Buffer>): Promise<Buffer> {
-  const drawing = await context.withHandle(draw);
+export async function drawNatively(
+  context: TabContext,
+  draw: (backend: TabBackend) => Promise<Buffer> | undefined,
+): Promise<Buffer | undefined> {
+  const drawing = await context.send(async (backend) => draw(backend));
   // Fails if the tab has moved on meanwhile, perhaps to a blocked page.
   await context.top.seen.viewport();
   return drawing;
@@ -51,7 +53,7 @@ export async function drawNatively(context: TabContext, draw: (handle: string) =
 
 export async function captureViewport(context: TabContext): Promise<Shot> {
   const { top, scope } = context;
-  // The driver's screenshot hangs while a new document is on its way.
+  // A screenshot can hang while a new document is on its way.
   const look = async () => {
     const size = await top.current.viewport();
     return !top.isLeaving && size;
@@ -60,10 +62,7 @@ export async function captureViewport(context: TabContext): Promise<Shot> {
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
   const forbidden = scope.policy.blocksSites ? await blockedFrameBoxes(context) : [];
-  const { snapshot } = context.browser.abilities;
-  const png = snapshot
-    ? await context.withHandle((handle) => snapshot(handle, 'viewport'))
-    : Buffer.from(await context.command((driver) => driver.takeScreenshot()), 'base64');
+  const png = await context.send((backend) => backend.screenshot());
   // The tab may have moved on to a blocked page meanwhile.
   if (scope.policy.blocksSites) await top.current.viewport();
   return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };
@@ -150,14 +149,6 @@ async function captureElement(context: TabContext, selector: string): Promise<Sh
     png: await sharp(png).extract({ left, top, width, height }).toBuffer(),
     cssWidth: (width * cssWidth) / size.width,
   };
-}
-
-/** Carries a box in a frame's viewport up to the top document's. */
-export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promise<Box> {
-  const { parent } = frame;
-  return parent
-    ? boxOnScreen(parent, await parent.current.boundsThroughFrame(frame.path.at(-1) ?? '', box, reveal), reveal)
-    : box;
 }
 
 async function blockedFrameBoxes(context: TabContext): Promise<Box[]> {

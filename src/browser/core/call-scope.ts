@@ -1,8 +1,8 @@
 import type { Permission, Subject } from '../../common/permissions.ts';
 import type { DownloadsFolder } from '../../store/downloads-folder.ts';
+import type { DownloadList } from '../../store/library/download-list.ts';
 import type { Settings } from '../../store/settings-schema.ts';
-import type { Located } from './locate.ts';
-import type { Agent } from './tab.ts';
+import { type Agent, OWNER } from './agent.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
 interface PolicyCheck {
@@ -28,7 +28,10 @@ export interface CallScope {
   signal: AbortSignal;
   policy: PolicyCheck;
   settings: Settings;
-  downloads: DownloadsFolder;
+  /** Where files go, the record of them, and the folder for those that are still arriving. */
+  downloads: { folder: DownloadsFolder; list: DownloadList; partialFolder: string };
+  /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
+  storedHttpLogin(origin: string): string | undefined;
   /** The label of each ref that the call came across. */
   mentions: Map<number, string>;
   /** Lines to follow the result: what the agent should know about how it came about. */
@@ -38,13 +41,9 @@ export interface CallScope {
   /** Lets go of all that the call holds meanwhile. `progress` is for an `in_progress` answer. */
   waitForOwner(progress: string, wait: () => Promise<unknown>): Promise<void>;
   tellOwner(message: string): void;
-  /** While recording: hears which element a selector named, before the action on it. */
-  noteTarget?(element: Located, selector: string): Promise<void>;
   /** Says where typed text goes, which decides whether it may be logged or shown. A `key` replaces its last password. */
   noteTyping(text: string, isPassword: boolean, key?: string): void;
 }
-
-export const OWNER: Agent = { name: 'owner', isOwner: true, isConnected: () => true };
 
 /** Blocked sites are shut to agents, not to the owner. */
 export function asOwner(scope: CallScope): CallScope {

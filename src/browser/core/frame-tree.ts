@@ -1,8 +1,9 @@
 /** Reading across a page's frames, cross-origin ones too. */
 
 import { plural } from '../../common/text.ts';
-import type { Fragment, FrameKey, OutlineOptions } from '../../protocol/page/api.ts';
+import type { Box, Fragment, FrameKey, OutlineOptions } from '../../protocol/page/api.ts';
 import { ifReadable } from './interruptions.ts';
+import { isFocusInFrame } from './page-exchange.ts';
 import type { Frame } from './tab-context.ts';
 
 const MAX_FRAMES = 50;
@@ -84,7 +85,15 @@ export async function reachAllFrames(top: Frame): Promise<void> {
   await restoreFocus(top);
 }
 
-/** Any call to the top document takes the focus back, where it was the driver that moved it. */
+/** Any call to the top document takes the focus back, where it was a command that moved it. */
 export async function restoreFocus({ context }: Frame): Promise<void> {
-  if (context.tab.focusIsInFrame) await context.top.current.ping();
+  if (isFocusInFrame(context.tab)) await context.top.current.ping();
+}
+
+/** Carries a box in a frame's viewport up to the top document's. */
+export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promise<Box> {
+  const { parent } = frame;
+  return parent
+    ? boxOnScreen(parent, await parent.current.boundsThroughFrame(frame.path.at(-1) ?? '', box, reveal), reveal)
+    : box;
 }

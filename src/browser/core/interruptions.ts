@@ -1,7 +1,8 @@
 /** The ways in which a page can slip away under a call. After an action they are its effects, not its failure. */
 import { ToolError } from '../../common/errors.ts';
 import { quote } from '../../common/text.ts';
-import type { Dialog, Tab } from './tab.ts';
+import type { Dialog } from '../../engine/tab-backend.ts';
+import type { Tab } from './tab.ts';
 
 export class DocumentGone extends ToolError {
   constructor() {

@@ -1,14 +1,13 @@
-/** From a selector to an element, and to the point at which input reaches it. */
+/** From a selector to an element. */
 import { ToolError } from '../../common/errors.ts';
 import { parseSelector, type Selector } from '../../common/selector.ts';
 import { clip, quote } from '../../common/text.ts';
-import type { AimOptions, Match, Point, Target } from '../../protocol/page/api.ts';
+import type { Match, Target } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
-import { ActionWatch } from '../observe/action-watch.ts';
+import type { CallScope } from './call-scope.ts';
 import { eachFrame } from './frame-tree.ts';
 import { DocumentGone } from './interruptions.ts';
-import type { TabContext } from './tab-channel.ts';
-import { Frame } from './tab-context.ts';
+import { Frame, type TabContext } from './tab-context.ts';
 
 const ACTIONABLE_WAIT_MS = 5000;
 const MAX_LISTED = 10;
@@ -18,12 +17,17 @@ export interface Located extends Match {
   target: Target;
 }
 
-export interface Aimed extends Located {
-  /** In the top document's viewport. */
-  point: Point;
-  hasNativeList?: boolean;
-  /** Where it leads, if it is a link or lies in one. */
-  link?: string | undefined;
+type TargetListener = (element: Located, selector: string) => Promise<void>;
+
+const targetListeners = new WeakMap<CallScope, TargetListener>();
+
+/** Lets the recorder hear which element each of a call's selectors names, before the action on it. */
+export function hearTargets(scope: CallScope, listener: TargetListener): void {
+  targetListeners.set(scope, listener);
+}
+
+export async function announceTarget(element: Located, selector: string): Promise<void> {
+  await targetListeners.get(element.frame.context.scope)?.(element, selector);
 }
 
 /** The best matches in all frames, and how many there are. A ref gives its element or fails. */
@@ -71,7 +75,7 @@ export async function waitForElement<Result extends object>(
   const attempt = async () => {
     const element = await findOne(context, selector);
     if (element && effect === 'acts') await context.scope.policy.demandToAct(element.frame.site);
-    if (element) await context.scope.noteTarget?.(element, selector);
+    if (element) await announceTarget(element, selector);
     const outcome = element && (await ready(element).catch(ifReplaced));
     problem = typeof outcome === 'string' ? outcome : undefined;
     return typeof outcome === 'object' && outcome;
@@ -96,7 +100,7 @@ function ifReplaced(error: unknown): string {
   throw error;
 }
 
-/** For the command that follows, which is the gate's look at the page. */
+/** Has the gate's look at the page bring the selector's matches too. */
 export function prefetchMatch({ top }: TabContext, selector: string): void {
   try {
     top.prefetch.match(parseSelector(selector));
@@ -105,62 +109,9 @@ export function prefetchMatch({ top }: TabContext, selector: string): void {
   }
 }
 
-/** For the command that follows: all that `takeAim` asks. */
-export function prefetchAim({ frame, target }: Located): void {
-  frame.prefetch.aim(target, firstAim(frame, true));
-  prefetchBaselineFor(frame);
-}
-
-function prefetchBaselineFor(frame: Frame): void {
-  const { context } = frame;
-  if (frame === context.top && !context.watch) ActionWatch.askForBaselineAhead(context);
-}
-
-function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {
-  return { mustBeEnabled, awayFrom: frame.parent ? undefined : frame.context.tab.recentPress, afterNextFrame: false };
-}
-
-/** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
-export async function takeAim(element: Located, mustBeEnabled = true): Promise<Aimed | string> {
-  const { frame, target } = element;
-  const options = firstAim(frame, mustBeEnabled);
-  prefetchBaselineFor(frame);
-  const first = await frame.seen.aim(target, options);
-  if ('problem' in first) return first.problem;
-  const name = `${element.label} [e${element.ref}]`;
-  const firstOnScreen = await onScreen(frame, first.point);
-  if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
-
-  // What the page does about our scrolling is no effect of the action.
-  if (first.hasScrolled && !frame.context.watch) await frame.seen.nextFrame();
-  await (await frame.context.startWatch()).include(frame);
-  const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
-  if ('problem' in second) return second.problem;
-  const point = await onScreen(frame, second.point);
-  if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
-  const { tab } = frame.context;
-  const box = { ...second.box, x: second.box.x + point.x - second.point.x, y: second.box.y + point.y - second.point.y };
-  tab.highlight = { kind: 'action', box, at: Date.now(), url: tab.url };
-  const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
-  return hasMoved && !second.endlesslyAnimated
-    ? `${name} is still moving`
-    : { ...element, point, hasNativeList: second.hasNativeList, link: second.link };
-}
-
-export async function onScreen(frame: Frame, point: Point): Promise<Point | string> {
-  const { parent } = frame;
-  if (!parent) return point;
-  const outer = await parent.current.aimThroughFrame(frame.path.at(-1) ?? '', point);
-  return 'problem' in outer ? outer.problem : onScreen(parent, outer.point);
-}
-
-function distance(a: Point, b: Point): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
-}
-
 async function findRef(context: TabContext, selector: Extract<Selector, { kind: 'ref' }>): Promise<Located> {
   const { ref } = selector;
-  const { refs, tabs } = context.browser;
+  const { refs, tabs } = context;
   if (!refs.wasIssued(ref))
     throw new ToolError('not_found', `There never was a ref e${ref}. Take one from accessibility_tree.`);
   const home = refs.homeOf(ref);
@@ -177,7 +128,9 @@ async function findRef(context: TabContext, selector: Extract<Selector, { kind: 
     await context.top.current.ping();
   });
   if (!found || frame.doc !== home?.doc) {
-    throw stale(`its document is gone. The tab now shows ${clip(context.tab.url, 200)}. Read the outline again.`);
+    throw stale(
+      `${shown ? '' : 'is stale: '}its document is gone. The tab now shows ${clip(context.tab.url, 200)}. Read the outline again.`,
+    );
   }
   const [match] = found.best;
   if (!match) throw stale('has left the page. Read the outline again.');

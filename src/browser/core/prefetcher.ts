@@ -1,6 +1,5 @@
 /** A command costs more than most of what it asks, so one can carry the questions that are likely to follow it. */
-import type { PageReply, Question } from '../../protocol/page/messages.ts';
-import type { Tab } from './tab.ts';
+import type { PageQuestion, PageReply } from '../../protocol/page/messages.ts';
 
 const FRESH_MS = 50;
 
@@ -9,34 +8,34 @@ const FRESH_MS = 50;
  * for the very same question, once, and only until the next command to the tab. So a wrong guess costs only time.
  */
 export class Prefetcher {
-  private waiting: Question[] = [];
+  private waiting: PageQuestion[] = [];
   private answered: { replies: Map<string, PageReply>; commands: number; at: number } | undefined;
 
-  constructor(private readonly tab: () => Tab) {}
+  constructor(private readonly commandsSent: () => number) {}
 
-  add(question: Question): void {
+  add(question: PageQuestion): void {
     this.waiting.push(question);
   }
 
-  takeQuestions(): Question[] {
+  takeQuestions(): PageQuestion[] {
     return this.waiting.splice(0);
   }
 
-  keepAnswers(questions: Question[], reply: PageReply): void {
+  keepAnswers(questions: PageQuestion[], reply: PageReply): void {
     const values = Array.isArray(reply.ahead) ? reply.ahead : [];
     const replies = questions
       .slice(0, values.length)
       .map((question, index) => [keyOf(question), { ...reply, value: values[index] }] as const);
     this.answered = {
       replies: new Map<string, PageReply>(replies),
-      commands: this.tab().commands,
+      commands: this.commandsSent(),
       at: performance.now(),
     };
   }
 
-  takeAnswer(question: Question): PageReply | undefined {
+  takeAnswer(question: PageQuestion): PageReply | undefined {
     const { answered } = this;
-    if (!answered?.replies.size || answered.commands !== this.tab().commands) return undefined;
+    if (!answered?.replies.size || answered.commands !== this.commandsSent()) return undefined;
     if (performance.now() - answered.at > FRESH_MS) return undefined;
     const key = keyOf(question);
     const reply = answered.replies.get(key);
@@ -45,6 +44,6 @@ export class Prefetcher {
   }
 }
 
-function keyOf({ method, args }: Question): string {
+function keyOf({ method, args }: PageQuestion): string {
   return JSON.stringify([method, args]);
 }

@@ -1,9 +1,10 @@
 /**
- * Establishes whose document a frame shows. The driver runs its scripts among the page's own, so a page can forge every
- * part of its reply, the address too. The driver is asked about a top document, and the parent about a frame.
+ * Establishes whose document a frame shows. The page script runs among the page's own, so a page can forge every
+ * part of its reply, the address too. The backend is asked about a top document, and the parent about a frame.
  */
 import { unprovenSite, webOriginOf } from '../../common/site.ts';
-import type { Frame } from './tab-context.ts';
+import type { FrameKey, PageApi } from '../../protocol/page/api.ts';
+import type { TabChannel } from './tab-channel.ts';
 
 /** What a document says of itself. */
 export interface Claim {
@@ -16,21 +17,21 @@ export function claimedSite({ url, origin }: Claim): string {
   return isInherited(url) && webOriginOf(origin) ? unprovenSite([origin]) : url;
 }
 
-export function proveSite(frame: Frame, claim: Claim): Promise<string> {
-  const { parent } = frame;
-  return parent ? askParent(parent, frame, claim) : askDriver(frame, claim);
-}
-
-async function askDriver({ context }: Frame, claim: Claim): Promise<string> {
-  const address = await context.command((driver) => driver.getUrl());
-  // During a load, the driver already gives the next address.
+export async function proveTopSite(channel: TabChannel, claim: Claim): Promise<string> {
+  const address = await channel.send((backend) => backend.address());
+  // During a load, the backend already gives the next address.
   if (authorityOf(address) !== authorityOf(claim.url)) return unprovenSite([address, claim.url, claim.origin]);
-  const { opener } = context.tab;
+  const { opener } = channel.tab;
   return isInherited(claim.url) && opener ? unprovenSite([opener.site, claim.origin]) : claimedSite(claim);
 }
 
-async function askParent(parent: Frame, frame: Frame, claim: Claim): Promise<string> {
-  const { isSame, origin, source } = await parent.current.originOfFrame(frame.path.at(-1) ?? '');
+interface ParentFrame {
+  current: { originOfFrame(key: FrameKey): Promise<ReturnType<PageApi['originOfFrame']>> };
+  provenSite(): Promise<string>;
+}
+
+export async function proveFrameSite(parent: ParentFrame, key: FrameKey, claim: Claim): Promise<string> {
+  const { isSame, origin, source } = await parent.current.originOfFrame(key);
   const parentSite = await parent.provenSite();
   const actual = webOriginOf(isSame ? parentSite : String(origin))?.origin;
   if (actual) return webOriginOf(claim.url)?.origin === actual ? claim.url : actual;

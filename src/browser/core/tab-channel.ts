@@ -1,138 +1,107 @@
+import { BackendError, hasFault } from '../../common/backend-error.ts';
 import { ToolError } from '../../common/errors.ts';
-import type { FrameKey } from '../../protocol/page/api.ts';
-import type { Launch } from '../../webdriver/engine.ts';
-import type { Command, Session } from '../../webdriver/session.ts';
-import { DriverError, type Fault } from '../../webdriver/webdriverio-client.ts';
-import { ActionWatch } from '../observe/action-watch.ts';
-import type { Browser } from './browser.ts';
+import { stateFor } from '../../common/state-for.ts';
+import type { Backend } from '../../engine/backend.ts';
+import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { CallScope } from './call-scope.ts';
 import { clearDialog } from './dialogs.ts';
 import { DocumentGone, TabClosed } from './interruptions.ts';
+import type { Profile } from './profile.ts';
 import type { Tab } from './tab.ts';
-import { Frame } from './tab-context.ts';
-import { takenOver } from './takeover.ts';
+import { checkHealth, syncTabs } from './tab-sync.ts';
+import type { Tabs } from './tabs.ts';
+import { refuseIfTakenOver } from './takeover.ts';
 
 const MAX_DIALOGS_PER_COMMAND = 50;
 const MAX_DIALOGS_OF_OTHER_TABS = 20;
-/** What a driver also says while its browser dies. */
-const DOUBTFUL_FAULTS: Fault[] = ['other', 'window-gone', 'hung'];
+const UNCERTAIN = 'An action may or may not have happened.';
+const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
 
-/** One call's hold on a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
-export class TabContext {
-  readonly top: Frame = new Frame(this, []);
-  /** Set once the call has begun to act. */
-  watch: ActionWatch | undefined;
-  /** What this call has established about its documents. */
-  readonly provenSites = new Map<string, string>();
+const sent = stateFor<Tab, { commands: number }>(() => ({ commands: 0 }));
 
+/** One call's line to a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
+export class TabChannel {
   constructor(
-    readonly browser: Browser,
+    readonly tabs: Tabs,
     readonly tab: Tab,
     readonly scope: CallScope,
   ) {}
 
-  /** The same call, in another tab. */
-  inTab(tab: Tab): TabContext {
-    return new TabContext(this.browser, tab, this.scope);
+  get profile(): Profile {
+    return this.tab.profile;
   }
 
-  /** For putting the page back in order, which must happen even if the call was cancelled. */
-  despiteCancellation(): TabContext {
-    return new TabContext(this.browser, this.tab, { ...this.scope, signal: new AbortController().signal });
+  /** Counts the commands of all calls to this tab. */
+  get commandsSent(): number {
+    return sent(this.tab).commands;
   }
 
-  /** Goes on watching the action that a dialog held up, if one did. */
-  async resumeWatch(): Promise<ActionWatch> {
-    this.watch ??= ActionWatch.resume(this);
-    return this.startWatch({ compareOutlines: false });
-  }
-
-  /** Call just before the first input. What changes from then on is the action's evidence. */
-  async startWatch(options?: { compareOutlines: boolean }): Promise<ActionWatch> {
-    this.scope.noteAction();
-    this.watch ??= await ActionWatch.begin(this, options?.compareOutlines ?? true);
-    return this.watch;
-  }
-
-  command<Result>(command: Command<Result>, frames: FrameKey[] = []): Promise<Result> {
+  /** Runs `command`, and again after each dialog that was in its way and could be answered. */
+  async send<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
     const { tab, scope } = this;
-    return this.withSession((session, handle) =>
-      session.run({ handle, frames }, command, scope.signal, () => clearDialog(session, tab, tab, scope, false)),
-    );
-  }
-
-  /** Before each command, so that a call which was running when the owner took over gets no further. */
-  refuseIfTakenOver(): void {
-    const { isOwner, isDaemon } = this.scope.agent;
-    if (this.tab.takeover && !isOwner && !isDaemon) throw takenOver(this.tab.id);
-  }
-
-  /** For an ability, which names a tab by its window. */
-  withHandle<Result>(use: (handle: string) => Promise<Result>): Promise<Result> {
-    return this.withSession((_, handle) => use(handle));
-  }
-
-  async syncTabs(): Promise<void> {
-    const launch = await this.browser.open();
-    if (launch.abilities.tabStrip?.isIdentified() && this.browser.windows.isIdle) return;
-    await this.browser.syncWindows(launch).catch((error) => this.fail(error, launch));
-  }
-
-  async withSession<Result>(use: (session: Session, handle: string) => Promise<Result>): Promise<Result> {
+    const options = { signal: scope.signal, onDialog: () => clearDialog(tab, tab, scope, false) };
     for (let dialogs = 0; dialogs < MAX_DIALOGS_PER_COMMAND; dialogs++) {
-      const { launch, tabs } = this.browser;
-      const { handle } = this.tab;
-      if (this.tab.isClosed) throw new TabClosed(this.tab);
-      this.refuseIfTakenOver();
-      if (!launch || !handle) throw browserEnded();
-      const fail = (error: unknown) => this.fail(error, launch);
+      const { backend } = this.profile;
+      if (tab.isClosed) throw new TabClosed(tab);
+      // Before each command, so that a call which was running when the owner took over gets no further.
+      refuseIfTakenOver(tab, scope.agent);
+      if (!backend || !tab.handle) throw browserEnded();
       try {
-        this.tab.commands++;
-        await launch.abilities.tabStrip?.wake(handle);
-        return await use(launch.session, handle);
+        sent(tab).commands++;
+        return await command(backend.tab(tab.handle, options));
       } catch (error) {
-        if (!(error instanceof DriverError) || error.fault !== 'dialog') return fail(error);
-        const blocker = tabs.withHandle(error.handle) ?? this.tab;
-        if (blocker !== this.tab && dialogs >= MAX_DIALOGS_OF_OTHER_TABS) throw this.escapeDialogs(blocker, launch);
-        // The driver refused the command, so sending it again repeats nothing.
-        await clearDialog(launch.session, blocker, this.tab, this.scope, dialogs === 0).catch(fail);
+        if (!hasFault(error, 'dialog')) return this.fail(error, backend);
+        const blocker = this.tabs.withHandle(error.handle) ?? tab;
+        if (blocker !== tab && dialogs >= MAX_DIALOGS_OF_OTHER_TABS) throw this.escapeDialogs(blocker, backend);
+        // The backend refused the command, so sending it again repeats nothing.
+        await clearDialog(blocker, tab, scope, dialogs === 0).catch((error) => this.fail(error, backend));
       }
     }
     throw new ToolError('dialog_open', 'The page opens one dialog after another. Close the tab with close_tab.');
   }
 
-  /** The driver cannot leave a window that always shows a dialog. */
-  private escapeDialogs(blocker: Tab, launch: Launch): ToolError {
+  /** Learns of tabs that have opened or closed. */
+  async syncTabs(): Promise<void> {
+    const backend = await this.profile.open();
+    if (backend.mayHaveOtherTabs)
+      await syncTabs(this.profile, backend, this.tabs).catch((error) => this.fail(error, backend));
+  }
+
+  /** Some backends cannot leave a tab that always shows a dialog. */
+  private escapeDialogs(blocker: Tab, backend: Backend): ToolError {
     const cause = `tab ${blocker.id} opened dialogs without end`;
-    this.browser.lose(launch, `The browser was restarted, as ${cause}.`);
+    this.profile.lose(backend, `The browser was restarted, as ${cause}.`);
     return new ToolError('browser_unavailable', `The browser was closed, as ${cause}. ${UNCERTAIN} ${REOPENING}`);
   }
 
-  private async fail(error: unknown, launch: Launch): Promise<never> {
-    const isDoubtful = error instanceof DriverError && DOUBTFUL_FAULTS.includes(error.fault);
-    throw isDoubtful && !(await this.browser.health.check(launch)) ? browserEnded() : this.explain(error, launch);
+  private async fail(error: unknown, backend: Backend): Promise<never> {
+    if (!(error instanceof BackendError)) throw error;
+    // A browser that is dying gives these faults too.
+    const isDoubtful = ['other', 'tab-gone', 'tab-stuck'].includes(error.fault);
+    if (isDoubtful && !(await checkHealth(this.profile, backend, this.tabs))) throw browserEnded();
+    throw this.explain(error, backend);
   }
 
-  private explain(error: unknown, launch: Launch): unknown {
-    if (!(error instanceof DriverError)) return error;
-    switch (error.fault) {
+  private explain({ fault, message }: BackendError, backend: Backend): ToolError {
+    const { tab, profile } = this;
+    switch (fault) {
       case 'frame-gone':
         return new DocumentGone();
-      case 'window-gone':
-        this.browser.tabs.remove(this.tab);
-        return new TabClosed(this.tab);
-      case 'session-gone':
-        this.browser.health.noteDeath(launch);
+      case 'tab-gone':
+        this.tabs.remove(tab);
+        return new TabClosed(tab);
+      case 'browser-gone':
+        profile.noteDeath(backend);
         return browserEnded();
-      case 'stalled':
-        this.browser.lose(launch);
-        return browserStalled(this.browser.engine.traits.stallsOnDownloads);
-      case 'hung':
+      case 'browser-stuck':
+        profile.lose(backend);
+        return browserStuck(profile.engine.traits.stallsOnDownloads);
+      case 'tab-stuck':
         return new ToolError(
           'timeout',
-          `Tab ${this.tab.id} does not answer: its page is stuck in a script, or in a dialog that opened while the browser was in another tab. ${UNCERTAIN} Try again, or close it with close_tab.`,
+          `Tab ${tab.id} does not answer: its page is stuck in a script, or in a dialog that opened while the browser was in another tab. ${UNCERTAIN} Try again, or close it with close_tab.`,
         );
-      case 'crossed':
+      case 'tab-switched':
         return new ToolError(
           'timeout',
           `A stuck tab came back and took the driver in mid-call. ${UNCERTAIN} Read the page.`,
@@ -140,20 +109,17 @@ export class TabContext {
       default:
         return new ToolError(
           'page_error',
-          `The browser refused a command (${error.message || 'no reason'}). Read the page, then try again.`,
+          `The browser refused a command (${message || 'no reason'}). Read the page, then try again.`,
         );
     }
   }
 }
 
-const UNCERTAIN = 'An action may or may not have happened.';
-const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
-
 function browserEnded(): ToolError {
   return new ToolError('browser_unavailable', `The browser ended during the call. ${UNCERTAIN} ${REOPENING}`);
 }
 
-function browserStalled(mayBeDownload: boolean): ToolError {
+function browserStuck(mayBeDownload: boolean): ToolError {
   const remedy = mayBeDownload ? ' If this was a link to a file, fetch it with the download tool.' : '';
   return new ToolError('timeout', `The browser stopped answering and was closed. ${UNCERTAIN} ${REOPENING}${remedy}`);
 }

@@ -1,19 +1,24 @@
 import { ToolError } from '../../common/errors.ts';
 import { candidatesIn, webOriginOf } from '../../common/site.ts';
+import { stateFor } from '../../common/state-for.ts';
 import { clip } from '../../common/text.ts';
 import type { FrameKey, PageApi } from '../../protocol/page/api.ts';
-import type { PageReply, PageRequest, Question } from '../../protocol/page/messages.ts';
-import { callScript, NOT_INSTALLED } from '../../webdriver/page-script.ts';
-import type { Driver } from '../../webdriver/webdriverio-client.ts';
+import type { PageQuestion, PageReply } from '../../protocol/page/messages.ts';
+import type { CallScope } from './call-scope.ts';
+import { dialogsOf } from './dialogs.ts';
+import type { BrowserEvents } from './events.ts';
 import { DocumentGone } from './interruptions.ts';
+import { exchange } from './page-exchange.ts';
 import { Prefetcher } from './prefetcher.ts';
-import type { Lease } from './ref-ledger.ts';
-import { authorityOf, type Claim, claimedSite, proveSite } from './site-proof.ts';
-import type { TabContext } from './tab-channel.ts';
+import type { RefLedger } from './ref-ledger.ts';
+import { noteDocument, noteFrameSite } from './seen-sites.ts';
+import { authorityOf, type Claim, claimedSite, proveFrameSite, proveTopSite } from './site-proof.ts';
+import type { Tab } from './tab.ts';
+import { TabChannel } from './tab-channel.ts';
+import type { Tabs } from './tabs.ts';
 
 const MAX_ATTEMPTS = 8;
-const MAX_LOST_REQUESTS = 16;
-/** They tell where a tab is and stop it going elsewhere, which the daemon needs on a blocked page too. */
+/** These methods tell where a tab is and stop it going elsewhere, which the daemon needs on a blocked page too. */
 const ALWAYS_ADMITTED: string[] = [
   'ping',
   'status',
@@ -29,18 +34,46 @@ type Remote = {
   [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<ReturnType<PageApi[Method]>>;
 };
 
-/** What may run without its answer being wanted after all. */
-type Ahead = {
+/** The methods that do no harm if their answer is not wanted after all. None of them gives input. */
+type Prefetchable = {
   [Method in 'match' | 'aim' | 'outline' | 'beginWatch' | 'readValue']: (...args: Parameters<PageApi[Method]>) => void;
 };
 
-interface Call extends Question {
+interface Call extends PageQuestion {
   /** Fail with `DocumentGone` rather than run in another document than the one last seen. */
   pinned: boolean;
   agentScript?: string | undefined;
 }
 
-let lastRequestId = 0;
+/** One call's use of a tab: the commands of `TabChannel`, and the documents as this call has seen them. */
+export class TabContext extends TabChannel {
+  readonly top: Frame = new Frame(this, []);
+  readonly refs: RefLedger;
+  readonly events: BrowserEvents;
+
+  constructor(
+    { tabs, refs, events }: { tabs: Tabs; refs: RefLedger; events: BrowserEvents },
+    tab: Tab,
+    scope: CallScope,
+  ) {
+    super(tabs, tab, scope);
+    this.refs = refs;
+    this.events = events;
+  }
+
+  /** The same call in another tab, or in this one with nothing seen yet. */
+  inTab(tab: Tab, scope = this.scope): TabContext {
+    return new TabContext(this, tab, scope);
+  }
+
+  /** For putting the page back in order, which must happen even if the call was cancelled. */
+  despiteCancellation(): TabContext {
+    return this.inTab(this.tab, { ...this.scope, signal: new AbortController().signal });
+  }
+}
+
+/** What each call has established about its documents. */
+const provenSites = stateFor<TabContext, Map<string, string>>(() => new Map());
 
 /** The top document of a tab, or a frame in it, and the typed way to call the page script there. */
 export class Frame {
@@ -49,36 +82,37 @@ export class Frame {
   /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
   readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
   /** Has the next call ask this too, so that the same question right afterwards needs no command. */
-  readonly prefetch = proxy<Ahead>((question) => this.askingAhead.add(question));
-  url = '';
-  doc: string | undefined;
-  isLeaving = false;
-  private claim: Claim = { url: '', origin: '' };
+  readonly prefetch = proxy<Prefetchable>((question) => this.prefetcher.add(question));
+  private last: Claim & { doc: string | undefined; isLeaving: boolean };
   private proven: string | undefined;
-  private readonly askingAhead = new Prefetcher(() => this.context.tab);
+  private readonly prefetcher = new Prefetcher(() => this.context.commandsSent);
 
+  /** With `doc`, the frame counts as having seen that document. */
   constructor(
     readonly context: TabContext,
     readonly path: FrameKey[],
-  ) {}
+    doc?: string,
+  ) {
+    this.last = { url: '', origin: '', doc, isLeaving: false };
+  }
+
+  get url(): string {
+    return this.last.url;
+  }
+
+  /** Differs after each load. */
+  get doc(): string | undefined {
+    return this.last.doc;
+  }
+
+  /** Another document is being loaded in place of this one. */
+  get isLeaving(): boolean {
+    return this.last.isLeaving;
+  }
 
   /** The address that the policy goes by. It is proven wherever a rule tells one site from another. */
   get site(): string {
-    return this.proven ?? claimedSite(this.claim);
-  }
-
-  /** For handing the site something, or naming it to the owner, whatever the rules. */
-  async provenSite(): Promise<string> {
-    const { claim, doc, context } = this;
-    const key = JSON.stringify([this.path, doc, authorityOf(claim.url), claim.origin]);
-    const known = context.provenSites.get(key);
-    const site = known ?? (await proveSite(this, claim));
-    // The driver's doubt about a top document passes as soon as a pending load ends.
-    if (this.path.length > 0 || candidatesIn(site).length === 1) context.provenSites.set(key, site);
-    this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
-    if (this.path.length === 0) context.tab.noteSite(claim.url, this.proven);
-    else context.tab.frameSites.set(webOriginOf(site)?.origin ?? site, true);
-    return this.proven;
+    return this.proven ?? claimedSite(this.last);
   }
 
   get parent(): Frame | undefined {
@@ -90,23 +124,38 @@ export class Frame {
     return new Frame(this.context, [...this.path, String(key)]);
   }
 
+  /** For handing the site something, or naming it to the owner, whatever the rules. */
+  async provenSite(): Promise<string> {
+    const { last: claim, context, parent } = this;
+    const key = JSON.stringify([this.path, claim.doc, authorityOf(claim.url), claim.origin]);
+    const site =
+      provenSites(context).get(key) ??
+      (await (parent ? proveFrameSite(parent, this.path.at(-1) ?? '', claim) : proveTopSite(context, claim)));
+    // The backend's doubt about a top document passes as soon as a pending load ends.
+    if (parent || candidatesIn(site).length === 1) provenSites(context).set(key, site);
+    this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
+    if (parent) noteFrameSite(context.tab, webOriginOf(site)?.origin ?? site);
+    else context.tab.noteSite(claim.url, this.proven);
+    return this.proven;
+  }
+
   call(call: Call): Promise<unknown> {
     const { scope, tab } = this.context;
-    // Taken even where no command is sent, so that they never go with a later call, which may act.
-    const prefetch = this.askingAhead.takeQuestions();
-    if (!scope.policy.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, prefetch);
-    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, prefetch);
+    // Taken even where no command is sent, so that these questions never go with a later call, which may act.
+    const ahead = this.prefetcher.takeQuestions();
+    if (!scope.policy.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, ahead);
+    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, ahead);
   }
 
   /** Withholding a blocked page's answer is not enough: the refs that it used up would tell what a selector matched. */
-  private async askOnceAdmitted(call: Call, prefetch: Question[]): Promise<unknown> {
+  private async askOnceAdmitted(call: Call, ahead: PageQuestion[]): Promise<unknown> {
     const { policy } = this.context.scope;
     let mustLook = this.doc === undefined || (!call.pinned && !policy.admits(this.site));
     for (let attempt = 1; ; attempt++) {
       if (mustLook) await this.current.ping();
       policy.admit(this.site);
       try {
-        return await this.ask({ ...call, pinned: true }, prefetch);
+        return await this.ask({ ...call, pinned: true }, ahead);
       } catch (error) {
         if (!(error instanceof DocumentGone) || call.pinned || attempt === MAX_ATTEMPTS) throw error;
         mustLook = true;
@@ -114,19 +163,10 @@ export class Frame {
     }
   }
 
-  private async ask(call: Call, prefetch: Question[]): Promise<unknown> {
+  private async ask(call: Call, ahead: PageQuestion[]): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
-    const { scope, tab } = this.context;
-    let reply = this.askingAhead.takeAnswer(call);
-    if (!reply) {
-      reply = await this.exchange(call, doc, prefetch);
-      try {
-        const startsDownload = reply.events.some(({ type }) => type === 'download');
-        if (scope.policy.goesBySite || startsDownload) await this.provenSite();
-      } finally {
-        tab.takeIn(reply.events, clip(this.site, 2000), this.path);
-      }
-    }
+    const { scope } = this.context;
+    const reply = this.prefetcher.takeAnswer(call) ?? (await this.fetchReply(call, doc, ahead));
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
     if (!ALWAYS_ADMITTED.includes(call.method)) scope.policy.admit(this.site);
     for (const [ref, label] of reply.mentions) scope.mentions.set(ref, clip(String(label), 500));
@@ -135,100 +175,42 @@ export class Frame {
     throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
   }
 
-  private async exchange(call: Call, doc: string | undefined, prefetch: Question[]): Promise<PageReply> {
-    const { tab, browser } = this.context;
-    let id = ++lastRequestId;
-    let lease: Lease | undefined;
-    let reserve = 0;
-    let install = false;
-    const earlierEvents: PageReply['events'] = [];
-    const markLost = () => {
-      tab.lostRequests = [...tab.lostRequests.slice(-MAX_LOST_REQUESTS), id];
-    };
-
-    // Refs are leased and booked within the driver's turn, so that two tabs seldom reach for the same numbers.
-    const send = async (driver: Driver) => {
-      lease ??= browser.refs.lease(reserve);
-      const refocus = this.path.length === 0 && tab.focusIsInFrame;
-      tab.focusIsInFrame = this.path.length > 0;
-      const { method, args, agentScript } = call;
-      const request: PageRequest = {
-        id,
-        method,
-        args,
-        ahead: prefetch,
-        doc,
-        nextRef: lease.first,
-        lost: tab.lostRequests,
-        refocus,
-        isRecording: browser.isRecording,
-        userAgent: browser.abilities.setUserAgent ? undefined : tab.userAgent,
-      };
-      const text = await driver.executeScript(
-        callScript({ install, agentScript, isEarly: browser.abilities.earlyScript }),
-        [JSON.stringify(request)],
-      );
-      if (typeof text !== 'string' || text === NOT_INSTALLED) return text === NOT_INSTALLED ? 'absent' : 'cut off';
-      const reply = this.takeIn(text);
-      earlierEvents.push(...reply.events);
-      const home = { tab: tab.id, frames: this.path, doc: reply.doc };
-      if (browser.refs.book(lease, reply.nextRef, home)) return { ...reply, events: earlierEvents };
-      reserve = Math.min(reply.nextRef - lease.first, 100_000) + 100;
-      return 'refs taken';
-    };
-
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const outcome = await this.context.command(send, this.path).catch((error) => {
-        if (error instanceof DocumentGone && doc === undefined && this.path.length === 0) return 'replaced' as const;
-        if (lease) markLost();
-        throw error;
-      });
-      if (typeof outcome === 'object') {
-        this.askingAhead.keepAnswers(prefetch, outcome);
-        return outcome;
-      }
-      // A dialog cut the answer off. The page keeps it, and gives it when the same request comes again.
-      if (outcome === 'cut off') continue;
-      if (outcome === 'absent' && doc !== undefined) break;
-      if (outcome === 'refs taken') markLost();
-      install = outcome !== 'refs taken';
-      id = ++lastRequestId;
-      lease = undefined;
-    }
-    throw new DocumentGone();
-  }
-
-  private takeIn(text: string): PageReply {
-    const { tab, browser } = this.context;
-    const split = text.indexOf('\n');
-    const reply: PageReply = JSON.parse(text.slice(split + 1));
-    this.url = text.slice(0, split);
-    const claim = { url: this.url, origin: String(reply.origin) };
-    if (reply.doc !== this.doc || claim.url !== this.claim.url || claim.origin !== this.claim.origin)
-      this.proven = undefined;
-    this.claim = claim;
-    this.doc = reply.doc;
-    this.isLeaving = reply.leaving;
-    if (!browser.abilities.dialogs) tab.dialog = undefined;
-    if (reply.hadInput) tab.lastInputAt = Date.now();
-    const origin = /^https?:\/\/[^/]+/.exec(this.url)?.[0];
-    if (origin) browser.visitedOrigins.set(origin, true);
-    if (this.path.length > 0) {
-      if (origin) tab.frameSites.set(origin, true);
-    } else {
-      if (tab.url !== this.url) tab.frameSites.clear();
-      tab.url = this.url;
-      tab.title = clip(String(reply.title), 500);
-      // An engine with a tab strip tells of its pages by itself.
-      if (!browser.abilities.tabStrip)
-        browser.visits?.note(tab, { url: tab.url, title: tab.title, doc: reply.doc, icon: String(reply.icon) });
-      browser.logins.pages?.noteDocument(tab, reply.doc, reply.hadInput);
+  private async fetchReply(
+    { method, args, agentScript }: Call,
+    doc: string | undefined,
+    ahead: PageQuestion[],
+  ): Promise<PageReply> {
+    const { context, path: frames } = this;
+    const onReply = (url: string, reply: PageReply) => this.noteReply(url, reply);
+    const reply = await exchange(context, context.refs, { method, args, agentScript, frames, doc, ahead, onReply });
+    this.prefetcher.keepAnswers(ahead, reply);
+    try {
+      const startsDownload = reply.events.some(({ type }) => type === 'download');
+      if (context.scope.policy.goesBySite || startsDownload) await this.provenSite();
+    } finally {
+      const site = clip(this.site, 2000);
+      for (const event of reply.events) context.events.emit('page-event', context.tab, event, site, frames);
     }
     return reply;
   }
+
+  private noteReply(url: string, reply: PageReply): void {
+    const { tab, events, profile } = this.context;
+    const { doc, hadInput } = reply;
+    const origin = String(reply.origin);
+    if (doc !== this.doc || url !== this.url || origin !== this.last.origin) this.proven = undefined;
+    this.last = { url, origin, doc, isLeaving: reply.leaving };
+    // A page that answers shows no dialog. A backend that reports dialogs may have told of a newer one, though.
+    if (!profile.backend?.reports.dialogs) dialogsOf(tab).noteShown(undefined);
+    if (hadInput) tab.noteInput();
+    noteDocument(tab, url, this.path.length === 0);
+    if (this.path.length > 0) return;
+    tab.noteAddress(url, String(reply.title));
+    events.emit('answer', tab, { url, title: tab.title, doc, icon: String(reply.icon) }, hadInput);
+  }
 }
 
-function proxy<Methods extends object>(ask: (question: Question) => unknown): Methods {
+function proxy<Methods extends object>(ask: (question: PageQuestion) => unknown): Methods {
   const bind =
     (method: keyof PageApi) =>
     (...args: unknown[]) =>

@@ -1,35 +1,48 @@
 import { ToolError } from '../../common/errors.ts';
+import { stateFor } from '../../common/state-for.ts';
 import { clip } from '../../common/text.ts';
 import type { Counters } from '../../store/counters.ts';
-import { type Agent, type PasswordListener, Tab } from './tab.ts';
+import type { Agent } from './agent.ts';
+import type { Profile } from './profile.ts';
+import { Tab } from './tab.ts';
+import { lastTakeoverOf, takeoverOf } from './takeover.ts';
 
 const MAX_TABS = 100;
 
-/** Which tabs there are, and whose current tab each is. It sends no command. */
+/** Which tabs there are, which is in front, and each agent's current one. */
 export class Tabs {
-  /** Hears when the daemon, and not the owner, puts another tab in front. */
-  onFront: (tab: Tab) => void = () => {};
-  onOwnersPassword: PasswordListener = () => {};
   private open: Tab[] = [];
   private front: Tab | undefined;
-  private spare: string | undefined;
-  /** Windows that were closed for the agent, and that the driver still lists or could not reach. */
-  private readonly retired = new Set<string>();
+  /** `isOwn`: the agent has navigated in that tab, or chosen it. */
+  private readonly current = new WeakMap<Agent, { tab: Tab; isOwn: boolean }>();
+  /** Tabs that a backend listed, and that the daemon had not asked for. */
+  private readonly found = new WeakSet<Tab>();
+  /** Handles that get no tab: helpers, closed tabs that the backend still lists, and a blank one to spare. */
+  private readonly unlisted = stateFor<Profile, { handles: Set<string>; spare?: string | undefined }>(() => ({
+    handles: new Set(),
+  }));
 
-  constructor(private readonly counters: Counters) {}
+  constructor(
+    private readonly counters: Counters,
+    private readonly defaultProfile: Profile,
+  ) {}
 
   get all(): readonly Tab[] {
     return this.open;
   }
 
-  /** The tab in front. There always is one: a tab without a window gets it when it is used. */
+  /** The tab in front. There always is one: a tab without a handle gets it when it is used. */
   get active(): Tab {
-    this.front ??= this.open.at(-1) ?? this.add(undefined);
+    this.front ??= this.open.at(-1) ?? this.add(this.defaultProfile);
     return this.front;
   }
 
-  add(handle: string | undefined): Tab {
-    const tab = new Tab(`t${this.counters.take('tab')}`, handle, (...told) => this.onOwnersPassword(...told));
+  of(profile: Profile): Tab[] {
+    return this.open.filter((tab) => tab.profile === profile);
+  }
+
+  add(profile: Profile, handle?: string): Tab {
+    const tab = new Tab(`t${this.counters.take('tab')}`, profile, handle);
     this.open.push(tab);
     this.front ??= tab;
     return tab;
@@ -42,64 +55,89 @@ export class Tabs {
         `${MAX_TABS} tabs are open, which is the most. Close some with close_tab.`,
       );
     }
-    return this.choose(agent, this.add(undefined));
+    return this.choose(agent, this.add(this.defaultProfile));
+  }
+
+  /** Undoes `addFor`, for a tab that did not open. */
+  withdraw(agent: Agent, tab: Tab, earlier: Tab | undefined): void {
+    this.remove(tab);
+    if (earlier) this.current.set(agent, { tab: earlier, isOwn: true });
+    else this.current.delete(agent);
   }
 
   remove(tab: Tab): void {
-    tab.isClosed = true;
-    if (tab.handle) this.retired.add(tab.handle);
+    tab.markClosed();
+    if (tab.handle) this.conceal(tab.profile, tab.handle);
     this.open = this.open.filter((other) => other !== tab);
     if (this.front !== tab) return;
-    this.front = tab.opener?.isClosed === false ? tab.opener : this.open.at(-1);
-    if (this.front) this.onFront(this.front);
+    this.front = undefined;
+    const next = tab.opener?.isClosed === false ? tab.opener : this.open.at(-1);
+    if (next) this.bringToFront(next);
   }
 
+  /** The owner has put it in front. */
   noteFront(tab: Tab): void {
     this.front = tab;
   }
 
-  /** Keeps a window of the daemon's own out of the list. */
-  conceal(handle: string): void {
-    this.retired.add(handle);
+  bringToFront(tab: Tab): void {
+    if (this.front !== tab && tab.handle) tab.profile.backend?.ownersWindow?.bringToFront(tab.handle).catch(() => {});
+    this.front = tab;
   }
 
-  keepSpare(handle: string): void {
-    this.conceal(handle);
-    this.spare = handle;
+  conceal(profile: Profile, handle: string): void {
+    this.unlisted(profile).handles.add(handle);
   }
 
-  takeSpare(): string | undefined {
-    const { spare } = this;
-    this.spare = undefined;
-    return spare;
-  }
-
-  /** The owner has begun to use the window that was waiting for a tab. */
-  adoptSpare(handle: string): Tab | undefined {
-    if (this.spare !== handle) return undefined;
-    this.front = Object.assign(this.add(this.takeSpare()), { isOwners: true });
-    return this.front;
-  }
-
-  /** Brings the list in line with the driver's windows. */
-  match(handles: string[]): void {
-    for (const tab of this.open) if (tab.handle && !handles.includes(tab.handle)) this.remove(tab);
-    for (const handle of this.retired) if (!handles.includes(handle)) this.retired.delete(handle);
-    for (const handle of handles) {
-      if (!this.retired.has(handle) && !this.withHandle(handle) && this.open.length < MAX_TABS)
-        this.add(handle).wasFound = true;
+  /** After a restart, the backend's first tab waits for whichever of the lost ones is used first. */
+  noteFirstHandle(profile: Profile, handle: string | undefined): void {
+    if (this.of(profile).length === 0) this.add(profile, handle);
+    else if (handle) {
+      this.conceal(profile, handle);
+      this.unlisted(profile).spare = handle;
     }
   }
 
-  /** Among the driver's windows, whether or not they are listed yet. */
-  countUnusedPopups(handles: string[]): number {
-    return handles.filter((handle) => this.withHandle(handle)?.isUnusedPopup ?? !this.retired.has(handle)).length;
+  takeSpare(profile: Profile): string | undefined {
+    const { spare } = this.unlisted(profile);
+    this.unlisted(profile).spare = undefined;
+    return spare;
   }
 
-  /** Plain WebDriver doesn't tell whose a popup is, and a sign-in may go on there. So it is the owner's. */
-  giveNewToTakeover(known: Tab[]): void {
-    const taken = [this.front, ...known].find((tab) => tab?.takeover);
-    for (const popup of taken ? this.open.filter((tab) => !known.includes(tab)) : []) popup.opener = taken;
+  /** The owner has begun to use the handle that was waiting for a tab. */
+  adoptSpare(profile: Profile, handle: string): Tab | undefined {
+    if (this.unlisted(profile).spare !== handle) return undefined;
+    this.front = this.add(profile, this.takeSpare(profile));
+    this.front.noteOpener(undefined, true);
+    return this.front;
+  }
+
+  /** Brings the list in line with a backend's. */
+  match(profile: Profile, handles: string[], reportsOpeners: boolean): void {
+    const known = this.of(profile);
+    for (const tab of known) if (tab.handle && !handles.includes(tab.handle)) this.remove(tab);
+    // A sign-in may go on in a popup, so one of unknown origin belongs to a tab that the owner has taken over.
+    const taken = reportsOpeners ? undefined : [this.front, ...known].find((tab) => tab && takeoverOf(tab));
+    const unlisted = this.unlisted(profile).handles;
+    for (const handle of unlisted) if (!handles.includes(handle)) unlisted.delete(handle);
+    for (const handle of handles) {
+      if (unlisted.has(handle) || this.withHandle(handle) || this.open.length >= MAX_TABS) continue;
+      const popup = this.add(profile, handle);
+      popup.noteOpener(taken);
+      this.found.add(popup);
+    }
+  }
+
+  isUnusedPopup(tab: Tab): boolean {
+    return this.found.has(tab) && !tab.holder && !lastTakeoverOf(tab) && tab.lastInputAt === 0;
+  }
+
+  /** Among a backend's handles, whether or not they have a tab yet. */
+  countUnusedPopups(profile: Profile, handles: string[]): number {
+    return handles.filter((handle) => {
+      const tab = this.withHandle(handle);
+      return tab ? this.isUnusedPopup(tab) : !this.unlisted(profile).handles.has(handle);
+    }).length;
   }
 
   withHandle(handle: string | undefined): Tab | undefined {
@@ -113,10 +151,15 @@ export class Tabs {
     throw new ToolError('not_found', `There is no tab "${clip(id, 40)}". The open tabs are ${ids}; see list_tabs.`);
   }
 
+  /** The agent's current tab as it stands, which may be closed or not chosen yet. */
+  lastOf(agent: Agent): Tab | undefined {
+    return this.current.get(agent)?.tab;
+  }
+
   /** Fails once if the agent's tab was closed under it, so that a call meant for that page doesn't reach another. */
   currentOf(agent: Agent): Tab {
-    const tab = agent.currentTab ?? this.active;
-    agent.currentTab = tab;
+    const { tab, isOwn } = this.current.get(agent) ?? { tab: this.active, isOwn: false };
+    this.current.set(agent, { tab, isOwn });
     if (!tab.isClosed) return tab;
     const next = this.moveOn(agent);
     throw new ToolError(
@@ -127,32 +170,26 @@ export class Tabs {
 
   /** An agent's first navigation must not replace a page that someone else is using. */
   forNavigation(agent: Agent): Tab {
-    const tab = agent.currentTab?.isClosed ? this.moveOn(agent) : this.currentOf(agent);
-    if (agent.hasOwnTab) return tab;
+    const tab = this.lastOf(agent)?.isClosed ? this.moveOn(agent) : this.currentOf(agent);
+    if (this.current.get(agent)?.isOwn) return tab;
     const isTaken = tab.holder ? tab.holder !== agent && tab.holder.isConnected() : tab.url !== 'about:blank';
-    return isTaken || tab.takeover ? this.addFor(agent) : this.choose(agent, tab);
+    return isTaken || takeoverOf(tab) ? this.addFor(agent) : this.choose(agent, tab);
   }
 
   choose(agent: Agent, tab: Tab): Tab {
-    agent.currentTab = tab;
-    agent.hasOwnTab = true;
-    if (!tab.holder?.isConnected()) tab.holder = agent;
+    this.current.set(agent, { tab, isOwn: true });
+    tab.claimFor(agent);
     // No agent takes the view from an owner who is typing in it.
-    if (agent.isOwner || !this.front?.takeover) this.bringToFront(tab);
+    if (agent.isOwner || !(this.front && takeoverOf(this.front))) this.bringToFront(tab);
     return tab;
-  }
-
-  bringToFront(tab: Tab): void {
-    if (this.front !== tab) this.onFront(tab);
-    this.front = tab;
   }
 
   /** Gives an agent whose tab is closed another: its opener, one of the agent's own, or the active one. */
   moveOn(agent: Agent): Tab {
-    const opener = agent.currentTab?.opener;
+    const opener = this.lastOf(agent)?.opener;
     const own = opener?.isClosed === false ? opener : this.open.findLast((tab) => tab.holder === agent);
-    agent.currentTab = own ?? this.active;
-    agent.hasOwnTab = own?.holder === agent;
-    return agent.currentTab;
+    const tab = own ?? this.active;
+    this.current.set(agent, { tab, isOwn: own?.holder === agent });
+    return tab;
   }
 }

@@ -3,10 +3,11 @@ import { type ErrorCode, ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { type Aimed, prefetchAim, takeAim, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
-import { prefetchComparableOutline } from '../observe/action-watch.ts';
+import { waitForElement } from '../core/locate.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
+import { watchOf } from '../observe/action-watch.ts';
+import { prefetchComparableOutline } from '../observe/baseline.ts';
+import { type Aimed, prefetchAim, takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
 import { sendKeys, shortcutModifier } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
@@ -25,7 +26,7 @@ interface Filled {
 /** For a call that does nothing else. Gives what `readBack` does. */
 export async function fillOne(context: TabContext, selector: string, value: string): Promise<string | undefined> {
   const difference = await readBack(await fill(context, selector, value), () => prefetchComparableOutline(context));
-  if (context.watch) context.watch.hasSettled = true;
+  watchOf(context)?.markSettled();
   return difference;
 }
 
@@ -44,11 +45,11 @@ function fill(context: TabContext, selector: string, value: string): Promise<Fil
 }
 
 /** Undefined if the field holds what was asked for, or else a sentence on what it holds. */
-async function readBack({ frame, field, expected }: Filled, askAhead?: () => void): Promise<string | undefined> {
-  await frame.context.watch?.settle(() => {
+async function readBack({ frame, field, expected }: Filled, prefetch?: () => void): Promise<string | undefined> {
+  await watchOf(frame.context)?.settle(() => {
     if (frame !== frame.context.top) return;
     frame.prefetch.readValue(field.target);
-    askAhead?.();
+    prefetch?.();
   });
   const actual = await frame.seen.readValue(field.target).catch((error) => {
     if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;

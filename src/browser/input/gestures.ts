@@ -2,8 +2,10 @@
 import { ToolError } from '../../common/errors.ts';
 import type { Point } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { type Aimed, onScreen, takeAim, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import { waitForElement } from '../core/locate.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { type Aimed, pointOnScreen, takeAim } from './aim.ts';
+import { notePress } from './last-press.ts';
 import { actByScript, focusWindow, moveTo, SINGLE_CLICK, sendPointer, waitForArrival } from './pointer.ts';
 
 const DRAG_STEPS = 5;
@@ -19,7 +21,7 @@ export async function hover(context: TabContext, selector: string): Promise<void
     await frame.seen.expectInput('hover', target);
     // The driver sends nothing for a move to where the pointer is already.
     const moves = [moveTo({ x: Math.max(point.x - 1, 0), y: point.y }), moveTo(point)];
-    await context.browser.pointer.drained();
+    await context.profile.pointer.drained();
     await sendPointer(context, moves);
     const landing = await waitForArrival(frame);
     if (landing === 'nothing') await actByScript(aimed, 'hover', SINGLE_CLICK);
@@ -33,7 +35,7 @@ export async function drag(context: TabContext, from: string, to: string): Promi
   const isHtmlDrag = await source.frame.seen.isDraggable(source.target);
   if (isHtmlDrag && (await dragByScript(source, destination))) return;
   await focusWindow(context);
-  await context.browser.pointer.run(() => dragByPointer(source, destination));
+  await context.profile.pointer.run(() => dragByPointer(source, destination));
 }
 
 /** Returns false if the page cancels the drag, as those do that follow the pointer themselves. */
@@ -56,7 +58,7 @@ async function dragByPointer(source: Aimed, destination: Aimed): Promise<void> {
   const { frame, target, point: start } = source;
   const { context } = frame;
   await frame.seen.expectInput('click', target);
-  await sendPointer(context, [moveTo(start), { type: 'pointerDown', button: 0 }]);
+  await sendPointer(context, [moveTo(start), { type: 'down', button: 0 }]);
   try {
     const landing = await waitForArrival(frame);
     if (landing === 'nothing' || landing === 'missed') {
@@ -75,15 +77,15 @@ async function dragByPointer(source: Aimed, destination: Aimed): Promise<void> {
       ]);
       await context.top.current.nextFrame();
     }
-    context.tab.notePress(start);
+    notePress(context.tab, start);
   } finally {
-    await unlessInterrupted(sendPointer(context.despiteCancellation(), [{ type: 'pointerUp', button: 0 }]));
+    await unlessInterrupted(sendPointer(context.despiteCancellation(), [{ type: 'up', button: 0 }]));
   }
 }
 
 async function pointOf({ frame, target }: Aimed): Promise<Point> {
   const aim = await frame.seen.aim(target, { mustBeEnabled: false, afterNextFrame: false });
-  const point = 'problem' in aim ? aim.problem : await onScreen(frame, aim.point);
+  const point = 'problem' in aim ? aim.problem : await pointOnScreen(frame, aim.point);
   if (typeof point === 'string')
     throw new ToolError('not_actionable', `The destination is out of reach: ${point}. Read the page.`);
   return point;

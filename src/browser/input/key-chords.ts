@@ -1,39 +1,12 @@
 import { ToolError } from '../../common/errors.ts';
+import { FUNCTION_KEYS, NAMED_KEYS } from '../../common/keys.ts';
 import { clip } from '../../common/text.ts';
 import type { Modifier } from '../../protocol/page/api.ts';
 
-/** Always the left-hand keys: the right-hand ones misbehave in Safari. */
-export const MODIFIER_CODES: Record<Modifier, string> = {
-  shift: '\uE008',
-  ctrl: '\uE009',
-  alt: '\uE00A',
-  meta: '\uE03D',
-};
-
-const NAMED_KEYS = new Map<string, string>([
-  ['Backspace', '\uE003'],
-  ['Tab', '\uE004'],
-  ['Enter', '\uE006'],
-  ['Shift', MODIFIER_CODES.shift],
-  ['Control', MODIFIER_CODES.ctrl],
-  ['Alt', MODIFIER_CODES.alt],
-  ['Meta', MODIFIER_CODES.meta],
-  ['Escape', '\uE00C'],
-  ['PageUp', '\uE00E'],
-  ['PageDown', '\uE00F'],
-  ['End', '\uE010'],
-  ['Home', '\uE011'],
-  ['ArrowLeft', '\uE012'],
-  ['ArrowUp', '\uE013'],
-  ['ArrowRight', '\uE014'],
-  ['ArrowDown', '\uE015'],
-  ['Insert', '\uE016'],
-  ['Delete', '\uE017'],
-  ...Array.from({ length: 12 }, (_, index): [string, string] => [`F${index + 1}`, String.fromCharCode(0xe031 + index)]),
-]);
+const ALL_NAMED = [...NAMED_KEYS, ...FUNCTION_KEYS];
 
 const KEY_SPELLINGS = new Map<string, string>([
-  ...[...NAMED_KEYS.keys()].map((name): [string, string] => [name.toLowerCase(), name]),
+  ...ALL_NAMED.map((name): [string, string] => [name.toLowerCase(), name]),
   ...Object.entries({ return: 'Enter', esc: 'Escape', del: 'Delete', space: ' ', plus: '+', ctrl: 'Control' }),
   ...Object.entries({ left: 'ArrowLeft', up: 'ArrowUp', right: 'ArrowRight', down: 'ArrowDown' }),
 ]);
@@ -75,7 +48,7 @@ export function parseChord(text: string, extraModifiers: string[] = []): Chord {
   const isCharacter = [...name].length === 1 && isTypable(name);
   const key = isCharacter ? name : KEY_SPELLINGS.get(name.trim().toLowerCase());
   if (!key) {
-    const names = [...NAMED_KEYS.keys()].filter((each) => !/^F\d/.test(each)).join(', ');
+    const names = NAMED_KEYS.join(', ');
     throw new ToolError(
       'invalid_argument',
       `That is no key. Give one character, Space, F1 to F12 or one of ${names}; type_text types words.`,
@@ -93,9 +66,5 @@ export function isTypable(character: string): boolean {
 
 /** Whether a `KeyboardEvent.key` can be sent on. */
 export function isKnownKey(key: string): boolean {
-  return NAMED_KEYS.has(key) || ([...key].length === 1 && isTypable(key));
-}
-
-export function driverCodeOf(key: string): string {
-  return NAMED_KEYS.get(key) ?? key;
+  return ALL_NAMED.includes(key) || ([...key].length === 1 && isTypable(key));
 }

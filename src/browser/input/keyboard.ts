@@ -3,11 +3,12 @@ import { ToolError } from '../../common/errors.ts';
 import type { Modifier } from '../../protocol/page/api.ts';
 import { eachFrame } from '../core/frame-tree.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
-import { findFirst, takeAim, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
-import { type Chord, driverCodeOf, isTypable, MODIFIER_CODES } from './key-chords.ts';
-import { BY_SCRIPT, focusWindow, sendActions, waitForArrival } from './pointer.ts';
+import { findFirst, waitForElement } from '../core/locate.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
+import { startWatchIn, watchOf } from '../observe/action-watch.ts';
+import { takeAim } from './aim.ts';
+import { type Chord, isTypable } from './key-chords.ts';
+import { BY_SCRIPT, focusWindow, sendInput, waitForArrival } from './pointer.ts';
 
 /** Keys per command, so that long text leaves other tabs their turns. */
 const KEYS_PER_COMMAND = 25;
@@ -15,7 +16,7 @@ const KEYS_IN_TEXT: Record<string, string | undefined> = { '\n': 'Enter', '\t': 
 
 /** The key that copies, pastes and selects all on the machine that runs the browser. */
 export function shortcutModifier(context: TabContext): Modifier {
-  return /mac/i.test(context.browser.launch?.session.driver.capabilities.platformName ?? '') ? 'meta' : 'ctrl';
+  return context.profile.backend?.isOnMac ? 'meta' : 'ctrl';
 }
 
 export async function typeText(context: TabContext, text: string, selector: string | undefined): Promise<void> {
@@ -56,7 +57,7 @@ export async function typeText(context: TabContext, text: string, selector: stri
   if (field && !field.isPassword && hasStayed && !later.some(Boolean)) context.scope.noteTyping(text, false);
 
   if (!field || before === undefined || later.length > 0 || text === '') return;
-  await context.watch?.settle();
+  await watchOf(context)?.settle();
   const after = await frame.seen.readValue(field).catch(() => undefined);
   if (after === before)
     context.scope.remarks.push('The keys arrived, but the value of the field did not change. Try fill.');
@@ -116,20 +117,14 @@ export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier
   }
 }
 
-export function sendRealKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
-  const held = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
-  const down = (value: string) => ({ type: 'keyDown', value });
-  const up = (value: string) => ({ type: 'keyUp', value });
-  const strokes = keys.map(driverCodeOf).flatMap((key) => [down(key), up(key)]);
-  return sendActions(frame, [
-    { type: 'key', id: 'keyboard', actions: [...held.map(down), ...strokes, ...held.map(up).reverse()] },
-  ]);
+export function sendRealKeys({ context, path }: Frame, keys: string[], held: Modifier[]): Promise<void> {
+  return sendInput(context, (backend, onSent) => backend.sendKeys(path, keys, held, onSent));
 }
 
 async function frameForKeys(context: TabContext, selector: string | undefined, caretAtEnd: boolean): Promise<Frame> {
   if (selector === undefined) {
     const frame = await focusedFrame(context);
-    await (await context.startWatch()).include(frame);
+    await startWatchIn(frame);
     return frame;
   }
   const { frame, target } = await waitForElement(context, selector, (element) => takeAim(element));

@@ -1,13 +1,16 @@
 /** Real pointer input, checked on arrival. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '../../common/errors.ts';
-import { isSameSpot, type Landing, type Point, type PointerInput } from '../../protocol/page/api.ts';
+import type { PointerStep, TabBackend } from '../../engine/tab-backend.ts';
+import { isSameSpot, type Landing, type Modifier, type Point, type PointerInput } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
-import { type Aimed, type Located, takeAim, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
-import { MODIFIER_CODES } from './key-chords.ts';
+import { announceTarget, type Located, waitForElement } from '../core/locate.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
+import { loginHooksOf } from '../navigation/login-hooks.ts';
+import { startWatchIn } from '../observe/action-watch.ts';
+import { type Aimed, takeAim } from './aim.ts';
+import { notePress, recentPress } from './last-press.ts';
 
 const FOCUS_WAIT_MS = 1000;
 const LATE_INPUT_MS = 300;
@@ -15,10 +18,8 @@ const LATE_INPUT_MS = 300;
 export const SINGLE_CLICK: PointerInput = { button: 0, count: 1, modifiers: [] };
 export const BY_SCRIPT = 'The driver delivered no real input, so it was made by script, which some pages ignore.';
 
-export type PointerAction = { type: 'pointerDown' | 'pointerUp'; button: number } | ReturnType<typeof moveTo>;
-
-export function moveTo({ x, y }: Point) {
-  return { type: 'pointerMove', origin: 'viewport', duration: 0, x: Math.round(x), y: Math.round(y) } as const;
+export function moveTo({ x, y }: Point): PointerStep {
+  return { type: 'move', x, y };
 }
 
 export async function click(context: TabContext, selector: string, input: PointerInput): Promise<void> {
@@ -30,7 +31,7 @@ export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<
   let aimed = await takeAim(element);
   const { context } = element.frame;
   // Restoring the login of the link's site takes a while, and the page may have moved meanwhile.
-  if (typeof aimed !== 'string' && (await context.browser.logins.pages?.prepare(context, aimed.link)))
+  if (typeof aimed !== 'string' && (await loginHooksOf(context)?.prepare(context, aimed.link)))
     aimed = await takeAim(element);
   return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
 }
@@ -75,75 +76,52 @@ export async function clickAt(context: TabContext, point: Point, input: PointerI
   if (hit.isDisabled) throw new ToolError('not_actionable', `${name} is at that point, and is disabled. Wait for it.`);
   const element = { ...hit, frame, target: { ref: hit.ref }, rank: 0, visible: true };
   // Anywhere else, such as on a canvas, the point itself may matter.
-  if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label))
-    await context.scope.noteTarget?.(element, '');
-  await (await context.startWatch()).include(frame);
+  if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label)) await announceTarget(element, '');
+  await startWatchIn(frame);
   const outcome = await clickAimed({ ...element, point }, input);
   if (typeof outcome === 'string')
     throw new ToolError('not_actionable', `${name} moved away from that point. Take a new screenshot.`);
   context.scope.remarks.push(`on ${name}`);
 }
 
-export async function sendPointer(
-  context: TabContext,
-  actions: PointerAction[],
-  modifiers: PointerInput['modifiers'] = [],
-): Promise<void> {
-  // The driver takes the window's pixels, whatever the zoom.
-  const scale = context.tab.view?.scale ?? 1;
-  const scaled = actions.map((action) =>
-    'x' in action ? moveTo({ x: action.x * scale, y: action.y * scale }) : action,
-  );
-  const keys = modifiers.map((modifier) => MODIFIER_CODES[modifier]);
-  const pauses = (count: number) => Array.from({ length: count }, () => ({ type: 'pause' }));
-  const held = [
-    ...keys.map((value) => ({ type: 'keyDown', value })),
-    ...pauses(actions.length),
-    ...keys.map((value) => ({ type: 'keyUp', value })),
-  ];
-  const mouse = {
-    type: 'pointer',
-    id: 'mouse',
-    parameters: { pointerType: 'mouse' },
-    actions: [...pauses(keys.length), ...scaled],
-  };
-  const sources = keys.length > 0 ? [{ type: 'key', id: 'keyboard', actions: held }, mouse] : [mouse];
-  await sendActions(context.top, sources);
+export function sendPointer(context: TabContext, steps: PointerStep[], held: Modifier[] = []): Promise<void> {
+  return sendInput(context, (backend, onSent) => backend.sendPointer(steps, held, onSent));
 }
 
-/** A window that closes itself under the input has received it. */
-export async function sendActions({ context, path }: Frame, sources: object[]): Promise<void> {
+/** A tab that closes itself under the input has received it. */
+export async function sendInput(
+  context: TabContext,
+  send: (backend: TabBackend, onSent: () => void) => Promise<void>,
+): Promise<void> {
   let wasSent = false;
-  const send = context.command((driver) => {
+  const onSent = () => {
     wasSent = true;
-    return driver.performActions(sources);
-  }, path);
-  await send.catch((error) => {
-    if (!wasSent || !isInterruption(error) || error.code === 'dialog_open') throw error;
-  });
+  };
+  await context
+    .send((backend) => send(backend, onSent))
+    .catch((error) => {
+      if (!wasSent || !isInterruption(error) || error.code === 'dialog_open') throw error;
+    });
 }
 
 async function press(context: TabContext, point: Point, { button, count, modifiers }: PointerInput): Promise<void> {
-  const once: PointerAction[] = [
-    { type: 'pointerDown', button },
-    { type: 'pointerUp', button },
+  const once: PointerStep[] = [
+    { type: 'down', button },
+    { type: 'up', button },
   ];
-  const actions = [moveTo(point), ...Array.from({ length: count }, () => once).flat()];
-  await context.browser.pointer.drained();
-  await sendPointer(context, actions, modifiers);
-  context.tab.notePress(point);
+  await context.profile.pointer.drained();
+  await sendPointer(context, [moveTo(point), ...Array.from({ length: count }, () => once).flat()], modifiers);
+  notePress(context.tab, point);
 }
 
 async function separateFromLastPress({ tab, scope }: TabContext, point: Point): Promise<void> {
-  const last = tab.recentPress;
+  const last = recentPress(tab);
   if (last && isSameSpot(point, last)) await sleep(last.until - Date.now(), undefined, { signal: scope.signal });
 }
 
 export async function focusWindow(context: TabContext): Promise<void> {
-  if (!context.browser.engine.traits.inputNeedsFocus || (await context.top.current.hasFocus())) return;
-  await context.withSession((session, handle) =>
-    session.run({ handle, frames: [] }, (driver) => driver.switchToWindow(handle)),
-  );
+  if (!context.profile.engine.traits.inputNeedsFocus || (await context.top.current.hasFocus())) return;
+  await context.send((backend) => backend.focus());
   await poll(() => context.top.current.hasFocus(), FOCUS_WAIT_MS, context.scope.signal);
 }
 

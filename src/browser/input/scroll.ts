@@ -1,8 +1,9 @@
 import type { PageApi } from '../../protocol/page/api.ts';
-import { boxOnScreen } from '../content/screenshots.ts';
+import { boxOnScreen } from '../core/frame-tree.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForVisible } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { startWatchIn } from '../observe/action-watch.ts';
 
 /** Tells the position once the page has reacted, since reaching the end often loads more. */
 export async function scroll(
@@ -13,8 +14,7 @@ export async function scroll(
   const element: Located | undefined =
     selector === undefined ? undefined : await waitForVisible(context, selector, 'acts');
   const frame = element?.frame ?? context.top;
-  const watch = await context.startWatch();
-  await watch.include(frame);
+  const watch = await startWatchIn(frame);
   const scroller = await frame.seen.scroll(element?.target ?? null, distance);
   const isReveal = Object.values(distance).every((value) => value === undefined);
   if (element && frame.parent && isReveal) await boxOnScreen(frame, await frame.seen.bounds(element.ref, false), true);

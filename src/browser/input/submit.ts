@@ -1,7 +1,8 @@
 import { ToolError } from '../../common/errors.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { startWatchIn } from '../observe/action-watch.ts';
 import { focusedFrame } from './keyboard.ts';
 import { tryClick } from './pointer.ts';
 
@@ -16,7 +17,7 @@ async function submitFormOf({ frame, target }: Located): Promise<{ invalid: stri
   const plan = await frame.seen.planSubmit(target);
   if (plan.invalid.length > 0) return plan;
   if (!plan.button) {
-    await (await frame.context.startWatch()).include(frame);
+    await startWatchIn(frame);
     await unlessInterrupted(frame.seen.requestSubmit(plan.form));
     return plan;
   }
@@ -28,6 +29,6 @@ async function focusedRef(context: TabContext): Promise<string> {
   const focused = await (await focusedFrame(context)).seen.focused();
   if (!focused)
     throw new ToolError('not_found', 'No field has the focus. Give the selector of the form, or of a field in it.');
-  context.browser.refs.recordShown(`[e${focused.ref}]`, context.scope.mentions);
+  context.refs.recordShown(`[e${focused.ref}]`, context.scope.mentions);
   return `e${focused.ref}`;
 }

@@ -5,15 +5,14 @@ import { messageOf, ToolError } from '../../common/errors.ts';
 import type { Subject } from '../../common/permissions.ts';
 import { candidatesIn } from '../../common/site.ts';
 import { clip, plural } from '../../common/text.ts';
-import { expandHome } from '../../store/paths.ts';
+import { expandHome } from '../../system/home.ts';
 import { poll } from '../../system/waiting.ts';
-import { ELEMENT } from '../../webdriver/page-script.ts';
 import { eachFrame } from '../core/frame-tree.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import { authorityOf } from '../core/site-proof.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
+import { startWatchIn } from '../observe/action-watch.ts';
 import { tryClick } from './pointer.ts';
 
 const CHOOSER_WAIT_MS = 2000;
@@ -33,7 +32,7 @@ export async function upload(context: TabContext, selector: string, givenPath: s
     const clicked = await tryClick(element);
     return typeof clicked === 'string' ? clicked : { frame, path };
   });
-  await (await context.startWatch()).include(frame);
+  await startWatchIn(frame);
   const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
   if (!input)
     throw new ToolError('not_actionable', 'That element was clicked, and opened no file chooser. Name the file input.');
@@ -54,7 +53,7 @@ export async function uploadForOwner(context: TabContext, site: string, paths: s
 }
 
 async function fillInput(frame: Frame, ref: number | undefined, path: string): Promise<void> {
-  if (ref !== undefined && (await sendThroughDriver(frame, ref, path))) return;
+  if (ref !== undefined && (await chooseNatively(frame, ref, path))) return;
   if ((await stat(path)).size > MAX_BYTES_BY_SCRIPT) {
     throw new ToolError(
       'unsupported',
@@ -93,15 +92,11 @@ async function uploadablePath({ scope }: TabContext, given: string): Promise<str
   return path;
 }
 
-/** Returns false where it fails, as it has for some on Safari, and on any driver that runs on another machine. */
-async function sendThroughDriver(frame: Frame, ref: number, path: string): Promise<boolean> {
-  if (frame.context.browser.options.settings.webdriver_url) return false;
+/** Returns false where it fails, as it has for some on Safari, and on any browser that runs on another machine. */
+async function chooseNatively(frame: Frame, ref: number, path: string): Promise<boolean> {
   const hasArrived = async () => ((await frame.seen.fileInput())?.received.length ?? 0) > 0;
   try {
-    await frame.context.command(async (driver) => {
-      const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
-      if (id) await driver.elementSendKeys(id, path);
-    }, frame.path);
+    if (!(await frame.context.send((backend) => backend.chooseFile(frame.path, ref, path)))) return false;
     return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.context.scope.signal)) ?? false;
   } catch (error) {
     if (isInterruption(error)) return true;

@@ -3,7 +3,7 @@ import { opensInBrowser, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import { findProgram } from '../../system/child-program.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
 
 /** Hands `mailto:` and the like to the app that the system has for it, if the owner allows. */
 export async function openExternally(context: TabContext, address: string): Promise<string> {

@@ -4,19 +4,20 @@ import { isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/addr
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
+import type { TabBackend } from '../../engine/tab-backend.ts';
 import { poll } from '../../system/waiting.ts';
-import type { Command } from '../../webdriver/session.ts';
+import { givenHttpLogin, noteHttpLogin } from '../core/http-logins.ts';
 import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
-import { TabContext } from '../core/tab-channel.ts';
-import { type ActionWatch, isParsed } from '../observe/action-watch.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
 import { refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { releaseDownload } from './held-downloads.ts';
-import { LATE_RESTORE } from './login-hooks.ts';
+import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
 
 const DEFAULT_LOAD_MS = 30_000;
 const MAX_LOADS = 4;
-/** The driver doesn't say that history has ended, so a step that shows no sign of starting in this time has none. */
+/** No backend says that history has ended, so a step that shows no sign of starting in this time has none. */
 const STEP_START_MS = 700;
 
 /** Where `render_html` writes. A `data:` document has no origin, so it shares no cookies or storage with any site. */
@@ -25,7 +26,7 @@ export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
 export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
-  const logins = context.browser.logins.pages;
+  const logins = loginHooksOf(context);
   await logins?.beforeLoad(context, url);
   context.tab.notices.delete(LATE_RESTORE);
   let result = await loadWithHttpLogin(context, url, timeoutMs);
@@ -39,35 +40,33 @@ export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAUL
 }
 
 async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
-  const { browser, tab, scope } = context;
-  const login = isWebUrl(url) ? (loginIn(url) ?? browser.options.loginFor(url.origin)) : undefined;
-  if (login !== undefined && browser.httpLogins.get(url.origin) !== login) {
+  const { profile, tab, scope } = context;
+  const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(url.origin)) : undefined;
+  const given = givenHttpLogin(profile, url.origin);
+  if (login !== undefined && given !== login) {
     // Only a login in an address displaces one that the browser already has, since no prompt comes then.
-    const setHttpLogin =
-      loginIn(url) || browser.httpLogins.get(url.origin) ? undefined : browser.abilities.setHttpLogin;
-    await setHttpLogin?.(url.origin, login);
-    browser.httpLogins.set(url.origin, login);
+    const answersPrompt = !loginIn(url) && !given && profile.backend?.setHttpLogin;
+    if (answersPrompt) await profile.backend?.setHttpLogin?.(url.origin, login);
+    noteHttpLogin(profile, url.origin, login);
     const forgetLogin = (error: unknown) => {
-      browser.httpLogins.delete(url.origin);
+      noteHttpLogin(profile, url.origin, undefined);
       throw error;
     };
-    if (setHttpLogin) return loadAddress(context, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
+    if (answersPrompt) return loadAddress(context, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
     // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
-    const first = await loadAddress(new TabContext(browser, tab, scope), withLogin(url, login), timeoutMs).catch(
-      forgetLogin,
-    );
+    const first = await loadAddress(context.inTab(tab), withLogin(url, login), timeoutMs).catch(forgetLogin);
     if (!first.startsWith('url:')) return first;
   }
   return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
 
 async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
-  const watch = await context.startWatch({ compareOutlines: false });
+  const watch = await startWatch(context, { compareOutlines: false });
   const staysInDocument =
     url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
-  watch.destination = url.href;
+  watch.expectLoadOf(url.href);
   const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
-  const ending = await load(watch, (driver) => driver.navigateTo(url.href), timeoutMs, inDocument);
+  const ending = await load(watch, (backend) => backend.load(url.href), timeoutMs, inDocument);
   if (ending === 'loaded' && context.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
   }
@@ -82,20 +81,20 @@ export async function reload(context: TabContext): Promise<string> {
     );
   }
   context.tab.notices.delete(LATE_RESTORE);
-  const watch = await context.startWatch({ compareOutlines: false });
-  watch.destination ??= watch.before.failedAddress;
-  return describeLoad(watch, await load(watch, (driver) => driver.refresh(), DEFAULT_LOAD_MS));
+  const watch = await startWatch(context, { compareOutlines: false });
+  watch.expectLoadOf(watch.destination ?? watch.before.failedAddress);
+  return describeLoad(watch, await load(watch, (backend) => backend.reload(), DEFAULT_LOAD_MS));
 }
 
 export async function traverse(context: TabContext, direction: 'back' | 'forward'): Promise<string> {
-  await context.browser.logins.pages?.beforeLoad(context);
-  const watch = await context.startWatch({ compareOutlines: false });
+  await loginHooksOf(context)?.beforeLoad(context);
+  const watch = await startWatch(context, { compareOutlines: false });
   const started = Date.now();
   const inDocument = () => {
     if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
     return Date.now() - started > STEP_START_MS ? 'nothing' : undefined;
   };
-  const ending = await load(watch, (driver) => driver[direction](), DEFAULT_LOAD_MS, inDocument);
+  const ending = await load(watch, (backend) => backend.traverse(direction), DEFAULT_LOAD_MS, inDocument);
   if (ending === 'nothing') {
     throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
   }
@@ -105,12 +104,12 @@ export async function traverse(context: TabContext, direction: 'back' | 'forward
 /** Waits until the load has ended and the page has settled. `inDocument` tells of endings that bring no new document. */
 async function load(
   watch: ActionWatch,
-  start: Command<unknown>,
+  start: (backend: TabBackend) => Promise<void>,
   timeoutMs: number,
   inDocument?: () => Ending | undefined,
 ): Promise<Ending> {
   const { context } = watch;
-  await context.command(start);
+  await context.send(start);
   const look = async (): Promise<Ending | undefined> => {
     if (await watch.isNavigating()) {
       const prompt = await stopAtLoginPrompt(watch);
@@ -126,7 +125,7 @@ async function load(
     await watch.settle();
     if (watch.unfinished.length === 0 || !watch.isLeaving) return ending;
     // The page has redirected since it was parsed, and that load gets the rest of the time.
-    watch.unfinished = [];
+    watch.waitAnew();
     return undefined;
   };
   const ending = await poll(ask, timeoutMs, context.scope.signal);
@@ -152,7 +151,7 @@ async function describeLoad(watch: ActionWatch, ending: Ending): Promise<string>
   const { tab, scope } = context;
   const destination = watch.destination ?? tab.url;
   if (watch.openDialog && ending === 'dialog') {
-    tab.url = destination;
+    tab.noteAddress(destination);
     return `url: ${shown(destination)}\nThe load is held up by a dialog.`;
   }
   const [download] = ending === 'abandoned' ? watch.newDownloads : [];

@@ -1,20 +1,21 @@
 import { parseUrl } from '../../common/address.ts';
+import { isWithinDomain } from '../../common/cookie.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { TabContext } from '../core/tab-channel.ts';
-import { isWithinDomain } from '../state/cookies.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { startWatch } from '../observe/action-watch.ts';
 import { navigate, WRITTEN_DOCUMENT } from './loads.ts';
 
 const MAX_ALLOWED_ORIGINS = 100;
 
 export async function renderHtml(context: TabContext, html: string, base: URL | undefined): Promise<void> {
-  await navigate(new TabContext(context.browser, context.tab, context.scope), new URL(WRITTEN_DOCUMENT));
-  const watch = await context.startWatch({ compareOutlines: false });
+  await navigate(context.inTab(context.tab), new URL(WRITTEN_DOCUMENT));
+  const watch = await startWatch(context, { compareOutlines: false });
   const doctype = /^\s*<!doctype[^>]*>/i.exec(html)?.[0];
   const head = base ? baseTags(html, base) : '';
   await unlessInterrupted(
     context.top.seen.writeDocument((doctype ?? '<!doctype html>') + head + html.slice(doctype?.length)),
   );
-  watch.awaitsLoad = true;
+  watch.expectLoadEvent();
   await watch.settle();
 }
 

@@ -1,6 +1,7 @@
 import type { Size } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { startWatch } from '../observe/action-watch.ts';
 
 const RESIZE_WAIT_MS = 1000;
 
@@ -13,8 +14,8 @@ export async function resizeViewport(
   const before = await top.current.viewport();
   const { width = before.width, height = before.height } = wanted;
   if (width === before.width && height === before.height) return before;
-  const watch = await context.startWatch({ compareOutlines: false });
-  await resizeWindow(context, { width, height }, before);
+  const watch = await startWatch(context, { compareOutlines: false });
+  await context.send((backend) => backend.resizeViewport({ width, height }, before));
   const hasChanged = async () => {
     await top.current.nextFrame();
     const now = await top.current.viewport();
@@ -23,18 +24,4 @@ export async function resizeViewport(
   await poll(hasChanged, RESIZE_WAIT_MS, scope.signal);
   await watch.settle();
   return top.current.viewport();
-}
-
-async function resizeWindow(context: TabContext, { width, height }: Size, before: Size): Promise<void> {
-  const { tabStrip } = context.browser.abilities;
-  if (tabStrip) {
-    const scale = context.tab.view?.scale ?? 1;
-    const size = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
-    return context.withHandle((handle) => tabStrip.resize(handle, size));
-  }
-  // WebDriver sizes the window, so the browser's own bars are added.
-  const outer = await context.command((driver) => driver.getWindowRect());
-  await context.command((driver) =>
-    driver.setWindowRect(null, null, width + outer.width - before.width, height + outer.height - before.height),
-  );
 }

@@ -1,43 +1,33 @@
-import type { Browser } from '../core/browser.ts';
-import type { CallScope } from '../core/call-scope.ts';
-import { TabContext } from '../core/tab-channel.ts';
-import { heldDownloads } from '../navigation/held-downloads.ts';
+import { repeat } from '../../system/repeat.ts';
+import type { Profile } from '../core/profile.ts';
+import type { Tab } from '../core/tab.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { checkHealth } from '../core/tab-sync.ts';
+import type { Tabs } from '../core/tabs.ts';
+import { unclaimedDownloads } from './download-claims.ts';
 
-const ROUND_MS = 150;
-const CHECK_MS = 1000;
-const ROUNDS_BETWEEN_CHORES = 40;
+const COLLECT_MS = 150;
+const HEALTH_CHECK_MS = 1000;
+const TIDY_MS = 6000;
 
-/**
- * Between calls, brings the page script to documents that a page loads by itself and collects what it has gathered.
- * It stays in the driver's current window: switching would raise windows, and move the focus within pages.
- */
-export function startPatrol(browser: Browser, scope: () => CallScope): () => void {
-  let rounds = 0;
-  const round = async () => {
-    const { launch, tabs } = browser;
-    if (!launch) return;
-    if (++rounds % ROUNDS_BETWEEN_CHORES === 0) {
-      launch.abilities.downloads?.sweep?.(heldDownloads(browser));
-      launch.noteProcesses();
-    }
-    if (launch.abilities.earlyScript) return;
-    const tab = tabs.withHandle(launch.session.currentHandle);
-    if (!tab?.handle || !launch.session.isIdle || launch.session.isStalled(tab.handle)) return;
-    await new TabContext(browser, tab, scope()).top.current.ping();
+/** The work that goes on between calls. Gives the function that stops it. */
+export function startBackgroundChecks(profile: Profile, tabs: Tabs, contextFor: (tab: Tab) => TabContext): () => void {
+  /**
+   * Brings the page script to documents that a page loads by itself, and collects what it has gathered.
+   * It stays in the backend's current tab: turning to another would raise windows, and move the focus within pages.
+   */
+  const collect = async () => {
+    const { backend } = profile;
+    const tab = backend?.isIdle && !backend.runsScriptEarly ? tabs.withHandle(backend.currentHandle) : undefined;
+    if (tab?.backend?.isStuck === false) await contextFor(tab).top.current.ping();
   };
-  // Apart from the rounds, which a stuck page holds up. An engine with a tab strip bounds its popups itself.
-  const check = async () => browser.launch && !browser.abilities.tabStrip && browser.health.check(browser.launch);
-  const timers = [repeat(round, ROUND_MS), repeat(check, CHECK_MS)];
-  return () => timers.forEach(clearInterval);
-}
-
-function repeat(task: () => Promise<unknown>, ms: number): NodeJS.Timeout {
-  let isBusy = false;
-  return setInterval(async () => {
-    if (isBusy) return;
-    isBusy = true;
-    // Whatever went wrong here, the next call meets it again and reports it.
-    await task().catch(() => {});
-    isBusy = false;
-  }, ms);
+  const check = async () => {
+    const { backend } = profile;
+    if (backend && !backend.reports.tabs) await checkHealth(profile, backend, tabs);
+  };
+  const tidy = async () => profile.backend?.tidy(unclaimedDownloads(profile));
+  const stops = [repeat(collect, COLLECT_MS), repeat(check, HEALTH_CHECK_MS), repeat(tidy, TIDY_MS)];
+  return () => {
+    for (const stop of stops) stop();
+  };
 }

@@ -5,7 +5,7 @@ import { poll } from '../../system/waiting.ts';
 import { readAcrossFrames } from '../core/frame-tree.ts';
 import { DocumentGone } from '../core/interruptions.ts';
 import { findAll } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
 
 export interface Conditions {
   selector?: string | undefined;

@@ -1,6 +1,11 @@
 /** What a person did in a tab while the daemon records. It is the page's word, so only these few shapes pass. */
 import { z } from 'zod';
+import { BoundedLog } from '../../common/bounded-log.ts';
+import { stateFor } from '../../common/state-for.ts';
 import { MAX_FILLED_CHARS, type PersonsStep } from '../../protocol/owner/recording.ts';
+import type { BrowserEvents } from '../core/events.ts';
+import { isRecording } from '../core/page-exchange.ts';
+import type { Tab } from '../core/tab.ts';
 
 export type TabStep = (PersonsStep | { tool: 'navigate'; at: number; url: string }) & { page: string };
 
@@ -22,7 +27,21 @@ const schema = z.discriminatedUnion('tool', [
   z.object({ ...common, tool: z.literal('gap'), what: z.enum(['unnamed', 'file', 'long']) }),
 ]);
 
-export function checkedSteps(claimed: unknown, page: string): TabStep[] {
-  const { data } = schema.safeParse(claimed);
-  return data ? [{ ...data, page }] : [];
+const waiting = stateFor<Tab, BoundedLog<TabStep>>(() => new BoundedLog(500));
+
+export function keepPersonsSteps(events: BrowserEvents): void {
+  events.on('page-event', (tab, event, page) => {
+    const step = event.type === 'step' && schema.safeParse(event.step).data;
+    if (step) waiting(tab).add({ ...step, page });
+  });
+}
+
+export function noteTypedAddress(tab: Tab, url: string): void {
+  if (isRecording(tab.profile)) waiting(tab).add({ tool: 'navigate', url, page: url, at: Date.now() });
+}
+
+export function takePersonsSteps(tab: Tab): TabStep[] {
+  const { entries } = waiting(tab);
+  waiting(tab).clear();
+  return entries;
 }

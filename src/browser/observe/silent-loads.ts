@@ -1,20 +1,34 @@
 /** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
 import { isWebUrl, parseUrl, withLogin } from '../../common/address.ts';
-import type { ActionWatch } from './action-watch.ts';
+import type { DocumentStatus } from '../../protocol/page/api.ts';
+import { givenHttpLogin } from '../core/http-logins.ts';
+import { visitedOrigins } from '../core/seen-sites.ts';
+import type { TabContext } from '../core/tab-context.ts';
 
 const SUSPICIOUS_SILENCE_MS = 2000;
 
+/** What an `ActionWatch` knows of a load. */
+interface WatchedLoad {
+  context: TabContext;
+  destination: string | undefined;
+  status: DocumentStatus;
+  isNewDocument: boolean;
+  wasAbandoned: boolean;
+  newDownloads: unknown[];
+  isNavigating(): Promise<boolean>;
+}
+
 /** When each watch's load will be looked into. Each is looked into once. */
-const probeAt = new WeakMap<ActionWatch, number>();
+const probeAt = new WeakMap<WatchedLoad, number>();
 
 /** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
-export async function stopAtLoginPrompt(watch: ActionWatch): Promise<string | undefined> {
-  const { scope, browser, top } = watch.context;
+export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | undefined> {
+  const { scope, profile, top } = watch.context;
   const url = parseUrl(watch.destination ?? '');
   if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return undefined;
-  const stored = browser.options.loginFor(url.origin);
+  const stored = scope.storedHttpLogin(url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
-  const known = browser.httpLogins.get(url.origin);
+  const known = givenHttpLogin(profile, url.origin);
   if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
   await top.current.stopLoading();
   const next =
@@ -24,9 +38,9 @@ export async function stopAtLoginPrompt(watch: ActionWatch): Promise<string | un
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 
-async function isAtPrompt(watch: ActionWatch, url: URL, login: string | undefined): Promise<boolean> {
-  const { browser, tab, scope } = watch.context;
-  if (browser.abilities.networkEvents) return tab.load.asksForLogin === true;
+async function isAtPrompt(watch: WatchedLoad, url: URL, login: string | undefined): Promise<boolean> {
+  const { profile, tab, scope } = watch.context;
+  if (profile.backend?.reports.requests) return tab.load.asksForLogin === true;
   const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
   const isDue = Date.now() >= due;
   probeAt.set(watch, isDue ? Number.POSITIVE_INFINITY : due);
@@ -36,14 +50,14 @@ async function isAtPrompt(watch: ActionWatch, url: URL, login: string | undefine
 }
 
 /** Call after a load. Says so if the browser refused the site's certificate without telling. */
-export async function refusedCertificate(watch: ActionWatch): Promise<string | undefined> {
+export async function refusedCertificate(watch: WatchedLoad): Promise<string | undefined> {
   const { destination, status, context } = watch;
   // A server nearby is refused before the driver can be asked for its address.
   const url = parseUrl(destination ?? status.leftFor ?? '');
   const isRuledOut =
     !endedUnexplained(watch) ||
-    context.browser.options.settings.accept_insecure_certs ||
-    context.browser.visitedOrigins.has(url?.origin ?? '');
+    context.profile.settings.accept_insecure_certs ||
+    visitedOrigins(context.profile).includes(url?.origin ?? '');
   if (url?.protocol !== 'https:' || isRuledOut || !context.scope.policy.admits(url.href)) return undefined;
   const problem = await (await import('../core/http-client.ts')).certificateProblem(url);
   return (
@@ -52,8 +66,8 @@ export async function refusedCertificate(watch: ActionWatch): Promise<string | u
   );
 }
 
-function endedUnexplained(watch: ActionWatch): boolean {
+function endedUnexplained(watch: WatchedLoad): boolean {
   // Now and then WebKitGTK gives "Operation was cancelled" as its reason for a refused certificate.
   if (watch.isNewDocument) return /cancel/i.test(watch.status.failure ?? '');
-  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.context.browser.abilities.networkEvents;
+  return watch.wasAbandoned && watch.newDownloads.length === 0 && !watch.context.profile.backend?.reports.requests;
 }

@@ -5,29 +5,36 @@ import type { LiveFrame } from '../../protocol/owner/live-api.ts';
 import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
 import type { Shot } from '../content/screenshots.ts';
-import type { Browser } from '../core/browser.ts';
-import type { CallScope } from '../core/call-scope.ts';
+import type { CallsInFlight } from '../core/calls-in-flight.ts';
+import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
-import { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import type { Tabs } from '../core/tabs.ts';
+import { highlightIn } from '../observe/highlight.ts';
 
 const PAUSE_MS = { changing: 60, still: 350 };
 /** A long call, such as a wait, gets a picture this often. */
 const GIVE_WAY_MS = 1000;
-const HIGHLIGHT_MS = { action: 2000, match: 4000 };
 
 export class LivePictures {
   private taking: Promise<LiveFrame | undefined> | undefined;
   private last: LiveFrame | undefined;
   private nextAt = 0;
+  private askedAt = 0;
 
   constructor(
-    private readonly browser: Browser,
-    private readonly scope: () => CallScope,
+    private readonly tabs: Tabs,
+    private readonly calls: CallsInFlight,
+    private readonly contextFor: (tab: Tab) => TabContext,
   ) {}
+
+  get lastWatchedAt(): number {
+    return this.askedAt;
+  }
 
   /** All who watch share one picture. */
   async next(known: string | undefined): Promise<LiveFrame | null> {
-    this.browser.watchedAt = Date.now();
+    this.askedAt = Date.now();
     this.taking ??= this.take()
       .catch(() => undefined)
       .finally(() => {
@@ -40,15 +47,14 @@ export class LivePictures {
   }
 
   private async take(): Promise<LiveFrame | undefined> {
-    const { browser, last } = this;
-    const isInUse = () =>
-      Date.now() - Math.max(browser.tabs.active.lastInputAt, browser.logins.calls.lastEnd) < PAUSE_MS.still;
+    const { tabs, calls, last } = this;
+    const isInUse = () => Date.now() - Math.max(tabs.active.lastInputAt, calls.lastEnd) < PAUSE_MS.still;
     await sleep(PAUSE_MS.changing);
     await poll(() => Date.now() >= this.nextAt || isInUse(), PAUSE_MS.still);
     this.nextAt = Date.now() + PAUSE_MS.still;
-    if (!browser.launch) return undefined;
-    await poll(() => browser.logins.calls.running === 0, GIVE_WAY_MS);
-    const tab = browser.tabs.active;
+    if (!tabs.active.backend) return undefined;
+    await poll(() => !calls.isAnyRunning, GIVE_WAY_MS);
+    const tab = tabs.active;
     const shot = await this.shoot(tab);
     if (!shot) return undefined;
     const stamp = createHash('sha1').update(tab.id).update(shot.png).digest('base64url');
@@ -58,33 +64,32 @@ export class LivePictures {
       tab: tab.id,
       stamp,
       image: { data, mimeType },
-      highlight: highlightIn(tab, shot.cssWidth, (shot.cssWidth * height) / width),
+      highlight: scaledHighlight(tab, shot.cssWidth, (shot.cssWidth * height) / width),
     };
     this.nextAt = Date.now() + (stamp === last?.stamp ? PAUSE_MS.still : 0);
     return this.last;
   }
 
   private async shoot(tab: Tab): Promise<Shot | undefined> {
-    const { launch, abilities, tabs, logins } = this.browser;
-    if (!launch || !tab.handle || tab.dialog || launch.session.isStalled(tab.handle)) return undefined;
-    if (abilities.snapshot) {
-      const png = await abilities.snapshot(tab.handle, 'viewport');
-      return { png, cssWidth: pngSize(png).width / (tab.view?.pixelRatio ?? 1) };
-    }
-    // Turning the driver to another window would take a call's focus, and can't be done under a dialog.
-    const isElsewhere = launch.session.currentHandle !== tab.handle;
-    if (logins.calls.away || (isElsewhere && (logins.calls.running > 0 || tabs.all.some(({ dialog }) => dialog))))
-      return undefined;
-    const context = new TabContext(this.browser, tab, this.scope());
+    const { tabs, calls } = this;
+    const { backend } = tab.profile;
+    if (!backend || !isResponsive(tab)) return undefined;
+    const painted = await tab.backend?.paint?.('viewport');
+    if (painted) return { png: painted, cssWidth: pngSize(painted).width / (tab.view?.pixelRatio ?? 1) };
+    // Turning the backend to another tab would take a call's focus, and can't be done under a dialog.
+    const isElsewhere = backend.currentHandle !== tab.handle;
+    if (calls.isHeldBack || (isElsewhere && (calls.isAnyRunning || tabs.all.some(showsDialog)))) return undefined;
+    const context = this.contextFor(tab);
     const { width } = await context.top.current.viewport();
-    // The driver's screenshot hangs while a new document is on its way.
-    if (context.top.isLeaving || !launch.session.isIdle) return undefined;
-    return { png: Buffer.from(await context.command((driver) => driver.takeScreenshot()), 'base64'), cssWidth: width };
+    // A screenshot can hang while a new document is on its way.
+    if (context.top.isLeaving || !backend.isIdle) return undefined;
+    return { png: await context.send((each) => each.screenshot()), cssWidth: width };
   }
 }
 
-function highlightIn({ highlight, url }: Tab, width: number, height: number): LiveFrame['highlight'] {
-  if (!highlight || highlight.url !== url || Date.now() - highlight.at > HIGHLIGHT_MS[highlight.kind]) return null;
+function scaledHighlight(tab: Tab, width: number, height: number): LiveFrame['highlight'] {
+  const highlight = highlightIn(tab);
+  if (!highlight) return null;
   const { box, kind } = highlight;
   return { kind, x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height };
 }

@@ -1,15 +1,14 @@
 /** The owner's clicks and keys from the dashboard. Nothing here is logged. */
-import type { Choices, OwnerInput } from '../../protocol/owner/live-api.ts';
-import type { Point } from '../../protocol/page/api.ts';
+import type { OwnerInput } from '../../protocol/owner/live-api.ts';
+import type { Choices, Point } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import type { Tab } from '../core/tab.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import type { Frame } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
 import { isKnownKey } from '../input/key-chords.ts';
 import { focusedFrame, sendRealKeys, shortcutModifier } from '../input/keyboard.ts';
-import { moveTo, type PointerAction, sendPointer } from '../input/pointer.ts';
+import { moveTo, sendPointer } from '../input/pointer.ts';
 
 const ARRIVAL_MS = 400;
 const MAX_FRAME_DEPTH = 10;
@@ -23,16 +22,16 @@ export async function sendOwnerInput(
   takeover: Takeover,
   events: OwnerInput[],
 ): Promise<Choices | undefined> {
-  const { browser, tab } = context;
+  const { tabs, tab } = context;
   takeover.noteUse();
-  const before = [...browser.tabs.all];
+  const before = [...tabs.all];
   let choices: Choices | undefined;
   for (const event of events) choices = (await unlessInterrupted(send(context, takeover, event))) ?? choices;
   if (!events.some(({ type }) => type === 'up' || type === 'key')) return choices;
   // A sign-in may go on in a popup, which is then the owner's too.
   await context.syncTabs();
-  const popup = browser.tabs.all.findLast((each) => !before.includes(each) && each.opener === tab);
-  if (popup) browser.tabs.bringToFront(popup);
+  const popup = tabs.all.findLast((each) => !before.includes(each) && each.opener === tab);
+  if (popup) tabs.bringToFront(popup);
   return choices;
 }
 
@@ -75,8 +74,7 @@ async function point(
     choosing.set(context.tab, frame);
     return hit.choices;
   }
-  const press: PointerAction[] =
-    event.type === 'move' ? [] : [{ type: event.type === 'down' ? 'pointerDown' : 'pointerUp', button: 0 }];
+  const press = event.type === 'move' ? [] : [{ type: event.type, button: 0 }];
   const sendReal = () => sendPointer(context, [moveTo(onScreen), ...press], event.modifiers);
   if (event.type !== 'down' && !takeover.isByScript) await sendReal();
   else if (event.type !== 'down' || !(await isRealInput(frame, takeover, sendReal)))
@@ -90,6 +88,6 @@ async function isRealInput(frame: Frame, takeover: Takeover, send: () => Promise
   const before = await frame.current.inputCount();
   await send();
   const hasArrived = async () => (await frame.seen.inputCount()) > before;
-  takeover.isByScript = !(await poll(hasArrived, ARRIVAL_MS));
+  if (!(await poll(hasArrived, ARRIVAL_MS))) takeover.fallBackToScript();
   return !takeover.isByScript;
 }

@@ -1,118 +1,74 @@
-/** Follows what an engine tells of its tabs by itself, the owner's doings among it. */
+/** Serves the owner in a backend that has a window for them: the address bar, zoom, files, downloads and lost tabs. */
 
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
 import { messageOf } from '../../common/errors.ts';
-import { clip, plural } from '../../common/text.ts';
-import type { TabEvent, TabStrip } from '../../engine/backend.ts';
+import { plural } from '../../common/text.ts';
+import type { OwnersWindow } from '../../engine/backend.ts';
+import type { Settings } from '../../store/settings-schema.ts';
 import { rememberZoom } from '../../store/zooms.ts';
-import type { Launch } from '../../webdriver/engine.ts';
-import type { Browser } from '../core/browser.ts';
-import { asOwner, type CallScope } from '../core/call-scope.ts';
+import type { CallScope } from '../core/call-scope.ts';
+import type { BrowserEvents } from '../core/events.ts';
+import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
-import { TabContext } from '../core/tab-channel.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import type { Tabs } from '../core/tabs.ts';
 import { uploadForOwner } from '../input/upload.ts';
-import { heldDownloads, saveHeld } from '../navigation/held-downloads.ts';
+import { saveHeld } from '../navigation/held-downloads.ts';
 import { ensureOpen } from '../navigation/opening-tabs.ts';
+import { unclaimedDownloads, whileClaimed } from '../observe/download-claims.ts';
+import { noteTypedAddress } from '../observe/persons-steps.ts';
 
-export function followTabs(browser: Browser, launch: Launch, scope: () => CallScope): void {
-  const strip = launch.abilities.tabStrip;
-  if (!strip) return;
-  /** Nobody waits for these, so the owner hears of a failure in the window. */
-  const forOwner = (task: () => Promise<unknown>) =>
-    void task()
-      .catch((error) => strip.tell(messageOf(error)))
-      .catch(() => {});
-  forOwner(() => offerLostTabs(browser, strip, scope));
-  let isSyncDue = false;
-  browser.tabs.onFront = ({ handle }) => void (handle && strip.bringToFront(handle).catch(() => {}));
-  strip.listen({
-    onTabEvent(handle, event) {
-      const isUsed = event.type === 'owner-input' || event.type === 'address-entered';
-      const tab = browser.tabs.withHandle(handle) ?? (isUsed ? browser.tabs.adoptSpare(handle) : undefined);
-      if (tab) forOwner(async () => takeIn({ browser, strip, scope }, tab, handle, event));
-    },
-    onWindowsChanged() {
-      if (isSyncDue) return;
-      isSyncDue = true;
-      void browser.windows.drained().then(() => {
-        isSyncDue = false;
-        // Whatever went wrong here, the next call meets it again and reports it.
-        return browser.syncWindows(launch).catch(() => {});
-      });
-    },
-    onDownloadWanted: (id) =>
-      forOwner(async () => {
-        const held = heldDownloads(browser).find((each) => each.id === id);
-        const { downloads, signal } = scope();
-        if (held) await strip.tell(`Saved ${await saveHeld(browser, held, { downloads, signal })}`);
-      }),
-  });
-}
-
-/** They don't load by themselves, since one of them may be what ended the browser. */
-async function offerLostTabs(browser: Browser, strip: TabStrip, scope: () => CallScope): Promise<void> {
-  const lost = () => browser.tabs.all.filter((tab) => !tab.handle && tab.url !== 'about:blank');
-  if (lost().length < 2 && lost().every((tab) => tab.holder)) return;
-  if (!(await strip.offer(`The browser had ${plural(lost().length, 'tab')} open before.`, 'Reopen'))) return;
-  await Promise.allSettled(
-    lost().map((tab) => ensureOpen(new TabContext(browser, tab, asOwner(scope())), { reload: true })),
-  );
-}
-
-interface Context {
-  browser: Browser;
-  strip: TabStrip;
+interface Parts {
+  profile: Profile;
+  tabs: Tabs;
+  events: BrowserEvents;
+  /** For the owner's own use of a tab. */
+  contextFor(tab: Tab): TabContext;
   scope(): CallScope;
 }
 
-function takeIn({ browser, strip, scope }: Context, tab: Tab, handle: string, event: TabEvent): unknown {
-  const { tabs, options } = browser;
-  switch (event.type) {
-    case 'opened':
-      tab.opener ??= tabs.withHandle(event.opener);
-      tab.isOwners = event.isOwners;
-      tab.userAgent ??= tab.opener?.userAgent;
-      return;
-    case 'state':
-      tab.view = event.state;
-      return;
-    case 'load':
-      tab.load = event.load;
-      return;
-    case 'seen':
-      return browser.visits?.note(tab, event);
-    case 'favicon':
-      return browser.visits?.noteIcon(event.url, event.png);
-    case 'chosen':
-      return tabs.noteFront(tab);
-    case 'owner-input':
-      tab.takeover?.noteUse();
-      tab.ownerInputAt = Date.now();
-      tab.lastInputAt = Date.now();
-      return;
-    case 'address-entered': {
-      tab.lastInputAt = Date.now();
-      const url = parseAddress(event.text, scope().settings.search_url);
-      const isRefused = !opensInBrowser(url) || url.protocol === 'javascript:';
-      if (browser.isRecording && !isRefused)
-        tab.personsSteps.add({ tool: 'navigate', url: url.href, page: url.href, at: Date.now() });
-      return isRefused ? strip.tell(`This browser opens no ${url.protocol} addresses.`) : strip.load(handle, url.href);
-    }
-    case 'zoom-chosen':
-      tab.zoom = undefined;
-      return options.settings.ephemeral || rememberZoom(options.paths.zooms, event.host, event.zoom);
-    case 'dialog':
-      tab.dialog = event.dialog
-        ? { ...event.dialog, text: clip(event.dialog.text, 500), since: Date.now() }
-        : undefined;
-      return;
-    case 'request':
-      return tab.network.updateFromEngine(event.key, event.details, event.page);
-    case 'files-chosen':
-      return uploadForOwner(new TabContext(browser, tab, asOwner(scope())), event.page, event.paths);
-    case 'external-link':
-      return tab.externalLinks.add(event.url);
-    case 'page-events':
-      return tab.takeInHandover(event.events, event.page);
-  }
+export function serveOwnersWindow({ profile, tabs, events, contextFor, scope }: Parts): void {
+  profile.on('opened', ({ ownersWindow: window }) => {
+    if (!window) return;
+    reportFailure(window, () => offerLostTabs(window, () => tabs.of(profile), contextFor));
+    window.onDownloadWanted((id) =>
+      reportFailure(window, async () => {
+        const held = unclaimedDownloads(profile).find((each) => each.id === id);
+        if (held) await window.tell(`Saved ${await whileClaimed(profile, held, () => saveHeld(held, scope()))}`);
+      }),
+    );
+  });
+  events.on('tab-event', (tab, event) => {
+    const window = tab.profile === profile && profile.backend?.ownersWindow;
+    if (!window) return;
+    if (event.type === 'address-entered')
+      reportFailure(window, () => loadTyped(window, tab, event.text, scope().settings));
+    else if (event.type === 'files-chosen')
+      reportFailure(window, () => uploadForOwner(contextFor(tab), event.page, event.paths));
+    else if (event.type === 'zoom-chosen' && !profile.settings.ephemeral)
+      reportFailure(window, async () => rememberZoom(profile.paths.zooms, event.host, event.zoom));
+  });
+}
+
+/** No call waits for these tasks, so the owner hears of a failure in the window. */
+function reportFailure(window: OwnersWindow, task: () => Promise<unknown>): void {
+  task()
+    .catch((error) => window.tell(messageOf(error)))
+    .catch(() => {});
+}
+
+/** Lost tabs don't load by themselves, since one of them may be what ended the browser. */
+async function offerLostTabs(window: OwnersWindow, tabs: () => Tab[], contextFor: Parts['contextFor']): Promise<void> {
+  const lost = () => tabs().filter((tab) => !tab.handle && tab.url !== 'about:blank');
+  if (lost().length < 2 && lost().every((tab) => tab.holder)) return;
+  if (!(await window.offer(`The browser had ${plural(lost().length, 'tab')} open before.`, 'Reopen'))) return;
+  await Promise.allSettled(lost().map((tab) => ensureOpen(contextFor(tab), { reload: true })));
+}
+
+async function loadTyped(window: OwnersWindow, tab: Tab, text: string, settings: Settings): Promise<void> {
+  const url = parseAddress(text, settings.search_url);
+  if (!opensInBrowser(url) || url.protocol === 'javascript:')
+    return window.tell(`This browser opens no ${url.protocol} addresses.`);
+  noteTypedAddress(tab, url.href);
+  if (tab.handle) await window.load(tab.handle, url.href);
 }

@@ -2,18 +2,21 @@
 import { parseUrl } from '../../common/address.ts';
 import { messageOf } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
+import type { Backend } from '../../engine/backend.ts';
 import { canOpen } from '../../protocol/owner/library.ts';
 import type { BarEntry } from '../../protocol/window/messages.ts';
 import type { Library } from '../../store/library/library.ts';
-import type { Launch } from '../../webdriver/engine.ts';
+import { repeat } from '../../system/repeat.ts';
 
 /** The command line changes bookmarks too, and tells nobody. */
 const POLL_MS = 1000;
 const MAX_PER_FOLDER = 50;
 const MAX_ENTRIES = 500;
 
-export function serveLibraryBars({ bookmarks, history, favicons }: Library, { abilities, ended }: Launch): void {
-  const { libraryBars: bars, tabStrip } = abilities;
+export function serveLibraryBars(
+  { bookmarks, history, favicons }: Library,
+  { ownersWindow: bars, ended }: Backend,
+): void {
   if (!bars) return;
   let shown = '';
   const refresh = async () => {
@@ -23,8 +26,7 @@ export function serveLibraryBars({ bookmarks, history, favicons }: Library, { ab
     await bars.showBookmarks(barEntries({ bookmarks, favicons }));
   };
   // The dashboard says what is wrong with a library that can't be read.
-  const timer = setInterval(() => refresh().catch(() => {}), POLL_MS).unref();
-  void ended.then(() => clearInterval(timer));
+  void ended.then(repeat(refresh, POLL_MS));
 
   const toggle = async (url: string, title: string) => {
     const found = bookmarks.find(url);
@@ -34,11 +36,11 @@ export function serveLibraryBars({ bookmarks, history, favicons }: Library, { ab
     return found ? 'Bookmark removed' : 'Added to the bookmarks bar';
   };
   const suggest = async (text: string) => bars.suggest(text, history.complete(text));
-  bars.listen((event) => {
+  bars.onLibraryEvent((event) => {
     const answer =
       event.type === 'address-typed'
         ? suggest(event.text)
-        : toggle(event.url, event.title).catch(messageOf).then(tabStrip?.tell);
+        : toggle(event.url, event.title).catch(messageOf).then(bars.tell);
     answer.catch(() => {});
   });
 }

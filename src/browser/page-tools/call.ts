@@ -5,8 +5,8 @@ import { clip, printable } from '../../common/text.ts';
 import { MAX_ANSWER_CHARS, type ToolAnswer, type ToolRun } from '../../protocol/page/tools.ts';
 import { poll, settlesWithin } from '../../system/waiting.ts';
 import { DialogOpen, ifReadable, isInterruption } from '../core/interruptions.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import { Frame } from '../core/tab-context.ts';
+import { Frame, type TabContext } from '../core/tab-context.ts';
+import { startWatch } from '../observe/action-watch.ts';
 import { type PageTool, staleTool } from './survey.ts';
 
 const CANCEL_MS = 2000;
@@ -27,7 +27,7 @@ export async function runPageTool(
   timeoutMs: number,
 ): Promise<Report> {
   const { frame, registration, definition } = tool;
-  const watch = await context.startWatch();
+  const watch = await startWatch(context);
   // The watch itself begins only in the frames that show.
   const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch()) : context.top.doc === tool.doc;
   if (!isThere) throw staleTool(definition.name);
@@ -65,7 +65,7 @@ export async function runPageTool(
 }
 
 async function cancel(context: TabContext, { frame, doc }: PageTool, id: number): Promise<void> {
-  const same = Object.assign(new Frame(context.despiteCancellation(), frame.path), { doc });
+  const same = new Frame(context.despiteCancellation(), frame.path, doc);
   await settlesWithin(same.seen.cancelPageTool(id), CANCEL_MS);
 }
 

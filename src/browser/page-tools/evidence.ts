@@ -9,7 +9,7 @@ import { surveyPageTools } from './survey.ts';
 const MAX_NAMES_CHARS = 200;
 
 export async function describePageTools(watch: ActionWatch): Promise<string[]> {
-  const { context, status, frameTools } = watch;
+  const { context, status, frameStatuses } = watch;
   if (watch.openDialog || context.tab.isClosed || !context.scope.policy.admits(context.top.site)) return [];
   // Only a survey tells which frames may offer tools.
   const survey = () => unlessInterrupted(ifReadable(surveyPageTools(context)));
@@ -18,9 +18,9 @@ export async function describePageTools(watch: ActionWatch): Promise<string[]> {
     const count = all ? all.tools.length + all.omitted : Number(status.tools?.count);
     return count > 0 ? [`page tools: ${count} (see list_page_tools)`] : [];
   }
-  const mayBeNew = [...frameTools.values()].some(({ appeared }) => appeared.length > 0);
+  const mayBeNew = [...frameStatuses.values()].some(({ tools }) => tools?.appeared.length);
   const inFrames = ((mayBeNew && (await survey())) || { tools: [] }).tools
-    .filter(({ frame, definition }) => frameTools.get(frame.path.join())?.appeared.includes(definition.name))
+    .filter(({ frame, definition }) => frameStatuses.get(frame.path.join())?.tools?.appeared.includes(definition.name))
     .map(({ definition }) => definition.name);
   const names = [...(status.tools?.appeared ?? []), ...inFrames].map(String).filter((name) => TOOL_NAME.test(name));
   const late = watch.isResumed && status.tools?.lateAnswer;

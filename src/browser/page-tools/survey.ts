@@ -17,8 +17,7 @@ import {
 import { poll } from '../../system/waiting.ts';
 import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
 import { DocumentGone } from '../core/interruptions.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import { Frame } from '../core/tab-context.ts';
+import { Frame, type TabContext } from '../core/tab-context.ts';
 
 const LATE_TOOLS_MS = 3000;
 
@@ -143,7 +142,7 @@ export async function findPageTool(context: TabContext, id: string): Promise<Pag
   if (place.tab !== context.tab.id) {
     throw new ToolError('stale_ref', `That page tool was listed in tab ${place.tab}. Pass that tab, or list again.`);
   }
-  const frame = Object.assign(new Frame(context, place.path), { doc: place.doc });
+  const frame = new Frame(context, place.path, place.doc);
   const found = await frame.seen.pageTools(place.name).catch((error) => {
     throw error instanceof DocumentGone ? staleTool(place.name) : error;
   });

@@ -12,15 +12,7 @@ import { notSaved } from '../../store/downloads-folder.ts';
 import { isDiskFull } from '../../store/files.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import type { Frame } from '../core/tab-context.ts';
-
-export interface Source {
-  body: AsyncIterable<Uint8Array>;
-  type: string;
-  size?: number | undefined;
-  /** The name that the server gave, or else the one in the address. */
-  name?: string | undefined;
-  isNamedByServer?: boolean;
-}
+import type { Source } from './http-download.ts';
 
 /** The sites of a frame and of the frames around it. SameSite cookies go only to a site that all of them share. */
 export async function initiatorsIn(frame: Frame): Promise<string[]> {
@@ -36,7 +28,7 @@ export async function download(
   initiators: string[],
   filename?: string,
 ): Promise<string> {
-  const { browser, scope } = frame.context;
+  const { scope } = frame.context;
   const url = parseUrl(request.url);
   if (!url || !(isWebUrl(url) || /^(blob|data):$/.test(url.protocol))) {
     throw new ToolError(
@@ -49,9 +41,9 @@ export async function download(
       item: request,
       claims: { name: request.filename || 'none' },
     });
-  const { partialDownloads } = browser.options.paths;
-  makePrivateFolder(partialDownloads);
-  const folder = await mkdtemp(join(partialDownloads, 'file-')).catch((error) => Promise.reject(notSaved(error)));
+  const { partialFolder } = scope.downloads;
+  makePrivateFolder(partialFolder);
+  const folder = await mkdtemp(join(partialFolder, 'file-')).catch((error) => Promise.reject(notSaved(error)));
   const partial = join(folder, 'body');
   const ending = new AbortController();
   try {
@@ -59,16 +51,12 @@ export async function download(
     const name = filename ?? nameFor(source, request);
     const file = createWriteStream(partial, { mode: 0o600 });
     const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
-    return await browser.options.library.downloads.track(
-      { name, url: url.href, progress },
-      scope.signal,
-      async (signal) => {
-        // Ends the request too, even while its server is silent.
-        signal.addEventListener('abort', () => ending.abort());
-        await pipeline(source.body, file, { signal });
-        return scope.downloads.adopt(name, partial);
-      },
-    );
+    return await scope.downloads.list.track({ name, url: url.href, progress }, scope.signal, async (signal) => {
+      // Ends the request too, even while its server is silent.
+      signal.addEventListener('abort', () => ending.abort());
+      await pipeline(source.body, file, { signal });
+      return scope.downloads.folder.adopt(name, partial);
+    });
   } catch (error) {
     if (error instanceof ToolError || scope.signal.aborted) throw error;
     if (isDiskFull(error)) throw notSaved(error);

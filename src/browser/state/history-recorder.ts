@@ -2,10 +2,12 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import type { PageSighting } from '../../protocol/window/messages.ts';
+import type { Library } from '../../store/library/library.ts';
 import { Queue } from '../../system/waiting.ts';
-import type { Browser } from '../core/browser.ts';
 import type { CallScope } from '../core/call-scope.ts';
+import type { BrowserEvents } from '../core/events.ts';
 import type { Tab } from '../core/tab.ts';
+import { takeoverOf } from '../core/takeover.ts';
 
 /** The page's own requests go first. */
 const ICON_DELAY_MS = 500;
@@ -19,22 +21,29 @@ export class HistoryRecorder {
   private waitingIcons = 0;
 
   constructor(
-    private readonly browser: Browser,
+    events: BrowserEvents,
+    private readonly library: Pick<Library, 'history' | 'favicons'>,
     private readonly scope: () => CallScope,
     private readonly mask: (text: string) => string,
-  ) {}
+  ) {
+    events.on('answer', (tab, page) => tab.profile.backend?.reports.pages || this.note(tab, page));
+    events.on('tab-event', (tab, event) => {
+      if (event.type === 'seen') this.note(tab, event);
+      if (event.type === 'favicon') this.noteIcon(event.url, event.png);
+    });
+  }
 
   /** Called for every reply of a page, so it only compares and queues. */
-  note(tab: Tab, seen: PageSighting): void {
+  private note(tab: Tab, seen: PageSighting): void {
     const last = this.last.get(tab);
     const isNew = last?.doc !== seen.doc || last.url !== seen.url;
     if (!isNew && last.title === seen.title && last.icon === seen.icon) return;
     const url = parseUrl(seen.url);
-    // Helper windows are not among the tabs. Agents can search the history, and must learn nothing of a take-over.
-    if (!url || !this.browser.tabs.all.includes(tab) || tab.takeover) return;
+    // Agents can search the history, and must learn nothing of a take-over.
+    if (!url || !tab.isListed || takeoverOf(tab)) return;
     this.last.set(tab, seen);
     if (!isWebUrl(url)) return;
-    const { history } = this.browser.options.library;
+    const { history } = this.library;
     history[isNew ? 'record' : 'retitle'](this.mask(seen.url), this.mask(seen.title));
     if (seen.icon) this.fetchIcon(url.origin, seen.icon);
     if (seen.icon === '') this.unnamed.set(url.origin, true);
@@ -42,9 +51,9 @@ export class HistoryRecorder {
   }
 
   /** An icon that the browser has loaded itself. */
-  noteIcon(page: string, base64: string): void {
+  private noteIcon(page: string, base64: string): void {
     const url = parseUrl(page);
-    const { favicons } = this.browser.options.library;
+    const { favicons } = this.library;
     if (url && isWebUrl(url)) favicons.save(url.origin, Buffer.from(base64, 'base64')).catch(() => {});
   }
 
@@ -55,7 +64,7 @@ export class HistoryRecorder {
 
   private fetchIcon(origin: string, address: string): void {
     if (this.waitingIcons >= MAX_WAITING_ICONS) return;
-    const { favicons } = this.browser.options.library;
+    const { favicons } = this.library;
     const save = async () => {
       const scope = this.scope();
       if (scope.signal.aborted || !scope.policy.admits(origin) || !favicons.takeTurn(origin)) return;

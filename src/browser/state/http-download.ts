@@ -11,11 +11,20 @@ import { webOriginOf } from '../../common/site.ts';
 import type { DownloadRequest } from '../../protocol/page/api.ts';
 import { registrableDomain } from '../../store/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
-import type { TabContext } from '../core/tab-channel.ts';
+import { givenHttpLogin } from '../core/http-logins.ts';
+import type { TabContext } from '../core/tab-context.ts';
 import { cookiesFor } from './cookies.ts';
-import type { Source } from './download.ts';
 
 const MAX_REDIRECTS = 20;
+
+export interface Source {
+  body: AsyncIterable<Uint8Array>;
+  type: string;
+  size?: number | undefined;
+  /** The name that the server gave, or else the one in the address. */
+  name?: string | undefined;
+  isNamedByServer?: boolean;
+}
 
 export async function fetchFile(
   context: TabContext,
@@ -36,7 +45,7 @@ export async function fetchFile(
     await policy.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
     context.scope.noteAction();
     const login =
-      loginIn(url) ?? context.browser.httpLogins.get(url.origin) ?? context.browser.options.loginFor(url.origin);
+      loginIn(url) ?? givenHttpLogin(context.profile, url.origin) ?? context.scope.storedHttpLogin(url.origin);
     url = withLogin(url, undefined);
     const cookie = await cookieHeader(context, url, initiators, setOnTheWay, form !== undefined);
     const response = await fetch(url, {

@@ -4,9 +4,9 @@ import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
 import { registrableDomain } from '../../store/registrable-domain.ts';
+import { dialogsOf } from '../core/dialogs.ts';
 import { restoreFocus } from '../core/frame-tree.ts';
-import type { TabContext } from '../core/tab-channel.ts';
-import { Frame } from '../core/tab-context.ts';
+import { Frame, type TabContext } from '../core/tab-context.ts';
 import { cookiesOfPage } from './cookies.ts';
 
 /** Each key says what has happened if its value differs later. */
@@ -18,7 +18,8 @@ export async function identifyPage(given: TabContext, url: string, frames: Frame
   const { tab, top } = context;
   const window = { 'the tab was closed, or the browser restarted': `${tab.isClosed} ${tab.handle}` };
   if (tab.isClosed || !tab.handle) return window;
-  if (tab.dialog) return { ...window, 'a dialog opened or closed': `${tab.dialog.since} ${tab.dialog.text}` };
+  const dialog = dialogsOf(tab).open;
+  if (dialog) return { ...window, 'a dialog opened or closed': `${dialog.since} ${dialog.text}` };
   const documents: unknown[] = [];
   for (const frame of frames.length > 0 ? [top, new Frame(context, frames)] : [top]) {
     const { returns } = await frame.current.status();
@@ -36,7 +37,7 @@ export async function identifyPage(given: TabContext, url: string, frames: Frame
 
 /** Names only: sites renew the values of a login that stays the same. */
 async function loginCookies(context: TabContext, address: string, frames: FrameKey[]): Promise<Cookie[]> {
-  const { cookieJar } = context.browser.abilities;
+  const cookieJar = context.profile.backend?.cookieJar;
   const sites = [address.replace(/^blob:/, ''), context.top.site].flatMap((each) => {
     const url = parseUrl(each);
     return url && isWebUrl(url) ? registrableDomain(url.hostname) : [];

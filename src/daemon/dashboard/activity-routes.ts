@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Browser } from '../../browser/core/browser.ts';
+import type { Tabs } from '../../browser/core/tabs.ts';
+import { logsOf } from '../../browser/observe/tab-logs.ts';
 import { SetupError } from '../../common/errors.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -11,7 +12,7 @@ import { serveApi } from './serve-api.ts';
 
 interface Options {
   actionLog: string;
-  browser: Browser;
+  tabs: Tabs;
   tools: Tool[];
   mask(text: string): string;
 }
@@ -23,11 +24,11 @@ const place = z
 const tab = z.string().max(40);
 
 /** These read only what the daemon has already, so looking disturbs no page. */
-export function activityRoutes(app: FastifyInstance, { actionLog, browser, tools, mask }: Options): void {
-  const tabOf = (id: string) => {
-    const found = browser.tabs.all.find((each) => each.id === id);
+export function activityRoutes(app: FastifyInstance, { actionLog, tabs, tools, mask }: Options): void {
+  const logsOfTab = (id: string) => {
+    const found = tabs.all.find((each) => each.id === id);
     if (!found) throw new SetupError('That tab has been closed, and its logs with it. Choose another.');
-    return found;
+    return logsOf(found);
   };
   /** A page may send anything in place of a text. */
   const masked = (value: unknown) => (value === undefined ? undefined : mask(String(value)));
@@ -50,29 +51,29 @@ export function activityRoutes(app: FastifyInstance, { actionLog, browser, tools
       z.object({}),
       () => ({
         tools: tools.map(({ name }) => name).sort(),
-        tabs: browser.tabs.all.map((each) => {
+        tabs: tabs.all.map((each) => {
           const { title, url } = each.view ?? each;
           return { id: each.id, title: clip(mask(title), 200), url: clip(maskUrls(mask(url)), 200) };
         }),
-        startsLate: browser.launch !== undefined && !browser.abilities.earlyScript,
+        startsLate: tabs.all.some(({ profile }) => profile.backend?.runsScriptEarly === false),
       }),
     ],
     console: [
       z.object({ tab }),
       ({ tab }) =>
-        tabOf(tab)
+        logsOfTab(tab)
           .console.entries.sort((a, b) => a.at - b.at)
           .map(({ level, message, at }) => ({ level, message: mask(message), at })),
     ],
     network: [
       z.object({ tab }),
       ({ tab }) =>
-        tabOf(tab).network.entries.map(({ site: _, ...request }) => ({ ...request, url: mask(request.url) })),
+        logsOfTab(tab).network.entries.map(({ site: _, ...request }) => ({ ...request, url: mask(request.url) })),
     ],
     request: [
       z.object({ tab, id: z.string().max(40) }),
       ({ tab, id }) => {
-        const details = tabOf(tab).network.detailsOf(id);
+        const details = logsOfTab(tab).network.detailsOf(id);
         if (!details) return null;
         return {
           requestHeaders: maskedHeaders(details.requestHeaders),

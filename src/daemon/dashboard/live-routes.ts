@@ -1,11 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Browser } from '../../browser/core/browser.ts';
-import { asOwner, type CallScope, OWNER } from '../../browser/core/call-scope.ts';
-import { LivePictures } from '../../browser/owner/live-pictures.ts';
-import { LiveView } from '../../browser/owner/live-view.ts';
+import { OWNER } from '../../browser/core/agent.ts';
 import { type LiveApi, TOOLBAR_TOOLS } from '../../protocol/owner/live-api.ts';
-import type { Pipeline } from '../../tools/pipeline/pipeline.ts';
+import type { Core } from '../core.ts';
 import { serveApi } from './serve-api.ts';
 
 const tab = z.string();
@@ -24,16 +21,12 @@ const done = async (task: Promise<unknown>) => task.then(() => null);
 
 export function liveRoutes(
   app: FastifyInstance,
-  browser: Browser,
-  pipeline: Pipeline,
-  ownScope: () => CallScope,
+  parts: Pick<Core, 'browser' | 'liveView' | 'livePictures' | 'pipeline'>,
 ): void {
-  const scope = () => asOwner(ownScope());
-  const live = new LiveView(browser, scope);
-  const capture = new LivePictures(browser, scope);
+  const { browser, liveView: live, livePictures, pipeline } = parts;
   serveApi<LiveApi>(app, 'live', {
-    state: [z.object({}), () => live.state()],
-    frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => capture.next(stamp)],
+    state: [z.object({}), async () => ({ ...(await live.state()), browser: browser.status() })],
+    frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => livePictures.next(stamp)],
     choose: [z.object({ tab }), (body) => done(live.choose(body.tab))],
     toolbar: [
       z.object({ tool: z.enum(TOOLBAR_TOOLS), arguments: z.record(z.string(), z.string()) }),

@@ -1,7 +1,6 @@
 /** Where things are in the viewport. */
 import { ToolError } from '../../common/errors.ts';
-import type { Box, PageApi } from '../../protocol/page/api.ts';
-import { fromFrame } from '../input/aim.ts';
+import type { Box, PageApi, Point } from '../../protocol/page/api.ts';
 import { frameElement } from './frames.ts';
 import { elementOf } from './refs.ts';
 import { hitTest, isWithin } from './tree.ts';
@@ -37,3 +36,12 @@ export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, re
   }
   return place();
 };
+
+export function fromFrame(frame: HTMLElement, { x, y }: Point): Point {
+  const box = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  return {
+    x: Math.round(box.left + ((frame.clientLeft + Number.parseFloat(paddingLeft) + x) * box.width) / frame.offsetWidth),
+    y: Math.round(box.top + ((frame.clientTop + Number.parseFloat(paddingTop) + y) * box.height) / frame.offsetHeight),
+  };
+}

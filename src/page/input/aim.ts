@@ -10,7 +10,7 @@ import {
   type Target,
 } from '../../protocol/page/api.ts';
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
-import { toBox } from '../dom/geometry.ts';
+import { fromFrame, toBox } from '../dom/geometry.ts';
 import { openModal } from '../dom/modal.ts';
 import { resolve } from '../dom/query.ts';
 import { introduce, mention } from '../dom/refs.ts';
@@ -174,12 +174,3 @@ export const elementAt: PageApi['elementAt'] = ({ x, y }) => {
     inside: { frame: frameKeyOf(hit), point: { x: (x - origin.x) / scale, y: (y - origin.y) / scale } },
   };
 };
-
-export function fromFrame(frame: HTMLElement, { x, y }: Point): Point {
-  const box = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return {
-    x: Math.round(box.left + ((frame.clientLeft + Number.parseFloat(paddingLeft) + x) * box.width) / frame.offsetWidth),
-    y: Math.round(box.top + ((frame.clientTop + Number.parseFloat(paddingTop) + y) * box.height) / frame.offsetHeight),
-  };
-}

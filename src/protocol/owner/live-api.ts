@@ -1,5 +1,5 @@
 /** The dashboard's live view, and the owner's input through it. Places are fractions of the viewport. */
-import type { Box, Modifier, Point } from '../page/api.ts';
+import type { Box, Choices, Modifier, Point } from '../page/api.ts';
 
 export interface LiveTab {
   id: string;
@@ -37,12 +37,6 @@ export type OwnerInput =
   | { type: 'key'; key: string; modifiers: Modifier[] }
   | { type: 'paste'; text: string }
   | { type: 'choose'; index: number };
-
-/** The options of a select, whose own list can't be seen in a picture. */
-export interface Choices {
-  options: { label: string; isDisabled: boolean }[];
-  chosen: number;
-}
 
 export const TOOLBAR_TOOLS = ['navigate', 'back', 'forward', 'reload', 'new_tab', 'close_tab'] as const;
 

@@ -1,7 +1,6 @@
 /** What the daemon can ask of the script that runs in each document. */
 
 import type { Selector } from '../../common/selector.ts';
-import type { Choices } from '../owner/live-api.ts';
 import type { DocumentTools, Registration, ToolRun, ToolSummary } from './tools.ts';
 
 export interface Point {
@@ -158,6 +157,12 @@ export interface TextLayer {
 }
 
 export type Evaluation = { running: true } | { text: string } | { thrown: string };
+
+/** The options of a select, whose own list can't be seen in a picture. */
+export interface Choices {
+  options: { label: string; isDisabled: boolean }[];
+  chosen: number;
+}
 
 export interface PageApi {
   /** Does nothing. Every reply tells the document's address and title. */

@@ -23,16 +23,16 @@ export interface Bridge {
   setRecording(isRecording: boolean): void;
 }
 
-export interface Question {
+export interface PageQuestion {
   method: keyof PageApi;
   args: unknown[];
 }
 
-export interface PageRequest extends Question {
+export interface PageRequest extends PageQuestion {
   /** A request that is sent twice runs once. */
   id: number;
   /** To be answered next, in order, until one fails. */
-  ahead: Question[];
+  ahead: PageQuestion[];
   /** Run only in this document. */
   doc: string | undefined;
   nextRef: number;

@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { answerDialog, permissionFor, possibleSites } from '../../browser/core/dialogs.ts';
+import { dialogsOf, permissionFor } from '../../browser/core/dialogs.ts';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
-import { gatherEvidence } from '../../browser/observe/evidence.ts';
+import { sitesIn } from '../../browser/core/seen-sites.ts';
+import { finishAction } from '../../browser/finish-action.ts';
+import { resumeWatch } from '../../browser/observe/action-watch.ts';
 import { looksLikeCredential } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
 import { defineTool, json } from '../tool.ts';
@@ -26,47 +28,43 @@ const dialog = defineTool({
     apply_to: z.enum(['next', 'all']).optional(),
     clear: z.boolean().optional(),
   },
-  async plainTexts({ context }, { prompt_text: answer = '' }) {
-    const question = context.tab.dialog?.text;
+  async plainTexts(context, { prompt_text: answer = '' }) {
+    const question = dialogsOf(context.tab).open?.text;
     return question === undefined || looksLikeCredential(question) ? [] : [answer];
   },
-  async run({ context, scope }, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
+  async run(context, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
     const { tab } = context;
-    const { policy } = scope;
+    const { policy } = context.scope;
+    const dialogs = dialogsOf(tab);
     await unlessInterrupted(context.top.current.ping());
-    const open = tab.dialog;
+    const { open } = dialogs;
     if (clear) {
-      tab.dialogPolicy = undefined;
-      tab.dialogs.clear();
+      dialogs.setPolicy(undefined);
+      dialogs.answered.clear();
     }
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
       await policy.demandToAct(tab.site);
       const permission = permissionFor(action, setsPolicy ? undefined : open);
       const isByRule = policy.allows(permission, tab.site);
-      const site = possibleSites(tab).find((each) => policy.denies(permission, each)) ?? tab.site;
+      const site = sitesIn(tab).find((each) => policy.denies(permission, each)) ?? tab.site;
       await policy.demand(permission, site, {
         ...(open && { claims: { [open.type]: open.text } }),
         ...(setsPolicy && {
           facts: { covers: `${applyTo === 'all' ? 'every' : 'the next'} dialog of this site in this tab` },
         }),
       });
-      if (setsPolicy)
-        tab.dialogPolicy = {
-          action,
-          applyTo,
-          promptText,
-          allowedOn: isByRule ? undefined : webOriginOf(tab.site)?.origin,
-        };
+      const allowedOn = isByRule ? undefined : webOriginOf(tab.site)?.origin;
+      if (setsPolicy) dialogs.setPolicy({ action, applyTo, promptText, allowedOn });
     }
     let evidence: string[] = [];
     if (action && open) {
-      await context.withSession((session) => answerDialog(session, tab, { action, promptText }, 'the agent'));
-      const watch = await unlessInterrupted(context.resumeWatch());
-      if (watch) evidence = await gatherEvidence(watch, MAX_EVIDENCE_CHARS);
+      await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));
+      const watch = await unlessInterrupted(resumeWatch(context));
+      if (watch) evidence = await finishAction(watch, MAX_EVIDENCE_CHARS);
     }
-    const { dialog: shown, dialogPolicy } = tab;
-    const events = tab.dialogs.entries.filter((event) => policy.admits(event.page)).slice(-MAX_EVENTS);
+    const { open: shown, policy: dialogPolicy } = dialogs;
+    const events = dialogs.answered.entries.filter((event) => policy.admits(event.site)).slice(-MAX_EVENTS);
     const state = {
       open: shown ? { type: shown.type, text: shown.text } : null,
       policy: dialogPolicy ? { action: dialogPolicy.action, apply_to: dialogPolicy.applyTo } : null,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { emulationOf } from '../../browser/core/emulation.ts';
 import { resizeViewport } from '../../browser/navigation/viewport.ts';
 import { defineTool, json } from '../tool.ts';
 
@@ -21,17 +22,14 @@ const emulate = defineTool({
     height: side.optional(),
     zoom: z.number().min(0.1).max(10).optional(),
   },
-  async run({ browser, context }, { user_agent, width, height, zoom }) {
+  async run(context, { user_agent, width, height, zoom }) {
     const { tab } = context;
-    const { setUserAgent, setZoom } = browser.abilities;
-    if (user_agent !== undefined) {
-      await context.withHandle(async (handle) => setUserAgent?.(handle, user_agent || null));
-      tab.userAgent = user_agent || undefined;
-    }
+    const emulation = emulationOf(tab);
+    const can = { setUserAgent: Boolean(tab.backend?.setUserAgent), zoom: Boolean(tab.backend?.setZoom) };
+    if (user_agent !== undefined) await context.send((backend) => emulation.setUserAgent(backend, user_agent));
     const before = await context.top.current.viewport();
-    if (zoom !== undefined && setZoom) {
-      await context.withHandle((handle) => setZoom(handle, zoom));
-      tab.zoom = zoom;
+    if (zoom !== undefined && can.zoom) {
+      await context.send((backend) => emulation.setZoom(backend, zoom));
       await context.top.current.nextFrame();
     }
     const size = await resizeViewport(
@@ -39,10 +37,10 @@ const emulate = defineTool({
       width || height ? { width: width ?? before.width, height: height ?? before.height } : {},
     );
     const unsupported = [
-      tab.userAgent &&
-        !setUserAgent &&
+      emulation.userAgent &&
+        !can.setUserAgent &&
         "user_agent: navigator.userAgent changes, though only after each page's first scripts. The User-Agent header does not.",
-      (zoom ?? 1) !== 1 && !setZoom && 'zoom: WebDriver cannot zoom. A smaller viewport gives the same layout.',
+      (zoom ?? 1) !== 1 && !can.zoom && 'zoom: WebDriver cannot zoom. A smaller viewport gives the same layout.',
       (size.width !== (width ?? size.width) || size.height !== (height ?? size.height)) &&
         'size: the window cannot take that size.',
     ];
@@ -63,7 +61,7 @@ const resize = defineTool({
   effect: 'acts',
   returnsData: 'public',
   input: { width: side, height: side },
-  async run({ context }, wanted) {
+  async run(context, wanted) {
     const size = await resizeViewport(context, wanted);
     const isExact = size.width === wanted.width && size.height === wanted.height;
     return json(size, ...(isExact ? [] : ['The window cannot take the size that was asked for.']));

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { waitForElement } from '../../browser/core/locate.ts';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import { tryClick } from '../../browser/input/pointer.ts';
 import { upload } from '../../browser/input/upload.ts';
-import { downloadsOf } from '../../browser/observe/evidence.ts';
+import { startWatch } from '../../browser/observe/action-watch.ts';
+import { downloadsOf } from '../../browser/state/action-downloads.ts';
 import { initiatorsIn, download as save } from '../../browser/state/download.ts';
 import { parseAddress, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
@@ -24,7 +25,8 @@ const download = defineTool({
   page: 'leaves',
   returnsData: 'public',
   input: { url: address.optional(), selector: selector.optional(), filename },
-  async run({ context, scope }, args) {
+  async run(context, args) {
+    const { scope } = context;
     if ((args.url === undefined) === (args.selector === undefined)) {
       throw new ToolError('invalid_argument', 'download needs one source. Give either url or selector.');
     }
@@ -49,7 +51,7 @@ async function downloadBehind(context: TabContext, selector: string, name: strin
     return typeof clicked === 'string' ? clicked : { frame, request };
   });
   if (request) return save(frame, request, await initiatorsIn(frame), name);
-  const watch = await context.startWatch();
+  const watch = await startWatch(context);
   const startedDownload = async () => {
     await watch.settle();
     return downloadsOf(watch, name)[0];
@@ -66,7 +68,7 @@ const uploadFile = defineTool({
     '`uploaded`, then evidence. `path` is absolute or starts with `~`. It needs the `upload` permission on the origin that gets the file.',
   effect: 'acts',
   input: { selector, path: z.string().min(1).max(4096) },
-  async run({ context }, args) {
+  async run(context, args) {
     await upload(context, args.selector, args.path);
     return text('uploaded');
   },

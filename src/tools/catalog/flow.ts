@@ -27,7 +27,7 @@ const waitFor = defineTool({
     idle_ms: z.int().min(0).max(60_000).default(500),
     timeout_ms: z.int().min(0).max(3_600_000).default(10_000),
   },
-  async run({ context }, args) {
+  async run(context, args) {
     if (!(args.selector || args.text || args.url || args.idle || args.network_idle)) {
       throw new ToolError(
         'invalid_argument',
@@ -75,7 +75,8 @@ const askUser = defineTool({
   page: 'waits',
   returnsData: 'public',
   input: { message: z.string().trim().min(1).max(1000) },
-  async run({ context, scope }, { message }) {
+  async run(context, { message }) {
+    const { scope } = context;
     await handToUser(context, message);
     const { tab, top } = context;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);

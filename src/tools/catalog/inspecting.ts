@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { searchOutline } from '../../browser/content/outline-search.ts';
-import { boxOnScreen } from '../../browser/content/screenshots.ts';
-import { describeUnsearched, eachFrame, readOutline, restoreFocus } from '../../browser/core/frame-tree.ts';
+import {
+  boxOnScreen,
+  describeUnsearched,
+  eachFrame,
+  readOutline,
+  restoreFocus,
+} from '../../browser/core/frame-tree.ts';
 import { findAll } from '../../browser/core/locate.ts';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
-import type { Frame } from '../../browser/core/tab-context.ts';
+import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
 import { clip, quote } from '../../common/text.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
 
@@ -31,7 +35,7 @@ const find = defineTool({
   core: true,
   paging: { limit: 10, asLines: true },
   input: { query, role: z.string().optional() },
-  async run({ context }, args) {
+  async run(context, args) {
     const lines = searchOutline((await readOutline(context.top, {})).text, args.query, args.role);
     return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
   },
@@ -45,7 +49,7 @@ const findInPage = defineTool({
   effect: 'reads',
   paging: { limit: 20 },
   input: { query, case_sensitive: z.boolean().optional() },
-  async run({ context }, args) {
+  async run(context, args) {
     const read = async (frame: Frame) => {
       const found = await frame.current.findText(args.query, args.case_sensitive ?? false, MAX_TEXT_MATCHES);
       const { x, y } = await boxOnScreen(frame, { x: 0, y: 0, width: 1, height: 1 });
@@ -62,7 +66,7 @@ const getElement = defineTool({
     'JSON `{tag, text, value, attributes, bounds, visible}`, or `null`. Of several matches it takes the first visible one.',
   effect: 'reads',
   input: { selector },
-  async run({ context }, args) {
+  async run(context, args) {
     const { matches, count } = await findAll(context, args.selector);
     const [first] = matches;
     if (!first) return json(null);
@@ -79,7 +83,7 @@ const pageMetadata = defineTool({
     'JSON `{url, title, lang, charset, description, canonical, viewport, theme_color, og, twitter, meta, favicons, manifest, rss, json_ld}`.',
   effect: 'reads',
   input: {},
-  run: async ({ context }) => json(await context.top.current.metadata()),
+  run: async (context) => json(await context.top.current.metadata()),
 });
 
 const listLinks = defineTool({
@@ -89,7 +93,7 @@ const listLinks = defineTool({
   effect: 'reads',
   paging: { limit: 200 },
   input: {},
-  run: async ({ context }) => list(await fromAllFrames(context, (frame) => frame.current.links())),
+  run: async (context) => list(await fromAllFrames(context, (frame) => frame.current.links())),
 });
 
 const listForms = defineTool({
@@ -100,7 +104,7 @@ const listForms = defineTool({
   effect: 'reads',
   paging: { limit: 50 },
   input: {},
-  run: async ({ context }) => list(await fromAllFrames(context, (frame) => frame.current.forms())),
+  run: async (context) => list(await fromAllFrames(context, (frame) => frame.current.forms())),
 });
 
 export const inspectingTools = [find, findInPage, getElement, pageMetadata, listLinks, listForms];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { CallScope } from '../../browser/core/call-scope.ts';
-import { TabContext } from '../../browser/core/tab-channel.ts';
-import { ensureOpen, loadInNewTab } from '../../browser/navigation/opening-tabs.ts';
+import { ensureOpen } from '../../browser/navigation/opening-tabs.ts';
 import { parseAddress } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
@@ -10,6 +9,7 @@ import type { StoredItem } from '../../store/library/bookmark-rows.ts';
 import { listed, listTree } from '../../store/library/listing.ts';
 import { defineBrowserTool, json, type Services } from '../tool.ts';
 import { open } from './navigation.ts';
+import { loadInNewTab } from './tabs.ts';
 
 const DEFAULT_LISTED = 300;
 const MAX_URL_CHARS = 2000;
@@ -31,8 +31,8 @@ function admitted(items: StoredItem[], scope: CallScope): StoredItem[] {
     .map((item) => ({ ...item, children: admitted(item.children, scope) }));
 }
 
-function folderOf({ browser, scope }: Services, name = '') {
-  const { bookmarks } = browser.options.library;
+function folderOf({ library, scope }: Services, name = '') {
+  const { bookmarks } = library;
   const { id, path } = bookmarks.folderNamed(name);
   return { path, items: admitted(bookmarks.tree(id), scope) };
 }
@@ -52,8 +52,8 @@ const listBookmarks = defineBrowserTool({
     'A JSON tree of `{type:"bookmark", id, title, url}` and `{type:"folder", id, name, children}`. With `recursive: false`, folders have no `children`. `limit` is 300 entries by default. Blocked sites are left out.',
   effect: 'reads',
   input: { folder: folder.optional(), recursive, limit, offset },
-  async run(context, { folder, recursive = true, limit = DEFAULT_LISTED, offset = 0 }) {
-    const { tree, total } = listTree(forShow(folderOf(context, folder).items), { recursive, limit, offset });
+  async run(services, { folder, recursive = true, limit = DEFAULT_LISTED, offset = 0 }) {
+    const { tree, total } = listTree(forShow(folderOf(services, folder).items), { recursive, limit, offset });
     const next = offset + limit;
     return next < total
       ? json(tree, `${total - next} more entries. Go on with offset ${next}, or name a folder.`)
@@ -72,22 +72,22 @@ const addBookmark = defineBrowserTool({
     title: z.string().max(10_000).optional(),
     folder: folder.optional(),
   },
-  async run(context, args) {
-    const page = args.url === undefined ? await currentPage(context) : undefined;
+  async run(services, args) {
+    const page = args.url === undefined ? await currentPage(services) : undefined;
     const url = page?.url ?? parseAddress(args.url ?? '', NO_SEARCH).href;
     if (!isWeb(url)) {
       throw new ToolError('invalid_argument', 'Only http and https pages can be bookmarked. Give such a url.');
     }
-    context.scope.policy.admit(url);
+    services.scope.policy.admit(url);
     const title = args.title ?? page?.title ?? new URL(url).host;
-    const bookmark = context.browser.options.library.bookmarks.file(args.folder ?? '', { title, url });
+    const bookmark = services.library.bookmarks.file(args.folder ?? '', { title, url });
     return json(listed({ ...bookmark, url: maskUserInfo(url) }));
   },
 });
 
 async function currentPage({ browser, scope }: Services): Promise<{ url: string; title: string }> {
-  await browser.open();
-  const context = new TabContext(browser, browser.tabs.currentOf(scope.agent), scope);
+  await browser.profile.open();
+  const context = browser.contextFor(browser.tabs.currentOf(scope.agent), scope);
   await ensureOpen(context, { reload: true });
   await context.top.current.ping();
   return context.tab;
@@ -100,9 +100,9 @@ const openBookmarkFolder = defineBrowserTool({
     'JSON `{folder, opened, total, truncated}`. `limit` is 50 by default. Only http and https bookmarks open, each as by `new_tab`; a second block names those that did not. Blocked sites are left out.',
   effect: 'acts',
   input: { folder: folder.min(1), recursive, limit },
-  async run(context, { folder, recursive = true, limit = 50 }) {
-    const { browser, scope } = context;
-    const { path, items } = folderOf(context, folder);
+  async run(services, { folder, recursive = true, limit = 50 }) {
+    const { scope } = services;
+    const { path, items } = folderOf(services, folder);
     const urlsIn = (list: StoredItem[]): string[] =>
       list.flatMap(({ url, children }) => url ?? (recursive ? urlsIn(children) : []));
     const urls = urlsIn(items);
@@ -116,7 +116,7 @@ const openBookmarkFolder = defineBrowserTool({
       let hasTab = false;
       try {
         await scope.policy.demandToLoad(url);
-        await loadInNewTab(browser, scope, (context) => {
+        await loadInNewTab(services, (context) => {
           hasTab = true;
           return open(context, url, FOLDER_LOAD_MS);
         });
@@ -146,8 +146,8 @@ const searchHistory = defineBrowserTool({
     'JSON `[{url, title, visitedAt, visits}]`, newest first: the pages that hold every word of `query`. `limit` is 50 by default. Blocked sites are left out.',
   effect: 'reads',
   input: { query: z.string().max(2000).optional(), limit, offset },
-  async run({ browser, scope }, { query = '', limit = 50, offset = 0 }) {
-    const { history } = browser.options.library;
+  async run({ library, scope }, { query = '', limit = 50, offset = 0 }) {
+    const { history } = library;
     const { rows, hasMore } = history.search(query, { limit, offset }, (origin) => scope.policy.admits(origin));
     return json(
       rows.map((row) => ({ ...row, visitedAt: new Date(row.visitedAt).toISOString() })),

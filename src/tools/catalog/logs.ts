@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reachAllFrames } from '../../browser/core/frame-tree.ts';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
+import { logsOf } from '../../browser/observe/tab-logs.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import { CONSOLE_LEVELS } from '../../protocol/page/messages.ts';
@@ -24,15 +25,16 @@ const consoleLogs = defineTool({
   core: true,
   paging: { limit: 200, newest: true },
   input: { level: z.enum(CONSOLE_LEVELS).optional() },
-  async run({ browser, context, scope }, args) {
+  async run(context, args) {
+    const { scope } = context;
     await unlessInterrupted(reachAllFrames(context.top));
-    const { console, droppedEvents } = context.tab;
+    const { console, droppedEvents } = logsOf(context.tab);
     const levels: unknown[] = args.level === 'error' ? ['error', 'exception', 'rejection'] : [args.level];
     const entries = console.entries
-      .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.policy.admits(entry.page))
+      .filter((entry) => (!args.level || levels.includes(entry.level)) && scope.policy.admits(entry.site))
       .sort((a, b) => a.at - b.at)
       .map(({ level, message, at }) => ({ level, message, at: time(at) }));
-    const late = browser.abilities.earlyScript ? '' : `${LATE_START}, so earlier messages were missed.`;
+    const late = context.profile.backend?.runsScriptEarly ? '' : `${LATE_START}, so earlier messages were missed.`;
     return list(entries, ...whatWasMissed(late, droppedEvents + console.count - console.entries.length));
   },
 });
@@ -46,16 +48,17 @@ const networkLog = defineTool({
   core: true,
   paging: { limit: 100, newest: true },
   input: { filter: z.string().optional(), id: z.string().optional() },
-  async run({ browser, context, scope }, { filter = '', id }) {
+  async run(context, { filter = '', id }) {
+    const { scope } = context;
     await unlessInterrupted(reachAllFrames(context.top));
-    const { network } = context.tab;
+    const { network } = logsOf(context.tab);
     const entries = network.entries
       .filter((entry) => scope.policy.admits(entry.site) && scope.policy.admits(entry.url.replace(/^ws/, 'http')))
       .map(({ id, kind, method, url, startedAt, status = null, duration = null, error = null }) => {
         return { id, kind, method: method || null, url, startedAt: time(startedAt), status, duration, error };
       });
     if (id === undefined) {
-      const late = browser.abilities.networkEvents
+      const late = context.profile.backend?.reports.requests
         ? ''
         : `${LATE_START}. Documents, resources and earlier requests come from resource timing, which has no status.`;
       return list(

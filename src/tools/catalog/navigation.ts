@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CallScope } from '../../browser/core/call-scope.ts';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
@@ -31,7 +31,8 @@ const navigate = defineTool({
   core: true,
   page: 'opens',
   input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
-  async run({ context, scope }, { url, timeout_ms }) {
+  async run(context, { url, timeout_ms }) {
+    const { scope } = context;
     return text(await open(context, await permittedUrl(scope, url, context.tab.site), timeout_ms));
   },
 });
@@ -44,7 +45,7 @@ const back = defineTool({
   core: true,
   page: 'leaves',
   input: {},
-  run: async ({ context }) => text(await loads.traverse(context, 'back')),
+  run: async (context) => text(await loads.traverse(context, 'back')),
 });
 
 const forward = defineTool({
@@ -54,7 +55,7 @@ const forward = defineTool({
   effect: 'acts',
   page: 'leaves',
   input: {},
-  run: async ({ context }) => text(await loads.traverse(context, 'forward')),
+  run: async (context) => text(await loads.traverse(context, 'forward')),
 });
 
 const reload = defineTool({
@@ -64,7 +65,7 @@ const reload = defineTool({
   effect: 'acts',
   core: true,
   input: {},
-  run: async ({ context }) => text(await loads.reload(context)),
+  run: async (context) => text(await loads.reload(context)),
 });
 
 async function admittedTab(context: TabContext) {
@@ -79,7 +80,7 @@ const currentUrl = defineTool({
   result: 'The bare text.',
   effect: 'reads',
   input: {},
-  run: async ({ context }) => text(maskUserInfo((await admittedTab(context)).url)),
+  run: async (context) => text(maskUserInfo((await admittedTab(context)).url)),
 });
 
 const currentTitle = defineTool({
@@ -88,7 +89,7 @@ const currentTitle = defineTool({
   result: 'The bare text.',
   effect: 'reads',
   input: {},
-  run: async ({ context }) => text((await admittedTab(context)).title),
+  run: async (context) => text((await admittedTab(context)).title),
 });
 
 export const navigationTools = [navigate, back, forward, reload, currentUrl, currentTitle];

@@ -21,9 +21,10 @@ const screenshot = defineTool({
   effect: 'reads',
   core: true,
   input: { selector: selector.optional(), full_page: z.boolean().optional(), filename },
-  async run({ context, scope }, args) {
+  async run(context, args) {
+    const { scope } = context;
     const { png, cssWidth } = await captureScreenshot(context, { selector: args.selector, fullPage: args.full_page });
-    if (args.filename) return text(await scope.downloads.write(withExtension(args.filename, '.png'), png));
+    if (args.filename) return text(await scope.downloads.folder.write(withExtension(args.filename, '.png'), png));
     const image = await toInlineImage(png, cssWidth);
     const percent = Math.round((100 * image.width) / cssWidth);
     return { image, notes: percent < 100 ? [`Scaled to ${percent}%. With filename it is saved at full size.`] : [] };
@@ -37,10 +38,11 @@ const pdfExport = defineTool({
     'The path. A4 pages, as the engine prints them. Where it cannot print: at most 100 pages of images, under a searchable text layer and live links.',
   effect: 'reads',
   input: { filename },
-  async run({ context, scope }, args) {
+  async run(context, args) {
+    const { scope } = context;
     const pdf = await (await import('../../browser/content/pdf.ts')).exportPdf(context);
     const name = args.filename ?? (context.tab.title.replace(/[/\\]/g, '-') || 'page');
-    return text(await scope.downloads.write(withExtension(name, '.pdf'), pdf));
+    return text(await scope.downloads.folder.write(withExtension(name, '.pdf'), pdf));
   },
 });
 
@@ -52,7 +54,7 @@ const renderHtml = defineTool({
   effect: 'acts',
   page: 'opens',
   input: { html: z.string(), baseURL: z.url({ protocol: /^https?$/, error: 'not an http or https URL' }).optional() },
-  async run({ context }, { html, baseURL }) {
+  async run(context, { html, baseURL }) {
     await render(context, html, baseURL === undefined ? undefined : new URL(baseURL));
     return text('rendered');
   },

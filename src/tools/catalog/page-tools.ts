@@ -31,13 +31,13 @@ const listPageTools = defineTool({
   core: true,
   paging: { limit: 50 },
   input: { name: z.string().min(1).max(128).optional() },
-  async run({ browser, context }, { name }) {
+  async run(context, { name }) {
     const { tools, omitted, isIncomplete } = await surveyPageTools(context, name);
     if (name !== undefined && tools.length + omitted === 0 && !isIncomplete) {
       throw new ToolError('not_found', `The page offers no tool named ${quote(name)}. List them without name.`);
     }
     const notes = [
-      !browser.abilities.earlyScript &&
+      !context.profile.backend?.runsScriptEarly &&
         "Capture began after the page's first scripts, so tools that it offers only to a browser with WebMCP built in may be missing.",
       omitted > 0 &&
         `${plural(omitted, 'tool')} left out. A list holds at most ${MAX_LISTED_TOOLS}, and name finds any other, unless its definition is over ${MAX_DEFINITION_CHARS} characters.`,
@@ -62,7 +62,8 @@ const callPageTool = defineTool({
     input: z.record(z.string(), z.unknown()).optional(),
     timeout_ms: z.int().min(1).max(LONGEST_RUN_MS).optional(),
   },
-  async touches({ context, scope }, { id, input = {} }) {
+  async touches(context, { id, input = {} }) {
+    const { scope } = context;
     const { frame, definition, hash } = await findPageTool(context, id);
     const { name, description, form } = definition;
     await checkInput(definition, input, scope);
@@ -91,7 +92,7 @@ const callPageTool = defineTool({
     };
   },
   // The id stands for one definition, so the input that was checked against it still fits.
-  run: async ({ context }, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) =>
+  run: async (context, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) =>
     runPageTool(context, await findPageTool(context, id), input, timeout_ms),
 });
 

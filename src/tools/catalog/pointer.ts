@@ -25,7 +25,7 @@ const click = defineTool({
     count: z.int().min(1).max(10).optional(),
     modifiers,
   },
-  async run({ context }, { selector, x, y, button = 'left', count = 1, modifiers = [] }) {
+  async run(context, { selector, x, y, button = 'left', count = 1, modifiers = [] }) {
     const input = { button: BUTTONS.indexOf(button), count, modifiers: parseModifiers(modifiers) };
     if (selector !== undefined && x === undefined && y === undefined) await pointer.click(context, selector, input);
     else if (selector === undefined && x !== undefined && y !== undefined)
@@ -41,7 +41,7 @@ const hover = defineTool({
   result: '`hovered`, then evidence.',
   effect: 'acts',
   input: { selector },
-  async run({ context }, args) {
+  async run(context, args) {
     await gestures.hover(context, args.selector);
     return text('hovered');
   },
@@ -54,7 +54,7 @@ const drag = defineTool({
     '`dragged`, then evidence. A pointer-driven drag uses real input. HTML drag and drop is made by script, as WebDriver never drops.',
   effect: 'acts',
   input: { from: selector, to: selector },
-  async run({ context }, { from, to }) {
+  async run(context, { from, to }) {
     await gestures.drag(context, from, to);
     return text('dragged');
   },
@@ -71,7 +71,7 @@ const scroll = defineTool({
   effect: 'acts',
   core: true,
   input: { selector: selector.optional(), x: distance, y: distance, dx: distance, dy: distance },
-  run: async ({ context }, { selector, x, y, dx, dy }) => text(await scrollBy(context, selector, { x, y, dx, dy })),
+  run: async (context, { selector, x, y, dx, dy }) => text(await scrollBy(context, selector, { x, y, dx, dy })),
 });
 
 export const pointerTools = [click, hover, drag, scroll];

@@ -3,7 +3,7 @@ import { convertToMarkdown } from '../../browser/content/markdown-thread.ts';
 import { captureWithRefs, lacksNames } from '../../browser/content/marked-screenshot.ts';
 import { readAcrossFrames, readOutline } from '../../browser/core/frame-tree.ts';
 import { findFirst } from '../../browser/core/locate.ts';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, selector, text } from '../tool.ts';
 
@@ -30,7 +30,7 @@ const accessibilityTree = defineTool({
   core: true,
   paging: 'text',
   input: { selector: selector.optional(), interactive: z.boolean().optional(), ...outlineLimits },
-  async run({ context }, args) {
+  async run(context, args) {
     const { frame, ref } = await readingRoot(context, args.selector);
     const outline = await readOutline(frame, { ref, interactive: args.interactive, maxDepth: args.max_depth });
     return text(limitLines(outline.text, args.max_nodes));
@@ -44,7 +44,7 @@ const readText = defineTool({
   effect: 'reads',
   paging: 'text',
   input: { mode: z.enum(['visible', 'all']).optional(), selector: selector.optional() },
-  async run({ context }, args) {
+  async run(context, args) {
     const { frame: root, ref } = await readingRoot(context, args.selector);
     const includeHidden = args.mode === 'all';
     const read = await readAcrossFrames(root, (frame) =>
@@ -61,7 +61,7 @@ const inspectPage = defineTool({
   effect: 'reads',
   paging: 'text',
   input: { ...outlineLimits, force_screenshot: z.boolean().optional() },
-  async run({ context }, args) {
+  async run(context, args) {
     const outline = await readOutline(context.top, { maxDepth: args.max_depth });
     const lines = text(limitLines(outline.text, args.max_nodes));
     if (!args.force_screenshot && !lacksNames(outline.text)) return lines;
@@ -79,7 +79,7 @@ const readPage = defineTool({
   core: true,
   paging: 'text',
   input: { mode: z.enum(['article', 'full']).optional(), selector: selector.optional() },
-  async run({ context }, args) {
+  async run(context, args) {
     const { frame: root, ref } = await readingRoot(context, args.selector);
     const { text: html } = await readAcrossFrames(root, (frame) =>
       frame.current.markup(frame === root ? ref : undefined),

@@ -15,7 +15,7 @@ const evalJs = defineTool({
   returnsData: 'private',
   logAs: { script: withoutSecrets },
   input: { script: z.string().min(1) },
-  run: async ({ context }, { script }) => text(await evaluate(context, script)),
+  run: async (context, { script }) => text(await evaluate(context, script)),
 });
 
 export const scriptingTools = [evalJs];

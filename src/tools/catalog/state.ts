@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import { visitedOrigins } from '../../browser/core/seen-sites.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import { clearSession as clear } from '../../browser/state/clear-session.ts';
-import { cookiesFor, cookiesOfPage, isWithinDomain, storeCookie } from '../../browser/state/cookies.ts';
+import { cookiesFor, cookiesOfPage, storeCookie } from '../../browser/state/cookies.ts';
 import { isWebUrl, parseAddress, parseUrl } from '../../common/address.ts';
-import type { Cookie } from '../../common/cookie.ts';
+import { type Cookie, isWithinDomain } from '../../common/cookie.ts';
 import { ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
 import type { CookieJar } from '../../engine/backend.ts';
@@ -24,7 +25,7 @@ async function placesOf(context: TabContext, name: string): Promise<[URL, ...URL
   const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
   const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
   await context.top.current.ping();
-  const known = [await context.top.provenSite(), ...[...context.browser.visitedOrigins.keys()].reverse()].flatMap(
+  const known = [await context.top.provenSite(), ...visitedOrigins(context.profile).reverse()].flatMap(
     (url) => parseUrl(url) ?? [],
   );
   const within = known.filter(
@@ -73,9 +74,10 @@ const getCookies = defineTool({
   page: 'leaves',
   paging: { limit: 200 },
   input: { domain: domain.optional() },
-  async run({ browser, context, scope }, args) {
+  async run(context, args) {
+    const { scope } = context;
     await context.top.current.ping();
-    const { cookieJar } = browser.abilities;
+    const cookieJar = context.profile.backend?.cookieJar;
     if (cookieJar && args.domain)
       return list((await cookiesInJar(context, cookieJar, args.domain)).map(describeCookie));
     const here = parseUrl(await context.top.provenSite());
@@ -120,7 +122,7 @@ const setCookie = defineTool({
       .describe('Strict, Lax, None'),
     expires: z.number().min(0).max(LATEST_EXPIRY, 'too big: give seconds, not milliseconds').optional(),
   },
-  async run({ context }, { name, value, path = '/', secure = false, httpOnly = false, expires, ...args }) {
+  async run(context, { name, value, path = '/', secure = false, httpOnly = false, expires, ...args }) {
     const [near] = await placesOf(context, args.domain);
     const includesSubdomains = args.domain.startsWith('.');
     const own = withHost(near, args.domain.replace(/:\d+$/, ''));
@@ -132,7 +134,7 @@ const setCookie = defineTool({
       (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
     const expiry = expires === undefined ? undefined : Math.max(Math.floor(expires), 1);
     const hasExpired = expiry !== undefined && expiry * 1000 <= Date.now();
-    if (value === '' && !hasExpired && !context.browser.abilities.cookieJar) {
+    if (value === '' && !hasExpired && !context.profile.backend?.cookieJar) {
       throw new ToolError(
         'unsupported',
         'WebDriver sets no empty cookie. Give a value, or a past expires to remove it.',
@@ -175,7 +177,7 @@ const storage = defineTool({
     value: z.string().optional(),
   },
   onlyReads: ({ op }) => op === 'get' || op === 'keys',
-  async run({ context }, { kind, op, key, value }) {
+  async run(context, { kind, op, key, value }) {
     if ((op === 'set' && value === undefined) || ((op === 'set' || op === 'remove') && key === undefined)) {
       throw new ToolError(
         'invalid_argument',
@@ -196,8 +198,8 @@ const clearSession = defineBrowserTool({
   effect: 'acts',
   permission: 'clear_session',
   input: {},
-  async run({ browser, scope }) {
-    await clear(browser, scope);
+  async run({ browser, scope, logins }) {
+    await clear(browser.contextFor(browser.tabs.active, scope), logins);
     return text('cleared');
   },
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import { fillAll, fillOne } from '../../browser/input/fill.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
@@ -28,8 +28,9 @@ const fill = defineTool({
   core: true,
   typed: ['value'],
   input: { selector, value: z.string() },
-  plainTexts: ({ context }, field) => plainAmong(context, [field]),
-  async run({ context, scope }, { selector, value }) {
+  plainTexts: (context, field) => plainAmong(context, [field]),
+  async run(context, { selector, value }) {
+    const { scope } = context;
     const difference = await fillOne(context, selector, value);
     if (difference) scope.remarks.push(difference);
     return text('filled');
@@ -45,9 +46,9 @@ const typeText = defineTool({
   typed: ['text'],
   input: { text: z.string().max(20_000), selector: selector.optional() },
   // Where a Tab or an Enter leads can't be known beforehand.
-  plainTexts: ({ context }, { selector, text }) =>
+  plainTexts: (context, { selector, text }) =>
     plainAmong(context, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
-  async run({ context }, args) {
+  async run(context, args) {
     await keyboard.typeText(context, args.text, args.selector);
     return text('typed');
   },
@@ -61,9 +62,9 @@ const pressKey = defineTool({
   core: true,
   typed: ['key'],
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
-  plainTexts: async ({ context }, { selector, key }) =>
+  plainTexts: async (context, { selector, key }) =>
     key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
-  async run({ context }, args) {
+  async run(context, args) {
     await keyboard.pressChord(context, parseChord(args.key, args.modifiers), args.selector, args.key);
     return text('pressed');
   },
@@ -83,8 +84,8 @@ const fillForm = defineTool({
       .max(50),
     submit: z.boolean().optional(),
   },
-  plainTexts: ({ context }, { fields }) => plainAmong(context, fields),
-  async run({ context }, args) {
+  plainTexts: (context, { fields }) => plainAmong(context, fields),
+  async run(context, args) {
     const { lines, failed } = await fillAll(context, args.fields);
     if (failed)
       return {
@@ -110,7 +111,7 @@ const submit = defineTool({
   result: '`submitted`, then evidence; or the fields that fail validation.',
   effect: 'acts',
   input: { selector: selector.optional() },
-  run: ({ context }, args) => submitAndReport(context, args.selector),
+  run: (context, args) => submitAndReport(context, args.selector),
 });
 
 export const typingTools = [fill, fillForm, typeText, pressKey, submit];

@@ -1,5 +1,6 @@
-import type { Agent, Tab } from '../../browser/core/tab.ts';
-import type { TabContext } from '../../browser/core/tab-channel.ts';
+import type { Agent } from '../../browser/core/agent.ts';
+import type { Tab } from '../../browser/core/tab.ts';
+import type { TabContext } from '../../browser/core/tab-context.ts';
 import type { Decision, Subject } from '../../common/permissions.ts';
 import type { Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';

@@ -1,4 +1,5 @@
-import type { Agent } from '../../browser/core/tab.ts';
+import type { Agent } from '../../browser/core/agent.ts';
+import type { Tabs } from '../../browser/core/tabs.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { Output, Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
@@ -18,6 +19,8 @@ interface Kept {
 export class KeptResults {
   private readonly results = new WeakMap<Agent, Kept[]>();
 
+  constructor(private readonly tabs: Tabs) {}
+
   async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Output>): Promise<Output> {
     if (tool.effect === 'reads' || !tool.paging) return run();
     const { agent } = call;
@@ -30,7 +33,7 @@ export class KeptResults {
     }
     const same = this.results.get(agent)?.filter((kept) => kept.key === key) ?? [];
     const tab = typeof args.tab === 'string' ? args.tab.trim() : undefined;
-    const kept = same.find((each) => each.tab === (tab ?? agent.currentTab?.id)) ?? (tab ? undefined : same[0]);
+    const kept = same.find((each) => each.tab === (tab ?? this.tabs.lastOf(agent)?.id)) ?? (tab ? undefined : same[0]);
     if (kept) return kept.output;
     if (tool.onlyReads?.(args)) return run();
     throw new ToolError(

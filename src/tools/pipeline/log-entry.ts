@@ -1,7 +1,7 @@
 /** What the action log may say about a call. */
 import { looksLikeCredential, MASK, maskBody, maskUrls } from '../../common/redact.ts';
 import { clip, plural } from '../../common/text.ts';
-import type { ActionEntry } from '../../store/action-log-format.ts';
+import type { ActionEntry } from '../../protocol/owner/activity-api.ts';
 import type { Call } from './call.ts';
 import type { Outcome } from './outcome.ts';
 

@@ -1,8 +1,8 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
 
-import type { Browser } from '../../browser/core/browser.ts';
+import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
-import type { Agent } from '../../browser/core/tab.ts';
+import { hearOwnersPasswords } from '../../browser/owner/owners-passwords.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -11,9 +11,8 @@ import { Gate, type GateOptions } from '../../gate/gate.ts';
 import { describeApproval } from '../../protocol/owner/approval.ts';
 import type { CallResult } from '../../protocol/owner/command-line-api.ts';
 import type { ActionLog } from '../../store/action-log.ts';
-import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import { catalog } from '../catalog/catalog.ts';
-import type { Tool } from '../tool.ts';
+import type { Services, Tool } from '../tool.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { askOwner } from './asking-owner.ts';
 import { runBatch } from './batch.ts';
@@ -37,9 +36,10 @@ interface Client {
 
 export interface PipelineOptions extends GateOptions {
   tools: Tool[];
-  browser: Browser;
+  services: Omit<Services, 'scope'>;
   log: ActionLog;
-  downloads: DownloadsFolder;
+  downloads: CallScope['downloads'];
+  storedHttpLogin: CallScope['storedHttpLogin'];
   callWaitMs: number;
   tellOwner(message: string): void;
   /** The daemon's own credentials, which no result or log line may hold. */
@@ -52,18 +52,12 @@ export class Pipeline {
   private readonly passwords = new KnownSecrets();
   private readonly jobs = new Jobs();
   private readonly ownersPasswords = new KnownSecrets();
-  private readonly results = new KeptResults();
-
-  private running = 0;
-  private lastEnd = Date.now();
+  private readonly results: KeptResults;
 
   constructor(private readonly options: PipelineOptions) {
-    options.browser.tabs.onOwnersPassword = (key, field, value) => this.ownersPasswords.add(value, { key, field });
-  }
-
-  /** When the last call ended, or now while one runs. */
-  get lastCallAt(): number {
-    return this.running > 0 ? Date.now() : this.lastEnd;
+    const { tabs, events } = options.services.browser;
+    this.results = new KeptResults(tabs);
+    hearOwnersPasswords(events, (value, where) => this.ownersPasswords.add(value, where));
   }
 
   /** Never throws. `signal` is the client's cancellation. */
@@ -80,7 +74,7 @@ export class Pipeline {
     return toCallResult(outcome);
   }
 
-  /** For the daemon's own visits to the browser, between calls. */
+  /** For the daemon's own use of the browser, between calls. */
   ownScope(signal: AbortSignal): CallScope {
     return this.scope(new Call({ name: 'daemon', isDaemon: true, isConnected: () => false }, '', {}), signal);
   }
@@ -140,27 +134,26 @@ export class Pipeline {
     args: Arguments,
     job: Job,
   ): Promise<Outcome> {
-    const { browser } = this.options;
+    const { services } = this.options;
+    const { calls, refs } = services.browser;
     const { signal } = job;
     let scope: CallScope | undefined;
     let outcome: Outcome;
-    this.running++;
     try {
       scope = this.scope(call, signal, job);
       const record = this.options.follow(call, scope);
-      const context = { browser, scope };
-      const output = await this.results.outputOf(call, tool, args, () => runTool(tool, args, call, context));
+      const given = { ...services, scope };
+      const run = () => calls.whileUnfinished(() => runTool(tool, args, call, given));
+      const output = await this.results.outputOf(call, tool, args, run);
       outcome = present(tool, args, output, (text) => this.mask(text, tool));
       record?.(outcome);
     } catch (error) {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
     }
-    this.running--;
-    this.lastEnd = Date.now();
     if (call.tab?.notices.size) outcome.texts.push([...call.tab.notices].join(' '));
     call.tab?.notices.clear();
-    if (scope) browser.refs.recordShown(outcome.texts.join('\n'), scope.mentions);
+    if (scope) refs.recordShown(outcome.texts.join('\n'), scope.mentions);
     return outcome;
   }
 
@@ -231,7 +224,8 @@ export class Pipeline {
       noteAction() {
         if (job) job.hasActed = true;
       },
-      downloads: this.options.downloads,
+      downloads: options.downloads,
+      storedHttpLogin: options.storedHttpLogin,
       mentions: new Map(),
       remarks: [],
       noteTyping: (text, isPassword, key = text) => {

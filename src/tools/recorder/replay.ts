@@ -1,7 +1,9 @@
 /** Runs a recording's steps through the pipeline, as an agent with no rights of its own. */
 import { randomBytes } from 'node:crypto';
-import type { Browser } from '../../browser/core/browser.ts';
-import type { Agent, Tab } from '../../browser/core/tab.ts';
+import type { Agent } from '../../browser/core/agent.ts';
+import type { Tab } from '../../browser/core/tab.ts';
+import { syncTabs } from '../../browser/core/tab-sync.ts';
+import type { Tabs } from '../../browser/core/tabs.ts';
 import { messageOf, SetupError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Approvals } from '../../gate/approvals.ts';
@@ -24,7 +26,7 @@ const NAMES_A_TAB = ['switch_tab', 'close_tab'];
 
 export interface ReplayOptions {
   pipeline: Pipeline;
-  browser: Browser;
+  tabs: Tabs;
   approvals: Approvals;
   tools: Tool[];
 }
@@ -82,7 +84,7 @@ export class Replay {
   ) {
     this.agent.secrets = secrets;
     this.state = { id: randomBytes(6).toString('hex'), name, total: steps.length, done: 0, state: 'running' };
-    this.tabsAtStart = new Set(options.browser.tabs.all);
+    this.tabsAtStart = new Set(options.tabs.all);
     void this.run(steps);
   }
 
@@ -114,7 +116,8 @@ export class Replay {
     const kind = this.options.tools.find(({ name }) => name === tool)?.kind;
     if (kind === 'browser' && !NAMES_A_TAB.includes(tool)) {
       await this.call(tool, args);
-      if (tool === 'new_tab' && this.agent.currentTab) this.tabs.set(number, this.agent.currentTab);
+      const opened = tool === 'new_tab' && this.options.tabs.lastOf(this.agent);
+      if (opened) this.tabs.set(number, opened);
       return;
     }
     const tab = this.tabs.get(number) ?? (popup ? await this.awaitPopup() : await this.openTab());
@@ -128,16 +131,17 @@ export class Replay {
   }
 
   private async openTab(): Promise<Tab> {
-    return this.options.browser.tabs.named((await this.call('new_tab', {})).split('\n', 1)[0] ?? '');
+    return this.options.tabs.named((await this.call('new_tab', {})).split('\n', 1)[0] ?? '');
   }
 
   private async awaitPopup(): Promise<Tab> {
-    const { browser } = this.options;
+    const { tabs } = this.options;
+    const { profile } = tabs.lastOf(this.agent) ?? tabs.active;
     const own = [...this.tabs.values()];
     const isOurs = (tab: Tab) => (tab.opener ? own.includes(tab.opener) : !tab.holder && !tab.isOwners);
     const look = async () => {
-      await browser.syncWindows(await browser.open());
-      return browser.tabs.all.findLast((tab) => !this.tabsAtStart.has(tab) && !own.includes(tab) && isOurs(tab));
+      await syncTabs(profile, await profile.open(), tabs);
+      return tabs.all.findLast((tab) => !this.tabsAtStart.has(tab) && !own.includes(tab) && isOurs(tab));
     };
     const popup = await poll(look, APPEARING_MS, this.cancellation.signal);
     if (!popup) throw new Error('The page did not open the tab that this step was recorded in. Record it again.');

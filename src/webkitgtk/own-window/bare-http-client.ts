@@ -1,9 +1,9 @@
 /**
- * WebDriver by bare HTTP, for WebKitGTK's driver. Importing webdriverio takes as long as the browser's whole start, and
+ * WebDriver by bare HTTP, for our own window alone. Importing webdriverio takes as long as the browser's whole start, and
  * each command through it twice as long.
  */
 import { Agent, request } from 'node:http';
-import type { Driver } from '../../webdriver/webdriverio-client.ts';
+import type { Driver } from '../../webdriver/driver.ts';
 
 type Request = [method: 'GET' | 'POST' | 'DELETE', path: string, body?: object];
 type Commands = Omit<Driver, 'capabilities' | 'sessionId'>;

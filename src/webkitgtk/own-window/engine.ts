@@ -1,18 +1,21 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Engine } from '../../engine/engine.ts';
+import type { WindowEvent } from '../../protocol/window/messages.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import { tidyProfile } from '../../store/profile.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { readZooms } from '../../store/zooms.ts';
 import { findProgram } from '../../system/child-program.ts';
 import { bundlePath } from '../../system/product.ts';
+import { webDriverEngine } from '../../webdriver/engine.ts';
 import { pageBundle } from '../../webdriver/page-script.ts';
-import { isHeadless, onWebKitDriver, prepareDesktop } from '../webkit-driver.ts';
-import { OwnWindow } from './backend.ts';
+import { isHeadless, prepareDesktop, webKitDriverRecipe } from '../webkit-driver.ts';
+import { OwnWindowBackend } from './backend.ts';
+import { createBareSession } from './bare-http-client.ts';
 import { WindowLink } from './link.ts';
 
+const MAX_EARLY_EVENTS = 2000;
 const BINDINGS = 'WebKit2-4.1.typelib';
 /** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
 const SANDBOX_TRIAL = '--unshare-all --ro-bind / / --proc /proc --dev /dev --tmpfs /tmp true'.split(' ');
@@ -43,10 +46,9 @@ export function canSandbox(): Promise<boolean> {
   return new Promise((resolve) => execFile(bwrap, SANDBOX_TRIAL, { timeout: 5000 }, (error) => resolve(!error)));
 }
 
-const base = onWebKitDriver('webkitgtk', "The browser's window");
-
-export const webkitgtk: Engine = {
-  ...base,
+export const webkitgtk = webDriverEngine({
+  ...webKitDriverRecipe('webkitgtk', "The browser's window"),
+  connect: createBareSession,
   async prepare(settings, paths, record) {
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
@@ -59,11 +61,9 @@ export const webkitgtk: Engine = {
       zoomByHost,
       pageScript: pageBundle({ isEarly: true }),
     });
-    const window = new OwnWindow(link, {
-      scratch: paths.runtime,
-      storesProfile: profile !== undefined,
-      isHeadless: isHeadless(settings),
-    });
+    // The window speaks before the driver has opened its session.
+    const earlyEvents: WindowEvent[] = [];
+    link.onEvent = (event) => earlyEvents.length < MAX_EARLY_EVENTS && earlyEvents.push(event);
     const close = async () => {
       link.close();
       await desktop.close();
@@ -83,10 +83,20 @@ export const webkitgtk: Engine = {
         ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
       capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
-      abilities: (session) => window.abilities(session),
+      createBackend(session, server) {
+        const options = {
+          scratch: paths.runtime,
+          storesProfile: profile !== undefined,
+          isHeadless: isHeadless(settings),
+        };
+        const backend = new OwnWindowBackend(session, server, link, options);
+        link.onEvent = (event) => backend.takeIn(event);
+        for (const event of earlyEvents.splice(0)) backend.takeIn(event);
+        return backend;
+      },
       fatalOutput: /cannot open display|Failed to open display|Gjs-CRITICAL.*(Module|Script) \S+ threw/i,
       failed: Promise.race([link.closed, desktop.failed ?? link.closed]),
       close,
     };
   },
-};
+});

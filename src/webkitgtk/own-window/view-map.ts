@@ -12,7 +12,10 @@ export class ViewMap {
   private readonly views = new Map<string, ViewId>();
   private readonly handles = new Map<ViewId, string>();
 
-  constructor(private readonly link: WindowLink) {}
+  constructor(
+    private readonly link: WindowLink,
+    private readonly session: Session,
+  ) {}
 
   viewOf(handle: string): ViewId | undefined {
     return this.views.get(handle);
@@ -28,7 +31,7 @@ export class ViewMap {
   }
 
   /** Nearly always there is one new handle and one new view. Where there are more, each page is asked. */
-  async pair(handles: string[], session: Session): Promise<void> {
+  async pair(handles: string[]): Promise<void> {
     const newHandles = () => handles.filter((handle) => !this.views.has(handle));
     if (newHandles().length === 0) return;
     const all = await this.link.call('views');
@@ -42,8 +45,8 @@ export class ViewMap {
     const marks = new Map<unknown, ViewId>(newViews().map((view) => [randomUUID(), view]));
     await Promise.allSettled([...marks].map(([mark, view]) => this.link.call('mark', view, String(mark))));
     for (const handle of newHandles()) {
-      if (this.views.has(handle) || session.isStalled(handle)) continue;
-      const reading = session.run({ handle, frames: [] }, (driver) => driver.executeScript(READ_MARK, []));
+      if (this.views.has(handle) || this.session.isStalled(handle)) continue;
+      const reading = this.session.run({ handle, frames: [] }, (driver) => driver.executeScript(READ_MARK, []));
       const view = (await settlesWithin(reading, MARK_WAIT_MS)) && marks.get(await reading.catch(() => null));
       if (view && !this.handles.has(view)) this.add(handle, view);
       pairLast();

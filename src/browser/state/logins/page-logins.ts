@@ -1,50 +1,48 @@
-/** The part of saved logins that goes through pages, for what the engine has no jar or profile for. */
+/** The part of saved logins that goes through pages, for what the backend has no jar or profile for. Helper tabs set off none of it. */
 import { withoutFragment } from '../../../common/address.ts';
 import { hasCode } from '../../../common/errors.ts';
+import type { Backend } from '../../../engine/backend.ts';
 import type { LoginData } from '../../../store/login-format.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
+import type { SavedLogins } from '../../../store/saved-logins.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
-import type { Launch } from '../../../webdriver/engine.ts';
-import type { Browser } from '../../core/browser.ts';
-import type { Calls } from '../../core/calls-in-flight.ts';
+import { showsDialog } from '../../core/dialogs.ts';
 import { unlessInterrupted } from '../../core/interruptions.ts';
 import type { Tab } from '../../core/tab.ts';
-import type { TabContext } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-context.ts';
 import { navigate } from '../../navigation/loads.ts';
-import { LATE_RESTORE } from '../../navigation/login-hooks.ts';
+import { LATE_RESTORE, type LoginHooks } from '../../navigation/login-hooks.ts';
 import type { ActionWatch } from '../../observe/action-watch.ts';
-import type { LoginOptions } from './logins.ts';
+import { logsOf } from '../../observe/tab-logs.ts';
 import { webUrl } from './places.ts';
 import { LoginReader } from './reader.ts';
 import { LoginRestorer } from './restorer.ts';
-import { SaveSchedule } from './save-schedule.ts';
+import { type LoginEnvironment, SaveSchedule } from './save-schedule.ts';
 import { LoginSaver } from './saver.ts';
 
 const PARTING_READ_MS = 200;
 const MAX_FOLLOWED_POPUPS = 3;
 
-export class PageLogins {
+export class PageLogins implements LoginHooks {
   private readonly restorer: LoginRestorer;
   /** Undefined where the engine's jar and profile leave nothing to save. */
   private readonly saver: LoginSaver | undefined;
-  private readonly rounds: SaveSchedule | undefined;
+  private readonly schedule: SaveSchedule | undefined;
   private readonly documents = new WeakMap<Tab, { doc: string; url: URL | undefined }>();
   /** Tabs that an agent is sending elsewhere, so that their page has no hand in it. */
   private readonly sentAway = new WeakSet<Tab>();
 
   constructor(
-    private readonly browser: Browser,
-    launch: Launch,
-    calls: Calls,
-    { store, scope, warn }: LoginOptions,
+    store: SavedLogins,
+    backend: Backend,
+    environment: LoginEnvironment,
     private readonly ended: AbortSignal,
   ) {
-    const { abilities } = launch;
-    const restorer = new LoginRestorer(store, abilities);
+    const restorer = new LoginRestorer(store, backend);
     this.restorer = restorer;
-    if (abilities.cookieJar && abilities.storedProfile) return;
-    this.saver = new LoginSaver(store, new LoginReader(store, restorer, abilities));
-    this.rounds = new SaveSchedule({ browser, launch, calls, saver: this.saver, restorer, ended, scope, warn });
+    if (backend.cookieJar && backend.storedProfile) return;
+    this.saver = new LoginSaver(store, new LoginReader(store, restorer, backend));
+    this.schedule = new SaveSchedule({ ...environment, backend, saver: this.saver, restorer, ended });
   }
 
   expect(imported: LoginData): void {
@@ -52,12 +50,12 @@ export class PageLogins {
   }
 
   async flush(signal: AbortSignal): Promise<void> {
-    await this.rounds?.flush(signal);
+    await this.schedule?.flush(signal);
   }
 
   /** Told of each answer from a tab's top document. */
   noteDocument(tab: Tab, doc: string, hadInput: boolean): void {
-    if (!this.saver || !this.browser.tabs.all.includes(tab)) return;
+    if (!this.saver || !tab.isListed) return;
     const last = this.documents.get(tab);
     if (last?.doc === doc) {
       if (hadInput && last.url) this.saver.mark(last.url);
@@ -70,31 +68,27 @@ export class PageLogins {
     if (url) this.saver.pass(url);
   }
 
-  /** Told of an address whose cookies a tool has changed. */
   noteChange(url: URL): void {
     this.saver?.mark(url);
   }
 
-  /** Call before anything loads an address, or reads its cookies. Says whether the driver left the tab for it. */
   async prepare(context: TabContext, address: string | undefined): Promise<boolean> {
     const url = webUrl(address);
-    return url !== undefined && this.isTab(context) && this.restorer.restore(context, url);
+    return url !== undefined && context.tab.isListed && this.restorer.restore(context, url);
   }
 
-  /** Call before a tool works on the page that a tab shows, which an import or the owner may have got ahead of. */
   async beforeCall(context: TabContext): Promise<void> {
     const url = webUrl(context.tab.url);
-    if (url && !context.tab.dialog && this.restorer.owes(url) && (await this.catchUp(context.inTab(context.tab))))
+    if (url && !showsDialog(context.tab) && this.restorer.owes(url) && (await this.catchUp(context.inTab(context.tab))))
       context.tab.notices.add(LATE_RESTORE);
   }
 
-  /** Call before an agent sends a tab to an address, or through its history. */
   async beforeLoad(context: TabContext, url?: URL): Promise<void> {
     const { saver } = this;
     const { tab } = context;
-    if (!this.isTab(context)) return;
+    if (!context.tab.isListed) return;
     const here = this.documents.get(tab)?.url;
-    if (saver && here && here.origin !== url?.origin && saver.isUnread(here) && !tab.dialog) {
+    if (saver && here && here.origin !== url?.origin && saver.isUnread(here) && !showsDialog(tab)) {
       // Three commands now save a helper window later.
       let isInTime = true;
       const reading = saver.read(context.inTab(tab), () => isInTime && !this.ended.aborted);
@@ -107,16 +101,14 @@ export class PageLogins {
     if (url && webUrl(url.href)) saver?.pass(url);
   }
 
-  /** Restores the login of the page that a tab has come to unannounced. Says whether there was one. */
   async catchUp(context: TabContext): Promise<boolean> {
     const url = webUrl(context.tab.url);
-    if (!url || !this.isTab(context) || context.tab.dialog || !this.restorer.owes(url)) return false;
+    if (!url || !context.tab.isListed || showsDialog(context.tab) || !this.restorer.owes(url)) return false;
     await unlessInterrupted(this.restorer.restoreIn(context));
     await unlessInterrupted(this.restorer.restore(context, url));
     return !this.restorer.owes(url);
   }
 
-  /** Call once an action has settled. Says whether it loaded the tab's page again. */
   async afterAction(watch: ActionWatch): Promise<boolean> {
     const { context } = watch;
     this.noteEffects(watch);
@@ -134,7 +126,7 @@ export class PageLogins {
     this.saver.mark(here);
     const passed = webUrl(destination);
     if (passed) this.saver.markIfSigningIn(passed);
-    for (const request of context.tab.network.since(before.requests)) {
+    for (const request of logsOf(context.tab).network.since(before.counts.network)) {
       const url = /^(fetch|xhr)$/.test(request.kind) ? webUrl(request.url) : undefined;
       if (url && registrableDomain(url.hostname) === registrableDomain(here.hostname)) this.saver.markIfSigningIn(url);
     }
@@ -161,10 +153,5 @@ export class PageLogins {
       scope.remarks.push(`${restored}, and loading it again failed.`);
     }
     return true;
-  }
-
-  /** Helper windows load pages too, and must not set off more helpers. */
-  private isTab({ tab }: TabContext): boolean {
-    return this.browser.tabs.all.includes(tab);
   }
 }

@@ -1,12 +1,12 @@
 /** A place is a folder on an origin. Without a cookie jar, a page there is the only way to its cookies. */
 import { isWebUrl, parseUrl, webAddressIn } from '../../../common/address.ts';
-import type { Cookie } from '../../../common/cookie.ts';
+import { type Cookie, isWithinDomain, isWithinPath } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { Settings } from '../../../store/settings-schema.ts';
-import type { TabContext } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-context.ts';
 import { navigate } from '../../navigation/loads.ts';
-import { INERT_NAME, isWithinDomain, isWithinPath } from '../cookies.ts';
+import { INERT_NAME } from '../cookies.ts';
 
 const HELPER_LOAD_MS = 5000;
 const MAX_PATH_CHARS = 300;

@@ -1,11 +1,12 @@
 /** Reads what one page shows of a login, and brings the store in line with it. */
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
-import type { Abilities } from '../../../engine/backend.ts';
+import type { Backend } from '../../../engine/backend.ts';
 import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/login-format.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
-import type { TabContext } from '../../core/tab-channel.ts';
+import { HELPER_TAB } from '../../core/tab.ts';
+import type { TabContext } from '../../core/tab-context.ts';
 import { cookiesOfPage } from '../cookies.ts';
 import { appliesTo, belongsTo, canSet, placeOf, webUrl } from './places.ts';
 import type { LoginRestorer } from './restorer.ts';
@@ -33,7 +34,7 @@ export class LoginReader {
   constructor(
     private readonly store: SavedLogins,
     private readonly restorer: LoginRestorer,
-    private readonly abilities: Abilities,
+    private readonly backend: Pick<Backend, 'cookieJar' | 'storedProfile'>,
   ) {}
 
   /** `mayGoOn` is asked between commands. Undefined if it said no, or if the tab shows no web page. */
@@ -52,8 +53,8 @@ export class LoginReader {
         .cookies.filter((each) => this.restorer.isWaiting(each))
         .map(cookieKey),
     );
-    const keepsStorage = !this.abilities.storedProfile && !this.restorer.isWaiting(url.origin);
-    const seen = this.abilities.cookieJar ? undefined : await cookiesOfPage(context);
+    const keepsStorage = !this.backend.storedProfile && !this.restorer.isWaiting(url.origin);
+    const seen = this.backend.cookieJar ? undefined : await cookiesOfPage(context);
     if (!mayGoOn()) return undefined;
     // This also proves that the cookies were this document's: it throws if another has come.
     const stored = await context.top.seen.readStorage(
@@ -64,7 +65,7 @@ export class LoginReader {
 
     const earlier = this.store.get(site);
     const { isNews, missing } = seen ? this.takeCookies(url, seen, waiting) : { isNews: false, missing: [] };
-    const isByHelper = !context.browser.tabs.all.includes(context.tab) && !context.tab.isClosed;
+    const isByHelper = context.tab.id === HELPER_TAB;
     if (isByHelper) this.remove(site, missing);
     const items = keepsStorage && !this.restorer.isWaiting(url.origin) && storageItems.safeParse(stored?.items).data;
     const storageChanged = items ? this.takeStorage(url, items) : false;

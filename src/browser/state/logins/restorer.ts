@@ -1,14 +1,13 @@
 /** Brings saved logins into one browser session, each shortly before its site is first needed. */
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
-import type { Abilities } from '../../../engine/backend.ts';
+import type { Backend } from '../../../engine/backend.ts';
 import type { LoginData } from '../../../store/login-format.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
-import type { TabContext } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-context.ts';
 import { inHelperTab } from '../../navigation/opening-tabs.ts';
-import { addCookie } from '../cookies.ts';
 import { canSet, listedPlaces, loadPlace, placeOf, webUrl } from './places.ts';
 
 const MAX_VISITS = 16;
@@ -24,13 +23,13 @@ export class LoginRestorer {
 
   constructor(
     private readonly store: SavedLogins,
-    private readonly abilities: Abilities,
+    private readonly backend: Pick<Backend, 'cookieJar' | 'storedProfile'>,
   ) {
     for (const login of store.all()) this.expect(login);
   }
 
   expect({ cookies, storage }: LoginData): void {
-    if (!this.abilities.cookieJar) for (const cookie of cookies) this.waiting.add(cookieKey(cookie));
+    if (!this.backend.cookieJar) for (const cookie of cookies) this.waiting.add(cookieKey(cookie));
     for (const { origin } of storage) this.waiting.add(origin);
     this.unreachable.clear();
   }
@@ -71,12 +70,14 @@ export class LoginRestorer {
     const { cookies, storage } = this.owed(url);
     try {
       for (const cookie of cookies) {
-        // The driver gives a host-only cookie to whichever page is there, so the page must still be this one.
+        // The backend gives a host-only cookie to whichever page is there, so the page must still be this one.
         await context.top.seen.ping();
-        await addCookie(context, cookie).catch((error) => {
-          // One that the browser refuses must not hold back the others.
-          if (!hasCode(error, 'page_error')) throw error;
-        });
+        await context
+          .send((backend) => backend.addCookie(cookie))
+          .catch((error) => {
+            // One that the browser refuses must not hold back the others.
+            if (!hasCode(error, 'page_error')) throw error;
+          });
         this.waiting.delete(cookieKey(cookie));
       }
       if (storage && (await context.top.seen.fillStorage(storage.items))) this.tookStorage(url);
@@ -87,7 +88,7 @@ export class LoginRestorer {
 
   private tookStorage({ origin, hostname }: URL): void {
     this.waiting.delete(origin);
-    if (!this.abilities.storedProfile) return;
+    if (!this.backend.storedProfile) return;
     // The profile keeps it from here on, and a second helping would undo a sign-out.
     const { site, storage } = this.store.get(registrableDomain(hostname));
     this.store.update(site, { storage: storage.filter((each) => each.origin !== origin) });

@@ -1,11 +1,13 @@
-/** When saving may use the browser: beside calls if it stays in the driver's window, and otherwise between them. */
+/** When saving may use the browser: beside calls if it stays in the backend's current tab, and otherwise between them. */
 
-import type { Launch } from '../../../webdriver/engine.ts';
-import type { Browser } from '../../core/browser.ts';
-import type { CallScope } from '../../core/call-scope.ts';
-import type { Calls } from '../../core/calls-in-flight.ts';
+import type { Backend } from '../../../engine/backend.ts';
+import { repeat } from '../../../system/repeat.ts';
+import type { CallsInFlight } from '../../core/calls-in-flight.ts';
+import { isResponsive, showsDialog } from '../../core/dialogs.ts';
+import type { Profile } from '../../core/profile.ts';
 import type { Tab } from '../../core/tab.ts';
-import { TabContext } from '../../core/tab-channel.ts';
+import type { TabContext } from '../../core/tab-context.ts';
+import type { Tabs } from '../../core/tabs.ts';
 import { LATE_RESTORE } from '../../navigation/login-hooks.ts';
 import { webUrl } from './places.ts';
 import type { LoginRestorer } from './restorer.ts';
@@ -20,101 +22,99 @@ const AFTER_OWNER_MS = 3000;
 const OVERDUE_MS = 10_000;
 const OVERDUE_SWEEP_MS = 2000;
 
-interface Parts {
-  browser: Browser;
-  launch: Launch;
-  calls: Calls;
+/** What saved logins need of the rest of the daemon. */
+export interface LoginEnvironment {
+  profile: Profile;
+  tabs: Tabs;
+  calls: CallsInFlight;
+  /** For the daemon's own use of a tab. */
+  contextFor(tab: Tab, signal: AbortSignal): TabContext;
+  warn(message: string): void;
+}
+
+interface Parts extends LoginEnvironment {
+  backend: Backend;
   saver: LoginSaver;
   restorer: LoginRestorer;
   ended: AbortSignal;
-  scope(signal: AbortSignal): CallScope;
-  warn(message: string): void;
 }
 
 export class SaveSchedule {
   private lastReadAt = 0;
   private lastSweepAt = 0;
-  private round: Promise<void> | undefined;
   private readonly warnedOf = new Set<string>();
 
   constructor(private readonly parts: Parts) {
-    const timer = setInterval(() => {
-      // Whatever went wrong here, the place stays unread and the next call reports it.
-      this.round ??= this.tick()
-        .catch(() => {})
-        .finally(() => {
-          this.round = undefined;
-        });
-    }, TICK_MS).unref();
-    parts.ended.addEventListener('abort', () => clearInterval(timer));
+    parts.ended.addEventListener(
+      'abort',
+      repeat(() => this.tick(), TICK_MS),
+    );
   }
 
   /** Reads every tab, then every unread place. */
   async flush(signal: AbortSignal): Promise<void> {
-    const { browser, calls, saver, ended, scope } = this.parts;
+    const { calls, saver, ended, contextFor } = this.parts;
     const mayGoOn = () => !ended.aborted && !signal.aborted;
-    await calls.during(async () => {
-      const tabs = browser.tabs.all.filter((tab) => this.answers(tab));
-      const front = this.front();
+    await calls.whileRunning(async () => {
+      const tabs = this.tabs.filter(isResponsive);
+      const front = this.current();
       for (const tab of new Set([...(front ? [front] : []), ...tabs])) {
-        if (webUrl(tab.url)) await saver.read(new TabContext(browser, tab, scope(signal)), mayGoOn).catch(() => {});
+        if (webUrl(tab.url)) await saver.read(contextFor(tab, signal), mayGoOn).catch(() => {});
       }
-      const host = this.front() ?? tabs[0];
-      if (host) await saver.sweep(new TabContext(browser, host, scope(signal)), mayGoOn);
+      const host = this.current() ?? tabs[0];
+      if (host) await saver.sweep(contextFor(host, signal), mayGoOn);
     });
   }
 
   private async tick(): Promise<void> {
-    const { browser, calls, launch, saver, restorer, ended, scope } = this.parts;
-    const tab = this.front();
+    const { calls, backend, saver, restorer, ended, contextFor } = this.parts;
+    const tab = this.current();
     const url = webUrl(tab?.url);
-    if (!launch.session.isIdle) return;
-    const isPaused = calls.running === 0 && Date.now() - calls.lastEnd >= TICK_MS;
+    if (!backend.isIdle) return;
+    const isPaused = !calls.isAnyRunning && Date.now() - calls.lastEnd >= TICK_MS;
     const wait = url && isPaused && calls.lastEnd > this.lastReadAt ? 0 : READ_EVERY_MS;
     if (tab && url && Date.now() - this.lastReadAt >= wait) {
       this.lastReadAt = Date.now();
-      const context = new TabContext(browser, tab, scope(ended));
-      if (calls.running === 0 && restorer.owes(url)) {
+      const context = contextFor(tab, ended);
+      if (!calls.isAnyRunning && restorer.owes(url)) {
         await restorer.restoreIn(context);
         if (!restorer.owes(url)) tab.notices.add(LATE_RESTORE);
       }
-      // Going on after a call has moved the driver would pull it back.
-      await saver.read(context, () => !ended.aborted && launch.session.currentHandle === tab.handle).catch(() => {});
+      // Going on after a call has turned the backend to another tab would pull it back.
+      await saver.read(context, () => !ended.aborted && backend.currentHandle === tab.handle).catch(() => {});
     }
-    if (saver.hasUnread && calls.running === 0) await this.sweepIfDue();
+    if (saver.hasUnread && !calls.isAnyRunning) await this.sweepIfDue();
   }
 
   private async sweepIfDue(): Promise<void> {
-    const { browser, calls, saver, ended, scope, warn } = this.parts;
+    const { calls, saver, ended, contextFor, warn } = this.parts;
     const now = Date.now();
-    const lastInputAt = Math.max(0, ...browser.tabs.all.map((tab) => tab.lastInputAt));
+    const lastInputAt = Math.max(0, ...this.tabs.map((tab) => tab.lastInputAt));
     const isOwnerBusy = lastInputAt > calls.lastEnd + 500 && now - lastInputAt < AFTER_OWNER_MS;
     const isOverdue = now - Math.max(saver.unreadSince, this.lastSweepAt) > OVERDUE_MS;
     const isQuiet = now - Math.max(calls.lastEnd, saver.unreadSince, this.lastSweepAt) >= AFTER_CALL_MS;
-    const tab = this.front() ?? browser.tabs.all.find((each) => this.answers(each));
-    if (!tab || isOwnerBusy || !(isOverdue || isQuiet) || browser.tabs.all.some(({ dialog }) => dialog)) return;
+    const tab = this.current() ?? this.tabs.find(isResponsive);
+    if (!tab || isOwnerBusy || !(isOverdue || isQuiet) || this.tabs.some(showsDialog)) return;
 
     const interruption = new AbortController();
     const signal = AbortSignal.any([ended, interruption.signal]);
-    const context = new TabContext(browser, tab, scope(signal));
+    const context = contextFor(tab, signal);
     const sweep = async () => {
       // The page in front needs no helper, and one that is on its way elsewhere is not done with the sign-in.
       await saver.read(context, () => !signal.aborted).catch(() => {});
-      if (context.top.isLeaving || tab.dialog) return [];
+      if (context.top.isLeaving || showsDialog(tab)) return [];
       try {
         return await saver.sweep(
           context,
-          () => !signal.aborted && (calls.running === 0 || Date.now() - now < OVERDUE_SWEEP_MS),
+          () => !signal.aborted && (!calls.isAnyRunning || Date.now() - now < OVERDUE_SWEEP_MS),
         );
       } finally {
-        // Back to the tab, where its dialogs can open and the patrol finds it.
+        // Back to the tab, where its dialogs can open and the background checks find it.
         if (!ended.aborted) await context.despiteCancellation().top.current.ping();
       }
     };
-    const done = sweep();
-    calls.away = { done, giveWay: () => isOverdue || interruption.abort() };
-    const missed = await done.finally(() => {
-      calls.away = undefined;
+    const giveWay = () => isOverdue || interruption.abort();
+    const missed = await calls.holdBackFor(sweep(), giveWay).finally(() => {
       if (!signal.aborted) this.lastSweepAt = Date.now();
     });
     for (const place of missed.filter((each) => !this.warnedOf.has(each))) {
@@ -125,13 +125,13 @@ export class SaveSchedule {
     }
   }
 
-  /** The tab whose window the driver is in. */
-  private front(): Tab | undefined {
-    const tab = this.parts.browser.tabs.withHandle(this.parts.launch.session.currentHandle);
-    return tab && this.answers(tab) ? tab : undefined;
+  /** The backend's current tab. */
+  private current(): Tab | undefined {
+    const tab = this.parts.tabs.withHandle(this.parts.backend.currentHandle);
+    return tab && isResponsive(tab) ? tab : undefined;
   }
 
-  private answers({ handle, dialog }: Tab): boolean {
-    return handle !== undefined && !dialog && !this.parts.launch.session.isStalled(handle);
+  private get tabs(): Tab[] {
+    return this.parts.tabs.of(this.parts.profile);
   }
 }

@@ -1,4 +1,5 @@
-import type { Choices, LiveApi, OwnerInput } from '../../../protocol/owner/live-api.ts';
+import type { LiveApi, OwnerInput } from '../../../protocol/owner/live-api.ts';
+import type { Choices } from '../../../protocol/page/api.ts';
 import { api } from '../../api.ts';
 import { attempt } from '../../parts/toasts.tsx';
 

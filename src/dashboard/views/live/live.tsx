@@ -1,6 +1,7 @@
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Choices, TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
+import type { TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
+import type { Choices } from '../../../protocol/page/api.ts';
 import { IconButton } from '../../parts/icons.tsx';
 import { Empty } from '../../parts/layout.tsx';
 import { AddressField, BookmarkButton, BookmarksBar } from '../../parts/library.tsx';

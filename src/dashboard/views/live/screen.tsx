@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Choices, LiveTab } from '../../../protocol/owner/live-api.ts';
-import type { Modifier } from '../../../protocol/page/api.ts';
+import type { LiveTab } from '../../../protocol/owner/live-api.ts';
+import type { Choices, Modifier } from '../../../protocol/page/api.ts';
 import { attempt } from '../../parts/toasts.tsx';
 import { type InputSender, live } from './client.ts';
 import { useFrames } from './use-frames.ts';

@@ -1,0 +1,38 @@
+import { ToolError } from '../common/errors.ts';
+import { clip, quote } from '../common/text.ts';
+import { openExternally } from './navigation/external-links.ts';
+import { loginHooksOf } from './navigation/login-hooks.ts';
+import type { ActionWatch } from './observe/action-watch.ts';
+import { gatherEvidence } from './observe/evidence.ts';
+import { logsOf } from './observe/tab-logs.ts';
+import { describePageTools } from './page-tools/evidence.ts';
+import { downloadsOf } from './state/action-downloads.ts';
+
+/** The end of every action: evidence of what it did, with each feature's part in it. */
+export function finishAction(watch: ActionWatch, budget: number): Promise<string[]> {
+  const { context, before } = watch;
+  return gatherEvidence(watch, budget, {
+    afterSettling: async () => (await loginHooksOf(context)?.afterAction(watch)) ?? false,
+    async downloads() {
+      const lines: string[] = [];
+      for (const { name, save } of downloadsOf(watch)) {
+        const saving = save().then((path) => `download: ${path}`);
+        lines.push(await orRefusal(`download of ${quote(clip(name, 100))}`, saving));
+      }
+      return lines;
+    },
+    async externalLinks() {
+      const [url] = logsOf(context.tab).externalLinks.since(before.counts.externalLinks);
+      return url === undefined ? [] : [await orRefusal(`link to ${clip(url, 100)}`, openExternally(context, url))];
+    },
+    pageTools: () => describePageTools(watch),
+  });
+}
+
+/** The action itself did happen, so a refusal of what followed from it is evidence, and no error. */
+function orRefusal(subject: string, outcome: Promise<string>): Promise<string> {
+  return outcome.catch((error) => {
+    if (error instanceof ToolError) return `${subject}: ${error.code}: ${error.message}`;
+    throw error;
+  });
+}

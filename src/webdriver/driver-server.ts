@@ -1,0 +1,84 @@
+import { withLogin } from '../common/address.ts';
+import { SetupError } from '../common/errors.ts';
+import { LAUNCH_MARK } from '../protocol/window/messages.ts';
+import type { BrowserRecord } from '../store/browser-record.ts';
+import { ChildProgram, endMarked } from '../system/child-program.ts';
+import { acceptsConnections, freePort, isStrangersPort } from '../system/ports.ts';
+import { identify } from '../system/process-table.ts';
+import { poll, settlesWithin } from '../system/waiting.ts';
+
+const START_WAIT_MS = 15_000;
+/** Another program may take the free port before the driver does. */
+const START_ATTEMPTS = 3;
+const LOST_PORT_WAIT_MS = 5000;
+
+/** A WebDriver server: one that the daemon started and must stop, or one that runs elsewhere. */
+export interface DriverServer {
+  url: URL;
+  isRemote: boolean;
+  /** Settles when the driver or its display ends. */
+  ended: Promise<void>;
+  /** These two write down what the next start must clear up, should the daemon be killed. */
+  noteFamily(): void;
+  noteSession(id: string): void;
+  stop(): Promise<void>;
+}
+
+/** What a driver that the daemon starts itself runs in. */
+export interface ProcessEnvironment {
+  env: NodeJS.ProcessEnv;
+  /** Settles if something that the browser depends on ends. */
+  failed?: Promise<void>;
+  /** What the browser prints as it gives up, where the driver would go on waiting for it. */
+  fatalOutput?: RegExp;
+  close(): Promise<void>;
+}
+
+export function remoteServer(url: URL, record: BrowserRecord): DriverServer {
+  return {
+    url,
+    isRemote: true,
+    ended: new Promise(() => {}),
+    noteFamily() {},
+    noteSession: (id) => record.noteSession({ url: withLogin(url, undefined).href, id }),
+    stop: async () => record.remove(),
+  };
+}
+
+export async function startServer(
+  program: string,
+  argsFor: (port: number) => string[],
+  environment: ProcessEnvironment,
+  record: BrowserRecord,
+): Promise<DriverServer> {
+  const env = { ...environment.env, [LAUNCH_MARK]: record.mark };
+  for (let attempt = 1; ; attempt++) {
+    const port = await freePort();
+    const driver = new ChildProgram(record, program, argsFor(port), env);
+    if (environment.fatalOutput) driver.stopIfItPrints(environment.fatalOutput);
+    await poll(async () => driver.hasExited || (await acceptsConnections(port)), START_WAIT_MS);
+    // A driver that lost its port ends, and must not be mistaken for the program there. A wrapper around one lives on.
+    if (isStrangersPort(port, Number(driver.process.pid))) await settlesWithin(driver.exited, LOST_PORT_WAIT_MS);
+    const stop = () =>
+      driver
+        .stop()
+        .finally(() => endMarked(record.mark))
+        .finally(environment.close)
+        .finally(() => record.remove());
+    if (!driver.hasExited && (await acceptsConnections(port))) {
+      const url = new URL(`http://127.0.0.1:${port}`);
+      const identity = identify(Number(driver.process.pid));
+      return {
+        url,
+        isRemote: false,
+        ended: Promise.race([driver.exited, environment.failed ?? driver.exited]),
+        noteFamily: () => driver.noteFamily(),
+        noteSession: (id) => record.noteSession({ url: url.href, id, driver: identity }),
+        stop,
+      };
+    }
+    if (driver.hasExited && attempt < START_ATTEMPTS) continue;
+    await stop();
+    throw new SetupError(`${program} did not start (${driver.lastWords}). Run "mcp-browser doctor".`);
+  }
+}

@@ -1,0 +1,160 @@
+import { hasFault } from '../common/backend-error.ts';
+import type { Cookie } from '../common/cookie.ts';
+import type { CommandOptions, Dialog, PageScriptCall, PointerStep, TabBackend } from '../engine/tab-backend.ts';
+import type { FrameKey, Modifier } from '../protocol/page/api.ts';
+import { DIALOG_MARKS, type DialogType } from '../protocol/page/messages.ts';
+import type { Size } from '../system/images.ts';
+import type { Queue } from '../system/waiting.ts';
+import type { Driver } from './driver.ts';
+import { keySources, pointerSources } from './input-actions.ts';
+import { callScript, ELEMENT, parseAnswer } from './page-script.ts';
+import type { Command, Session } from './session.ts';
+
+const WINDOW_SIZE = [1280, 838] as const;
+
+/** What all tabs of one browser share. */
+export interface Connection {
+  session: Session;
+  listing: Queue;
+  isRemote: boolean;
+  runsScriptEarly: boolean;
+}
+
+/** A tab's commands in plain WebDriver, where each tab is a window. */
+export class WebDriverTab implements TabBackend {
+  constructor(
+    private readonly connection: Connection,
+    protected readonly handle: string,
+    private readonly options: CommandOptions = {},
+  ) {}
+
+  get isStuck(): boolean {
+    return this.connection.session.isStalled(this.handle);
+  }
+
+  async setUp(_isInFront: boolean): Promise<void> {
+    await this.run((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
+  }
+
+  openAnother(takeIn: (handle: string) => void): Promise<void> {
+    const { session, listing } = this.connection;
+    return listing.run(async () => takeIn(await session.openWindow(this.handle)));
+  }
+
+  close(): Promise<boolean> {
+    return this.connection.session.closeWindow(this.handle);
+  }
+
+  async focus(): Promise<void> {
+    await this.run((driver) => driver.switchToWindow(this.handle));
+  }
+
+  /** WebDriver sizes the window, so the browser's own bars are added. */
+  async resizeViewport({ width, height }: Size, current: Size): Promise<void> {
+    const outer = await this.run((driver) => driver.getWindowRect());
+    await this.run((driver) =>
+      driver.setWindowRect(null, null, width + outer.width - current.width, height + outer.height - current.height),
+    );
+  }
+
+  async load(url: string): Promise<void> {
+    await this.run((driver) => driver.navigateTo(url));
+  }
+
+  reload(): Promise<void> {
+    return this.run((driver) => driver.refresh());
+  }
+
+  traverse(direction: 'back' | 'forward'): Promise<void> {
+    return this.run((driver) => driver[direction]());
+  }
+
+  address(): Promise<string> {
+    return this.run((driver) => driver.getUrl());
+  }
+
+  callPageScript<Result>({ frames, install, agentScript, request, takeIn }: PageScriptCall<Result>): Promise<Result> {
+    const script = callScript({ install, agentScript, isEarly: this.connection.runsScriptEarly });
+    return this.run(
+      async (driver) => takeIn(parseAnswer(await driver.executeScript(script, [JSON.stringify(request())]))),
+      frames,
+    );
+  }
+
+  sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void> {
+    return this.perform(pointerSources(steps, held), [], onSent);
+  }
+
+  sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void> {
+    return this.perform(keySources(keys, held), frames, onSent);
+  }
+
+  async chooseFile(frames: FrameKey[], ref: number, path: string): Promise<boolean> {
+    if (this.connection.isRemote) return false;
+    await this.run(async (driver) => {
+      const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
+      if (id) await driver.elementSendKeys(id, path);
+    }, frames);
+    return true;
+  }
+
+  /** The driver can reach only the dialog of its current window. */
+  async dialog(): Promise<Dialog | undefined> {
+    if (this.handle !== this.connection.session.currentHandle) return undefined;
+    const shown = await this.onDialog((driver) => driver.getAlertText());
+    if (shown === undefined) return undefined;
+    const type = (Object.keys(DIALOG_MARKS) as DialogType[]).find((each) => shown.endsWith(DIALOG_MARKS[each]));
+    return { type: type ?? 'dialog', text: type ? shown.slice(0, -1) : shown };
+  }
+
+  async answerDialog({ type }: Dialog, accepts: boolean, promptText: string | undefined): Promise<boolean> {
+    const answer = async (driver: Driver) => {
+      // A dialog of unknown kind may take no text.
+      if (accepts && promptText !== undefined && type !== 'confirm')
+        await driver.sendAlertText(promptText).catch((error) => (type === 'prompt' ? Promise.reject(error) : null));
+      await (accepts ? driver.acceptAlert() : driver.dismissAlert());
+      return true;
+    };
+    return (await this.onDialog(answer)) ?? false;
+  }
+
+  async cookies(frames: FrameKey[]): Promise<Cookie[]> {
+    const cookies = (await this.run((driver) => driver.getAllCookies(), frames)) as unknown as Cookie[];
+    // A cookie with no SameSite reads back as None, which browsers don't allow without Secure.
+    return cookies.map((cookie) =>
+      cookie.sameSite === 'None' && !cookie.secure ? { ...cookie, sameSite: 'Lax' } : cookie,
+    );
+  }
+
+  addCookie({ domain, expiry, ...cookie }: Cookie): Promise<void> {
+    // Given a domain, the driver puts a dot before it. So a host-only cookie is sent without.
+    const given = { ...cookie, ...(domain.startsWith('.') && { domain }), ...(expiry !== undefined && { expiry }) };
+    return this.run((driver) => driver.addCookie(given));
+  }
+
+  deleteCookies(): Promise<void> {
+    return this.run((driver) => driver.deleteAllCookies());
+  }
+
+  async screenshot(): Promise<Buffer> {
+    return Buffer.from(await this.run((driver) => driver.takeScreenshot()), 'base64');
+  }
+
+  protected run<Result>(command: Command<Result>, frames: FrameKey[] = []): Promise<Result> {
+    return this.connection.session.run({ handle: this.handle, frames }, command, this.options);
+  }
+
+  private perform(sources: object[], frames: FrameKey[], onSent: () => void): Promise<void> {
+    return this.run((driver) => {
+      onSent();
+      return driver.performActions(sources);
+    }, frames);
+  }
+
+  /** Undefined if the dialog has gone. */
+  private onDialog<Result>(command: Command<Result>): Promise<Result | undefined> {
+    return this.connection.session
+      .runOnDialog(this.handle, command)
+      .catch((error) => (hasFault(error, 'no-dialog') ? undefined : Promise.reject(error)));
+  }
+}
