@@ -57,7 +57,9 @@ function section(tool) {
 
 const text = `${[
   '# Tools',
-  'Generated from the definitions in `src/tools` by `npm run docs`. [Using the tools](using.md) has the rules that they share: tabs, selectors, waiting, long results and errors. `--tools core` offers only those marked core.',
+  'This page lists every tool with its arguments and its result. [Using the tools](using.md) explains what they share: the `tab` and `selector` arguments, evidence, long results and errors.',
+  'Each entry begins with the description that agents see. The words in parentheses say whether the tool only reads or also acts, and mark the core tools, which are the only ones that `--tools core` offers.',
+  '`npm run docs` generates this page from the definitions in `src/tools`, so make changes there.',
   ...Object.entries(FAMILIES).flatMap(([family, tools]) => [`## ${family}`, ...tools.flatMap(section)]),
 ].join('\n\n')}\n`;
 
