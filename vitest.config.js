@@ -1,19 +1,24 @@
 import { defineConfig } from 'vitest/config';
 
 const isMac = process.platform === 'darwin';
-const tests = (...folders) => folders.map((folder) => `test/${folder}/**/*.test.ts`);
-const project = (name, engine, include) => ({
+const UNIT = 'test/**/*.unit.test.ts';
+/** These folders test the tools, and so run once on each engine. */
+const TOOLS = 'browser|gate|page|tools';
+
+const project = (name, engine, folders) => ({
   extends: true,
-  test: { name, include, env: { TEST_ENGINE: engine } },
+  test: { name, include: [`test/${folders}/**/*.test.ts`], exclude: [UNIT], env: { TEST_ENGINE: engine } },
 });
+const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
 
 const onLinux = [
-  project('webkitgtk', 'webkitgtk', tests('browser', 'faults')),
-  project('minibrowser', 'minibrowser', tests('browser', 'faults')),
-  project('rest', '', tests('!(browser|faults)')),
+  project('webkitgtk', 'webkitgtk', `@(${TOOLS}|faults)`),
+  project('minibrowser', 'minibrowser', `@(${TOOLS}|faults)`),
+  project('rest', '', `!(${TOOLS}|faults)`),
+  unit,
 ];
 // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-const onMac = [project('safari', 'safari', tests('browser')), project('rest', '', tests('unit'))];
+const onMac = [project('safari', 'safari', `@(${TOOLS})`), unit];
 
 export default defineConfig({
   test: {

@@ -3,7 +3,7 @@ import { beforeAll, beforeEach, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { useBrowser } from '../support/browser.ts';
 import { hasOwnWindow } from '../support/engine.ts';
-import { openTab, tabIds } from './support.ts';
+import { openTab, PARTS, pidsOf, tabIds } from './support.ts';
 
 const browser = useBrowser({ settings: { command_timeout_ms: 6000 } });
 let bystander: Agent;
@@ -19,6 +19,12 @@ beforeEach(async () => void (await bystander.evaluate(`window.mark = 'untouched'
 async function expectGoodTabWorks({ wasRestarted = false } = {}): Promise<void> {
   expect(await bystander.call('click', { selector: 'button' })).toMatch(/\+ button "\d+"/);
   expect(await bystander.evaluate('window.mark ?? null')).toBe(wasRestarted ? null : 'untouched');
+}
+
+/** Gives a function that says whether the driver has been replaced since, going by the system's own process table. */
+function watchForRestart(): () => boolean {
+  const [driver] = pidsOf(browser.home, PARTS.driver);
+  return () => !pidsOf(browser.home, PARTS.driver).includes(driver);
 }
 
 async function close(id: string): Promise<string> {
@@ -100,16 +106,24 @@ test('an endless loop that no call has met yet', async () => {
 test('dialogs without end, in a tab that is closed', async () => {
   const bad = await unleash(`for (;;) alert('Again')`);
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
+  const hasRestarted = watchForRestart();
   const answer = await close(bad);
   // Plain WebDriver gets by without a restart only if its command slips in between two dialogs.
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && answer.includes('the browser was restarted') });
+  const wasRestarted = hasRestarted();
+  expect(wasRestarted && hasOwnWindow).toBe(false);
+  expect(answer.includes('the browser was restarted')).toBe(wasRestarted);
+  await expectGoodTabWorks({ wasRestarted });
 });
 
 test('dialogs without end, while another agent needs the browser', async () => {
   const bad = await unleash(`for (;;) alert('Again')`);
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
+  const hasRestarted = watchForRestart();
   const { isError, notes } = await bystander.result('read_text');
   expect(isError).toBe(false);
-  await expectGoodTabWorks({ wasRestarted: !hasOwnWindow && notes.includes(`tab ${bad} opened dialogs without end`) });
+  const wasRestarted = hasRestarted();
+  expect(wasRestarted && hasOwnWindow).toBe(false);
+  expect(notes.includes(`tab ${bad} opened dialogs without end`)).toBe(wasRestarted);
+  await expectGoodTabWorks({ wasRestarted });
   await close(bad);
 });

@@ -1,4 +1,4 @@
-/** The engine that `test/browser` runs on this time. Undefined in other folders, which take the default. */
+/** The engine that the tools are tested on this time. Undefined in folders that run once, on the default. */
 export const ENGINE = process.env.TEST_ENGINE || undefined;
 
 /** Whether it has the abilities beyond plain WebDriver. */

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { canSandbox } from '../../src/webkitgtk/own-window/engine.ts';
 import { useBrowser } from '../support/browser.ts';
 import { processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
@@ -131,11 +132,24 @@ test('a tab that loops for ever is closed for good', async () => {
   expect(await agent.evaluate('1 + 1')).toBe(2);
 });
 
-test('web processes run in the sandbox exactly where one can be made', async () => {
-  const isApart = ({ pid }: { pid: number }) =>
-    readlinkSync(`/proc/${pid}/ns/mnt`) !== readlinkSync('/proc/self/ns/mnt');
-  const webProcesses = processesOf(browser.home).filter(({ name }) => name.startsWith('WebKitWebProc'));
-  expect(new Set(webProcesses.map(isApart))).toEqual(new Set([await canSandbox()]));
+/** Whether the web processes of a home's daemon have mounts of their own. */
+function sandboxedStates(home) {
+  const webProcesses = processesOf(home).filter(({ name }) => name.startsWith('WebKitWebProc'));
+  const own = readlinkSync('/proc/self/ns/mnt');
+  return [...new Set(webProcesses.map(({ pid }) => readlinkSync(`/proc/${pid}/ns/mnt`) !== own))];
+}
+
+test('web processes run in the sandbox wherever the system allows namespaces', async () => {
+  const namespaces = ['--user', '--map-root-user', '--mount', '--net', '--pid', '--fork', '--mount-proc'];
+  expect(sandboxedStates(browser.home)).toEqual([spawnSync('unshare', [...namespaces, 'true']).status === 0]);
+});
+
+test('where no sandbox can be made, the browser runs without one', async () => {
+  const home = scratchHome();
+  writeFileSync(join(home.root, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  const agent = await (await home.start([], { PATH: `${home.root}:${process.env.PATH}` })).connect();
+  expect(await agent.evaluate('1 + 1')).toBe(2);
+  expect(sandboxedStates(home)).toEqual([false]);
 });
 
 test('without gjs the daemon falls back to minibrowser, and says so once', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
+import { useBrowser } from '../../support/browser.ts';
 
 const browser = useBrowser();
 const FORM = `<form method=post action=/sent><input name=user aria-label=User required><input type=password name=pw><input type=checkbox name=keep>

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { STATUS_200 } from '../support/engine.ts';
-import { Site } from '../support/site.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { STATUS_200 } from '../../support/engine.ts';
+import { Site } from '../../support/site.ts';
 
 const browser = useBrowser();
 

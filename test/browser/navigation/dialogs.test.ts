@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { serveBundle } from '../support/apps.ts';
-import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { serveBundle } from '../../support/apps.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser({ args: ['--allow', 'page_tool,dialog_accept'] });
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Home } from '../support/daemon.ts';
-import { killAll } from '../support/kill.ts';
+import type { Home } from '../../support/daemon.ts';
+import { killAll } from '../../support/kill.ts';
 import {
   accountSite,
   cookieCounts,
@@ -14,8 +14,8 @@ import {
   savedLogins,
   signIn,
   testSavedLogins,
-} from '../support/logins.ts';
-import { scratchHome } from '../support/scratch.ts';
+} from '../../support/logins.ts';
+import { scratchHome } from '../../support/scratch.ts';
 
 async function start(home: Home, args: string[] = []) {
   const daemon = await home.start(args);

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 

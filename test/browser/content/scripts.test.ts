@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
+import { useBrowser } from '../../support/browser.ts';
 
 describe('eval_js', () => {
   const browser = useBrowser();

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
+import { useBrowser } from '../../support/browser.ts';
 
 const browser = useBrowser();
 const ALLOWED = { permissions: { download: 'allow', upload: 'allow' } };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const messages = async (args = {}) =>

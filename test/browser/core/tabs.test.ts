@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
-import { STATUS_200 } from '../support/engine.ts';
+import { useBrowser } from '../../support/browser.ts';
+import { STATUS_200 } from '../../support/engine.ts';
 
 const browser = useBrowser({ settings: { command_timeout_ms: 3000 } });
 

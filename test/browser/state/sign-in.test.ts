@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { useBrowser } from '../support/browser.ts';
+import { useBrowser } from '../../support/browser.ts';
 
 const browser = useBrowser();
 const PASSWORD = 'c0rrect horse&"battery';

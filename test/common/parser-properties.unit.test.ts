@@ -1,4 +1,4 @@
-/** What each parser makes of well-formed input. parsers.test.ts holds the examples, and feeds them any text at all. */
+/** What each parser makes of well-formed input. parsers.unit.test.ts holds the examples, and feeds them any text at all. */
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
