@@ -1,5 +1,6 @@
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import { build } from 'plist';
 import { SetupError } from '../common/errors.ts';
 import { poll } from '../system/waiting.ts';
 import { control, type ServiceManager } from './manager.ts';
@@ -16,23 +17,6 @@ function launchctl(...args: string[]): void {
   if (status === NO_GUI_LOGIN)
     throw new SetupError('You have no GUI login on this Mac; log in at its screen, and the service starts then.');
   if (status !== 0) throw new SetupError(`launchctl ${args[0]} failed (${complaint}); run this command again.`);
-}
-
-function toXml(value: unknown, indent: string): string {
-  const escaped = (text: string) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  if (typeof value === 'boolean') return `${indent}<${value}/>`;
-  if (typeof value === 'string') return `${indent}<string>${escaped(value)}</string>`;
-  const inner = `${indent}\t`;
-  const [tag, lines] = Array.isArray(value)
-    ? ['array', value.map((item) => toXml(item, inner))]
-    : [
-        'dict',
-        Object.entries(value as object).flatMap(([key, item]) => [
-          `${inner}<key>${escaped(key)}</key>`,
-          toXml(item, inner),
-        ]),
-      ];
-  return [`${indent}<${tag}>`, ...lines, `${indent}</${tag}>`].join('\n');
 }
 
 export const launchd: ServiceManager = {
@@ -52,9 +36,7 @@ export const launchd: ServiceManager = {
       StandardOutPath: output,
       StandardErrorPath: output,
     };
-    return `<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
-<plist version="1.0">\n${toXml(agent, '')}\n</plist>\n`;
+    return `${build(agent, { indent: '\t', offset: -1 })}\n`;
   },
 
   async load() {

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { bootId, type ProcessIdentity } from '../system/process-table.ts';
 import { setAside } from './damage.ts';
-import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readStore, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -20,9 +20,8 @@ const format = z.object({
 export type Started = z.infer<typeof format>;
 
 export function readBrowserRecord(path: string): Started | undefined {
-  if (readText(path) === undefined) return undefined;
-  const record = readRecord(path);
-  refuseNewerFormat(path, record?.version, FORMAT_VERSION);
+  const record = readStore(path, FORMAT_VERSION);
+  if (!record) return undefined;
   const started = format.safeParse(record).data;
   if (!started) setAside(path, 'If a browser of an earlier run is still open, end it yourself.');
   return started;

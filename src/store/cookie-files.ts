@@ -1,4 +1,5 @@
 /** Reads other programs' exports: a Netscape cookies.txt, or a Playwright storage state. No message holds a value. */
+import { domainMatch } from 'tough-cookie';
 import { z } from 'zod';
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { type Cookie, cookieKey, hasExpired } from '../common/cookie.ts';
@@ -171,9 +172,10 @@ class Reader {
   }
 
   private isWanted(domain: string): boolean {
-    const isWithin = (wanted: string) => `.${domain}`.endsWith(`.${wanted}`);
-    const isSentTo = (wanted: string) => domain.startsWith('.') && wanted.endsWith(domain);
-    return this.domains.length === 0 || this.domains.some((wanted) => isWithin(wanted) || isSentTo(wanted));
+    const host = domain.replace(/^\./, '');
+    const concerns = (wanted: string) =>
+      domainMatch(host, wanted, false) || (domain.startsWith('.') && domainMatch(wanted, host, false));
+    return this.domains.length === 0 || this.domains.some(concerns);
   }
 }
 

@@ -1,6 +1,6 @@
 import { messageOf } from '../common/errors.ts';
 import { setAside } from './damage.ts';
-import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readStore, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
 /** How far the file runs ahead, so that it is rarely written and a crash still repeats no id. */
@@ -19,8 +19,7 @@ export class Counters {
     private readonly path: string,
     private readonly warn: (message: string) => void,
   ) {
-    const record = readText(path) === undefined ? { ref: 1, tab: 1 } : (readRecord(path) ?? {});
-    refuseNewerFormat(path, record.version, FORMAT_VERSION);
+    const record = readStore(path, FORMAT_VERSION) ?? { ref: 1, tab: 1 };
     const isWhole = [record.ref, record.tab].every((value) => Number.isSafeInteger(value) && Number(value) > 0);
     if (!isWhole) setAside(path, 'Tab ids and refs start again at 1.');
     this.next = isWhole ? { ref: Number(record.ref), tab: Number(record.tab) } : { ref: 1, tab: 1 };

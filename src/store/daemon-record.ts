@@ -31,7 +31,10 @@ export function claimDaemonRecord(path: string) {
   };
 }
 
-/** Replaces the record of a dead daemon. The marker file lets only one of several starts do so. */
+/**
+ * Replaces the record of a dead daemon. The marker file lets only one of several starts do so.
+ * Not proper-lockfile: its signal handlers would end the daemon when a write meets a file size limit.
+ */
 function takeOver(path: string, record: string): boolean {
   const marker = `${path}.takeover`;
   const markedAt = statSync(marker, { throwIfNoEntry: false })?.mtimeMs;

@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { hasCode, messageOf, SetupError } from '../common/errors.ts';
 import { makePrivateFolder } from './paths.ts';
 import { replaceFile } from './replace-file.ts';
@@ -9,22 +9,11 @@ import { replaceFile } from './replace-file.ts';
 /** A file's text as editors save it: UTF-8, or UTF-16 with a byte order mark. Undefined if there is no file. */
 export function readText(path: string): string | undefined {
   try {
-    return decodeText(readFileSync(path));
+    return legacyHookDecode(readFileSync(path));
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
     const fix = hasCode(error, 'ENOTDIR') ? 'set MCP_BROWSER_HOME to a folder' : 'check that it is a file of yours';
     throw new SetupError(`Cannot read ${path} (${messageOf(error)}); ${fix}.`);
-  }
-}
-
-/** `charset` is what the text says of itself. It counts only where the bytes are no UTF-8. */
-export function decodeText(bytes: Buffer, charset = 'utf-8'): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : isUtf8(bytes) ? 'utf-8' : charset;
-  try {
-    return new TextDecoder(encoding).decode(bytes);
-  } catch {
-    throw new SetupError(`The encoding ${encoding} is unknown; save the file as UTF-8.`);
   }
 }
 
@@ -37,6 +26,14 @@ export function readRecord(path: string): Record<string, unknown> | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A store's JSON object: undefined if there is no file, and empty if the file is damaged. Refuses a newer format. */
+export function readStore(path: string, knownVersion: number): Record<string, unknown> | undefined {
+  if (readText(path) === undefined) return undefined;
+  const record = readRecord(path) ?? {};
+  refuseNewerFormat(path, record.version, knownVersion);
+  return record;
 }
 
 export function writePrivate(path: string, text: string): void {

@@ -1,7 +1,7 @@
 /** Which config files were patched, so that a new token reaches them all and `unregister` leaves no trace. */
 import { z } from 'zod';
 import { setAside } from './damage.ts';
-import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readStore, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -20,10 +20,9 @@ export class Registrations {
   constructor(private readonly file: string) {}
 
   all(): Registration[] {
-    if (readText(this.file) === undefined) return [];
-    const record = readRecord(this.file);
-    refuseNewerFormat(this.file, record?.version, FORMAT_VERSION);
-    const entries = z.array(registration).safeParse(record?.registrations).data;
+    const record = readStore(this.file, FORMAT_VERSION);
+    if (!record) return [];
+    const entries = z.array(registration).safeParse(record.registrations).data;
     if (!entries) setAside(this.file, 'Register your clients again, so that a new token reaches them.');
     return entries ?? [];
   }

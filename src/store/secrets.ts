@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
 import { setAside } from './damage.ts';
-import { createPrivate, readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { createPrivate, readStore, writePrivate } from './files.ts';
 import { Keychain } from './keychain.ts';
 import type { Paths } from './paths.ts';
 
@@ -63,10 +63,9 @@ class SecretFiles implements SecretStore {
 
   read(name: SecretName): string | undefined {
     const path = this.pathOf(name);
-    if (readText(path) === undefined) return undefined;
-    const record = readRecord(path);
-    refuseNewerFormat(path, record?.version, FORMAT_VERSION);
-    if (typeof record?.value === 'string' && record.value) return record.value;
+    const record = readStore(path, FORMAT_VERSION);
+    if (!record) return undefined;
+    if (typeof record.value === 'string' && record.value) return record.value;
     setAside(path, AFTER_DAMAGE[name]);
     return undefined;
   }

@@ -1,15 +1,14 @@
 /** The zoom that the owner chose for each host. */
 import { setAside } from './damage.ts';
-import { readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readStore, writePrivate } from './files.ts';
 
 const FORMAT_VERSION = 1;
 const MAX_HOSTS = 1000;
 
 export function readZooms(path: string): Record<string, number> {
-  if (readText(path) === undefined) return {};
-  const record = readRecord(path);
-  refuseNewerFormat(path, record?.version, FORMAT_VERSION);
-  if (typeof record?.hosts !== 'object' || record.hosts === null) {
+  const record = readStore(path, FORMAT_VERSION);
+  if (!record) return {};
+  if (typeof record.hosts !== 'object' || record.hosts === null) {
     setAside(path, 'Every site is back at 100%.');
     return {};
   }

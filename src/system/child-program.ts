@@ -1,6 +1,6 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
+import which from 'which';
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
 import type { BrowserRecord } from '../store/browser-record.ts';
 import { expandHome } from '../store/paths.ts';
@@ -15,17 +15,8 @@ const KEPT_OUTPUT_CHARS = 2000;
 
 /** The path of an executable, given by path or found on PATH. */
 export function findProgram(name: string): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'];
-  return (name.includes('/') ? [resolve(expandHome(name))] : folders.map((folder) => join(folder, name))).find(
-    (path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return statSync(path).isFile();
-      } catch {
-        return false;
-      }
-    },
-  );
+  const path = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'].join(delimiter);
+  return which.sync(name.includes('/') ? resolve(expandHome(name)) : name, { path, nothrow: true }) ?? undefined;
 }
 
 /** A program that the daemon started, with all that it starts in turn. */

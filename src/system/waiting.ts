@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
 import { ToolError } from '../common/errors.ts';
 
 const MAX_WAITING = 500;
@@ -40,30 +41,27 @@ export async function poll<Answer>(
 
 /** Runs tasks one at a time, in the order they came. */
 export class Queue {
-  private tail: Promise<unknown> = Promise.resolve();
-  private waiting = 0;
+  private readonly tasks = new PQueue({ concurrency: 1 });
 
   get isIdle(): boolean {
-    return this.waiting === 0;
+    return this.tasks.pending + this.tasks.size === 0;
   }
 
   /** Resolves once the tasks that are queued now have ended. */
   async drained(): Promise<void> {
-    await this.tail;
+    if (!this.isIdle) await this.tasks.add(() => {});
   }
 
   run<Result>(task: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    if (this.waiting >= MAX_WAITING) {
+    if (this.tasks.pending + this.tasks.size >= MAX_WAITING) {
       throw new ToolError('browser_unavailable', 'Too many calls are waiting for the browser. Send fewer at once.');
     }
-    this.waiting++;
-    const result = this.tail
-      .then(() => {
-        signal?.throwIfAborted();
-        return task();
-      })
-      .finally(() => this.waiting--);
-    this.tail = result.catch(() => {});
-    return result;
+    // Given the signal, p-queue would start the next task while an aborted one still runs.
+    return this.tasks.add(async () => {
+      // No task starts inside its caller's own code.
+      await Promise.resolve();
+      signal?.throwIfAborted();
+      return task();
+    });
   }
 }

@@ -1,5 +1,4 @@
 /** Checks input against a page's schema. The validator interprets it, so no code is made from what a page wrote. */
-import { parentPort } from 'node:worker_threads';
 import { type Schema, Validator } from '@cfworker/json-schema';
 import { messageOf } from '../../common/errors.ts';
 import type { Check, Verdict } from './input.ts';
@@ -51,7 +50,7 @@ function problemWith(input: unknown, schema: Schema): string | undefined {
   return name && wasRefused ? `${place} has the undeclared property ${name}` : `${place}: ${inner.error}`;
 }
 
-function check(request: Check): Verdict {
+export default function check(request: Check): Verdict {
   try {
     // Without prototypes, so that "constructor" is a property like any other.
     const input = JSON.parse(request.input, (_, value) =>
@@ -66,5 +65,3 @@ function check(request: Check): Verdict {
     return { unusable: messageOf(error) };
   }
 }
-
-parentPort?.on('message', (request: Check) => parentPort?.postMessage(check(request)));

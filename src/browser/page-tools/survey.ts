@@ -54,6 +54,7 @@ const places = new BoundedMap<string, { tab: string; path: string[]; doc: string
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
+/** Not safe-stable-stringify, which orders keys such as "9" and "10" differently: settings store these hashes. */
 function canonical(value: unknown): string {
   return JSON.stringify(value, (_, member) =>
     typeof member === 'object' && member !== null && !Array.isArray(member)

@@ -1,7 +1,7 @@
 /** Follows a download's redirects one by one, so that each hop meets the policy and gets only its own cookies. */
 
 import { unescape as decodePercent } from 'node:querystring';
-import contentDisposition from 'content-disposition';
+import { parse as parseContentDisposition } from 'content-disposition';
 import { CookieJar } from 'tough-cookie';
 import { FormData, fetch, type Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../../common/address.ts';
@@ -120,16 +120,9 @@ function bodyOf({ fields, isMultipart }: NonNullable<DownloadRequest['form']>): 
 }
 
 function nameIn(headers: Headers, url: URL): Pick<Source, 'name' | 'isNamedByServer'> {
-  const header = headers.get('content-disposition') ?? '';
-  let given: string | undefined;
-  try {
-    given = contentDisposition.parse(header).parameters.filename;
-  } catch {
-    // Servers often leave a name with spaces unquoted.
-    given = /filename="?([^";]+)/i.exec(header)?.[1];
-  }
-  // Many send UTF-8 where the standard says Latin-1.
-  const asUtf8 = given && !/[^ -\xff]/.test(given) ? Buffer.from(given, 'latin1').toString() : undefined;
-  if (given) return { name: asUtf8 && !asUtf8.includes('\ufffd') ? asUtf8 : given, isNamedByServer: true };
+  const { filename } = parseContentDisposition(headers.get('content-disposition') ?? '').parameters;
+  // Many servers send UTF-8 where the standard says Latin-1.
+  const asUtf8 = filename && !/[^ -\xff]/.test(filename) ? Buffer.from(filename, 'latin1').toString() : undefined;
+  if (filename) return { name: asUtf8 && !asUtf8.includes('\ufffd') ? asUtf8 : filename, isNamedByServer: true };
   return { name: decodePercent(url.pathname.split('/').at(-1) ?? '') };
 }

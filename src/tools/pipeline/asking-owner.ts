@@ -1,5 +1,6 @@
 /** A call's wait for the owner: freeze, ask, wait, check again. */
 
+import { stringify as canonical } from 'safe-stable-stringify';
 import { identifyPage, type PageIdentity } from '../../browser/state/page-identity.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
@@ -141,12 +142,4 @@ async function openApproval(
       );
     },
   });
-}
-
-/** JSON with every object's keys in order. */
-function canonical(value: unknown): string {
-  const sorted = (object: object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return JSON.stringify(value, (_, each) =>
-    each && typeof each === 'object' && !Array.isArray(each) ? sorted(each) : each,
-  );
 }

@@ -1,4 +1,7 @@
-/** The daemon's end of the socket to the browser's own window. */
+/**
+ * The daemon's end of the socket to the browser's own window.
+ * Not birpc, which has no framing, no raw bytes for snapshots and no deadline per method: nearly all that is here.
+ */
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
