@@ -121,8 +121,6 @@ function bodyOf({ fields, isMultipart }: NonNullable<DownloadRequest['form']>): 
 
 function nameIn(headers: Headers, url: URL): Pick<Source, 'name' | 'isNamedByServer'> {
   const { filename } = parseContentDisposition(headers.get('content-disposition') ?? '').parameters;
-  // Many servers send UTF-8 where the standard says Latin-1.
-  const asUtf8 = filename && !/[^ -\xff]/.test(filename) ? Buffer.from(filename, 'latin1').toString() : undefined;
-  if (filename) return { name: asUtf8 && !asUtf8.includes('\ufffd') ? asUtf8 : filename, isNamedByServer: true };
+  if (filename) return { name: filename, isNamedByServer: true };
   return { name: decodePercent(url.pathname.split('/').at(-1) ?? '') };
 }
