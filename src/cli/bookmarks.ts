@@ -9,7 +9,7 @@ import { openLibrary } from '../store/library/library.ts';
 import { listTree } from '../store/library/listing.ts';
 import { expandHome, resolvePaths } from '../store/paths.ts';
 import { replaceFile } from '../store/replace-file.ts';
-import { bookmarkFileOf, FULL_DISK_ACCESS } from './browser-profiles.ts';
+import { bookmarkFileOf, FULL_DISK_ACCESS } from './other-browsers.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 export async function importFile(file: string | undefined, options: { from?: string; json?: boolean }): Promise<void> {

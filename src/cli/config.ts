@@ -8,7 +8,7 @@ import { holdsNoValue } from '../store/jsonc.ts';
 import { type Paths, resolvePaths } from '../store/paths.ts';
 import { SettingsSource, variableFor } from '../store/settings.ts';
 import { editSettings } from '../store/settings-edit.ts';
-import { SettingsFile, SWAP_MS } from '../store/settings-file.ts';
+import { REPLACE_GRACE_MS, SettingsFile } from '../store/settings-file.ts';
 import { appliesAtOnce, SETTING_NAMES, type SettingName, valueFromText } from '../store/settings-schema.ts';
 import { isSiteTable, sitesOfKey } from '../store/site-settings.ts';
 import { poll } from '../system/waiting.ts';
@@ -66,7 +66,7 @@ async function refuseIfRulesAreLost(paths: Paths): Promise<void> {
     if (settingsProblem) throw new SetupError(`Nothing was changed. ${settingsProblem}`);
     return !awaitsSettingsFile;
   };
-  if (!(await poll(isSafe, 3 * SWAP_MS)))
+  if (!(await poll(isSafe, 3 * REPLACE_GRACE_MS)))
     throw new SetupError(`Nothing was changed, since ${paths.settings} has just gone; try again in a moment.`);
 }
 

@@ -43,7 +43,7 @@ export async function importFile(path: string, options: { domain?: string[]; jso
   const storageItems = storage.reduce((count, { items }) => count + items.length, 0);
   if (options.json) return printJson({ format, cookies: cookies.length, storageItems, sites, skipped });
   const items = storageItems > 0 ? ` and ${plural(storageItems, 'localStorage item')}` : '';
-  print(`Imported ${plural(cookies.length, 'cookie')}${items} from a ${format}, for ${some(sites)}.`);
+  print(`Imported ${plural(cookies.length, 'cookie')}${items} from a ${format}, for ${listBriefly(sites)}.`);
   for (const line of describeSkipped(skipped)) print(line);
 }
 
@@ -54,7 +54,7 @@ export async function list(options: { json?: boolean }): Promise<void> {
   const width = Math.max(...logins.map(({ site }) => site.length));
   for (const { site, hosts, cookies, storageItems, savedAt } of logins) {
     const contents = `${plural(cookies, 'cookie')}, ${plural(storageItems, 'localStorage item')}`;
-    print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${some(hosts)}`);
+    print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${listBriefly(hosts)}`);
   }
 }
 
@@ -123,11 +123,11 @@ function hostIn(text: string): string {
 function describeSkipped(skipped: CookieFile['skipped']): string[] {
   return [...new Set(skipped.map(({ reason }) => reason))].map((reason) => {
     const places = skipped.filter((each) => each.reason === reason).map(({ where }) => where);
-    return `Skipped ${some(places)}: ${reason}.`;
+    return `Skipped ${listBriefly(places)}: ${reason}.`;
   });
 }
 
-function some(names: string[]): string {
+function listBriefly(names: string[]): string {
   const more = names.length - MAX_NAMED;
   return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

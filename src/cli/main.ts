@@ -34,16 +34,16 @@ function buildProgram(): Command {
     .command('status')
     .description('show the state of the daemon')
     .option(...JSON_OPTION)
-    .action(async (options) => (await import('./control.ts')).status(options));
+    .action(async (options) => (await import('./daemon-commands.ts')).status(options));
   program
     .command('stop')
     .description('close the browser and end the daemon')
-    .action(async () => (await import('./control.ts')).stop());
+    .action(async () => (await import('./daemon-commands.ts')).stop());
   program
     .command('token')
     .description('print the bearer token')
     .option('--rotate', 'replace it first; clients that hold the old one are cut off')
-    .action(async (options) => (await import('./control.ts')).token(options));
+    .action(async (options) => (await import('./daemon-commands.ts')).token(options));
   program
     .command('call')
     .description('call one tool; the current tab carries over to the next call')

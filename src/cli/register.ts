@@ -5,8 +5,8 @@ import { messageOf, UsageError } from '../common/errors.ts';
 import { CLIENTS, type Client, configFilesOf, ENTRY_NAME, isInstalled } from '../registrar/clients.ts';
 import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
-import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
-import { handOutToken, surveyClients } from '../registrar/survey.ts';
+import { type ConfigTarget, Registrar, type Transport } from '../registrar/registrar.ts';
+import { distributeToken, surveyClients } from '../registrar/survey.ts';
 import { expandHome, type Paths, resolvePaths } from '../store/paths.ts';
 import { complain, print, printJson } from './terminal.ts';
 
@@ -54,7 +54,7 @@ export function clients(options: { json?: boolean }): void {
 
 /** Speaks on stderr, since stdout is for the token. */
 export function refreshClients(paths: Paths, oldToken: string | undefined): boolean {
-  const reports = handOutToken(paths, oldToken);
+  const reports = distributeToken(paths, oldToken);
   for (const { message } of reports) complain(message);
   return reports.every(({ isFresh }) => isFresh);
 }
@@ -73,7 +73,7 @@ function chooseClients(names: string[], { all }: Options, isWanted: (client: Cli
   return [...new Set([...named, ...(all ? CLIENTS.filter(isWanted) : [])])];
 }
 
-function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): Target[] {
+function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): ConfigTarget[] {
   if (config === '') throw new UsageError('--config is empty; name a file.');
   if (config !== undefined && clients.length !== 1)
     throw new UsageError('--config takes exactly one client, such as claude-code.');
@@ -83,7 +83,7 @@ function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Cli
 }
 
 /** One file's failure doesn't keep the others from their turn. */
-function forEachTarget(targets: Target[], act: (target: Target) => string): void {
+function forEachTarget(targets: ConfigTarget[], act: (target: ConfigTarget) => string): void {
   for (const target of targets) {
     try {
       print(`${target.client.name} (${target.path}): ${act(target)}`);

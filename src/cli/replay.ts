@@ -7,7 +7,7 @@ import { readRecording } from '../store/recordings.ts';
 import { askForResult } from './daemon-client.ts';
 import { askSecret, complain, print } from './terminal.ts';
 
-const LOOK_MS = 100;
+const POLL_MS = 100;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const variableFor = (name: string) => `MCP_BROWSER_SECRET_${name}`;
@@ -31,7 +31,7 @@ export async function replay(file: string, options: { check?: boolean }): Promis
   let printed = 0;
   let told: string | undefined;
   while (state.state === 'running' || state.state === 'waiting') {
-    await sleep(LOOK_MS);
+    await sleep(POLL_MS);
     state = await askForResult<ReplayState>(paths, 'replayProgress', { id });
     for (; printed < state.done; printed++) print(lines[printed] ?? '');
     if (state.state !== 'waiting' || state.message === told) continue;

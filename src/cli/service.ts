@@ -6,7 +6,7 @@ import type { ServiceManager } from '../service/manager.ts';
 import { systemd } from '../service/systemd.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
-import { launcher } from '../store/launcher.ts';
+import { resolveLauncher } from '../store/launcher.ts';
 import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { SettingsSource } from '../store/settings.ts';
@@ -27,7 +27,7 @@ function managerFor({ manager = process.platform === 'darwin' ? 'launchd' : 'sys
 }
 
 function render(manager: ServiceManager, paths: Paths): string {
-  const { node, script, env } = launcher(paths);
+  const { node, script, env } = resolveLauncher(paths);
   return manager.render({ command: [node, script, 'start', '--lazy'], env, output: paths.daemonOutput });
 }
 
@@ -35,20 +35,20 @@ export async function install(options: Options): Promise<void> {
   const manager = managerFor(options);
   const paths = resolvePaths();
   // A printed file is meant to be used too.
-  launcher(paths).makeDurable();
+  resolveLauncher(paths).makeDurable();
   for (const folder of paths.stateFolders) makePrivateFolder(folder);
   if (options.print) return print(render(manager, paths).trimEnd());
 
   // A broken settings file would otherwise show only as a service that fails at every login.
   const source = new SettingsSource(paths.settings);
   source.current();
-  const isRivalRunning = !manager.isLoaded() && findDaemon(paths.daemonRecord);
+  const isOtherDaemonRunning = !manager.isLoaded() && findDaemon(paths.daemonRecord);
   mkdirSync(dirname(manager.file()), { recursive: true });
   replaceFile(manager.file(), render(manager, paths), 0o644);
   print(`Wrote ${manager.file()}`);
   await manager.load();
   print('mcp-browser now starts at login, and opens the browser at the first call.');
-  if (isRivalRunning) complain('A daemon is running already. The service takes over after "mcp-browser stop".');
+  if (isOtherDaemonRunning) complain('A daemon is running already. The service takes over after "mcp-browser stop".');
   const variables = Object.keys(source.overrides);
   if (variables.length > 0)
     complain(`The service does not see your variables for ${variables.join(', ')}; use "mcp-browser config set".`);

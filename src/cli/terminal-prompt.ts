@@ -9,7 +9,7 @@ import { isInForeground } from '../system/process-table.ts';
 import { print } from './terminal.ts';
 
 /** Lines that come sooner were typed before the question was there. */
-const ARMING_MS = 300;
+const INPUT_DELAY_MS = 300;
 const CHOICES: Record<Answer, [shown: string, typed: RegExp]> = {
   once: ['[y]es, once', /^y(es)?$/i],
   'ten-minutes': ['for [t]en minutes', /^t(en)?$/i],
@@ -26,7 +26,7 @@ export const terminalPrompt: Prompt = async (approval, withdrawn) => {
   lines.once('close', () => closed.abort());
   const signal = AbortSignal.any([withdrawn, closed.signal]);
   try {
-    await sleep(ARMING_MS, undefined, { signal });
+    await sleep(INPUT_DELAY_MS, undefined, { signal });
     for (;;) {
       print(`Allow it? ${approval.answers.map((answer) => CHOICES[answer][0]).join(' / ')}`);
       const [line] = await once(lines, 'line', { signal });

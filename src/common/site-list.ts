@@ -7,7 +7,7 @@ import { clip } from './text.ts';
 /** A list that `grants` is never read wider than it was written. One that `loads` keeps each address whole. */
 export type ListPurpose = 'restricts' | 'grants' | 'loads';
 
-export interface Reading {
+export interface ParsedSites {
   sites: string[];
   /** Each `problem` names its entry, and the fix. */
   refused: { entry: string; problem: string }[];
@@ -21,8 +21,8 @@ const BARE_WORD = /^(?!localhost$)[^.:/]+$/i;
 const IPV4 = /^\d+(\.\d+){3}$/;
 const HOST = /^([\w-]+(\.[\w-]+)*|\[[\da-f:]+\])$/;
 
-export function readSites(text: string, purpose: ListPurpose): Reading {
-  const reading: Reading = { sites: [], refused: [] };
+export function readSites(text: string, purpose: ListPurpose): ParsedSites {
+  const reading: ParsedSites = { sites: [], refused: [] };
   for (const { entry, doubt } of entriesIn(text, purpose)) {
     const site = doubt ? undefined : purpose === 'loads' ? addressIn(entry) : siteIn(entry, purpose);
     if (site) reading.sites.push(site);

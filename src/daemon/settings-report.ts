@@ -10,6 +10,6 @@ export function reportSettings(source: SettingsSource, atStart: Settings): Setti
   return {
     looseSettings: looseSettings({ ...atStart, ...followed }, source, true),
     settingsProblem: problem,
-    awaitsSettingsFile: source.file.isBeingSwapped,
+    awaitsSettingsFile: source.file.isBeingReplaced,
   };
 }

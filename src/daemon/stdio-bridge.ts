@@ -13,7 +13,7 @@ import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { Queue, settlesWithin } from '../system/waiting.ts';
 import { ensureDaemon } from './autostart.ts';
-import { NotDelivered, Upstream } from './upstream.ts';
+import { DaemonSession, NotDeliveredError } from './daemon-session.ts';
 
 const MAX_CONNECTS_PER_MESSAGE = 3;
 const HANDSHAKE_MS = 30_000;
@@ -27,8 +27,8 @@ export class StdioBridge {
   private readonly outgoing = new Queue();
   private readonly unanswered = new Map<RequestId, { cancellation: AbortController; done: Promise<void> }>();
   /** Kept so that a restarted daemon can be greeted as the client greeted the first. */
-  private greeting: JSONRPCRequest | undefined;
-  private upstream: Upstream | undefined;
+  private initializeRequest: JSONRPCRequest | undefined;
+  private upstream: DaemonSession | undefined;
 
   constructor(
     private readonly paths: Paths,
@@ -58,10 +58,10 @@ export class StdioBridge {
 
   private receive(message: JSONRPCMessage): void {
     if (!isRequest(message)) {
-      void this.pass(message);
+      void this.forward(message);
       return;
     }
-    if (message.method === 'initialize') this.greeting = message;
+    if (message.method === 'initialize') this.initializeRequest = message;
     const cancellation = new AbortController();
     const done = this.answer(message, cancellation.signal)
       .catch((error) => (cancellation.signal.aborted ? undefined : this.client.send(failureFor(message, error))))
@@ -72,7 +72,7 @@ export class StdioBridge {
   private async answer(request: JSONRPCRequest, signal: AbortSignal): Promise<void> {
     const { id, method } = request;
     if (method === 'ping') return this.client.send({ jsonrpc: '2.0', id, result: {} });
-    if (!this.greeting) {
+    if (!this.initializeRequest) {
       // This is how a client that speaks a newer revision learns to fall back.
       const error = { code: ErrorCode.MethodNotFound, message: 'Send initialize first.' };
       return this.client.send({ jsonrpc: '2.0', id, error });
@@ -86,11 +86,13 @@ export class StdioBridge {
   }
 
   /** A notification or an answer means something only in the session that it belongs to, so none opens a new one. */
-  private async pass(message: JSONRPCMessage): Promise<void> {
+  private async forward(message: JSONRPCMessage): Promise<void> {
     const method = 'method' in message ? message.method : undefined;
     if (method === 'notifications/initialized') return;
     try {
-      await this.outgoing.run(async () => this.upstream?.send(message, AbortSignal.timeout(HANDSHAKE_MS)).then(drain));
+      await this.outgoing.run(async () =>
+        this.upstream?.send(message, AbortSignal.timeout(HANDSHAKE_MS)).then(collect),
+      );
     } catch {
       // That session is gone.
     }
@@ -107,20 +109,22 @@ export class StdioBridge {
         const isCurrent = this.upstream?.port === findDaemon(this.paths.daemonRecord)?.port;
         return await ((isCurrent && this.upstream) || (await this.connect()).upstream).send(request, signal);
       } catch (error) {
-        if (!(error instanceof NotDelivered) || attempt >= MAX_CONNECTS_PER_MESSAGE) throw error;
+        if (!(error instanceof NotDeliveredError) || attempt >= MAX_CONNECTS_PER_MESSAGE) throw error;
         this.upstream = undefined;
       }
     }
   }
 
-  private async connect(): Promise<{ upstream: Upstream; welcome: JSONRPCMessage }> {
-    const upstream = new Upstream(await ensureDaemon(this.paths), ensureKey(openSecrets(this.paths), 'token'));
+  private async connect(): Promise<{ upstream: DaemonSession; welcome: JSONRPCMessage }> {
+    const upstream = new DaemonSession(await ensureDaemon(this.paths), ensureKey(openSecrets(this.paths), 'token'));
     const deadline = AbortSignal.timeout(HANDSHAKE_MS);
-    const [welcome] = this.greeting ? await drain(await upstream.send(this.greeting, deadline)) : [];
-    if (!welcome) throw new NotDelivered('the daemon did not answer initialize');
+    const [welcome] = this.initializeRequest
+      ? await collect(await upstream.send(this.initializeRequest, deadline))
+      : [];
+    if (!welcome) throw new NotDeliveredError('the daemon did not answer initialize');
     if (!('result' in welcome)) return { upstream, welcome };
     upstream.protocolVersion = String(welcome.result.protocolVersion);
-    await drain(await upstream.send({ jsonrpc: '2.0', method: 'notifications/initialized' }, deadline));
+    await collect(await upstream.send({ jsonrpc: '2.0', method: 'notifications/initialized' }, deadline));
     this.upstream = upstream;
     const relay = async () => {
       for await (const message of upstream.listen()) await this.client.send(message);
@@ -131,7 +135,7 @@ export class StdioBridge {
   }
 }
 
-async function drain(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMessage[]> {
+async function collect(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMessage[]> {
   const all: JSONRPCMessage[] = [];
   for await (const message of messages) all.push(message);
   return all;
@@ -139,7 +143,7 @@ async function drain(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMe
 
 /** A tool's failure is a result, which the model gets to read. */
 function failureFor({ id, method }: JSONRPCRequest, error: unknown): JSONRPCMessage {
-  const wasNeverSent = error instanceof SetupError || error instanceof NotDelivered;
+  const wasNeverSent = error instanceof SetupError || error instanceof NotDeliveredError;
   const message = wasNeverSent
     ? messageOf(error)
     : `The daemon gave no answer (${messageOf(error)}). The call may or may not have run, and was not repeated. Read the page.`;

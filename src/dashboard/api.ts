@@ -33,7 +33,7 @@ export async function signIn(): Promise<string | undefined> {
   return sessionStorage.getItem(KEY_NAME) ? undefined : 'This page opens only by a one-time link.';
 }
 
-export function api<Api>(area: string): Client<Api> {
+export function apiClient<Api>(area: string): Client<Api> {
   const call = async (method: string, body: unknown) => {
     const response = await post(`/owner/${area}/${method}`, body).catch(() => {
       throw new Error('The daemon does not answer. Start it with "mcp-browser start".');

@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { BookmarksApi, DownloadsApi, HistoryApi } from '../protocol/owner/library.ts';
-import { api } from './api.ts';
+import { apiClient } from './api.ts';
 
-export const bookmarks = api<BookmarksApi>('bookmarks');
-export const visits = api<HistoryApi>('history');
-export const downloads = api<DownloadsApi>('downloads');
+export const bookmarksApi = apiClient<BookmarksApi>('bookmarks');
+export const historyApi = apiClient<HistoryApi>('history');
+export const downloadsApi = apiClient<DownloadsApi>('downloads');
 
 const CHANGED = 'bookmarks-changed';
 

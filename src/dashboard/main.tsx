@@ -3,7 +3,7 @@ import { FloatingView } from './views/live/live.tsx';
 import './base.css';
 import { render } from 'preact';
 import { signIn } from './api.ts';
-import { Empty } from './parts/layout.tsx';
+import { EmptyState } from './parts/layout.tsx';
 import { Shell } from './shell.tsx';
 
 // A second link to a page that is open changes only the fragment.
@@ -15,9 +15,9 @@ if (location.hash.startsWith('#live/')) history.replaceState(null, '', '#live');
 const problem = await signIn();
 render(
   problem ? (
-    <Empty icon="approvals" title={problem}>
+    <EmptyState icon="approvals" title={problem}>
       Run <code>mcp-browser open</code> for a new one.
-    </Empty>
+    </EmptyState>
   ) : location.hash === '#float' ? (
     <FloatingView />
   ) : (

@@ -4,9 +4,9 @@ import { Toasts } from './parts/toasts.tsx';
 import { useLoad } from './use-load.ts';
 import { ApprovalsContext, usePendingApprovals } from './views/approvals.tsx';
 import { VIEWS } from './views/index.ts';
-import { live } from './views/live/client.ts';
+import { liveApi } from './views/live/client.ts';
 
-const ASKING_POLL_MS = 1500;
+const TAKEOVER_POLL_MS = 1500;
 const THEMES = ['system', 'light', 'dark'];
 
 /** `#history/anything` shows the view `history`. */
@@ -20,13 +20,13 @@ function useViewName(): string {
 function ThemeButton() {
   const [theme, setTheme] = useState(localStorage.getItem('theme') ?? 'system');
   document.documentElement.dataset.theme = theme;
-  const turn = () => {
+  const cycleTheme = () => {
     const next = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length] ?? 'system';
     localStorage.setItem('theme', next);
     setTheme(next);
   };
   return (
-    <button type="button" onClick={turn}>
+    <button type="button" onClick={cycleTheme}>
       <Icon name="theme" />
       <span class="label">Theme: {theme}</span>
     </button>
@@ -38,7 +38,7 @@ export function Shell() {
   const current = VIEWS.find((view) => view.name === name) ?? VIEWS[0];
   const approvals = usePendingApprovals();
   const waiting = approvals.data?.length ?? 0;
-  const state = useLoad(() => live.state({}), [], ASKING_POLL_MS, { whileHidden: true });
+  const state = useLoad(() => liveApi.state({}), [], TAKEOVER_POLL_MS, { whileHidden: true });
   const counts: Record<string, number> = {
     approvals: waiting,
     live: state.data?.tabs.filter(({ takeover }) => takeover?.askedBy).length ?? 0,

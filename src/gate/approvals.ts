@@ -8,7 +8,7 @@ import type { Answer, PendingApproval } from '../protocol/owner/approval.ts';
 const MAX_OPEN = 50;
 const GRANT_MS = 600_000;
 
-export interface Question extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
+export interface ApprovalRequest extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
   /** The same for a call that repeats this one. Undefined once the call has acted, which makes a repeat another call. */
   key: string | undefined;
   /** The keys of what its call has been allowed before, and by whom. A repeat needn't ask those again. */
@@ -31,7 +31,7 @@ export class Approval {
   ending: string | undefined;
   private readonly answered = new AbortController();
 
-  constructor(readonly question: Question) {
+  constructor(readonly question: ApprovalRequest) {
     this.expiresAt = Date.now() + question.lifeMs;
   }
 
@@ -74,7 +74,7 @@ export class Approval {
 /** The questions that stand open. Only the owner's own channels reach `decide`. */
 export class Approvals {
   private readonly open = new Map<string, Approval>();
-  private readonly endings = new BoundedMap<string, string>(200);
+  private readonly endReasons = new BoundedMap<string, string>(200);
   private readonly grants = new BoundedMap<string, number>(200);
   private readonly listeners = new Set<(approval: Approval) => void>();
 
@@ -82,8 +82,8 @@ export class Approvals {
     this.listeners.add(listener);
   }
 
-  ask(question: Question): Approval {
-    if (this.live().length >= MAX_OPEN) {
+  ask(question: ApprovalRequest): Approval {
+    if (this.sweepOpen().length >= MAX_OPEN) {
       throw new ToolError(
         'denied',
         `${MAX_OPEN} calls are already waiting for approval. Ask your user to answer them.`,
@@ -96,16 +96,16 @@ export class Approvals {
   }
 
   withKey(key: string | undefined): Approval | undefined {
-    return key === undefined ? undefined : this.live().find(({ question }) => question.key === key);
+    return key === undefined ? undefined : this.sweepOpen().find(({ question }) => question.key === key);
   }
 
   following(key: string): Approval | undefined {
-    return this.live().find(({ question }) => question.earlier.has(key));
+    return this.sweepOpen().find(({ question }) => question.earlier.has(key));
   }
 
   /** Those that are unanswered, as last checked. */
   get unanswered(): Approval[] {
-    return this.live().filter(({ decision }) => !decision);
+    return this.sweepOpen().filter(({ decision }) => !decision);
   }
 
   /** Those that are unanswered and still hold. */
@@ -119,7 +119,7 @@ export class Approvals {
     const approval = this.open.get(id);
     if (approval && answer !== 'deny') await endIfVoid(approval);
     if (!approval || !this.unanswered.includes(approval)) {
-      const ending = this.endings.get(id) ?? (approval && 'it has been answered');
+      const ending = this.endReasons.get(id) ?? (approval && 'it has been answered');
       const shown = clip(id, 40);
       throw new SetupError(
         ending ? `Approval ${shown} is no longer open: ${ending}.` : `There is no approval "${shown}".`,
@@ -145,10 +145,10 @@ export class Approvals {
     return (this.grants.get(`${permission} ${place}`) ?? 0) > Date.now();
   }
 
-  private live(): Approval[] {
+  private sweepOpen(): Approval[] {
     for (const approval of this.open.values()) {
       if (Date.now() >= approval.expiresAt) approval.end('it expired');
-      if (approval.ending && this.open.delete(approval.id)) this.endings.set(approval.id, approval.ending);
+      if (approval.ending && this.open.delete(approval.id)) this.endReasons.set(approval.id, approval.ending);
     }
     return [...this.open.values()];
   }

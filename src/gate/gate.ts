@@ -62,12 +62,12 @@ export class Gate {
   }
 
   allows(permission: Permission, url = ''): boolean {
-    const { ruling } = this.ruleOn(permission, url);
-    return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${placeOf(url)}`));
+    const { ruling } = this.effectiveRule(permission, url);
+    return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${approvalScopeOf(url)}`));
   }
 
   denies(permission: Permission, url: string): boolean {
-    return this.ruleOn(permission, url).ruling === 'deny';
+    return this.effectiveRule(permission, url).ruling === 'deny';
   }
 
   /** For filtering a list of cookies, where there is nobody to ask about each. */
@@ -80,28 +80,28 @@ export class Gate {
     const origin = webOriginOf(url)?.origin ?? null;
     const record: Need['record'] = (ruling, by) => this.requester.note({ permission, origin, ruling, by }, subject);
     const refuseIfDenied = () => {
-      const { ruling, setting } = this.ruleOn(permission, url);
+      const { ruling, setting } = this.effectiveRule(permission, url);
       if (ruling !== 'deny') return;
       record('deny', `rule ${setting}`);
       const lack = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
       throw new ToolError('denied', `${lack}, and the setting ${setting} is "deny". Only your user can change that.`);
     };
     refuseIfDenied();
-    const isInDoubt = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
-    const need = `${permission} ${isInDoubt ? 'any site' : placeOf(url)}`;
+    const isSourceUnknown = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
+    const need = `${permission} ${isSourceUnknown ? 'any site' : approvalScopeOf(url)}`;
     // An approval that was given before its item was known covers the first.
     if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
       this.approved.set(need, subject.item);
       return;
     }
-    const { ruling, setting } = this.ruleOn(permission, url, subject);
-    if (ruling === 'allow' && !isInDoubt) return record('allow', `rule ${setting}`);
+    const { ruling, setting } = this.effectiveRule(permission, url, subject);
+    if (ruling === 'allow' && !isSourceUnknown) return record('allow', `rule ${setting}`);
 
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
     // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
-      origin && !isInDoubt && isPlainOrigin(origin) && definition?.name !== '__proto__'
+      origin && !isSourceUnknown && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
     const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
@@ -111,7 +111,7 @@ export class Gate {
     if (origin) this.admit(url);
     this.approved.set(need, subject.item);
     // Later calls must be able to read the file that was approved.
-    if (permission === 'file_url') this.options.approvals.grant(permission, placeOf(url));
+    if (permission === 'file_url') this.options.approvals.grant(permission, approvalScopeOf(url));
     record('allow', by);
   }
 
@@ -145,13 +145,13 @@ export class Gate {
     return isStateFile(this.options.daemon.paths, path);
   }
 
-  private ruleOn(permission: Permission, url: string, { definition }: Subject = {}): Rule {
+  private effectiveRule(permission: Permission, url: string, { definition }: Subject = {}): Rule {
     const origin = webOriginOf(url);
     const rule = candidatesIn(url)
       .map((each) => ruleFor(this.settings, permission, webOriginOf(each)))
       .reduce((a, b) => (RULINGS.indexOf(b.ruling) > RULINGS.indexOf(a.ruling) ? b : a));
     if (rule.ruling !== 'ask') return rule;
-    const place = placeOf(url);
+    const place = approvalScopeOf(url);
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
     const setting = origin && definition && pageToolRule(this.settings, origin, definition);
     return setting ? { ruling: 'allow', setting } : rule;
@@ -195,6 +195,6 @@ export class Gate {
 }
 
 /** What one approval covers: an origin, or else one address. */
-function placeOf(url: string): string {
+function approvalScopeOf(url: string): string {
   return webOriginOf(url)?.origin ?? withoutFragment(url);
 }

@@ -14,7 +14,7 @@ interface Loosening<Value> {
   when(before: Value, after: Value, whole: { before: Settings; after: Settings }): boolean;
 }
 
-type Stance<Value> = Loosening<Value> | { harmless: string };
+type SettingRisk<Value> = Loosening<Value> | { harmless: string };
 
 /** Version 0.1.0 let scripts change these, so they are shown rather than asked about. No setting may join them. */
 const NEVER_ASKED: readonly SettingName[] = [
@@ -44,7 +44,7 @@ const RULES: Loosening<unknown> = {
   when: (_before, _after, { before, after }) => loosensRules(before, after),
 };
 
-const STANCES: { [Name in SettingName]: Stance<Settings[Name]> } = {
+const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   port: { harmless: 'Every port is on 127.0.0.1, behind the token.' },
   engine: { harmless: 'Every engine stands behind the same gate.' },
   headless: { harmless: 'No rule depends on a window.' },
@@ -92,7 +92,7 @@ const STANCES: { [Name in SettingName]: Stance<Settings[Name]> } = {
 
 /** Whether loosening this setting takes a terminal, or `--yes`. */
 export function needsConsent(name: SettingName): boolean {
-  return !('harmless' in STANCES[name]) && !NEVER_ASKED.includes(name);
+  return !('harmless' in RISKS[name]) && !NEVER_ASKED.includes(name);
 }
 
 /** Whether a change gives agents more freedom in a way that the owner must agree to. */
@@ -115,9 +115,9 @@ function shownAsJson(value: unknown): string {
 }
 
 function howLoosened<Name extends SettingName>(name: Name, before: Settings, after: Settings): string | undefined {
-  const stance: Stance<Settings[Name]> = STANCES[name];
-  if ('harmless' in stance || isDeepStrictEqual(before[name], after[name])) return undefined;
-  return stance.when(before[name], after[name], { before, after }) ? stance.how : undefined;
+  const risk: SettingRisk<Settings[Name]> = RISKS[name];
+  if ('harmless' in risk || isDeepStrictEqual(before[name], after[name])) return undefined;
+  return risk.when(before[name], after[name], { before, after }) ? risk.how : undefined;
 }
 
 function loosensRules(before: Settings, after: Settings): boolean {

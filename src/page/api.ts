@@ -17,9 +17,9 @@ import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './input/u
 import { nextFrame, nextTask } from './natives.ts';
 import { beginWatch } from './observe/activity.ts';
 import { expectAgentsInput, inputCount } from './observe/driver-presence.ts';
-import { lastingSelectors } from './observe/lasting-selectors.ts';
-import { quietTimes } from './observe/quiet.ts';
+import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
+import { lastingSelectors } from './observe/stable-selectors.ts';
 import { outline } from './outline/outline.ts';
 import { evaluation } from './read/evaluate.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './read/inspection.ts';
@@ -29,8 +29,8 @@ import { storage, writeDocument } from './read/page-state.ts';
 import { pageText } from './read/page-text.ts';
 import { beginStitching, endStitching, readyWholeDocument, showTile } from './read/stitching.ts';
 import { findText, showMatch, textLayer } from './read/text-search.ts';
+import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/daemon-api.ts';
 import { formToolValues } from './webmcp/form-tools.ts';
-import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/service.ts';
 
 const BEFORE_INPUT_MS = 3000;
 const AFTER_LOOK_MS = 200;

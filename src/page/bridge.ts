@@ -10,12 +10,12 @@ import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { errorText, toJson } from './json.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
-import { leave, noteCommand, takeHadInput } from './observe/driver-presence.ts';
+import { noteCommand, noteDriverLeft, takeHadInput } from './observe/driver-presence.ts';
 import { documentId, isLeaving } from './observe/lifecycle.ts';
 import { flushResources } from './observe/network-log.ts';
 import { takeEvents } from './observe/outbox.ts';
 import { setRecording } from './observe/recording.ts';
-import { forgetOutline } from './outline/memory.ts';
+import { clearOutlineCache } from './outline/cache.ts';
 import { namedIcon } from './read/icon.ts';
 import { showUserAgent } from './read/page-state.ts';
 
@@ -38,7 +38,7 @@ export const bridge: Bridge = {
     return frame && embeddedIndex(frame) >= 0 ? embeddedIndex(frame) : frame;
   },
   element: (ref) => liveElement(ref) ?? null,
-  leave,
+  leave: noteDriverLeft,
   setRecording,
 };
 
@@ -50,7 +50,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   showUserAgent(request.userAgent);
   setRecording(request.isRecording);
   // What is remembered holds refs, some of which have just been taken back.
-  if (beginRefs(request)) forgetOutline();
+  if (beginRefs(request)) clearOutlineCache();
   const outcome = await run(request, script);
   flushResources();
   const reply: PageReply = {
@@ -76,7 +76,7 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
   if (request.doc !== undefined && request.doc !== documentId) return {};
   try {
     const value = await ask(request, script);
-    return { value, ahead: mayGoOn(request, value) ? await askAhead(request.ahead) : [] };
+    return { value, ahead: mayRunAhead(request, value) ? await askAhead(request.ahead) : [] };
   } catch (error) {
     if (error instanceof ToolError) return { error: { code: error.code, message: error.message } };
     const message = `The page got in the way (${errorText(error).slice(0, 300)}). Try again, or take a screenshot.`;
@@ -90,7 +90,7 @@ function ask({ method, args }: Question, script?: unknown): unknown {
 }
 
 /** After an aim that failed or scrolled, it is too early to note how the page stands before the action. */
-function mayGoOn({ method }: Question, value: unknown): boolean {
+function mayRunAhead({ method }: Question, value: unknown): boolean {
   const aim = method === 'aim' ? (value as Aim) : undefined;
   return !aim || !('problem' in aim || aim.hasScrolled);
 }
@@ -100,7 +100,7 @@ async function askAhead(questions: Question[]): Promise<unknown[]> {
   try {
     for (const question of questions) {
       values.push(await ask(question));
-      if (!mayGoOn(question, values.at(-1))) break;
+      if (!mayRunAhead(question, values.at(-1))) break;
     }
   } catch {
     // If the daemon does need that answer, it asks again and gets the error.

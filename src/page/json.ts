@@ -11,7 +11,7 @@ export function toJson(value: unknown): string {
 const MAX_DEPTH = 100;
 
 /** Any value of the page's: a string bare, the rest as JSON that stops growing at about `budget` characters. */
-export function display(value: unknown, budget: number): string {
+export function formatValue(value: unknown, budget: number): string {
   if (typeof value === 'string') return value.slice(0, budget);
   if (value === undefined || typeof value === 'number' || typeof value === 'bigint') return String(value);
   let left = budget;
@@ -72,5 +72,5 @@ function startTag(element: Element): string {
 }
 
 export function errorText(thrown: unknown): string {
-  return thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : display(thrown, 2000);
+  return thrown instanceof Error ? `${thrown.name}: ${thrown.message}` : formatValue(thrown, 2000);
 }

@@ -10,7 +10,7 @@ const addListener = EventTarget.prototype.addEventListener;
 type AnyFunction = (...args: never[]) => unknown;
 
 /** Wraps a method in a proxy, so that its name, length and properties stay as the page knows them. */
-export function wrap<Owner extends object, Name extends keyof Owner>(
+export function wrapMethod<Owner extends object, Name extends keyof Owner>(
   owner: Owner,
   name: Name,
   around: (

@@ -23,13 +23,13 @@ export interface Client {
   /** Keys with which the client refuses its whole config, by transport. */
   refuses?: { http: string[]; stdio: string[] };
   /** What shows that it is installed, beside its config's folder: programs on PATH, and paths. */
-  signs?: string[];
+  installMarkers?: string[];
 }
 
 const home = (...parts: string[]) => join(homedir(), ...parts);
-const under = (variable: string, fallback: string, ...parts: string[]) =>
+const underEnvFolder = (variable: string, fallback: string, ...parts: string[]) =>
   join(process.env[variable] || home(fallback), ...parts);
-const config = (...parts: string[]) => under('XDG_CONFIG_HOME', '.config', ...parts);
+const config = (...parts: string[]) => underEnvFolder('XDG_CONFIG_HOME', '.config', ...parts);
 const typed = (type: string) => (entry: Http | Stdio) => ({ type, ...entry });
 
 export const CLIENTS: Client[] = [
@@ -42,67 +42,67 @@ export const CLIENTS: Client[] = [
       ),
     ],
     table: 'mcpServers',
-    signs: ['/Applications/Claude.app'],
+    installMarkers: ['/Applications/Claude.app'],
   },
   {
     name: 'claude-code',
-    files: () => [under('CLAUDE_CONFIG_DIR', '', '.claude.json')],
+    files: () => [underEnvFolder('CLAUDE_CONFIG_DIR', '', '.claude.json')],
     table: 'mcpServers',
     http: typed('http'),
     stdio: typed('stdio'),
-    signs: ['claude', '~/.claude'],
+    installMarkers: ['claude', '~/.claude'],
   },
   {
     name: 'codex',
-    files: () => [under('CODEX_HOME', '.codex', 'config.toml')],
+    files: () => [underEnvFolder('CODEX_HOME', '.codex', 'config.toml')],
     table: 'mcp_servers',
     format: 'toml',
     http: ({ url, headers }) => ({ url, http_headers: headers }),
     refuses: { http: ['env', 'env_vars', 'cwd'], stdio: ['bearer_token_env_var', 'http_headers', 'env_http_headers'] },
-    signs: ['codex'],
+    installMarkers: ['codex'],
   },
   {
     name: 'cursor',
     files: () => [home('.cursor/mcp.json')],
     table: 'mcpServers',
     http: (http) => http,
-    signs: ['cursor', '/Applications/Cursor.app'],
+    installMarkers: ['cursor', '/Applications/Cursor.app'],
   },
   {
     name: 'vscode',
-    files: () => [under('COPILOT_HOME', '.copilot', 'mcp-config.json')],
+    files: () => [underEnvFolder('COPILOT_HOME', '.copilot', 'mcp-config.json')],
     table: 'mcpServers',
     http: (http) => ({ type: 'http', ...http, tools: ['*'] }),
     stdio: (stdio) => ({ type: 'stdio', ...stdio, tools: ['*'] }),
-    signs: ['code', '/Applications/Visual Studio Code.app'],
+    installMarkers: ['code', '/Applications/Visual Studio Code.app'],
   },
   {
     name: 'windsurf',
     files: () => [config('devin/mcp_config.json'), home('.codeium/windsurf/mcp_config.json')],
     table: 'mcpServers',
     http: ({ url, headers }, file) => (file.includes('/.codeium/') ? { serverUrl: url, headers } : { url, headers }),
-    signs: ['windsurf', '/Applications/Windsurf.app'],
+    installMarkers: ['windsurf', '/Applications/Windsurf.app'],
   },
   {
     name: 'gemini',
     files: () => [home('.gemini/settings.json')],
     table: 'mcpServers',
     http: typed('http'),
-    signs: ['gemini'],
+    installMarkers: ['gemini'],
   },
   {
     name: 'zed',
     files: () => [config('zed/settings.json')],
     table: 'context_servers',
     http: (http) => http,
-    signs: ['zed', '/Applications/Zed.app'],
+    installMarkers: ['zed', '/Applications/Zed.app'],
   },
   {
     name: 'cline',
     files: () => [home('.cline/data/settings/cline_mcp_settings.json')],
     table: 'mcpServers',
     http: typed('streamableHttp'),
-    signs: ['cline', '~/.cline'],
+    installMarkers: ['cline', '~/.cline'],
   },
   {
     name: 'opencode',
@@ -114,11 +114,11 @@ export const CLIENTS: Client[] = [
       command: [command, ...args],
       ...(env && { environment: env }),
     }),
-    signs: ['opencode'],
+    installMarkers: ['opencode'],
   },
 ];
 
-export function isInstalled({ files, signs = [] }: Client): boolean {
+export function isInstalled({ files, installMarkers: signs = [] }: Client): boolean {
   const folders = files()
     .map(dirname)
     .filter((folder) => folder !== homedir());

@@ -36,7 +36,7 @@ export function readConfig(path: string): string {
 
 /** `edit` runs again if the file changes meanwhile. Returns whether the text changed. */
 export function updateConfig(path: string, edit: (text: string) => string, holdsSecret: boolean): boolean {
-  const target = behindLinks(path);
+  const target = resolveSymlinks(path);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const before = readConfig(target);
     const after = edit(before);
@@ -66,15 +66,15 @@ export function updateConfig(path: string, edit: (text: string) => string, holds
 }
 
 /** Also for a link to a file that is not there yet. */
-function behindLinks(path: string): string {
+function resolveSymlinks(path: string): string {
   try {
     return realpathSync(path);
   } catch (error) {
     if (!hasCode(error, 'ENOENT')) throw error;
   }
-  const folder = behindLinks(dirname(path));
+  const folder = resolveSymlinks(dirname(path));
   try {
-    return behindLinks(resolve(folder, readlinkSync(path)));
+    return resolveSymlinks(resolve(folder, readlinkSync(path)));
   } catch (error) {
     if (!hasCode(error, 'ENOENT', 'EINVAL')) throw error;
     return join(folder, basename(path));

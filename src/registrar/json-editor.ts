@@ -1,7 +1,7 @@
 /** JSON and JSONC. The library's own edits reformat the neighbours, so it only finds the places. */
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { commaAfter, parseJsonc, withValue } from '../store/jsonc.ts';
-import { type Editor, lineEndOf, nested, splice } from './editor.ts';
+import { type ConfigEditor, lineEndOf, nestUnder, splice } from './config-editor.ts';
 
 const endOf = ({ offset, length }: Node) => offset + length;
 /** White space and comments up to the end of the line. */
@@ -50,7 +50,7 @@ function addProperty(text: string, object: Node, key: string, value: unknown): s
   return comma === undefined ? splice(added, afterLast, afterLast, ',') : added;
 }
 
-export const jsonEditor: Editor = {
+export const jsonEditor: ConfigEditor = {
   parse(text) {
     const document = parseJsonc(text);
     return document === undefined ? {} : document;
@@ -61,11 +61,11 @@ export const jsonEditor: Editor = {
     if (existing) return splice(text, existing.offset, endOf(existing), render(text, value, undefined));
     for (let depth = path.length - 1; depth >= 0; depth--) {
       const object = nodeAt(text, path.slice(0, depth));
-      if (object) return addProperty(text, object, path[depth] ?? '', nested(path.slice(depth + 1), value));
+      if (object) return addProperty(text, object, path[depth] ?? '', nestUnder(path.slice(depth + 1), value));
     }
     // The file is empty, or holds only comments.
     const separator = /(^|[\r\n])$/.test(text) ? '' : lineEndOf(text);
-    return text + separator + render(text, nested(path, value), '') + lineEndOf(text);
+    return text + separator + render(text, nestUnder(path, value), '') + lineEndOf(text);
   },
 
   remove(text, path, blank = '') {

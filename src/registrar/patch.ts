@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Registration } from '../store/registrations.ts';
 import { type Client, ENTRY_NAME, type Entry } from './clients.ts';
-import { type Editor, isTable, valueAt } from './editor.ts';
+import { type ConfigEditor, isTable, valueAt } from './config-editor.ts';
 import { jsonEditor } from './json-editor.ts';
 import { tomlEditor } from './toml-editor.ts';
 
 /** What the other transport wrote, and what goes when an entry changes from one to the other. */
-const FOREIGN_KEYS = {
+const OTHER_TRANSPORT_KEYS = {
   http: [
     ['type'],
     ['httpUrl'],
@@ -29,12 +29,12 @@ const FOREIGN_KEYS = {
 /** Written once. The user may narrow it afterwards. */
 const STARTING_VALUES = ['tools'];
 
-export type Footprint = Pick<Registration, 'madeTable' | 'blank'>;
+export type UndoInfo = Pick<Registration, 'madeTable' | 'blank'>;
 
 export class ConfigText {
-  private readonly editor: Editor;
+  private readonly editor: ConfigEditor;
   private readonly path: string[];
-  private readonly mark: string;
+  private readonly byteOrderMark: string;
   private readonly body: string;
   private readonly document: unknown;
 
@@ -45,8 +45,8 @@ export class ConfigText {
   ) {
     this.editor = client.format === 'toml' ? tomlEditor : jsonEditor;
     this.path = [client.table, ENTRY_NAME];
-    this.mark = text.startsWith('\ufeff') ? '\ufeff' : '';
-    this.body = text.slice(this.mark.length);
+    this.byteOrderMark = text.startsWith('\ufeff') ? '\ufeff' : '';
+    this.body = text.slice(this.byteOrderMark.length);
     this.document = this.editor.parse(this.body);
     for (const depth of [0, 1, 2]) {
       const path = this.path.slice(0, depth);
@@ -61,14 +61,14 @@ export class ConfigText {
   }
 
   /** What `without` must know to undo a `with` on this text. */
-  get footprint(): Footprint {
+  get footprint(): UndoInfo {
     const madeTable = valueAt(this.document, [this.client.table]) === undefined;
     return { madeTable, blank: this.editor.blankAt?.(this.body, madeTable ? [] : [this.client.table]) };
   }
 
   with(given: Entry): string {
     const { editor, entry } = this;
-    if (!entry) return this.checked(editor.set(this.body, this.path, given), leavesOf(given));
+    if (!entry) return this.verified(editor.set(this.body, this.path, given), leavesOf(given));
     const wanted = leavesOf(given).map(([key, value]): Leaf => [spelledAsIn(entry, key), value]);
     let text = this.body;
     for (const [key, value] of wanted) {
@@ -80,7 +80,7 @@ export class ConfigText {
       if (!isKept) text = editor.set(text, [...this.path, ...key], value);
     }
     const transport = given.command === undefined ? 'http' : 'stdio';
-    for (const key of FOREIGN_KEYS[transport].map((each) => spelledAsIn(entry, each))) {
+    for (const key of OTHER_TRANSPORT_KEYS[transport].map((each) => spelledAsIn(entry, each))) {
       const [table = ''] = key;
       if (valueAt(entry, key) === undefined || given[table] !== undefined) continue;
       const isAlone = key.length > 1 && Object.keys(entry[table] ?? {}).length === 1;
@@ -94,28 +94,29 @@ export class ConfigText {
         `the client would refuse your "${refused}" beside an ${transport} connection; remove it, or ${otherwise}`,
       );
     }
-    return this.checked(text, wanted);
+    return this.verified(text, wanted);
   }
 
-  without({ madeTable, blank }: Footprint = { madeTable: false }): string {
-    if (!this.entry) return this.mark + this.body;
+  without({ madeTable, blank }: UndoInfo = { madeTable: false }): string {
+    if (!this.entry) return this.byteOrderMark + this.body;
     const text = this.editor.remove(this.body, this.path, madeTable ? '' : blank);
     const isOurTable = madeTable && this.editor.blankAt?.(text, [this.client.table]) !== undefined;
-    return this.checked(isOurTable ? this.editor.remove(text, [this.client.table], blank) : text, undefined);
+    return this.verified(isOurTable ? this.editor.remove(text, [this.client.table], blank) : text, undefined);
   }
 
   /** The last defence of someone else's settings: the result is parsed again, and compared with what was there. */
-  private checked(text: string, wanted: Leaf[] | undefined): string {
+  private verified(text: string, wanted: Leaf[] | undefined): string {
     const after = this.editor.parse(text);
     const entry = valueAt(after, this.path);
     const isWritten = ([key, value]: Leaf) =>
       STARTING_VALUES.includes(key.join()) || isDeepStrictEqual(valueAt(entry, key), value);
     const isRight = wanted ? wanted.every(isWritten) : entry === undefined;
-    if (isRight && isDeepStrictEqual(this.others(this.document), this.others(after))) return this.mark + text;
+    if (isRight && isDeepStrictEqual(this.withoutOurEntry(this.document), this.withoutOurEntry(after)))
+      return this.byteOrderMark + text;
     throw new SyntaxError(`its ${ENTRY_NAME} entry is written in a way that can't be changed safely`);
   }
 
-  private others(document: unknown): unknown {
+  private withoutOurEntry(document: unknown): unknown {
     const { [this.client.table]: table, ...rest } = document as Entry;
     const { [ENTRY_NAME]: _, ...servers } = (table ?? {}) as Entry;
     return [rest, servers];

@@ -3,18 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseUrl } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
 import { findDaemon } from '../store/daemon-record.ts';
-import { type Launcher, launcher } from '../store/launcher.ts';
+import { type Launcher, resolveLauncher } from '../store/launcher.ts';
 import type { Paths } from '../store/paths.ts';
 import { Registrations } from '../store/registrations.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { CLIENTS, type Client, configFilesOf, type Entry, type Http, type Stdio } from './clients.ts';
+import { valueAt } from './config-editor.ts';
 import { readConfig, updateConfig } from './config-file.ts';
-import { valueAt } from './editor.ts';
-import { ConfigText, type Footprint, leavesOf, spelledAsIn } from './patch.ts';
+import { ConfigText, leavesOf, spelledAsIn, type UndoInfo } from './patch.ts';
 
 /** One client's config file. */
-export interface Target {
+export interface ConfigTarget {
   client: Client;
   path: string;
 }
@@ -34,11 +34,11 @@ export class Registrar {
 
   constructor(private readonly paths: Paths) {
     this.records = new Registrations(paths.registrations);
-    this.launcher = launcher(paths);
+    this.launcher = resolveLauncher(paths);
   }
 
   /** The client's usual files, and any other that it was registered in. */
-  targetsOf(client: Client): Target[] {
+  targetsOf(client: Client): ConfigTarget[] {
     const recorded = this.records.all().filter((each) => each.client === client.name);
     return [...new Set([...configFilesOf(client), ...recorded.map(({ path }) => path)])].map((path) => ({
       client,
@@ -47,8 +47,8 @@ export class Registrar {
   }
 
   /** The files that were patched, and those into which the owner pasted this token. */
-  holdersOf(token: string | undefined): Target[] {
-    const holds = ({ path }: Target) =>
+  targetsHolding(token: string | undefined): ConfigTarget[] {
+    const holds = ({ path }: ConfigTarget) =>
       token !== undefined && existsSync(path) && readFileSync(path, 'latin1').includes(token);
     return CLIENTS.flatMap((client) => this.targetsOf(client)).filter(
       (target) => this.records.at(target.path) || holds(target),
@@ -77,27 +77,27 @@ export class Registrar {
     this.launcher.makeDurable();
   }
 
-  entryFor({ client, path }: Target, transport: Transport, knownPort?: number): Entry {
+  entryFor({ client, path }: ConfigTarget, transport: Transport, knownPort?: number): Entry {
     if (transport === 'http' && client.http) return client.http(this.http(knownPort), path);
     return client.stdio?.(this.stdio()) ?? this.stdio();
   }
 
   /** The file's text now, and as it would be. Without `transport`, our entry is taken out. */
-  preview(target: Target, transport: Transport | undefined): [string, string] {
+  preview(target: ConfigTarget, transport: Transport | undefined): [string, string] {
     const text = readConfig(target.path);
     return [text, this.edited(target, text, transport)];
   }
 
   /** Returns whether the file changed. */
-  register(target: Target, transport: Transport, knownPort?: number): boolean {
+  register(target: ConfigTarget, transport: Transport, knownPort?: number): boolean {
     const { client, path } = target;
     const holdsToken = transport === 'http' && client.http !== undefined;
     if (!holdsToken) this.makeDurable();
-    let footprint: Footprint = this.records.at(path) ?? { madeTable: false };
+    let footprint: UndoInfo = this.records.at(path) ?? { madeTable: false };
     const edit = (text: string) => {
-      const config = understood(target, () => new ConfigText(client, text));
+      const config = explainSyntaxErrors(target, () => new ConfigText(client, text));
       if (!config.entry) footprint = config.footprint;
-      return understood(target, () => config.with(this.entryFor(target, transport, knownPort)));
+      return explainSyntaxErrors(target, () => config.with(this.entryFor(target, transport, knownPort)));
     };
     const hasChanged = updateConfig(path, edit, holdsToken);
     this.records.set(path, { ...footprint, client: client.name, path });
@@ -105,14 +105,14 @@ export class Registrar {
   }
 
   /** Returns whether there was an entry. */
-  unregister(target: Target): boolean {
+  unregister(target: ConfigTarget): boolean {
     const hasChanged = updateConfig(target.path, (text) => this.edited(target, text, undefined), false);
     if (this.records.at(target.path)) this.records.set(target.path, undefined);
     return hasChanged;
   }
 
-  inspect(target: Target): Inspection {
-    const { entry } = understood(target, () => new ConfigText(target.client, readConfig(target.path)));
+  inspect(target: ConfigTarget): Inspection {
+    const { entry } = explainSyntaxErrors(target, () => new ConfigText(target.client, readConfig(target.path)));
     if (!entry) return { transport: undefined, outOfDate: [] };
     const transport = entry.command === undefined ? 'http' : 'stdio';
     const port = Number(parseUrl(String(entry.url ?? entry.serverUrl))?.port) || undefined;
@@ -124,8 +124,8 @@ export class Registrar {
     return { transport, port, outOfDate: [...new Set(stale)] };
   }
 
-  private edited(target: Target, text: string, transport: Transport | undefined): string {
-    return understood(target, () => {
+  private edited(target: ConfigTarget, text: string, transport: Transport | undefined): string {
+    return explainSyntaxErrors(target, () => {
       const config = new ConfigText(target.client, text);
       return transport ? config.with(this.entryFor(target, transport)) : config.without(this.records.at(target.path));
     });
@@ -139,7 +139,7 @@ function stalenessOf(key: string[]): Staleness | undefined {
   return key.length > 1 ? 'token' : undefined;
 }
 
-function understood<Result>({ path }: Target, read: () => Result): Result {
+function explainSyntaxErrors<Result>({ path }: ConfigTarget, read: () => Result): Result {
   try {
     return read();
   } catch (error) {

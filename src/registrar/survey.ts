@@ -27,9 +27,9 @@ export function surveyClients(paths: Paths): ClientState[] {
 }
 
 /** Gives the new token to every client that holds the old one. */
-export function handOutToken(paths: Paths, oldToken: string | undefined): TokenReport[] {
+export function distributeToken(paths: Paths, oldToken: string | undefined): TokenReport[] {
   const registrar = new Registrar(paths);
-  return registrar.holdersOf(oldToken).flatMap((target) => {
+  return registrar.targetsHolding(oldToken).flatMap((target) => {
     const { name } = target.client;
     try {
       const { transport, port } = registrar.inspect(target);

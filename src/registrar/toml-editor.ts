@@ -1,6 +1,6 @@
 /** TOML, in which one table can be written with a header, inline, as dotted keys, or as a mix of them. */
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import { type Editor, isTable, lineEndOf, nested, splice } from './editor.ts';
+import { type ConfigEditor, isTable, lineEndOf, nestUnder, splice } from './config-editor.ts';
 
 type Container = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
 
@@ -18,7 +18,7 @@ function parseProgram(text: string): AST.TOMLProgram {
   }
 }
 
-function survey(text: string) {
+function indexDocument(text: string) {
   const containers: Located<Container>[] = [];
   const pairs: (Located<AST.TOMLKeyValue> & { container: Located<Container> })[] = [];
   const visit = (container: Located<Container>) => {
@@ -88,11 +88,11 @@ function appendTable(text: string, path: string[], table: Record<string, unknown
   return text.endsWith('\n') ? text + end + lines + end : text + end + end + lines;
 }
 
-export const tomlEditor: Editor = {
+export const tomlEditor: ConfigEditor = {
   parse: (text) => getStaticTOMLValue(parseProgram(text)),
 
   set(text, path, value) {
-    const { containers, pairs } = survey(text);
+    const { containers, pairs } = indexDocument(text);
     const existing = pairs.find((pair) => pair.path.length === path.length && startsWith(pair.path, path));
     if (existing) return splice(text, ...existing.node.value.range, render(value));
 
@@ -109,13 +109,13 @@ export const tomlEditor: Editor = {
     const sibling = pairs.findLast((pair) => pair.container === home && startsWith(pair.path, server));
     const header = home?.node.type === 'TOMLTable' && home.path.length >= server.length ? home.node.key : undefined;
     const anchor = sibling?.node ?? header;
-    if (!home || !anchor) return appendTable(text, server, nested(path.slice(2), value) as Record<string, unknown>);
+    if (!home || !anchor) return appendTable(text, server, nestUnder(path.slice(2), value) as Record<string, unknown>);
     const at = endOfLine(text, anchor.range[1]);
     return splice(text, at, at, lineEndOf(text, at) + renderPair(path.slice(home.path.length), value));
   },
 
   remove(text, path) {
-    const { containers, pairs } = survey(text);
+    const { containers, pairs } = indexDocument(text);
     const pair = pairs.find((each) => startsWith(each.path, path));
     const table = containers.find((each) => startsWith(each.path, path))?.node;
     if (pair?.container.node.type === 'TOMLInlineTable') {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'plist';
 import { SetupError } from '../common/errors.ts';
 import { poll } from '../system/waiting.ts';
-import { control, type ServiceManager } from './manager.ts';
+import { runManager, type ServiceManager } from './manager.ts';
 
 const LABEL = 'dev.mcp-browser.daemon';
 const BOOTOUT_WAIT_MS = 25_000;
@@ -13,7 +13,7 @@ const domain = () => `gui/${userInfo().uid}`;
 const service = () => `${domain()}/${LABEL}`;
 
 function launchctl(...args: string[]): void {
-  const { status, complaint } = control('launchctl', args);
+  const { status, complaint } = runManager('launchctl', args);
   if (status === NO_GUI_LOGIN)
     throw new SetupError('You have no GUI login on this Mac; log in at its screen, and the service starts then.');
   if (status !== 0) throw new SetupError(`launchctl ${args[0]} failed (${complaint}); run this command again.`);
@@ -47,12 +47,12 @@ export const launchd: ServiceManager = {
 
   async unload() {
     if (!this.isLoaded()) return;
-    control('launchctl', ['bootout', service()]);
+    runManager('launchctl', ['bootout', service()]);
     // It returns before the job has gone, and a bootstrap in that time fails.
     if (!(await poll(() => !this.isLoaded(), BOOTOUT_WAIT_MS))) {
       throw new SetupError(`launchd has not let go of the service; run: launchctl bootout ${service()}`);
     }
   },
 
-  isLoaded: () => control('launchctl', ['print', service()]).status === 0,
+  isLoaded: () => runManager('launchctl', ['print', service()]).status === 0,
 };

@@ -5,7 +5,7 @@ import { findProgram } from '../system/child-program.ts';
 const COMMAND_WAIT_MS = 30_000;
 
 /** What the service runs. */
-interface Job {
+interface ServiceCommand {
   command: string[];
   env: Record<string, string>;
   /** Takes what the daemon prints, where the manager has no journal. */
@@ -14,7 +14,7 @@ interface Job {
 
 export interface ServiceManager {
   file(): string;
-  render(job: Job): string;
+  render(job: ServiceCommand): string;
   /** Starts the service from its file, in place of one that is running. */
   load(): Promise<void>;
   unload(): Promise<void>;
@@ -24,7 +24,7 @@ export interface ServiceManager {
 }
 
 /** Runs the manager's own program, with no shell. */
-export function control(program: string, args: string[]): { status: number | null; complaint: string } {
+export function runManager(program: string, args: string[]): { status: number | null; complaint: string } {
   const path = findProgram(program);
   if (!path)
     throw new SetupError(`There is no ${program} on this system; "service install --print" shows what would be run.`);

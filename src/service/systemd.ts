@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { control, type ServiceManager } from './manager.ts';
+import { runManager, type ServiceManager } from './manager.ts';
 
 const UNIT = 'mcp-browser.service';
 
 function systemctl(...args: string[]): void {
-  const { status, complaint } = control('systemctl', ['--user', ...args]);
+  const { status, complaint } = runManager('systemctl', ['--user', ...args]);
   if (status === 0) return;
   throw new SetupError(
     `systemctl --user ${args[0]} failed (${complaint}); run this from your own login session, not under su or sudo.`,
@@ -46,5 +46,5 @@ WantedBy=default.target
 
   unload: async () => systemctl('disable', '--now', UNIT),
   forget: () => systemctl('daemon-reload'),
-  isLoaded: () => control('systemctl', ['--user', 'is-active', '--quiet', UNIT]).status === 0,
+  isLoaded: () => runManager('systemctl', ['--user', 'is-active', '--quiet', UNIT]).status === 0,
 };

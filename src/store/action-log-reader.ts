@@ -26,7 +26,7 @@ export class ActionLogReader {
     if (this.newest) logs.unshift(this.newest);
     this.newest = logs.at(-1);
     for (const log of logs) {
-      yield* readOn(log);
+      yield* readNewLines(log);
       if (log !== this.newest) closeSync(log.file);
     }
   }
@@ -57,7 +57,7 @@ function open(path: string): OpenLog | undefined {
   }
 }
 
-function* readOn(log: OpenLog): Generator<ActionEntry> {
+function* readNewLines(log: OpenLog): Generator<ActionEntry> {
   if (fstatSync(log.file).size < log.position) log.position = 0;
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   for (;;) {

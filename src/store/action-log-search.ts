@@ -11,7 +11,7 @@ const MAX_LINE_BYTES = 1_000_000;
 /** Of one request, which then says where to go on. */
 const MAX_SCANNED_BYTES = 8_000_000;
 const MAX_FOUND_BYTES = 2_000_000;
-const NAMING_BYTES = 64;
+const FINGERPRINT_BYTES = 64;
 const LINE_FEED = 10;
 
 interface Log {
@@ -38,7 +38,7 @@ async function addLog(logs: Log[], path: string): Promise<void> {
   const log = { file, key: '', size: 0 };
   logs.push(log);
   const { ino, size } = await file.stat();
-  const { buffer } = await file.read(Buffer.alloc(NAMING_BYTES), 0, NAMING_BYTES, 0);
+  const { buffer } = await file.read(Buffer.alloc(FINGERPRINT_BYTES), 0, FINGERPRINT_BYTES, 0);
   const key = createHash('sha256').update(`${ino}`).update(buffer).digest('hex').slice(0, 12);
   if (!logs.some((other) => other.key === key)) Object.assign(log, { key, size });
 }
@@ -47,7 +47,7 @@ async function search(logs: Log[], query: LogQuery): Promise<LogPage> {
   const page: LogPage = { entries: [] };
   const [startKey, startOffset] = query.before?.split(':') ?? [];
   const first = startKey === undefined ? 0 : logs.findIndex(({ key }) => key === startKey);
-  const find = finderFor(query);
+  const find = matcherFor(query);
   let scanned = 0;
   let found = 0;
   for (const log of first < 0 ? [] : logs.slice(first)) {
@@ -70,7 +70,7 @@ async function search(logs: Log[], query: LogQuery): Promise<LogPage> {
 }
 
 /** Most lines are turned down before they are parsed. */
-function finderFor({ text, tool, errors }: LogQuery): (line: string) => ActionEntry | undefined {
+function matcherFor({ text, tool, errors }: LogQuery): (line: string) => ActionEntry | undefined {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const asWritten = words.map((word) => JSON.stringify(word).slice(1, -1));
   return (line) => {

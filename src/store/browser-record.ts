@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { bootId, type ProcessIdentity } from '../system/process-table.ts';
-import { setAside } from './damage.ts';
-import { readStore, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { readStore, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -23,7 +23,7 @@ export function readBrowserRecord(path: string): Started | undefined {
   const record = readStore(path, FORMAT_VERSION);
   if (!record) return undefined;
   const started = format.safeParse(record).data;
-  if (!started) setAside(path, 'If a browser of an earlier run is still open, end it yourself.');
+  if (!started) setAsideDamaged(path, 'If a browser of an earlier run is still open, end it yourself.');
   return started;
 }
 
@@ -31,7 +31,7 @@ export function readBrowserRecord(path: string): Started | undefined {
 export class BrowserRecord {
   /** Goes into the driver's environment, where it tells even an orphan for one of this launch. */
   readonly mark = randomUUID();
-  private readonly families = new Map<object, ProcessIdentity[]>();
+  private readonly processTrees = new Map<object, ProcessIdentity[]>();
   private session: Started['session'];
   private written = '';
   private isRemoved = false;
@@ -39,7 +39,7 @@ export class BrowserRecord {
   constructor(private readonly path: string) {}
 
   noteFamily(child: object, family: ProcessIdentity[]): void {
-    this.families.set(child, family);
+    this.processTrees.set(child, family);
     this.write();
   }
 
@@ -54,12 +54,12 @@ export class BrowserRecord {
   }
 
   private write(): void {
-    const processes = [...this.families.values()].flat().map(({ pid, started }) => ({ pid, started }));
+    const processes = [...this.processTrees.values()].flat().map(({ pid, started }) => ({ pid, started }));
     const { mark, session } = this;
     const text = `${JSON.stringify({ version: FORMAT_VERSION, boot: bootId(), processes, mark, session })}\n`;
     if (this.isRemoved || text === this.written) return;
     try {
-      writePrivate(this.path, text);
+      writePrivateFile(this.path, text);
       this.written = text;
     } catch {
       // A full disk must not stop the browser. The next note tries again.

@@ -44,7 +44,7 @@ export interface CookieFile extends LoginData {
 
 /** With `domains`, takes only what is theirs or their subdomains', and the cookies that a parent domain sends them. */
 export function parseCookieFile(text: string, domains: string[] = []): CookieFile {
-  const reader = new Reader(domains);
+  const reader = new LoginCollector(domains);
   const content = text.replace(/^\uFEFF/, '');
   const isJson = /^\s*(\{|\[\s*[{\]])/.test(content);
   if (isJson) readState(content, reader);
@@ -54,7 +54,7 @@ export function parseCookieFile(text: string, domains: string[] = []): CookieFil
   return { format, cookies: [...cookies.values()].map(({ cookie }) => cookie), storage, skipped };
 }
 
-function readNetscape(text: string, reader: Reader): void {
+function readNetscape(text: string, reader: LoginCollector): void {
   let isRecognised = /^\s*#.*HTTP Cookie File/i.test(text);
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const where = `line ${index + 1}`;
@@ -86,7 +86,7 @@ function readNetscape(text: string, reader: Reader): void {
   if (!isRecognised) throw unknownFormat(text.trim() ? 'no line of it is a cookie' : 'it is empty');
 }
 
-function readState(text: string, reader: Reader): void {
+function readState(text: string, reader: LoginCollector): void {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -134,7 +134,7 @@ function unknownFormat(cause: string): SetupError {
 }
 
 /** Gathers what a browser would accept, and the reason for each entry that it would not. */
-class Reader {
+class LoginCollector {
   readonly cookies = new Map<string, { cookie: Cookie; where: string }>();
   readonly storage: LoginData['storage'] = [];
   readonly skipped: CookieFile['skipped'] = [];
@@ -148,7 +148,11 @@ class Reader {
   addCookie(where: string, given: Cookie): void {
     const domain = canonicalDomain(given.domain);
     const cookie = { ...given, domain: domain ?? '' };
-    const reason = !domain ? 'the domain is not valid' : this.isWanted(domain) ? flawOf(cookie) : 'outside --domain';
+    const reason = !domain
+      ? 'the domain is not valid'
+      : this.isWanted(domain)
+        ? problemWith(cookie)
+        : 'outside --domain';
     if (reason) {
       this.skip(where, reason);
       return;
@@ -188,7 +192,7 @@ function canonicalDomain(domain: string): string | undefined {
   return domain.trim().startsWith('.') && host.includes('.') && !/^[\d.]+$/.test(host) ? `.${host}` : host;
 }
 
-function flawOf(cookie: Cookie): string | undefined {
+function problemWith(cookie: Cookie): string | undefined {
   const { name, value, path } = cookie;
   if (hasExpired(cookie)) return 'expired';
   if (!name) return 'it has no name';

@@ -1,6 +1,6 @@
 import { messageOf } from '../common/errors.ts';
-import { setAside } from './damage.ts';
-import { readStore, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { readStore, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
 /** How far the file runs ahead, so that it is rarely written and a crash still repeats no id. */
@@ -21,7 +21,7 @@ export class Counters {
   ) {
     const record = readStore(path, FORMAT_VERSION) ?? { ref: 1, tab: 1 };
     const isWhole = [record.ref, record.tab].every((value) => Number.isSafeInteger(value) && Number(value) > 0);
-    if (!isWhole) setAside(path, 'Tab ids and refs start again at 1.');
+    if (!isWhole) setAsideDamaged(path, 'Tab ids and refs start again at 1.');
     this.next = isWhole ? { ref: Number(record.ref), tab: Number(record.tab) } : { ref: 1, tab: 1 };
     this.stored = { ...this.next };
   }
@@ -49,7 +49,7 @@ export class Counters {
   /** Never throws: the numbers in memory still hold, and the next `take` tries again. */
   private save(values: Record<Counter, number>): void {
     try {
-      writePrivate(this.path, `${JSON.stringify({ version: FORMAT_VERSION, ...values })}\n`);
+      writePrivateFile(this.path, `${JSON.stringify({ version: FORMAT_VERSION, ...values })}\n`);
       this.stored = values;
       this.isFailing = false;
     } catch (error) {

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { SetupError } from '../common/errors.ts';
 import { identify, isRunning, type ProcessIdentity } from '../system/process-table.ts';
-import { createPrivate, readRecord, writePrivate } from './files.ts';
+import { createPrivateFile, readJsonObject, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
 const TAKEOVER_EXPIRY_MS = 10_000;
@@ -13,20 +13,20 @@ export interface DaemonRecord extends ProcessIdentity {
 }
 
 export function findDaemon(path: string): DaemonRecord | undefined {
-  const { pid, started, port } = readRecord(path) ?? {};
+  const { pid, started, port } = readJsonObject(path) ?? {};
   if (typeof pid !== 'number' || typeof started !== 'string' || !isRunning({ pid, started })) return undefined;
   return typeof port === 'number' ? { pid, started, port } : { pid, started };
 }
 
 export function claimDaemonRecord(path: string) {
   const encode = (port?: number) => `${JSON.stringify({ version: FORMAT_VERSION, ...identify(process.pid), port })}\n`;
-  if (!createPrivate(path, encode()) && !takeOver(path, encode())) {
+  if (!createPrivateFile(path, encode()) && !takeOver(path, encode())) {
     const other = findDaemon(path);
     const where = other ? ` (pid ${other.pid}${other.port ? `, port ${other.port}` : ''})` : '';
     throw new SetupError(`mcp-browser is already running${where}; use it, or end it with "mcp-browser stop".`);
   }
   return {
-    publishPort: (port: number) => writePrivate(path, encode(port)),
+    publishPort: (port: number) => writePrivateFile(path, encode(port)),
     release: () => rmSync(path, { force: true }),
   };
 }
@@ -39,10 +39,10 @@ function takeOver(path: string, record: string): boolean {
   const marker = `${path}.takeover`;
   const markedAt = statSync(marker, { throwIfNoEntry: false })?.mtimeMs;
   if (markedAt !== undefined && Date.now() - markedAt > TAKEOVER_EXPIRY_MS) rmSync(marker, { force: true });
-  if (!createPrivate(marker, '')) return false;
+  if (!createPrivateFile(marker, '')) return false;
   try {
     if (findDaemon(path)) return false;
-    writePrivate(path, record);
+    writePrivateFile(path, record);
     return true;
   } finally {
     rmSync(marker, { force: true });

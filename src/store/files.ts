@@ -18,7 +18,7 @@ export function readText(path: string): string | undefined {
 }
 
 /** Undefined if the file is missing or holds no JSON object. */
-export function readRecord(path: string): Record<string, unknown> | undefined {
+export function readJsonObject(path: string): Record<string, unknown> | undefined {
   const text = readText(path);
   try {
     const value = JSON.parse(text ?? '');
@@ -31,12 +31,12 @@ export function readRecord(path: string): Record<string, unknown> | undefined {
 /** A store's JSON object: undefined if there is no file, and empty if the file is damaged. Refuses a newer format. */
 export function readStore(path: string, knownVersion: number): Record<string, unknown> | undefined {
   if (readText(path) === undefined) return undefined;
-  const record = readRecord(path) ?? {};
+  const record = readJsonObject(path) ?? {};
   refuseNewerFormat(path, record.version, knownVersion);
   return record;
 }
 
-export function writePrivate(path: string, text: string): void {
+export function writePrivateFile(path: string, text: string): void {
   makePrivateFolder(dirname(path));
   try {
     replaceFile(path, text, 0o600);
@@ -55,7 +55,7 @@ function explainWrite(path: string, error: unknown): unknown {
 }
 
 /** Creates the file whole, or returns false if it exists. Of two processes that race, one wins. */
-export function createPrivate(path: string, text: string): boolean {
+export function createPrivateFile(path: string, text: string): boolean {
   makePrivateFolder(dirname(path));
   const draft = `${path}.${randomUUID()}`;
   try {

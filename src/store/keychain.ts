@@ -14,7 +14,7 @@ export class Keychain implements SecretStore {
   read(name: SecretName): string | undefined {
     const { ok, output, complaint } = this.run(['find-generic-password', '-s', SERVICE, '-a', name, '-w']);
     if (!ok && /could not be found/.test(complaint)) return undefined;
-    if (!ok) throw refusal(complaint);
+    if (!ok) throw keychainError(complaint);
     if (!output.startsWith(FORMAT_PREFIX)) {
       throw new SetupError(
         `The Keychain item ${SERVICE}/${name} has an unknown format; upgrade mcp-browser, or delete it.`,
@@ -25,12 +25,12 @@ export class Keychain implements SecretStore {
 
   write(name: SecretName, value: string): void {
     const complaint = this.store(name, value, '-U ');
-    if (this.read(name) !== value) throw refusal(complaint);
+    if (this.read(name) !== value) throw keychainError(complaint);
   }
 
   add(name: SecretName, value: string): void {
     const complaint = this.store(name, value, '');
-    if (this.read(name) === undefined) throw refusal(complaint);
+    if (this.read(name) === undefined) throw keychainError(complaint);
   }
 
   /** The secret goes through stdin to stay out of argv, and as base64url since that input has its own quoting. */
@@ -51,7 +51,7 @@ export class Keychain implements SecretStore {
   }
 }
 
-function refusal(complaint: string): SetupError {
+function keychainError(complaint: string): SetupError {
   return new SetupError(
     `The Keychain refused (${complaint || 'no reason given'}); unlock it, or set MCP_BROWSER_HOME to keep secrets in files.`,
   );

@@ -16,12 +16,12 @@ export interface Launcher {
   makeDurable(): void;
 }
 
-export function launcher(paths: Paths): Launcher {
+export function resolveLauncher(paths: Paths): Launcher {
   const located = LOCATION_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
   const env = paths.home ? { MCP_BROWSER_HOME: paths.home } : Object.fromEntries(located);
-  const node = outsideCellar(process.execPath);
+  const node = stableHomebrewPath(process.execPath);
   const [, cache, inCache] = /^(.*\/_npx\/[^/]+\/node_modules)\/(.+)$/.exec(PACKAGE_ROOT) ?? [];
-  if (!cache || !inCache) return { node, script: outsideCellar(join(PACKAGE_ROOT, ENTRY)), env, makeDurable() {} };
+  if (!cache || !inCache) return { node, script: stableHomebrewPath(join(PACKAGE_ROOT, ENTRY)), env, makeDurable() {} };
   const copy = join(paths.programCopies, VERSION);
   return {
     node,
@@ -32,7 +32,7 @@ export function launcher(paths: Paths): Launcher {
 }
 
 /** Homebrew deletes `Cellar/<formula>/<version>` at the next upgrade, and points `opt/<formula>` at the new one. */
-function outsideCellar(path: string): string {
+function stableHomebrewPath(path: string): string {
   const stable = path.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
   return existsSync(stable) ? stable : path;
 }

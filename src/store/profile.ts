@@ -1,7 +1,7 @@
 /** Changes to the stored profile of the browser's own window, made while no browser has it open. */
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { writePrivate } from './files.ts';
+import { writePrivateFile } from './files.ts';
 import type { Paths } from './paths.ts';
 
 const toForget = ({ profile }: Paths) => join(profile, 'to-forget');
@@ -9,7 +9,7 @@ const toForget = ({ profile }: Paths) => join(profile, 'to-forget');
 /** Earlier versions kept a disk cache and favicons, whose addresses may hold passwords. */
 const NO_LONGER_KEPT = ['cache/WebKitCache', 'favicons'];
 /** Where the system has no folder for them, WebKit leaves files here for each sandbox. */
-const SANDBOX_SCRAPS = ['system-cache/.flatpak', 'system-cache/webkitgtk'];
+const SANDBOX_LEFTOVERS = ['system-cache/.flatpak', 'system-cache/webkitgtk'];
 
 const SERVICE_WORKERS = 'data/serviceworkers';
 const ADDRESS_WITH_LOGIN = /https?:\/\/[\w.~%!$&'()*+,-]*:[\w.~%!$&'()*+,-]+@/;
@@ -18,7 +18,7 @@ const ADDRESS_WITH_LOGIN = /https?:\/\/[\w.~%!$&'()*+,-]*:[\w.~%!$&'()*+,-]+@/;
 export function tidyProfile({ profile }: Paths): void {
   // A page that was loaded with a login in its address passes that on to its worker. Sites register theirs anew.
   const workers = holdsLogin(join(profile, SERVICE_WORKERS)) ? [SERVICE_WORKERS] : [];
-  for (const part of [...NO_LONGER_KEPT, ...SANDBOX_SCRAPS, ...workers])
+  for (const part of [...NO_LONGER_KEPT, ...SANDBOX_LEFTOVERS, ...workers])
     rmSync(join(profile, part), { recursive: true, force: true, maxRetries: 5 });
 }
 
@@ -33,7 +33,7 @@ export function eraseProfile({ profile }: Paths): void {
 
 /** Only the browser knows where a site's storage lies, so an empty file under the site's name asks it. */
 export function forgetAtNextStart(paths: Paths, site: string): void {
-  if (existsSync(paths.profile)) writePrivate(join(toForget(paths), encodeURIComponent(site)), '');
+  if (existsSync(paths.profile)) writePrivateFile(join(toForget(paths), encodeURIComponent(site)), '');
 }
 
 export async function forgetNotedSites(paths: Paths, forget: (site: string) => Promise<void>): Promise<void> {

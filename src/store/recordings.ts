@@ -13,7 +13,7 @@ import {
   type Recording,
   type RecordingSummary,
 } from '../protocol/owner/recording.ts';
-import { readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readText, refuseNewerFormat, writePrivateFile } from './files.ts';
 import { parseJsonc, placeOf, repeatedKey } from './jsonc.ts';
 
 /** Indentation, comments and UTF-16 make a file larger than what it holds. */
@@ -26,12 +26,12 @@ const placeholder = z.strictObject({
   json: z.boolean().optional(),
 });
 
-function hasSoundPlaceholders(args: unknown): boolean {
-  let areSound = true;
+function hasValidPlaceholders(args: unknown): boolean {
+  let areValid = true;
   mapPlaceholders(args, (each) => {
-    areSound &&= placeholder.safeParse(each).success;
+    areValid &&= placeholder.safeParse(each).success;
   });
-  return areSound;
+  return areValid;
 }
 
 const step = z.strictObject(
@@ -39,7 +39,7 @@ const step = z.strictObject(
     tool: z.string('must be the name of a tool'),
     arguments: z
       .record(z.string(), z.unknown(), 'must be an object')
-      .refine(hasSoundPlaceholders, 'holds a placeholder that is not written as {"$secret": "NAME_IN_CAPITALS"}')
+      .refine(hasValidPlaceholders, 'holds a placeholder that is not written as {"$secret": "NAME_IN_CAPITALS"}')
       .default({}),
     tab: z.int('must be a whole number').min(1, 'must be 1 or more').default(1),
     popup: z.boolean('must be true or false').optional(),
@@ -128,7 +128,7 @@ export class Recordings {
   }
 
   write(id: string, recording: Recording): void {
-    writePrivate(this.pathOf(id), `${JSON.stringify(recording, null, 2)}\n`);
+    writePrivateFile(this.pathOf(id), `${JSON.stringify(recording, null, 2)}\n`);
   }
 
   delete(id: string): void {

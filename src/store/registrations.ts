@@ -1,7 +1,7 @@
 /** Which config files were patched, so that a new token reaches them all and `unregister` leaves no trace. */
 import { z } from 'zod';
-import { setAside } from './damage.ts';
-import { readStore, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { readStore, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -23,7 +23,7 @@ export class Registrations {
     const record = readStore(this.file, FORMAT_VERSION);
     if (!record) return [];
     const entries = z.array(registration).safeParse(record.registrations).data;
-    if (!entries) setAside(this.file, 'Register your clients again, so that a new token reaches them.');
+    if (!entries) setAsideDamaged(this.file, 'Register your clients again, so that a new token reaches them.');
     return entries ?? [];
   }
 
@@ -34,6 +34,6 @@ export class Registrations {
   /** Undefined forgets the file. */
   set(path: string, entry: Registration | undefined): void {
     const registrations = [...this.all().filter((each) => each.path !== path), ...(entry ? [entry] : [])];
-    writePrivate(this.file, `${JSON.stringify({ version: FORMAT_VERSION, registrations }, null, 2)}\n`);
+    writePrivateFile(this.file, `${JSON.stringify({ version: FORMAT_VERSION, registrations }, null, 2)}\n`);
   }
 }

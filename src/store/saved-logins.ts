@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { cookieKey, hasExpired } from '../common/cookie.ts';
 import { messageOf, SetupError } from '../common/errors.ts';
 import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
+import { EncryptedFile } from './encrypted-file.ts';
 import { type LoginData, type SavedLogin, savedLogin } from './login-format.ts';
 import type { Paths } from './paths.ts';
 import { registrableDomain } from './registrable-domain.ts';
-import { SealedFile } from './sealed-file.ts';
 import type { SecretStore } from './secrets.ts';
 
 const MAX_SITES = 3000;
@@ -18,7 +18,7 @@ export const EPHEMERAL =
 
 /** Each site's cookies and localStorage, in one encrypted file. Only one process at a time may hold it. */
 export class SavedLogins {
-  private readonly file: SealedFile;
+  private readonly file: EncryptedFile;
   private sites: Sites;
   private isUnwritten = false;
   private lastWarning = '';
@@ -28,7 +28,7 @@ export class SavedLogins {
     secrets: SecretStore,
     private readonly warn: (message: string) => void,
   ) {
-    this.file = new SealedFile(paths.logins, secrets, warn);
+    this.file = new EncryptedFile(paths.logins, secrets, warn);
     const logins = this.file.read((content) => z.array(savedLogin).parse(content)) ?? [];
     this.sites = new Map(logins.map((login) => [login.site, login]));
   }

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { setAside } from './damage.ts';
-import { createPrivate, readStore, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { createPrivateFile, readStore, writePrivateFile } from './files.ts';
 import { Keychain } from './keychain.ts';
 import type { Paths } from './paths.ts';
 
@@ -66,18 +66,18 @@ class SecretFiles implements SecretStore {
     const record = readStore(path, FORMAT_VERSION);
     if (!record) return undefined;
     if (typeof record.value === 'string' && record.value) return record.value;
-    setAside(path, AFTER_DAMAGE[name]);
+    setAsideDamaged(path, AFTER_DAMAGE[name]);
     return undefined;
   }
 
   write(name: SecretName, value: string): void {
     // Sets a damaged file aside, and refuses a newer one.
     this.read(name);
-    writePrivate(this.pathOf(name), encode(value));
+    writePrivateFile(this.pathOf(name), encode(value));
   }
 
   add(name: SecretName, value: string): void {
-    createPrivate(this.pathOf(name), encode(value));
+    createPrivateFile(this.pathOf(name), encode(value));
   }
 
   private pathOf(name: SecretName): string {

@@ -3,7 +3,7 @@ import { UsageError } from '../common/errors.ts';
 import { withValue } from './jsonc.ts';
 import type { SettingsFile } from './settings-file.ts';
 import { describeProblem, type Settings, settingsSchema } from './settings-schema.ts';
-import { isSiteList, isSiteTable, sitesOfKey, typedKeys, typedValue } from './site-settings.ts';
+import { isSiteList, isSiteTable, parseInputKeys, parseInputValue, sitesOfKey } from './site-settings.ts';
 
 type Change = [key: string[], value: unknown];
 
@@ -27,12 +27,12 @@ export function editSettings(file: SettingsFile, key: string[], value: unknown) 
 
 function changesFor([key, given]: Change, document: unknown, before: Settings | undefined): Change[] {
   const [name = '', typedKey, ...inner] = key;
-  const value = typedValue(key, given, isSiteList(name) ? before?.[name] : []);
+  const value = parseInputValue(key, given, isSiteList(name) ? before?.[name] : []);
   if (!isSiteTable(name) || typedKey === undefined) return [[key, value]];
 
   const writtenKeys = Object.keys(Object(Object(document)[name]));
   const table = before?.[name] ?? {};
-  const sites = typedKeys(name, typedKey, [...writtenKeys, ...Object.keys(table)]);
+  const sites = parseInputKeys(name, typedKey, [...writtenKeys, ...Object.keys(table)]);
   // A key that spells one of these sites otherwise, or among others, would go on ruling. Each of its sites gets its own.
   const respellings = writtenKeys.flatMap((written): Change[] => {
     const named = sitesOfKey(name, written);

@@ -2,13 +2,13 @@
 import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SetupError } from '../common/errors.ts';
-import { readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { readText, refuseNewerFormat, writePrivateFile } from './files.ts';
 import { holdsNoValue, parseJsonc, placeOf, repeatedKey } from './jsonc.ts';
 import { describeProblem, SETTINGS_VERSION, type Settings, settingsSchema } from './settings-schema.ts';
 
 const NO_SETTINGS = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 /** Some editors save by renaming the old file away. One that is gone for longer than this was deleted. */
-export const SWAP_MS = 3000;
+export const REPLACE_GRACE_MS = 3000;
 
 export class SettingsFile {
   private firstStamp: string | undefined;
@@ -20,7 +20,7 @@ export class SettingsFile {
   settings(): Settings {
     const stamp = this.stamp();
     if (this.last?.stamp === stamp) return this.last.settings;
-    const text = this.textOrSwap();
+    const text = this.textUnlessBeingReplaced();
     if (text === undefined && this.last) return this.last.settings;
     const result = settingsSchema.safeParse(this.parse(text ?? NO_SETTINGS));
     if (!result.success) {
@@ -37,20 +37,20 @@ export class SettingsFile {
   }
 
   /** Whether the file has gone so lately that it may come back. */
-  get isBeingSwapped(): boolean {
+  get isBeingReplaced(): boolean {
     const hadFile = this.last !== undefined && this.last.stamp !== '';
-    return hadFile && !existsSync(this.path) && Math.abs(Date.now() - lastChangeAround(this.path)) < SWAP_MS;
+    return hadFile && !existsSync(this.path) && Math.abs(Date.now() - lastChangeAround(this.path)) < REPLACE_GRACE_MS;
   }
 
   /** The text that a change starts from. */
   text(): string {
-    const text = this.textOrSwap();
+    const text = this.textUnlessBeingReplaced();
     if (text !== undefined) return text;
     throw new SetupError(`The settings file ${this.path} has just gone, and may come back; try again in a moment.`);
   }
 
   write(text: string): void {
-    writePrivate(this.path, text);
+    writePrivateFile(this.path, text);
   }
 
   parse(text: string): unknown {
@@ -70,7 +70,7 @@ export class SettingsFile {
     return document;
   }
 
-  private textOrSwap(): string | undefined {
+  private textUnlessBeingReplaced(): string | undefined {
     const text = readText(this.path);
     const stamp = this.stamp();
     this.firstStamp ??= stamp;
@@ -81,7 +81,7 @@ export class SettingsFile {
     if (lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink() && this.last?.stamp)
       throw this.lossError('links to a file that is gone');
     // It may have come back since it was read.
-    return stamp !== '' || this.isBeingSwapped ? undefined : NO_SETTINGS;
+    return stamp !== '' || this.isBeingReplaced ? undefined : NO_SETTINGS;
   }
 
   private lossError(cause: string): SetupError {

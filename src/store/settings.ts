@@ -9,7 +9,7 @@ import {
   settingsSchema,
   valueFromText,
 } from './settings-schema.ts';
-import { typedValue } from './site-settings.ts';
+import { parseInputValue } from './site-settings.ts';
 
 export type Flags = Partial<Record<SettingName, string | boolean>>;
 
@@ -74,7 +74,7 @@ function readOverrides(flags: Flags): Partial<Settings> {
 }
 
 function parseOverride(name: SettingName, text: string): unknown {
-  const result = settingsSchema.shape[name].safeParse(typedValue([name], valueFromText(name, text)));
+  const result = settingsSchema.shape[name].safeParse(parseInputValue([name], valueFromText(name, text)));
   if (result.success) return result.data;
   throw new UsageError(`${result.error.issues[0]?.message}, not "${maskAddress(text)}"`);
 }

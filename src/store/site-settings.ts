@@ -73,39 +73,39 @@ export function siteTableSchema<Value>(
 }
 
 /** The sites in new input. An entry among the `stored` ones is taken as it is, so that it hinders no other change. */
-function typedSites(text: string, purpose: ListPurpose, stored: string[]): string[] {
+function parseInputSites(text: string, purpose: ListPurpose, stored: string[]): string[] {
   const { sites, refused } = readSites(text, purpose);
   if (refused[0] && stored.includes(text)) return [text];
   if (refused[0]) throw new UsageError(refused[0].problem);
   return sites;
 }
 
-export function typedKeys(name: keyof typeof TABLES, key: string, stored: string[] = []): string[] {
-  const sites = typedSites(key, TABLES[name], stored);
+export function parseInputKeys(name: keyof typeof TABLES, key: string, stored: string[] = []): string[] {
+  const sites = parseInputSites(key, TABLES[name], stored);
   if (sites.length === 0) throw new UsageError('must name a site');
   return sites;
 }
 
 /** What is of another type is left for the schema to name. */
-function typedList(value: unknown, purpose: ListPurpose, stored: string[] = []): unknown {
-  if (typeof value === 'string') return typedSites(value, purpose, stored);
+function parseInputList(value: unknown, purpose: ListPurpose, stored: string[] = []): unknown {
+  if (typeof value === 'string') return parseInputSites(value, purpose, stored);
   if (!Array.isArray(value) || value.some((item) => typeof item !== 'string')) return value;
-  const lists = value.map((item: string) => typedSites(item, purpose, stored));
+  const lists = value.map((item: string) => parseInputSites(item, purpose, stored));
   if (lists.some((sites) => sites.length === 0)) throw new UsageError('must name a site in each entry');
   return [...new Set(lists.flat())];
 }
 
 /** New input for a key, as it is stored. Throws a `UsageError` whose message goes after the setting's name. */
-export function typedValue([name = '', site]: string[], value: unknown, storedList: string[] = []): unknown {
-  if (isSiteList(name)) return typedList(value, LISTS[name], storedList);
+export function parseInputValue([name = '', site]: string[], value: unknown, storedList: string[] = []): unknown {
+  if (isSiteList(name)) return parseInputList(value, LISTS[name], storedList);
   if (!isSiteTable(name)) return value;
-  if (site !== undefined) return name === 'login_groups' ? typedList(value, 'loads') : value;
+  if (site !== undefined) return name === 'login_groups' ? parseInputList(value, 'loads') : value;
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => {
       // The keys keep their spelling, since two that became one would lose a rule.
-      typedKeys(name, key);
-      return [key, typedValue([name, key], inner)];
+      parseInputKeys(name, key);
+      return [key, parseInputValue([name, key], inner)];
     }),
   );
 }

@@ -1,6 +1,6 @@
 /** The zoom that the owner chose for each host. */
-import { setAside } from './damage.ts';
-import { readStore, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { readStore, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
 const MAX_HOSTS = 1000;
@@ -9,7 +9,7 @@ export function readZooms(path: string): Record<string, number> {
   const record = readStore(path, FORMAT_VERSION);
   if (!record) return {};
   if (typeof record.hosts !== 'object' || record.hosts === null) {
-    setAside(path, 'Every site is back at 100%.');
+    setAsideDamaged(path, 'Every site is back at 100%.');
     return {};
   }
   return Object.fromEntries(Object.entries(record.hosts).filter(([, zoom]) => zoom >= 0.1 && zoom <= 10));
@@ -18,5 +18,5 @@ export function readZooms(path: string): Record<string, number> {
 export function rememberZoom(path: string, host: string, zoom: number): void {
   const others = Object.entries(readZooms(path)).filter(([each]) => each !== host);
   const hosts = Object.fromEntries([...others, ...(zoom === 1 ? [] : [[host, zoom]])].slice(-MAX_HOSTS));
-  writePrivate(path, `${JSON.stringify({ version: FORMAT_VERSION, hosts })}\n`);
+  writePrivateFile(path, `${JSON.stringify({ version: FORMAT_VERSION, hosts })}\n`);
 }

@@ -34,7 +34,7 @@ export class BookmarksBar {
     const { url } = entry;
     const made = url === null ? new Gtk.MenuButton({ popup: this.menu(entry.children) }) : new Gtk.Button();
     made.get_child()?.destroy();
-    made.add(face(entry, 20));
+    made.add(iconAndLabel(entry, 20));
     made.set({ relief: Gtk.ReliefStyle.NONE, focus_on_click: false, valign: Gtk.Align.CENTER });
     if (url !== null) (made as Gtk.Button).connect('clicked', () => this.open(url));
     return made;
@@ -44,7 +44,7 @@ export class BookmarksBar {
     const menu = new Gtk.Menu({ reserve_toggle_size: false });
     for (const entry of entries) {
       const { url } = entry;
-      const item = new Gtk.MenuItem({ child: face(entry, 50) });
+      const item = new Gtk.MenuItem({ child: iconAndLabel(entry, 50) });
       if (url === null) item.set_submenu(this.menu(entry.children));
       else item.connect('activate', () => this.open(url));
       menu.append(item);
@@ -55,7 +55,7 @@ export class BookmarksBar {
   }
 }
 
-function face(entry: BarEntry, maxChars: number): Gtk.Box {
+function iconAndLabel(entry: BarEntry, maxChars: number): Gtk.Box {
   const label = printable(entry.title);
   // Without a least width, a full bar would squeeze every title to its ellipsis.
   const ellipsize = label.length > maxChars ? Pango.EllipsizeMode.END : Pango.EllipsizeMode.NONE;

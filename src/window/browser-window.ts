@@ -2,9 +2,9 @@ import type { LibraryEvent } from '../protocol/window/messages.ts';
 import { BookmarksBar } from './bookmarks-bar.ts';
 import { FindBar } from './find-bar.ts';
 import { Gdk, Gtk, WebKit } from './gi.ts';
+import { Timer } from './gjs-helpers.ts';
 import { Notices } from './notices.ts';
 import { bindShortcuts, type Shortcuts } from './shortcuts.ts';
-import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';
 import { TabStrip } from './tab-strip.ts';
 import type { Tabs } from './tabs.ts';
@@ -163,7 +163,7 @@ export class BrowserWindow {
   private shortcuts(): Shortcuts {
     const { tabs } = this;
     const inFront = (act: (tab: Tab) => void) => () => tabs.front && act(tabs.front);
-    const turn = (step: number) =>
+    const cycleTabs = (step: number) =>
       inFront((tab) => tabs.choose(tabs.all.at((tabs.all.indexOf(tab) + step) % tabs.all.length)));
     const numbered: Shortcuts = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((place) => [
       `<Control>${place} <Alt>${place}`,
@@ -173,8 +173,8 @@ export class BrowserWindow {
       ['<Control>t <Control>n', () => this.newTab()],
       ['<Control><Shift>t', () => tabs.reopenClosed()],
       ['<Control>w <Control>F4', inFront((tab) => tabs.closeForOwner(tab))],
-      ['<Control>Tab <Control>Page_Down', turn(1)],
-      ['<Control>ISO_Left_Tab <Control><Shift>Tab <Control>Page_Up', turn(-1)],
+      ['<Control>Tab <Control>Page_Down', cycleTabs(1)],
+      ['<Control>ISO_Left_Tab <Control><Shift>Tab <Control>Page_Up', cycleTabs(-1)],
       ...numbered,
       ['<Control>l <Alt>d F6', () => this.toolbar.focusAddress()],
       ['<Control>d', inFront((tab) => this.toggleBookmark(tab))],

@@ -15,9 +15,9 @@ export function showDialogs(tab: Tab): void {
     const answer = (accepts: boolean, given: string | null = null) => {
       if (type === 'confirm') dialog.confirm_set_confirmed(accepts);
       if (entry && accepts) dialog.prompt_set_text(given ?? entry.text);
-      const hadFocus = veil.get_focus_child() !== null;
+      const hadFocus = backdrop.get_focus_child() !== null;
       tab.answerDialog = undefined;
-      veil.destroy();
+      backdrop.destroy();
       if (hadFocus) tab.view.grab_focus();
       tab.report({ type: 'dialog', dialog: null });
       dialog.close();
@@ -31,17 +31,17 @@ export function showDialogs(tab: Tab): void {
     const heading = styled(paragraph(`${tab.host || 'This page'} says`), 'heading');
     const card = styled(box('column', [heading, paragraph(text), ...(entry ? [entry] : []), buttons], 12), 'card');
     card.set({ halign: Gtk.Align.CENTER, valign: Gtk.Align.START, margin_top: 48, width_request: 380 });
-    const veil = styled(new Gtk.EventBox({ child: card }), 'veil');
+    const backdrop = styled(new Gtk.EventBox({ child: card }), 'veil');
     entry?.connect('activate', () => answer(true));
-    veil.connect('key-press-event', (_, event) => {
+    backdrop.connect('key-press-event', (_, event) => {
       const isEscape = (event as unknown as Gdk.Event).get_keyval()[1] === Gdk.KEY_Escape;
       if (isEscape) answer(false);
       return isEscape;
     });
 
     tab.answerDialog = answer;
-    tab.widget.add_overlay(veil);
-    veil.show_all();
+    tab.widget.add_overlay(backdrop);
+    backdrop.show_all();
     if (tab.view.is_focus) (entry ?? ok).grab_focus();
     tab.report({ type: 'dialog', dialog: { type, text } });
     return true;

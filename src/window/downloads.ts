@@ -1,9 +1,9 @@
 /** A download waits here, with nothing on disk, until the daemon says where it goes. */
 import { clip, printable } from '../common/text.ts';
 import { GLib, type WebKit } from './gi.ts';
-import type { Link } from './link.ts';
+import { hostIn, Timer } from './gjs-helpers.ts';
+import type { DaemonLink } from './link.ts';
 import type { Notices } from './notices.ts';
-import { hostIn, Timer } from './support.ts';
 import type { Tabs } from './tabs.ts';
 
 const MAX_HELD = 20;
@@ -11,21 +11,21 @@ const HELD_MS = 600_000;
 /** An agent's call claims its download within this time. The owner is asked about any other. */
 const CLAIM_MS = 1000;
 
-interface Held {
+interface HeldDownload {
   download: WebKit.Download;
   /** Takes the question to the owner away. */
   withdraw(): void;
 }
 
 export class Downloads {
-  private readonly held = new Map<number, Held>();
+  private readonly held = new Map<number, HeldDownload>();
   private made = 0;
 
   constructor(
     context: WebKit.WebContext,
     private readonly tabs: Tabs,
     private readonly notices: Notices,
-    private readonly link: Link,
+    private readonly link: DaemonLink,
   ) {
     context.connect('download-started', (_, download: WebKit.Download) => {
       download.connect('decide-destination', (_, name: string) => {
@@ -71,7 +71,11 @@ export class Downloads {
     const opener = loader.recentDocuments.length === 0 && this.tabs.all.find((tab) => tab === loader.opener);
     const tab = opener || loader;
     const url = download.get_response()?.get_uri() ?? '';
-    const hops = hostIn(url) ? (loader.hops.at(-1) === url.slice(0, 4000) ? loader.hops : [url]) : [tab.url];
+    const hops = hostIn(url)
+      ? loader.redirectChain.at(-1) === url.slice(0, 4000)
+        ? loader.redirectChain
+        : [url]
+      : [tab.url];
     const id = ++this.made;
     const timer = new Timer();
     let dismiss = () => {};

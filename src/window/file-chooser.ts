@@ -1,6 +1,6 @@
 /** WebKit opens no file chooser in a view that is under automation. So the page script asks for one, and the daemon fills the input. */
 import { Gtk } from './gi.ts';
-import { hostIn } from './support.ts';
+import { hostIn } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 
 /** gjs would collect one that nothing refers to. */

@@ -9,7 +9,7 @@ export function setHttpLogin(origin: string, login: string): void {
 }
 
 /** False if there is no login for it, or the server has just refused that. */
-export function answerPrompt(request: WebKit.AuthenticationRequest): boolean {
+export function answerLoginPrompt(request: WebKit.AuthenticationRequest): boolean {
   const login = byOrigin.get(request.get_security_origin().to_string() ?? '');
   if (login === undefined || request.is_for_proxy() || request.is_retry()) return false;
   const [user = '', ...password] = login.split(':');

@@ -2,14 +2,14 @@
 import System from 'system';
 import { VIEW_MARK } from '../protocol/window/messages.ts';
 import { BrowserWindow } from './browser-window.ts';
+import { printToFile, snapshot } from './capture.ts';
 import { Downloads } from './downloads.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
+import { quit } from './gjs-helpers.ts';
 import { setHttpLogin } from './http-logins.ts';
-import { type Implementation, Link } from './link.ts';
-import { printToFile, snapshot } from './output.ts';
+import { DaemonLink, type WindowApiHandlers } from './link.ts';
 import { announceRecording } from './page-scripts.ts';
-import { forgetSite, openProfile, readCookies, watchJar, writeCookies } from './profile.ts';
-import { quit } from './support.ts';
+import { forgetSite, openProfile, quitIfCookiesAreLost, readCookies, writeCookies } from './profile.ts';
 import { Tabs } from './tabs.ts';
 import { Zooms } from './zooms.ts';
 
@@ -17,7 +17,7 @@ GLib.set_prgname('mcp-browser');
 Gtk.init(null);
 
 // Without its daemon, nobody would watch over a browser that is open to automation.
-const link = new Link(System.programArgs[0] ?? '', () => void quit(0));
+const link = new DaemonLink(System.programArgs[0] ?? '', () => void quit(0));
 const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
@@ -28,7 +28,7 @@ if (link.setup.isHeadless) window.stopPainting();
 tabs.onChange();
 const downloads = new Downloads(context, tabs, window.notices, link);
 
-watchJar(context, () => tabs.all.some((tab) => tab.agentAtWork));
+quitIfCookiesAreLost(context, () => tabs.all.some((tab) => tab.agentAtWork));
 context.get_cookie_manager().connect('changed', () => link.send({ type: 'cookies-changed' }));
 context.connect('automation-started', (_, session: WebKit.AutomationSession) => {
   const info = new WebKit.ApplicationInfo();
@@ -39,7 +39,7 @@ context.connect('automation-started', (_, session: WebKit.AutomationSession) => 
 });
 context.set_automation_allowed(true);
 
-const api: Implementation = {
+const api: WindowApiHandlers = {
   views: () => tabs.all.map(({ id }) => id),
   open: () => tabs.openForDriver().id,
   mark(view, mark) {

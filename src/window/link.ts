@@ -1,18 +1,18 @@
 /** The window's end of the socket to the daemon. */
 import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../protocol/window/messages.ts';
 import { Gio, GLib } from './gi.ts';
-import { finished } from './support.ts';
+import { promiseFrom } from './gjs-helpers.ts';
 
 const ENOSPC = 28;
 const EDQUOT = 122;
 
-export type Implementation = {
+export type WindowApiHandlers = {
   [Method in keyof WindowApi]: (
     ...args: Parameters<WindowApi[Method]>
   ) => ReturnType<WindowApi[Method]> | Promise<ReturnType<WindowApi[Method]>>;
 };
 
-export class Link {
+export class DaemonLink {
   readonly setup: WindowSetup;
   private readonly connection: Gio.SocketConnection;
   private readonly input: Gio.DataInputStream;
@@ -41,9 +41,9 @@ export class Link {
     }
   }
 
-  async serve(api: Implementation): Promise<void> {
+  async serve(api: WindowApiHandlers): Promise<void> {
     for (;;) {
-      const line = await finished(
+      const line = await promiseFrom(
         (done) => this.input.read_line_async(GLib.PRIORITY_DEFAULT, null, done),
         (result) => this.input.read_line_finish_utf8(result)[0],
       ).catch(() => null);
@@ -52,7 +52,7 @@ export class Link {
     }
   }
 
-  private async answer(api: Implementation, { id, method, args }: WindowRequest): Promise<void> {
+  private async answer(api: WindowApiHandlers, { id, method, args }: WindowRequest): Promise<void> {
     try {
       const value = await (api[method] as (...args: unknown[]) => unknown)(...args);
       const { bytes } = Object(value);

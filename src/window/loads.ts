@@ -1,8 +1,8 @@
 /** A tab's navigations: where they may go, and how each ends. */
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
 import { Gdk, Gio, GLib, WebKit } from './gi.ts';
-import { answerPrompt } from './http-logins.ts';
-import { hostIn, quit } from './support.ts';
+import { hostIn, quit } from './gjs-helpers.ts';
+import { answerLoginPrompt } from './http-logins.ts';
 import type { Tab } from './tab.ts';
 
 const OWN_SCHEMES = /^(https?|file|data|blob|about|javascript|webkit-pdfjs-viewer):/i;
@@ -44,7 +44,7 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
     }
   });
   view.connect('load-failed', (_: unknown, _event: unknown, url: string, error: GLib.Error) =>
-    isNoFailure(error) ? true : showError(url, error.message),
+    isHarmlessLoadError(error) ? true : showError(url, error.message),
   );
   view.connect('load-failed-with-tls-errors', (_: unknown, url: string, _certificate: unknown, flags: number) => {
     const problem = CERTIFICATE_PROBLEMS.find(([flag]) => flags & flag)?.[1] ?? 'it is not valid';
@@ -54,18 +54,18 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
   // WebKit ends the driver's session with it, and the daemon hears of that soonest this way.
   view.connect('web-process-terminated', () => void quit(1));
   view.connect('authenticate', (_: unknown, request: WebKit.AuthenticationRequest) => {
-    if (answerPrompt(request)) return true;
+    if (answerLoginPrompt(request)) return true;
     tab.report({ type: 'load', load: { asksForLogin: true } });
     return false;
   });
   view.connect('decide-policy', (_: unknown, decision: WebKit.PolicyDecision) => {
     if (decision instanceof WebKit.ResponsePolicyDecision) return downloadIfNoPage(decision);
-    return decision instanceof WebKit.NavigationPolicyDecision && divert(tab, decision, hooks);
+    return decision instanceof WebKit.NavigationPolicyDecision && divertNavigation(tab, decision, hooks);
   });
 }
 
 /** A load that was stopped, or became a download. */
-function isNoFailure(error: GLib.Error): boolean {
+function isHarmlessLoadError(error: GLib.Error): boolean {
   return (
     error.matches(WebKit.NetworkError, WebKit.NetworkError.CANCELLED) ||
     error.matches(WebKit.PolicyError, WebKit.PolicyError.FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE) ||
@@ -83,7 +83,7 @@ function downloadIfNoPage(decision: WebKit.ResponsePolicyDecision): boolean {
 }
 
 /** Links for other apps, and those that the owner opens in a tab behind this one. */
-function divert(tab: Tab, decision: WebKit.NavigationPolicyDecision, { openBehind }: Hooks): boolean {
+function divertNavigation(tab: Tab, decision: WebKit.NavigationPolicyDecision, { openBehind }: Hooks): boolean {
   const action = decision.get_navigation_action();
   const url = action.get_request().get_uri();
   const isOwnersClick =

@@ -1,5 +1,5 @@
 import { Gtk } from './gi.ts';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 import { box, button, paragraph, styled } from './widgets.ts';
 
 const MESSAGE_MS = 6000;

@@ -3,7 +3,7 @@
 import { BRIDGE_KEY, CHOOSER_EVENT, HANDOVER_EVENT } from '../protocol/page/messages.ts';
 import { chooseFiles } from './file-chooser.ts';
 import { WebKit } from './gi.ts';
-import { hostIn } from './support.ts';
+import { hostIn } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 
 /** Pages can't see into this world, so they can neither reach the message handler nor forge their address. */
@@ -19,7 +19,7 @@ const RELAY = `for (const name of ${JSON.stringify([HANDOVER_EVENT, CHOOSER_EVEN
 }, true)`;
 
 /** One for all tabs: WebKit gives a popup its opener's anyway, so a message has to say where it is from. */
-export function pageScripts(pageScript: string, tabs: () => Tab[]): WebKit.UserContentManager {
+export function createUserScripts(pageScript: string, tabs: () => Tab[]): WebKit.UserContentManager {
   const manager = new WebKit.UserContentManager();
   const everywhere = [WebKit.UserContentInjectedFrames.ALL_FRAMES, WebKit.UserScriptInjectionTime.START] as const;
   manager.add_script(WebKit.UserScript.new_for_world(RELAY, ...everywhere, WORLD, null, null));
@@ -47,7 +47,7 @@ export function announceRecording(manager: WebKit.UserContentManager, isRecordin
 }
 
 /** Call for each new top document. */
-export function introduce({ view, id }: Tab): void {
+export function injectViewId({ view, id }: Tab): void {
   view.evaluate_javascript(`void (globalThis.viewId = ${id})`, -1, WORLD, null, null, null);
 }
 

@@ -2,7 +2,7 @@
 import type { Cookie } from '../common/cookie.ts';
 import type { WindowSetup } from '../protocol/window/messages.ts';
 import { Gio, GLib, Soup, WebKit } from './gi.ts';
-import { finished, quit } from './support.ts';
+import { promiseFrom, quit } from './gjs-helpers.ts';
 
 const SAME_SITE = { None: Soup.SameSitePolicy.NONE, Lax: Soup.SameSitePolicy.LAX, Strict: Soup.SameSitePolicy.STRICT };
 const SESSION_ONLY = -1;
@@ -14,7 +14,7 @@ const JAR_CHECK_MS = { inCall: 200, idle: 2000 };
 const NO_FOLDER = '/dev/null/none';
 
 /** The jar lives in the network process, which WebKit replaces after a crash without a word. This cookie tells. */
-const WITNESS: Cookie = {
+const SENTINEL_COOKIE: Cookie = {
   name: 'witness',
   value: '1',
   domain: 'mcp-browser.invalid',
@@ -23,7 +23,7 @@ const WITNESS: Cookie = {
   httpOnly: true,
   sameSite: 'Strict',
 };
-const isWitness = (cookie: Soup.Cookie) => cookie.get_domain() === WITNESS.domain;
+const isSentinel = (cookie: Soup.Cookie) => cookie.get_domain() === SENTINEL_COOKIE.domain;
 
 export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebContext {
   const data = profile
@@ -40,14 +40,14 @@ export function openProfile({ profile, isSandboxed }: WindowSetup): WebKit.WebCo
     process_swap_on_cross_site_navigation_enabled: false,
   });
   context.set_sandbox_enabled(isSandboxed);
-  if (profile) openNamelessFavicons(context);
+  if (profile) openUnlinkedFaviconDatabase(context);
   else context.set_favicon_database_directory(null);
-  void writeCookies(context, [WITNESS]);
+  void writeCookies(context, [SENTINEL_COOKIE]);
   return context;
 }
 
 /** The database holds each page's address. WebKit keeps its files open, so they can go at once, and no crash leaves them. */
-function openNamelessFavicons(context: WebKit.WebContext): void {
+function openUnlinkedFaviconDatabase(context: WebKit.WebContext): void {
   const folder = Gio.File.new_for_path(GLib.dir_make_tmp('mcp-browser-XXXXXX'));
   context.set_favicon_database_directory(folder.get_path());
   const files = folder.enumerate_children('standard::name', Gio.FileQueryInfoFlags.NONE, null);
@@ -57,7 +57,7 @@ function openNamelessFavicons(context: WebKit.WebContext): void {
 }
 
 /** Ends the browser once its cookies have gone. No signal tells of that, and a load that was under way never ends. */
-export function watchJar(context: WebKit.WebContext, isInCall: () => boolean): void {
+export function quitIfCookiesAreLost(context: WebKit.WebContext, isInCall: () => boolean): void {
   let checkedAt = 0;
   GLib.timeout_add(GLib.PRIORITY_DEFAULT, JAR_CHECK_MS.inCall, () => {
     if (isInCall() || Math.abs(Date.now() - checkedAt) >= JAR_CHECK_MS.idle) {
@@ -70,8 +70,8 @@ export function watchJar(context: WebKit.WebContext, isInCall: () => boolean): v
 
 async function checkJar(context: WebKit.WebContext): Promise<void> {
   const jar = context.get_cookie_manager();
-  const found = await finished(
-    (done) => jar.get_cookies(`https://${WITNESS.domain}/`, null, done),
+  const found = await promiseFrom(
+    (done) => jar.get_cookies(`https://${SENTINEL_COOKIE.domain}/`, null, done),
     (result) => jar.get_cookies_finish(result),
   );
   if (found.length === 0) await readCookies(context);
@@ -79,14 +79,14 @@ async function checkJar(context: WebKit.WebContext): Promise<void> {
 
 export async function readCookies(context: WebKit.WebContext): Promise<Cookie[]> {
   const jar = context.get_cookie_manager();
-  const cookies = await finished(
+  const cookies = await promiseFrom(
     (done) => jar.get_all_cookies(null, done),
     (result) => jar.get_all_cookies_finish(result),
   );
   // Saving an emptied jar would sign the owner out everywhere. A new browser gets the saved one.
-  if (!cookies.some(isWitness)) return quit(1);
+  if (!cookies.some(isSentinel)) return quit(1);
   return cookies
-    .filter((cookie) => !isWitness(cookie))
+    .filter((cookie) => !isSentinel(cookie))
     .map((cookie) => ({
       name: cookie.get_name(),
       value: cookie.get_value(),
@@ -109,7 +109,7 @@ export async function writeCookies(context: WebKit.WebContext, cookies: Cookie[]
     cookie.set_same_site_policy(SAME_SITE[sameSite]);
     const expires = expiry === undefined ? null : GLib.DateTime.new_from_unix_utc(expiry);
     if (expires) cookie.set_expires(expires);
-    return finished(
+    return promiseFrom(
       (done) => jar.add_cookie(cookie, null, done),
       (result) => jar.add_cookie_finish(result),
     );
@@ -120,13 +120,13 @@ export async function writeCookies(context: WebKit.WebContext, cookies: Cookie[]
 export async function forgetSite(context: WebKit.WebContext, site: string): Promise<void> {
   const data = context.get_website_data_manager();
   const { ALL } = WebKit.WebsiteDataTypes;
-  const all = await finished(
+  const all = await promiseFrom(
     (done) => data.fetch(ALL, null, done),
     (result) => data.fetch_finish(result),
   );
   const own = all.filter((each) => `.${each.get_name()}`.endsWith(`.${site}`));
   if (own.length === 0) return;
-  await finished(
+  await promiseFrom(
     (done) => data.remove(ALL, own, null, done),
     (result) => data.remove_finish(result),
   );

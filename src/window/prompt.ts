@@ -4,17 +4,17 @@ import GLib from 'gi://GLib?version=2.0';
 import Gtk from 'gi://Gtk?version=3.0';
 import {
   ANSWER_LABELS,
+  approvalHeadline,
   CLAIMS_HEADING,
   claimLines,
   factLines,
-  headline,
   type PendingApproval,
 } from '../protocol/owner/approval.ts';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 import { box, button, installStyle, paragraph, styled } from './widgets.ts';
 
 /** A click or key that was meant for another window must not land on a button. */
-const ARMING_MS = 700;
+const INPUT_DELAY_MS = 700;
 
 GLib.set_prgname('mcp-browser');
 Gtk.init(null);
@@ -36,7 +36,7 @@ const claims = claimLines(approval).map(paragraph);
 const content = box(
   'column',
   [
-    styled(paragraph(headline(approval)), 'heading'),
+    styled(paragraph(approvalHeadline(approval)), 'heading'),
     ...factLines(approval).map(paragraph),
     ...(claims.length > 0
       ? [styled(box('column', [styled(paragraph(CLAIMS_HEADING), 'dim-label'), ...claims]), 'card')]
@@ -58,7 +58,7 @@ const window = new Gtk.Window({
 window.set_keep_above(true);
 window.connect('destroy', () => Gtk.main_quit());
 window.show_all();
-new Timer().set(ARMING_MS, () => buttons.set_sensitive(true));
+new Timer().set(INPUT_DELAY_MS, () => buttons.set_sensitive(true));
 // It outlives no approval, even if its daemon is killed.
 new Timer().set(Math.max(Date.parse(approval.expiresAt) - Date.now(), 0), () => Gtk.main_quit());
 Gtk.main();

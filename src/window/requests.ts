@@ -26,7 +26,7 @@ export function followRequests(tab: Tab): void {
     const isDocument = resource === tab.view.get_main_resource();
     // The browser asks every site for its icon, which is none of the page's doing.
     if (!/^https?:/.test(request.get_uri()) || (!isDocument && request.get_uri().endsWith('/favicon.ico'))) return;
-    if (isDocument) tab.hops = [];
+    if (isDocument) tab.redirectChain = [];
     let hop = startHop(tab, request, isDocument);
     const stopFollowing = () => {
       following.delete(stopFollowing);
@@ -54,7 +54,7 @@ export function followRequests(tab: Tab): void {
 function startHop(tab: Tab, request: WebKit.URIRequest, isDocument: boolean) {
   const key = `engine.${++made}`;
   const url = request.get_uri().slice(0, 4000);
-  if (isDocument) tab.hops.push(url);
+  if (isDocument) tab.redirectChain.push(url);
   const headers = request.get_http_headers();
   const purpose = headers?.get_one('sec-fetch-dest') ?? headers?.get_one('accept');
   const kind = isDocument ? 'document' : kindOf(purpose);

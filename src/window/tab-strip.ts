@@ -1,6 +1,6 @@
 import type { ViewId } from '../protocol/window/messages.ts';
 import { Gdk, GdkPixbuf, Gtk, Pango } from './gi.ts';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 import { box, iconButton, styled } from './widgets.ts';
@@ -19,7 +19,7 @@ export class TabStrip {
     vscrollbar_policy: Gtk.PolicyType.NEVER,
     propagate_natural_width: true,
   });
-  private readonly handles = new Map<Tab, TabHandle>();
+  private readonly handles = new Map<Tab, TabButton>();
   private readonly relayout = new Timer();
   private shownFront: ViewId | undefined;
 
@@ -42,7 +42,7 @@ export class TabStrip {
       if (!all.includes(tab) && this.handles.delete(tab)) handle.widget.destroy();
     }
     for (const tab of all) {
-      const handle = this.handles.get(tab) ?? new TabHandle(tab, this.tabs);
+      const handle = this.handles.get(tab) ?? new TabButton(tab, this.tabs);
       if (!this.handles.has(tab)) this.row.add(handle.widget);
       this.handles.set(tab, handle);
       handle.update(tab === front);
@@ -62,11 +62,11 @@ export class TabStrip {
   }
 }
 
-class TabHandle {
+class TabButton {
   readonly widget = new Gtk.EventBox({ visible_window: false });
   private readonly icon = new Gtk.Image({ width_request: ICON_PX });
   private readonly title = new Gtk.Label({ ellipsize: Pango.EllipsizeMode.END, max_width_chars: 1, xalign: 0 });
-  private readonly face: Gtk.Box;
+  private readonly content: Gtk.Box;
   private readonly close: Gtk.Button;
   private shownIcon: GdkPixbuf.Pixbuf | string | undefined;
 
@@ -75,10 +75,10 @@ class TabHandle {
     tabs: Tabs,
   ) {
     this.close = iconButton('window-close', 'Close tab (Ctrl+W)', () => tabs.closeForOwner(tab));
-    this.face = styled(box('row', [this.icon]), 'tab');
-    this.face.pack_start(this.title, true, true, 0);
-    this.face.add(this.close);
-    this.widget.add(this.face);
+    this.content = styled(box('row', [this.icon]), 'tab');
+    this.content.pack_start(this.title, true, true, 0);
+    this.content.add(this.close);
+    this.widget.add(this.content);
     this.widget.show_all();
     this.close.no_show_all = true;
     this.showHover(false);
@@ -100,8 +100,8 @@ class TabHandle {
       this.title.label = label;
       this.widget.tooltip_text = label;
     }
-    styled(this.face, 'front', isFront);
-    styled(this.face, 'attended', agentAtWork !== undefined);
+    styled(this.content, 'front', isFront);
+    styled(this.content, 'attended', agentAtWork !== undefined);
     const icon = favicon ?? (view.is_loading ? 'content-loading-symbolic' : 'text-x-generic-symbolic');
     if (icon === this.shownIcon) return;
     this.shownIcon = icon;
@@ -111,7 +111,7 @@ class TabHandle {
 
   private showHover(isHovered: boolean): boolean {
     this.close.visible = isHovered;
-    styled(this.face, 'hovered', isHovered);
+    styled(this.content, 'hovered', isHovered);
     return Gdk.EVENT_PROPAGATE;
   }
 

@@ -1,12 +1,12 @@
 import { PopupAllowance } from '../common/popups.ts';
 import type { AgentAtWork, ViewEvent, ViewId } from '../protocol/window/messages.ts';
 import { Gdk, GdkPixbuf, type Gio, GLib, Gtk, type WebKit } from './gi.ts';
-import { finished, hostIn, Timer } from './support.ts';
+import { hostIn, promiseFrom, Timer } from './gjs-helpers.ts';
 
 const ICON_SIDE = 32;
 const AWAKE_MS = 60_000;
 /** Long enough for a person to notice a quick action. */
-const SIGN_LINGERS_MS = 1500;
+const AGENT_BADGE_MS = 1500;
 const OWNER_INPUT_MS = 2000;
 
 let lastId = 0;
@@ -17,7 +17,7 @@ export class Tab {
   /** Holds the view, and its dialog above it. */
   readonly widget = new Gtk.Overlay();
   /** The addresses that the newest load went through. */
-  hops: string[] = [];
+  redirectChain: string[] = [];
   /** The addresses of the last few top documents. */
   recentDocuments: string[] = [];
   /** An agent's zoom, which holds on every host. */
@@ -110,7 +110,7 @@ export class Tab {
   showAgent(agentAtWork: AgentAtWork | null): void {
     if (!agentAtWork) {
       if (--this.calls > 0) return;
-      this.timers.sign.set(SIGN_LINGERS_MS, () => {
+      this.timers.sign.set(AGENT_BADGE_MS, () => {
         this.agentAtWork = undefined;
         this.onChange();
       });
@@ -141,7 +141,7 @@ export class Tab {
   private async loadFavicon(): Promise<void> {
     const { url } = this;
     const database = this.view.get_context().get_favicon_database();
-    const surface = await finished(
+    const surface = await promiseFrom(
       (done) => database.get_favicon(url, null, done),
       // It aborts on the null that comes with this one's error too.
       (result) => ((result as Gio.Task).had_error() ? undefined : database.get_favicon_finish(result)),

@@ -1,12 +1,12 @@
 import type { ViewId } from '../protocol/window/messages.ts';
 import { showDialogs } from './dialogs.ts';
-import { collectSoon, releaseReturned } from './garbage.ts';
+import { collectSoon, releaseReturned } from './garbage-collection.ts';
 import { WebKit } from './gi.ts';
-import type { Link } from './link.ts';
+import { Timer } from './gjs-helpers.ts';
+import type { DaemonLink } from './link.ts';
 import { followLoads } from './loads.ts';
-import { introduce, pageScripts } from './page-scripts.ts';
+import { createUserScripts, injectViewId } from './page-scripts.ts';
 import { followRequests } from './requests.ts';
-import { Timer } from './support.ts';
 import { Tab } from './tab.ts';
 import { reportVisits } from './visits.ts';
 import type { Zooms } from './zooms.ts';
@@ -25,10 +25,10 @@ export class Tabs {
 
   constructor(
     private readonly context: WebKit.WebContext,
-    private readonly link: Link,
+    private readonly link: DaemonLink,
     private readonly zooms: Zooms,
   ) {
-    this.scripts = pageScripts(link.setup.pageScript, () => this.all);
+    this.scripts = createUserScripts(link.setup.pageScript, () => this.all);
   }
 
   withId(id: ViewId): Tab {
@@ -111,7 +111,7 @@ export class Tabs {
     );
     followLoads(tab, {
       onDocument: () => {
-        introduce(tab);
+        injectViewId(tab);
         this.zooms.applyTo(tab);
         // The last document may have had a process of its own.
         collectSoon();

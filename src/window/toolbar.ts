@@ -1,8 +1,8 @@
 import { clip, printable } from '../common/text.ts';
 import type { Suggestion } from '../protocol/owner/library.ts';
 import { Gdk, Gtk } from './gi.ts';
+import { Timer } from './gjs-helpers.ts';
 import { Suggestions } from './suggestions.ts';
-import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 import { box, button, iconButton, styled } from './widgets.ts';
@@ -19,7 +19,7 @@ export class Toolbar {
   private readonly reload = iconButton('view-refresh', 'Reload (Ctrl+R)', () => this.reloadOrStop());
   private readonly address = new Gtk.Entry({ hexpand: true, placeholder_text: 'Search or enter an address' });
   private readonly zoom: Gtk.Button;
-  private readonly sign = styled(new Gtk.Label({ no_show_all: true }), 'agent-sign');
+  private readonly agentBadge = styled(new Gtk.Label({ no_show_all: true }), 'agent-sign');
   /** The text is being set, not typed. */
   private isShowing = false;
   private shown: { tab: Tab; text: string } | undefined;
@@ -31,7 +31,7 @@ export class Toolbar {
   ) {
     this.zoom = button('', resetZoom);
     this.zoom.set({ no_show_all: true, relief: Gtk.ReliefStyle.NONE, tooltip_text: 'Back to 100% (Ctrl+0)' });
-    const parts = [this.back, this.forward, this.reload, this.address, this.zoom, this.sign];
+    const parts = [this.back, this.forward, this.reload, this.address, this.zoom, this.agentBadge];
     this.widget = styled(box('row', parts, 4), 'toolbar-row');
     this.address.connect('activate', () => this.go(this.suggestions.chosen ?? this.address.text));
     const pause = new Timer();
@@ -87,13 +87,13 @@ export class Toolbar {
     // Setting a label lays the whole window out again, even where it is the same.
     if (this.zoom.label !== percent) this.zoom.set({ label: percent, visible: view.zoom_level !== 1 });
 
-    const attendance = front.agentAtWork ?? all.find((tab) => tab.agentAtWork)?.agentAtWork;
-    this.sign.visible = attendance !== undefined;
+    const agentAtWork = front.agentAtWork ?? all.find((tab) => tab.agentAtWork)?.agentAtWork;
+    this.agentBadge.visible = agentAtWork !== undefined;
     styled(this.widget, 'attended', front.agentAtWork !== undefined);
-    if (!attendance) return;
-    const doing = `${attendance.isActing ? 'acting' : 'reading'}${front.agentAtWork ? '' : ' in another tab'}`;
-    const words = `${clip(printable(attendance.agent), 24)} is ${doing}`;
-    if (this.sign.label !== words) this.sign.label = words;
+    if (!agentAtWork) return;
+    const doing = `${agentAtWork.isActing ? 'acting' : 'reading'}${front.agentAtWork ? '' : ' in another tab'}`;
+    const words = `${clip(printable(agentAtWork.agent), 24)} is ${doing}`;
+    if (this.agentBadge.label !== words) this.agentBadge.label = words;
   }
 
   private showAddress(tab: Tab): void {

@@ -1,6 +1,6 @@
 /** Tells the daemon which pages a tab has really shown. During a load, the view's own address is already the next one. */
 import { WebKit } from './gi.ts';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 
 const SETTLE_MS = 50;

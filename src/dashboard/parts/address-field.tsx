@@ -1,5 +1,5 @@
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { visits } from '../library-api.ts';
+import { historyApi } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Favicon } from './favicon.tsx';
 import { Icon } from './icons.tsx';
@@ -10,7 +10,10 @@ export function AddressField({ url, onGo }: { url: string; onGo(text: string): u
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
   const [chosen, setChosen] = useState(-1);
-  const { data } = useLoad(async () => (typed?.trim() ? visits.complete({ text: typed.slice(0, 500) }) : []), [typed]);
+  const { data } = useLoad(
+    async () => (typed?.trim() ? historyApi.complete({ text: typed.slice(0, 500) }) : []),
+    [typed],
+  );
   const options = typed?.trim() ? (data ?? []) : [];
   // Typing must replace the address, also where the page has moved on since the field was focused.
   useLayoutEffect(() => {

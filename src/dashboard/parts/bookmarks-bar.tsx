@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import { type Bookmark, canOpen } from '../../protocol/owner/library.ts';
-import { bookmarks, noteBookmarksChanged, useBookmarksRevision } from '../library-api.ts';
+import { bookmarksApi, noteBookmarksChanged, useBookmarksRevision } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Favicon } from './favicon.tsx';
 import { Icon } from './icons.tsx';
-import { attempt, toast } from './toasts.tsx';
+import { toast, toastOnError } from './toasts.tsx';
 
 const POLL_MS = 3000;
 const SHOWN = { query: '', offset: 0, limit: 50 };
@@ -28,9 +28,9 @@ function Entry({ entry, isOpen, onPick }: { entry: Bookmark; isOpen?: boolean; o
 
 export function BookmarksBar({ onOpen }: { onOpen(url: string): unknown }) {
   const revision = useBookmarksRevision();
-  const { data: bar } = useLoad(() => bookmarks.list({ folder: 'bar', ...SHOWN }), [revision], POLL_MS);
+  const { data: bar } = useLoad(() => bookmarksApi.list({ folder: 'bar', ...SHOWN }), [revision], POLL_MS);
   const [menu, setMenu] = useState<{ folder: number; opener: HTMLElement }>();
-  const { data: inside } = useLoad(async () => menu && bookmarks.list({ folder: menu.folder, ...SHOWN }), [menu]);
+  const { data: inside } = useLoad(async () => menu && bookmarksApi.list({ folder: menu.folder, ...SHOWN }), [menu]);
   const close = () => {
     menu?.opener.focus();
     setMenu(undefined);
@@ -82,10 +82,10 @@ export function BookmarksBar({ onOpen }: { onOpen(url: string): unknown }) {
 export function BookmarkButton({ url, title }: { url: string; title: string }) {
   const revision = useBookmarksRevision();
   const isPage = /^(https?|file):/.test(url);
-  const { data: saved } = useLoad(async () => (isPage ? bookmarks.find({ url }) : null), [url, revision], POLL_MS);
+  const { data: saved } = useLoad(async () => (isPage ? bookmarksApi.find({ url }) : null), [url, revision], POLL_MS);
   const toggle = async () => {
-    const found = await bookmarks.find({ url });
-    await (found ? bookmarks.remove({ id: found.id }) : bookmarks.add({ parent: 'bar', title, url }));
+    const found = await bookmarksApi.find({ url });
+    await (found ? bookmarksApi.remove({ id: found.id }) : bookmarksApi.add({ parent: 'bar', title, url }));
     toast(found ? 'Bookmark removed' : 'Added to the bookmarks bar');
     noteBookmarksChanged();
   };
@@ -97,7 +97,7 @@ export function BookmarkButton({ url, title }: { url: string; title: string }) {
       title={saved ? 'Remove the bookmark' : 'Bookmark this page'}
       aria-pressed={Boolean(saved)}
       disabled={!isPage}
-      onClick={() => void attempt(toggle())}
+      onClick={() => void toastOnError(toggle())}
     >
       <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
         <path d="M12 3l2.8 5.9 6.2.8-4.6 4.4 1.2 6.4-5.6-3.1-5.6 3.1 1.2-6.4L3 9.7l6.2-.8z" />

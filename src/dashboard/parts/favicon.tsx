@@ -2,7 +2,7 @@ import './library.css';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { MAX_ICONS_PER_REQUEST } from '../../protocol/owner/library.ts';
-import { visits } from '../library-api.ts';
+import { historyApi } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Icon } from './icons.tsx';
 
@@ -19,7 +19,7 @@ async function lookUp(origin: string): Promise<void> {
     const origins = new Set<string>();
     const answer = new Promise((resolve) => setTimeout(resolve, 20)).then(async () => {
       if (batch?.origins === origins) batch = undefined;
-      for (const entry of Object.entries(await visits.icons({ origins: [...origins] }))) known.set(...entry);
+      for (const entry of Object.entries(await historyApi.icons({ origins: [...origins] }))) known.set(...entry);
     });
     batch = { origins, answer };
   }

@@ -25,7 +25,7 @@ export function View(props: {
 }
 
 /** Says what would be here, and how to get some. */
-export function Empty(props: { icon: IconName; title: string; children?: ComponentChildren }) {
+export function EmptyState(props: { icon: IconName; title: string; children?: ComponentChildren }) {
   return (
     <div class="empty">
       <Icon name={props.icon} />

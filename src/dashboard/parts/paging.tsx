@@ -10,11 +10,11 @@ export function usePaging(subject: string): [Range, (offset: number) => void] {
   return [{ offset, limit: PAGE_SIZE }, (next) => setPlace({ subject, offset: next })];
 }
 
-export function Pager(props: { range: Range; slice: Slice<unknown> | undefined; onTurn(offset: number): void }) {
+export function Pager(props: { range: Range; slice: Slice<unknown> | undefined; onPageChange(offset: number): void }) {
   const { range, slice } = props;
   if (!slice || (range.offset === 0 && !slice.hasMore)) return null;
-  const turn = (step: number) => {
-    props.onTurn(range.offset + step * range.limit);
+  const movePage = (step: number) => {
+    props.onPageChange(range.offset + step * range.limit);
     document.querySelector('main')?.scrollTo(0, 0);
   };
   return (
@@ -22,10 +22,10 @@ export function Pager(props: { range: Range; slice: Slice<unknown> | undefined; 
       <span class="muted grow">
         {slice.rows.length > 0 ? `${range.offset + 1} to ${range.offset + slice.rows.length}` : 'No more'}
       </span>
-      <button type="button" disabled={range.offset === 0} onClick={() => turn(-1)}>
+      <button type="button" disabled={range.offset === 0} onClick={() => movePage(-1)}>
         Previous
       </button>
-      <button type="button" disabled={!slice.hasMore} onClick={() => turn(1)}>
+      <button type="button" disabled={!slice.hasMore} onClick={() => movePage(1)}>
         Next
       </button>
     </nav>

@@ -16,7 +16,7 @@ export function toast(text: string): void {
 }
 
 /** For what the owner has just asked for: a failure is shown, and the result is then undefined. */
-export async function attempt<Result>(action: Promise<Result>): Promise<Result | undefined> {
+export async function toastOnError<Result>(action: Promise<Result>): Promise<Result | undefined> {
   try {
     return await action;
   } catch (error) {

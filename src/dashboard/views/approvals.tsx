@@ -3,23 +3,23 @@ import { useContext, useEffect, useState } from 'preact/hooks';
 import {
   ANSWER_LABELS,
   type Answer,
+  approvalHeadline,
   CLAIMS_HEADING,
   claimLines,
   factLines,
-  headline,
   type PendingApproval,
 } from '../../protocol/owner/approval.ts';
 import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
-import { api } from '../api.ts';
-import { Empty, Time, View } from '../parts/layout.tsx';
-import { attempt } from '../parts/toasts.tsx';
+import { apiClient } from '../api.ts';
+import { EmptyState, Time, View } from '../parts/layout.tsx';
+import { toastOnError } from '../parts/toasts.tsx';
 import { type Loaded, useLoad } from '../use-load.ts';
 
 const POLL_MS = 700;
 /** A card that has just slid under the pointer must not take a click that was meant for another. */
-const ARMING_MS = 500;
+const INPUT_DELAY_MS = 500;
 
-const approvals = api<ApprovalsApi>('approvals');
+const approvals = apiClient<ApprovalsApi>('approvals');
 
 export const ApprovalsContext = createContext<Loaded<PendingApproval[]>>({ data: [], error: undefined, reload() {} });
 
@@ -32,16 +32,16 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
   const { reload } = useContext(ApprovalsContext);
   const [armedAt, setArmedAt] = useState<number>();
   useEffect(() => {
-    const timer = setTimeout(() => setArmedAt(place), ARMING_MS);
+    const timer = setTimeout(() => setArmedAt(place), INPUT_DELAY_MS);
     return () => clearTimeout(timer);
   }, [place]);
   const answer = (answer: Answer) =>
-    attempt(approvals.answer({ id: approval.id, answer, inDashboard: true })).then(reload);
+    toastOnError(approvals.answer({ id: approval.id, answer, inDashboard: true })).then(reload);
   const claims = claimLines(approval);
   const whole = JSON.stringify(approval.arguments, null, 2);
   return (
     <section class="card column" aria-label={`Approval for ${approval.tool}`}>
-      <h2>{headline(approval)}</h2>
+      <h2>{approvalHeadline(approval)}</h2>
       <pre>{factLines(approval).join('\n')}</pre>
       {whole.length > 200 && (
         <details>
@@ -86,10 +86,10 @@ export function Approvals() {
         <ApprovalCard key={approval.id} approval={approval} place={place} />
       ))}
       {data?.length === 0 && (
-        <Empty icon="approvals" title="Nothing is waiting for you">
+        <EmptyState icon="approvals" title="Nothing is waiting for you">
           When an agent wants to download, upload or run a page's tool, it asks here. <a href="#settings">Settings</a>{' '}
           decide what needs asking.
-        </Empty>
+        </EmptyState>
       )}
     </View>
   );

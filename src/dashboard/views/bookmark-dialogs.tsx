@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { clip, plural } from '../../common/text.ts';
-import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
-import { bookmarks } from '../library-api.ts';
+import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { bookmarksApi } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
 import { useLoad } from '../use-load.ts';
 
@@ -9,7 +9,7 @@ import { useLoad } from '../use-load.ts';
 export type Draft = Pick<Bookmark, 'parent' | 'title' | 'url'> & { id?: number };
 
 export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }) {
-  const { data: folders } = useLoad(() => bookmarks.folders({}), []);
+  const { data: folders } = useLoad(() => bookmarksApi.folders({}), []);
   const [parent, setParent] = useState(draft.parent);
   const { id } = draft;
   const save = (form: FormData) => {
@@ -18,7 +18,7 @@ export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }
       title: String(form.get('title')),
       url: draft.url === null ? null : String(form.get('url')),
     };
-    return id === undefined ? bookmarks.add(fields) : bookmarks.edit({ id, ...fields });
+    return id === undefined ? bookmarksApi.add(fields) : bookmarksApi.edit({ id, ...fields });
   };
   const title = `${id === undefined ? 'New' : 'Edit'} ${draft.url === null ? 'folder' : 'bookmark'}`;
   return (
@@ -36,7 +36,7 @@ export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }
       <label>
         Folder
         <select name="parent" value={parent} onChange={(event) => setParent(Number(event.currentTarget.value))}>
-          <option value={TOP}>All bookmarks</option>
+          <option value={ROOT_FOLDER_ID}>All bookmarks</option>
           {folders
             ?.filter((folder) => folder.id !== id)
             .map((folder) => (
@@ -56,7 +56,7 @@ export function DeleteDialog({ entry, onClose }: { entry: Bookmark; onClose(): v
     <FormDialog
       title={`Delete “${name}”?`}
       action="Delete"
-      onSubmit={() => bookmarks.remove({ id: entry.id })}
+      onSubmit={() => bookmarksApi.remove({ id: entry.id })}
       onClose={onClose}
     >
       <p>{entry.size > 0 && `All that is in it goes too: ${plural(entry.size, 'item')}. `}This cannot be undone.</p>

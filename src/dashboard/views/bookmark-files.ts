@@ -1,6 +1,6 @@
 /** Bookmark files on their way between the owner's disk and the daemon. */
 import { type ImportReport, MAX_IMPORT_BYTES } from '../../protocol/owner/library.ts';
-import { bookmarks } from '../library-api.ts';
+import { bookmarksApi } from '../library-api.ts';
 
 /** As base64 it stays under the limit of a request. */
 const PIECE_BYTES = 4_000_000;
@@ -11,7 +11,7 @@ export async function importFile(file: File): Promise<ImportReport> {
   const upload = crypto.randomUUID();
   for (let offset = 0; ; offset += PIECE_BYTES) {
     const base64 = await base64Of(file.slice(offset, offset + PIECE_BYTES));
-    const report = await bookmarks.import({ upload, offset, base64, isLast: offset + PIECE_BYTES >= file.size });
+    const report = await bookmarksApi.import({ upload, offset, base64, isLast: offset + PIECE_BYTES >= file.size });
     if (report) return report;
   }
 }
@@ -27,7 +27,7 @@ function base64Of(blob: Blob): Promise<string> {
 
 export async function exportFile(): Promise<void> {
   // Not text/html: a bookmarklet in it must never be shown under the dashboard's origin.
-  const href = URL.createObjectURL(new Blob([await bookmarks.export({})], { type: 'application/octet-stream' }));
+  const href = URL.createObjectURL(new Blob([await bookmarksApi.export({})], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: 'bookmarks.html' }).click();
   setTimeout(() => URL.revokeObjectURL(href), LINK_LIFE_MS);
 }

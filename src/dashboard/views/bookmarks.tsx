@@ -3,13 +3,13 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import { importSummary } from '../../protocol/owner/import-summary.ts';
-import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
-import { bookmarks } from '../library-api.ts';
+import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { bookmarksApi } from '../library-api.ts';
 import { Icon, IconButton } from '../parts/icons.tsx';
-import { Empty, SearchField, View } from '../parts/layout.tsx';
+import { EmptyState, SearchField, View } from '../parts/layout.tsx';
 import { PageLink } from '../parts/page-link.tsx';
 import { Pager, usePaging } from '../parts/paging.tsx';
-import { attempt } from '../parts/toasts.tsx';
+import { toastOnError } from '../parts/toasts.tsx';
 import { useLoad } from '../use-load.ts';
 import { DeleteDialog, type Draft, EditDialog } from './bookmark-dialogs.tsx';
 import { exportFile, importFile } from './bookmark-files.ts';
@@ -18,7 +18,7 @@ const POLL_MS = 3000;
 
 /** `#bookmarks/12` shows that folder, so the browser's Back button works. */
 function useFolder(onChange: () => void): number {
-  const read = () => Number(/^#bookmarks\/(\d{1,15})$/.exec(location.hash)?.[1] ?? TOP);
+  const read = () => Number(/^#bookmarks\/(\d{1,15})$/.exec(location.hash)?.[1] ?? ROOT_FOLDER_ID);
   const [folder, setFolder] = useState(read);
   useEffect(() => {
     const follow = () => {
@@ -34,21 +34,21 @@ function useFolder(onChange: () => void): number {
 export function Bookmarks() {
   const [query, setQuery] = useState('');
   const folder = useFolder(() => setQuery(''));
-  const [range, turn] = usePaging(`${folder} ${query}`);
+  const [range, setOffset] = usePaging(`${folder} ${query}`);
   const { data, error, reload } = useLoad(
-    () => bookmarks.list({ folder, query, ...range }),
+    () => bookmarksApi.list({ folder, query, ...range }),
     [folder, query, range.offset],
     POLL_MS,
   );
   const [draft, setDraft] = useState<Draft>();
-  const [doomed, setDoomed] = useState<Bookmark>();
+  const [toDelete, setToDelete] = useState<Bookmark>();
   const [outcome, setOutcome] = useState<{ lines: string[]; isError?: boolean }>();
   const chooser = useRef<HTMLInputElement>(null);
   const isSearch = query.trim() !== '';
 
   const closeDialog = () => {
     setDraft(undefined);
-    setDoomed(undefined);
+    setToDelete(undefined);
     reload();
   };
   const takeFile = async (input: HTMLInputElement) => {
@@ -62,7 +62,7 @@ export function Bookmarks() {
     input.value = '';
     reload();
   };
-  const shift = ({ id }: Bookmark, step: 1 | -1) => attempt(bookmarks.shift({ id, step })).then(reload);
+  const shift = ({ id }: Bookmark, step: 1 | -1) => toastOnError(bookmarksApi.shift({ id, step })).then(reload);
   const actions = (
     <>
       <SearchField label="Search bookmarks" value={query} onInput={setQuery} />
@@ -70,7 +70,7 @@ export function Bookmarks() {
       <button type="button" onClick={() => chooser.current?.click()}>
         <Icon name="upload" /> Import
       </button>
-      <button type="button" onClick={() => attempt(exportFile())}>
+      <button type="button" onClick={() => toastOnError(exportFile())}>
         <Icon name="download" /> Export
       </button>
     </>
@@ -85,16 +85,18 @@ export function Bookmarks() {
       )}
       <div class="row">
         <nav class="trail row grow" aria-label="Folders">
-          {[{ id: TOP, title: 'All bookmarks' }, ...(isSearch ? [] : (data?.trail ?? []))].map(({ id, title }) => (
-            <a
-              key={id}
-              class="one-line"
-              href={`#bookmarks/${id}`}
-              aria-current={id === folder ? 'location' : undefined}
-            >
-              {title}
-            </a>
-          ))}
+          {[{ id: ROOT_FOLDER_ID, title: 'All bookmarks' }, ...(isSearch ? [] : (data?.trail ?? []))].map(
+            ({ id, title }) => (
+              <a
+                key={id}
+                class="one-line"
+                href={`#bookmarks/${id}`}
+                aria-current={id === folder ? 'location' : undefined}
+              >
+                {title}
+              </a>
+            ),
+          )}
         </nav>
         <button type="button" onClick={() => setDraft({ parent: folder, title: '', url: null })}>
           <Icon name="folder" /> New folder
@@ -116,16 +118,18 @@ export function Bookmarks() {
                   <IconButton icon="down" label={`Move down ${entry.title}`} onClick={() => shift(entry, 1)} />
                 )}
                 <IconButton icon="edit" label={`Edit or move ${entry.title}`} onClick={() => setDraft(entry)} />
-                <IconButton icon="delete" label={`Delete ${entry.title}`} onClick={() => setDoomed(entry)} />
+                <IconButton icon="delete" label={`Delete ${entry.title}`} onClick={() => setToDelete(entry)} />
               </span>
             </li>
           ))}
         </ul>
       )}
-      {data?.rows.length === 0 && range.offset === 0 && <Nothing isSearch={isSearch} isTop={folder === TOP} />}
-      <Pager range={range} slice={data} onTurn={turn} />
+      {data?.rows.length === 0 && range.offset === 0 && (
+        <NoBookmarks isSearch={isSearch} isTop={folder === ROOT_FOLDER_ID} />
+      )}
+      <Pager range={range} slice={data} onPageChange={setOffset} />
       {draft && <EditDialog draft={draft} onClose={closeDialog} />}
-      {doomed && <DeleteDialog entry={doomed} onClose={closeDialog} />}
+      {toDelete && <DeleteDialog entry={toDelete} onClose={closeDialog} />}
     </View>
   );
 }
@@ -140,22 +144,22 @@ function FolderLink({ folder }: { folder: Bookmark }) {
   );
 }
 
-function Nothing({ isSearch, isTop }: { isSearch: boolean; isTop: boolean }) {
+function NoBookmarks({ isSearch, isTop }: { isSearch: boolean; isTop: boolean }) {
   if (isSearch) {
     return (
-      <Empty icon="search" title="No bookmark matches">
+      <EmptyState icon="search" title="No bookmark matches">
         Every word must be in its name or its address.
-      </Empty>
+      </EmptyState>
     );
   }
   return isTop ? (
-    <Empty icon="bookmark" title="No bookmarks yet">
+    <EmptyState icon="bookmark" title="No bookmarks yet">
       Import the HTML that any browser exports, or run <code>mcp-browser bookmarks import --from safari</code> (or{' '}
       <code>chrome</code>).
-    </Empty>
+    </EmptyState>
   ) : (
-    <Empty icon="folder" title="This folder is empty">
+    <EmptyState icon="folder" title="This folder is empty">
       Add a bookmark, or edit one to move it here.
-    </Empty>
+    </EmptyState>
   );
 }

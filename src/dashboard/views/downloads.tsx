@@ -1,10 +1,10 @@
 import './library.css';
 import type { Download } from '../../protocol/owner/library.ts';
-import { downloads } from '../library-api.ts';
+import { downloadsApi } from '../library-api.ts';
 import { Icon, IconButton } from '../parts/icons.tsx';
-import { Empty, Time, View } from '../parts/layout.tsx';
+import { EmptyState, Time, View } from '../parts/layout.tsx';
 import { Pager, usePaging } from '../parts/paging.tsx';
-import { attempt, toast } from '../parts/toasts.tsx';
+import { toast, toastOnError } from '../parts/toasts.tsx';
 import { useLoad } from '../use-load.ts';
 
 const POLL_MS = 600;
@@ -24,7 +24,7 @@ function statusOf({ state, received, total, detail }: Download): string {
 
 function Row({ download, onChange }: { download: Download; onChange(): void }) {
   const { id, name, url, state, received, total, detail } = download;
-  const copyPath = () => attempt(navigator.clipboard.writeText(detail).then(() => toast('Path copied')));
+  const copyPath = () => toastOnError(navigator.clipboard.writeText(detail).then(() => toast('Path copied')));
   return (
     <li class="download row">
       <Icon name={state === 'running' ? 'download' : 'page'} />
@@ -43,7 +43,7 @@ function Row({ download, onChange }: { download: Download; onChange(): void }) {
           <button
             type="button"
             aria-label={`Cancel ${name}`}
-            onClick={() => attempt(downloads.cancel({ id })).then(onChange)}
+            onClick={() => toastOnError(downloadsApi.cancel({ id })).then(onChange)}
           >
             Cancel
           </button>
@@ -51,7 +51,7 @@ function Row({ download, onChange }: { download: Download; onChange(): void }) {
           <IconButton
             icon="close"
             label={`Take ${name} off the list`}
-            onClick={() => attempt(downloads.forget({ id })).then(onChange)}
+            onClick={() => toastOnError(downloadsApi.forget({ id })).then(onChange)}
           />
         )}
       </span>
@@ -60,14 +60,14 @@ function Row({ download, onChange }: { download: Download; onChange(): void }) {
 }
 
 export function Downloads() {
-  const [range, turn] = usePaging('');
-  const { data, error, reload } = useLoad(() => downloads.list(range), [range.offset], POLL_MS);
+  const [range, setOffset] = usePaging('');
+  const { data, error, reload } = useLoad(() => downloadsApi.list(range), [range.offset], POLL_MS);
   const actions = (
     <button
       type="button"
       title="The files stay where they are"
       disabled={!data?.rows.some(({ state }) => state !== 'running')}
-      onClick={() => attempt(downloads.forget({})).then(reload)}
+      onClick={() => toastOnError(downloadsApi.forget({})).then(reload)}
     >
       Clear the list
     </button>
@@ -82,12 +82,12 @@ export function Downloads() {
         </ul>
       )}
       {data?.rows.length === 0 && range.offset === 0 && (
-        <Empty icon="download" title="No downloads yet">
+        <EmptyState icon="download" title="No downloads yet">
           Files that you or your agents download are listed here. An agent's may first wait in{' '}
           <a href="#approvals">Approvals</a>.
-        </Empty>
+        </EmptyState>
       )}
-      <Pager range={range} slice={data} onTurn={turn} />
+      <Pager range={range} slice={data} onPageChange={setOffset} />
     </View>
   );
 }

@@ -1,12 +1,12 @@
 import './library.css';
 import { useState } from 'preact/hooks';
-import { visits } from '../library-api.ts';
+import { historyApi } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
 import { IconButton } from '../parts/icons.tsx';
-import { Empty, SearchField, Time, View } from '../parts/layout.tsx';
+import { EmptyState, SearchField, Time, View } from '../parts/layout.tsx';
 import { PageLink } from '../parts/page-link.tsx';
 import { Pager, usePaging } from '../parts/paging.tsx';
-import { attempt } from '../parts/toasts.tsx';
+import { toastOnError } from '../parts/toasts.tsx';
 import { useLoad } from '../use-load.ts';
 
 const POLL_MS = 2000;
@@ -16,10 +16,10 @@ const SPANS = { 'The last hour': 1, 'The last 24 hours': 24, 'The last 7 days': 
 export function History() {
   const [query, setQuery] = useState('');
   const [isClearing, setClearing] = useState(false);
-  const [range, turn] = usePaging(query);
-  const { data, error, reload } = useLoad(() => visits.list({ query, ...range }), [query, range.offset], POLL_MS);
+  const [range, setOffset] = usePaging(query);
+  const { data, error, reload } = useLoad(() => historyApi.list({ query, ...range }), [query, range.offset], POLL_MS);
   const clear = (form: FormData) =>
-    visits.clear({ since: Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0) }).then(reload);
+    historyApi.clear({ since: Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0) }).then(reload);
   const actions = (
     <>
       <SearchField label="Search history" value={query} onInput={setQuery} />
@@ -46,7 +46,7 @@ export function History() {
                 <IconButton
                   icon="delete"
                   label={`Delete ${title || url}`}
-                  onClick={() => attempt(visits.remove({ url })).then(reload)}
+                  onClick={() => toastOnError(historyApi.remove({ url })).then(reload)}
                 />
               </span>
             </li>
@@ -54,13 +54,13 @@ export function History() {
         </ul>
       )}
       {data?.rows.length === 0 && range.offset === 0 && (
-        <Empty icon={query ? 'search' : 'history'} title={query ? 'No page matches' : 'No history yet'}>
+        <EmptyState icon={query ? 'search' : 'history'} title={query ? 'No page matches' : 'No history yet'}>
           {query
             ? 'Every word must be in its title or its address.'
             : 'Pages that you and your agents visit are listed here.'}
-        </Empty>
+        </EmptyState>
       )}
-      <Pager range={range} slice={data} onTurn={turn} />
+      <Pager range={range} slice={data} onPageChange={setOffset} />
       {isClearing && (
         <FormDialog title="Clear history" action="Clear" onSubmit={clear} onClose={() => setClearing(false)}>
           <label>

@@ -1,6 +1,6 @@
 /** Elements that a page made operable without saying so in their role. */
 
-import { wrap } from '../natives.ts';
+import { wrapMethod } from '../natives.ts';
 import type { Style } from './style.ts';
 import { parentOf } from './tree.ts';
 
@@ -10,7 +10,7 @@ const POINTER_PROPS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown
 const listenedTo = new WeakSet<object>();
 
 export function trackListeners(): void {
-  wrap(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
+  wrapMethod(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
     if (target instanceof Element && typeof args[0] === 'string' && POINTER_EVENTS.test(args[0]))
       listenedTo.add(target);
     return proceed(...args);

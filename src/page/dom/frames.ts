@@ -23,12 +23,12 @@ export function frameElement(key: FrameKey): Element | null {
 }
 
 /** Trackers hide in frames of one pixel. */
-export function hasRoom(frame: Element): boolean {
+export function isLargerThanPixel(frame: Element): boolean {
   return frame.clientWidth > 1 && frame.clientHeight > 1;
 }
 
 export function visibleFrames(): FrameKey[] {
   return queryAll('iframe,frame,object,embed')
-    .filter((frame) => isFrame(frame) && hasRoom(frame) && isVisible(frame))
+    .filter((frame) => isFrame(frame) && isLargerThanPixel(frame) && isVisible(frame))
     .map(frameKeyOf);
 }

@@ -1,7 +1,7 @@
 /** Where things are in the viewport. */
 import { ToolError } from '../../common/errors.ts';
 import type { Box, PageApi } from '../../protocol/page/api.ts';
-import { fromFrame } from '../input/aim.ts';
+import { toParentPoint } from '../input/aim.ts';
 import { frameElement } from './frames.ts';
 import { elementOf } from './refs.ts';
 import { hitTest, isWithin } from './tree.ts';
@@ -26,8 +26,8 @@ export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, re
   if (!(frame instanceof HTMLElement)) throw new ToolError('stale_ref', 'The frame is gone. Read the outline again.');
   if (!inner) return toBox(frame.getBoundingClientRect());
   const place = () => {
-    const start = fromFrame(frame, inner);
-    const end = fromFrame(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
+    const start = toParentPoint(frame, inner);
+    const end = toParentPoint(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
     return { ...start, width: end.x - start.x, height: end.y - start.y };
   };
   const { y, height } = place();

@@ -4,7 +4,7 @@ import { boxesOf, isInViewport, isVisible } from './visibility.ts';
 /** The frontmost modal dialog. */
 export function openModal(): Element | undefined {
   const modals = queryAll('dialog:modal, [aria-modal=true]').filter(
-    (dialog) => isVisible(dialog) && boxesOf(dialog).some(isInViewport) && !isWaiting(dialog) && !isMereBar(dialog),
+    (dialog) => isVisible(dialog) && boxesOf(dialog).some(isInViewport) && !isClosed(dialog) && !isEdgeBanner(dialog),
   );
   const isInFront = (dialog: Element) => {
     const { left, top, width, height } = dialog.getBoundingClientRect();
@@ -14,13 +14,13 @@ export function openModal(): Element | undefined {
 }
 
 /** Pages leave `aria-modal` on a dialog that is closed. */
-function isWaiting(dialog: Element): boolean {
+function isClosed(dialog: Element): boolean {
   const hides = (each: Element) => each.matches('[inert],[aria-hidden=true]') || getComputedStyle(each).opacity === '0';
   return !dialog.matches('dialog:modal') && closest(dialog, hides) !== undefined;
 }
 
 /** Cookie notices often call themselves modal, and cover only an edge of a page that still works. */
-function isMereBar(dialog: Element): boolean {
+function isEdgeBanner(dialog: Element): boolean {
   const isFixed = (each: Element) =>
     getComputedStyle(each).position === 'fixed' && getComputedStyle(each).opacity !== '0';
   const middle = hitTest(innerWidth / 2, innerHeight / 2);

@@ -13,14 +13,14 @@ const NAMING_ATTRIBUTES = ['aria-label', 'aria-labelledby', 'aria-hidden', 'role
 const LABELLED_FIELDS = 'textarea,select,input:not([type=submit],[type=reset],[type=button],[type=image])';
 const SHOWN_BY_TAG = /^(canvas|video|audio|embed|object)$/;
 
-export interface Identity {
+export interface RoleAndName {
   role: string;
   name: string;
 }
 
-export function identify(element: Element, role = roleOf(element)): Identity {
+export function roleAndNameOf(element: Element, role = roleOf(element)): RoleAndName {
   if (role && isControl(element, role)) return { role, name: nameOf(element) };
-  const given = givenName(element);
+  const given = authorName(element);
   if (isFrame(element)) return { role: 'iframe', name: given };
   if (SHOWN_BY_TAG.test(element.localName)) return { role: element.localName, name: given };
   const style = getComputedStyle(element);
@@ -30,12 +30,12 @@ export function identify(element: Element, role = roleOf(element)): Identity {
   return { role: clickability(element, style) ? 'clickable' : (role ?? 'generic'), name };
 }
 
-export function labelFor({ role, name }: Identity): string {
+export function labelFor({ role, name }: RoleAndName): string {
   return name ? `${role} ${quote(name)}` : role;
 }
 
 /** The name that an author gave, as opposed to one taken from the content. */
-export function givenName(element: Element): string {
+export function authorName(element: Element): string {
   if (element.matches('[aria-label],[aria-labelledby],[alt],progress,meter')) return nameOf(element);
   const caption = element.matches('fieldset,table,svg') && element.querySelector(':scope > :is(legend,caption,title)');
   return clip(collapse((caption ? caption.textContent : element.getAttribute('title')) ?? ''), MAX_NAME_CHARS);
@@ -43,7 +43,7 @@ export function givenName(element: Element): string {
 
 function imageName(element: Element): string {
   const image = element.querySelector('[alt],[aria-label],[title],svg');
-  return image ? givenName(image) : '';
+  return image ? authorName(image) : '';
 }
 
 function nameOf(element: Element): string {
@@ -54,7 +54,7 @@ function nameOf(element: Element): string {
 /** Most links hold plain text, and the full computation costs fifty times as much. */
 function plainContentName(element: Element): string {
   if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
-  return holdsOnlyText(element) && !isDecorated(element) ? element.innerText.trim() : '';
+  return holdsOnlyText(element) && !hasGeneratedText(element) ? element.innerText.trim() : '';
 }
 
 function holdsOnlyText(element: Element): boolean {
@@ -66,7 +66,7 @@ function holdsOnlyText(element: Element): boolean {
 /** Likewise, most fields have one label that holds nothing but text and the field. */
 function plainLabelName(field: Element): string {
   const [label, second] = field.matches(LABELLED_FIELDS) ? labelsOf(field) : [];
-  if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || isDecorated(label)) return '';
+  if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || hasGeneratedText(label)) return '';
   const isShown = label.getClientRects().length > 0 && getComputedStyle(label).visibility === 'visible';
   const parts = [...label.childNodes].map((node) => (isText(node) ? node.data : node === field ? ' ' : undefined));
   return parts.includes(undefined) || !isShown ? '' : maskPasswords(parts.join('').trim());
@@ -76,7 +76,7 @@ function hasNoNaming(element: Element): boolean {
   return !shadowOf(element) && !NAMING_ATTRIBUTES.some((name) => element.hasAttribute(name));
 }
 
-function isDecorated(element: Element): boolean {
+function hasGeneratedText(element: Element): boolean {
   return ['::before', '::after'].some((side) => getComputedStyle(element, side).content.includes('"'));
 }
 

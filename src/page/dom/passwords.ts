@@ -1,6 +1,6 @@
 import { MASK, spellingsOf } from '../../common/redact.ts';
 import { onWindow } from '../natives.ts';
-import { report } from '../observe/outbox.ts';
+import { reportEvent } from '../observe/outbox.ts';
 
 const MAX_TRACKED_FIELDS = 20;
 const MAX_REPORTED_CHARS = 1000;
@@ -39,7 +39,7 @@ function reportValue(field: HTMLInputElement): void {
   const last = entries.get(field);
   const entry = last && Math.abs(last.length - value.length) <= 1 ? last.entry : String(Math.random());
   entries.set(field, { entry, length: value.length });
-  if (value) report({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
+  if (value) reportEvent({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
 }
 
 /** Hides whatever stands in a password field now. */

@@ -6,7 +6,7 @@ import { collapse } from '../../common/text.ts';
 import type { Matches, Target } from '../../protocol/page/api.ts';
 import { visibleFrames } from './frames.ts';
 import { openModal } from './modal.ts';
-import { elementOf, introduce, liveElement } from './refs.ts';
+import { elementOf, liveElement, refAndLabel } from './refs.ts';
 import { isControl } from './roles.ts';
 import { childrenOf, closest, isElement, isText, isWithin, queryAll } from './tree.ts';
 import { holdsNoContent, isVisible, visibleLabelOf } from './visibility.ts';
@@ -19,7 +19,7 @@ const WHOLE = 1;
 
 export function match(selector: Selector): Matches {
   const { elements, rank, unranked } = bestMatches(selector);
-  const best = elements.slice(0, MAX_LISTED).map((each) => ({ ...introduce(each), rank, visible: rank >= VISIBLE }));
+  const best = elements.slice(0, MAX_LISTED).map((each) => ({ ...refAndLabel(each), rank, visible: rank >= VISIBLE }));
   return {
     best,
     count: elements.length > 1 ? elements.length + unranked : elements.length,
@@ -27,7 +27,7 @@ export function match(selector: Selector): Matches {
   };
 }
 
-export function resolve({ ref, selector }: Target): Element {
+export function resolveTarget({ ref, selector }: Target): Element {
   const live = liveElement(ref);
   if (live) return live;
   const [successor, rival] = selector ? bestMatches(selector).elements : [];

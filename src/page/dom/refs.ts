@@ -1,7 +1,7 @@
 /** This document's share of the refs. The daemon hands out the numbers, so that none is ever used twice. */
 import { ToolError } from '../../common/errors.ts';
 import type { PageRequest } from '../../protocol/page/messages.ts';
-import { type Identity, identify, labelFor } from './names.ts';
+import { labelFor, type RoleAndName, roleAndNameOf } from './names.ts';
 
 const SWEEP_EVERY = 20_000;
 
@@ -45,15 +45,18 @@ function sweep(): void {
 }
 
 /** The element's ref and label, for an answer that the agent may get to see. */
-export function introduce(element: Element, identity: Identity = identify(element)): { ref: number; label: string } {
+export function refAndLabel(
+  element: Element,
+  identity: RoleAndName = roleAndNameOf(element),
+): { ref: number; label: string } {
   const known = { ref: refOf(element), label: labelFor(identity) };
   mentions.set(known.ref, known.label);
   return known;
 }
 
 /** `role "name" [e12]` */
-export function mention(element: Element, identity?: Identity): string {
-  const { ref, label } = introduce(element, identity);
+export function describeWithRef(element: Element, identity?: RoleAndName): string {
+  const { ref, label } = refAndLabel(element, identity);
   return `${label} [e${ref}]`;
 }
 

@@ -52,16 +52,16 @@ export function valueStates(element: Element): string[] {
     return [`value="${element.value}"`, `max=${element.max}`];
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return fieldStates(element);
-  return property('value', element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow'));
+  return quotedState('value', element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow'));
 }
 
 function fieldStates(field: HTMLInputElement | HTMLTextAreaElement): string[] {
   const states = TYPES_WORTH_NAMING.test(field.type) ? [`type=${field.type}`] : [];
   if (field instanceof HTMLInputElement) {
     if (field.type === 'range') states.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
-    if (field.files) states.push(...property('value', [...field.files].map(({ name }) => name).join(', ')));
+    if (field.files) states.push(...quotedState('value', [...field.files].map(({ name }) => name).join(', ')));
   }
-  return TYPES_WITHOUT_VALUE.test(field.type) ? states : [...states, ...property('value', shownValue(field))];
+  return TYPES_WITHOUT_VALUE.test(field.type) ? states : [...states, ...quotedState('value', shownValue(field))];
 }
 
 function selectStates(select: HTMLSelectElement): string[] {
@@ -69,7 +69,7 @@ function selectStates(select: HTMLSelectElement): string[] {
   const options = [...select.options].filter(({ hidden }) => !hidden);
   const listed = options.slice(0, limit).map((option) => quote(optionLabel(option)));
   if (options.length > limit) listed.push(`${options.length - limit} more`);
-  return [...property('value', selectedLabels(select)), `options=[${listed.join(', ')}]`];
+  return [...quotedState('value', selectedLabels(select)), `options=[${listed.join(', ')}]`];
 }
 
 export function optionLabel(option: HTMLOptionElement): string {
@@ -80,6 +80,6 @@ export function selectedLabels(select: HTMLSelectElement): string {
   return [...select.selectedOptions].map(optionLabel).join(', ');
 }
 
-export function property(name: string, value: string | null): string[] {
+export function quotedState(name: string, value: string | null): string[] {
   return value ? [`${name}=${quote(clip(value, MAX_VALUE_CHARS))}`] : [];
 }

@@ -49,7 +49,7 @@ export function walkText(element: Element, sink: TextSink, includeHidden = false
 export class TextBuffer implements TextSink {
   private parts: string[] = [];
   private length = 0;
-  private owed = '';
+  private pendingGap = '';
 
   constructor(private readonly limit: number) {}
 
@@ -58,15 +58,15 @@ export class TextBuffer implements TextSink {
     const bare = keepsSpaces ? spaced : spaced.replace(/^ | $/g, '');
     if (!keepsSpaces && spaced.startsWith(' ')) this.gap(' ');
     if (bare) {
-      this.parts.push(this.parts.length > 0 ? this.owed + bare : bare);
+      this.parts.push(this.parts.length > 0 ? this.pendingGap + bare : bare);
       this.length += bare.length + 1;
-      this.owed = bare !== spaced && spaced.endsWith(' ') ? ' ' : '';
+      this.pendingGap = bare !== spaced && spaced.endsWith(' ') ? ' ' : '';
     }
     return this.length <= this.limit;
   }
 
   gap(kind: string): void {
-    if (this.owed === '' || this.owed === ' ' || kind === '\n') this.owed = kind;
+    if (this.pendingGap === '' || this.pendingGap === ' ' || kind === '\n') this.pendingGap = kind;
   }
 
   take(): string {

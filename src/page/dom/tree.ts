@@ -1,13 +1,13 @@
 /** The tree as it is drawn: shadow roots in place of their hosts' children, slots filled. */
 
-import { wrap } from '../natives.ts';
-import { noteNewRoot, observe, structureVersion } from '../outline/changes.ts';
+import { wrapMethod } from '../natives.ts';
+import { noteNewRoot, observeRoot, structureVersion } from '../outline/changes.ts';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 let known: { version: number; roots: (Document | ShadowRoot)[] } | undefined;
 
 export function trackShadowRoots(): void {
-  wrap(Element.prototype, 'attachShadow', (proceed, args, host) => {
+  wrapMethod(Element.prototype, 'attachShadow', (proceed, args, host) => {
     const root = proceed(...args);
     closedRoots.set(host, root);
     noteNewRoot();
@@ -59,7 +59,7 @@ export function allRoots<Scope extends Document | Element | ShadowRoot = Documen
   // The parser attaches declared roots without a word.
   if (known?.version !== version || document.readyState === 'loading') {
     known = { version, roots: findRoots(document) };
-    for (const root of known.roots) observe(root);
+    for (const root of known.roots) observeRoot(root);
   }
   return known.roots as (Scope | ShadowRoot)[];
 }

@@ -33,11 +33,13 @@ export function hidesSubtree(element: Element, style: Style): boolean {
   if (style.display === 'contents' || style.display === 'inline') return false;
   const { width, height } = element.getBoundingClientRect();
   if (width > 0 && height > 0) return false;
-  return ![...element.querySelectorAll('*')].slice(0, MAX_SEARCHED_FOR_ESCAPE).some((inner) => escapes(inner, element));
+  return ![...element.querySelectorAll('*')]
+    .slice(0, MAX_SEARCHED_FOR_ESCAPE)
+    .some((inner) => escapesClipping(inner, element));
 }
 
 /** A collapsed box doesn't clip what is placed against the viewport, or against something outside the box. */
-function escapes(inner: Element, box: Element): boolean {
+function escapesClipping(inner: Element, box: Element): boolean {
   const { position, visibility } = getComputedStyle(inner);
   const isPlacedOutside =
     position === 'fixed' ||
@@ -58,10 +60,10 @@ export function drawnChildren(element: Element, style: Style): Node[] {
 
 export function isVisible(element: Element): boolean {
   if (getComputedStyle(element).visibility !== 'visible' || boxesOf(element).length === 0) return false;
-  return !closest(element, (each) => hidesSubtree(each, getComputedStyle(each)) || isFoldedAway(each));
+  return !closest(element, (each) => hidesSubtree(each, getComputedStyle(each)) || isInClosedDetails(each));
 }
 
-function isFoldedAway(element: Element): boolean {
+function isInClosedDetails(element: Element): boolean {
   const parent = element.parentElement;
   return parent instanceof HTMLDetailsElement && !parent.open && element.localName !== 'summary';
 }

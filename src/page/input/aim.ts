@@ -12,8 +12,8 @@ import {
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
 import { toBox } from '../dom/geometry.ts';
 import { openModal } from '../dom/modal.ts';
-import { resolve } from '../dom/query.ts';
-import { introduce, mention } from '../dom/refs.ts';
+import { resolveTarget } from '../dom/query.ts';
+import { describeWithRef, refAndLabel } from '../dom/refs.ts';
 import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
@@ -22,28 +22,29 @@ import { nextFrame } from '../natives.ts';
 import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from '../observe/rendering.ts';
 
 /** Fractions of a box, the middle first. */
-const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+const SAMPLE_POINTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 const GEOMETRY = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(max|min)?(width|height))/i;
 
 export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   if (options.afterNextFrame) await nextFrame();
-  const element = resolve(target);
+  const element = resolveTarget(target);
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
-  if (options.mustBeEnabled && isDisabled(control ?? element)) return { problem: `${mention(element)} is disabled` };
+  if (options.mustBeEnabled && isDisabled(control ?? element))
+    return { problem: `${describeWithRef(element)} is disabled` };
   const select = element.closest('select');
   const hasNativeList = isDropDown(select);
   if (hasNativeList && select !== element) {
     throw new ToolError(
       'invalid_argument',
-      `That option lies in a native list. Use fill on ${mention(select)} with its label.`,
+      `That option lies in a native list. Use fill on ${describeWithRef(select)} with its label.`,
     );
   }
-  const surfaces = surfacesOf(element);
+  const surfaces = clickTargetsOf(element);
   const [first] = surfaces;
-  if (!first) return { problem: `${mention(element)} is not visible` };
+  if (!first) return { problem: `${describeWithRef(element)} is not visible` };
   const motion = motionOf(first);
-  if (motion === 'passing') return { problem: `${mention(element)} is still moving` };
+  if (motion === 'passing') return { problem: `${describeWithRef(element)} is still moving` };
 
   const anchor = closest(element, (each) => each instanceof HTMLAnchorElement);
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
@@ -65,7 +66,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
     }
   }
   reveal(first, 'center', 'center');
-  return { problem: `${mention(element)} ${obstacleAt(centerOf(first), first)}` };
+  return { problem: `${describeWithRef(element)} ${obstacleAt(centerOf(first), first)}` };
 }
 
 function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
@@ -74,15 +75,15 @@ function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLo
 }
 
 /** What a person would click to operate the element, the best first. */
-function surfacesOf(element: Element): Element[] {
+function clickTargetsOf(element: Element): Element[] {
   const label = visibleLabelOf(element);
   const { width, height } = element.getBoundingClientRect();
-  const isSpeck = label && (width <= 2 || height <= 2);
-  return [...(isVisible(element) && !isSpeck ? [element] : []), ...(label ? [label] : [])];
+  const isTiny = label && (width <= 2 || height <= 2);
+  return [...(isVisible(element) && !isTiny ? [element] : []), ...(label ? [label] : [])];
 }
 
 /** Whether input on `hit` operates `element`. */
-export function reaches(hit: Element | undefined, element: Element): boolean {
+export function hitOperates(hit: Element | undefined, element: Element): boolean {
   if (isWithin(hit, element)) return true;
   const control = closest(hit, (each) => isControl(each));
   // A link inside a label takes the click for itself.
@@ -100,10 +101,10 @@ function pointOn(surface: Element, element: Element, awayFrom: Point | undefined
     const width = Math.min(box.right, clientWidth) - left;
     const height = Math.min(box.bottom, clientHeight) - top;
     if (width < 1 || height < 1) continue;
-    for (const spot of SPOTS) {
+    for (const spot of SAMPLE_POINTS) {
       const point = { x: Math.floor(left + width * spot.x), y: Math.floor(top + height * spot.y) };
       const hit = hitTest(point.x, point.y);
-      if (!reaches(hit, element)) continue;
+      if (!hitOperates(hit, element)) continue;
       // A click on a card must not land on the Delete button in its middle.
       const inner = closest(hit, (each) => each === element || isControl(each));
       if (inner !== element && isWithin(inner, element)) onInnerControl ??= point;
@@ -139,25 +140,25 @@ function obstacleAt({ x, y }: Point, element: Element): string {
   const hit = hitTest(x, y);
   if (!hit) return 'lies outside the viewport, and scrolling does not bring it in';
   const modal = openModal();
-  if (modal && !isWithin(element, modal)) return `is covered by the modal ${mention(modal)}`;
+  if (modal && !isWithin(element, modal)) return `is covered by the modal ${describeWithRef(modal)}`;
   if (isWithin(element, hit)) return 'takes no pointer input, or is clipped by what holds it';
   const isLayer = (each: Element) => /fixed|sticky|absolute/.test(getComputedStyle(each).position);
   const cover = closest(hit, (each) => isLayer(each) && !isWithin(element, each)) ?? hit;
   const id = cover.getAttribute('id');
-  return `is covered by ${mention(cover)}${id ? ` (#${id.slice(0, 40)})` : ''}`;
+  return `is covered by ${describeWithRef(cover)}${id ? ` (#${id.slice(0, 40)})` : ''}`;
 }
 
 export const aimThroughFrame: PageApi['aimThroughFrame'] = (key, inner) => {
   const frame = frameElement(key);
   if (!(frame instanceof HTMLElement)) return { problem: 'its frame is gone' };
   const isReachable = () => {
-    const { x, y } = fromFrame(frame, inner);
+    const { x, y } = toParentPoint(frame, inner);
     return hitTest(x, y) === frame;
   };
   if (!isReachable()) frame.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   // The frame may be taller than the viewport.
-  if (!isReachable()) scrollBy({ top: fromFrame(frame, inner).y - innerHeight / 2, behavior: 'instant' });
-  const point = fromFrame(frame, inner);
+  if (!isReachable()) scrollBy({ top: toParentPoint(frame, inner).y - innerHeight / 2, behavior: 'instant' });
+  const point = toParentPoint(frame, inner);
   return isReachable() ? { point } : { problem: `its frame ${obstacleAt(point, frame)}` };
 };
 
@@ -165,9 +166,9 @@ export const elementAt: PageApi['elementAt'] = ({ x, y }) => {
   const hit = hitTest(x, y);
   if (!hit) return undefined;
   const element = closest(hit, (each) => isControl(each)) ?? hit;
-  const found = { ...introduce(element), isDisabled: isDisabled(element) };
+  const found = { ...refAndLabel(element), isDisabled: isDisabled(element) };
   if (!isFrame(hit) || !(hit instanceof HTMLElement)) return found;
-  const origin = fromFrame(hit, { x: 0, y: 0 });
+  const origin = toParentPoint(hit, { x: 0, y: 0 });
   const scale = hit.getBoundingClientRect().width / hit.offsetWidth;
   return {
     ...found,
@@ -175,7 +176,7 @@ export const elementAt: PageApi['elementAt'] = ({ x, y }) => {
   };
 };
 
-export function fromFrame(frame: HTMLElement, { x, y }: Point): Point {
+export function toParentPoint(frame: HTMLElement, { x, y }: Point): Point {
   const box = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return {

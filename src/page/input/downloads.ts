@@ -3,11 +3,11 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
-import { resolve } from '../dom/query.ts';
+import { resolveTarget } from '../dom/query.ts';
 import { closest, linkIn } from '../dom/tree.ts';
-import { afterHandlers, onWindow, wrap } from '../natives.ts';
+import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
-import { report } from '../observe/outbox.ts';
+import { reportEvent } from '../observe/outbox.ts';
 import { formOf, invalidFields, isSubmitButton } from './forms.ts';
 
 const CHUNK_BYTES = 3 * 1024 * 1024;
@@ -32,16 +32,16 @@ function blobAt(url: string): Promise<Blob | undefined> {
 
 function catchDownload({ href, download }: HTMLAnchorElement): void {
   if (href.startsWith('blob:')) caught.set(href, blobAt(href));
-  report({ type: 'download', request: { url: href, filename: download } });
+  reportEvent({ type: 'download', request: { url: href, filename: download } });
 }
 
 export function catchDownloads(): void {
-  wrap(URL, 'createObjectURL', (proceed, args) => {
+  wrapMethod(URL, 'createObjectURL', (proceed, args) => {
     const url = proceed(...args);
     if (args[0] instanceof Blob) live.set(url, args[0]);
     return url;
   });
-  wrap(URL, 'revokeObjectURL', (proceed, args) => {
+  wrapMethod(URL, 'revokeObjectURL', (proceed, args) => {
     live.delete(String(args[0]));
     return proceed(...args);
   });
@@ -55,10 +55,10 @@ export function catchDownloads(): void {
     });
   });
   // A link outside the document sends no event to the window, and some libraries send one that can't be cancelled.
-  wrap(HTMLElement.prototype, 'click', (proceed, args, element) =>
+  wrapMethod(HTMLElement.prototype, 'click', (proceed, args, element) =>
     isDownloadLink(element) && !element.isConnected ? catchDownload(element) : proceed(...args),
   );
-  wrap(EventTarget.prototype, 'dispatchEvent', (proceed, args, target) => {
+  wrapMethod(EventTarget.prototype, 'dispatchEvent', (proceed, args, target) => {
     const [event] = args;
     if (!(event instanceof MouseEvent) || event.type !== 'click' || !isDownloadLink(target)) return proceed(...args);
     if (target.isConnected && event.cancelable) return proceed(...args);
@@ -87,7 +87,7 @@ export async function readBlob(url: string, offset: number): Promise<ReturnType<
 }
 
 export const requestBehind: PageApi['requestBehind'] = (target) => {
-  const element = resolve(target);
+  const element = resolveTarget(target);
   const link = closest(element, (each) => each instanceof HTMLAnchorElement);
   if (link instanceof HTMLAnchorElement) {
     const isScripted = !/^(https?|blob|data):$/.test(link.protocol) || /^(#|$)/.test(link.getAttribute('href') ?? '');

@@ -1,10 +1,10 @@
 /** HTML drag and drop by script: WebDriver's pointer starts such a drag, and never drops. */
 import type { PageApi, Target } from '../../protocol/page/api.ts';
-import { resolve } from '../dom/query.ts';
+import { resolveTarget } from '../dom/query.ts';
 import { closest } from '../dom/tree.ts';
 import { nextFrame } from '../natives.ts';
 
-export const isDraggable: PageApi['isDraggable'] = (target) => draggableAround(resolve(target)) !== undefined;
+export const isDraggable: PageApi['isDraggable'] = (target) => draggableAround(resolveTarget(target)) !== undefined;
 
 function draggableAround(element: Element): Element | undefined {
   const isByDefault = element.matches('a[href],img') && element.getAttribute('draggable') !== 'false';
@@ -33,7 +33,7 @@ function fire(element: Element, type: string, dataTransfer: DataTransfer): boole
 }
 
 export async function startDrag(target: Target): Promise<ReturnType<PageApi['startDrag']>> {
-  const handle = resolve(target);
+  const handle = resolveTarget(target);
   const source = draggableAround(handle) ?? handle;
   const dataTransfer = new DataTransfer();
   for (const type of ['pointerdown', 'mousedown']) fire(handle, type, dataTransfer);
@@ -48,7 +48,7 @@ export async function startDrag(target: Target): Promise<ReturnType<PageApi['sta
 }
 
 export async function drop(target: Target, data: [string, string][]): Promise<boolean> {
-  const element = resolve(target);
+  const element = resolveTarget(target);
   // The drag may have begun in another frame.
   const dataTransfer = drag?.dataTransfer ?? new DataTransfer();
   if (!drag) for (const [type, value] of data) dataTransfer.setData(type, value);

@@ -2,10 +2,10 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field, PageApi } from '../../protocol/page/api.ts';
-import { identify } from '../dom/names.ts';
+import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword } from '../dom/passwords.ts';
-import { resolve } from '../dom/query.ts';
-import { introduce, mention, refOf } from '../dom/refs.ts';
+import { resolveTarget } from '../dom/query.ts';
+import { describeWithRef, refAndLabel, refOf } from '../dom/refs.ts';
 import { isEditingHost, roleOf } from '../dom/roles.ts';
 import { checkedState, optionLabel, selectedLabels } from '../dom/states.ts';
 import { textOf } from '../dom/text.ts';
@@ -59,13 +59,13 @@ function fieldBehind(element: Element): Element | undefined {
 }
 
 export const field: PageApi['field'] = (target, value) => {
-  const given = resolve(target);
+  const given = resolveTarget(target);
   const element = radioNamed(value, fieldBehind(given));
   const kind = element && kindOf(element);
   if (!element || !kind) {
     const isFile = given instanceof HTMLInputElement && given.type === 'file';
     const next = isFile ? 'Use upload_file.' : 'Name a field; for a custom list, click it and then click an option.';
-    throw new ToolError('invalid_argument', `${mention(given)} holds no value to fill. ${next}`);
+    throw new ToolError('invalid_argument', `${describeWithRef(given)} holds no value to fill. ${next}`);
   }
   refuseReadOnly(element);
   return {
@@ -78,13 +78,13 @@ export const field: PageApi['field'] = (target, value) => {
 
 function stateNamed(value: string, toggle: Element): boolean | undefined {
   const isRadio = roleOf(toggle) === 'radio';
-  if (isRadio && !/^(true|false)$/i.test(value) && goesBy(toggle, value)) return true;
+  if (isRadio && !/^(true|false)$/i.test(value) && hasValueOrName(toggle, value)) return true;
   if (/^(true|on|yes|checked|1)$/i.test(value.trim())) return true;
   return /^(false|off|no|unchecked|0|)$/i.test(value.trim()) ? false : undefined;
 }
 
-function goesBy(radio: Element, name: string): boolean {
-  return [radio.getAttribute('value') ?? 'on', identify(radio).name].some((own) => sameWords(own, name));
+function hasValueOrName(radio: Element, name: string): boolean {
+  return [radio.getAttribute('value') ?? 'on', roleAndNameOf(radio).name].some((own) => sameWords(own, name));
 }
 
 /** A radio button stands for its group, where the value names one of the group. */
@@ -94,7 +94,7 @@ function radioNamed(value: string, element: Element | undefined): Element | unde
     ({ name, form }) => name === element.name && form === element.form,
   );
   if (/^(true|false)$/i.test(value)) return element;
-  return [element, ...group].find((radio) => goesBy(radio, value)) ?? element;
+  return [element, ...group].find((radio) => hasValueOrName(radio, value)) ?? element;
 }
 
 function sameWords(a: string, b: string): boolean {
@@ -105,15 +105,18 @@ export const focused: PageApi['focused'] = () => {
   const element = focusedElement();
   if (!element || isFrame(element)) return undefined;
   const takesText = /^(text|editor|picker|select)$/.test(kindOf(element) ?? '');
-  return { ...introduce(element), isPassword: isPassword(element), takesText };
+  return { ...refAndLabel(element), isPassword: isPassword(element), takesText };
 };
 
 export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']>): Promise<void> {
-  const given = resolve(target);
+  const given = resolveTarget(target);
   const element = ((given as HTMLElement).tabIndex >= 0 ? given : (fieldBehind(given) ?? given)) as HTMLElement;
   element.focus({ preventScroll: true });
   if (!isWithin(focusedElement(), element) && element !== document.body) {
-    throw new ToolError('not_actionable', `${mention(given)} does not take the focus. Click it, or name a field.`);
+    throw new ToolError(
+      'not_actionable',
+      `${describeWithRef(given)} does not take the focus. Click it, or name a field.`,
+    );
   }
   if (!caretAtEnd) return;
   if (isNativeField(element)) {
@@ -122,7 +125,7 @@ export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']
     // Unlike setSelectionRange, this works in email and number fields too.
     else getSelection()?.modify('move', 'forward', 'documentboundary');
   } else if (element.isContentEditable) {
-    if (isCodeEditor(element) && offerEndKey(element)) return;
+    if (isCodeEditor(element) && sendEndKey(element)) return;
     getSelection()?.setBaseAndExtent(element, 0, element, 0);
     getSelection()?.modify('move', 'forward', 'documentboundary');
     // Editors learn of the new selection from an event.
@@ -144,35 +147,35 @@ function isCodeEditor(editor: Element): boolean {
 }
 
 /** The end of a long document may not be drawn, so only the editor can go there. True if it did. */
-function offerEndKey(editor: Element): boolean {
+function sendEndKey(editor: Element): boolean {
   const modifier = /^Mac/.test(navigator.platform) ? { metaKey: true } : { ctrlKey: true };
   return !editor.dispatchEvent(new KeyboardEvent('keydown', { ...AS_FROM_USER, ...modifier, key: 'End', code: 'End' }));
 }
 
 /** True if the editor took the text. The real clipboard is left alone. */
-function offerPaste(editor: Element, text: string): boolean {
+function sendPaste(editor: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   return !editor.dispatchEvent(new ClipboardEvent('paste', { ...AS_FROM_USER, clipboardData }));
 }
 
 /** The value for which `change` has been sent already. */
-const announced = new WeakMap<EventTarget, string>();
+const lastChangeSent = new WeakMap<EventTarget, string>();
 
 /** Browsers send `change` when the focus leaves. A filled value is final, so it is sent at once, and not again then. */
-export function announceChangesOnce(): void {
+export function suppressRepeatedChangeEvents(): void {
   onWindow(['change'], (event) => {
     const [element] = event.composedPath();
-    if (!event.isTrusted || !element || !announced.has(element)) return;
-    if (announced.get(element) === (element as TextField).value) event.stopImmediatePropagation();
-    announced.delete(element);
+    if (!event.isTrusted || !element || !lastChangeSent.has(element)) return;
+    if (lastChangeSent.get(element) === (element as TextField).value) event.stopImmediatePropagation();
+    lastChangeSent.delete(element);
   });
 }
 
 export const replaceValue: PageApi['replaceValue'] = (target, text) => {
-  const element = resolve(target) as TextField;
+  const element = resolveTarget(target) as TextField;
   if (element.type === 'number' && Number.isNaN(Number(text))) {
-    throw new ToolError('invalid_argument', `${mention(element)} takes a number. Give one, such as 12.5.`);
+    throw new ToolError('invalid_argument', `${describeWithRef(element)} takes a number. Give one, such as 12.5.`);
   }
   const before = element.value;
   let wasTaken = false;
@@ -192,7 +195,7 @@ export const replaceValue: PageApi['replaceValue'] = (target, text) => {
   stop.abort();
   const { value } = element;
   if (!wasTaken && value === before && value !== text) return false;
-  announced.set(element, value);
+  lastChangeSent.set(element, value);
   if (value !== before) element.dispatchEvent(new Event('change', { bubbles: true }));
   return true;
 };
@@ -204,7 +207,7 @@ export async function replaceSelection(text: string): Promise<void> {
   // Code editors close the brackets of typed text, and WebKit lays out the page again for each typed line.
   // Other text is typed, since rich editors drop the empty lines of a paste.
   const isLong = hasManyLines(text, MAX_TYPED_LINES);
-  const wasPasted = editor && text && (isCodeEditor(editor) || isLong) && offerPaste(editor, text);
+  const wasPasted = editor && text && (isCodeEditor(editor) || isLong) && sendPaste(editor, text);
   if (!wasPasted && isLong) insertLines(text);
   else if (!wasPasted) document.execCommand(text ? 'insertText' : 'delete', false, text);
   await nextTask();
@@ -212,25 +215,26 @@ export async function replaceSelection(text: string): Promise<void> {
 
 function refuseReadOnly(element: Element): void {
   if (element.hasAttribute('readonly') || element.getAttribute('aria-readonly') === 'true') {
-    throw new ToolError('not_actionable', `${mention(element)} is read-only. If it opens a picker, click it.`);
+    throw new ToolError('not_actionable', `${describeWithRef(element)} is read-only. If it opens a picker, click it.`);
   }
 }
 
 export const setValue: PageApi['setValue'] = (target, value) => {
-  const element = resolve(target) as HTMLInputElement | HTMLSelectElement;
-  const expected = element instanceof HTMLSelectElement ? choose(element, value) : pick(element, value);
+  const element = resolveTarget(target) as HTMLInputElement | HTMLSelectElement;
+  const expected =
+    element instanceof HTMLSelectElement ? selectOptions(element, value) : setPickerValue(element, value);
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
   return expected;
 };
 
-function pick(input: HTMLInputElement, value: string): string {
+function setPickerValue(input: HTMLInputElement, value: string): string {
   const trial = Object.assign(document.createElement('input'), { type: input.type, value });
   const fits = input.type === 'color' ? /^#[\da-f]{6}$/i.test(value) : value === '' || trial.value !== '';
   if (!fits || (input.type === 'range' && Number.isNaN(Number(value || Number.NaN)))) {
     throw new ToolError(
       'invalid_argument',
-      `${mention(input)} does not take that. Write it as ${PICKER_FORMATS[input.type]}.`,
+      `${describeWithRef(input)} does not take that. Write it as ${PICKER_FORMATS[input.type]}.`,
     );
   }
   input.focus({ preventScroll: true });
@@ -239,7 +243,7 @@ function pick(input: HTMLInputElement, value: string): string {
   return input.type === 'range' ? String(Number(value)) : trial.value;
 }
 
-function choose(select: HTMLSelectElement, value: string): string {
+function selectOptions(select: HTMLSelectElement, value: string): string {
   const options = [...select.options];
   const find = (wanted: string) =>
     options.find((option) => optionLabel(option) === wanted) ??
@@ -255,7 +259,7 @@ function choose(select: HTMLSelectElement, value: string): string {
     if (options.length > known.length) known.push(`${options.length - known.length} more`);
     throw new ToolError(
       'not_found',
-      `${mention(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
+      `${describeWithRef(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
     );
   });
   select.focus({ preventScroll: true });
@@ -264,7 +268,7 @@ function choose(select: HTMLSelectElement, value: string): string {
 }
 
 export const readValue: PageApi['readValue'] = (target) => {
-  const element = resolve(target);
+  const element = resolveTarget(target);
   if (element instanceof HTMLSelectElement) return selectedLabels(element);
   const value =
     checkedState(element) ?? (isNativeField(element) ? element.value : element.getAttribute('aria-valuenow'));

@@ -1,10 +1,10 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
-import { identify } from '../dom/names.ts';
+import { roleAndNameOf } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
-import { resolve } from '../dom/query.ts';
-import { introduce, mention, refOf } from '../dom/refs.ts';
+import { resolveTarget } from '../dom/query.ts';
+import { describeWithRef, refAndLabel, refOf } from '../dom/refs.ts';
 import { checkedState } from '../dom/states.ts';
 import { closest, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
@@ -36,28 +36,28 @@ export function invalidFields(form: HTMLFormElement, submitter: Element | null):
   return controlsOf(form)
     .filter(({ willValidate, validity }) => willValidate && !validity.valid)
     .slice(0, MAX_INVALID)
-    .map((control) => `${mention(control)}: ${clip(control.validationMessage, 100)}`);
+    .map((control) => `${describeWithRef(control)}: ${clip(control.validationMessage, 100)}`);
 }
 
 export const planSubmit: PageApi['planSubmit'] = (target) => {
-  const element = resolve(target);
+  const element = resolveTarget(target);
   const [inner, another] = queryAll('form', element) as HTMLFormElement[];
   const form = formOf(element) ?? (another ? undefined : inner);
   if (!form)
     throw new ToolError(
       'not_found',
-      `${mention(element)} is in no form. Click the button that sends it, or press Enter.`,
+      `${describeWithRef(element)} is in no form. Click the button that sends it, or press Enter.`,
     );
   const button = isSubmitButton(element) ? element : (controlsOf(form).find(isSubmitButton) ?? null);
   return {
     form: refOf(form),
     invalid: invalidFields(form, button),
-    button: button && isVisible(button) ? introduce(button) : undefined,
+    button: button && isVisible(button) ? refAndLabel(button) : undefined,
   };
 };
 
 export const requestSubmit: PageApi['requestSubmit'] = (ref) => {
-  const form = resolve({ ref }) as HTMLFormElement;
+  const form = resolveTarget({ ref }) as HTMLFormElement;
   prototype.requestSubmit.call(form, controlsOf(form).find(isSubmitButton));
 };
 
@@ -71,7 +71,7 @@ export const forms: PageApi['forms'] = () =>
   }));
 
 function describeControl(control: Control) {
-  const identity = identify(control);
+  const identity = roleAndNameOf(control);
   const checked = checkedState(control);
   return {
     tag: control.localName,
@@ -80,7 +80,7 @@ function describeControl(control: Control) {
     value: clip(shownValue(control), 500),
     placeholder: control.getAttribute('placeholder') ?? '',
     label: identity.name,
-    ref: `e${introduce(control, identity).ref}`,
+    ref: `e${refAndLabel(control, identity).ref}`,
     ...(checked !== null && { checked: checked === 'true' }),
   };
 }

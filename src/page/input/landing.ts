@@ -1,10 +1,10 @@
 /** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
 import type { Gesture, Landing, Target } from '../../protocol/page/api.ts';
-import { identify, labelFor } from '../dom/names.ts';
-import { resolve } from '../dom/query.ts';
+import { labelFor, roleAndNameOf } from '../dom/names.ts';
+import { resolveTarget } from '../dom/query.ts';
 import { closest, hitTest, isDropDown, isElement, isFrame } from '../dom/tree.ts';
 import { afterHandlers, focusWindow, now, onWindow } from '../natives.ts';
-import { reaches } from './aim.ts';
+import { hitOperates } from './aim.ts';
 
 const PRESS_EVENTS = [
   'pointerdown',
@@ -33,10 +33,10 @@ interface Expectation {
 let expected: Expectation | undefined;
 
 export function expectInput(gesture: Gesture, target?: Target): void {
-  const element = target && resolve(target);
+  const element = target && resolveTarget(target);
   // Keys go to the frame that the driver entered last, unless this one takes the focus.
   if (gesture === 'keys') focusWindow();
-  const label = element ? labelFor(identify(element)) : '';
+  const label = element ? labelFor(roleAndNameOf(element)) : '';
   // Input into an embedded document raises no event in this one.
   const isOpaque = element && (isFrame(element) || /^(embed|object)$/.test(element.localName));
   expected = {
@@ -56,7 +56,7 @@ export function landing(): Landing {
 }
 
 export function expectedElement(): Element | undefined {
-  return expected?.target && resolve(expected.target);
+  return expected?.target && resolveTarget(expected.target);
 }
 
 /** Script input is about to stand in. Should the real input still arrive, it must not count a second time. */
@@ -73,12 +73,13 @@ function hits({ element, label }: Expectation, event: MouseEvent): boolean {
   // The path hides what lies in closed shadow roots.
   const [inPath] = event.composedPath();
   const candidates = [isElement(inPath) ? inPath : undefined, hitTest(event.clientX, event.clientY)];
-  if (element.isConnected) return candidates.some((hit) => reaches(hit, element));
-  const isSuccessor = (each: Element) => each.localName === element.localName && labelFor(identify(each)) === label;
+  if (element.isConnected) return candidates.some((hit) => hitOperates(hit, element));
+  const isSuccessor = (each: Element) =>
+    each.localName === element.localName && labelFor(roleAndNameOf(each)) === label;
   return Boolean(closest(candidates[0], isSuccessor));
 }
 
-export function watchLandings(): void {
+export function trackInputDelivery(): void {
   onWindow<MouseEvent>(PRESS_EVENTS, (event) => {
     const click = current(event, 'click');
     if (!click) return;

@@ -5,7 +5,7 @@ import type { PageApi, Point } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { closest, hitTest, isDropDown, isWithin } from '../dom/tree.ts';
 import { elementAt } from './aim.ts';
-import { markAsOwners } from './owners-events.ts';
+import { markAsOwnerEvent } from './owner-events.ts';
 import { focusAround, modifierFlags } from './script-input.ts';
 
 const MAX_OPTIONS = 1000;
@@ -29,7 +29,7 @@ export function ownerChoose(index: number): void {
   list.focus();
   list.selectedIndex = index;
   for (const type of ['input', 'change'])
-    list.dispatchEvent(markAsOwners(new Event(type, { bubbles: true, composed: type === 'input' })));
+    list.dispatchEvent(markAsOwnerEvent(new Event(type, { bubbles: true, composed: type === 'input' })));
 }
 
 export const ownerPointer: PageApi['ownerPointer'] = (action, { x, y }, modifiers) => {
@@ -49,7 +49,7 @@ export const ownerPointer: PageApi['ownerPointer'] = (action, { x, y }, modifier
   const fire = (type: string, target = element) => {
     const options = { ...init, detail: Number(action !== 'move'), pointerType: 'mouse', isPrimary: true };
     return target.dispatchEvent(
-      markAsOwners(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, options)),
+      markAsOwnerEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, options)),
     );
   };
   fire(`pointer${action}`);

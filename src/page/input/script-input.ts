@@ -5,7 +5,7 @@ import type { Modifier, PageApi } from '../../protocol/page/api.ts';
 import { closest, focusedElement, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { expectedElement, refuseLateInput } from './landing.ts';
-import { markAsOwners } from './owners-events.ts';
+import { markAsOwnerEvent } from './owner-events.ts';
 
 const BUBBLING = { bubbles: true, cancelable: true, composed: true, view: window };
 
@@ -64,7 +64,7 @@ export const scriptKeys: PageApi['scriptKeys'] = (keys, modifiers, isOwners) => 
     const element = focusedElement() ?? document.documentElement;
     const fire = (type: string) => {
       const event = new KeyboardEvent(type, { ...BUBBLING, ...modifierFlags(modifiers), key });
-      return element.dispatchEvent(isOwners ? markAsOwners(event) : event);
+      return element.dispatchEvent(isOwners ? markAsOwnerEvent(event) : event);
     };
     if (fire('keydown')) {
       if (!isShortcut) performDefault(key, element, modifiers.includes('shift'));

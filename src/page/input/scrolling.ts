@@ -1,7 +1,7 @@
 /** Scrolling by script, since WebDriver's wheel action moves nothing. */
 import type { PageApi } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
-import { resolve } from '../dom/query.ts';
+import { resolveTarget } from '../dom/query.ts';
 import { refOf } from '../dom/refs.ts';
 import { closest, parentOf } from '../dom/tree.ts';
 import { noteScrolling } from '../observe/rendering.ts';
@@ -14,7 +14,7 @@ function scrollerAt(element: Element | undefined): Element {
 }
 
 export const scroll: PageApi['scroll'] = (target, { x, y, dx, dy }) => {
-  const element = target ? resolve(target) : undefined;
+  const element = target ? resolveTarget(target) : undefined;
   const hasDistance = [x, y, dx, dy].some((value) => value !== undefined);
   const scroller = element ? scrollerAt(hasDistance ? element : parentOf(element)) : (mainScroller() ?? root());
   if (element && !hasDistance) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
@@ -29,7 +29,7 @@ export const scroll: PageApi['scroll'] = (target, { x, y, dx, dy }) => {
 
 export const scrollPosition: PageApi['scrollPosition'] = (ref) => {
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } =
-    ref === null ? root() : resolve({ ref });
+    ref === null ? root() : resolveTarget({ ref });
   return {
     x: Math.round(scrollLeft),
     y: Math.round(scrollTop),

@@ -3,16 +3,16 @@
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { CHOOSER_EVENT } from '../../protocol/page/messages.ts';
-import { resolve } from '../dom/query.ts';
-import { mention, refOf } from '../dom/refs.ts';
+import { resolveTarget } from '../dom/query.ts';
+import { describeWithRef, refOf } from '../dom/refs.ts';
 import { queryAll } from '../dom/tree.ts';
-import { tellEngine } from '../host.ts';
-import { afterHandlers, onWindow, wrap } from '../natives.ts';
+import { tellEngine } from '../injection.ts';
+import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
 
 let chosen: HTMLInputElement | undefined;
 let isWaiting = false;
-let isOwners = false;
+let wasClickedByOwner = false;
 /** Pages often clear the input as soon as they have read it. */
 let received: string[] = [];
 
@@ -32,15 +32,15 @@ function askOwner(element: unknown): void {
   if (daemonHandlesLinks() || !isFileInput(element) || element.disabled) return;
   chosen = element;
   received = [];
-  isOwners = true;
+  wasClickedByOwner = true;
   tellEngine(CHOOSER_EVENT, element.multiple ? 'many' : 'one');
 }
 
 export function awaitsOwnersFiles(): boolean {
-  return isOwners;
+  return wasClickedByOwner;
 }
 
-export function catchChoosers(): void {
+export function catchFileChoosers(): void {
   onWindow(['click'], (event) => {
     const [target] = event.composedPath();
     if (capture(target)) event.preventDefault();
@@ -49,12 +49,12 @@ export function catchChoosers(): void {
   onWindow(['input'], (event) => {
     if (chosen && event.composedPath()[0] === chosen) received = namesIn(chosen);
   });
-  wrap(HTMLElement.prototype, 'click', (proceed, args, element) => {
+  wrapMethod(HTMLElement.prototype, 'click', (proceed, args, element) => {
     if (capture(element)) return;
     if (!element.isConnected) askOwner(element);
     proceed(...args);
   });
-  wrap(HTMLInputElement.prototype, 'showPicker', (proceed, args, input) => {
+  wrapMethod(HTMLInputElement.prototype, 'showPicker', (proceed, args, input) => {
     if (capture(input)) return;
     proceed(...args);
     askOwner(input);
@@ -66,13 +66,14 @@ function namesIn(input: HTMLInputElement): string[] {
 }
 
 export const findFileInput: PageApi['findFileInput'] = (target) => {
-  const element = resolve(target);
+  const element = resolveTarget(target);
   const [inner, another] = queryAll('input[type=file]', element);
   chosen = [element, (element as HTMLLabelElement).control, another ? undefined : inner].find(isFileInput);
   isWaiting = !chosen;
-  isOwners = false;
+  wasClickedByOwner = false;
   received = [];
-  if (chosen?.disabled) throw new ToolError('not_actionable', `${mention(chosen)} is disabled. Enable it first.`);
+  if (chosen?.disabled)
+    throw new ToolError('not_actionable', `${describeWithRef(chosen)} is disabled. Enable it first.`);
   return chosen !== undefined;
 };
 

@@ -6,7 +6,7 @@
  */
 
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { listen, now, onWindow, postToPort, setNativeTimeout, wrap } from '../natives.ts';
+import { listen, now, onWindow, postToPort, setNativeTimeout, wrapMethod } from '../natives.ts';
 
 const BACKGROUND = 0;
 const POLLING_AFTER_MS = 600;
@@ -41,7 +41,7 @@ let messagesInFlight = 0;
 const pending = new Map<Work, string>();
 const repeats = new BoundedMap<string, { since: number; count: number }>(500);
 /** Work seen to start by itself, from timers that were set before this script arrived. */
-const ambient = new BoundedMap<string, true>(200);
+const backgroundSignatures = new BoundedMap<string, true>(200);
 
 export function beginWatch(): void {
   generation++;
@@ -87,8 +87,8 @@ export function expectWork(description: string, ms: number): Work {
 
 function generationFor(signature: string): number {
   const known = cause ?? (messagesInFlight > 0 ? generation : undefined);
-  if (known === undefined && now() > watchEnds) ambient.set(signature, true);
-  if (known === undefined ? ambient.has(signature) : known !== generation) return BACKGROUND;
+  if (known === undefined && now() > watchEnds) backgroundSignatures.set(signature, true);
+  if (known === undefined ? backgroundSignatures.has(signature) : known !== generation) return BACKGROUND;
   const history = repeats.get(signature) ?? { since: now(), count: 0 };
   repeats.set(signature, history);
   const isPolling = history.count >= POLLING_AFTER_REPEATS && now() - history.since > POLLING_AFTER_MS;
@@ -113,7 +113,7 @@ export function trackActivity(): void {
   channel.port1.start();
   onWindow(INPUT_EVENTS, (event) => event.isTrusted && enterAction());
   // React and others schedule their rendering as a message to themselves.
-  wrap(MessagePort.prototype, 'postMessage', (proceed, args) => {
+  wrapMethod(MessagePort.prototype, 'postMessage', (proceed, args) => {
     const work = startWork('message', 'rendering');
     if (pending.has(work)) {
       messagesInFlight++;

@@ -1,9 +1,9 @@
 import { clip } from '../../common/text.ts';
 import type { ConsoleEntry } from '../../protocol/page/messages.ts';
 import { maskPasswords } from '../dom/passwords.ts';
-import { display, errorText } from '../json.ts';
-import { onWindow, wrap } from '../natives.ts';
-import { report } from './outbox.ts';
+import { errorText, formatValue } from '../json.ts';
+import { onWindow, wrapMethod } from '../natives.ts';
+import { reportEvent } from './outbox.ts';
 
 const MAX_MESSAGE_CHARS = 2000;
 const LEVELS = {
@@ -19,12 +19,12 @@ const LEVELS = {
 
 export function captureConsole(): void {
   for (const method of Object.keys(LEVELS) as (keyof typeof LEVELS)[]) {
-    wrap(console, method, (proceed, args) => {
+    wrapMethod(console, method, (proceed, args) => {
       record(LEVELS[method], () => format(args));
       return proceed(...args);
     });
   }
-  wrap(console, 'assert', (proceed, args) => {
+  wrapMethod(console, 'assert', (proceed, args) => {
     if (!args[0]) record('error', () => `Assertion failed: ${format(args.slice(1))}`);
     return proceed(...args);
   });
@@ -50,11 +50,12 @@ function record(level: ConsoleEntry['level'], describe: () => string): void {
     // The placeholder stands.
   }
   recording = false;
-  report({ type: 'console', entry: { level, message, at: Date.now() } });
+  reportEvent({ type: 'console', entry: { level, message, at: Date.now() } });
 }
 
 function format(args: unknown[]): string {
-  const show = (value: unknown) => (value instanceof Error ? errorText(value) : display(value, MAX_MESSAGE_CHARS + 1));
+  const show = (value: unknown) =>
+    value instanceof Error ? errorText(value) : formatValue(value, MAX_MESSAGE_CHARS + 1);
   const [first, ...rest] = args;
   if (typeof first !== 'string') return args.map(show).join(' ');
   const head = show(first).replace(/%[sdifoOc]/g, (specifier) => {

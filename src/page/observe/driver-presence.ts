@@ -2,16 +2,16 @@
 
 import { PopupAllowance } from '../../common/popups.ts';
 import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../../protocol/page/messages.ts';
-import { isEarly } from '../host.ts';
-import { now, onWindow, wrap } from '../natives.ts';
-import { report } from './outbox.ts';
+import { runsBeforePage } from '../injection.ts';
+import { now, onWindow, wrapMethod } from '../natives.ts';
+import { reportEvent } from './outbox.ts';
 
 /** The driver enters frames right after a call to their parent. */
 const AFTER_COMMAND_MS = 1000;
 const UNANSWERED = { alert: undefined, confirm: false, prompt: null };
 
 let isDriverHere = true;
-let lastCommandAt = isEarly ? Number.NEGATIVE_INFINITY : now();
+let lastCommandAt = runsBeforePage ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
 let inputs = 0;
 let agentActsUntil = 0;
@@ -29,7 +29,7 @@ export function expectAgentsInput(ms: number): void {
 
 /** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
 export function daemonHandlesLinks(): boolean {
-  return !isEarly || isAgentActing();
+  return !runsBeforePage || isAgentActing();
 }
 
 export function isAgentActing(): boolean {
@@ -46,7 +46,7 @@ export function takeHadInput(): boolean {
   return had;
 }
 
-export function leave(): void {
+export function noteDriverLeft(): void {
   isDriverHere = false;
   for (let index = 0; index < window.length; index++) {
     try {
@@ -59,23 +59,24 @@ export function leave(): void {
 
 function guardNativePanels(): void {
   for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
-    wrap(window, dialog, (proceed, [message = '', ...rest]) => {
+    wrapMethod(window, dialog, (proceed, [message = '', ...rest]) => {
       if (isDriverHere) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
       // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
-      report({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
+      reportEvent({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
       return UNANSWERED[dialog];
     });
   }
   // The print panel is native, and would stall the session.
-  wrap(window, 'print', () => undefined);
+  wrapMethod(window, 'print', () => undefined);
   // As a popup blocker answers. Our own window refuses them itself.
-  wrap(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
+  wrapMethod(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
 }
 
-export function guardAgainstDriver(): void {
-  if (!isEarly) guardNativePanels();
+export function isolatePageFromDriver(): void {
+  if (!runsBeforePage) guardNativePanels();
   // Under automation WebKit lets any page move the window, which there holds all the tabs.
-  else for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrap(window, move, () => undefined);
+  else
+    for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrapMethod(window, move, () => undefined);
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     hadInput ||= event.isTrusted;
     if (event.isTrusted) inputs++;

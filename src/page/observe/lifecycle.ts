@@ -3,10 +3,10 @@
 import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.ts';
 import type { DocumentStatus } from '../../protocol/page/api.ts';
 import { linkIn } from '../dom/tree.ts';
-import { afterHandlers, now, onWindow, requestNativeFrame, wrap } from '../natives.ts';
+import { afterHandlers, now, onWindow, requestNativeFrame, wrapMethod } from '../natives.ts';
 import { expectWork, pendingWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
-import { report } from './outbox.ts';
+import { reportEvent } from './outbox.ts';
 import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
 /** How long a followed link or a submitted form may take to show as a load. */
@@ -97,17 +97,17 @@ export function trackLifecycle(): void {
       if (!event.defaultPrevented && attribute('method') !== 'dialog') expectLoad(attribute('target'));
     }),
   );
-  wrap(HTMLFormElement.prototype, 'submit', (proceed, args, form) => {
+  wrapMethod(HTMLFormElement.prototype, 'submit', (proceed, args, form) => {
     expectLoad(form.getAttribute('target'));
     return proceed(...args);
   });
   for (const move of ['back', 'forward', 'go'] as const) {
-    wrap(History.prototype, move, (proceed, args) => {
+    wrapMethod(History.prototype, move, (proceed, args) => {
       expectLoad(null);
       return proceed(...args);
     });
   }
-  wrap(window, 'open', (proceed, args) => {
+  wrapMethod(window, 'open', (proceed, args) => {
     const popup = proceed(...args);
     if (popup && (!args[1] || args[1] === '_blank')) counts.popups++;
     return popup;
@@ -120,7 +120,7 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
   if (!opensInBrowser(url)) {
     if (!daemonHandlesLinks()) return;
     event.preventDefault();
-    report({ type: 'external-link', url: url.href.slice(0, 2000) });
+    reportEvent({ type: 'external-link', url: url.href.slice(0, 2000) });
   } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {
     expectLoad(link.target, url.origin);
   }

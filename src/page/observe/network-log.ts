@@ -7,7 +7,7 @@ import type { RequestEntry } from '../../protocol/page/messages.ts';
 import { maskPasswords, passwordFieldNames } from '../dom/passwords.ts';
 import { now, onWindow } from '../natives.ts';
 import { documentId } from './lifecycle.ts';
-import { report } from './outbox.ts';
+import { reportEvent } from './outbox.ts';
 
 export const MAX_BODY_CHARS = 20_000;
 /** Requests of these kinds are seen by their wrappers, once this script is there. */
@@ -38,7 +38,7 @@ export class LoggedRequest {
   }
 
   update(details: Details): void {
-    report({ type: 'request', key: this.key, details });
+    reportEvent({ type: 'request', key: this.key, details });
   }
 
   finish(details: Details): void {

@@ -1,7 +1,7 @@
 /** What the page script has to tell the daemon, kept until the next call picks it up. */
 
 import { BRIDGE_KEY, HANDOVER_EVENT, type PageEvent } from '../../protocol/page/messages.ts';
-import { isEarly, tellEngine } from '../host.ts';
+import { runsBeforePage, tellEngine } from '../injection.ts';
 import { toJson } from '../json.ts';
 import { onWindow, setNativeTimeout } from '../natives.ts';
 
@@ -15,13 +15,13 @@ let events: PageEvent[] = [];
 let dropped = 0;
 let isSendingSoon = false;
 
-export function report(event: PageEvent): void {
+export function reportEvent(event: PageEvent): void {
   // At once, so that the daemon knows it before any address that holds it.
-  if (isEarly && event.type === 'password') {
+  if (runsBeforePage && event.type === 'password') {
     tellEngine(HANDOVER_EVENT, toJson([event]));
     return;
   }
-  if (isEarly && !isSendingSoon) {
+  if (runsBeforePage && !isSendingSoon) {
     isSendingSoon = true;
     setNativeTimeout(send, UNCOLLECTED_MS);
   }
@@ -44,8 +44,8 @@ function send(): void {
 }
 
 /** A document's last events go to the engine, or else wait in session storage for the next document of the same origin. */
-export function handOverEvents(): void {
-  if (isEarly) onWindow(['beforeunload', 'pagehide'], send);
+export function keepEventsAcrossLoads(): void {
+  if (runsBeforePage) onWindow(['beforeunload', 'pagehide'], send);
   else passThroughStorage();
 }
 

@@ -6,10 +6,10 @@ import { isPassword } from '../dom/passwords.ts';
 import { isControl, isEditingHost } from '../dom/roles.ts';
 import { selectedLabels } from '../dom/states.ts';
 import { closest, focusedElement, hitTest, isElement, queryAll, shadowOf } from '../dom/tree.ts';
-import { isOwners } from '../input/owners-events.ts';
+import { isOwnerEvent } from '../input/owner-events.ts';
 import { afterHandlers, onWindow, setNativeTimeout } from '../natives.ts';
-import { selectorsOf } from './lasting-selectors.ts';
-import { report } from './outbox.ts';
+import { reportEvent } from './outbox.ts';
+import { selectorsOf } from './stable-selectors.ts';
 
 /** A click on these changes a value or opens a native picker, and the value is what counts. */
 const SET_BY_CLICK = 'select,option,input:is([type=checkbox],[type=radio],[type=range],[type=color],[type=file])';
@@ -44,7 +44,7 @@ export function setRecording(isRecording: boolean): void {
 
 function on<Kind extends Event>(types: string[], handle: (event: Kind) => void): void {
   onWindow<Kind>(types, (event) => {
-    if (!isOn || !(isOwners(event) || (cause && event.isTrusted))) return;
+    if (!isOn || !(isOwnerEvent(event) || (cause && event.isTrusted))) return;
     handle(event);
     if (cause) return;
     cause = event;
@@ -60,7 +60,7 @@ function notePasswordFields(): void {
 }
 
 function note(step: Details, at = epochNow()): void {
-  report({ type: 'step', step: { ...step, at, url: window === window.top ? location.href : undefined } });
+  reportEvent({ type: 'step', step: { ...step, at, url: window === window.top ? location.href : undefined } });
 }
 
 /** An event's path hides what lies in a closed shadow root. */
@@ -92,7 +92,7 @@ function onKey(event: KeyboardEvent): void {
   const element = focusedElement();
   const editor = closest(element, isEditingHost);
   if (editor && lastField?.element !== editor) lastField = { ...fieldFor(editor), value: contentOf(editor) };
-  if (event.isComposing || !acts(event, element)) return;
+  if (event.isComposing || !isRecordedKey(event, element)) return;
   const key = [...modifiersOf(event), event.key].join('+');
   const step = { tool: 'press_key', key, selector: element && selectorsOf(element, 1)[0] } as const;
   const at = epochNow();
@@ -103,7 +103,7 @@ function onKey(event: KeyboardEvent): void {
 }
 
 /** Plain characters never count: outside a field too, they could spell a password. */
-function acts({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, element: Element | undefined): boolean {
+function isRecordedKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, element: Element | undefined): boolean {
   const isField =
     element?.matches(`input:not(${BUTTONS}),textarea,select`) || (element as HTMLElement)?.isContentEditable;
   if (!isField) return NAMED_KEY.test(key) || (key.length === 1 && (ctrlKey || metaKey) && !altKey);

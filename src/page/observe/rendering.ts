@@ -2,10 +2,10 @@
 
 import { clip, quote } from '../../common/text.ts';
 import { allRoots, isElement } from '../dom/tree.ts';
-import { isEarly } from '../host.ts';
+import { runsBeforePage } from '../injection.ts';
 import { listen, nextFrame, now, onWindow, setNativeTimeout } from '../natives.ts';
 import { isInAction, startWork, type Work } from './activity.ts';
-import { hasBriskTimers } from './timers.ts';
+import { hasShortTimers } from './timers.ts';
 
 const LONGEST_AWAITED_ANIMATION_MS = 5000;
 const MAX_RESTYLINGS = 2;
@@ -54,7 +54,11 @@ export function isLoadingFrame(): boolean {
 export function isAtRest(): boolean {
   const isLoaded = document.readyState === 'complete' && document.fonts.status === 'loaded';
   return (
-    isEarly && isLoaded && !hasBriskTimers() && now() - lastScroll > AFTER_SCROLL_MS && runningAnimations().length === 0
+    runsBeforePage &&
+    isLoaded &&
+    !hasShortTimers() &&
+    now() - lastScroll > AFTER_SCROLL_MS &&
+    runningAnimations().length === 0
   );
 }
 

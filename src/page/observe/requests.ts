@@ -1,10 +1,10 @@
 /** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
 
-import { display, errorText } from '../json.ts';
-import { listen, wrap } from '../natives.ts';
+import { errorText, formatValue } from '../json.ts';
+import { listen, wrapMethod } from '../natives.ts';
 import { startWork, type Work } from './activity.ts';
 import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders } from './network-log.ts';
-import { beginTransfer } from './quiet.ts';
+import { beginTransfer } from './quiet-times.ts';
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData'] as const;
 const TEXT_TYPE = /^text\/(?!event-stream)|json|xml|urlencoded/;
@@ -32,7 +32,7 @@ function follow<Value>(
   const settle = (note: () => void) => {
     work.end();
     work.resume();
-    harmlessly(note);
+    ignoringErrors(note);
   };
   return promise.then(
     (value) => {
@@ -47,7 +47,7 @@ function follow<Value>(
 }
 
 /** The page may pass anything at all. What can't be logged must still be sent. */
-function harmlessly<Result>(note: () => Result): Result | undefined {
+function ignoringErrors<Result>(note: () => Result): Result | undefined {
   try {
     return note();
   } catch {
@@ -57,14 +57,14 @@ function harmlessly<Result>(note: () => Result): Result | undefined {
 
 function trackFetch(): void {
   const requests = new WeakMap<Response, LoggedRequest>();
-  wrap(window, 'fetch', (proceed, args) => {
+  wrapMethod(window, 'fetch', (proceed, args) => {
     const answer = proceed(...args);
-    const followed = harmlessly(() => {
+    const followed = ignoringErrors(() => {
       const [input, init] = args as Parameters<typeof fetch>;
       const given = input instanceof Request ? input : undefined;
       const method = String(init?.method ?? given?.method ?? 'GET').toUpperCase();
       const request = new LoggedRequest('fetch', method, given?.url ?? String(input));
-      harmlessly(() => {
+      ignoringErrors(() => {
         const requestHeaders = shownHeaders(new Headers(init?.headers ?? given?.headers));
         request.update({ requestHeaders, requestBody: shownBody(init?.body) });
       });
@@ -85,10 +85,10 @@ function trackFetch(): void {
     return followed ?? answer;
   });
   for (const reader of BODY_READERS) {
-    wrap(Response.prototype, reader, (proceed, args, response) =>
+    wrapMethod(Response.prototype, reader, (proceed, args, response) =>
       follow(proceed(...args), startTransfer('reading', response.url), undefined, (body) => {
         if (reader !== 'text' && reader !== 'json') return;
-        requests.get(response)?.update({ responseBody: shownBody(display(body, MAX_BODY_CHARS + 1)) });
+        requests.get(response)?.update({ responseBody: shownBody(formatValue(body, MAX_BODY_CHARS + 1)) });
       }),
     );
   }
@@ -96,26 +96,26 @@ function trackFetch(): void {
 
 function trackXhr(): void {
   const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; headers: [string, string][] }>();
-  wrap(XMLHttpRequest.prototype, 'open', (proceed, args, xhr) => {
+  wrapMethod(XMLHttpRequest.prototype, 'open', (proceed, args, xhr) => {
     proceed(...args);
     opened.set(xhr, { method: String(args[0]).toUpperCase(), url: String(args[1]), headers: [] });
   });
-  wrap(XMLHttpRequest.prototype, 'setRequestHeader', (proceed, args, xhr) => {
+  wrapMethod(XMLHttpRequest.prototype, 'setRequestHeader', (proceed, args, xhr) => {
     proceed(...args);
     opened.get(xhr)?.headers.push([String(args[0]).toLowerCase(), String(args[1])]);
   });
-  wrap(XMLHttpRequest.prototype, 'send', (proceed, args, xhr) => {
+  wrapMethod(XMLHttpRequest.prototype, 'send', (proceed, args, xhr) => {
     const { method, url, headers } = opened.get(xhr) ?? {};
     opened.delete(xhr);
     if (!method || url === undefined || !headers) return proceed(...args);
-    const requestBody = harmlessly(() => shownBody(args[0]));
+    const requestBody = ignoringErrors(() => shownBody(args[0]));
     const request = new LoggedRequest('xhr', method, url, { requestHeaders: shownHeaders(headers), requestBody });
     const work = startTransfer(method, request.url);
     const ended = new AbortController();
     const finish = (error?: string) => {
       ended.abort();
       work.end();
-      harmlessly(() => request.finish(error ? { error } : xhrResponse(xhr)));
+      ignoringErrors(() => request.finish(error ? { error } : xhrResponse(xhr)));
     };
     // Ahead of the page's handlers, which may send the same object again.
     const options = { capture: true, signal: ended.signal };
@@ -137,7 +137,7 @@ function xhrResponse(xhr: XMLHttpRequest) {
     line.split(':', 1)[0] ?? '',
     line.slice(line.indexOf(':') + 2),
   ]);
-  const body = /^(|text|json)$/.test(xhr.responseType) ? display(xhr.response, MAX_BODY_CHARS + 1) : undefined;
+  const body = /^(|text|json)$/.test(xhr.responseType) ? formatValue(xhr.response, MAX_BODY_CHARS + 1) : undefined;
   return { status: xhr.status, responseHeaders: shownHeaders(headers), responseBody: shownBody(body) };
 }
 
@@ -159,10 +159,10 @@ export function trackRequests(): void {
   trackFetch();
   trackXhr();
   trackSockets();
-  wrap(Navigator.prototype, 'sendBeacon', (proceed, args) => {
+  wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, args) => {
     const isQueued = proceed(...args);
     const refusal = isQueued ? {} : { error: 'not queued' };
-    harmlessly(
+    ignoringErrors(
       () => new LoggedRequest('beacon', 'POST', String(args[0]), { requestBody: shownBody(args[1]), ...refusal }),
     );
     return isQueued;

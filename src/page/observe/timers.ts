@@ -1,23 +1,23 @@
-import { wrap } from '../natives.ts';
+import { wrapMethod } from '../natives.ts';
 import { startWork, type Work } from './activity.ts';
 
 const LONGEST_AWAITED_TIMER_MS = 500;
-const BRISK_MS = 100;
+const SHORT_TIMER_MS = 100;
 const sourceOf = Function.prototype.toString;
 
 const timeouts = new Map<unknown, Work>();
 const frames = new Map<unknown, Work>();
 /** Timeouts and intervals that are short enough to drive an animation. */
-const brisk = new Set<unknown>();
+const shortTimers = new Set<unknown>();
 
 /** Whether any of the page's timers may run within the next few frames. */
-export function hasBriskTimers(): boolean {
-  return frames.size + brisk.size > 0;
+export function hasShortTimers(): boolean {
+  return frames.size + shortTimers.size > 0;
 }
 
 export function trackTimers(): void {
   const follow = (name: 'setTimeout' | 'requestAnimationFrame', live: Map<unknown, Work>) =>
-    wrap(window, name, (proceed, args) => {
+    wrapMethod(window, name, (proceed, args) => {
       const [callback, ...rest] = args;
       const delay = Number(rest[0]) || 0;
       if (typeof callback !== 'function') return proceed(...args);
@@ -29,7 +29,7 @@ export function trackTimers(): void {
       const id = proceed(
         function (this: unknown, ...passed: unknown[]) {
           live.delete(id);
-          if (live === timeouts) brisk.delete(id);
+          if (live === timeouts) shortTimers.delete(id);
           work.end();
           work.resume();
           return callback.apply(this, passed);
@@ -37,15 +37,15 @@ export function trackTimers(): void {
         ...rest,
       );
       live.set(id, work);
-      if (live === timeouts && delay <= BRISK_MS) brisk.add(id);
+      if (live === timeouts && delay <= SHORT_TIMER_MS) shortTimers.add(id);
       return id;
     });
 
   const followCancel = (name: 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame', live: Map<unknown, Work>) =>
-    wrap(window, name, (proceed, args) => {
+    wrapMethod(window, name, (proceed, args) => {
       live.get(args[0])?.end(false);
       live.delete(args[0]);
-      if (live === timeouts) brisk.delete(args[0]);
+      if (live === timeouts) shortTimers.delete(args[0]);
       return proceed(...args);
     });
 
@@ -55,7 +55,7 @@ export function trackTimers(): void {
   followCancel('clearInterval', timeouts);
   followCancel('cancelAnimationFrame', frames);
 
-  wrap(window, 'setInterval', (proceed, args) => {
+  wrapMethod(window, 'setInterval', (proceed, args) => {
     const [callback, ...rest] = args;
     if (typeof callback !== 'function') return proceed(...args);
     const polling = startWork('');
@@ -66,7 +66,7 @@ export function trackTimers(): void {
       },
       ...rest,
     );
-    if ((Number(rest[0]) || 0) <= BRISK_MS) brisk.add(id);
+    if ((Number(rest[0]) || 0) <= SHORT_TIMER_MS) shortTimers.add(id);
     return id;
   });
 }

@@ -2,9 +2,9 @@
 import { now, setNativeTimeout } from '../natives.ts';
 
 /** Observing costs the page time, so it stops when nobody has asked for this long. */
-const UNASKED_MS = 30_000;
+const IDLE_MS = 30_000;
 /** Longer while all changes are known: an agent may think for minutes, and a large page takes long to walk anew. */
-const UNASKED_WITH_RECORDS_MS = 600_000;
+const IDLE_WITH_RECORDS_MS = 600_000;
 const MAX_RECORDS = 2000;
 
 let isObserving = false;
@@ -23,9 +23,9 @@ function note(more: MutationRecord[]): void {
 
 const observer = new MutationObserver(note);
 
-function stopIfUnasked(): void {
-  if (now() - lastAsked < (records ? UNASKED_WITH_RECORDS_MS : UNASKED_MS)) {
-    setNativeTimeout(stopIfUnasked, UNASKED_MS);
+function stopIfIdle(): void {
+  if (now() - lastAsked < (records ? IDLE_WITH_RECORDS_MS : IDLE_MS)) {
+    setNativeTimeout(stopIfIdle, IDLE_MS);
     return;
   }
   observer.disconnect();
@@ -34,15 +34,15 @@ function stopIfUnasked(): void {
   structure++;
 }
 
-export function observe(root: Document | ShadowRoot): void {
+export function observeRoot(root: Document | ShadowRoot): void {
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 function catchUp(): void {
   lastAsked = now();
   if (!isObserving) {
-    observe(document);
-    setNativeTimeout(stopIfUnasked, UNASKED_MS);
+    observeRoot(document);
+    setNativeTimeout(stopIfIdle, IDLE_MS);
   }
   isObserving = true;
   note(observer.takeRecords());

@@ -59,18 +59,18 @@ export function plainText(items: Item[]): string {
 }
 
 /** For comparing text with a name, which may differ from it in case and spacing. */
-export function squeeze(text: string): string {
+export function normalizeForComparison(text: string): string {
   return text.replace(/[\s\0]+/g, '').toLowerCase();
 }
 
 /** Drops the text and images that `name` already says. */
 export function withoutName(items: Item[], name: string): Item[] {
   if (items.length === 1 && items[0] === name) return [];
-  const said = squeeze(name);
+  const said = normalizeForComparison(name);
   const kept: Item[] = [];
   let run = '';
   const endRun = () => {
-    if (!said.includes(squeeze(run))) kept.push(run);
+    if (!said.includes(normalizeForComparison(run))) kept.push(run);
     run = '';
   };
   for (const item of items) {
@@ -80,7 +80,8 @@ export function withoutName(items: Item[], name: string): Item[] {
     }
     endRun();
     if (item.kind === 'heading' || item.kind === 'entry') kept.push(BREAK, ...withoutName(item.items, name), BREAK);
-    else if (item.kind !== 'leaf' || item.isControl || !said.includes(squeeze(item.name))) kept.push(item);
+    else if (item.kind !== 'leaf' || item.isControl || !said.includes(normalizeForComparison(item.name)))
+      kept.push(item);
   }
   endRun();
   return kept;

@@ -4,9 +4,9 @@ import { elementOf } from '../dom/refs.ts';
 import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
 import { hidesSubtree } from '../dom/visibility.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
+import { walkWithCache } from './cache.ts';
 import { BREAK, type Item } from './items.ts';
-import { walkWithMemory } from './memory.ts';
-import { gather } from './walk.ts';
+import { gatherItems } from './walk.ts';
 import { OutlineWriter } from './writer.ts';
 
 export const outline: PageApi['outline'] = (options) => {
@@ -19,9 +19,9 @@ export const outline: PageApi['outline'] = (options) => {
     writer.line(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`, depth);
   const items: Item[] = [];
   const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
-  walkWithMemory(roots[0] === document.documentElement, Boolean(options.forComparing), () => {
+  walkWithCache(roots[0] === document.documentElement, Boolean(options.forComparing), () => {
     for (const root of roots) {
-      gather(root, items);
+      gatherItems(root, items);
       items.push(BREAK);
     }
   });

@@ -2,15 +2,16 @@
 
 import { collapse } from '../../common/text.ts';
 import { clickability, isScroller } from '../dom/clickable.ts';
-import { frameKeyOf, hasRoom } from '../dom/frames.ts';
-import { givenName, type Identity, identify, labelFor } from '../dom/names.ts';
-import { mention } from '../dom/refs.ts';
+import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
+import { authorName, labelFor, type RoleAndName, roleAndNameOf } from '../dom/names.ts';
+import { describeWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isEditingHost, isNamedContainerRole, roleOf } from '../dom/roles.ts';
-import { property, statesOf, valueStates } from '../dom/states.ts';
+import { quotedState, statesOf, valueStates } from '../dom/states.ts';
 import type { Style } from '../dom/style.ts';
 import { gapAround, keepsSpaces } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
+import { gatherCached } from './cache.ts';
 import {
   BREAK,
   holdsControl,
@@ -18,12 +19,11 @@ import {
   isBlank,
   isControlItem,
   KEPT_SPACE,
+  normalizeForComparison,
   numbered,
   plainText,
-  squeeze,
   withoutName,
 } from './items.ts';
-import { recallOr } from './memory.ts';
 
 const MAX_INLINE_TEXT_CHARS = 200;
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
@@ -31,12 +31,12 @@ const MARKED_TEXT = /^(sup|del|s|strike)$/;
 const FLOWING_ROLES = /^(link|button|clickable)$/;
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
-export function gather(element: Element, out: Item[], inControl = false): void {
-  recallOr(element, out, inControl, (style) => gatherAnew(element, style, out, inControl));
+export function gatherItems(element: Element, out: Item[], inControl = false): void {
+  gatherCached(element, out, inControl, (style) => gatherUncached(element, style, out, inControl));
 }
 
 /** Says whether the element is a block. */
-function gatherAnew(element: Element, style: Style, out: Item[], inControl: boolean): boolean {
+function gatherUncached(element: Element, style: Style, out: Item[], inControl: boolean): boolean {
   if (hidesSubtree(element, style)) return false;
   const gap = gapAround(element, style.display);
   const separator = gap === '\n' ? BREAK : ' ';
@@ -49,7 +49,7 @@ function gatherAnew(element: Element, style: Style, out: Item[], inControl: bool
 
 function gatherChildren(element: Element, style: Style, out: Item[], inControl: boolean): Item[] {
   for (const child of drawnChildren(element, style)) {
-    if (isElement(child)) gather(child, out, inControl);
+    if (isElement(child)) gatherItems(child, out, inControl);
     else if (isText(child) && style.visibility === 'visible') gatherText(child.data, style, out);
   }
   return out;
@@ -69,12 +69,13 @@ function gatherText(text: string, style: Style, out: Item[]): void {
 function gatherShown(element: Element, style: Style, out: Item[], inControl: boolean): void {
   const role = roleOf(element);
   if (isFrame(element)) {
-    if (hasRoom(element)) out.push({ kind: 'frame', line: labelFor(identify(element)), key: frameKeyOf(element) });
+    if (isLargerThanPixel(element))
+      out.push({ kind: 'frame', line: labelFor(roleAndNameOf(element)), key: frameKeyOf(element) });
   } else if (isControl(element, role) || MEDIA.test(element.localName)) {
-    out.push(control(element, identify(element, role), gatherChildren(element, style, [], true)));
+    out.push(control(element, roleAndNameOf(element, role), gatherChildren(element, style, [], true)));
   } else if (isScroller(element, style) && (element.scrollHeight > element.clientHeight + 1 || !keepsSpaces(style))) {
     const items = gatherStructure(element, role, style, [], inControl);
-    out.push({ kind: 'group', line: mention(element), items, isControl: true });
+    out.push({ kind: 'group', line: describeWithRef(element), items, isControl: true });
   } else {
     const invitation = inControl ? undefined : clickability(element, style);
     if (invitation) gatherClickable(element, invitation, gatherStructure(element, role, style, [], false), out);
@@ -88,19 +89,19 @@ function gatherClickable(element: Element, invitation: 'looks' | 'listens', item
   // A handler on something large is nearly always there for the sake of what is inside it.
   const delegates = invitation === 'listens' && (holdsControl(items) || plainText(items).trim().length > 500);
   if (wrapsOneControl || delegates || !isVisible(element)) for (const item of items) out.push(item);
-  else out.push(control(element, identify(element), items));
+  else out.push(control(element, roleAndNameOf(element), items));
 }
 
-function control(element: Element, identity: Identity, content: Item[]): Item {
+function control(element: Element, identity: RoleAndName, content: Item[]): Item {
   const isEditor = isEditingHost(element);
-  const unsaid = isEditor ? content : withoutName(content, identity.name);
-  const items = unsaid.filter((item, index) => item !== BREAK || unsaid[index - 1] !== BREAK);
+  const beyondName = isEditor ? content : withoutName(content, identity.name);
+  const items = beyondName.filter((item, index) => item !== BREAK || beyondName[index - 1] !== BREAK);
   const states = [...statesOf(element), ...unnamedText(element, identity.name)];
   const text = collapse(plainText(items).replaceAll(KEPT_SPACE, ' '));
   const isShortText =
     text.length <= MAX_INLINE_TEXT_CHARS && items.every((item) => isBlank(item) || typeof item === 'string');
-  if (isShortText) states.push(...property(isEditor || identity.role === 'combobox' ? 'value' : 'text', text));
-  const line = [mention(element, identity), ...states].join(' ');
+  if (isShortText) states.push(...quotedState(isEditor || identity.role === 'combobox' ? 'value' : 'text', text));
+  const line = [describeWithRef(element, identity), ...states].join(' ');
   if (!isShortText) return { kind: 'group', line, items, isControl: true };
   const flows = states.length === 0 && FLOWING_ROLES.test(identity.role);
   return { kind: 'leaf', line, name: identity.name, isControl: true, flows };
@@ -111,7 +112,9 @@ function unnamedText(element: Element, name: string): string[] {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return [];
   const isButton = /^(submit|button|reset)$/.test(element.type);
   const text = isButton ? element.value : element.value ? '' : element.placeholder;
-  return squeeze(name).includes(squeeze(text)) ? [] : property(isButton ? 'text' : 'placeholder', text);
+  return normalizeForComparison(name).includes(normalizeForComparison(text))
+    ? []
+    : quotedState(isButton ? 'text' : 'placeholder', text);
 }
 
 function gatherStructure(
@@ -132,7 +135,7 @@ function gatherStructure(
   } else if (role === 'row') {
     out.push({ kind: 'row', cells: gatherCells(element, style, inControl) });
   } else if (role === 'img' || role === 'progressbar' || role === 'meter' || element.localName === 'svg') {
-    const name = givenName(element);
+    const name = authorName(element);
     const line = [labelFor({ role: role ?? 'img', name }), ...valueStates(element)].join(' ');
     if (name || (role && role !== 'img')) out.push({ kind: 'leaf', line, name, isControl: false, flows: true });
     for (const item of withoutName(content(), name)) out.push(item);
@@ -154,7 +157,7 @@ function gatherMarked(element: Element, items: Item[], out: Item[]): void {
 }
 
 function gatherContainer(element: Element, role: string, items: Item[], out: Item[]): void {
-  const name = givenName(element);
+  const name = authorName(element);
   if (items.every(isBlank)) return;
   if (!name && !isContainerRole(role)) {
     for (const item of items) out.push(item);
@@ -164,7 +167,8 @@ function gatherContainer(element: Element, role: string, items: Item[], out: Ite
   const first = items.findIndex((item) => !isBlank(item));
   const end = typeof items[first] === 'string' ? items.indexOf(BREAK, first) : first + 1;
   const title = items.slice(first, end < 0 ? undefined : end);
-  const repeatsName = name !== '' && !holdsControl(title) && squeeze(plainText(title)) === squeeze(name);
+  const repeatsName =
+    name !== '' && !holdsControl(title) && normalizeForComparison(plainText(title)) === normalizeForComparison(name);
   const rest = repeatsName ? items.slice(first + title.length) : items;
   out.push({ kind: 'group', line: labelFor({ role, name }), items: rest, isControl: false });
 }
@@ -172,7 +176,7 @@ function gatherContainer(element: Element, role: string, items: Item[], out: Ite
 function gatherLabel(label: HTMLLabelElement, field: HTMLElement, items: Item[], out: Item[]): void {
   const style = getComputedStyle(field);
   const hasOwnLine = style.visibility === 'visible' && field.getClientRects().length > 0 && !hidesSubtree(field, style);
-  const identity = identify(field);
+  const identity = roleAndNameOf(field);
   if (!hasOwnLine && visibleLabelOf(field) === label) out.push(control(field, identity, []));
   for (const item of withoutName(items, identity.name)) out.push(item);
 }
@@ -180,7 +184,7 @@ function gatherLabel(label: HTMLLabelElement, field: HTMLElement, items: Item[],
 function gatherCells(row: Element, style: Style, inControl: boolean): Item[][] {
   return drawnChildren(row, style).flatMap((child) => {
     const cell: Item[] = [];
-    if (isElement(child)) gather(child, cell, inControl);
+    if (isElement(child)) gatherItems(child, cell, inControl);
     else if (isText(child) && child.data.trim()) cell.push(child.data);
     return cell.length > 0 ? [cell] : [];
   });

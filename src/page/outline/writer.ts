@@ -10,8 +10,8 @@ import {
   isControlItem,
   KEPT_SPACE,
   type Leaf,
+  normalizeForComparison,
   numbered,
-  squeeze,
 } from './items.ts';
 
 /** More blocks than this in one cell, and the table is there for layout. */
@@ -152,7 +152,10 @@ function nextContent(items: Item[], from: number): Item | undefined {
 /** Whether the run is only the caption of the field that follows it. */
 function namesLeaf(run: Inline[], following: Item | undefined): boolean {
   if (typeof following !== 'object' || following.kind !== 'leaf' || following.flows) return false;
-  return run.every((piece) => typeof piece === 'string') && squeeze(run.join('')) === squeeze(following.name);
+  return (
+    run.every((piece) => typeof piece === 'string') &&
+    normalizeForComparison(run.join('')) === normalizeForComparison(following.name)
+  );
 }
 
 function asOneLine(items: Item[]): Inline[] | undefined {

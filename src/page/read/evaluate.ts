@@ -1,6 +1,6 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import type { Evaluation } from '../../protocol/page/api.ts';
-import { display, errorText } from '../json.ts';
+import { errorText, formatValue } from '../json.ts';
 import { nextTask } from '../natives.ts';
 import { MAX_TEXT_CHARS } from './page-text.ts';
 
@@ -11,7 +11,7 @@ export async function evaluation(id: number, script?: () => Promise<unknown>): P
   if (script) {
     evaluations.set(id, { running: true });
     const finished = script()
-      .then((value) => ({ text: display(value, MAX_TEXT_CHARS) }))
+      .then((value) => ({ text: formatValue(value, MAX_TEXT_CHARS) }))
       .catch((thrown) => ({ thrown: errorText(thrown).slice(0, 2000) }))
       .then((result) => evaluations.set(id, result));
     await Promise.race([finished, nextTask()]);

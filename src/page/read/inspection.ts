@@ -4,9 +4,9 @@ import { MASK } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { toBox } from '../dom/geometry.ts';
-import { identify } from '../dom/names.ts';
+import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword, shownValue } from '../dom/passwords.ts';
-import { elementOf, introduce, liveElement } from '../dom/refs.ts';
+import { elementOf, liveElement, refAndLabel } from '../dom/refs.ts';
 import { textOf } from '../dom/text.ts';
 import { queryAll } from '../dom/tree.ts';
 import { isInViewport, isVisible } from '../dom/visibility.ts';
@@ -37,12 +37,12 @@ export const links: PageApi['links'] = () =>
   queryAll('a[href],area[href]')
     .slice(0, MAX_LINKS)
     .map((link) => {
-      const identity = identify(link);
+      const identity = roleAndNameOf(link);
       const href = link.getAttribute('href') ?? '';
       return {
         text: identity.name || clip(collapse(link.textContent ?? ''), 200),
         href: clip(parseUrl(href, document.baseURI)?.href ?? href, 2000),
-        ref: `e${introduce(link, identity).ref}`,
+        ref: `e${refAndLabel(link, identity).ref}`,
       };
     });
 

@@ -1,7 +1,7 @@
 /** The visible page as plain HTML, shadow roots flattened, for the daemon to turn into Markdown. */
 import { parseUrl } from '../../common/address.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
-import { frameKeyOf, hasRoom } from '../dom/frames.ts';
+import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
 import { elementOf } from '../dom/refs.ts';
 import { gapAround } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
@@ -35,7 +35,7 @@ export const markup: PageApi['markup'] = (ref) => {
     if (hidesSubtree(element, style) || size + html.length > MAX_CHARS) return;
     const isShown = style.visibility === 'visible';
     if (isFrame(element)) {
-      if (!isShown || !hasRoom(element)) return;
+      if (!isShown || !isLargerThanPixel(element)) return;
       fragment.push(html, { frame: frameKeyOf(element), depth: 0 });
       size += html.length;
       html = '';

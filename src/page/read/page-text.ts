@@ -1,5 +1,5 @@
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
-import { frameKeyOf, hasRoom } from '../dom/frames.ts';
+import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
 import { elementOf } from '../dom/refs.ts';
 import { TextBuffer, walkText } from '../dom/text.ts';
 
@@ -10,7 +10,8 @@ export const pageText: PageApi['text'] = ({ ref, includeHidden = false }) => {
   const fragment: Fragment = [];
   const buffer = new TextBuffer(MAX_TEXT_CHARS);
   const frame = (element: Element) => {
-    if (includeHidden || hasRoom(element)) fragment.push(buffer.take(), { frame: frameKeyOf(element), depth: 0 });
+    if (includeHidden || isLargerThanPixel(element))
+      fragment.push(buffer.take(), { frame: frameKeyOf(element), depth: 0 });
   };
   const isWhole = !root || walkText(root, Object.assign(buffer, { frame }), includeHidden);
   fragment.push(buffer.take().slice(0, MAX_TEXT_CHARS));

@@ -10,7 +10,7 @@ import { nextFrame, setNativeTimeout } from '../natives.ts';
 const IMAGE_WAIT_MS = 300;
 const MAX_PASSING_STEPS = 40;
 
-let run:
+let stitching:
   | { scroller: Element | undefined; subject: Element | undefined; start: Point; effects: Animation[] }
   | undefined;
 
@@ -48,14 +48,14 @@ export const beginStitching: PageApi['beginStitching'] = (ref) => {
   endStitching();
   const subject = typeof ref === 'number' ? elementOf(ref) : undefined;
   const scroller = subject ? scrollerAround(parentOf(subject)) : mainScroller();
-  run = { scroller, subject, start: view(scroller), effects: [] };
+  stitching = { scroller, subject, start: view(scroller), effects: [] };
   if (subject) return toBox(inContent(subject.getBoundingClientRect(), view(scroller)));
   const { scrollWidth, scrollHeight } = scroller ?? document.scrollingElement ?? document.documentElement;
   return { x: 0, y: 0, width: scrollWidth, height: scrollHeight };
 };
 
 export async function showTile({ x, y }: Point): Promise<Tile> {
-  (run?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });
+  (stitching?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });
   // Scroll handlers run in the next frame, and may pin a bar or load an image.
   await nextFrame();
   await Promise.race([loadedImages(), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
@@ -63,14 +63,14 @@ export async function showTile({ x, y }: Point): Promise<Tile> {
   // The second frame begins only once the first has reached the screen.
   await nextFrame();
   await nextFrame();
-  return view(run?.scroller);
+  return view(stitching?.scroller);
 }
 
 /** Passes over the page once, for what it loads or reveals on scrolling. */
 export async function readyWholeDocument(medium: 'screen' | 'print'): Promise<boolean> {
   // A snapshot would show such a bar across the middle of the page.
   const isLowBar = (each: Element) => getComputedStyle(each).position === 'fixed' && isLow(each);
-  if (run?.scroller || (medium === 'screen' && queryAll('*').some(isLowBar))) return false;
+  if (stitching?.scroller || (medium === 'screen' && queryAll('*').some(isLowBar))) return false;
   const { scrollHeight } = document.scrollingElement ?? document.documentElement;
   const step = Math.max(innerHeight, scrollHeight / MAX_PASSING_STEPS);
   for (let top = step; top < scrollHeight; top += step) {
@@ -98,9 +98,9 @@ function loadedImages(): Promise<unknown> {
 
 /** Through animations, which change no attribute that the page could observe or overwrite. */
 function hidePinned(): void {
-  if (!run) return;
-  const { scroller, subject } = run;
-  for (const effect of run.effects.splice(0)) effect.cancel();
+  if (!stitching) return;
+  const { scroller, subject } = stitching;
+  for (const effect of stitching.effects.splice(0)) effect.cancel();
   const tile = view(scroller);
   const isFirst = tile.x === 0 && tile.y === 0;
   const isLast =
@@ -113,13 +113,13 @@ function hidePinned(): void {
     if (position === 'fixed' && isInItsTile && !subject) continue;
     const unpinned =
       position === 'fixed' ? { opacity: 0 } : { top: 'auto', bottom: 'auto', left: 'auto', right: 'auto' };
-    run.effects.push(element.animate([unpinned, unpinned], { duration: 60_000 }));
+    stitching.effects.push(element.animate([unpinned, unpinned], { duration: 60_000 }));
   }
 }
 
 export function endStitching(): void {
-  if (!run) return;
-  for (const effect of run.effects) effect.cancel();
-  (run.scroller ?? window).scrollTo({ left: run.start.x, top: run.start.y, behavior: 'instant' });
-  run = undefined;
+  if (!stitching) return;
+  for (const effect of stitching.effects) effect.cancel();
+  (stitching.scroller ?? window).scrollTo({ left: stitching.start.x, top: stitching.start.y, behavior: 'instant' });
+  stitching = undefined;
 }

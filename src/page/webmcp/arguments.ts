@@ -1,14 +1,14 @@
 /** Reads what a page passes to the API, with the errors that the draft gives. */
 import { parseUrl } from '../../common/address.ts';
 import { HINTS, TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
-import { isObject, parseJson, serialize } from './offer.ts';
+import { isObject, parseJson, serialize } from './offered-tool.ts';
 
 export type Callback = (input: object, client: object) => unknown;
 
 const Exception = DOMException;
 const LOOPBACK = /^(\[::1\]|127(\.\d+){3}|(.+\.)?localhost\.?)$/;
 
-export function failure(name: string, message: string): DOMException {
+export function domException(name: string, message: string): DOMException {
   return new Exception(message, name);
 }
 
@@ -30,7 +30,7 @@ export function originsIn(value: unknown): string[] {
   return [...(value as Iterable<unknown>)].map((each) => {
     const url = parseUrl(parseUrl(`${each}`)?.origin ?? '');
     if (url && (/^(https|wss):/.test(url.protocol) || LOOPBACK.test(url.hostname))) return url.origin;
-    throw failure('SecurityError', `${each} is not a secure origin.`);
+    throw domException('SecurityError', `${each} is not a secure origin.`);
   });
 }
 
@@ -46,11 +46,16 @@ export function toolIn(value: unknown): { definition: ToolDefinition; execute: C
   const texts = { name: `${name}`, title: `${title}`, description: `${description}` };
   const hints = hintsIn(annotations);
   if (!TOOL_NAME.test(texts.name)) {
-    throw failure('InvalidStateError', 'A tool name is 1 to 128 ASCII letters, digits, "_", "-" or ".".');
+    throw domException('InvalidStateError', 'A tool name is 1 to 128 ASCII letters, digits, "_", "-" or ".".');
   }
-  if (!texts.description) throw failure('InvalidStateError', 'A tool needs a description that is not empty.');
+  if (!texts.description) throw domException('InvalidStateError', 'A tool needs a description that is not empty.');
   return {
-    definition: { ...texts, inputSchema: copy(inputSchema), outputSchema: copy(outputSchema), annotations: hints },
+    definition: {
+      ...texts,
+      inputSchema: jsonCopy(inputSchema),
+      outputSchema: jsonCopy(outputSchema),
+      annotations: hints,
+    },
     execute: execute as Callback,
   };
 }
@@ -61,6 +66,6 @@ export function hintsIn(annotations: unknown): ToolDefinition['annotations'] {
   return Object.fromEntries(HINTS.map((hint) => [hint, Boolean(given[hint])]));
 }
 
-export function copy(value: unknown): unknown {
+export function jsonCopy(value: unknown): unknown {
   return value === undefined ? undefined : parseJson(serialize(value));
 }

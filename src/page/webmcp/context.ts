@@ -1,11 +1,19 @@
 /** `document.modelContext`, which WebKit lacks: the current draft, and the older spellings that pages still use. */
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { listen, nextTask } from '../natives.ts';
-import { copy, failure, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
+import { domException, jsonCopy, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
 import { sendEventsTo, ToolActivatedEvent, ToolCancelEvent } from './events.ts';
-import { formOffers } from './form-tools.ts';
-import { isObject, parseJson, serialize } from './offer.ts';
-import { add, joinPeers, type Peer, peers, type Registered, registered, waitFor } from './registry.ts';
+import { formTools } from './form-tools.ts';
+import { isObject, parseJson, serialize } from './offered-tool.ts';
+import {
+  addTool,
+  type FrameRegistry,
+  publishRegistry,
+  type RegisteredTool,
+  reachableRegistries,
+  registeredTools,
+  waitForTools,
+} from './registry.ts';
 
 const Controller = AbortController;
 
@@ -22,31 +30,31 @@ function handleOf(declared: ToolDefinition, source: Window, find: () => Invoke):
     inputSchema = null,
     outputSchema = null,
     annotations = null,
-  } = copy(declared) as ToolDefinition;
+  } = jsonCopy(declared) as ToolDefinition;
   const definition = { name, title, description, inputSchema, outputSchema, annotations };
   const handle = Object.freeze({ ...definition, origin: source.origin, source, window: source });
   handles.set(handle, find);
   return handle;
 }
 
-function gone(): DOMException {
-  return failure('NotFoundError', 'The tool is no longer registered.');
+function unregisteredError(): DOMException {
+  return domException('NotFoundError', 'The tool is no longer registered.');
 }
 
-function registeredHandle(peer: Peer, tool: Registered): object {
+function registeredHandle(peer: FrameRegistry, tool: RegisteredTool): object {
   return handleOf(tool.declared, peer.window, () => {
-    if (!peer.document.defaultView) throw failure('InvalidStateError', "The tool's document is gone.");
-    if (peer.tools.get(tool.name) !== tool) throw gone();
+    if (!peer.document.defaultView) throw domException('InvalidStateError', "The tool's document is gone.");
+    if (peer.tools.get(tool.name) !== tool) throw unregisteredError();
     return tool.invoke;
   });
 }
 
 function formHandles(): object[] {
-  return formOffers()
-    .filter(({ name }) => !registered.has(name))
+  return formTools()
+    .filter(({ name }) => !registeredTools.has(name))
     .map((offer) =>
       handleOf(parseJson(offer.definition()), window, () => {
-        if (!formOffers().some(({ key }) => key === offer.key)) throw gone();
+        if (!formTools().some(({ key }) => key === offer.key)) throw unregisteredError();
         return offer.invoke;
       }),
     );
@@ -63,14 +71,14 @@ function changed(): Promise<void> {
     const count = changes;
     changes = 0;
     announcement = undefined;
-    for (const peer of peers()) for (let sent = 0; sent < count; sent++) peer.announceChange();
+    for (const peer of reachableRegistries()) for (let sent = 0; sent < count; sent++) peer.announceChange();
   })();
   return announcement;
 }
 
-function remove(tool: Registered | undefined): void {
-  if (!tool || registered.get(tool.name) !== tool) return;
-  registered.delete(tool.name);
+function remove(tool: RegisteredTool | undefined): void {
+  if (!tool || registeredTools.get(tool.name) !== tool) return;
+  registeredTools.delete(tool.name);
   void changed();
 }
 
@@ -88,7 +96,7 @@ function inputIn(text: string): object {
   } catch {
     // The same error as for JSON that is no object.
   }
-  throw failure('DataError', 'The input is not a JSON object.');
+  throw domException('DataError', 'The input is not a JSON object.');
 }
 
 async function resultOf(invoke: Invoke, input: object, signal: AbortSignal): Promise<string> {
@@ -96,7 +104,7 @@ async function resultOf(invoke: Invoke, input: object, signal: AbortSignal): Pro
     // Returning nothing is success. An error would make an agent do it again.
     return serialize((await invoke(input, signal)) ?? null);
   } catch {
-    throw failure('OperationError', 'The tool failed.');
+    throw domException('OperationError', 'The tool failed.');
   }
 }
 
@@ -107,7 +115,7 @@ class ModelContext extends EventTarget {
     const signal = signalIn(given);
     signal?.throwIfAborted();
     originsIn(given.exposedTo);
-    const added = add(definition, execute);
+    const added = addTool(definition, execute);
     if (signal) listen(signal, 'abort', () => remove(added));
     await changed();
     signal?.throwIfAborted();
@@ -116,7 +124,9 @@ class ModelContext extends EventTarget {
   async getTools(options: unknown = {}): Promise<object[]> {
     originsIn(optionsIn(options).fromOrigins);
     await nextTask();
-    const all = peers().flatMap((peer) => [...peer.tools.values()].map((tool) => registeredHandle(peer, tool)));
+    const all = reachableRegistries().flatMap((peer) =>
+      [...peer.tools.values()].map((tool) => registeredHandle(peer, tool)),
+    );
     const tools = [...all, ...formHandles()] as ToolDefinition[];
     return tools.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   }
@@ -145,23 +155,23 @@ class ModelContext extends EventTarget {
 
   waitForToolsUntil(...promise: unknown[]): void {
     if (promise.length === 0) throw new TypeError('Expected a promise.');
-    void waitFor(promise[0]);
+    void waitForTools(promise[0]);
   }
 
   provideContext(context?: unknown): void {
     const tools = [...((optionsIn(context).tools ?? []) as unknown[])].map(toolIn);
-    registered.clear();
+    registeredTools.clear();
     void changed();
-    for (const { definition, execute } of tools) add(definition, execute);
+    for (const { definition, execute } of tools) addTool(definition, execute);
   }
 
   clearContext(): void {
-    registered.clear();
+    registeredTools.clear();
     void changed();
   }
 
   unregisterTool(tool: unknown): void {
-    remove(registered.get(`${isObject(tool) ? tool.name : tool}`));
+    remove(registeredTools.get(`${isObject(tool) ? tool.name : tool}`));
   }
 }
 
@@ -186,12 +196,12 @@ function ownContext(): ModelContext {
   context = new ModelContext();
   for (const type of ['toolchange', 'toolactivated', 'toolcancel']) defineHandler(context, type);
   sendEventsTo(context);
-  joinPeers();
+  publishRegistry();
   return context;
 }
 
 /** The context that the page brought, if it did. */
-export function foreignContext(): object | undefined {
+export function polyfillContext(): object | undefined {
   for (const owner of [document, navigator]) {
     const isOurs =
       !Object.hasOwn(owner, 'modelContext') &&
@@ -225,7 +235,7 @@ export function provideModelContext(): void {
   Reflect.defineProperty(SubmitEvent.prototype, 'respondWith', {
     ...open,
     value() {
-      throw failure('InvalidStateError', 'No agent submitted this form.');
+      throw domException('InvalidStateError', 'No agent submitted this form.');
     },
   });
 }

@@ -28,7 +28,7 @@ export function announceChange(): void {
 }
 
 /** Starts a tool, and tells the page of its start and of its cancellation. */
-export async function announced<Result>(
+export async function runWithToolEvents<Result>(
   toolName: string,
   signal: AbortSignal,
   start: () => Promise<Result>,

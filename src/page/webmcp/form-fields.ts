@@ -1,6 +1,6 @@
 /** A form's controls as the properties of a tool: their schema, and how each takes a value. */
 import { clip, collapse } from '../../common/text.ts';
-import { identify } from '../dom/names.ts';
+import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { controlsOf } from '../input/forms.ts';
 
@@ -40,7 +40,7 @@ function propertyOf(group: [Control, ...Control[]]): Property {
 function describe(group: [Control, ...Control[]], isGroup: boolean): string {
   const fieldset = isGroup ? group[0].closest('fieldset') : null;
   const given = [...group, fieldset].map((each) => each?.getAttribute('toolparamdescription')).find(Boolean);
-  const label = () => (isGroup ? fieldset?.querySelector('legend')?.textContent : identify(group[0]).name);
+  const label = () => (isGroup ? fieldset?.querySelector('legend')?.textContent : roleAndNameOf(group[0]).name);
   return clip(collapse(given ?? label() ?? ''), 1000);
 }
 
@@ -75,7 +75,7 @@ function single(control: Control): Omit<Property, 'isRequired'> {
       ),
       set(value) {
         for (const option of options) option.selected = [value].flat().includes(option.value);
-        announce(control);
+        dispatchChange(control);
       },
     };
   }
@@ -88,7 +88,7 @@ function single(control: Control): Omit<Property, 'isRequired'> {
       const { prototype } = control instanceof HTMLInputElement ? HTMLInputElement : HTMLTextAreaElement;
       // React puts its own setter on the element, and ignores a change that goes through it.
       Reflect.set(prototype, 'value', String(value), control);
-      announce(control);
+      dispatchChange(control);
     },
   };
 }
@@ -117,7 +117,7 @@ function check(input: HTMLInputElement, checked: boolean): void {
   if (input.checked !== checked) input.click();
 }
 
-function announce(control: Control): void {
+function dispatchChange(control: Control): void {
   control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   control.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -7,10 +7,10 @@ import { queryAll } from '../dom/tree.ts';
 import { controlsOf, invalidFields, isSubmitButton } from '../input/forms.ts';
 import { toJson } from '../json.ts';
 import { listen, nextTask } from '../natives.ts';
-import { failure } from './arguments.ts';
-import { announced } from './events.ts';
+import { domException } from './arguments.ts';
+import { runWithToolEvents } from './events.ts';
 import { propertiesOf } from './form-fields.ts';
-import { answer, answerWith, newKey, type Offer, parseJson } from './offer.ts';
+import { answerFromValue, newKey, type OfferedTool, parseJson, toolAnswer } from './offered-tool.ts';
 
 const TOOL_FORMS = 'form[toolname][tooldescription]';
 const MAX_FORMS = 500;
@@ -20,12 +20,12 @@ const MAX_SHOWN_VALUES = 200;
 const { getAttribute, getRootNode } = Element.prototype;
 const { requestSubmit } = HTMLFormElement.prototype;
 
-interface FormOffer extends Offer {
+interface FormTool extends OfferedTool {
   /** For the page's own `executeTool`. */
   invoke(input: object, signal: AbortSignal): Promise<unknown>;
 }
 
-type Ending = { response: unknown } | ToolAnswer;
+type FormOutcome = { response: unknown } | ToolAnswer;
 
 /** A form whose definition has changed is another registration. */
 let known = new Map<HTMLFormElement, { key: string; definition: string }>();
@@ -75,7 +75,7 @@ function definitionOf(form: HTMLFormElement): string {
   return toJson({ ...purposeOf(form), inputSchema });
 }
 
-export function formOffers(): FormOffer[] {
+export function formTools(): FormTool[] {
   const before = known;
   known = new Map();
   const forms = isSecureContext ? queryAll(TOOL_FORMS).filter(isTool).slice(0, MAX_FORMS) : [];
@@ -85,14 +85,15 @@ export function formOffers(): FormOffer[] {
     const last = before.get(form);
     const key = last?.definition === definition ? last.key : newKey();
     known.set(form, { key, definition });
-    const start = (input: object, signal: AbortSignal) => announced(name, signal, () => use(form, input, signal));
+    const start = (input: object, signal: AbortSignal) =>
+      runWithToolEvents(name, signal, () => fillAndSubmit(form, input, signal));
     return {
       key,
       name,
       definition: () => definition,
       async run(input, signal) {
         const ending = await start(parseJson(input), signal);
-        return 'response' in ending ? answerWith(ending.response) : ending;
+        return 'response' in ending ? answerFromValue(ending.response) : ending;
       },
       async invoke(input, signal) {
         const ending = await start(input, signal);
@@ -104,24 +105,24 @@ export function formOffers(): FormOffer[] {
   });
 }
 
-async function use(form: HTMLFormElement, input: object, signal: AbortSignal): Promise<Ending> {
+async function fillAndSubmit(form: HTMLFormElement, input: object, signal: AbortSignal): Promise<FormOutcome> {
   const purpose = purposeOf(form);
   const values = new Map(Object.entries(input));
   for (const [name, { set }] of propertiesOf(form)) if (values.has(name)) set(values.get(name));
-  if (!purpose.form.submits) return answer('filled');
+  if (!purpose.form.submits) return toolAnswer('filled');
   // Frameworks take in the new values a moment later.
   await nextTask();
   signal.throwIfAborted();
   if (!form.isConnected || toJson(purposeOf(form)) !== toJson(purpose)) {
-    return answer('invalid', 'The form changed while it was being filled.');
+    return toolAnswer('invalid', 'The form changed while it was being filled.');
   }
   const submitter = submitterOf(form);
-  if (submitter?.matches(':disabled')) return answer('invalid', 'Its submit button is disabled.');
+  if (submitter?.matches(':disabled')) return toolAnswer('invalid', 'Its submit button is disabled.');
   const invalid = invalidFields(form, submitter ?? null);
-  return invalid.length > 0 ? answer('invalid', invalid.join('\n')) : submit(form, submitter);
+  return invalid.length > 0 ? toolAnswer('invalid', invalid.join('\n')) : submit(form, submitter);
 }
 
-async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined): Promise<Ending> {
+async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined): Promise<FormOutcome> {
   const responses: unknown[] = [];
   let submission: Event | undefined;
   const mark = (event: Event) => {
@@ -129,7 +130,7 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined)
     submission = event;
     const respondWith = (response: unknown) => {
       if (!event.defaultPrevented || event.eventPhase === event.NONE) {
-        throw failure('InvalidStateError', 'Call preventDefault() and then respondWith(), in the submit handler.');
+        throw domException('InvalidStateError', 'Call preventDefault() and then respondWith(), in the submit handler.');
       }
       responses.push(response);
     };
@@ -144,7 +145,7 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined)
   } finally {
     listening.abort();
   }
-  return responses.length > 0 ? { response: await responses[0] } : answer('submitted');
+  return responses.length > 0 ? { response: await responses[0] } : toolAnswer('submitted');
 }
 
 /** What the form of this tool holds now, hidden fields too. */

@@ -3,37 +3,37 @@ import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { toJson } from '../json.ts';
 import { now } from '../natives.ts';
-import { type Callback, failure } from './arguments.ts';
-import { announceChange, announced } from './events.ts';
-import { answerWith, newKey, type Offer, parseJson } from './offer.ts';
+import { type Callback, domException } from './arguments.ts';
+import { announceChange, runWithToolEvents } from './events.ts';
+import { answerFromValue, newKey, type OfferedTool, parseJson } from './offered-tool.ts';
 
 const MAX_REGISTERED = 20_000;
 const MAX_WINDOWS = 200;
 const LONGEST_WAIT_MS = 3000;
-const PEER = Symbol.for(`${BRIDGE_KEY}:tools`);
+const REGISTRY_KEY = Symbol.for(`${BRIDGE_KEY}:tools`);
 
-export interface Registered extends Offer {
+export interface RegisteredTool extends OfferedTool {
   declared: ToolDefinition;
   invoke(input: object, signal: AbortSignal): Promise<unknown>;
 }
 
 /** What the hosts of same-origin documents see of each other. */
-export interface Peer {
+export interface FrameRegistry {
   window: Window;
   document: Document;
-  tools: Map<string, Registered>;
+  tools: Map<string, RegisteredTool>;
   announceChange(): void;
 }
 
-export const registered = new Map<string, Registered>();
-const self: Peer = { window, document, tools: registered, announceChange };
+export const registeredTools = new Map<string, RegisteredTool>();
+const self: FrameRegistry = { window, document, tools: registeredTools, announceChange };
 
-export function joinPeers(): void {
-  Reflect.defineProperty(window, PEER, { value: self, configurable: true });
+export function publishRegistry(): void {
+  Reflect.defineProperty(window, REGISTRY_KEY, { value: self, configurable: true });
 }
 
 /** The hosts in and below a window, as far as this document may reach them. */
-export function peers(root: Window = window.top ?? window): Peer[] {
+export function reachableRegistries(root: Window = window.top ?? window): FrameRegistry[] {
   const windows = [root];
   const found = new Set([self]);
   for (const each of windows) {
@@ -44,27 +44,28 @@ export function peers(root: Window = window.top ?? window): Peer[] {
       windows.push(child);
     }
     // Asking for a cross-origin window's prototype gives null, where reading a property would log an error.
-    const peer: Peer | undefined = Object.getPrototypeOf(each) ? Reflect.get(each, PEER) : undefined;
+    const peer: FrameRegistry | undefined = Object.getPrototypeOf(each) ? Reflect.get(each, REGISTRY_KEY) : undefined;
     if (peer) found.add(peer);
   }
   return [...found];
 }
 
-export function add(declared: ToolDefinition, execute: Callback): Registered {
+export function addTool(declared: ToolDefinition, execute: Callback): RegisteredTool {
   const { name } = declared;
-  if (registered.has(name)) throw failure('InvalidStateError', `There is already a tool named ${name}.`);
-  if (registered.size >= MAX_REGISTERED) throw failure('QuotaExceededError', 'This document has too many tools.');
-  const invoke: Registered['invoke'] = (input, signal) =>
-    announced(name, signal, async () => execute(input, { signal, requestUserInteraction }));
-  const tool: Registered = {
+  if (registeredTools.has(name)) throw domException('InvalidStateError', `There is already a tool named ${name}.`);
+  if (registeredTools.size >= MAX_REGISTERED)
+    throw domException('QuotaExceededError', 'This document has too many tools.');
+  const invoke: RegisteredTool['invoke'] = (input, signal) =>
+    runWithToolEvents(name, signal, async () => execute(input, { signal, requestUserInteraction }));
+  const tool: RegisteredTool = {
     key: newKey(),
     name,
     declared,
     invoke,
     definition: () => toJson(declared),
-    run: async (input, signal) => answerWith(await invoke(parseJson(input), signal)),
+    run: async (input, signal) => answerFromValue(await invoke(parseJson(input), signal)),
   };
-  registered.set(name, tool);
+  registeredTools.set(name, tool);
   return tool;
 }
 
@@ -76,7 +77,7 @@ async function requestUserInteraction(show: () => unknown): Promise<unknown> {
 let waits = 0;
 let waitEnds = 0;
 
-export async function waitFor(promise: unknown): Promise<void> {
+export async function waitForTools(promise: unknown): Promise<void> {
   waits++;
   waitEnds = now() + LONGEST_WAIT_MS;
   try {
@@ -87,6 +88,6 @@ export async function waitFor(promise: unknown): Promise<void> {
   waits--;
 }
 
-export function isWaiting(): boolean {
+export function isWaitingForTools(): boolean {
   return waits > 0 && now() < waitEnds;
 }

@@ -38,7 +38,7 @@ function plainLine(text: string, maxLength: number): string {
   return clip(collapse(text.slice(0, maxLength * 4)).replace(/[\p{Cc}\p{Cf}]/gu, ''), maxLength);
 }
 
-export function headline({ client, tool, permission, origin }: PendingApproval): string {
+export function approvalHeadline({ client, tool, permission, origin }: PendingApproval): string {
   return `${quote(plainLine(client, 40))} wants to run ${tool}, which needs ${permission}${origin ? ` on ${origin}` : ''}.`;
 }
 
@@ -73,5 +73,7 @@ export function claimLines({ claims }: PendingApproval): string[] {
 export function describeApproval(approval: PendingApproval): string {
   const claims = claimLines(approval).map((line) => `  | ${line}`);
   const facts = factLines(approval).map((line) => `  ${line}`);
-  return [headline(approval), ...facts, ...(claims.length > 0 ? [`  ${CLAIMS_HEADING}`, ...claims] : [])].join('\n');
+  return [approvalHeadline(approval), ...facts, ...(claims.length > 0 ? [`  ${CLAIMS_HEADING}`, ...claims] : [])].join(
+    '\n',
+  );
 }

@@ -7,7 +7,7 @@ export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origin
 export type SiteList = (typeof SITE_LISTS)[number];
 
 /** All of them apply at once. */
-export const EDITABLE = [
+export const EDITABLE_SETTINGS = [
   'permissions',
   'sites',
   'page_tools',
@@ -16,7 +16,7 @@ export const EDITABLE = [
   'allow',
   ...SITE_LISTS,
 ] as const;
-export type Editable = (typeof EDITABLE)[number];
+export type EditableSetting = (typeof EDITABLE_SETTINGS)[number];
 
 type Rulings = Partial<Record<Permission, Ruling>>;
 
@@ -32,7 +32,7 @@ export interface SettingsState {
     allow: Permission[];
   };
   /** The flag or variable that beats the file, and its value. */
-  overrides: Partial<Record<Editable, { by: string; value: unknown }>>;
+  overrides: Partial<Record<EditableSetting, { by: string; value: unknown }>>;
 }
 
 export interface ClientState {
@@ -53,7 +53,7 @@ export interface TokenReport {
 export interface SettingsApi {
   read(body: object): SettingsState;
   /** Without a value, it removes the key. */
-  set(body: { name: Editable; keys: string[]; value?: unknown }): null;
+  set(body: { name: EditableSetting; keys: string[]; value?: unknown }): null;
   /** One item at a time, so that a page which is out of date drops no other. */
   setListed(body: { name: SiteList | 'allow'; item: string; isListed: boolean }): null;
   endpoint(body: object): { url: string; token: string };

@@ -1,20 +1,20 @@
 /** Adds what a file holds and the library lacks. */
 import { SetupError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import { type ImportReport, TOP } from '../../protocol/owner/library.ts';
+import { type ImportReport, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';
 
 const MAX_EXAMPLES = 20;
 
-export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
+export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): ImportReport {
   const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
-  const before = rows.treeOf(sql, TOP);
+  const before = rows.treeOf(sql, ROOT_FOLDER_ID);
   const bar = barIn(before);
   const barInFile = items.find(({ isBar, url }) => isBar && url === null);
   let room = rows.MAX_BOOKMARKS - rows.countAll(sql);
-  const additions = new rows.Additions(sql);
+  const additions = new rows.BookmarkInserts(sql);
 
   const add = (parent: number, item: rows.Item) => {
     if (--room < 0) {
@@ -28,12 +28,12 @@ export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
     const take = matcher(barInFile ? stored.filter((item) => item !== bar) : stored);
     for (const item of given) {
       if (item.url === null) {
-        if (depth >= rows.MAX_DEPTH) throw tooDeep();
+        if (depth >= rows.MAX_DEPTH) throw tooDeepError();
         const known = item === barInFile ? bar : take(item);
         mergeInto(known?.id ?? add(parent, item), known?.children ?? [], item.children, depth + 1);
         continue;
       }
-      const url = rows.normalUrl(item.url);
+      const url = rows.normalizeUrl(item.url);
       if (url === undefined || url.startsWith('place:')) {
         const example = { title: clip(rows.titleOf(item) || item.url, 100), reason: reasonFor(item.url) };
         if (report.skipped++ < MAX_EXAMPLES) report.examples.push(example);
@@ -41,12 +41,12 @@ export function merge(sql: Sql, { format, items }: BookmarkFile): ImportReport {
       else add(parent, { ...item, url });
     }
   };
-  mergeInto(TOP, before, items, 0);
+  mergeInto(ROOT_FOLDER_ID, before, items, 0);
   additions.save();
   return report;
 }
 
-export function tooDeep(): SetupError {
+export function tooDeepError(): SetupError {
   return new SetupError(`Its folders nest more than ${rows.MAX_DEPTH} deep; flatten them and export it again.`);
 }
 

@@ -1,8 +1,8 @@
 /** The statements that editing and importing bookmarks share. */
 import { parseUrl } from '../../common/address.ts';
-import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
+import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
 import type { Sql } from './database.ts';
-import { cleanTitle, wordsOf } from './words.ts';
+import { cleanTitle, wordsOf } from './search-terms.ts';
 
 export const MAX_BOOKMARKS = 200_000;
 export const MAX_DEPTH = 50;
@@ -27,7 +27,7 @@ export interface StoredItem extends Item {
 }
 
 /** In the form in which the browser reports it, so that a page finds its bookmark. */
-export function normalUrl(text: string): string | undefined {
+export function normalizeUrl(text: string): string | undefined {
   const url = parseUrl(text)?.href;
   return url && url.length <= MAX_URL_CHARS ? url : undefined;
 }
@@ -45,7 +45,7 @@ export function countAll(sql: Sql): number {
 }
 
 /** Gathers new rows, each for the end of its folder. One statement for all is several times as fast as one for each. */
-export class Additions {
+export class BookmarkInserts {
   private readonly rows: unknown[][] = [];
   private readonly last: { id: number; position: number };
 
@@ -83,7 +83,7 @@ export function treeOf(sql: Sql, root: number): StoredItem[] {
   const rows = sql.all<Omit<Bookmark, 'size'> & { isBar: number }>(
     'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
   );
-  const lists = new Map<number, StoredItem[]>([[TOP, []]]);
+  const lists = new Map<number, StoredItem[]>([[ROOT_FOLDER_ID, []]]);
   for (const { id, url } of rows) if (url === null) lists.set(id, []);
   for (const { id, parent, title, url, addedAt, isBar } of rows) {
     lists.get(parent)?.push({ id, title, url, addedAt, isBar: isBar === 1, children: lists.get(id) ?? [] });

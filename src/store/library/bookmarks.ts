@@ -1,14 +1,20 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
-import { type Bookmark, type FolderPath, type ImportReport, type Range, TOP } from '../../protocol/owner/library.ts';
-import { merge } from './bookmark-merge.ts';
+import {
+  type Bookmark,
+  type FolderPath,
+  type ImportReport,
+  type Range,
+  ROOT_FOLDER_ID,
+} from '../../protocol/owner/library.ts';
+import { mergeBookmarks } from './bookmark-merge.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Database, Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';
-import { cleanTitle, containing, fold, wordsOf } from './words.ts';
+import { cleanTitle, containsAllTerms, foldForSearch, wordsOf } from './search-terms.ts';
 
 const { SELECT } = rows;
-const WITH_INSIDE = `WITH RECURSIVE inside (id, depth) AS
+const WITH_DESCENDANTS = `WITH RECURSIVE inside (id, depth) AS
   (SELECT id, url IS NULL FROM bookmarks WHERE id = ?
    UNION ALL SELECT bookmarks.id, depth + (url IS NULL) FROM bookmarks JOIN inside ON parent = inside.id)`;
 
@@ -24,7 +30,7 @@ export class Bookmarks {
     return this.database.exists ? `${this.changes} ${this.database.read((sql) => sql.pragma('data_version'))}` : '';
   }
 
-  tree(root = TOP): rows.StoredItem[] {
+  tree(root = ROOT_FOLDER_ID): rows.StoredItem[] {
     return this.database.read((sql) => rows.treeOf(sql, root));
   }
 
@@ -33,9 +39,9 @@ export class Bookmarks {
     return this.database.read((sql) => {
       const id = folder === 'bar' ? rows.barOf(sql)?.id : folder;
       if (id === undefined) return { rows: [], hasMore: false, trail: [] };
-      const [condition, values] = query.trim() ? containing(query) : ['parent = ?', [id]];
+      const [condition, values] = query.trim() ? containsAllTerms(query) : ['parent = ?', [id]];
       const slice = sql.slice<Bookmark>(`${SELECT} WHERE ${condition} ORDER BY parent, position`, range, ...values);
-      return { ...slice, trail: trailTo(sql, id) };
+      return { ...slice, trail: ancestorsOf(sql, id) };
     });
   }
 
@@ -54,12 +60,12 @@ export class Bookmarks {
   }
 
   find(url: string): Bookmark | undefined {
-    return this.database.read((sql) => sql.first(`${SELECT} WHERE url = ? LIMIT 1`, rows.normalUrl(url) ?? ''));
+    return this.database.read((sql) => sql.first(`${SELECT} WHERE url = ? LIMIT 1`, rows.normalizeUrl(url) ?? ''));
   }
 
   add(parent: number | 'bar', fields: Fields): Bookmark {
     return this.change((sql) => {
-      const bar = () => rows.barOf(sql) ?? insert(sql, TOP, { title: rows.BAR_NAME, url: null }, true);
+      const bar = () => rows.barOf(sql) ?? insert(sql, ROOT_FOLDER_ID, { title: rows.BAR_NAME, url: null }, true);
       return insert(sql, parent === 'bar' ? bar().id : parent, fields);
     });
   }
@@ -68,7 +74,7 @@ export class Bookmarks {
   file(path: string, fields: Fields & { url: string }): Bookmark {
     return this.change((sql) => {
       const parent = findFolder(folderPaths(sql), path)?.id ?? makePath(sql, path);
-      const known = sql.first<Bookmark>(`${SELECT} WHERE url = ? AND parent = ?`, checked(fields).url, parent);
+      const known = sql.first<Bookmark>(`${SELECT} WHERE url = ? AND parent = ?`, validated(fields).url, parent);
       return known ?? insert(sql, parent, fields);
     });
   }
@@ -76,12 +82,12 @@ export class Bookmarks {
   edit({ id, parent, ...given }: Fields & { id: number; parent: number }): Bookmark {
     return this.change((sql) => {
       const before = rowOf(sql, id);
-      const { title, url } = checked({ ...given, url: before.url === null ? null : (given.url ?? before.url) });
+      const { title, url } = validated({ ...given, url: before.url === null ? null : (given.url ?? before.url) });
       sql.run('UPDATE bookmarks SET title = ?, url = ?, words = ? WHERE id = ?', title, url, wordsOf(title, url), id);
       if (parent === before.parent) return rowOf(sql, id);
-      const trail = trailTo(sql, parent);
+      const trail = ancestorsOf(sql, parent);
       if (trail.some((folder) => folder.id === id)) throw invalid('A folder cannot go inside itself. Choose another.');
-      const inside = sql.first<{ depth: number }>(`${WITH_INSIDE} SELECT max(depth) AS depth FROM inside`, id);
+      const inside = sql.first<{ depth: number }>(`${WITH_DESCENDANTS} SELECT max(depth) AS depth FROM inside`, id);
       refuseDepth(trail.length + (inside?.depth ?? 0));
       sql.run(
         `UPDATE bookmarks SET parent = ?1,
@@ -107,11 +113,11 @@ export class Bookmarks {
   }
 
   remove(id: number): void {
-    this.change((sql) => sql.run(`${WITH_INSIDE} DELETE FROM bookmarks WHERE id IN (SELECT id FROM inside)`, id));
+    this.change((sql) => sql.run(`${WITH_DESCENDANTS} DELETE FROM bookmarks WHERE id IN (SELECT id FROM inside)`, id));
   }
 
   import(file: BookmarkFile): ImportReport {
-    return this.change((sql) => merge(sql, file));
+    return this.change((sql) => mergeBookmarks(sql, file));
   }
 
   private change<Result>(task: (sql: Sql) => Result): Result {
@@ -128,8 +134,8 @@ function refuseDepth(depth: number): void {
   if (depth > rows.MAX_DEPTH) throw invalid(`Folders nest at most ${rows.MAX_DEPTH} deep. Choose one higher up.`);
 }
 
-function checked(fields: Fields): Fields {
-  const url = fields.url === null ? null : rows.normalUrl(fields.url);
+function validated(fields: Fields): Fields {
+  const url = fields.url === null ? null : rows.normalizeUrl(fields.url);
   if (url === undefined) throw invalid('That address is not valid, or too long. Give one such as https://example.com.');
   return { title: rows.titleOf(fields), url };
 }
@@ -140,19 +146,19 @@ function rowOf(sql: Sql, id: number): Bookmark {
   return row;
 }
 
-function trailTo(sql: Sql, id: number): Bookmark[] {
-  if (id === TOP) return [];
+function ancestorsOf(sql: Sql, id: number): Bookmark[] {
+  if (id === ROOT_FOLDER_ID) return [];
   const folder = rowOf(sql, id);
   if (folder.url !== null) throw invalid('That is a bookmark, not a folder. Choose a folder.');
-  return [...trailTo(sql, folder.parent), folder];
+  return [...ancestorsOf(sql, folder.parent), folder];
 }
 
 function insert(sql: Sql, parent: number, fields: Fields, isBar = false): Bookmark {
-  refuseDepth(trailTo(sql, parent).length + Number(fields.url === null));
+  refuseDepth(ancestorsOf(sql, parent).length + Number(fields.url === null));
   if (rows.countAll(sql) >= rows.MAX_BOOKMARKS)
     throw invalid(`The library holds ${rows.MAX_BOOKMARKS} bookmarks, which is the most. Delete some first.`);
-  const additions = new rows.Additions(sql);
-  const id = additions.add(parent, { ...checked(fields), addedAt: Date.now(), isBar });
+  const additions = new rows.BookmarkInserts(sql);
+  const id = additions.add(parent, { ...validated(fields), addedAt: Date.now(), isBar });
   additions.save();
   return rowOf(sql, id);
 }
@@ -163,19 +169,19 @@ function folderPaths(sql: Sql): FolderPath[] {
      UNION ALL SELECT bookmarks.id, path || '/' || title FROM paths CROSS JOIN bookmarks
      INDEXED BY bookmarks_in_order ON parent = paths.id WHERE url IS NULL)
      SELECT id, path FROM paths ORDER BY path COLLATE NOCASE`,
-    TOP,
+    ROOT_FOLDER_ID,
   );
 }
 
 function findFolder(folders: FolderPath[], name: string): FolderPath | undefined {
-  const wanted = fold(cleanTitle(name));
+  const wanted = foldForSearch(cleanTitle(name));
   const path = wanted.replace(/^\/|\/$/g, '');
-  if (!path) return { id: TOP, path: '' };
+  if (!path) return { id: ROOT_FOLDER_ID, path: '' };
   const tests: ((folder: FolderPath) => boolean)[] = [
     ({ id }) => `b${id}` === wanted,
     (folder) => folder.path === name,
-    (folder) => fold(folder.path) === path,
-    (folder) => fold(folder.path).endsWith(`/${path}`),
+    (folder) => foldForSearch(folder.path) === path,
+    (folder) => foldForSearch(folder.path).endsWith(`/${path}`),
   ];
   const found = tests.map((test) => folders.filter(test)).find((matches) => matches.length > 0) ?? [];
   if (found.length <= 1) return found[0];
@@ -187,9 +193,11 @@ function makePath(sql: Sql, path: string): number {
   if (/^b\d+$/.test(path)) throw new ToolError('not_found', `No folder has the id ${clip(path, 20)}. Give a path.`);
   const step = (parent: number, title: string) => {
     const folders = sql.all<Bookmark>(`${SELECT} WHERE parent = ? AND +url IS NULL`, parent);
-    const isBar = parent === TOP && fold(title) === fold(rows.BAR_NAME);
-    const found = folders.find((folder) => fold(folder.title) === fold(title)) ?? (isBar ? rows.barOf(sql) : undefined);
+    const isBar = parent === ROOT_FOLDER_ID && foldForSearch(title) === foldForSearch(rows.BAR_NAME);
+    const found =
+      folders.find((folder) => foldForSearch(folder.title) === foldForSearch(title)) ??
+      (isBar ? rows.barOf(sql) : undefined);
     return (found ?? insert(sql, parent, { title, url: null }, isBar)).id;
   };
-  return path.split('/').map(cleanTitle).filter(Boolean).reduce(step, TOP);
+  return path.split('/').map(cleanTitle).filter(Boolean).reduce(step, ROOT_FOLDER_ID);
 }

@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import type Sqlite from 'libsql';
 import { messageOf, SetupError } from '../../common/errors.ts';
 import type { Range, Slice } from '../../protocol/owner/library.ts';
-import { moveAside } from '../damage.ts';
+import { moveAside } from '../damaged-files.ts';
 import { refuseNewerFormat } from '../files.ts';
 import { makePrivateFolder } from '../paths.ts';
 import { MIGRATIONS } from './migrations.ts';

@@ -7,7 +7,7 @@ import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { Download, Range, Slice } from '../../protocol/owner/library.ts';
 import type { Database } from './database.ts';
-import { cleanTitle } from './words.ts';
+import { cleanTitle } from './search-terms.ts';
 
 const MAX_RECORDS = 1000;
 

@@ -2,7 +2,14 @@ import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../protocol/owner/library.ts';
 import type { Database, Sql } from './database.ts';
-import { bare, cleanTitle, containing, fold, startingWith, wordsOf } from './words.ts';
+import {
+  cleanTitle,
+  containsAllTerms,
+  foldForSearch,
+  prefixQuery,
+  withoutSchemeAndWww,
+  wordsOf,
+} from './search-terms.ts';
 
 const MAX_PAGES = 200_000;
 const MAX_URL_CHARS = 4000;
@@ -29,7 +36,7 @@ export class History {
         `INSERT INTO history (url, origin, title, words, visited_at, visits) VALUES (?1, ?2, ?3, ?4, ?5, 1)
          ON CONFLICT (url) DO UPDATE SET id = (SELECT max(id) + 1 FROM history), visited_at = ?5, visits = visits + 1,
          title = iif(?3 = '', title, ?3), words = iif(?3 = '', words, ?4)`,
-        ...[page.url, page.origin, ...described(title, page.url), at],
+        ...[page.url, page.origin, ...titleAndWords(title, page.url), at],
       );
       if (prunes) removeWhere(sql, 'id <= (SELECT id FROM history ORDER BY id DESC LIMIT 1 OFFSET ?)', MAX_PAGES);
     });
@@ -39,13 +46,13 @@ export class History {
     const page = this.isKept && title && pageAt(address);
     if (!page) return;
     this.database.writeLater((sql) =>
-      sql.run('UPDATE history SET title = ?, words = ? WHERE url = ?', ...described(title, page.url), page.url),
+      sql.run('UPDATE history SET title = ?, words = ? WHERE url = ?', ...titleAndWords(title, page.url), page.url),
     );
   }
 
   /** Newest first. `admits` rules on whole origins, before anything is counted. */
   search(query: string, range: Range, admits?: (origin: string) => boolean): Slice<Visit> {
-    const [condition, terms] = containing(query);
+    const [condition, terms] = containsAllTerms(query);
     return this.database.read((sql) => {
       const origins = admits ? sql.all<{ origin: string }>('SELECT DISTINCT origin FROM history') : [];
       const hidden = origins.map(({ origin }) => origin).filter((origin) => !admits?.(origin));
@@ -59,7 +66,7 @@ export class History {
 
   /** For an address bar: addresses that start with the text, then bookmarks and pages that are often visited. */
   complete(text: string): Suggestion[] {
-    const match = startingWith(text);
+    const match = prefixQuery(text);
     if (!match) return [];
     const newest = (index: string) =>
       `id IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ?1 ORDER BY rowid DESC LIMIT ?2)`;
@@ -73,9 +80,9 @@ export class History {
         ...[match, CANDIDATES],
       ),
     );
-    const typed = fold(bare(text));
+    const typed = foldForSearch(withoutSchemeAndWww(text));
     const score = ({ url, visits, saved }: (typeof candidates)[number]) =>
-      (bare(url).toLowerCase().startsWith(typed) ? 10 : 0) + saved * 2 + Math.log2(visits + 1);
+      (withoutSchemeAndWww(url).toLowerCase().startsWith(typed) ? 10 : 0) + saved * 2 + Math.log2(visits + 1);
     return candidates
       .filter(({ url }) => canOpen(url))
       .sort((a, b) => score(b) - score(a))
@@ -123,7 +130,7 @@ function pageAt(address: string): { url: string; origin: string } | undefined {
 }
 
 /** Some pages take their address for a title. */
-function described(given: string, url: string): [title: string, words: string] {
+function titleAndWords(given: string, url: string): [title: string, words: string] {
   const title = maskUrls(cleanTitle(given));
   return [title, wordsOf(title, url)];
 }

@@ -1,21 +1,21 @@
 import { useState } from 'preact/hooks';
 import type { ActionEntry } from '../../../protocol/owner/activity-api.ts';
 import { describeArguments } from '../../../protocol/owner/recording.ts';
-import { Empty, SearchField, Time } from '../../parts/layout.tsx';
-import { Part, Row } from './row.tsx';
+import { EmptyState, SearchField, Time } from '../../parts/layout.tsx';
+import { Detail, ExpandableRow } from './row.tsx';
 import { type Filter, useLog } from './use-log.ts';
 
 export function Actions({ tools }: { tools: string[] }) {
   const [filter, setFilter] = useState<Filter>({ text: '', tool: '', errors: false });
   /** Where each page after the first begins. */
-  const [trail, setTrail] = useState<string[]>([]);
-  const { page, error } = useLog(filter, trail.at(-1));
+  const [pageStarts, setTrail] = useState<string[]>([]);
+  const { page, error } = useLog(filter, pageStarts.at(-1));
   const change = (part: Partial<Filter>) => {
     setFilter({ ...filter, ...part });
     setTrail([]);
   };
   const isFiltered = filter.text || filter.tool || filter.errors;
-  const next = page?.next === trail.at(-1) ? undefined : page?.next;
+  const next = page?.next === pageStarts.at(-1) ? undefined : page?.next;
   return (
     <>
       <div class="row filters">
@@ -30,24 +30,24 @@ export function Actions({ tools }: { tools: string[] }) {
           <input type="checkbox" checked={filter.errors} onChange={() => change({ errors: !filter.errors })} />
           Errors only
         </label>
-        <span class="muted">{trail.length > 0 ? `Page ${trail.length + 1}` : 'Live'}</span>
-        <button type="button" disabled={trail.length === 0} onClick={() => setTrail(trail.slice(0, -1))}>
+        <span class="muted">{pageStarts.length > 0 ? `Page ${pageStarts.length + 1}` : 'Live'}</span>
+        <button type="button" disabled={pageStarts.length === 0} onClick={() => setTrail(pageStarts.slice(0, -1))}>
           Newer
         </button>
-        <button type="button" disabled={!next} onClick={() => next && setTrail([...trail, next])}>
+        <button type="button" disabled={!next} onClick={() => next && setTrail([...pageStarts, next])}>
           Older
         </button>
       </div>
       {error && <p class="banner error">{error}</p>}
       {page?.entries.length === 0 ? (
-        <Empty
+        <EmptyState
           icon="activity"
-          title={trail.length > 0 ? 'Nothing older' : isFiltered ? 'No call matches' : 'No calls yet'}
+          title={pageStarts.length > 0 ? 'Nothing older' : isFiltered ? 'No call matches' : 'No calls yet'}
         >
-          {isFiltered || trail.length > 0
+          {isFiltered || pageStarts.length > 0
             ? 'The search went back through every rotated file.'
             : 'Each call that an agent makes appears here, with what was decided and what came of it.'}
-        </Empty>
+        </EmptyState>
       ) : (
         page && (
           <ul class="list log actions">
@@ -75,14 +75,14 @@ function Action({ entry }: { entry: ActionEntry }) {
     ({ permission, origin, ruling, by }) => `${ruling} ${permission}${origin ? ` on ${origin}` : ''}, by ${by}`,
   );
   return (
-    <Row summary={summary}>
-      <Part title="Where" text={entry.tab && `${entry.tab} ${entry.url}`} />
-      <Part title="Arguments" text={JSON.stringify(entry.arguments, null, 2)} />
-      <Part title="The page's claim" text={entry.claim} isPages />
-      <Part title="Decision" text={decisions?.join('\n')} />
-      <Part title="The page's answer" text={entry.pageAnswer} isPages />
-      <Part title={`Result, in ${entry.durationMs} ms`} text={entry.result} />
-      <Part title="Seen by the browser" text={entry.evidence?.join('\n')} />
-    </Row>
+    <ExpandableRow summary={summary}>
+      <Detail title="Where" text={entry.tab && `${entry.tab} ${entry.url}`} />
+      <Detail title="Arguments" text={JSON.stringify(entry.arguments, null, 2)} />
+      <Detail title="The page's claim" text={entry.claim} isFromPage />
+      <Detail title="Decision" text={decisions?.join('\n')} />
+      <Detail title="The page's answer" text={entry.pageAnswer} isFromPage />
+      <Detail title={`Result, in ${entry.durationMs} ms`} text={entry.result} />
+      <Detail title="Seen by the browser" text={entry.evidence?.join('\n')} />
+    </ExpandableRow>
   );
 }

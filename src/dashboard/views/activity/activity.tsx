@@ -1,7 +1,7 @@
 import './activity.css';
 import { useState } from 'preact/hooks';
 import type { ActivityApi } from '../../../protocol/owner/activity-api.ts';
-import { api } from '../../api.ts';
+import { apiClient } from '../../api.ts';
 import { View } from '../../parts/layout.tsx';
 import { useLoad } from '../../use-load.ts';
 import { Actions } from './actions.tsx';
@@ -10,7 +10,7 @@ import { TabLogs } from './tab-logs.tsx';
 const POLL_MS = 2000;
 const PANES = ['Actions', 'Console', 'Network'] as const;
 
-const activity = api<ActivityApi>('activity');
+const activity = apiClient<ActivityApi>('activity');
 
 export function Activity() {
   const [pane, setPane] = useState<(typeof PANES)[number]>('Actions');

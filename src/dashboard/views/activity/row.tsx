@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { printable } from '../../../common/text.ts';
 
 /** A line that opens. Its details are rendered only then. */
-export function Row({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }) {
+export function ExpandableRow({ summary, children }: { summary: ComponentChildren; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <li>
@@ -15,8 +15,12 @@ export function Row({ summary, children }: { summary: ComponentChildren; childre
   );
 }
 
-export function Part(props: { title: string; text: string | Record<string, string> | undefined; isPages?: boolean }) {
-  const { title, text = '', isPages } = props;
+export function Detail(props: {
+  title: string;
+  text: string | Record<string, string> | undefined;
+  isFromPage?: boolean;
+}) {
+  const { title, text = '', isFromPage: isPages } = props;
   const lines =
     typeof text === 'string'
       ? text

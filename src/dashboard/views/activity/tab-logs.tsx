@@ -2,15 +2,15 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { clip, printable } from '../../../common/text.ts';
 import type { ActivityApi, LoggedRequest } from '../../../protocol/owner/activity-api.ts';
-import { api } from '../../api.ts';
-import { Empty, SearchField, Time } from '../../parts/layout.tsx';
+import { apiClient } from '../../api.ts';
+import { EmptyState, SearchField, Time } from '../../parts/layout.tsx';
 import { useLoad } from '../../use-load.ts';
-import { Part, Row } from './row.tsx';
+import { Detail, ExpandableRow } from './row.tsx';
 
 const POLL_MS = 1500;
 const MAX_SHOWN = 300;
 
-const activity = api<ActivityApi>('activity');
+const activity = apiClient<ActivityApi>('activity');
 
 interface Shown {
   tab: string;
@@ -28,9 +28,9 @@ export function TabLogs({
   const tab = (tabs.find(({ id }) => id === chosen) ?? tabs.at(-1))?.id;
   if (!tab) {
     return (
-      <Empty icon="page" title="No tab is open">
+      <EmptyState icon="page" title="No tab is open">
         Each tab keeps its console and its requests until it is closed.
-      </Empty>
+      </EmptyState>
     );
   }
   const matches: Shown['matches'] = (text, isError) =>
@@ -63,9 +63,9 @@ function Lines(props: { rows: ComponentChildren[] | undefined; error: string | u
   if (!rows) return null;
   if (rows.length === 0) {
     return (
-      <Empty icon="activity" title={`No ${what} to show`}>
+      <EmptyState icon="activity" title={`No ${what} to show`}>
         New ones appear here as they come. Try another tab or filter.
-      </Empty>
+      </EmptyState>
     );
   }
   return (
@@ -113,9 +113,9 @@ function Network({ tab, matches }: Shown) {
   const rows = data
     ?.filter((request) => matches(`${request.method} ${request.url} ${request.kind}`, hasFailed(request)))
     .map((request) => (
-      <Row key={request.id} summary={summary(request)}>
+      <ExpandableRow key={request.id} summary={summary(request)}>
         <Request tab={tab} request={request} />
-      </Row>
+      </ExpandableRow>
     ));
   return <Lines rows={rows} error={error} what="requests" />;
 }
@@ -126,14 +126,14 @@ function Request({ tab, request }: { tab: string; request: LoggedRequest }) {
   const missing = data === null ? 'Headers and bodies are kept for the last 100 fetches, XHRs and beacons.' : error;
   return (
     <>
-      <Part title="URL" text={request.url} />
-      <Part title="Took" text={typeof duration === 'number' ? `${Math.round(duration)} ms` : undefined} />
-      <Part title="Error" text={request.error} />
-      <Part title="Details" text={missing} />
-      <Part title="Request headers" text={data?.requestHeaders} />
-      <Part title="Request body" text={data?.requestBody} />
-      <Part title="Response headers" text={data?.responseHeaders} />
-      <Part title="Response body" text={data?.responseBody} />
+      <Detail title="URL" text={request.url} />
+      <Detail title="Took" text={typeof duration === 'number' ? `${Math.round(duration)} ms` : undefined} />
+      <Detail title="Error" text={request.error} />
+      <Detail title="Details" text={missing} />
+      <Detail title="Request headers" text={data?.requestHeaders} />
+      <Detail title="Request body" text={data?.requestBody} />
+      <Detail title="Response headers" text={data?.responseHeaders} />
+      <Detail title="Response body" text={data?.responseBody} />
     </>
   );
 }

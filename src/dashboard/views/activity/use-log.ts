@@ -1,13 +1,13 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../common/errors.ts';
 import type { ActivityApi, LogPage, LogQuery } from '../../../protocol/owner/activity-api.ts';
-import { api } from '../../api.ts';
+import { apiClient } from '../../api.ts';
 
 const PAGE_SIZE = 50;
 const POLL_MS = 1000;
 const TYPING_MS = 150;
 
-const activity = api<ActivityApi>('activity');
+const activity = apiClient<ActivityApi>('activity');
 
 export type Filter = Pick<LogQuery, 'text' | 'tool' | 'errors'>;
 

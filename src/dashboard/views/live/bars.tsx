@@ -2,8 +2,8 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LiveTab } from '../../../protocol/owner/live-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
 import { Favicon } from '../../parts/library.tsx';
-import { attempt } from '../../parts/toasts.tsx';
-import { live } from './client.ts';
+import { toastOnError } from '../../parts/toasts.tsx';
+import { liveApi } from './client.ts';
 
 const labelOf = ({ title, url }: LiveTab) => title || (url === 'about:blank' ? 'New tab' : url);
 
@@ -44,7 +44,7 @@ export function FindBar({ tab, onClose }: { tab: string; onClose(): void }) {
   const [found, setFound] = useState<{ count: number; index: number }>();
   const find = async (index: number) => {
     const query = field.current?.value ?? '';
-    const result = await attempt(live.find({ tab, query, index }));
+    const result = await toastOnError(liveApi.find({ tab, query, index }));
     if (field.current?.value === query) setFound(query ? result : undefined);
   };
   const step = (by: number) => find((found?.index ?? 0) + by);

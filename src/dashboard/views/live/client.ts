@@ -1,10 +1,10 @@
 import type { Choices, LiveApi, OwnerInput } from '../../../protocol/owner/live-api.ts';
-import { api } from '../../api.ts';
-import { attempt } from '../../parts/toasts.tsx';
+import { apiClient } from '../../api.ts';
+import { toastOnError } from '../../parts/toasts.tsx';
 
 const MAX_WAITING = 200;
 
-export const live = api<LiveApi>('live');
+export const liveApi = apiClient<LiveApi>('live');
 
 /** Sends the owner's input in order, one request at a time. Moves and scrolls that wait are merged. */
 export class InputSender {
@@ -31,7 +31,7 @@ export class InputSender {
   private async drain(): Promise<void> {
     this.isSending = true;
     while (this.waiting.length > 0) {
-      const choices = await attempt(live.input({ tab: this.tab, events: this.waiting.splice(0) }));
+      const choices = await toastOnError(liveApi.input({ tab: this.tab, events: this.waiting.splice(0) }));
       if (choices) this.onChoices(choices);
     }
     this.isSending = false;

@@ -2,20 +2,20 @@ import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Choices, TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
-import { Empty } from '../../parts/layout.tsx';
+import { EmptyState } from '../../parts/layout.tsx';
 import { AddressField, BookmarkButton, BookmarksBar } from '../../parts/library.tsx';
-import { attempt } from '../../parts/toasts.tsx';
+import { toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { ApprovalCard, ApprovalsContext } from '../approvals.tsx';
 import { FindBar, TabStrip, TakeoverBar } from './bars.tsx';
-import { InputSender, live } from './client.ts';
+import { InputSender, liveApi } from './client.ts';
 import { Screen } from './screen.tsx';
-import { float, useFrames } from './use-frames.ts';
+import { togglePictureInPicture, useFrames } from './use-frames.ts';
 
 const POLL_MS = 400;
 
 export function Live() {
-  const { data, error, reload } = useLoad(() => live.state({}), [], POLL_MS);
+  const { data, error, reload } = useLoad(() => liveApi.state({}), [], POLL_MS);
   const [approval] = useContext(ApprovalsContext).data ?? [];
   const canvas = useRef<HTMLCanvasElement>(null);
   const [isFinding, setFinding] = useState(false);
@@ -25,12 +25,12 @@ export function Live() {
   const isTaken = Boolean(tab?.takeover);
   const sender = useMemo(() => (isTaken ? new InputSender(id, setChoices) : undefined), [id, isTaken]);
 
-  const act = (action: Promise<unknown>) => attempt(action).then(reload);
+  const act = (action: Promise<unknown>) => toastOnError(action).then(reload);
   const run = (tool: (typeof TOOLBAR_TOOLS)[number], args: Record<string, string> = {}) =>
-    act(live.toolbar({ tool, arguments: args }));
+    act(liveApi.toolbar({ tool, arguments: args }));
   const inTab = (tool: 'back' | 'forward' | 'reload') => () => run(tool, { tab: id });
   const go = (url: string) => (tab ? run('navigate', { tab: id, url }) : run('navigate', { url }));
-  const zoom = (direction: 1 | 0 | -1) => () => act(live.zoom({ tab: id, direction }));
+  const zoom = (direction: 1 | 0 | -1) => () => act(liveApi.zoom({ tab: id, direction }));
   useEffect(() => {
     const url = /^#live\/open\/(.+)/.exec(location.hash)?.[1];
     if (url) history.replaceState(null, '', '#live');
@@ -42,7 +42,7 @@ export function Live() {
       <h1 class="unseen">Live view</h1>
       <TabStrip
         tabs={data?.tabs ?? []}
-        onChoose={(each) => act(live.choose({ tab: each.id }))}
+        onChoose={(each) => act(liveApi.choose({ tab: each.id }))}
         onClose={(each) => run('close_tab', { id: each.id })}
         onNew={() => run('new_tab')}
       />
@@ -62,9 +62,13 @@ export function Live() {
               {Math.round(tab.zoom * 100)}%
             </button>
             <IconButton icon="plus" label="Zoom in" onClick={zoom(1)} />
-            <IconButton icon="float" label="Picture in picture" onClick={() => attempt(float(canvas.current))} />
+            <IconButton
+              icon="float"
+              label="Picture in picture"
+              onClick={() => toastOnError(togglePictureInPicture(canvas.current))}
+            />
             {!isTaken && (
-              <button type="button" onClick={() => act(live.takeOver({ tab: id }))}>
+              <button type="button" onClick={() => act(liveApi.takeOver({ tab: id }))}>
                 Take over
               </button>
             )}
@@ -81,7 +85,7 @@ export function Live() {
       {tab?.takeover && (
         <TakeoverBar
           takeover={tab.takeover}
-          onHandBack={() => act(Promise.resolve(sender?.sent).then(() => live.handBack({ tab: id })))}
+          onHandBack={() => act(Promise.resolve(sender?.sent).then(() => liveApi.handBack({ tab: id })))}
         />
       )}
       <div class="stage">
@@ -96,16 +100,16 @@ export function Live() {
           />
         )}
         {tab?.isAsleep && (
-          <Empty icon="live" title="This tab is not loaded">
-            <button type="button" onClick={() => act(live.choose({ tab: id }))}>
+          <EmptyState icon="live" title="This tab is not loaded">
+            <button type="button" onClick={() => act(liveApi.choose({ tab: id }))}>
               Load it
             </button>
-          </Empty>
+          </EmptyState>
         )}
         {data && !tab && (
-          <Empty icon="live" title="The browser is not open yet">
+          <EmptyState icon="live" title="The browser is not open yet">
             It opens at an agent's first call, or when you enter an address above.
-          </Empty>
+          </EmptyState>
         )}
         {tab?.agent && <p class="agent-sign">{tab.agent} is at work</p>}
         {approval && (

@@ -2,8 +2,8 @@ import type { RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Choices, LiveTab } from '../../../protocol/owner/live-api.ts';
 import type { Modifier } from '../../../protocol/page/api.ts';
-import { attempt } from '../../parts/toasts.tsx';
-import { type InputSender, live } from './client.ts';
+import { toastOnError } from '../../parts/toasts.tsx';
+import { type InputSender, liveApi } from './client.ts';
 import { useFrames } from './use-frames.ts';
 
 const LINE_PX = 40;
@@ -119,7 +119,7 @@ function KeyCatcher({ field, sender }: { field: RefObject<HTMLTextAreaElement | 
 function PageDialog({ tab }: { tab: LiveTab }) {
   const [text, setText] = useState<string>();
   const { type = '', text: message } = tab.dialog ?? {};
-  const answer = (accepts: boolean) => attempt(live.answerDialog({ tab: tab.id, accepts, text }));
+  const answer = (accepts: boolean) => toastOnError(liveApi.answerDialog({ tab: tab.id, accepts, text }));
   return (
     <form
       class="card column over"

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { LiveFrame } from '../../../protocol/owner/live-api.ts';
-import { live } from './client.ts';
+import { liveApi } from './client.ts';
 
 const RETRY_MS = 1000;
 const COLOURS = { action: '#7c4dff', match: '#f59e0b' };
@@ -18,7 +18,7 @@ export function useFrames(
     let stamp: string | undefined;
     let picture: ImageBitmap | undefined;
     const showNext = async () => {
-      const frame = await live.frame({ stamp });
+      const frame = await liveApi.frame({ stamp });
       if (!frame || !canvas.current) return;
       if (frame.image) {
         const bytes = Uint8Array.from(atob(frame.image.data), (character) => character.charCodeAt(0));
@@ -50,26 +50,26 @@ export function useFrames(
 function draw(canvas: HTMLCanvasElement, picture: ImageBitmap, highlight: LiveFrame['highlight']): void {
   const { width, height } = picture;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const pen = canvas.getContext('2d');
-  if (!pen) return;
-  pen.drawImage(picture, 0, 0);
+  const context = canvas.getContext('2d');
+  if (!context) return;
+  context.drawImage(picture, 0, 0);
   if (!highlight) return;
   const colour = COLOURS[highlight.kind];
-  Object.assign(pen, { strokeStyle: colour, fillStyle: `${colour}26`, lineWidth: 3 });
-  pen.beginPath();
-  pen.roundRect(
+  Object.assign(context, { strokeStyle: colour, fillStyle: `${colour}26`, lineWidth: 3 });
+  context.beginPath();
+  context.roundRect(
     highlight.x * width - 4,
     highlight.y * height - 4,
     highlight.width * width + 8,
     highlight.height * height + 8,
     6,
   );
-  pen.fill();
-  pen.stroke();
+  context.fill();
+  context.stroke();
 }
 
 /** Picture-in-picture where the browser has it for video, and else a small window. */
-export async function float(canvas: HTMLCanvasElement | null): Promise<void> {
+export async function togglePictureInPicture(canvas: HTMLCanvasElement | null): Promise<void> {
   if (document.pictureInPictureElement) return document.exitPictureInPicture();
   if (!canvas || !document.pictureInPictureEnabled)
     return void window.open('#float', 'float', 'popup,width=520,height=340');

@@ -2,18 +2,18 @@ import './recorder.css';
 import { useContext } from 'preact/hooks';
 import { plural } from '../../../common/text.ts';
 import type { RecorderApi, ReplayState } from '../../../protocol/owner/recording.ts';
-import { api } from '../../api.ts';
+import { apiClient } from '../../api.ts';
 import { Icon } from '../../parts/icons.tsx';
-import { Empty, View } from '../../parts/layout.tsx';
-import { attempt, toast } from '../../parts/toasts.tsx';
+import { EmptyState, View } from '../../parts/layout.tsx';
+import { toast, toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { ApprovalCard, ApprovalsContext } from '../approvals.tsx';
-import { Saved } from './saved.tsx';
+import { SavedRecording } from './saved.tsx';
 import { Steps } from './steps.tsx';
 
 const POLL_MS = 500;
 
-const recorder = api<RecorderApi>('recorder');
+const recorder = apiClient<RecorderApi>('recorder');
 
 export function Recorder() {
   const state = useLoad(() => recorder.state({}), [], POLL_MS);
@@ -27,7 +27,7 @@ export function Recorder() {
   };
   const toggle = async () => {
     const when = new Date().toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-    const stopped = await attempt<{ id: string | null } | null>(
+    const stopped = await toastOnError<{ id: string | null } | null>(
       live ? recorder.stop({}) : recorder.start({ name: `Recording of ${when}` }),
     );
     if (stopped) toast(stopped.id ? 'The recording is saved.' : 'There was no step, so nothing was saved.');
@@ -57,14 +57,14 @@ export function Recorder() {
       {saved && saved.length > 0 && (
         <ul class="list recordings">
           {saved.map((summary) => (
-            <Saved key={summary.id} summary={summary} mayReplay={!isReplaying} onChange={reload} />
+            <SavedRecording key={summary.id} summary={summary} mayReplay={!isReplaying} onChange={reload} />
           ))}
         </ul>
       )}
       {saved?.length === 0 && !live && (
-        <Empty icon="record" title="No recordings yet">
+        <EmptyState icon="record" title="No recordings yet">
           Record what you and your agents do, then run it again here or with <code>mcp-browser replay</code>.
-        </Empty>
+        </EmptyState>
       )}
     </View>
   );
@@ -81,7 +81,7 @@ function Progress({ replay, isRunning }: { replay: ReplayState; isRunning: boole
           <h2 class="grow one-line" aria-live="polite">{`${word} ${name}`}</h2>
           <span class="muted">{`${done} of ${plural(total, 'step')}`}</span>
           {isRunning && (
-            <button type="button" onClick={() => attempt(recorder.cancel({ id }))}>
+            <button type="button" onClick={() => toastOnError(recorder.cancel({ id }))}>
               Cancel the replay
             </button>
           )}

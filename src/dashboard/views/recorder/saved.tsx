@@ -6,16 +6,16 @@ import {
   type Recording,
   type RecordingSummary,
 } from '../../../protocol/owner/recording.ts';
-import { api } from '../../api.ts';
+import { apiClient } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';
 import { Time } from '../../parts/layout.tsx';
-import { attempt } from '../../parts/toasts.tsx';
+import { toastOnError } from '../../parts/toasts.tsx';
 import { Steps } from './steps.tsx';
 
 const URL_LIFE_MS = 60_000;
 
-const recorder = api<RecorderApi>('recorder');
+const recorder = apiClient<RecorderApi>('recorder');
 
 function download(recording: Recording): void {
   const href = URL.createObjectURL(new Blob([`${JSON.stringify(recording, null, 2)}\n`], { type: 'application/json' }));
@@ -24,13 +24,13 @@ function download(recording: Recording): void {
   setTimeout(() => URL.revokeObjectURL(href), URL_LIFE_MS);
 }
 
-export function Saved(props: { summary: RecordingSummary; mayReplay: boolean; onChange(): void }) {
+export function SavedRecording(props: { summary: RecordingSummary; mayReplay: boolean; onChange(): void }) {
   const { summary, mayReplay, onChange } = props;
   const { id, name, createdAt, steps, problem } = summary;
   const [shown, show] = useState<Recording>();
   const [question, ask] = useState<'rename' | 'delete' | Recording>();
   const close = () => ask(undefined);
-  const withRecording = (use: (recording: Recording) => unknown) => () => attempt(recorder.read({ id }).then(use));
+  const withRecording = (use: (recording: Recording) => unknown) => () => toastOnError(recorder.read({ id }).then(use));
   const replay = (recording: Recording, secrets = {}) => recorder.replay({ recording, secrets }).then(onChange);
   const isBroken = problem !== undefined;
   return (

@@ -2,20 +2,20 @@ import { useState } from 'preact/hooks';
 import type { ClientState, TokenReport } from '../../../protocol/owner/settings-api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';
-import { attempt, toast } from '../../parts/toasts.tsx';
+import { toast, toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
-import { Section, settings } from './parts.tsx';
+import { Section, settingsApi } from './parts.tsx';
 
 const POLL_MS = 5000;
 
-const copy = (text = '') => attempt(navigator.clipboard.writeText(text).then(() => toast('Copied.')));
+const copy = (text = '') => toastOnError(navigator.clipboard.writeText(text).then(() => toast('Copied.')));
 
 export function Connection() {
   const [reports, setReports] = useState<TokenReport[]>();
   const [isShown, setShown] = useState(false);
   const [isAsking, setAsking] = useState(false);
-  const { data } = useLoad(() => settings.endpoint({}), [reports], POLL_MS);
-  const clients = useLoad(() => settings.clients({}), [reports]);
+  const { data } = useLoad(() => settingsApi.endpoint({}), [reports], POLL_MS);
+  const clients = useLoad(() => settingsApi.clients({}), [reports]);
   const isHere = ({ installed, registered, problem }: ClientState) => installed || registered || problem !== null;
   const rows = (wanted: boolean) =>
     clients.data
@@ -54,7 +54,7 @@ export function Connection() {
           <FormDialog
             title="Regenerate the token?"
             action="Regenerate"
-            onSubmit={() => settings.regenerateToken({}).then(setReports)}
+            onSubmit={() => settingsApi.regenerateToken({}).then(setReports)}
             onClose={() => setAsking(false)}
           >
             <p>Connected clients are cut off at once. Registered ones get the new token, and need a restart.</p>
@@ -80,11 +80,11 @@ function Client({ state, onChange }: { state: ClientState; onChange(): void }) {
   const { client, path, transport, outOfDate, problem } = state;
   const button = (label: string, to: ClientState['transport']) => {
     const change = () =>
-      settings
+      settingsApi
         .setClient({ client, path, transport: to })
         .then(() => toast(`Done. Restart ${client} for it to notice.`));
     return (
-      <button type="button" aria-label={`${label}: ${client}`} onClick={() => attempt(change()).then(onChange)}>
+      <button type="button" aria-label={`${label}: ${client}`} onClick={() => toastOnError(change()).then(onChange)}>
         {label}
       </button>
     );

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { plural } from '../../../common/text.ts';
 import type { LoginsApi } from '../../../protocol/owner/settings-api.ts';
-import { api } from '../../api.ts';
+import { apiClient } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { Time } from '../../parts/layout.tsx';
 import { useLoad } from '../../use-load.ts';
@@ -9,7 +9,7 @@ import { Section } from './parts.tsx';
 
 const POLL_MS = 5000;
 
-const logins = api<LoginsApi>('logins');
+const logins = apiClient<LoginsApi>('logins');
 
 export function Logins() {
   const { data, error, reload } = useLoad(() => logins.list({}), [], POLL_MS);

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import type { Editable, SettingsApi, SettingsState } from '../../../protocol/owner/settings-api.ts';
-import { api } from '../../api.ts';
+import type { EditableSetting, SettingsApi, SettingsState } from '../../../protocol/owner/settings-api.ts';
+import { apiClient } from '../../api.ts';
 
-export const settings = api<SettingsApi>('settings');
+export const settingsApi = apiClient<SettingsApi>('settings');
 
-export interface Editing extends SettingsState {
+export interface SettingsEditorProps extends SettingsState {
   /** Shows how the change went, and says whether it was made. */
   save(change: Promise<null>): Promise<boolean>;
 }
@@ -21,7 +21,7 @@ export function Section(props: { title: string; about: string; children: Compone
   );
 }
 
-export function Override({ name, overrides }: { name: Editable } & Pick<SettingsState, 'overrides'>) {
+export function Override({ name, overrides }: { name: EditableSetting } & Pick<SettingsState, 'overrides'>) {
   const override = overrides[name];
   if (!override) return null;
   return (

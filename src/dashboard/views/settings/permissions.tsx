@@ -1,5 +1,5 @@
 import { DEFAULT_RULINGS, PERMISSIONS, type Permission, RULINGS, type Ruling } from '../../../common/permissions.ts';
-import { type Editing, Override, Section, settings } from './parts.tsx';
+import { Override, Section, type SettingsEditorProps, settingsApi } from './parts.tsx';
 
 const COVERS: Record<Permission, string> = {
   download: 'Saving a file',
@@ -29,13 +29,13 @@ export function RulingSelect(props: { label: string; value: Ruling | undefined; 
   );
 }
 
-export function Permissions({ values, overrides, save }: Editing) {
+export function Permissions({ values, overrides, save }: SettingsEditorProps) {
   const allowed = (overrides.allow?.value as Permission[] | undefined) ?? values.allow;
   const set = async (permission: Permission, value: string) => {
-    await settings.set({ name: 'permissions', keys: [permission], value });
+    await settingsApi.set({ name: 'permissions', keys: [permission], value });
     // The file's `allow` list would beat the choice that was just made.
     return values.allow.includes(permission)
-      ? settings.setListed({ name: 'allow', item: permission, isListed: false })
+      ? settingsApi.setListed({ name: 'allow', item: permission, isListed: false })
       : null;
   };
   return (
@@ -63,7 +63,7 @@ export function Permissions({ values, overrides, save }: Editing) {
           type="checkbox"
           name="elicitation"
           checked={values.elicitation}
-          onChange={() => save(settings.set({ name: 'elicitation', keys: [], value: !values.elicitation }))}
+          onChange={() => save(settingsApi.set({ name: 'elicitation', keys: [], value: !values.elicitation }))}
         />
         <span>
           Let MCP clients ask for approval themselves (elicitation).{' '}

@@ -1,10 +1,10 @@
 import './settings.css';
 import { View } from '../../parts/layout.tsx';
-import { attempt, toast } from '../../parts/toasts.tsx';
+import { toast, toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { Connection } from './connection.tsx';
 import { Logins } from './logins.tsx';
-import { type Editing, Override, Section, settings } from './parts.tsx';
+import { Override, Section, type SettingsEditorProps, settingsApi } from './parts.tsx';
 import { Permissions } from './permissions.tsx';
 import { PageToolRules, SiteLists, SiteRules } from './sites.tsx';
 
@@ -17,9 +17,9 @@ const SEARCH_ENGINES = {
 };
 
 export function Settings() {
-  const { data, error, reload } = useLoad(() => settings.read({}), [], POLL_MS);
-  const save: Editing['save'] = async (change) => {
-    const isSaved = (await attempt(change)) === null;
+  const { data, error, reload } = useLoad(() => settingsApi.read({}), [], POLL_MS);
+  const save: SettingsEditorProps['save'] = async (change) => {
+    const isSaved = (await toastOnError(change)) === null;
     if (isSaved) toast('Saved.');
     reload();
     return isSaved;
@@ -49,8 +49,8 @@ export function Settings() {
   );
 }
 
-function SearchEngine({ values, overrides, save }: Editing) {
-  const set = (value: string) => save(settings.set({ name: 'search_url', keys: [], value }));
+function SearchEngine({ values, overrides, save }: SettingsEditorProps) {
+  const set = (value: string) => save(settingsApi.set({ name: 'search_url', keys: [], value }));
   const known = Object.values(SEARCH_ENGINES).find((url) => url === values.search_url);
   return (
     <Section title="Search engine" about="Where words go that are no address. In the URL, %s takes them.">

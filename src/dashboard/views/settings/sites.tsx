@@ -1,7 +1,7 @@
 import { PERMISSIONS, RULINGS } from '../../../common/permissions.ts';
 import { SITE_LISTS, type SiteList } from '../../../protocol/owner/settings-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
-import { AddForm, type Editing, Override, Section, settings, siteIn } from './parts.tsx';
+import { AddForm, Override, Section, type SettingsEditorProps, settingsApi, siteIn } from './parts.tsx';
 import { RulingSelect } from './permissions.tsx';
 
 const LISTS: Record<SiteList, { title: string; about: string }> = {
@@ -16,9 +16,9 @@ function flatten<Value>(bySite: Record<string, Record<string, Value>>): [string,
   );
 }
 
-export function SiteRules({ values, overrides, save }: Editing) {
+export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
   const set = (site: string, permission: string, value?: unknown) =>
-    save(settings.set({ name: 'sites', keys: [site, permission], value }));
+    save(settingsApi.set({ name: 'sites', keys: [site, permission], value }));
   return (
     <Section
       title="Site rules"
@@ -58,7 +58,7 @@ export function SiteRules({ values, overrides, save }: Editing) {
   );
 }
 
-export function PageToolRules({ values, overrides, save }: Editing) {
+export function PageToolRules({ values, overrides, save }: SettingsEditorProps) {
   const rules = flatten(values.page_tools);
   return (
     <Section
@@ -78,7 +78,7 @@ export function PageToolRules({ values, overrides, save }: Editing) {
             <IconButton
               icon="close"
               label={`Remove ${name} on ${site}`}
-              onClick={() => save(settings.set({ name: 'page_tools', keys: [site, name] }))}
+              onClick={() => save(settingsApi.set({ name: 'page_tools', keys: [site, name] }))}
             />
           </li>
         ))}
@@ -87,12 +87,12 @@ export function PageToolRules({ values, overrides, save }: Editing) {
   );
 }
 
-export function SiteLists({ values, overrides, save }: Editing) {
+export function SiteLists({ values, overrides, save }: SettingsEditorProps) {
   return (
     <div class="site-lists">
       {SITE_LISTS.map((name) => {
         const { title } = LISTS[name];
-        const set = (item: string, isListed: boolean) => save(settings.setListed({ name, item, isListed }));
+        const set = (item: string, isListed: boolean) => save(settingsApi.setListed({ name, item, isListed }));
         return (
           <Section key={name} {...LISTS[name]}>
             <Override name={name} overrides={overrides} />

@@ -1,6 +1,6 @@
 /** The `Bookmarks` file in a profile of Chrome and its relatives. */
 import { messageOf, SetupError } from '../../../common/errors.ts';
-import { tooDeep } from '../bookmark-merge.ts';
+import { tooDeepError } from '../bookmark-merge.ts';
 import { type Item, MAX_DEPTH } from '../bookmark-rows.ts';
 import { fieldsOf, listOf, textOf, timeOf, UNKNOWN_FORMAT } from './values.ts';
 
@@ -25,7 +25,7 @@ function parseJson(text: string): unknown {
 }
 
 function itemOf(node: unknown, depth: number): Item {
-  if (depth > MAX_DEPTH) throw tooDeep();
+  if (depth > MAX_DEPTH) throw tooDeepError();
   const { type, name, url, children, date_added: added } = fieldsOf(node);
   const isFolder = type === 'folder' || Array.isArray(children);
   return {

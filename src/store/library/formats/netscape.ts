@@ -1,6 +1,6 @@
 /** The HTML that every browser exports. Its tags are seldom closed, so this follows them as they come and builds no DOM. */
 import { type Token, Tokenizer } from 'parse5';
-import { tooDeep } from '../bookmark-merge.ts';
+import { tooDeepError } from '../bookmark-merge.ts';
 import { type Item, MAX_DEPTH } from '../bookmark-rows.ts';
 import { timeOf } from './values.ts';
 
@@ -23,7 +23,7 @@ export function readNetscape(html: string): Item[] {
     const list = lists.at(-1) ?? top;
     const attribute = (wanted: string) => attrs.find(({ name }) => name === wanted)?.value;
     if (tagName === 'dl') {
-      if (lists.push(awaitsList?.children ?? list) > MAX_DEPTH + 1) throw tooDeep();
+      if (lists.push(awaitsList?.children ?? list) > MAX_DEPTH + 1) throw tooDeepError();
       awaitsList = undefined;
     } else if (tagName === 'a' || tagName === 'h3') {
       const url = tagName === 'a' ? (attribute('href') ?? '') : null;
@@ -45,7 +45,7 @@ export function readNetscape(html: string): Item[] {
   const ignore = () => {};
   const ignored = { onComment: ignore, onDoctype: ignore, onEof: ignore, onNullCharacter: ignore };
   const handler = { ...ignored, onStartTag, onEndTag, onCharacter, onWhitespaceCharacter: onCharacter };
-  new Tokenizer({}, handler).write(mended(html), true);
+  new Tokenizer({}, handler).write(repairMarkup(html), true);
 
   // Safari marks no folder as its bar, and puts that one first.
   const [first] = top;
@@ -54,7 +54,7 @@ export function readNetscape(html: string): Item[] {
 }
 
 /** Icons are most of a file, and not used. A quote or a tag that is closed wrongly would swallow the links after it. */
-function mended(html: string): string {
+function repairMarkup(html: string): string {
   return html
     .replace(/(?<=") ICON="data:[^"<>]*"/g, '')
     .replace(/(<A HREF="[^"<>\n]*)'>(?=[^"<>\n]*<\/A>)/gi, '$1">')
@@ -68,17 +68,17 @@ function dateOf(text: string | undefined): number | null {
 }
 
 export function writeNetscape(items: Item[]): string {
-  return HEAD + listed(items, '');
+  return HEAD + renderList(items, '');
 }
 
-function listed(items: Item[], indent: string): string {
+function renderList(items: Item[], indent: string): string {
   const escaped = (text: string) => text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? '');
   const inner = `${indent}    `;
   const lines = items.map(({ title, url, addedAt, isBar, children }) => {
     const date = addedAt === null ? '' : ` ADD_DATE="${Math.floor(addedAt / 1000)}"`;
     if (url !== null) return `${inner}<DT><A HREF="${escaped(url)}"${date}>${escaped(title)}</A>\n`;
     const mark = isBar ? ' PERSONAL_TOOLBAR_FOLDER="true"' : '';
-    return `${inner}<DT><H3${date}${mark}>${escaped(title)}</H3>\n${listed(children, inner)}`;
+    return `${inner}<DT><H3${date}${mark}>${escaped(title)}</H3>\n${renderList(children, inner)}`;
   });
   return `${indent}<DL><p>\n${lines.join('')}${indent}</DL><p>\n`;
 }

@@ -2,7 +2,7 @@
 import { parse } from 'plist';
 import { messageOf, SetupError } from '../../../common/errors.ts';
 import { clip } from '../../../common/text.ts';
-import { tooDeep } from '../bookmark-merge.ts';
+import { tooDeepError } from '../bookmark-merge.ts';
 import { type Item, MAX_BOOKMARKS, MAX_DEPTH } from '../bookmark-rows.ts';
 import { fieldsOf, listOf, textOf, timeOf, UNKNOWN_FORMAT } from './values.ts';
 
@@ -19,7 +19,7 @@ export function readSafari(source: Buffer | string): Item[] {
   // In a binary plist many folders can share one list, so a small file can stand for a huge tree.
   let room = MAX_BOOKMARKS;
   const itemsOf = (node: unknown, depth: number): Item[] => {
-    if (depth > MAX_DEPTH) throw tooDeep();
+    if (depth > MAX_DEPTH) throw tooDeepError();
     if (--room < 0) throw new SetupError(`It holds more than ${MAX_BOOKMARKS} entries; import a smaller file.`);
     const { WebBookmarkType: type, Title, URLString, URIDictionary, Children, ReadingList, dateAdded } = fieldsOf(node);
     // A stand-in for the history.

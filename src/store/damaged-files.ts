@@ -2,7 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import { hasCode, messageOf, SetupError } from '../common/errors.ts';
 
 /** Moves a damaged store out of the way, whole, and tells the owner what follows from that. */
-export function setAside(path: string, consequence: string): void {
+export function setAsideDamaged(path: string, consequence: string): void {
   const aside = moveAside(path);
   if (aside) process.stderr.write(`mcp-browser: ${path} is damaged, and was moved to ${aside}. ${consequence}\n`);
 }

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { moveAside } from './damage.ts';
-import { readRecord, refuseNewerFormat, writePrivate } from './files.ts';
+import { moveAside } from './damaged-files.ts';
+import { readJsonObject, refuseNewerFormat, writePrivateFile } from './files.ts';
 import { ensureKey, type SecretStore } from './secrets.ts';
 
 const FORMAT_VERSION = 1;
@@ -9,7 +9,7 @@ const CIPHER = 'aes-256-gcm';
 const TAG = { authTagLength: 16 };
 
 /** The file of saved logins: a version in the clear, and JSON that only the secret store's key opens. */
-export class SealedFile {
+export class EncryptedFile {
   private key: Buffer | undefined;
 
   constructor(
@@ -21,12 +21,12 @@ export class SealedFile {
   /** Undefined if there is no file, or none that can be used. `check` throws on content of the wrong shape. */
   read<Content>(check: (content: unknown) => Content): Content | undefined {
     if (!existsSync(this.path)) return undefined;
-    const record = readRecord(this.path) ?? {};
+    const record = readJsonObject(this.path) ?? {};
     refuseNewerFormat(this.path, record.version, FORMAT_VERSION);
     // A locked Keychain throws here, and the file stays where it is.
     const secret = this.secrets.read('logins-key');
     if (!secret) return this.setAside('their key is missing from the secret store');
-    this.key = derive(secret);
+    this.key = deriveKey(secret);
     try {
       const bytes = (field: string) => Buffer.from(String(record[field]), 'base64');
       const decipher = createDecipheriv(CIPHER, this.key, bytes('iv'), TAG).setAuthTag(bytes('tag'));
@@ -37,12 +37,15 @@ export class SealedFile {
   }
 
   write(json: string): void {
-    this.key ??= derive(ensureKey(this.secrets, 'logins-key'));
+    this.key ??= deriveKey(ensureKey(this.secrets, 'logins-key'));
     const iv = randomBytes(12);
     const cipher = createCipheriv(CIPHER, this.key, iv, TAG);
     const data = Buffer.concat([cipher.update(json), cipher.final()]).toString('base64');
     const tag = cipher.getAuthTag().toString('base64');
-    writePrivate(this.path, `${JSON.stringify({ version: FORMAT_VERSION, iv: iv.toString('base64'), tag, data })}\n`);
+    writePrivateFile(
+      this.path,
+      `${JSON.stringify({ version: FORMAT_VERSION, iv: iv.toString('base64'), tag, data })}\n`,
+    );
   }
 
   private setAside(cause: string): undefined {
@@ -52,6 +55,6 @@ export class SealedFile {
   }
 }
 
-function derive(secret: string): Buffer {
+function deriveKey(secret: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, '', `mcp-browser logins ${FORMAT_VERSION}`, 32));
 }

@@ -4,11 +4,11 @@ import { isAgentActing } from '../observe/driver-presence.ts';
 const madeForOwner = new WeakSet<Event>();
 
 /** For input that this script makes on the owner's behalf, where the driver's would not do. */
-export function markAsOwners<Made extends Event>(event: Made): Made {
+export function markAsOwnerEvent<Made extends Event>(event: Made): Made {
   madeForOwner.add(event);
   return event;
 }
 
-export function isOwners(event: Event): boolean {
+export function isOwnerEvent(event: Event): boolean {
   return madeForOwner.has(event) || (event.isTrusted && !isAgentActing());
 }

@@ -5,7 +5,7 @@ import { parseSelector } from '../../common/selector.ts';
 import { collapse } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { maskPasswords } from '../dom/passwords.ts';
-import { bestMatches, resolve } from '../dom/query.ts';
+import { bestMatches, resolveTarget } from '../dom/query.ts';
 import { labelsOf } from '../dom/tree.ts';
 
 const MAX_OFFERED = 4;
@@ -55,7 +55,7 @@ function byText(element: Element): string[] {
 }
 
 /** By its place: below each ancestor that has a name, and at last from the root. */
-function* byPlace(element: Element): Generator<string> {
+function* byPosition(element: Element): Generator<string> {
   const own = [...byName(element), ...byAttributes(element, DESCRIBING)];
   let path = '';
   for (let each: Element | null = element; each; each = each.parentElement) {
@@ -74,11 +74,11 @@ function* candidates(element: Element): Generator<string> {
   yield* byName(element);
   yield* byText(element);
   yield* byAttributes(element, DESCRIBING);
-  yield* byPlace(element);
+  yield* byPosition(element);
 }
 
 /** The other documents of this tab that are within reach. */
-function neighbours(): Document[] {
+function otherDocuments(): Document[] {
   const windows = [window.top ?? window];
   const documents: Document[] = [];
   for (const each of windows) {
@@ -102,10 +102,10 @@ function isIn(other: Document, text: string): boolean {
   );
 }
 
-function namesOnly(selector: string, element: Element): boolean {
+function matchesOnly(selector: string, element: Element): boolean {
   try {
     const [first, rival] = bestMatches(parseSelector(selector)).elements;
-    return first === element && !rival && !neighbours().some((other) => isIn(other, selector));
+    return first === element && !rival && !otherDocuments().some((other) => isIn(other, selector));
   } catch {
     // An odd tag name makes no valid selector.
     return false;
@@ -116,9 +116,10 @@ export function selectorsOf(element: Element, most: number, isWanted = (_selecto
   const found: string[] = [];
   for (const selector of candidates(element)) {
     const isHarmless = maskUrls(maskPasswords(selector)) === selector;
-    if (isHarmless && isWanted(selector) && namesOnly(selector, element) && found.push(selector) >= most) break;
+    if (isHarmless && isWanted(selector) && matchesOnly(selector, element) && found.push(selector) >= most) break;
   }
   return found;
 }
 
-export const lastingSelectors: PageApi['lastingSelectors'] = (target) => selectorsOf(resolve(target), MAX_OFFERED);
+export const lastingSelectors: PageApi['lastingSelectors'] = (target) =>
+  selectorsOf(resolveTarget(target), MAX_OFFERED);

@@ -10,12 +10,12 @@ import { createParser } from 'eventsource-parser';
 import { hasCode } from '../common/errors.ts';
 
 const MAX_EVENT_CHARS = 64 * 1024 * 1024;
-const GOODBYE_MS = 2000;
+const CLOSE_WAIT_MS = 2000;
 
 /** The daemon has gone, has a new token or has forgotten the session. It did nothing with the message. */
-export class NotDelivered extends Error {}
+export class NotDeliveredError extends Error {}
 
-export class Upstream {
+export class DaemonSession {
   private sessionId: string | undefined;
   protocolVersion: string | undefined;
 
@@ -35,7 +35,7 @@ export class Upstream {
   }
 
   async close(): Promise<void> {
-    await this.open('DELETE', undefined, AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
+    await this.open('DELETE', undefined, AbortSignal.timeout(CLOSE_WAIT_MS)).catch(() => {});
   }
 
   private async open(method: string, body?: string, signal?: AbortSignal): Promise<IncomingMessage> {
@@ -49,7 +49,7 @@ export class Upstream {
     // A connection of its own: on a reused one, a reset leaves open whether the message arrived.
     const sent = request({ host: '127.0.0.1', port: this.port, path: '/mcp', method, headers, agent: false, signal });
     const [response] = (await once(sent.on('error', () => {}).end(body), 'response').catch((error) => {
-      throw hasCode(error, 'ECONNREFUSED') ? new NotDelivered('the daemon refuses connections') : error;
+      throw hasCode(error, 'ECONNREFUSED') ? new NotDeliveredError('the daemon refuses connections') : error;
     })) as [IncomingMessage];
     const { statusCode = 0 } = response;
     if (statusCode < 300) {
@@ -58,7 +58,7 @@ export class Upstream {
     }
     const { error } = (await json(response).catch(() => ({}))) as { error?: string | { message: string } };
     const reason = `HTTP ${statusCode}, ${typeof error === 'object' ? error.message : error}`;
-    throw statusCode === 401 || statusCode === 404 ? new NotDelivered(reason) : new Error(reason);
+    throw statusCode === 401 || statusCode === 404 ? new NotDeliveredError(reason) : new Error(reason);
   }
 }
 

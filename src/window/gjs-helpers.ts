@@ -3,7 +3,7 @@ import GLib from 'gi://GLib?version=2.0';
 import System from 'system';
 
 /** Turns one of GLib's pairs of `start` and `finish` into a promise. */
-export function finished<Result>(
+export function promiseFrom<Result>(
   start: (done: (source: unknown, result: Gio.AsyncResult) => void) => void,
   finish: (result: Gio.AsyncResult) => Result,
 ): Promise<Result> {

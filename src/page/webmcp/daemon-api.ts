@@ -12,18 +12,18 @@ import { errorText } from '../json.ts';
 import { onWindow, setNativeTimeout } from '../natives.ts';
 import { enterAction } from '../observe/activity.ts';
 import { status } from '../observe/lifecycle.ts';
-import { adoptedOffers, refreshAdopted } from './adopted.ts';
 import { provideModelContext } from './context.ts';
-import { formOffers, formToolNames } from './form-tools.ts';
-import { answer, type Offer } from './offer.ts';
-import { isWaiting, registered } from './registry.ts';
+import { formToolNames, formTools } from './form-tools.ts';
+import { type OfferedTool, toolAnswer } from './offered-tool.ts';
+import { polyfillTools, refreshPolyfillTools } from './polyfill-tools.ts';
+import { isWaitingForTools, registeredTools } from './registry.ts';
 import { mayHaveToolsInFrames, toolFrames } from './tool-frames.ts';
 
 const MAX_LIST_CHARS = 2_000_000;
 const MAX_APPEARED = 20;
 const MAX_LATE_ANSWER_CHARS = 500;
 const POLYFILL_LIST_MS = 2000;
-const POLYFILL_GLANCE_MS = 200;
+const POLYFILL_STATUS_MS = 200;
 /** A tool that answers and navigates leaves little time to pick its answer up, so each look waits a moment for it. */
 const ANSWER_WAIT_MS = 25;
 
@@ -40,27 +40,27 @@ const runs = new BoundedMap<number, Run>(20);
 let latest: Run | undefined;
 let namesBefore = new Set<string>();
 /** A document that comes back from the history cache has been navigated away from all the same. */
-let visit = 0;
+let pageHideCount = 0;
 
 export function hostPageTools(): void {
   provideModelContext();
-  onWindow(['pagehide'], (event) => event.isTrusted && visit++);
+  onWindow(['pagehide'], (event) => event.isTrusted && pageHideCount++);
 }
 
 /** One for each name. A polyfill that wraps our context, or knows forms, lists the same tools again. */
-function offers(): Offer[] {
-  const byName = new Map<string, Offer>(registered);
-  for (const offer of [...formOffers(), ...adoptedOffers()]) if (!byName.has(offer.name)) byName.set(offer.name, offer);
+function offeredTools(): OfferedTool[] {
+  const byName = new Map<string, OfferedTool>(registeredTools);
+  for (const offer of [...formTools(), ...polyfillTools()]) if (!byName.has(offer.name)) byName.set(offer.name, offer);
   return [...byName.values()];
 }
 
-function keyOf(offer: Offer): string {
-  return `${visit}.${offer.key}`;
+function keyOf(offer: OfferedTool): string {
+  return `${pageHideCount}.${offer.key}`;
 }
 
 export async function pageTools(name: string | null): Promise<DocumentTools> {
-  const isComplete = await refreshAdopted(POLYFILL_LIST_MS);
-  const wanted = offers().filter((offer) => name === null || offer.name === name);
+  const isComplete = await refreshPolyfillTools(POLYFILL_LIST_MS);
+  const wanted = offeredTools().filter((offer) => name === null || offer.name === name);
   const tools: Registration[] = [];
   let size = 0;
   for (const offer of wanted.sort((a, b) => (a.name < b.name ? -1 : 1)).slice(0, MAX_LISTED_TOOLS)) {
@@ -71,13 +71,13 @@ export async function pageTools(name: string | null): Promise<DocumentTools> {
     tools.push({ key: keyOf(offer), definition });
   }
   const omitted = wanted.length - tools.length;
-  return { tools, omitted, isWaiting: isWaiting(), isIncomplete: !isComplete, frames: toolFrames() };
+  return { tools, omitted, isWaiting: isWaitingForTools(), isIncomplete: !isComplete, frames: toolFrames() };
 }
 
 async function checkAndRun({ key, definition }: Registration, input: string, signal: AbortSignal): Promise<ToolRun> {
-  const isCurrent = await refreshAdopted(POLYFILL_LIST_MS);
-  const offer = offers().find((each) => keyOf(each) === key);
-  const isInDoubt = !isCurrent && adoptedOffers().some((each) => each === offer);
+  const isCurrent = await refreshPolyfillTools(POLYFILL_LIST_MS);
+  const offer = offeredTools().find((each) => keyOf(each) === key);
+  const isInDoubt = !isCurrent && polyfillTools().some((each) => each === offer);
   if (offer?.definition() !== definition || isInDoubt || signal.aborted) return { state: 'stale' };
   enterAction();
   return offer.run(input, signal);
@@ -89,7 +89,7 @@ export async function runPageTool(id: number, start: (Registration & { input: st
     const controller = new Controller();
     const finish = async () => {
       const result = await checkAndRun(start, start.input, controller.signal).catch((thrown) =>
-        answer('failed', errorText(thrown)),
+        toolAnswer('failed', errorText(thrown)),
       );
       started.result = result;
     };
@@ -98,7 +98,7 @@ export async function runPageTool(id: number, start: (Registration & { input: st
     latest = started;
   }
   const run = runs.get(id);
-  if (!run) return answer('failed', 'Too many tools were running at once.');
+  if (!run) return toolAnswer('failed', 'Too many tools were running at once.');
   await Promise.race([run.finished, new Promise((resolve) => setNativeTimeout(resolve, ANSWER_WAIT_MS))]);
   return run.result;
 }
@@ -110,11 +110,11 @@ export function cancelPageTool(id: number): void {
 
 async function toolNames(): Promise<Set<string>> {
   try {
-    await refreshAdopted(POLYFILL_GLANCE_MS, true);
+    await refreshPolyfillTools(POLYFILL_STATUS_MS, true);
   } catch {
     // A broken context of the page's must not fail every action. Listing its tools tells of it.
   }
-  return new Set([...registered.keys(), ...formToolNames(), ...adoptedOffers().map(({ name }) => name)]);
+  return new Set([...registeredTools.keys(), ...formToolNames(), ...polyfillTools().map(({ name }) => name)]);
 }
 
 export async function beginToolWatch(): Promise<void> {
@@ -125,7 +125,7 @@ export async function beginToolWatch(): Promise<void> {
 export async function statusWithTools(): Promise<DocumentStatus> {
   const names = await toolNames();
   const now = status();
-  if (isWaiting()) now.pending.push('page tools');
+  if (isWaitingForTools()) now.pending.push('page tools');
   const late = latest?.result;
   const lateAnswer = late && 'text' in late ? late.text.slice(0, MAX_LATE_ANSWER_CHARS) : undefined;
   const mayBeInFrames = mayHaveToolsInFrames();

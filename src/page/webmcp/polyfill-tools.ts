@@ -1,40 +1,40 @@
 /** The tools in a context that the page brought itself, which it does where this script came after its own. */
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
-import { setNativeTimeout, wrap } from '../natives.ts';
+import { setNativeTimeout, wrapMethod } from '../natives.ts';
 import { hintsIn } from './arguments.ts';
-import { foreignContext } from './context.ts';
-import { answerWith, isObject, newKey, type Offer, parseJson, serialize } from './offer.ts';
+import { polyfillContext } from './context.ts';
+import { answerFromValue, isObject, newKey, type OfferedTool, parseJson, serialize } from './offered-tool.ts';
 
-const MAX_ADOPTED = 20_000;
+const MAX_POLYFILL_TOOLS = 20_000;
 /** Where the W3C polyfill keeps the id of a tool's registration. */
 const W3C_STATE = Symbol.for('webmcp-polyfill.tool-state');
 
-type ForeignTool = ToolDefinition & { source?: unknown; window?: unknown; [W3C_STATE]?: { id: string } };
+type PolyfillTool = ToolDefinition & { source?: unknown; window?: unknown; [W3C_STATE]?: { id: string } };
 
-interface Foreign extends Partial<EventTarget> {
-  getTools?(): Promise<ForeignTool[]>;
-  executeTool?(tool: ForeignTool, input: unknown, options: object): Promise<unknown>;
+interface PolyfillContext extends Partial<EventTarget> {
+  getTools?(): Promise<PolyfillTool[]>;
+  executeTool?(tool: PolyfillTool, input: unknown, options: object): Promise<unknown>;
   registerTool?(tool: unknown): unknown;
   provideContext?(context: unknown): unknown;
 }
 
 /** Older polyfills list and run their tools only through this. */
-interface Testing {
-  listTools(): ForeignTool[];
+interface PolyfillTestingApi {
+  listTools(): PolyfillTool[];
   executeTool(name: string, input: string, options: object): Promise<unknown>;
 }
 
-let context: Foreign | undefined;
-let offers: Offer[] = [];
+let context: PolyfillContext | undefined;
+let offers: OfferedTool[] = [];
 let isOutdated = false;
 let hasHeardChange = false;
 let reading: Promise<boolean> | undefined;
 /** Most polyfills know a tool by its name alone, so telling one registration from the next is left to us. */
-const keys = new BoundedMap<string, string>(MAX_ADOPTED);
+const keys = new BoundedMap<string, string>(MAX_POLYFILL_TOOLS);
 
-function adopt(): void {
-  const found: Foreign | undefined = foreignContext();
+function attachToPolyfill(): void {
+  const found: PolyfillContext | undefined = polyfillContext();
   if (found === context) return;
   context = found;
   offers = [];
@@ -46,11 +46,11 @@ function adopt(): void {
     if (name === undefined) keys.clear();
     else keys.delete(String(name));
   };
-  wrap(found, 'registerTool', (proceed, args) => {
+  wrapMethod(found, 'registerTool', (proceed, args) => {
     forget(isObject(args[0]) ? args[0].name : '');
     return proceed(...args);
   });
-  wrap(found, 'provideContext', (proceed, args) => {
+  wrapMethod(found, 'provideContext', (proceed, args) => {
     forget();
     return proceed(...args);
   });
@@ -60,7 +60,7 @@ function adopt(): void {
   });
 }
 
-function testing(): Testing | undefined {
+function testing(): PolyfillTestingApi | undefined {
   return Reflect.get(navigator, 'modelContextTesting');
 }
 
@@ -72,7 +72,7 @@ function parsed(value: unknown): unknown {
   }
 }
 
-function offerOf(owner: Foreign, tool: ForeignTool): Offer {
+function offeredToolOf(owner: PolyfillContext, tool: PolyfillTool): OfferedTool {
   const { name, title, description, inputSchema, outputSchema, annotations } = tool;
   const id = tool[W3C_STATE]?.id;
   const key = id ?? keys.get(name) ?? newKey();
@@ -94,11 +94,11 @@ function offerOf(owner: Foreign, tool: ForeignTool): Offer {
         outputSchema: parsed(outputSchema) ?? undefined,
         annotations: hintsIn(annotations ?? undefined),
       }),
-    run: async (input, signal) => answerWith(parsed(await execute(input, signal)) ?? undefined),
+    run: async (input, signal) => answerFromValue(parsed(await execute(input, signal)) ?? undefined),
   };
 }
 
-async function read(owner: Foreign): Promise<boolean> {
+async function read(owner: PolyfillContext): Promise<boolean> {
   try {
     // A list that was overtaken by a change could give a new registration the key of the old one.
     for (let attempt = 0; attempt < 3; attempt++) {
@@ -107,7 +107,7 @@ async function read(owner: Foreign): Promise<boolean> {
       if (!all || owner !== context) return false;
       if (isOutdated && attempt < 2) continue;
       const own = all
-        .slice(0, MAX_ADOPTED)
+        .slice(0, MAX_POLYFILL_TOOLS)
         .filter((tool) => (tool.source ?? tool.window ?? window) === window && TOOL_NAME.test(tool.name));
       // Something changed and nothing shows it: a tool was replaced behind our back, and it could be any.
       const looksTheSame = own.length === offers.length && own.every(({ name }) => keys.has(name));
@@ -115,7 +115,7 @@ async function read(owner: Foreign): Promise<boolean> {
       hasHeardChange = false;
       const names = new Set(own.map(({ name }) => name));
       for (const name of [...keys.keys()]) if (!names.has(name)) keys.delete(name);
-      offers = own.map((tool) => offerOf(owner, tool));
+      offers = own.map((tool) => offeredToolOf(owner, tool));
       break;
     }
     return true;
@@ -125,8 +125,8 @@ async function read(owner: Foreign): Promise<boolean> {
 }
 
 /** Asks the page's context for its tools. False if it gave no list in time. */
-export async function refreshAdopted(waitMs: number, onlyIfChanged = false): Promise<boolean> {
-  adopt();
+export async function refreshPolyfillTools(waitMs: number, onlyIfChanged = false): Promise<boolean> {
+  attachToPolyfill();
   if (!context || (onlyIfChanged && !isOutdated)) return true;
   reading ??= read(context).finally(() => {
     reading = undefined;
@@ -134,6 +134,6 @@ export async function refreshAdopted(waitMs: number, onlyIfChanged = false): Pro
   return Promise.race([reading, new Promise<boolean>((resolve) => setNativeTimeout(() => resolve(false), waitMs))]);
 }
 
-export function adoptedOffers(): Offer[] {
+export function polyfillTools(): OfferedTool[] {
   return offers;
 }

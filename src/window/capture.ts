@@ -1,15 +1,15 @@
 /** A page as pixels, or as a PDF file. */
 
 import type { Pixels, Region } from '../protocol/window/messages.ts';
-import { collectSoon } from './garbage.ts';
+import { collectSoon } from './garbage-collection.ts';
 import { Gdk, GLib, Gtk, WebKit } from './gi.ts';
-import { finished } from './support.ts';
+import { promiseFrom } from './gjs-helpers.ts';
 
 const MARGIN_MM = 10;
 
 export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pixels> {
   const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
-  const surface = await finished(
+  const surface = await promiseFrom(
     (done) =>
       view.get_snapshot(region === 'document' ? FULL_DOCUMENT : VISIBLE, WebKit.SnapshotOptions.NONE, null, done),
     (result) => view.get_snapshot_finish(result),

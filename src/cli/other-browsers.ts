@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { SetupError, UsageError } from '../common/errors.ts';
-import { readRecord } from '../store/files.ts';
+import { readJsonObject } from '../store/files.ts';
 
 export const FULL_DISK_ACCESS =
   'give your terminal Full Disk Access in System Settings, or export the bookmarks from the browser and import that file';
@@ -27,7 +27,7 @@ function chromeFile(): string {
   ];
   const found = folders
     .flatMap((folder) => {
-      const lastUsed = Object(readRecord(join(folder, 'Local State'))?.profile).last_used;
+      const lastUsed = Object(readJsonObject(join(folder, 'Local State'))?.profile).last_used;
       const profiles = typeof lastUsed === 'string' ? [basename(lastUsed), 'Default'] : ['Default'];
       return profiles.map((profile) => join(folder, profile, 'Bookmarks'));
     })

@@ -1,7 +1,7 @@
 /** WebKit keeps a closed tab's sandbox helpers and descriptors until its view is freed, which is up to gjs's collector. */
 import type GObject from 'gi://GObject?version=2.0';
 import System from 'system';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 
 const PAUSE_MS = 300;
 /** Each round frees one layer: a tab, its view, and then the resources that the view held. */

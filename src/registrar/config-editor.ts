@@ -1,5 +1,5 @@
 /** Reads one format, and changes single values in it without touching any other byte. */
-export interface Editor {
+export interface ConfigEditor {
   /** Throws a `SyntaxError` that gives the line and column. */
   parse(text: string): unknown;
   /** Makes the tables on the way if they are missing. */
@@ -18,7 +18,7 @@ export function valueAt(document: unknown, path: string[]): unknown {
   return path.reduce((outer, key) => (isTable(outer) && Object.hasOwn(outer, key) ? outer[key] : undefined), document);
 }
 
-export function nested(path: string[], value: unknown): unknown {
+export function nestUnder(path: string[], value: unknown): unknown {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 

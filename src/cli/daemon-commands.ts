@@ -17,7 +17,7 @@ const STOP_WAIT_MS = 20_000;
 export async function status(options: { json?: boolean }): Promise<void> {
   const paths = resolvePaths();
   const state = findDaemon(paths.daemonRecord) && (await askDaemon<OwnerStatus>(paths, 'status'));
-  const { looseSettings, settingsProblem } = surveySettings(paths, state);
+  const { looseSettings, settingsProblem } = inspectSettings(paths, state);
   if (!state) process.exitCode = 1;
   if (options.json) {
     const listed = looseSettings.length > 0 ? looseSettings : undefined;
@@ -35,7 +35,7 @@ export async function status(options: { json?: boolean }): Promise<void> {
   if (settingsProblem) print(`problem  ${settingsProblem}`);
 }
 
-function surveySettings(paths: Paths, daemon: OwnerStatus | undefined) {
+function inspectSettings(paths: Paths, daemon: OwnerStatus | undefined) {
   try {
     const source = new SettingsSource(paths.settings);
     const settingsProblem = daemon ? daemon.settingsProblem : source.survey().problem;

@@ -1,7 +1,7 @@
 /** A tool as the daemon gets it, whether it was registered with us, with the page's polyfill, or is a form. */
 import { MAX_ANSWER_CHARS, type ToolAnswer } from '../../protocol/page/tools.ts';
 
-export interface Offer {
+export interface OfferedTool {
   key: string;
   name: string;
   /** As JSON text. */
@@ -34,22 +34,22 @@ function keepArrays(this: Record<string, unknown>, key: string, value: unknown):
   return Array.isArray(this[key]) ? this[key] : value;
 }
 
-export function answer(state: ToolAnswer['state'], text = ''): ToolAnswer {
+export function toolAnswer(state: ToolAnswer['state'], text = ''): ToolAnswer {
   return { state, text: text.slice(0, MAX_ANSWER_CHARS), length: text.length };
 }
 
 /** Many tools answer in the shape of an MCP result, of which only the text is worth an agent's tokens. */
-export function answerWith(value: unknown): ToolAnswer {
-  if (value === undefined || typeof value === 'string') return answer('answered', value);
+export function answerFromValue(value: unknown): ToolAnswer {
+  if (value === undefined || typeof value === 'string') return toolAnswer('answered', value);
   const { content, isError, structuredContent } = isObject(value) ? value : ({} as Record<string, unknown>);
   const isMcp = Array.isArray(content) && content.length > 0 && content.every((part) => typeof part?.type === 'string');
   try {
     const state = Array.isArray(content) && isError === true ? 'failed' : 'answered';
-    if (!isMcp || structuredContent !== undefined) return answer(state, serialize(value));
-    return answer(state, content.map(partText).join('\n'));
+    if (!isMcp || structuredContent !== undefined) return toolAnswer(state, serialize(value));
+    return toolAnswer(state, content.map(partText).join('\n'));
   } catch {
     // The tool has done its work all the same.
-    return answer('answered', '(a value that cannot be written as JSON)');
+    return toolAnswer('answered', '(a value that cannot be written as JSON)');
   }
 }
 

@@ -13,7 +13,7 @@ import type { Item } from './items.ts';
 const LARGE_PAGE_ELEMENTS = 2000;
 const SHOWING = { opacityProperty: true, visibilityProperty: true, checkOpacity: true, checkVisibilityCSS: true };
 /** What these show comes from elsewhere in the page, or from state that no probe covers. */
-const UNFORESEEABLE = /^(select|label|slot|details|area|progress|meter|output)$|-/;
+const UNCACHEABLE_TAGS = /^(select|label|slot|details|area|progress|meter|output)$|-/;
 
 type Probe = (element: Element) => string | boolean;
 
@@ -27,84 +27,89 @@ const showsAndHolds: Probe = (element) => {
 
 const blocks = new Map<Element, { items: Item[]; inControl: boolean }>();
 const probed = new Map<Element, { probe: Probe; result: string | boolean }>();
-let isRemembering = false;
+let isCaching = false;
 /** Counts the elements met that can't be remembered. A block that raised it can't be either. */
-let unforeseeable = 0;
+let uncacheableCount = 0;
 
-export function forgetOutline(): void {
+export function clearOutlineCache(): void {
   blocks.clear();
   probed.clear();
 }
 
 /** Runs one walk. `whole`: it covers the document. `mayRecall`: it is for comparing, and not for an agent to read. */
-export function walkWithMemory(whole: boolean, mayRecall: boolean, walk: () => void): void {
+export function walkWithCache(whole: boolean, mayUseCache: boolean, walk: () => void): void {
   const isLarge = whole && document.getElementsByTagName('*').length >= LARGE_PAGE_ELEMENTS;
-  isRemembering = isLarge && 'checkVisibility' in Element.prototype;
-  const changes = isRemembering ? takeChanges() : undefined;
-  if (changes && mayRecall) forgetChanged(changes);
-  else if (whole) forgetOutline();
+  isCaching = isLarge && 'checkVisibility' in Element.prototype;
+  const changes = isCaching ? takeChanges() : undefined;
+  if (changes && mayUseCache) evictChanged(changes);
+  else if (whole) clearOutlineCache();
   try {
     walk();
   } finally {
-    isRemembering = false;
+    isCaching = false;
   }
 }
 
 /** Gathers an element into `out`, from memory if it can. `gather` says whether the element is a block. */
-export function recallOr(element: Element, out: Item[], inControl: boolean, gather: (style: Style) => boolean): void {
-  const known = isRemembering ? blocks.get(element) : undefined;
+export function gatherCached(
+  element: Element,
+  out: Item[],
+  inControl: boolean,
+  gather: (style: Style) => boolean,
+): void {
+  const known = isCaching ? blocks.get(element) : undefined;
   if (known?.inControl === inControl) {
     for (const item of known.items) out.push(item);
     return;
   }
   const style = new StyleSnapshot(element);
-  const [start, before] = [out.length, unforeseeable];
+  const [start, before] = [out.length, uncacheableCount];
   const isBlock = gather(style);
-  if (!isRemembering) return;
+  if (!isCaching) return;
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   const probe = isField || style.overflow !== 'visible' ? showsAndHolds : shows;
   probed.set(element, { probe, result: probe(element) });
   const isNamedElsewhere =
     element.hasAttribute('aria-labelledby') || ('labels' in element && labelsOf(element).length > 0);
-  if (UNFORESEEABLE.test(element.localName) || isNamedElsewhere || isFrame(element) || shadowOf(element))
-    unforeseeable++;
-  if (isBlock && unforeseeable === before) blocks.set(element, { items: out.slice(start), inControl });
+  if (UNCACHEABLE_TAGS.test(element.localName) || isNamedElsewhere || isFrame(element) || shadowOf(element))
+    uncacheableCount++;
+  if (isBlock && uncacheableCount === before) blocks.set(element, { items: out.slice(start), inControl });
 }
 
-function forgetChanged(changes: MutationRecord[]): void {
+function evictChanged(changes: MutationRecord[]): void {
   const below = new Set<Element>();
   for (const { type, target, addedNodes } of changes) {
     const element = isElement(target) ? target : (target.parentElement ?? (target as ShadowRoot).host);
     // A style sheet, or the document itself: anything may look different.
     if (!element || /^(style|link|head)$/.test(element.localName)) {
-      forgetOutline();
+      clearOutlineCache();
       return;
     }
     // An attribute can restyle all that is inside, and a new entry renumbers a list.
     if (type === 'attributes' || element.localName === 'ol') below.add(element);
     // One that comes back may have changed while it was out of the document.
     for (const node of addedNodes) if (isElement(node)) below.add(node);
-    forgetAbove(element);
+    evictAncestors(element);
   }
   probed.forEach(({ probe, result }, element) => {
-    if (!element.isConnected) forget(element);
+    if (!element.isConnected) evict(element);
     else if (probe(element) !== result) below.add(element);
   });
   below.forEach((element) => {
-    forgetAbove(element);
-    forgetBelow(element);
+    evictAncestors(element);
+    evictSubtree(element);
   });
 }
 
-function forget(element: Element): boolean {
+function evict(element: Element): boolean {
   blocks.delete(element);
   return probed.delete(element);
 }
 
-function forgetAbove(element: Element): void {
+function evictAncestors(element: Element): void {
   for (let each: Element | undefined = element; each; each = parentOf(each)) blocks.delete(each);
 }
 
-function forgetBelow(element: Element): void {
-  if (forget(element)) for (const child of childrenOf(element)) if (isElement(child)) forgetBelow(child);
+function evictSubtree(element: Element): void {
+  if (evict(element)) for (const child of childrenOf(element)) if (isElement(child)) evictSubtree(child);
 }

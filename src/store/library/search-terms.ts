@@ -11,7 +11,7 @@ export function cleanTitle(title: string): string {
 }
 
 /** Without case and accents. */
-export function fold(text: string): string {
+export function foldForSearch(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -20,24 +20,24 @@ export function fold(text: string): string {
 }
 
 /** Nearly every address starts so, and nobody means that part. */
-export function bare(address: string): string {
+export function withoutSchemeAndWww(address: string): string {
   return address.trim().replace(/^(https?:\/\/)?(www\.)?/i, '');
 }
 
 export function wordsOf(title: string, url: string | null): string {
-  return fold(`${title} ${decodePercent(bare(url ?? '').slice(0, MAX_INDEXED_CHARS))}`);
+  return foldForSearch(`${title} ${decodePercent(withoutSchemeAndWww(url ?? '').slice(0, MAX_INDEXED_CHARS))}`);
 }
 
 /** A condition that holds where each term is anywhere in a row's words, and the values for it. */
-export function containing(query: string): [condition: string, terms: string[]] {
-  const terms = query.split(/\s+/).map((term) => fold(decodePercent(bare(term))));
+export function containsAllTerms(query: string): [condition: string, terms: string[]] {
+  const terms = query.split(/\s+/).map((term) => foldForSearch(decodePercent(withoutSchemeAndWww(term))));
   const used = terms.filter(Boolean).slice(0, MAX_TERMS);
   return [['1', ...used.map(() => 'instr(words, ?)')].join(' AND '), used];
 }
 
 /** A full-text query for words that start with those typed. It holds only letters and digits, so no operator. */
-export function startingWith(text: string): string {
-  const found = [...fold(decodePercent(bare(text))).matchAll(/([\p{L}\p{N}]+)([./:]?)/gu)];
+export function prefixQuery(text: string): string {
+  const found = [...foldForSearch(decodePercent(withoutSchemeAndWww(text))).matchAll(/([\p{L}\p{N}]+)([./:]?)/gu)];
   // A part of an address that has been ended is whole, and a whole word is much quicker to look up.
   const terms = new Set(found.map(([, word, end]) => (end ? `"${word}"` : `"${word}"*`)));
   return [...terms].slice(0, MAX_TERMS).join(' ');

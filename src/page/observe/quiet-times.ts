@@ -4,7 +4,7 @@ import { allRoots } from '../dom/tree.ts';
 import { now } from '../natives.ts';
 
 /** Observing every change costs the page time, so it stops when nobody has asked for this long. */
-const UNASKED_MS = 1000;
+const IDLE_MS = 1000;
 
 const transfers = new Set<object>();
 let lastTransfer = 0;
@@ -13,7 +13,7 @@ let lastAsked = Number.NEGATIVE_INFINITY;
 
 const changes = new MutationObserver(() => {
   lastChange = now();
-  if (now() - lastAsked > UNASKED_MS) changes.disconnect();
+  if (now() - lastAsked > IDLE_MS) changes.disconnect();
 });
 
 export function beginTransfer(): { end(): void } {
@@ -27,7 +27,7 @@ export function beginTransfer(): { end(): void } {
 }
 
 export const quietTimes: PageApi['quietTimes'] = () => {
-  if (now() - lastAsked > UNASKED_MS) lastChange = now();
+  if (now() - lastAsked > IDLE_MS) lastChange = now();
   lastAsked = now();
   for (const root of allRoots()) {
     changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
