@@ -69,7 +69,7 @@ export async function forget(name: string): Promise<void> {
   print(`The login for ${site} is forgotten.`);
 }
 
-/** Asks the daemon if one runs, since it holds the store. Otherwise takes its place for a moment, to keep one from starting. */
+/** Asks the daemon, which holds the store. If none runs, claims the daemon's record so that none starts meanwhile. */
 async function withLogins<Result>(
   route: 'importLogins' | 'listLogins' | 'forgetLogin',
   body: object,

@@ -1,4 +1,4 @@
-/** What `status` and `doctor` tell of the settings that loosen the guard and need no terminal. */
+/** What `status` and `doctor` print about settings that give agents more freedom without the owner's consent. */
 
 import { looseSettings } from '../gate/loosening.ts';
 import type { LooseSetting, SettingsReport } from '../protocol/owner/command-line-api.ts';

@@ -9,7 +9,7 @@ export const FULL_DISK_ACCESS =
   'give your terminal Full Disk Access in System Settings, or export the bookmarks from the browser and import that file';
 
 export function bookmarkFileOf(browser: string): string {
-  // Whether it exists can't be told without the right to read it.
+  // Without Full Disk Access, not even the existence of Safari's file can be checked.
   if (browser.toLowerCase() === 'safari') return join(homedir(), 'Library/Safari/Bookmarks.plist');
   if (browser.toLowerCase() === 'chrome') return chromeFile();
   throw new UsageError('--from takes safari or chrome. For another browser, export its bookmarks and give that file.');

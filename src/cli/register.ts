@@ -52,7 +52,7 @@ export function clients(options: { json?: boolean }): void {
   }
 }
 
-/** Speaks on stderr, since stdout is for the token. */
+/** Gives registered clients the new token. Reports on stderr, since stdout is for the token. */
 export function refreshClients(paths: Paths, oldToken: string | undefined): boolean {
   const reports = distributeToken(paths, oldToken);
   for (const { message } of reports) complain(message);
@@ -82,7 +82,7 @@ function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Cli
   );
 }
 
-/** One file's failure doesn't keep the others from their turn. */
+/** One file's failure doesn't stop the others. */
 function forEachTarget(targets: ConfigTarget[], act: (target: ConfigTarget) => string): void {
   for (const target of targets) {
     try {

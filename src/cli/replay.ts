@@ -42,7 +42,7 @@ export async function replay(file: string, options: { check?: boolean }): Promis
   print(`Replayed ${plural(state.total, 'step')}.`);
 }
 
-/** Never from arguments, which other users can read. */
+/** Reads secrets from variables or the terminal, never from arguments, which other users can read. */
 async function gatherSecrets({ steps }: Recording): Promise<Record<string, string>> {
   const placeholders = placeholdersIn(steps);
   const missing = placeholders.map(({ $secret }) => variableFor($secret)).filter((name) => !(name in process.env));

@@ -23,15 +23,15 @@ export const PERMISSIONS = Object.keys(DEFAULT_RULINGS) as Permission[];
 export interface Subject {
   /** What the daemon has established, such as a file's real path. */
   facts?: Record<string, string>;
-  /** What the page says. It is never trusted. */
+  /** The page's own description, which is never trusted. */
   claims?: Record<string, string>;
   /** For a page tool. "Always" covers this one definition. */
   definition?: { name: string; hash: string };
-  /** Tells one download of a call from another. An approval covers one. */
+  /** Identifies one download among several in a call, since an approval covers only one. */
   item?: unknown;
-  /** The engine hid its redirects. The owner is then asked, if they have shut out or restricted any site. */
+  /** True if the engine hid the redirects. The owner is then asked if any site is blocked or restricted. */
   mayBeFromAnySite?: boolean;
-  /** The path to the frame that it concerns. */
+  /** The path to the frame that the call acts in. */
   frames?: string[];
   /** Throws if what was approved is no longer there as it was. */
   recheck?(): Promise<void>;

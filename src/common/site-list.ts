@@ -4,7 +4,7 @@ import { hostOf } from './origin-pattern.ts';
 import { MASK } from './redact.ts';
 import { clip } from './text.ts';
 
-/** A list that `grants` is never read wider than it was written. One that `loads` keeps each address whole. */
+/** What a list is for. A `grants` list is never read wider than written; a `loads` list keeps addresses whole. */
 export type ListPurpose = 'restricts' | 'grants' | 'loads';
 
 export interface ParsedSites {

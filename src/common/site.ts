@@ -19,7 +19,7 @@ export function unprovenSite(candidates: string[]): string {
   return UNPROVEN + [...new Set(addresses)].join(' ');
 }
 
-/** The addresses whose rules all apply to a site. The empty one stands for the general rules. */
+/** The addresses whose rules all apply to a site. An empty address stands for the general rules. */
 export function candidatesIn(site: string): string[] {
   return site.startsWith(UNPROVEN) ? ['', ...site.slice(UNPROVEN.length).split(' ').filter(Boolean)] : [site];
 }

@@ -9,7 +9,7 @@ export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void
   serveApi<ApprovalsApi>(app, 'approvals', {
     list: [
       z.object({ unchecked: z.boolean().optional() }),
-      // Checking visits each one's tab, which is too much for every poll of the dashboard.
+      // Checking an approval asks its tab, which is too much for every poll of the dashboard.
       ({ unchecked }) => (unchecked ? approvals.unanswered.map(({ view }) => view) : approvals.pending()),
     ],
     answer: [

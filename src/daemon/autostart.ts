@@ -17,7 +17,7 @@ export async function ensureDaemon(paths: Paths): Promise<number> {
   const findPort = () => {
     const daemon = findDaemon(paths.daemonRecord);
     if (daemon) return daemon.port;
-    // Of two daemons that start together one gives way, so only an exit with no other in sight is a failure.
+    // Of two daemons that start together one exits, so an exit is a failure only if no other daemon runs.
     if (hasExited?.()) throw new SetupError(`The daemon did not start. ${lastLine(paths.daemonOutput)}`);
     hasExited ??= startDetached(paths);
     return undefined;

@@ -29,7 +29,7 @@ export class DaemonSession {
     return messagesIn(await this.open('POST', JSON.stringify(message), signal));
   }
 
-  /** What the daemon sends of its own accord. Holding this stream also tells it that the client is still there. */
+  /** Messages that the daemon sends unasked. Holding this stream also tells it that the client is still there. */
   async *listen(): AsyncIterable<JSONRPCMessage> {
     yield* messagesIn(await this.open('GET'));
   }

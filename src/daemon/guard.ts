@@ -7,7 +7,7 @@ export const LISTEN_ADDRESS = '127.0.0.1';
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 const OWN_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
-/** Route options for the few that hold no secret, or check one themselves. Host and Origin are checked all the same. */
+/** Options for the few routes that hold no secret, or check one themselves. Host and Origin are still checked. */
 export const NO_CREDENTIAL = { config: { needsNoCredential: true } };
 
 export interface Credentials {

@@ -68,7 +68,7 @@ export class McpSession {
     };
   }
 
-  /** Many clients leave without a word. One that held an event stream has gone when it no longer does. */
+  /** Many clients never end their session. One that held an event stream counts as gone once the stream closes. */
   get isConnected(): boolean {
     return !this.isClosed && (this.isBusy || !this.hadStream);
   }

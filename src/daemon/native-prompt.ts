@@ -5,7 +5,7 @@ import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { bundlePath } from '../system/product.ts';
 
-/** Undefined if the owner put the question away, or it was withdrawn. */
+/** Asks the owner about one approval. Undefined if the owner closed the prompt, or it was withdrawn. */
 export type Prompt = (approval: PendingApproval, withdrawn: AbortSignal) => Promise<Answer | undefined>;
 
 /** Undefined where there is no desktop. */

@@ -3,7 +3,7 @@ import type { SettingsReport } from '../protocol/owner/command-line-api.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { appliesAtOnce, SETTING_NAMES, type Settings } from '../store/settings-schema.ts';
 
-/** Goes by what the daemon really uses, which for most settings is their value at its start. */
+/** Reports the settings that the daemon really uses, which for most is their value at its start. */
 export function reportSettings(source: SettingsSource, atStart: Settings): SettingsReport {
   const { settings, problem } = source.survey();
   const followed = Object.fromEntries(SETTING_NAMES.filter(appliesAtOnce).map((name) => [name, settings[name]]));

@@ -26,7 +26,7 @@ export class StdioBridge {
   /** Messages reach the daemon in the order they came. Their answers don't wait for each other. */
   private readonly outgoing = new Queue();
   private readonly unanswered = new Map<RequestId, { cancellation: AbortController; done: Promise<void> }>();
-  /** Kept so that a restarted daemon can be greeted as the client greeted the first. */
+  /** Kept so that a restarted daemon gets the same `initialize` as the first. */
   private initializeRequest: JSONRPCRequest | undefined;
   private upstream: DaemonSession | undefined;
 

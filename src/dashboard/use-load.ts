@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../common/errors.ts';
 
 export interface Loaded<Data> {
-  /** The last that arrived. Undefined only before the first. */
+  /** The latest result. Undefined only before the first. */
   data: Data | undefined;
   error: string | undefined;
   reload(): void;

@@ -9,25 +9,25 @@ const MAX_OPEN = 50;
 const GRANT_MS = 600_000;
 
 export interface ApprovalRequest extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
-  /** The same for a call that repeats this one. Undefined once the call has acted, which makes a repeat another call. */
+  /** Equal for a call that repeats this one. Undefined once the call has acted: a repeat is then a new call. */
   key: string | undefined;
-  /** The keys of what its call has been allowed before, and by whom. A repeat needn't ask those again. */
+  /** The requests that this call was already allowed, by key, and by whom. A repeat needn't ask those again. */
   earlier: ReadonlyMap<string, string>;
   lifeMs: number;
-  /** Says what has changed of all that the approval froze. */
+  /** Says why the approval no longer holds, if the page or the call's subject has changed since the request. */
   whyVoid(): Promise<string | undefined>;
   /** Writes the rule behind "always". Undefined where there is no site to write it for. */
   allowAlways: (() => void) | undefined;
 }
 
-/** One frozen question, and its answer. It can be used once. */
+/** One request to the owner, and its answer. An approval can be used once. */
 export class Approval {
   readonly id = `a${randomBytes(4).toString('hex')}`;
   readonly expiresAt: number;
-  /** The call that will use it. A repeat takes it over. */
+  /** The call that will use the approval. A repeat of that call takes its place. */
   holder: object | undefined;
   decision: { answer: Answer; by: string } | undefined;
-  /** Why it is over, once it is. */
+  /** Why the approval has ended, once it has. */
   ending: string | undefined;
   private readonly answered = new AbortController();
 
@@ -35,7 +35,7 @@ export class Approval {
     this.expiresAt = Date.now() + question.lifeMs;
   }
 
-  /** Aborted once nobody need be asked any more. */
+  /** Aborted once the approval is answered or has ended, so that prompts close. */
   get signal(): AbortSignal {
     return this.answered.signal;
   }
@@ -71,7 +71,7 @@ export class Approval {
   }
 }
 
-/** The questions that stand open. Only the owner's own channels reach `decide`. */
+/** The open approvals. Only the owner's own channels reach `decide`. */
 export class Approvals {
   private readonly open = new Map<string, Approval>();
   private readonly endReasons = new BoundedMap<string, string>(200);
@@ -103,12 +103,12 @@ export class Approvals {
     return this.sweepOpen().find(({ question }) => question.earlier.has(key));
   }
 
-  /** Those that are unanswered, as last checked. */
+  /** The unanswered approvals, without checking that they still hold. */
   get unanswered(): Approval[] {
     return this.sweepOpen().filter(({ decision }) => !decision);
   }
 
-  /** Those that are unanswered and still hold. */
+  /** The unanswered approvals, after ending those that no longer hold. */
   async pending(): Promise<PendingApproval[]> {
     await Promise.all(this.unanswered.map(endIfVoid));
     return this.unanswered.map(({ view }) => view);
@@ -154,7 +154,7 @@ export class Approvals {
   }
 }
 
-/** A page that can't be asked just now is checked again before the call runs. */
+/** Ends an approval whose subject has changed. A page that can't answer now is checked again before the call runs. */
 export async function endIfVoid(approval: Approval): Promise<void> {
   const reason = await approval.question.whyVoid().catch(() => undefined);
   if (reason) approval.end(reason);

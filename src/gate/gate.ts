@@ -13,7 +13,7 @@ import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './poli
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
 
-/** What a call needs and no rule has settled. */
+/** A permission that a call needs, and that the rules leave to the owner. */
 export interface Need {
   permission: Permission;
   url: string;
@@ -34,7 +34,7 @@ export interface GateOptions {
 
 /** The call that a gate rules on. */
 export interface ApprovalRequester {
-  /** Resolves with who allowed it, or throws. */
+  /** Asks the owner. Resolves with who allowed the call, or throws. */
   ask(need: Need): Promise<string>;
   note(decision: Decision, subject: Subject): void;
 }
@@ -42,7 +42,7 @@ export interface ApprovalRequester {
 /** The owner's policy, applied to one call. Every refusal is a `denied` error that names its cause. */
 export class Gate {
   settings: Settings;
-  /** What the owner has approved for this call, which may need it more than once, and for which item. */
+  /** The permissions that the owner has approved for this call, each with its item. A call may need one twice. */
   private readonly approved = new Map<string, unknown>();
 
   constructor(
@@ -115,13 +115,13 @@ export class Gate {
     record('allow', by);
   }
 
-  /** For whatever changes a page or handles its cookies. */
+  /** Resolves if the call may change the page at `url`, or handle its cookies. */
   async demandToAct(url: string, subject?: Subject): Promise<void> {
     this.admit(url);
     if (this.isSensitive(url)) await this.demand('sensitive', url, subject);
   }
 
-  /** For an address that an agent asks the browser to load. */
+  /** Resolves if an agent may load this address. */
   async demandToLoad(url: URL, from?: string): Promise<void> {
     if (url.protocol === 'javascript:') {
       throw new ToolError('denied', 'javascript: URLs are always refused. Use eval_js to run a script.');

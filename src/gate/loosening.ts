@@ -1,4 +1,4 @@
-/** Whether, and how, each setting can loosen the guard. */
+/** Whether, and how, each setting can give agents more freedom. */
 import { isDeepStrictEqual } from 'node:util';
 import { parseUrl } from '../common/address.ts';
 import { PERMISSIONS, type Permission, RULINGS } from '../common/permissions.ts';
@@ -38,7 +38,7 @@ const isNew = (before: string | undefined, after: string | undefined) => Boolean
 const dropsAny = (before: string[], after: string[]) => before.some((site) => !after.includes(site));
 const addsAny = (before: string[], after: string[]) => dropsAny(after, before);
 const ONLY_TIMING = { harmless: 'It sets a wait, and no wait ends in a yes.' };
-/** These three overrule each other, so they are judged together. */
+/** `allow`, `permissions` and `sites` overrule each other, so they are judged together. */
 const RULES: Loosening<unknown> = {
   how: 'a permission is ruled less strictly',
   when: (_before, _after, { before, after }) => loosensRules(before, after),
@@ -100,7 +100,7 @@ export function loosens(before: Settings, after: Settings): boolean {
   return SETTING_NAMES.some((name) => needsConsent(name) && howLoosened(name, before, after) !== undefined);
 }
 
-/** Those that are looser than their default, though nobody need have agreed to it. */
+/** The settings that are looser than their default, and that can be changed without the owner's consent. */
 export function looseSettings(settings: Settings, source: SettingsSource, inUse: boolean): LooseSetting[] {
   return SETTING_NAMES.flatMap((name) => {
     const effect = needsConsent(name) ? undefined : howLoosened(name, DEFAULT_SETTINGS, settings);

@@ -49,7 +49,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   if (request.refocus) takeFocusBack();
   showUserAgent(request.userAgent);
   setRecording(request.isRecording);
-  // What is remembered holds refs, some of which have just been taken back.
+  // The outline cache holds refs, some of which have just been taken back.
   if (beginRefs(request)) clearOutlineCache();
   const outcome = await run(request, script);
   flushResources();

@@ -1,4 +1,4 @@
-/** The page script. It runs once in each document: as that begins where the engine can, else at the daemon's first visit. */
+/** The page script. It runs once in each document: at its start if the engine can, else at the daemon's first call. */
 
 import { BRIDGE_KEY } from '../protocol/page/messages.ts';
 import { bridge } from './bridge.ts';

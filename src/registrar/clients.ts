@@ -12,17 +12,17 @@ export type Stdio = { command: string; args: string[]; env?: Record<string, stri
 
 export interface Client {
   name: string;
-  /** Where its config may be. Those that exist are patched, or else one is made. */
+  /** Where the client's config may be. Every file that exists is patched; if none does, one is made. */
   files(): string[];
-  /** The key of its table of servers. */
+  /** The config key that holds the table of MCP servers. */
   table: string;
   format?: 'toml';
-  /** Undefined where it speaks only stdio. */
+  /** Builds the HTTP entry. Undefined for a client that speaks only stdio. */
   http?(http: Http, file: string): Entry;
   stdio?(stdio: Stdio): Entry;
   /** Keys with which the client refuses its whole config, by transport. */
   refuses?: { http: string[]; stdio: string[] };
-  /** What shows that it is installed, beside its config's folder: programs on PATH, and paths. */
+  /** Programs on PATH, and paths, that show the client is installed. Its config folder counts too. */
   installMarkers?: string[];
 }
 
@@ -118,12 +118,12 @@ export const CLIENTS: Client[] = [
   },
 ];
 
-export function isInstalled({ files, installMarkers: signs = [] }: Client): boolean {
+export function isInstalled({ files, installMarkers = [] }: Client): boolean {
   const folders = files()
     .map(dirname)
     .filter((folder) => folder !== homedir());
-  const isThere = (sign: string) => (sign.includes('/') ? existsSync(sign.replace(/^~/, homedir)) : findProgram(sign));
-  return [...files(), ...folders, ...signs].some(isThere);
+  const isThere = (marker: string) => (marker.includes('/') ? existsSync(marker.replace(/^~/, homedir)) : findProgram(marker));
+  return [...files(), ...folders, ...installMarkers].some(isThere);
 }
 
 export function configFilesOf(client: Client): string[] {

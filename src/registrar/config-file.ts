@@ -65,7 +65,7 @@ export function updateConfig(path: string, edit: (text: string) => string, holds
   throw new SetupError(`${path} keeps changing, so it was left alone; quit the program that writes it, and try again.`);
 }
 
-/** Also for a link to a file that is not there yet. */
+/** The real path, even behind a link to a file that does not exist yet. */
 function resolveSymlinks(path: string): string {
   try {
     return realpathSync(path);

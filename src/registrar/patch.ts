@@ -6,7 +6,7 @@ import { type ConfigEditor, isTable, valueAt } from './config-editor.ts';
 import { jsonEditor } from './json-editor.ts';
 import { tomlEditor } from './toml-editor.ts';
 
-/** What the other transport wrote, and what goes when an entry changes from one to the other. */
+/** The other transport's keys, which are removed when an entry changes to this transport. */
 const OTHER_TRANSPORT_KEYS = {
   http: [
     ['type'],
@@ -26,7 +26,7 @@ const OTHER_TRANSPORT_KEYS = {
     ['http_headers', 'Authorization'],
   ],
 };
-/** Written once. The user may narrow it afterwards. */
+/** Keys that are written only if missing, since the user may narrow them afterwards. */
 const STARTING_VALUES = ['tools'];
 
 export type UndoInfo = Pick<Registration, 'madeTable' | 'blank'>;
@@ -104,7 +104,7 @@ export class ConfigText {
     return this.verified(isOurTable ? this.editor.remove(text, [this.client.table], blank) : text, undefined);
   }
 
-  /** The last defence of someone else's settings: the result is parsed again, and compared with what was there. */
+  /** Parses the result and compares it with the original, so that no edit can damage the user's other settings. */
   private verified(text: string, wanted: Leaf[] | undefined): string {
     const after = this.editor.parse(text);
     const entry = valueAt(after, this.path);

@@ -55,7 +55,7 @@ export class Registrar {
     );
   }
 
-  /** With no daemon running, `knownPort` stands before the setting. */
+  /** The HTTP endpoint. Its port is the running daemon's, else `knownPort`, else the setting. */
   http(knownPort?: number): Http {
     const port = findDaemon(this.paths.daemonRecord)?.port ?? knownPort ?? this.configuredPort;
     if (port === 0)

@@ -1,4 +1,4 @@
-/** What concerns all clients at once, for the command line and the dashboard alike. */
+/** Operations on all clients at once, for the command line and the dashboard. */
 import { messageOf } from '../common/errors.ts';
 import type { ClientState, TokenReport } from '../protocol/owner/settings-api.ts';
 import type { Paths } from '../store/paths.ts';

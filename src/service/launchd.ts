@@ -48,7 +48,7 @@ export const launchd: ServiceManager = {
   async unload() {
     if (!this.isLoaded()) return;
     runManager('launchctl', ['bootout', service()]);
-    // It returns before the job has gone, and a bootstrap in that time fails.
+    // bootout returns before the job has gone, and a bootstrap in that time fails.
     if (!(await poll(() => !this.isLoaded(), BOOTOUT_WAIT_MS))) {
       throw new SetupError(`launchd has not let go of the service; run: launchctl bootout ${service()}`);
     }

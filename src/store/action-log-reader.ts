@@ -14,7 +14,7 @@ interface OpenLog {
   partialLine: string;
 }
 
-/** Reads the log from its oldest entry on. It knows files by inode, so a rotation loses and repeats nothing. */
+/** Reads the log from its oldest entry on. Files are tracked by inode, so a rotation loses and repeats nothing. */
 export class ActionLogReader {
   private newest: OpenLog | undefined;
 

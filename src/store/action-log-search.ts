@@ -8,7 +8,7 @@ import { parseEntry } from './action-log-reader.ts';
 
 const CHUNK_BYTES = 131_072;
 const MAX_LINE_BYTES = 1_000_000;
-/** Of one request, which then says where to go on. */
+/** The most that one request scans. Its answer then says where to go on. */
 const MAX_SCANNED_BYTES = 8_000_000;
 const MAX_FOUND_BYTES = 2_000_000;
 const FINGERPRINT_BYTES = 64;
@@ -16,7 +16,7 @@ const LINE_FEED = 10;
 
 interface Log {
   file: FileHandle;
-  /** Outlasts a rename. An inode alone would not do, as the next new file may get it. */
+  /** Identifies the file across a rename. An inode alone would not do, as the next new file may get it. */
   key: string;
   size: number;
 }
@@ -69,7 +69,7 @@ async function search(logs: Log[], query: LogQuery): Promise<LogPage> {
   return page;
 }
 
-/** Most lines are turned down before they are parsed. */
+/** Tests a line's raw text first, so that most lines are never parsed. */
 function matcherFor({ text, tool, errors }: LogQuery): (line: string) => ActionEntry | undefined {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const asWritten = words.map((word) => JSON.stringify(word).slice(1, -1));

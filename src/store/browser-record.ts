@@ -27,9 +27,9 @@ export function readBrowserRecord(path: string): Started | undefined {
   return started;
 }
 
-/** Lasts for one launch. */
+/** Records the processes and the WebDriver session of one browser launch. */
 export class BrowserRecord {
-  /** Goes into the driver's environment, where it tells even an orphan for one of this launch. */
+  /** Goes into the driver's environment, so that even an orphaned process can be traced to this launch. */
   readonly mark = randomUUID();
   private readonly processTrees = new Map<object, ProcessIdentity[]>();
   private session: Started['session'];

@@ -38,7 +38,7 @@ const stateOrigin = z.object({
 
 export interface CookieFile extends LoginData {
   format: 'Netscape cookies.txt' | 'Playwright storage state';
-  /** `where` is such as `line 7` or `cookie 3`. */
+  /** `where` names the entry, as in `line 7` or `cookie 3`. */
   skipped: { where: string; reason: string }[];
 }
 
@@ -133,7 +133,7 @@ function unknownFormat(cause: string): SetupError {
   );
 }
 
-/** Gathers what a browser would accept, and the reason for each entry that it would not. */
+/** Collects the entries that a browser would accept, and the reason for skipping each of the others. */
 class LoginCollector {
   readonly cookies = new Map<string, { cookie: Cookie; where: string }>();
   readonly storage: LoginData['storage'] = [];

@@ -3,7 +3,7 @@ import { setAsideDamaged } from './damaged-files.ts';
 import { readStore, writePrivateFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
-/** How far the file runs ahead, so that it is rarely written and a crash still repeats no id. */
+/** How many ids the file reserves ahead, so that it is rarely written and a crash still repeats no id. */
 const RESERVE = { ref: 1000, tab: 10 };
 
 type Counter = keyof typeof RESERVE;

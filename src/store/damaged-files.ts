@@ -7,7 +7,7 @@ export function setAsideDamaged(path: string, consequence: string): void {
   if (aside) process.stderr.write(`mcp-browser: ${path} is damaged, and was moved to ${aside}. ${consequence}\n`);
 }
 
-/** Gives the new path, unless another command has just done it. `companions` are the endings of files that go along. */
+/** Returns the new path, unless another command moved the file first. `companions` are suffixes that move too. */
 export function moveAside(path: string, label = 'damaged', companions: string[] = []): string | undefined {
   let stamp = Date.now();
   while (existsSync(`${path}.${label}-${stamp}`)) stamp++;

@@ -3,10 +3,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDiskFull } from './files.ts';
 
-/** More than a browser frees as it ends. */
+/** The size of the trial write: more than a browser frees as it exits. */
 const TRIAL_BYTES = 1 << 20;
 
-/** For a program that fails without saying why. Only a write tells of quotas, and of the blocks kept for root. */
+/** Explains a program that fails silently. Only a trial write reveals quotas, and the blocks kept for root. */
 export function isOnFullDisk(folder: string): boolean {
   const trial = join(folder, `.room-${randomUUID()}`);
   try {
@@ -18,7 +18,7 @@ export function isOnFullDisk(folder: string): boolean {
     try {
       rmSync(trial, { force: true });
     } catch {
-      // The folder is none of ours, so nothing was written.
+      // The folder is out of our reach, so nothing was written.
     }
   }
 }

@@ -5,14 +5,14 @@ import { PACKAGE_ROOT, VERSION } from '../system/product.ts';
 import { makePrivateFolder, type Paths } from './paths.ts';
 
 const ENTRY = 'bin/mcp-browser.js';
-/** They decide where the state is, so whatever is started must see the same ones. */
+/** These variables decide where the state is, so the started program must see the same values. */
 const LOCATION_VARIABLES = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'];
 
 export interface Launcher {
   node: string;
   script: string;
   env: Record<string, string>;
-  /** Call before the command is written anywhere. */
+  /** Copies the program out of npx's cache, if it runs from there. Call before the command is written anywhere. */
   makeDurable(): void;
 }
 

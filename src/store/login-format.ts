@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Cookie } from '../common/cookie.ts';
 
-/** Of one origin's localStorage, keys and values together. */
+/** The most that is saved of one origin's localStorage, keys and values together. */
 export const MAX_STORAGE_CHARS = 1_000_000;
 
 const cookie: z.ZodType<Cookie> = z.object({
@@ -26,7 +26,7 @@ export const loginData = z.object({
 
 export const savedLogin = loginData.extend({
   site: z.string(),
-  /** Addresses at which its cookies were read, and can be set again. */
+  /** Addresses at which the site's cookies were read, and can be set again. */
   places: z.array(z.url()),
   /** Other sites that signing in here went through. */
   group: z.array(z.string()),

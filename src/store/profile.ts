@@ -14,7 +14,7 @@ const SANDBOX_LEFTOVERS = ['system-cache/.flatpak', 'system-cache/webkitgtk'];
 const SERVICE_WORKERS = 'data/serviceworkers';
 const ADDRESS_WITH_LOGIN = /https?:\/\/[\w.~%!$&'()*+,-]*:[\w.~%!$&'()*+,-]+@/;
 
-/** What sites have stored stays. */
+/** Removes caches and leftovers from the profile, and keeps what sites have stored. */
 export function tidyProfile({ profile }: Paths): void {
   // A page that was loaded with a login in its address passes that on to its worker. Sites register theirs anew.
   const workers = holdsLogin(join(profile, SERVICE_WORKERS)) ? [SERVICE_WORKERS] : [];
@@ -31,7 +31,7 @@ export function eraseProfile({ profile }: Paths): void {
   rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
 }
 
-/** Only the browser knows where a site's storage lies, so an empty file under the site's name asks it. */
+/** Only the browser can find a site's storage, so an empty file under the site's name tells the next launch. */
 export function forgetAtNextStart(paths: Paths, site: string): void {
   if (existsSync(paths.profile)) writePrivateFile(join(toForget(paths), encodeURIComponent(site)), '');
 }

@@ -84,7 +84,7 @@ export class SavedLogins {
     }
   }
 
-  /** Adds all of it or, where it throws, nothing. A cookie or a storage key replaces its namesake. */
+  /** Imports everything or, if it throws, nothing. A cookie or a storage key replaces one of the same name. */
   import({ cookies, storage }: LoginData): void {
     const next: Sites = new Map(this.all().map((login) => [login.site, login]));
     const loginOf = (host: string) => next.get(registrableDomain(host)) ?? this.get(registrableDomain(host));
@@ -109,7 +109,7 @@ export class SavedLogins {
     this.commit(kept);
   }
 
-  /** Whether the site had a login. */
+  /** Removes a site's login, and returns whether there was one. */
   forget(site: string): boolean {
     if (!this.sites.has(site)) return false;
     const others = this.all().filter((login) => login.site !== site);

@@ -39,7 +39,7 @@ export function ensureKey(store: SecretStore, name: 'token' | 'owner-key' | 'log
   return winner;
 }
 
-/** Undefined also where the stored one cannot be read. */
+/** The token, or undefined if there is none or it cannot be read. */
 export function tokenIfAny(store: SecretStore): string | undefined {
   try {
     return store.read('token');

@@ -36,7 +36,7 @@ export class SettingsFile {
     return this.last?.settings;
   }
 
-  /** Whether the file has gone so lately that it may come back. */
+  /** Whether the file vanished so recently that an editor may still put it back. */
   get isBeingReplaced(): boolean {
     const hadFile = this.last !== undefined && this.last.stamp !== '';
     return hadFile && !existsSync(this.path) && Math.abs(Date.now() - lastChangeAround(this.path)) < REPLACE_GRACE_MS;
@@ -75,7 +75,7 @@ export class SettingsFile {
     const stamp = this.stamp();
     this.firstStamp ??= stamp;
     if (text !== undefined && !holdsNoValue(text)) return text;
-    // Any later emptiness may have replaced rules, even ones that no call has read yet.
+    // A file that was empty from the start means the defaults. One emptied later may have held rules.
     if (stamp === this.firstStamp && text !== undefined) return text.trim() ? `${text}\n${NO_SETTINGS}` : NO_SETTINGS;
     if (text !== undefined) throw this.lossError('has become empty');
     if (lstatSync(this.path, { throwIfNoEntry: false })?.isSymbolicLink() && this.last?.stamp)
@@ -89,7 +89,7 @@ export class SettingsFile {
     return new SetupError(`The settings file ${this.path} ${cause}, which would lift its rules; ${fix}.`);
   }
 
-  /** Empty where there is no file. Where it can't be reached, reading it says why. */
+  /** Changes whenever the file does. Empty if the file is missing or out of reach; reading it then says why. */
   private stamp(): string {
     const stat = existsSync(this.path) ? statSync(this.path, { throwIfNoEntry: false }) : undefined;
     return stat ? `${stat.ino}:${stat.mtimeMs}:${stat.size}` : '';

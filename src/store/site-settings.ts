@@ -86,7 +86,7 @@ export function parseInputKeys(name: keyof typeof TABLES, key: string, stored: s
   return sites;
 }
 
-/** What is of another type is left for the schema to name. */
+/** A value of another type is returned as it is, for the schema to refuse. */
 function parseInputList(value: unknown, purpose: ListPurpose, stored: string[] = []): unknown {
   if (typeof value === 'string') return parseInputSites(value, purpose, stored);
   if (!Array.isArray(value) || value.some((item) => typeof item !== 'string')) return value;

@@ -1,4 +1,4 @@
-/** Knows the daemon's own files by device and inode, since mounts, firmlinks and hard links give a file more paths. */
+/** Recognises the daemon's own files by device and inode, since mounts and links give a file more paths. */
 import { type BigIntStats, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Paths } from './paths.ts';
@@ -9,12 +9,12 @@ const STORE_DEPTH = 2;
 export function isStateFile({ stateFolders, downloads }: Paths, path: string): boolean {
   const downloadsId = identityOf(downloads);
   const stats = statOf(path);
-  // No ancestor tells of a hard link, so only then is every file looked at.
+  // A file's folders reveal no hard link, so every state file is compared if it has several links.
   const depth = stats?.isFile() && stats.nlink > 1 ? Number.POSITIVE_INFINITY : STORE_DEPTH;
   const contents = stateFolders.flatMap((folder) => identitiesIn(folder, depth, downloadsId));
   // /proc shows the daemon's memory and open files under other names.
   const guarded = new Set([...[...stateFolders, '/proc'].map(identityOf), ...contents]);
-  // The nearest decides: the downloads may lie inside a state folder, or around one.
+  // The nearest ancestor decides: the downloads may lie inside a state folder, or around one.
   for (const identity of withAncestors(realPath(path)).map(identityOf)) {
     if (identity === undefined) continue;
     if (guarded.has(identity)) return true;

@@ -1,5 +1,5 @@
 const MAX_SIDE_PX = 1568;
-/** Of the base64 text, which is what clients count. */
+/** The limit for the base64 text, which is what clients count. */
 const MAX_INLINE_BYTES = 700_000;
 
 export interface Size {
@@ -12,7 +12,7 @@ export interface InlineImage extends Size {
   mimeType: string;
 }
 
-/** Slow to import, and most screenshots need no processing. */
+/** Loads sharp on demand: it is slow to import, and most screenshots need no processing. */
 export async function loadSharp() {
   const { default: sharp } = await import('sharp');
   sharp.cache(false);

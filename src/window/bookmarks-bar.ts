@@ -6,7 +6,7 @@ import { box, styled } from './widgets.ts';
 const HEIGHT = 30;
 const ICON_SIDE = 16;
 
-/** It is as high when empty, so that no page changes its size when the first bookmark comes. */
+/** The bar keeps its height when empty, so that no page is resized when the first bookmark comes. */
 export class BookmarksBar {
   readonly widget = styled(new Gtk.ScrolledWindow({ height_request: HEIGHT }), 'bookmarks-bar');
   private readonly row = box('row', [], 0);

@@ -13,7 +13,7 @@ import { box, installStyle, styled } from './widgets.ts';
 import type { Zooms } from './zooms.ts';
 
 const PAGE_SIZE = { width: 1280, height: 800 };
-/** The bars follow a load's many small changes at this pace. */
+/** The bars are redrawn at most this often, since a load makes many small changes. */
 const REDRAW_MS = 50;
 const MOUSE_BUTTONS = { back: 8, forward: 9 };
 
@@ -56,7 +56,7 @@ export class BrowserWindow {
     this.window.set_default_size(PAGE_SIZE.width, PAGE_SIZE.height + bars.get_preferred_height()[1]);
 
     tabs.onChange = () => this.update();
-    // The tabs live on, for agents and for the next time that it is shown.
+    // Closing only hides the window. Its tabs live on, for agents and for the next time that it is shown.
     this.window.connect('delete-event', () => this.hide());
     this.window.connect('window-state-event', () => {
       if (this.state & Gdk.WindowState.ICONIFIED) tabs.front?.noteOwnerInput();

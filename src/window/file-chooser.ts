@@ -3,7 +3,7 @@ import { Gtk } from './gi.ts';
 import { hostIn } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 
-/** gjs would collect one that nothing refers to. */
+/** Keeps the open chooser alive: gjs would collect one that nothing refers to. */
 let shown: Gtk.FileChooserNative | undefined;
 
 export function chooseFiles(tab: Tab, page: string, allowsMany: boolean): void {

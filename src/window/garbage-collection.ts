@@ -10,7 +10,7 @@ const ROUNDS = 4;
 const nextRound = new Timer();
 let roundsLeft = 0;
 
-/** For what costs far more than the collector can see, and would be left for long. */
+/** Forces a collection, after dropping objects that hold far more memory than the collector can see. */
 export function collectSoon(): void {
   roundsLeft = ROUNDS;
   if (!nextRound.isSet) nextRound.set(PAUSE_MS, collect);

@@ -41,12 +41,12 @@ export class Timer {
   }
 }
 
-/** By way of a timer, since gjs keeps its main loop running after an exit from a promise's callback. */
+/** Exits from a timer, since gjs keeps its main loop running after an exit from a promise's callback. */
 export function quit(code: number): Promise<never> {
   return new Promise(() => new Timer().set(0, () => System.exit(code)));
 }
 
-/** With its port. gjs has no URL class, and WebKit gives addresses in their normal form. */
+/** The host with its port. gjs has no URL class, and WebKit gives addresses in their normal form. */
 export function hostIn(url: string): string {
   return /^(?:blob:)?https?:\/\/(?:[^/@]*@)?([^/?#]+)/.exec(url)?.[1] ?? '';
 }

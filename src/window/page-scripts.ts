@@ -46,7 +46,7 @@ export function announceRecording(manager: WebKit.UserContentManager, isRecordin
   if (announcement) manager.add_script(announcement);
 }
 
-/** Call for each new top document. */
+/** Tells a new top document its tab's id, which the relay puts in each message. */
 export function injectViewId({ view, id }: Tab): void {
   view.evaluate_javascript(`void (globalThis.viewId = ${id})`, -1, WORLD, null, null, null);
 }

@@ -9,11 +9,11 @@ const SESSION_ONLY = -1;
 const JAR_CHECK_MS = { inCall: 200, idle: 2000 };
 /**
  * The disk cache holds addresses and request headers, and so passwords. WebKit goes without one where it can't make
- * the folder. Its own switch would turn off the caches in memory too.
+ * the folder. WebKit's own switch would turn off the caches in memory too.
  */
 const NO_FOLDER = '/dev/null/none';
 
-/** The jar lives in the network process, which WebKit replaces after a crash without a word. This cookie tells. */
+/** WebKit silently replaces a crashed network process, and loses the cookies. This cookie's absence shows it. */
 const SENTINEL_COOKIE: Cookie = {
   name: 'witness',
   value: '1',

@@ -3,7 +3,7 @@ import type { RequestEntry } from '../protocol/page/messages.ts';
 import type { GLib, Soup, WebKit } from './gi.ts';
 import type { Tab } from './tab.ts';
 
-/** By what the request says that it is for, or accepts. The names are those of resource timing. */
+/** A request's kind, from its Sec-Fetch-Dest or Accept header. The names are those of resource timing. */
 const KINDS: [RegExp, string][] = [
   [/^(i?frame|text\/html)/, 'iframe'],
   [/^image/, 'img'],

@@ -2,7 +2,7 @@ import { Gdk, Gtk } from './gi.ts';
 
 export type Shortcuts = [keys: string, act: () => unknown][];
 
-/** Takes these keys ahead of the page, which could otherwise trap its reader. Several for one act are set apart by spaces. */
+/** Handles these keys before the page can trap them. Several keys for one action are separated by spaces. */
 export function bindShortcuts(window: Gtk.Window, shortcuts: Shortcuts): void {
   const { CONTROL_MASK, SHIFT_MASK, MOD1_MASK } = Gdk.ModifierType;
   const acts = new Map(

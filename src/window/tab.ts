@@ -24,18 +24,18 @@ export class Tab {
   fixedZoom: number | undefined;
   /** Who is at work here, or was a moment ago. */
   agentAtWork: AgentAtWork | undefined;
-  /** Whether it may go into the window yet. */
+  /** Whether the tab may go into the window yet. A popup waits until WebKit is ready to show it. */
   isPlaced = false;
   favicon: GdkPixbuf.Pixbuf | undefined;
   answerDialog: ((accepts: boolean, text: string | null) => void) | undefined;
-  /** Shared with its popups, which could otherwise multiply. */
+  /** Shared with this tab's popups, which could otherwise multiply. */
   readonly popups: PopupAllowance;
   private calls = 0;
   private readonly timers = { awake: new Timer(), sign: new Timer(), ownerInput: new Timer() };
 
   constructor(
     readonly view: WebKit.WebView,
-    /** Until that closes. */
+    /** The tab that opened this one, until that tab closes. */
     public opener: Tab | undefined,
     readonly report: (event: ViewEvent) => void,
     private readonly onChange: () => void,
@@ -61,7 +61,7 @@ export class Tab {
   }
 
   get url(): string {
-    // A view whose process has died has none.
+    // A view whose process has died has no URI.
     return this.view.uri || (this.recentDocuments.at(-1) ?? 'about:blank');
   }
 
@@ -143,7 +143,7 @@ export class Tab {
     const database = this.view.get_context().get_favicon_database();
     const surface = await promiseFrom(
       (done) => database.get_favicon(url, null, done),
-      // It aborts on the null that comes with this one's error too.
+      // gjs also aborts on the null that comes with this call's error.
       (result) => ((result as Gio.Task).had_error() ? undefined : database.get_favicon_finish(result)),
     ).catch(() => undefined);
     this.favicon =

@@ -27,7 +27,7 @@ async function lookUp(origin: string): Promise<void> {
   return batch.answer;
 }
 
-/** Only ever from the daemon's cache. */
+/** A site's icon, always from the daemon's cache and never from the site. */
 export function Favicon({ url }: { url: string }) {
   const parsed = parseUrl(url);
   const origin = parsed && isWebUrl(parsed) ? parsed.origin : '';

@@ -15,7 +15,7 @@ export function toast(text: string): void {
   show({ text, isError: false });
 }
 
-/** For what the owner has just asked for: a failure is shown, and the result is then undefined. */
+/** Awaits an action of the owner's. A failure is shown as a toast, and the result is then undefined. */
 export async function toastOnError<Result>(action: Promise<Result>): Promise<Result | undefined> {
   try {
     return await action;

@@ -5,7 +5,7 @@ import { bookmarksApi } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
 import { useLoad } from '../use-load.ts';
 
-/** One without an id is new. */
+/** A bookmark or folder being edited. One without an id is new. */
 export type Draft = Pick<Bookmark, 'parent' | 'title' | 'url'> & { id?: number };
 
 export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }) {

@@ -63,7 +63,7 @@ function holdsOnlyText(element: Element): boolean {
   return hasNoNaming(element);
 }
 
-/** Likewise, most fields have one label that holds nothing but text and the field. */
+/** Another shortcut: most fields have one label that holds nothing but text and the field. */
 function plainLabelName(field: Element): string {
   const [label, second] = field.matches(LABELLED_FIELDS) ? labelsOf(field) : [];
   if (!label || second || !hasNoNaming(field) || !hasNoNaming(label) || hasGeneratedText(label)) return '';
@@ -88,7 +88,7 @@ function computedName(element: Element): string {
   return maskPasswords(computeAccessibleName(element, { ...options, hidden }));
 }
 
-/** The library parts words by `display` alone, and would name a tree's branch after all that is in it. */
+/** dom-accessibility-api splits words by `display` alone, and would name a tree's branch after all its content. */
 function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
   const style = getComputedStyle(element, pseudo);
   const isBranch = element.matches('[role=treeitem] [role=group]');

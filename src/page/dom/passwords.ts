@@ -26,14 +26,14 @@ export function trackPasswords(): void {
     typedInto.add(field);
     reportValue(field);
   });
-  // For one that was filled in before this script came, or by the browser.
+  // Catches a password that was filled in before this script came, or by the browser.
   onWindow(['submit'], ({ target }) => {
     for (const field of target instanceof HTMLFormElement ? target.querySelectorAll('input') : [])
       if (isPassword(field)) reportValue(field);
   });
 }
 
-/** So that the daemon can mask it in the documents that follow. One key more or less goes on with the same entry. */
+/** Reports a password, for the daemon to mask in later documents. A change of one key updates the same entry. */
 function reportValue(field: HTMLInputElement): void {
   const { name, value } = field;
   const last = entries.get(field);

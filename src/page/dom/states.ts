@@ -7,7 +7,7 @@ const MAX_CLOSED_OPTIONS = 25;
 const MAX_OPEN_OPTIONS = 500;
 const STATE_ATTRIBUTES = /^(aria-|required$|readonly$)/;
 const TYPES_WITHOUT_VALUE = /^(checkbox|radio|button|submit|reset|image|file)$/;
-/** Their role doesn't tell what to put in. */
+/** Input types whose role doesn't tell what value they take. */
 const TYPES_WORTH_NAMING = /^(date|time|datetime-local|month|week|color|file)$/;
 
 export function isDisabled(element: Element): boolean {

@@ -56,7 +56,7 @@ export function allRoots<Scope extends Document | Element | ShadowRoot = Documen
 ): (Scope | ShadowRoot)[] {
   if (scope !== document) return findRoots(scope);
   const version = structureVersion();
-  // The parser attaches declared roots without a word.
+  // The parser attaches declarative shadow roots without notice, so a loading document is searched again.
   if (known?.version !== version || document.readyState === 'loading') {
     known = { version, roots: findRoots(document) };
     for (const root of known.roots) observeRoot(root);

@@ -26,7 +26,7 @@ export function holdsNoContent(element: Element): boolean {
 export function hidesSubtree(element: Element, style: Style): boolean {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element).length === 0;
   if (style.display === 'none' || holdsNoContent(element)) return true;
-  // How closed menus and toasts wait to fade in. Transparent native controls are different: they lie on their picture.
+  // Closed menus and toasts hide this way. Transparent native controls don't: they still take clicks.
   if (style.pointerEvents === 'none' && style.opacity === '0') return true;
   const { overflow } = style;
   if (overflow === 'visible' || element === document.body || element === document.documentElement) return false;

@@ -17,7 +17,7 @@ const PRESS_EVENTS = [
   'contextmenu',
 ];
 const ENDS_CLICK = /^(click|auxclick|contextmenu)$/;
-/** Input that never came must not be mistaken, later, for the owner's. */
+/** How long input is expected. After that, arriving input is the owner's and not a late action. */
 const EXPECTATION_MS = 3000;
 
 interface Expectation {
@@ -59,7 +59,7 @@ export function expectedElement(): Element | undefined {
   return expected?.target && resolveTarget(expected.target);
 }
 
-/** Script input is about to stand in. Should the real input still arrive, it must not count a second time. */
+/** Script input is about to replace the real input, which must not count a second time if it still arrives. */
 export function refuseLateInput(): void {
   if (expected) expected = { ...expected, landing: 'missed', until: now() + 500 };
 }

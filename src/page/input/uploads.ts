@@ -27,7 +27,7 @@ function capture(element: unknown): boolean {
   return true;
 }
 
-/** For a person's click, on which the engine opens no chooser by itself. */
+/** Asks the engine for a file chooser after a person's click, since it opens none by itself under automation. */
 function askOwner(element: unknown): void {
   if (daemonHandlesLinks() || !isFileInput(element) || element.disabled) return;
   chosen = element;

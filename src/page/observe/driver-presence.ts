@@ -1,4 +1,4 @@
-/** Keeps the driver's comings and goings from disturbing the page, and the page from locking the driver out. */
+/** Keeps the driver's window and frame switches from disturbing the page, and the page from blocking the driver. */
 
 import { PopupAllowance } from '../../common/popups.ts';
 import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../../protocol/page/messages.ts';
@@ -68,7 +68,7 @@ function guardNativePanels(): void {
   }
   // The print panel is native, and would stall the session.
   wrapMethod(window, 'print', () => undefined);
-  // As a popup blocker answers. Our own window refuses them itself.
+  // Too many popups get null, as from a popup blocker. Our own window refuses them itself.
   wrapMethod(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
 }
 

@@ -96,7 +96,7 @@ function onKey(event: KeyboardEvent): void {
   const key = [...modifiersOf(event), event.key].join('+');
   const step = { tool: 'press_key', key, selector: element && selectorsOf(element, 1)[0] } as const;
   const at = epochNow();
-  // There Enter makes a new line, unless the page takes it for itself.
+  // In an editor or a textarea Enter makes a new line, unless the page takes it for itself.
   if (event.key === 'Enter' && (editor || element instanceof HTMLTextAreaElement))
     afterHandlers(event, () => event.defaultPrevented && note(step, at));
   else note(step, at);

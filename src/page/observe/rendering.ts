@@ -50,7 +50,7 @@ export function isLoadingFrame(): boolean {
   );
 }
 
-/** Only a script that came first knows all of the page's timers. */
+/** Whether nothing can move by the next frame. Only a script that ran before the page knows all of its timers. */
 export function isAtRest(): boolean {
   const isLoaded = document.readyState === 'complete' && document.fonts.status === 'loaded';
   return (

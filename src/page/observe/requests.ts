@@ -46,7 +46,7 @@ function follow<Value>(
   );
 }
 
-/** The page may pass anything at all. What can't be logged must still be sent. */
+/** The page may pass any value, and a request that can't be logged must still be sent. */
 function ignoringErrors<Result>(note: () => Result): Result | undefined {
   try {
     return note();

@@ -1,4 +1,4 @@
-/** Selectors that name an element after a reload too, the most telling first. */
+/** Selectors that still find an element after a reload, the most descriptive first. */
 
 import { maskUrls } from '../../common/redact.ts';
 import { parseSelector } from '../../common/selector.ts';
@@ -54,7 +54,7 @@ function byText(element: Element): string[] {
   return [...labels, ...(text ? [`text="${text}"`] : [])];
 }
 
-/** By its place: below each ancestor that has a name, and at last from the root. */
+/** Selectors by position: below each ancestor that has a name, and at last from the root. */
 function* byPosition(element: Element): Generator<string> {
   const own = [...byName(element), ...byAttributes(element, DESCRIBING)];
   let path = '';

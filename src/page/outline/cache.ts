@@ -1,7 +1,7 @@
 /**
  * Lets an action's evidence on a large page walk only what has changed.
  *
- * A block's items are used again while nothing in it or around it has mutated, and each of its elements still shows,
+ * A block's items are cached while nothing in it or around it has mutated, and each of its elements still shows,
  * clips and holds what it did. That second check is for CSS, which can change a page with no mutation at all.
  */
 
@@ -28,7 +28,7 @@ const showsAndHolds: Probe = (element) => {
 const blocks = new Map<Element, { items: Item[]; inControl: boolean }>();
 const probed = new Map<Element, { probe: Probe; result: string | boolean }>();
 let isCaching = false;
-/** Counts the elements met that can't be remembered. A block that raised it can't be either. */
+/** Counts the uncacheable elements met so far. A block that holds one is not cached either. */
 let uncacheableCount = 0;
 
 export function clearOutlineCache(): void {
@@ -36,7 +36,7 @@ export function clearOutlineCache(): void {
   probed.clear();
 }
 
-/** Runs one walk. `whole`: it covers the document. `mayRecall`: it is for comparing, and not for an agent to read. */
+/** Runs one walk. `whole`: it covers the document. `mayUseCache`: it is for comparing, not for an agent to read. */
 export function walkWithCache(whole: boolean, mayUseCache: boolean, walk: () => void): void {
   const isLarge = whole && document.getElementsByTagName('*').length >= LARGE_PAGE_ELEMENTS;
   isCaching = isLarge && 'checkVisibility' in Element.prototype;
@@ -50,7 +50,7 @@ export function walkWithCache(whole: boolean, mayUseCache: boolean, walk: () => 
   }
 }
 
-/** Gathers an element into `out`, from memory if it can. `gather` says whether the element is a block. */
+/** Gathers an element into `out`, from the cache if it can. `gather` says whether the element is a block. */
 export function gatherCached(
   element: Element,
   out: Item[],

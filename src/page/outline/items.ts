@@ -11,7 +11,7 @@ export interface Leaf {
   line: string;
   name: string;
   isControl: boolean;
-  /** It can stand inside running text without being misread. */
+  /** The leaf can stand inside running text without being misread. */
   flows: boolean;
 }
 

@@ -133,7 +133,7 @@ export class OutlineWriter {
   }
 }
 
-/** For rows that come from the outline's memory. */
+/** The lines of rows that come from the outline cache, so that each is written once. */
 const rowLines = new WeakMap<Item[][], string>();
 
 function rowLine(cells: Item[][]): string | undefined {

@@ -96,7 +96,7 @@ function loadedImages(): Promise<unknown> {
   return Promise.allSettled([...document.images].filter(isAwaited).map((image) => image.decode()));
 }
 
-/** Through animations, which change no attribute that the page could observe or overwrite. */
+/** Hides fixed and sticky bars through animations, which change no attribute that the page could observe. */
 function hidePinned(): void {
   if (!stitching) return;
   const { scroller, subject } = stitching;

@@ -200,7 +200,7 @@ function ownContext(): ModelContext {
   return context;
 }
 
-/** The context that the page brought, if it did. */
+/** The page's own polyfill of the context, if it has one. */
 export function polyfillContext(): object | undefined {
   for (const owner of [document, navigator]) {
     const isOurs =
@@ -230,7 +230,7 @@ export function provideModelContext(): void {
   for (const [name, value] of Object.entries({ ModelContext, ToolActivatedEvent, ToolCancelEvent })) {
     if (!(name in window)) Reflect.defineProperty(window, name, { ...open, value });
   }
-  // An agent's submission has its own of both.
+  // Defaults for a person's submission. An agent's sets both members on the event itself.
   Reflect.defineProperty(SubmitEvent.prototype, 'agentInvoked', { ...open, value: false });
   Reflect.defineProperty(SubmitEvent.prototype, 'respondWith', {
     ...open,

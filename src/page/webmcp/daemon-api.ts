@@ -47,7 +47,7 @@ export function hostPageTools(): void {
   onWindow(['pagehide'], (event) => event.isTrusted && pageHideCount++);
 }
 
-/** One for each name. A polyfill that wraps our context, or knows forms, lists the same tools again. */
+/** One tool for each name. A polyfill that wraps our context, or knows forms, lists the same tools again. */
 function offeredTools(): OfferedTool[] {
   const byName = new Map<string, OfferedTool>(registeredTools);
   for (const offer of [...formTools(), ...polyfillTools()]) if (!byName.has(offer.name)) byName.set(offer.name, offer);

@@ -38,7 +38,7 @@ function isTool(form: Element): form is HTMLFormElement {
   return TOOL_NAME.test(attribute(form, 'toolname')) && attribute(form, 'tooldescription') !== '' && form.isConnected;
 }
 
-/** Cheap enough for every look at the page: it searches no shadow roots, and knows those forms once they were listed. */
+/** Cheap enough for every status: it searches no shadow roots, and knows their forms once they were listed. */
 export function formToolNames(): string[] {
   if (!isSecureContext) return [];
   const forms = [...document.querySelectorAll(TOOL_FORMS), ...known.keys()];

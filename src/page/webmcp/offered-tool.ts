@@ -23,7 +23,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return (typeof value === 'object' && value !== null) || typeof value === 'function';
 }
 
-/** Like `JSON.stringify`, but deaf to the `toJSON` that old libraries put on every array. */
+/** Like `JSON.stringify`, but ignores the `toJSON` that old libraries put on every array. */
 export function serialize(value: unknown): string {
   const text = 'toJSON' in Array.prototype ? stringify(value, keepArrays) : stringify(value);
   if (text === undefined) throw new TypeError('The value cannot be written as JSON.');

@@ -1,4 +1,4 @@
-/** The tools in a context that the page brought itself, which it does where this script came after its own. */
+/** The tools in the page's own WebMCP polyfill, which a page installs where this script ran after its own. */
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
 import { setNativeTimeout, wrapMethod } from '../natives.ts';

@@ -1,4 +1,4 @@
-/** The tools that this document has registered with our host, and the way to those of its same-origin frames. */
+/** The tools registered with our `modelContext` in this document, and the way to those of same-origin frames. */
 import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { toJson } from '../json.ts';
@@ -17,7 +17,7 @@ export interface RegisteredTool extends OfferedTool {
   invoke(input: object, signal: AbortSignal): Promise<unknown>;
 }
 
-/** What the hosts of same-origin documents see of each other. */
+/** One document's registry, as other same-origin documents see it. */
 export interface FrameRegistry {
   window: Window;
   document: Document;
@@ -32,7 +32,7 @@ export function publishRegistry(): void {
   Reflect.defineProperty(window, REGISTRY_KEY, { value: self, configurable: true });
 }
 
-/** The hosts in and below a window, as far as this document may reach them. */
+/** The registries in and below a window, as far as this document may reach them. */
 export function reachableRegistries(root: Window = window.top ?? window): FrameRegistry[] {
   const windows = [root];
   const found = new Set([self]);

@@ -16,7 +16,7 @@ export interface ActionEntry {
   claim?: Record<string, string> | undefined;
   /** Each permission that the call needed, and who or what ruled on it. */
   decision?: Decision[] | undefined;
-  /** The start of a page tool's answer: the page's word. */
+  /** The start of a page tool's answer, which is not trusted. */
   pageAnswer?: string | undefined;
   /** What was seen to happen after an action. */
   evidence?: string[] | undefined;
@@ -25,7 +25,7 @@ export interface ActionEntry {
   outcome: string;
 }
 
-/** A place in the log is an entry's id, and holds across rotations. */
+/** `before` and `after` are entry ids, which stay valid across rotations. */
 export interface LogQuery {
   /** Words that must all occur, in any case. */
   text: string;

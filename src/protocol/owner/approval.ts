@@ -1,4 +1,4 @@
-/** A question for the owner, as every place that asks it shows it. */
+/** An approval request, as the terminal, the native prompts and the dashboard all show it. */
 import type { Permission } from '../../common/permissions.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 

@@ -25,7 +25,7 @@ export interface DaemonStatus {
   browser: BrowserStatus;
 }
 
-/** A setting that loosens the guard, and can be set without a terminal. */
+/** A setting that gives agents more freedom, and can be set without a terminal. */
 export interface LooseSetting {
   name: string;
   /** With its secrets masked. */

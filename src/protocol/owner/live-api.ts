@@ -1,4 +1,4 @@
-/** The dashboard's live view, and the owner's input through it. Places are fractions of the viewport. */
+/** The dashboard's live view, and the owner's input through it. Positions are fractions of the viewport. */
 import type { Box, Modifier, Point } from '../page/api.ts';
 
 export interface LiveTab {
@@ -6,7 +6,7 @@ export interface LiveTab {
   url: string;
   title: string;
   isActive: boolean;
-  /** It lost its window with the browser, and loads again when it is chosen. */
+  /** The tab lost its window when the browser ended, and loads again when it is chosen. */
   isAsleep: boolean;
   /** The agent that is at work here, or was a moment ago. */
   agent: string | null;
@@ -18,15 +18,15 @@ export interface LiveTab {
 export interface LiveState {
   browser: { state: string; problem?: string };
   tabs: LiveTab[];
-  /** Where it can't, the view magnifies the picture. */
+  /** Whether the engine can zoom a page. If not, the dashboard magnifies the picture. */
   zoomsPages: boolean;
 }
 
 export interface LiveFrame {
   tab: string;
-  /** Names the picture. */
+  /** Identifies the picture, so that an unchanged one is not sent again. */
   stamp: string;
-  /** Left out if it is the one that the dashboard has. */
+  /** Left out if the dashboard already has this picture. */
   image?: { data: string; mimeType: string };
   highlight: (Box & { kind: 'action' | 'match' }) | null;
 }

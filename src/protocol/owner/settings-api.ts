@@ -6,7 +6,7 @@ import type { LoginSummary } from './command-line-api.ts';
 export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origins'] as const;
 export type SiteList = (typeof SITE_LISTS)[number];
 
-/** All of them apply at once. */
+/** The settings that the dashboard can change. All of them apply without a restart. */
 export const EDITABLE_SETTINGS = [
   'permissions',
   'sites',

@@ -43,7 +43,7 @@ export interface OutlineOptions {
   interactive?: boolean | undefined;
   maxDepth?: number | undefined;
   depth?: number;
-  /** For an action's evidence. It keeps the page behind a modal dialog, so that opening one doesn't look like the page going away. */
+  /** For an action's evidence: keeps the page behind a modal dialog, so that opening one doesn't look like a loss. */
   forComparing?: boolean;
 }
 
@@ -99,7 +99,7 @@ export type Aim =
       center: Point;
       box: Box;
       endlesslyAnimated: boolean;
-      /** Nothing is due that could move it by the next frame. */
+      /** No timer, animation or scroll could move the element by the next frame. */
       isAtRest: boolean;
       hasScrolled: boolean;
       hasNativeList: boolean;
@@ -189,12 +189,12 @@ export interface PageApi {
   /** Starts to check where real input lands. */
   expectInput(gesture: Gesture, target?: Target): void;
   landing(): Landing;
-  /** For when the driver delivers nothing. */
+  /** Input made by script, for when the driver delivers none. */
   scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
   scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
   /** Counts the real presses of a key or button. */
   inputCount(): number;
-  /** What the owner's press at this point needs beyond itself. */
+  /** What lies under the owner's press: a frame to enter, or a select whose options to show. */
   ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
   ownerChoose(index: number): void;
   ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
@@ -222,7 +222,7 @@ export interface PageApi {
   /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
   beginStitching(ref?: number): Box;
   showTile(corner: Point): Tile;
-  /** For drawing it in one piece. False if only stitching would show it right. */
+  /** Prepares the document for capture in one piece. False if only stitching would show it right. */
   readyWholeDocument(medium: 'screen' | 'print'): boolean;
   endStitching(): void;
 

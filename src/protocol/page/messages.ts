@@ -1,4 +1,4 @@
-/** The envelope around each call to the page script, and what rides along with the answer. */
+/** The request and the reply of each call to the page script, and the events that come with a reply. */
 import type { ErrorCode } from '../../common/errors.ts';
 import type { PersonsStep } from '../owner/recording.ts';
 import type { DownloadRequest, FrameKey, PageApi } from './api.ts';
@@ -9,7 +9,7 @@ export const BRIDGE_KEY = 'mcp-browser';
 /** Where the script runs early, it hands over events that no call has picked up in a DOM event of this name. */
 export const HANDOVER_EVENT = 'mcp-browser:events';
 
-/** And asks for a file chooser in this one, whose detail is `one` or `many`. */
+/** The DOM event in which an early script asks for a file chooser. Its detail is `one` or `many`. */
 export const CHOOSER_EVENT = 'mcp-browser:chooser';
 
 export interface Bridge {
@@ -18,7 +18,7 @@ export interface Bridge {
   call(request: string, script?: () => Promise<unknown>): Promise<string>;
   frameElement(key: FrameKey): unknown;
   element(ref: number): unknown;
-  /** The driver is about to turn to another window. */
+  /** Tells the script that the driver is about to switch to another window. */
   leave(): void;
   setRecording(isRecording: boolean): void;
 }
@@ -31,7 +31,7 @@ export interface Question {
 export interface PageRequest extends Question {
   /** A request that is sent twice runs once. */
   id: number;
-  /** To be answered next, in order, until one fails. */
+  /** Further questions to answer in the same round trip, in order, until one fails. */
   ahead: Question[];
   /** Run only in this document. */
   doc: string | undefined;

@@ -43,7 +43,7 @@ export interface DocumentTools {
   frames: ToolFrame[];
 }
 
-/** Rides along with a document's status, so that pages without tools cost no command. */
+/** Sent with a document's status, so that pages without tools cost no extra command. */
 export interface ToolSummary {
   count: number;
   /** The first few names that were not there when the action began. */
@@ -57,7 +57,7 @@ export interface ToolAnswer {
   /** `filled` and `submitted` are forms that gave no answer. `invalid` is one that was filled, and refused to go. */
   state: 'answered' | 'failed' | 'filled' | 'submitted' | 'invalid';
   text: string;
-  /** Before it was cut. */
+  /** The length of `text` before it was cut. */
   length: number;
 }
 

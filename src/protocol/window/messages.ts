@@ -14,7 +14,7 @@ export interface WindowSetup {
   zoomByHost: Record<string, number>;
 }
 
-/** The window's own name for a tab. It cannot know the driver's handle. */
+/** The window's own id for a tab, since the window cannot know the driver's handle. */
 export type ViewId = number;
 
 /** A tab answers with its mark under the symbol of this name. */
@@ -135,7 +135,7 @@ export type ViewEvent =
   | { type: 'load'; load: LoadState }
   | { type: 'dialog'; dialog: ShownDialog | null }
   | { type: 'request'; key: string; page: string; details: Partial<RequestEntry> }
-  /** `events` is the page's word, as JSON text. */
+  /** `events` is JSON text from the page, and is not trusted. */
   | { type: 'page-events'; page: string; events: string }
   | { type: 'files-chosen'; page: string; paths: string[] }
   | { type: 'external-link'; url: string }

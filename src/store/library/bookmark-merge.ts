@@ -50,7 +50,7 @@ export function tooDeepError(): SetupError {
   return new SetupError(`Its folders nest more than ${rows.MAX_DEPTH} deep; flatten them and export it again.`);
 }
 
-/** Each stored entry answers for one in the file, so a file's own duplicates arrive once and only once. */
+/** Pairs each stored entry with at most one in the file, so the file's own duplicates are imported exactly once. */
 function matcher(stored: rows.StoredItem[]): (item: rows.Item) => rows.StoredItem | undefined {
   const keyOf = (item: rows.Item) => item.url ?? `/${rows.titleOf(item)}`;
   const unmatched = new Map<string, rows.StoredItem[]>();

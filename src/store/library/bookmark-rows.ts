@@ -26,7 +26,7 @@ export interface StoredItem extends Item {
   children: StoredItem[];
 }
 
-/** In the form in which the browser reports it, so that a page finds its bookmark. */
+/** The URL as the browser reports it, so that a page finds its bookmark. */
 export function normalizeUrl(text: string): string | undefined {
   const url = parseUrl(text)?.href;
   return url && url.length <= MAX_URL_CHARS ? url : undefined;

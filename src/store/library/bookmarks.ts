@@ -70,7 +70,7 @@ export class Bookmarks {
     });
   }
 
-  /** Makes the folders of the path that are missing. A bookmark that is there already is given back. */
+  /** Adds a bookmark under a folder path, making the missing folders. Returns the existing bookmark if there is one. */
   file(path: string, fields: Fields & { url: string }): Bookmark {
     return this.change((sql) => {
       const parent = findFolder(folderPaths(sql), path)?.id ?? makePath(sql, path);

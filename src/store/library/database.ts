@@ -19,7 +19,7 @@ type Value = string | number | null;
 type Checkpoint = { busy: number; log: number; checkpointed: number };
 type Task<Result> = (sql: Sql) => Result;
 
-/** Statements are fixed texts, and each is prepared once. */
+/** Runs SQL on one connection. Statements are fixed texts, and each is prepared once. */
 export class Sql {
   private readonly statements = new Map<string, Sqlite.Statement>();
 
@@ -87,13 +87,13 @@ export class Database {
     return this.use(task);
   }
 
-  /** All of it or none. */
+  /** Runs the task in one transaction. */
   write<Result>(task: Task<Result>): Result {
     this.flush(BUSY_WAIT_MS);
     return this.use((sql) => sql.inTransaction(task));
   }
 
-  /** For what nobody waits on. A failure is a warning, and browsing goes on. */
+  /** Queues a write that no caller waits for. A failure is a warning, and browsing goes on. */
   writeLater(task: Task<unknown>): void {
     if (this.isClosed || this.waiting.length >= MAX_WAITING_WRITES) return;
     this.waiting.push(task);
@@ -107,7 +107,7 @@ export class Database {
     this.disconnect();
   }
 
-  /** SQLite does this at the last close, but libsql puts that off until its statements are collected. */
+  /** SQLite empties the journal at the last close, but libsql puts that off until its statements are collected. */
   private emptyJournal(): void {
     const journal = `${this.path}-wal`;
     if (!this.exists) return;
@@ -126,7 +126,7 @@ export class Database {
     this.timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS).unref();
   }
 
-  /** Waiting for another process's lock would stop the whole daemon, so by default it tries again later. */
+  /** Runs the queued writes. Waiting for another process's lock would stop the daemon, so the default is to retry. */
   private flush(waitMs = 0): void {
     clearTimeout(this.timer);
     this.timer = undefined;

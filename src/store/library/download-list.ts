@@ -27,7 +27,7 @@ export class DownloadList {
     private readonly isKept: boolean,
   ) {}
 
-  /** Lists a download while `save` runs. That gives the saved path, and must end when its signal does. */
+  /** Lists a download while `save` runs. `save` returns the saved path, and must end when its signal aborts. */
   async track(
     transfer: Transfer,
     signal: AbortSignal,
@@ -66,7 +66,7 @@ export class DownloadList {
     }
   }
 
-  /** Those that are running head the first page. */
+  /** Running downloads come first, on the first page. */
   async list(range: Range): Promise<Slice<Download>> {
     const running = [...this.running.values()].reverse();
     const { rows, hasMore } = this.database.read((sql) =>

@@ -31,7 +31,7 @@ export class Favicons {
     return new Map(rows.map(({ origin, png }) => [origin, png]));
   }
 
-  /** Whether the origin's icon is worth a request now. It says so once. */
+  /** Whether the origin's icon should be fetched now. True at most once in each retry period. */
   takeTurn(origin: string): boolean {
     if (!this.isKept || Date.now() - (this.triedAt.get(origin) ?? 0) < RETRY_MS) return false;
     this.triedAt.set(origin, Date.now());

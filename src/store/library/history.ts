@@ -102,7 +102,7 @@ export class History {
     });
   }
 
-  /** An icon would tell of a visit too, and so would the write-ahead log. */
+  /** Also drops unused icons and empties the write-ahead log, since both would reveal the visits. */
   private erase(task: (sql: Sql) => void): void {
     this.database.write((sql) => {
       task(sql);

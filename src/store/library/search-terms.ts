@@ -19,7 +19,7 @@ export function foldForSearch(text: string): string {
     .toLowerCase();
 }
 
-/** Nearly every address starts so, and nobody means that part. */
+/** Nearly every address starts with these, so they would match every search. */
 export function withoutSchemeAndWww(address: string): string {
   return address.trim().replace(/^(https?:\/\/)?(www\.)?/i, '');
 }

@@ -20,7 +20,7 @@ export function Detail(props: {
   text: string | Record<string, string> | undefined;
   isFromPage?: boolean;
 }) {
-  const { title, text = '', isFromPage: isPages } = props;
+  const { title, text = '', isFromPage } = props;
   const lines =
     typeof text === 'string'
       ? text
@@ -32,9 +32,9 @@ export function Detail(props: {
     <>
       <dt class="muted">
         {title}
-        {isPages && <small> (may be untrue)</small>}
+        {isFromPage && <small> (may be untrue)</small>}
       </dt>
-      <dd class={isPages ? 'claims' : undefined}>
+      <dd class={isFromPage ? 'claims' : undefined}>
         <pre>{printable(lines)}</pre>
       </dd>
     </>

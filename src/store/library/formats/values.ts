@@ -1,4 +1,4 @@
-/** Nothing in a file is sure to have the type that it should. */
+/** Reads values from a bookmark file, where none is sure to have the right type. */
 
 export const UNKNOWN_FORMAT =
   "It is no bookmark file; give an HTML export from any browser, Chrome's Bookmarks, or Safari's Bookmarks.plist.";
