@@ -65,17 +65,8 @@ function matcherFor(pattern: string): (line: string) => boolean {
   }
 }
 
-function format({
-  time,
-  client,
-  tab = '-',
-  url,
-  tool,
-  arguments: args,
-  outcome,
-  durationMs,
-  result,
-}: ActionEntry): string {
+function format(entry: ActionEntry): string {
+  const { time, client, tab = '-', url, tool, arguments: args, outcome, durationMs, result } = entry;
   const localTime = new Date(time).toLocaleString('sv-SE');
   const place = url ? ` @ ${clip(url, 100)}` : '';
   const line = `${localTime} ${client} ${tab} ${tool} ${clip(JSON.stringify(args ?? {}), 200)}${place} -> ${outcome}, ${durationMs} ms: ${result}`;

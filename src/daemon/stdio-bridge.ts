@@ -27,7 +27,7 @@ export class StdioBridge {
   private readonly outgoing = new Queue();
   private readonly unanswered = new Map<RequestId, { cancellation: AbortController; done: Promise<void> }>();
   /** Kept so that a restarted daemon gets the same `initialize` as the first. */
-  private initializeRequest: JSONRPCRequest | undefined;
+  private initialize: JSONRPCRequest | undefined;
   private upstream: DaemonSession | undefined;
 
   constructor(
@@ -61,7 +61,7 @@ export class StdioBridge {
       void this.forward(message);
       return;
     }
-    if (message.method === 'initialize') this.initializeRequest = message;
+    if (message.method === 'initialize') this.initialize = message;
     const cancellation = new AbortController();
     const done = this.answer(message, cancellation.signal)
       .catch((error) => (cancellation.signal.aborted ? undefined : this.client.send(failureFor(message, error))))
@@ -72,12 +72,12 @@ export class StdioBridge {
   private async answer(request: JSONRPCRequest, signal: AbortSignal): Promise<void> {
     const { id, method } = request;
     if (method === 'ping') return this.client.send({ jsonrpc: '2.0', id, result: {} });
-    if (!this.initializeRequest) {
+    if (!this.initialize) {
       // This is how a client that speaks a newer revision learns to fall back.
       const error = { code: ErrorCode.MethodNotFound, message: 'Send initialize first.' };
       return this.client.send({ jsonrpc: '2.0', id, error });
     }
-    if (method === 'initialize') return this.client.send((await this.outgoing.run(() => this.connect())).welcome);
+    if (method === 'initialize') return this.client.send((await this.outgoing.run(() => this.connect())).response);
     for await (const message of await this.outgoing.run(() => this.deliver(request, signal), signal)) {
       await this.client.send(message);
       if (!('method' in message)) return;
@@ -90,9 +90,7 @@ export class StdioBridge {
     const method = 'method' in message ? message.method : undefined;
     if (method === 'notifications/initialized') return;
     try {
-      await this.outgoing.run(async () =>
-        this.upstream?.send(message, AbortSignal.timeout(HANDSHAKE_MS)).then(collect),
-      );
+      await this.outgoing.run(async () => this.upstream?.send(message, AbortSignal.timeout(HANDSHAKE_MS)).then(drain));
     } catch {
       // That session is gone.
     }
@@ -115,27 +113,25 @@ export class StdioBridge {
     }
   }
 
-  private async connect(): Promise<{ upstream: DaemonSession; welcome: JSONRPCMessage }> {
+  private async connect(): Promise<{ upstream: DaemonSession; response: JSONRPCMessage }> {
     const upstream = new DaemonSession(await ensureDaemon(this.paths), ensureKey(openSecrets(this.paths), 'token'));
     const deadline = AbortSignal.timeout(HANDSHAKE_MS);
-    const [welcome] = this.initializeRequest
-      ? await collect(await upstream.send(this.initializeRequest, deadline))
-      : [];
-    if (!welcome) throw new NotDeliveredError('the daemon did not answer initialize');
-    if (!('result' in welcome)) return { upstream, welcome };
-    upstream.protocolVersion = String(welcome.result.protocolVersion);
-    await collect(await upstream.send({ jsonrpc: '2.0', method: 'notifications/initialized' }, deadline));
+    const [response] = this.initialize ? await drain(await upstream.send(this.initialize, deadline)) : [];
+    if (!response) throw new NotDeliveredError('the daemon did not answer initialize');
+    if (!('result' in response)) return { upstream, response };
+    upstream.protocolVersion = String(response.result.protocolVersion);
+    await drain(await upstream.send({ jsonrpc: '2.0', method: 'notifications/initialized' }, deadline));
     this.upstream = upstream;
     const relay = async () => {
       for await (const message of upstream.listen()) await this.client.send(message);
     };
     // The next request finds out that the stream has ended, and why.
     relay().catch(() => {});
-    return { upstream, welcome };
+    return { upstream, response };
   }
 }
 
-async function collect(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMessage[]> {
+async function drain(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMessage[]> {
   const all: JSONRPCMessage[] = [];
   for await (const message of messages) all.push(message);
   return all;

@@ -71,6 +71,5 @@ export function nextFrame(): Promise<void> {
   });
 }
 
-export function nextTask(): Promise<void> {
-  return new Promise((resolve) => setNativeTimeout(resolve));
-}
+export const sleep = (ms: number) => new Promise<void>((resolve) => setNativeTimeout(resolve, ms));
+export const nextTask = () => sleep(0);

@@ -122,7 +122,8 @@ export function isInstalled({ files, installMarkers = [] }: Client): boolean {
   const folders = files()
     .map(dirname)
     .filter((folder) => folder !== homedir());
-  const isThere = (marker: string) => (marker.includes('/') ? existsSync(marker.replace(/^~/, homedir)) : findProgram(marker));
+  const isThere = (marker: string) =>
+    marker.includes('/') ? existsSync(marker.replace(/^~/, homedir)) : findProgram(marker);
   return [...files(), ...folders, ...installMarkers].some(isThere);
 }
 

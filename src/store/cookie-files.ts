@@ -148,11 +148,7 @@ class LoginCollector {
   addCookie(where: string, given: Cookie): void {
     const domain = canonicalDomain(given.domain);
     const cookie = { ...given, domain: domain ?? '' };
-    const reason = !domain
-      ? 'the domain is not valid'
-      : this.isWanted(domain)
-        ? problemWith(cookie)
-        : 'outside --domain';
+    const reason = !domain ? 'the domain is not valid' : this.isWanted(domain) ? flawOf(cookie) : 'outside --domain';
     if (reason) {
       this.skip(where, reason);
       return;
@@ -192,7 +188,7 @@ function canonicalDomain(domain: string): string | undefined {
   return domain.trim().startsWith('.') && host.includes('.') && !/^[\d.]+$/.test(host) ? `.${host}` : host;
 }
 
-function problemWith(cookie: Cookie): string | undefined {
+function flawOf(cookie: Cookie): string | undefined {
   const { name, value, path } = cookie;
   if (hasExpired(cookie)) return 'expired';
   if (!name) return 'it has no name';

@@ -31,10 +31,8 @@ export function claimDaemonRecord(path: string) {
   };
 }
 
-/**
- * Replaces the record of a dead daemon. The marker file lets only one of several starts do so.
- * Not proper-lockfile: its signal handlers would end the daemon when a write meets a file size limit.
- */
+// Not proper-lockfile: its signal handlers would end the daemon when a write meets a file size limit.
+/** Replaces the record of a dead daemon. The marker file lets only one of several starts do so. */
 function takeOver(path: string, record: string): boolean {
   const marker = `${path}.takeover`;
   const markedAt = statSync(marker, { throwIfNoEntry: false })?.mtimeMs;

@@ -1,7 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { moveAside } from './damaged-files.ts';
-import { readJsonObject, refuseNewerFormat, writePrivateFile } from './files.ts';
+import { readStore, writePrivateFile } from './files.ts';
 import { ensureKey, type SecretStore } from './secrets.ts';
 
 const FORMAT_VERSION = 1;
@@ -20,9 +19,8 @@ export class EncryptedFile {
 
   /** Undefined if there is no file, or none that can be used. `check` throws on content of the wrong shape. */
   read<Content>(check: (content: unknown) => Content): Content | undefined {
-    if (!existsSync(this.path)) return undefined;
-    const record = readJsonObject(this.path) ?? {};
-    refuseNewerFormat(this.path, record.version, FORMAT_VERSION);
+    const record = readStore(this.path, FORMAT_VERSION);
+    if (!record) return undefined;
     // A locked Keychain throws here, and the file stays where it is.
     const secret = this.secrets.read('logins-key');
     if (!secret) return this.setAside('their key is missing from the secret store');

@@ -71,11 +71,8 @@ export class Downloads {
     const opener = loader.recentDocuments.length === 0 && this.tabs.all.find((tab) => tab === loader.opener);
     const tab = opener || loader;
     const url = download.get_response()?.get_uri() ?? '';
-    const hops = hostIn(url)
-      ? loader.redirectChain.at(-1) === url.slice(0, 4000)
-        ? loader.redirectChain
-        : [url]
-      : [tab.url];
+    const redirects = loader.redirectChain.at(-1) === url.slice(0, 4000) ? loader.redirectChain : [url];
+    const hops = hostIn(url) ? redirects : [tab.url];
     const id = ++this.made;
     const timer = new Timer();
     let dismiss = () => {};

@@ -1,12 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { SetupError } from '../../common/errors.ts';
-import {
-  EDITABLE_SETTINGS,
-  type SettingsApi,
-  type SettingsState,
-  SITE_LISTS,
-} from '../../protocol/owner/settings-api.ts';
+import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../../protocol/owner/settings-api.ts';
 import { CLIENTS } from '../../registrar/clients.ts';
 import { Registrar } from '../../registrar/registrar.ts';
 import { distributeToken, surveyClients } from '../../registrar/survey.ts';
@@ -40,18 +35,18 @@ export function settingsRoutes(app: FastifyInstance, { paths, source, url, token
   };
   const read = (): SettingsState => {
     const stored = source.file.settings();
-    const overrides = EDITABLE_SETTINGS.flatMap((name) => {
+    const overrides = EDITABLE.flatMap((name) => {
       const by = source.overriddenBy(name);
       return by ? [[name, { by, value: source.overrides[name] }]] : [];
     });
-    const values = Object.fromEntries(EDITABLE_SETTINGS.map((name) => [name, stored[name]])) as SettingsState['values'];
+    const values = Object.fromEntries(EDITABLE.map((name) => [name, stored[name]])) as SettingsState['values'];
     return { path: paths.settings, values, overrides: Object.fromEntries(overrides) };
   };
 
   serveApi<SettingsApi>(app, 'settings', {
     read: [nothing, read],
     set: [
-      z.object({ name: z.enum(EDITABLE_SETTINGS), keys: z.array(sites).max(2), value: z.unknown().optional() }),
+      z.object({ name: z.enum(EDITABLE), keys: z.array(sites).max(2), value: z.unknown().optional() }),
       ({ name, keys, value }) => set([name, ...keys], value),
     ],
     setListed: [

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { clip, plural } from '../../common/text.ts';
-import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { type Bookmark, ROOT_ID } from '../../protocol/owner/library.ts';
 import { bookmarksApi } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
 import { useLoad } from '../use-load.ts';
@@ -36,7 +36,7 @@ export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }
       <label>
         Folder
         <select name="parent" value={parent} onChange={(event) => setParent(Number(event.currentTarget.value))}>
-          <option value={ROOT_FOLDER_ID}>All bookmarks</option>
+          <option value={ROOT_ID}>All bookmarks</option>
           {folders
             ?.filter((folder) => folder.id !== id)
             .map((folder) => (

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import { importSummary } from '../../protocol/owner/import-summary.ts';
-import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { type Bookmark, ROOT_ID } from '../../protocol/owner/library.ts';
 import { bookmarksApi } from '../library-api.ts';
 import { Icon, IconButton } from '../parts/icons.tsx';
 import { EmptyState, SearchField, View } from '../parts/layout.tsx';
@@ -18,7 +18,7 @@ const POLL_MS = 3000;
 
 /** `#bookmarks/12` shows that folder, so the browser's Back button works. */
 function useFolder(onChange: () => void): number {
-  const read = () => Number(/^#bookmarks\/(\d{1,15})$/.exec(location.hash)?.[1] ?? ROOT_FOLDER_ID);
+  const read = () => Number(/^#bookmarks\/(\d{1,15})$/.exec(location.hash)?.[1] ?? ROOT_ID);
   const [folder, setFolder] = useState(read);
   useEffect(() => {
     const follow = () => {
@@ -85,18 +85,16 @@ export function Bookmarks() {
       )}
       <div class="row">
         <nav class="trail row grow" aria-label="Folders">
-          {[{ id: ROOT_FOLDER_ID, title: 'All bookmarks' }, ...(isSearch ? [] : (data?.trail ?? []))].map(
-            ({ id, title }) => (
-              <a
-                key={id}
-                class="one-line"
-                href={`#bookmarks/${id}`}
-                aria-current={id === folder ? 'location' : undefined}
-              >
-                {title}
-              </a>
-            ),
-          )}
+          {[{ id: ROOT_ID, title: 'All bookmarks' }, ...(isSearch ? [] : (data?.trail ?? []))].map(({ id, title }) => (
+            <a
+              key={id}
+              class="one-line"
+              href={`#bookmarks/${id}`}
+              aria-current={id === folder ? 'location' : undefined}
+            >
+              {title}
+            </a>
+          ))}
         </nav>
         <button type="button" onClick={() => setDraft({ parent: folder, title: '', url: null })}>
           <Icon name="folder" /> New folder
@@ -124,9 +122,7 @@ export function Bookmarks() {
           ))}
         </ul>
       )}
-      {data?.rows.length === 0 && range.offset === 0 && (
-        <NoBookmarks isSearch={isSearch} isTop={folder === ROOT_FOLDER_ID} />
-      )}
+      {data?.rows.length === 0 && range.offset === 0 && <NoBookmarks isSearch={isSearch} isTop={folder === ROOT_ID} />}
       <Pager range={range} slice={data} onPageChange={setOffset} />
       {draft && <EditDialog draft={draft} onClose={closeDialog} />}
       {toDelete && <DeleteDialog entry={toDelete} onClose={closeDialog} />}

@@ -55,7 +55,7 @@ export function refAndLabel(
 }
 
 /** `role "name" [e12]` */
-export function describeWithRef(element: Element, identity?: RoleAndName): string {
+export function labelWithRef(element: Element, identity?: RoleAndName): string {
   const { ref, label } = refAndLabel(element, identity);
   return `${label} [e${ref}]`;
 }

@@ -130,3 +130,6 @@ export function embeddedIndex(element: Element): number {
 export function isDropDown(node: unknown): node is HTMLSelectElement {
   return node instanceof HTMLSelectElement && !node.multiple && node.size < 2;
 }
+
+/** The element that scrolls the viewport. */
+export const rootScroller = () => document.scrollingElement ?? document.documentElement;

@@ -13,7 +13,7 @@ import { frameElement, frameKeyOf } from '../dom/frames.ts';
 import { toBox } from '../dom/geometry.ts';
 import { openModal } from '../dom/modal.ts';
 import { resolveTarget } from '../dom/query.ts';
-import { describeWithRef, refAndLabel } from '../dom/refs.ts';
+import { labelWithRef, refAndLabel } from '../dom/refs.ts';
 import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
@@ -31,20 +31,20 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const element = resolveTarget(target);
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
   if (options.mustBeEnabled && isDisabled(control ?? element))
-    return { problem: `${describeWithRef(element)} is disabled` };
+    return { problem: `${labelWithRef(element)} is disabled` };
   const select = element.closest('select');
   const hasNativeList = isDropDown(select);
   if (hasNativeList && select !== element) {
     throw new ToolError(
       'invalid_argument',
-      `That option lies in a native list. Use fill on ${describeWithRef(select)} with its label.`,
+      `That option lies in a native list. Use fill on ${labelWithRef(select)} with its label.`,
     );
   }
   const surfaces = clickTargetsOf(element);
   const [first] = surfaces;
-  if (!first) return { problem: `${describeWithRef(element)} is not visible` };
+  if (!first) return { problem: `${labelWithRef(element)} is not visible` };
   const motion = motionOf(first);
-  if (motion === 'passing') return { problem: `${describeWithRef(element)} is still moving` };
+  if (motion === 'passing') return { problem: `${labelWithRef(element)} is still moving` };
 
   const anchor = closest(element, (each) => each instanceof HTMLAnchorElement);
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
@@ -66,7 +66,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
     }
   }
   reveal(first, 'center', 'center');
-  return { problem: `${describeWithRef(element)} ${obstacleAt(centerOf(first), first)}` };
+  return { problem: `${labelWithRef(element)} ${obstacleAt(centerOf(first), first)}` };
 }
 
 function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
@@ -140,12 +140,12 @@ function obstacleAt({ x, y }: Point, element: Element): string {
   const hit = hitTest(x, y);
   if (!hit) return 'lies outside the viewport, and scrolling does not bring it in';
   const modal = openModal();
-  if (modal && !isWithin(element, modal)) return `is covered by the modal ${describeWithRef(modal)}`;
+  if (modal && !isWithin(element, modal)) return `is covered by the modal ${labelWithRef(modal)}`;
   if (isWithin(element, hit)) return 'takes no pointer input, or is clipped by what holds it';
   const isLayer = (each: Element) => /fixed|sticky|absolute/.test(getComputedStyle(each).position);
   const cover = closest(hit, (each) => isLayer(each) && !isWithin(element, each)) ?? hit;
   const id = cover.getAttribute('id');
-  return `is covered by ${describeWithRef(cover)}${id ? ` (#${id.slice(0, 40)})` : ''}`;
+  return `is covered by ${labelWithRef(cover)}${id ? ` (#${id.slice(0, 40)})` : ''}`;
 }
 
 export const aimThroughFrame: PageApi['aimThroughFrame'] = (key, inner) => {

@@ -1,11 +1,12 @@
 /** Reading and setting form fields and editors. */
+
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field, PageApi } from '../../protocol/page/api.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
-import { describeWithRef, refAndLabel, refOf } from '../dom/refs.ts';
+import { labelWithRef, refAndLabel, refOf } from '../dom/refs.ts';
 import { isEditingHost, roleOf } from '../dom/roles.ts';
 import { checkedState, optionLabel, selectedLabels } from '../dom/states.ts';
 import { textOf } from '../dom/text.ts';
@@ -13,6 +14,7 @@ import { closest, focusedElement, isFrame, isWithin, queryAll } from '../dom/tre
 import { isVisible } from '../dom/visibility.ts';
 import { listen, nextTask, onWindow } from '../natives.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
+import { dispatchChange } from './forms.ts';
 import { hasManyLines, insertLines, typeAtOnce } from './long-text.ts';
 
 const PICKER_FORMATS: Record<string, string> = {
@@ -65,7 +67,7 @@ export const field: PageApi['field'] = (target, value) => {
   if (!element || !kind) {
     const isFile = given instanceof HTMLInputElement && given.type === 'file';
     const next = isFile ? 'Use upload_file.' : 'Name a field; for a custom list, click it and then click an option.';
-    throw new ToolError('invalid_argument', `${describeWithRef(given)} holds no value to fill. ${next}`);
+    throw new ToolError('invalid_argument', `${labelWithRef(given)} holds no value to fill. ${next}`);
   }
   refuseReadOnly(element);
   return {
@@ -113,10 +115,7 @@ export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']
   const element = ((given as HTMLElement).tabIndex >= 0 ? given : (fieldBehind(given) ?? given)) as HTMLElement;
   element.focus({ preventScroll: true });
   if (!isWithin(focusedElement(), element) && element !== document.body) {
-    throw new ToolError(
-      'not_actionable',
-      `${describeWithRef(given)} does not take the focus. Click it, or name a field.`,
-    );
+    throw new ToolError('not_actionable', `${labelWithRef(given)} does not take the focus. Click it, or name a field.`);
   }
   if (!caretAtEnd) return;
   if (isNativeField(element)) {
@@ -175,7 +174,7 @@ export function suppressRepeatedChangeEvents(): void {
 export const replaceValue: PageApi['replaceValue'] = (target, text) => {
   const element = resolveTarget(target) as TextField;
   if (element.type === 'number' && Number.isNaN(Number(text))) {
-    throw new ToolError('invalid_argument', `${describeWithRef(element)} takes a number. Give one, such as 12.5.`);
+    throw new ToolError('invalid_argument', `${labelWithRef(element)} takes a number. Give one, such as 12.5.`);
   }
   const before = element.value;
   let wasTaken = false;
@@ -215,7 +214,7 @@ export async function replaceSelection(text: string): Promise<void> {
 
 function refuseReadOnly(element: Element): void {
   if (element.hasAttribute('readonly') || element.getAttribute('aria-readonly') === 'true') {
-    throw new ToolError('not_actionable', `${describeWithRef(element)} is read-only. If it opens a picker, click it.`);
+    throw new ToolError('not_actionable', `${labelWithRef(element)} is read-only. If it opens a picker, click it.`);
   }
 }
 
@@ -223,8 +222,7 @@ export const setValue: PageApi['setValue'] = (target, value) => {
   const element = resolveTarget(target) as HTMLInputElement | HTMLSelectElement;
   const expected =
     element instanceof HTMLSelectElement ? selectOptions(element, value) : setPickerValue(element, value);
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
+  dispatchChange(element);
   return expected;
 };
 
@@ -234,7 +232,7 @@ function setPickerValue(input: HTMLInputElement, value: string): string {
   if (!fits || (input.type === 'range' && Number.isNaN(Number(value || Number.NaN)))) {
     throw new ToolError(
       'invalid_argument',
-      `${describeWithRef(input)} does not take that. Write it as ${PICKER_FORMATS[input.type]}.`,
+      `${labelWithRef(input)} does not take that. Write it as ${PICKER_FORMATS[input.type]}.`,
     );
   }
   input.focus({ preventScroll: true });
@@ -259,7 +257,7 @@ function selectOptions(select: HTMLSelectElement, value: string): string {
     if (options.length > known.length) known.push(`${options.length - known.length} more`);
     throw new ToolError(
       'not_found',
-      `${describeWithRef(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
+      `${labelWithRef(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
     );
   });
   select.focus({ preventScroll: true });

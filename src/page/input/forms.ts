@@ -4,7 +4,7 @@ import type { PageApi } from '../../protocol/page/api.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
-import { describeWithRef, refAndLabel, refOf } from '../dom/refs.ts';
+import { labelWithRef, refAndLabel, refOf } from '../dom/refs.ts';
 import { checkedState } from '../dom/states.ts';
 import { closest, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
@@ -36,7 +36,7 @@ export function invalidFields(form: HTMLFormElement, submitter: Element | null):
   return controlsOf(form)
     .filter(({ willValidate, validity }) => willValidate && !validity.valid)
     .slice(0, MAX_INVALID)
-    .map((control) => `${describeWithRef(control)}: ${clip(control.validationMessage, 100)}`);
+    .map((control) => `${labelWithRef(control)}: ${clip(control.validationMessage, 100)}`);
 }
 
 export const planSubmit: PageApi['planSubmit'] = (target) => {
@@ -46,7 +46,7 @@ export const planSubmit: PageApi['planSubmit'] = (target) => {
   if (!form)
     throw new ToolError(
       'not_found',
-      `${describeWithRef(element)} is in no form. Click the button that sends it, or press Enter.`,
+      `${labelWithRef(element)} is in no form. Click the button that sends it, or press Enter.`,
     );
   const button = isSubmitButton(element) ? element : (controlsOf(form).find(isSubmitButton) ?? null);
   return {
@@ -83,4 +83,10 @@ function describeControl(control: Control) {
     ref: `e${refAndLabel(control, identity).ref}`,
     ...(checked !== null && { checked: checked === 'true' }),
   };
+}
+
+/** Tells the page of a value that was set by script. */
+export function dispatchChange(control: Control): void {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
 }

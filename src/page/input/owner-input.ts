@@ -3,7 +3,7 @@
 import { clip } from '../../common/text.ts';
 import type { PageApi, Point } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
-import { closest, hitTest, isDropDown, isWithin } from '../dom/tree.ts';
+import { closest, hitTest, isDropDown, isWithin, rootScroller } from '../dom/tree.ts';
 import { elementAt } from './aim.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
 import { focusAround, modifierFlags } from './script-input.ts';
@@ -84,5 +84,5 @@ export function ownerWheel({ x, y }: Point, dx: number, dy: number): boolean {
     return scroller.scrollLeft !== scrollLeft || scroller.scrollTop !== scrollTop;
   };
   const inner = closest(element, (each) => isScroller(each, getComputedStyle(each)) && moves(each));
-  return inner !== undefined || moves(document.scrollingElement ?? document.documentElement);
+  return inner !== undefined || moves(rootScroller());
 }

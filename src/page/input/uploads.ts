@@ -4,11 +4,12 @@ import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { CHOOSER_EVENT } from '../../protocol/page/messages.ts';
 import { resolveTarget } from '../dom/query.ts';
-import { describeWithRef, refOf } from '../dom/refs.ts';
+import { labelWithRef, refOf } from '../dom/refs.ts';
 import { queryAll } from '../dom/tree.ts';
 import { tellEngine } from '../injection.ts';
 import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
+import { dispatchChange } from './forms.ts';
 
 let chosen: HTMLInputElement | undefined;
 let isWaiting = false;
@@ -72,8 +73,7 @@ export const findFileInput: PageApi['findFileInput'] = (target) => {
   isWaiting = !chosen;
   wasClickedByOwner = false;
   received = [];
-  if (chosen?.disabled)
-    throw new ToolError('not_actionable', `${describeWithRef(chosen)} is disabled. Enable it first.`);
+  if (chosen?.disabled) throw new ToolError('not_actionable', `${labelWithRef(chosen)} is disabled. Enable it first.`);
   return chosen !== undefined;
 };
 
@@ -89,6 +89,5 @@ export const giveFile: PageApi['giveFile'] = (name, type, base64) => {
   transfer.items.add(new File([bytes], name, { type }));
   chosen.files = transfer.files;
   received = namesIn(chosen);
-  for (const event of ['input', 'change'])
-    chosen.dispatchEvent(new Event(event, { bubbles: true, composed: event === 'input' }));
+  dispatchChange(chosen);
 };

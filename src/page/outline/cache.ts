@@ -29,7 +29,7 @@ const blocks = new Map<Element, { items: Item[]; inControl: boolean }>();
 const probed = new Map<Element, { probe: Probe; result: string | boolean }>();
 let isCaching = false;
 /** Counts the uncacheable elements met so far. A block that holds one is not cached either. */
-let uncacheableCount = 0;
+let uncacheable = 0;
 
 export function clearOutlineCache(): void {
   blocks.clear();
@@ -51,19 +51,14 @@ export function walkWithCache(whole: boolean, mayUseCache: boolean, walk: () => 
 }
 
 /** Gathers an element into `out`, from the cache if it can. `gather` says whether the element is a block. */
-export function gatherCached(
-  element: Element,
-  out: Item[],
-  inControl: boolean,
-  gather: (style: Style) => boolean,
-): void {
+export function viaCache(element: Element, out: Item[], inControl: boolean, gather: (style: Style) => boolean): void {
   const known = isCaching ? blocks.get(element) : undefined;
   if (known?.inControl === inControl) {
     for (const item of known.items) out.push(item);
     return;
   }
   const style = new StyleSnapshot(element);
-  const [start, before] = [out.length, uncacheableCount];
+  const [start, before] = [out.length, uncacheable];
   const isBlock = gather(style);
   if (!isCaching) return;
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
@@ -72,8 +67,8 @@ export function gatherCached(
   const isNamedElsewhere =
     element.hasAttribute('aria-labelledby') || ('labels' in element && labelsOf(element).length > 0);
   if (UNCACHEABLE_TAGS.test(element.localName) || isNamedElsewhere || isFrame(element) || shadowOf(element))
-    uncacheableCount++;
-  if (isBlock && uncacheableCount === before) blocks.set(element, { items: out.slice(start), inControl });
+    uncacheable++;
+  if (isBlock && uncacheable === before) blocks.set(element, { items: out.slice(start), inControl });
 }
 
 function evictChanged(changes: MutationRecord[]): void {

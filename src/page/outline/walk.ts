@@ -4,14 +4,14 @@ import { collapse } from '../../common/text.ts';
 import { clickability, isScroller } from '../dom/clickable.ts';
 import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
 import { authorName, labelFor, type RoleAndName, roleAndNameOf } from '../dom/names.ts';
-import { describeWithRef } from '../dom/refs.ts';
+import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isEditingHost, isNamedContainerRole, roleOf } from '../dom/roles.ts';
 import { quotedState, statesOf, valueStates } from '../dom/states.ts';
 import type { Style } from '../dom/style.ts';
 import { gapAround, keepsSpaces } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
-import { gatherCached } from './cache.ts';
+import { viaCache } from './cache.ts';
 import {
   BREAK,
   holdsControl,
@@ -32,7 +32,7 @@ const FLOWING_ROLES = /^(link|button|clickable)$/;
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
 export function gatherItems(element: Element, out: Item[], inControl = false): void {
-  gatherCached(element, out, inControl, (style) => gatherUncached(element, style, out, inControl));
+  viaCache(element, out, inControl, (style) => gatherUncached(element, style, out, inControl));
 }
 
 /** Says whether the element is a block. */
@@ -75,7 +75,7 @@ function gatherShown(element: Element, style: Style, out: Item[], inControl: boo
     out.push(control(element, roleAndNameOf(element, role), gatherChildren(element, style, [], true)));
   } else if (isScroller(element, style) && (element.scrollHeight > element.clientHeight + 1 || !keepsSpaces(style))) {
     const items = gatherStructure(element, role, style, [], inControl);
-    out.push({ kind: 'group', line: describeWithRef(element), items, isControl: true });
+    out.push({ kind: 'group', line: labelWithRef(element), items, isControl: true });
   } else {
     const invitation = inControl ? undefined : clickability(element, style);
     if (invitation) gatherClickable(element, invitation, gatherStructure(element, role, style, [], false), out);
@@ -101,7 +101,7 @@ function control(element: Element, identity: RoleAndName, content: Item[]): Item
   const isShortText =
     text.length <= MAX_INLINE_TEXT_CHARS && items.every((item) => isBlank(item) || typeof item === 'string');
   if (isShortText) states.push(...quotedState(isEditor || identity.role === 'combobox' ? 'value' : 'text', text));
-  const line = [describeWithRef(element, identity), ...states].join(' ');
+  const line = [labelWithRef(element, identity), ...states].join(' ');
   if (!isShortText) return { kind: 'group', line, items, isControl: true };
   const flows = states.length === 0 && FLOWING_ROLES.test(identity.role);
   return { kind: 'leaf', line, name: identity.name, isControl: true, flows };

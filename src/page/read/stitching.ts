@@ -3,9 +3,9 @@ import type { Box, PageApi, Point, Tile } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { toBox } from '../dom/geometry.ts';
 import { elementOf } from '../dom/refs.ts';
-import { closest, hitTest, isWithin, parentOf, queryAll } from '../dom/tree.ts';
+import { closest, hitTest, isWithin, parentOf, queryAll, rootScroller } from '../dom/tree.ts';
 import { viewportBox } from '../input/aim.ts';
-import { nextFrame, setNativeTimeout } from '../natives.ts';
+import { nextFrame, sleep } from '../natives.ts';
 
 const IMAGE_WAIT_MS = 300;
 const MAX_PASSING_STEPS = 40;
@@ -16,7 +16,7 @@ let stitching:
 
 /** The element that scrolls in an app whose document doesn't: the one under the middle of the viewport. */
 export function mainScroller(): Element | undefined {
-  const root = document.scrollingElement ?? document.documentElement;
+  const root = rootScroller();
   if (root.scrollHeight > viewportBox().clientHeight + 1) return undefined;
   return scrollerAround(hitTest(innerWidth / 2, innerHeight / 2));
 }
@@ -50,7 +50,7 @@ export const beginStitching: PageApi['beginStitching'] = (ref) => {
   const scroller = subject ? scrollerAround(parentOf(subject)) : mainScroller();
   stitching = { scroller, subject, start: view(scroller), effects: [] };
   if (subject) return toBox(inContent(subject.getBoundingClientRect(), view(scroller)));
-  const { scrollWidth, scrollHeight } = scroller ?? document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight } = scroller ?? rootScroller();
   return { x: 0, y: 0, width: scrollWidth, height: scrollHeight };
 };
 
@@ -58,7 +58,7 @@ export async function showTile({ x, y }: Point): Promise<Tile> {
   (stitching?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });
   // Scroll handlers run in the next frame, and may pin a bar or load an image.
   await nextFrame();
-  await Promise.race([loadedImages(), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
+  await Promise.race([loadedImages(), sleep(IMAGE_WAIT_MS)]);
   hidePinned();
   // The second frame begins only once the first has reached the screen.
   await nextFrame();
@@ -71,7 +71,7 @@ export async function readyWholeDocument(medium: 'screen' | 'print'): Promise<bo
   // A snapshot would show such a bar across the middle of the page.
   const isLowBar = (each: Element) => getComputedStyle(each).position === 'fixed' && isLow(each);
   if (stitching?.scroller || (medium === 'screen' && queryAll('*').some(isLowBar))) return false;
-  const { scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const { scrollHeight } = rootScroller();
   const step = Math.max(innerHeight, scrollHeight / MAX_PASSING_STEPS);
   for (let top = step; top < scrollHeight; top += step) {
     scrollTo({ top, behavior: 'instant' });
@@ -80,7 +80,7 @@ export async function readyWholeDocument(medium: 'screen' | 'print'): Promise<bo
   scrollTo({ left: 0, top: 0, behavior: 'instant' });
   await nextFrame();
   const images = [...document.images].filter(({ complete }) => !complete).map((image) => image.decode());
-  await Promise.race([Promise.allSettled(images), new Promise((resolve) => setNativeTimeout(resolve, IMAGE_WAIT_MS))]);
+  await Promise.race([Promise.allSettled(images), sleep(IMAGE_WAIT_MS)]);
   return true;
 }
 
@@ -103,8 +103,7 @@ function hidePinned(): void {
   for (const effect of stitching.effects.splice(0)) effect.cancel();
   const tile = view(scroller);
   const isFirst = tile.x === 0 && tile.y === 0;
-  const isLast =
-    tile.y + tile.height >= (scroller ?? document.scrollingElement ?? document.documentElement).scrollHeight - 1;
+  const isLast = tile.y + tile.height >= (scroller ?? rootScroller()).scrollHeight - 1;
   for (const element of queryAll('*')) {
     const { position } = getComputedStyle(element);
     if ((position !== 'fixed' && position !== 'sticky') || isWithin(subject ?? scroller, element)) continue;

@@ -8,7 +8,7 @@ export type Callback = (input: object, client: object) => unknown;
 const Exception = DOMException;
 const LOOPBACK = /^(\[::1\]|127(\.\d+){3}|(.+\.)?localhost\.?)$/;
 
-export function domException(name: string, message: string): DOMException {
+export function domError(name: string, message: string): DOMException {
   return new Exception(message, name);
 }
 
@@ -30,7 +30,7 @@ export function originsIn(value: unknown): string[] {
   return [...(value as Iterable<unknown>)].map((each) => {
     const url = parseUrl(parseUrl(`${each}`)?.origin ?? '');
     if (url && (/^(https|wss):/.test(url.protocol) || LOOPBACK.test(url.hostname))) return url.origin;
-    throw domException('SecurityError', `${each} is not a secure origin.`);
+    throw domError('SecurityError', `${each} is not a secure origin.`);
   });
 }
 
@@ -46,9 +46,9 @@ export function toolIn(value: unknown): { definition: ToolDefinition; execute: C
   const texts = { name: `${name}`, title: `${title}`, description: `${description}` };
   const hints = hintsIn(annotations);
   if (!TOOL_NAME.test(texts.name)) {
-    throw domException('InvalidStateError', 'A tool name is 1 to 128 ASCII letters, digits, "_", "-" or ".".');
+    throw domError('InvalidStateError', 'A tool name is 1 to 128 ASCII letters, digits, "_", "-" or ".".');
   }
-  if (!texts.description) throw domException('InvalidStateError', 'A tool needs a description that is not empty.');
+  if (!texts.description) throw domError('InvalidStateError', 'A tool needs a description that is not empty.');
   return {
     definition: {
       ...texts,

@@ -1,17 +1,17 @@
 /** `document.modelContext`, which WebKit lacks: the current draft, and the older spellings that pages still use. */
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { listen, nextTask } from '../natives.ts';
-import { domException, jsonCopy, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
+import { domError, jsonCopy, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
 import { sendEventsTo, ToolActivatedEvent, ToolCancelEvent } from './events.ts';
 import { formTools } from './form-tools.ts';
 import { isObject, parseJson, serialize } from './offered-tool.ts';
 import {
   addTool,
-  type FrameRegistry,
+  ownTools,
   publishRegistry,
   type RegisteredTool,
-  reachableRegistries,
-  registeredTools,
+  type Registry,
+  registries,
   waitForTools,
 } from './registry.ts';
 
@@ -38,12 +38,12 @@ function handleOf(declared: ToolDefinition, source: Window, find: () => Invoke):
 }
 
 function unregisteredError(): DOMException {
-  return domException('NotFoundError', 'The tool is no longer registered.');
+  return domError('NotFoundError', 'The tool is no longer registered.');
 }
 
-function registeredHandle(peer: FrameRegistry, tool: RegisteredTool): object {
+function registeredHandle(peer: Registry, tool: RegisteredTool): object {
   return handleOf(tool.declared, peer.window, () => {
-    if (!peer.document.defaultView) throw domException('InvalidStateError', "The tool's document is gone.");
+    if (!peer.document.defaultView) throw domError('InvalidStateError', "The tool's document is gone.");
     if (peer.tools.get(tool.name) !== tool) throw unregisteredError();
     return tool.invoke;
   });
@@ -51,7 +51,7 @@ function registeredHandle(peer: FrameRegistry, tool: RegisteredTool): object {
 
 function formHandles(): object[] {
   return formTools()
-    .filter(({ name }) => !registeredTools.has(name))
+    .filter(({ name }) => !ownTools.has(name))
     .map((offer) =>
       handleOf(parseJson(offer.definition()), window, () => {
         if (!formTools().some(({ key }) => key === offer.key)) throw unregisteredError();
@@ -71,14 +71,14 @@ function changed(): Promise<void> {
     const count = changes;
     changes = 0;
     announcement = undefined;
-    for (const peer of reachableRegistries()) for (let sent = 0; sent < count; sent++) peer.announceChange();
+    for (const peer of registries()) for (let sent = 0; sent < count; sent++) peer.announceChange();
   })();
   return announcement;
 }
 
 function remove(tool: RegisteredTool | undefined): void {
-  if (!tool || registeredTools.get(tool.name) !== tool) return;
-  registeredTools.delete(tool.name);
+  if (!tool || ownTools.get(tool.name) !== tool) return;
+  ownTools.delete(tool.name);
   void changed();
 }
 
@@ -96,7 +96,7 @@ function inputIn(text: string): object {
   } catch {
     // The same error as for JSON that is no object.
   }
-  throw domException('DataError', 'The input is not a JSON object.');
+  throw domError('DataError', 'The input is not a JSON object.');
 }
 
 async function resultOf(invoke: Invoke, input: object, signal: AbortSignal): Promise<string> {
@@ -104,7 +104,7 @@ async function resultOf(invoke: Invoke, input: object, signal: AbortSignal): Pro
     // Returning nothing is success. An error would make an agent do it again.
     return serialize((await invoke(input, signal)) ?? null);
   } catch {
-    throw domException('OperationError', 'The tool failed.');
+    throw domError('OperationError', 'The tool failed.');
   }
 }
 
@@ -124,9 +124,7 @@ class ModelContext extends EventTarget {
   async getTools(options: unknown = {}): Promise<object[]> {
     originsIn(optionsIn(options).fromOrigins);
     await nextTask();
-    const all = reachableRegistries().flatMap((peer) =>
-      [...peer.tools.values()].map((tool) => registeredHandle(peer, tool)),
-    );
+    const all = registries().flatMap((peer) => [...peer.tools.values()].map((tool) => registeredHandle(peer, tool)));
     const tools = [...all, ...formHandles()] as ToolDefinition[];
     return tools.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   }
@@ -160,18 +158,18 @@ class ModelContext extends EventTarget {
 
   provideContext(context?: unknown): void {
     const tools = [...((optionsIn(context).tools ?? []) as unknown[])].map(toolIn);
-    registeredTools.clear();
+    ownTools.clear();
     void changed();
     for (const { definition, execute } of tools) addTool(definition, execute);
   }
 
   clearContext(): void {
-    registeredTools.clear();
+    ownTools.clear();
     void changed();
   }
 
   unregisterTool(tool: unknown): void {
-    remove(registeredTools.get(`${isObject(tool) ? tool.name : tool}`));
+    remove(ownTools.get(`${isObject(tool) ? tool.name : tool}`));
   }
 }
 
@@ -235,7 +233,7 @@ export function provideModelContext(): void {
   Reflect.defineProperty(SubmitEvent.prototype, 'respondWith', {
     ...open,
     value() {
-      throw domException('InvalidStateError', 'No agent submitted this form.');
+      throw domError('InvalidStateError', 'No agent submitted this form.');
     },
   });
 }

@@ -9,14 +9,14 @@ import {
   type ToolRun,
 } from '../../protocol/page/tools.ts';
 import { errorText } from '../json.ts';
-import { onWindow, setNativeTimeout } from '../natives.ts';
+import { onWindow, sleep } from '../natives.ts';
 import { enterAction } from '../observe/activity.ts';
 import { status } from '../observe/lifecycle.ts';
 import { provideModelContext } from './context.ts';
 import { formToolNames, formTools } from './form-tools.ts';
 import { type OfferedTool, toolAnswer } from './offered-tool.ts';
 import { polyfillTools, refreshPolyfillTools } from './polyfill-tools.ts';
-import { isWaitingForTools, registeredTools } from './registry.ts';
+import { isWaitingForTools, ownTools } from './registry.ts';
 import { mayHaveToolsInFrames, toolFrames } from './tool-frames.ts';
 
 const MAX_LIST_CHARS = 2_000_000;
@@ -49,7 +49,7 @@ export function hostPageTools(): void {
 
 /** One tool for each name. A polyfill that wraps our context, or knows forms, lists the same tools again. */
 function offeredTools(): OfferedTool[] {
-  const byName = new Map<string, OfferedTool>(registeredTools);
+  const byName = new Map<string, OfferedTool>(ownTools);
   for (const offer of [...formTools(), ...polyfillTools()]) if (!byName.has(offer.name)) byName.set(offer.name, offer);
   return [...byName.values()];
 }
@@ -99,7 +99,7 @@ export async function runPageTool(id: number, start: (Registration & { input: st
   }
   const run = runs.get(id);
   if (!run) return toolAnswer('failed', 'Too many tools were running at once.');
-  await Promise.race([run.finished, new Promise((resolve) => setNativeTimeout(resolve, ANSWER_WAIT_MS))]);
+  await Promise.race([run.finished, sleep(ANSWER_WAIT_MS)]);
   return run.result;
 }
 
@@ -114,7 +114,7 @@ async function toolNames(): Promise<Set<string>> {
   } catch {
     // A broken context of the page's must not fail every action. Listing its tools tells of it.
   }
-  return new Set([...registeredTools.keys(), ...formToolNames(), ...polyfillTools().map(({ name }) => name)]);
+  return new Set([...ownTools.keys(), ...formToolNames(), ...polyfillTools().map(({ name }) => name)]);
 }
 
 export async function beginToolWatch(): Promise<void> {

@@ -2,7 +2,7 @@
 import { clip, collapse } from '../../common/text.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword } from '../dom/passwords.ts';
-import { controlsOf } from '../input/forms.ts';
+import { controlsOf, dispatchChange } from '../input/forms.ts';
 
 const MAX_CONTROLS = 500;
 const LEFT_OUT = /^(file|hidden|submit|reset|button|image)$/;
@@ -115,9 +115,4 @@ function textSchema(control: HTMLInputElement | HTMLTextAreaElement) {
 /** Frameworks learn of a box's state from its click. */
 function check(input: HTMLInputElement, checked: boolean): void {
   if (input.checked !== checked) input.click();
-}
-
-function dispatchChange(control: Control): void {
-  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  control.dispatchEvent(new Event('change', { bubbles: true }));
 }

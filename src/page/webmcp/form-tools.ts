@@ -7,7 +7,7 @@ import { queryAll } from '../dom/tree.ts';
 import { controlsOf, invalidFields, isSubmitButton } from '../input/forms.ts';
 import { toJson } from '../json.ts';
 import { listen, nextTask } from '../natives.ts';
-import { domException } from './arguments.ts';
+import { domError } from './arguments.ts';
 import { runWithToolEvents } from './events.ts';
 import { propertiesOf } from './form-fields.ts';
 import { answerFromValue, newKey, type OfferedTool, parseJson, toolAnswer } from './offered-tool.ts';
@@ -130,7 +130,7 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | undefined)
     submission = event;
     const respondWith = (response: unknown) => {
       if (!event.defaultPrevented || event.eventPhase === event.NONE) {
-        throw domException('InvalidStateError', 'Call preventDefault() and then respondWith(), in the submit handler.');
+        throw domError('InvalidStateError', 'Call preventDefault() and then respondWith(), in the submit handler.');
       }
       responses.push(response);
     };

@@ -3,7 +3,7 @@ import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
 import { toJson } from '../json.ts';
 import { now } from '../natives.ts';
-import { type Callback, domException } from './arguments.ts';
+import { type Callback, domError } from './arguments.ts';
 import { announceChange, runWithToolEvents } from './events.ts';
 import { answerFromValue, newKey, type OfferedTool, parseJson } from './offered-tool.ts';
 
@@ -18,22 +18,22 @@ export interface RegisteredTool extends OfferedTool {
 }
 
 /** One document's registry, as other same-origin documents see it. */
-export interface FrameRegistry {
+export interface Registry {
   window: Window;
   document: Document;
   tools: Map<string, RegisteredTool>;
   announceChange(): void;
 }
 
-export const registeredTools = new Map<string, RegisteredTool>();
-const self: FrameRegistry = { window, document, tools: registeredTools, announceChange };
+export const ownTools = new Map<string, RegisteredTool>();
+const self: Registry = { window, document, tools: ownTools, announceChange };
 
 export function publishRegistry(): void {
   Reflect.defineProperty(window, REGISTRY_KEY, { value: self, configurable: true });
 }
 
 /** The registries in and below a window, as far as this document may reach them. */
-export function reachableRegistries(root: Window = window.top ?? window): FrameRegistry[] {
+export function registries(root: Window = window.top ?? window): Registry[] {
   const windows = [root];
   const found = new Set([self]);
   for (const each of windows) {
@@ -44,7 +44,7 @@ export function reachableRegistries(root: Window = window.top ?? window): FrameR
       windows.push(child);
     }
     // Asking for a cross-origin window's prototype gives null, where reading a property would log an error.
-    const peer: FrameRegistry | undefined = Object.getPrototypeOf(each) ? Reflect.get(each, REGISTRY_KEY) : undefined;
+    const peer: Registry | undefined = Object.getPrototypeOf(each) ? Reflect.get(each, REGISTRY_KEY) : undefined;
     if (peer) found.add(peer);
   }
   return [...found];
@@ -52,9 +52,8 @@ export function reachableRegistries(root: Window = window.top ?? window): FrameR
 
 export function addTool(declared: ToolDefinition, execute: Callback): RegisteredTool {
   const { name } = declared;
-  if (registeredTools.has(name)) throw domException('InvalidStateError', `There is already a tool named ${name}.`);
-  if (registeredTools.size >= MAX_REGISTERED)
-    throw domException('QuotaExceededError', 'This document has too many tools.');
+  if (ownTools.has(name)) throw domError('InvalidStateError', `There is already a tool named ${name}.`);
+  if (ownTools.size >= MAX_REGISTERED) throw domError('QuotaExceededError', 'This document has too many tools.');
   const invoke: RegisteredTool['invoke'] = (input, signal) =>
     runWithToolEvents(name, signal, async () => execute(input, { signal, requestUserInteraction }));
   const tool: RegisteredTool = {
@@ -65,7 +64,7 @@ export function addTool(declared: ToolDefinition, execute: Callback): Registered
     definition: () => toJson(declared),
     run: async (input, signal) => answerFromValue(await invoke(parseJson(input), signal)),
   };
-  registeredTools.set(name, tool);
+  ownTools.set(name, tool);
   return tool;
 }
 

@@ -3,7 +3,7 @@ import { parseUrl } from '../../common/address.ts';
 import type { ToolFrame } from '../../protocol/page/tools.ts';
 import { frameKeyOf } from '../dom/frames.ts';
 import { queryAll } from '../dom/tree.ts';
-import { reachableRegistries } from './registry.ts';
+import { registries } from './registry.ts';
 
 const MAX_FRAMES = 50;
 
@@ -34,7 +34,7 @@ export function mayHaveToolsInFrames(): boolean {
   const offersTools = (frame: HTMLIFrameElement) =>
     allowedOrigins(frame) || frame.contentDocument?.querySelector('form[toolname]');
   return (
-    reachableRegistries(window).some((peer) => peer.window !== window && peer.tools.size > 0) ||
+    registries(window).some((peer) => peer.window !== window && peer.tools.size > 0) ||
     [...document.getElementsByTagName('iframe')].slice(0, MAX_FRAMES).some(offersTools)
   );
 }

@@ -1,7 +1,7 @@
 /** Bookmarks, history and downloads, as the daemon, the dashboard and the browser's own window speak of them. */
 
 /** The id of the top level, which is no folder of its own. */
-export const ROOT_FOLDER_ID = 0;
+export const ROOT_ID = 0;
 export const MAX_IMPORT_BYTES = 100 * 1024 * 1024;
 export const MAX_ICONS_PER_REQUEST = 200;
 

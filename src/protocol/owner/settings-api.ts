@@ -7,7 +7,7 @@ export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origin
 export type SiteList = (typeof SITE_LISTS)[number];
 
 /** The settings that the dashboard can change. All of them apply without a restart. */
-export const EDITABLE_SETTINGS = [
+export const EDITABLE = [
   'permissions',
   'sites',
   'page_tools',
@@ -16,7 +16,7 @@ export const EDITABLE_SETTINGS = [
   'allow',
   ...SITE_LISTS,
 ] as const;
-export type EditableSetting = (typeof EDITABLE_SETTINGS)[number];
+export type EditableSetting = (typeof EDITABLE)[number];
 
 type Rulings = Partial<Record<Permission, Ruling>>;
 

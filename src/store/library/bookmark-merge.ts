@@ -1,7 +1,7 @@
 /** Adds what a file holds and the library lacks. */
 import { SetupError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import { type ImportReport, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { type ImportReport, ROOT_ID } from '../../protocol/owner/library.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';
@@ -10,7 +10,7 @@ const MAX_EXAMPLES = 20;
 
 export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): ImportReport {
   const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
-  const before = rows.treeOf(sql, ROOT_FOLDER_ID);
+  const before = rows.treeOf(sql, ROOT_ID);
   const bar = barIn(before);
   const barInFile = items.find(({ isBar, url }) => isBar && url === null);
   let room = rows.MAX_BOOKMARKS - rows.countAll(sql);
@@ -41,7 +41,7 @@ export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): Impor
       else add(parent, { ...item, url });
     }
   };
-  mergeInto(ROOT_FOLDER_ID, before, items, 0);
+  mergeInto(ROOT_ID, before, items, 0);
   additions.save();
   return report;
 }

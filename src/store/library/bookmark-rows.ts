@@ -1,6 +1,6 @@
 /** The statements that editing and importing bookmarks share. */
 import { parseUrl } from '../../common/address.ts';
-import { type Bookmark, ROOT_FOLDER_ID } from '../../protocol/owner/library.ts';
+import { type Bookmark, ROOT_ID } from '../../protocol/owner/library.ts';
 import type { Sql } from './database.ts';
 import { cleanTitle, wordsOf } from './search-terms.ts';
 
@@ -83,7 +83,7 @@ export function treeOf(sql: Sql, root: number): StoredItem[] {
   const rows = sql.all<Omit<Bookmark, 'size'> & { isBar: number }>(
     'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
   );
-  const lists = new Map<number, StoredItem[]>([[ROOT_FOLDER_ID, []]]);
+  const lists = new Map<number, StoredItem[]>([[ROOT_ID, []]]);
   for (const { id, url } of rows) if (url === null) lists.set(id, []);
   for (const { id, parent, title, url, addedAt, isBar } of rows) {
     lists.get(parent)?.push({ id, title, url, addedAt, isBar: isBar === 1, children: lists.get(id) ?? [] });

@@ -5,13 +5,13 @@ import {
   type FolderPath,
   type ImportReport,
   type Range,
-  ROOT_FOLDER_ID,
+  ROOT_ID,
 } from '../../protocol/owner/library.ts';
 import { mergeBookmarks } from './bookmark-merge.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Database, Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';
-import { cleanTitle, containsAllTerms, foldForSearch, wordsOf } from './search-terms.ts';
+import { cleanTitle, containsTerms, foldForSearch, wordsOf } from './search-terms.ts';
 
 const { SELECT } = rows;
 const WITH_DESCENDANTS = `WITH RECURSIVE inside (id, depth) AS
@@ -30,7 +30,7 @@ export class Bookmarks {
     return this.database.exists ? `${this.changes} ${this.database.read((sql) => sql.pragma('data_version'))}` : '';
   }
 
-  tree(root = ROOT_FOLDER_ID): rows.StoredItem[] {
+  tree(root = ROOT_ID): rows.StoredItem[] {
     return this.database.read((sql) => rows.treeOf(sql, root));
   }
 
@@ -39,7 +39,7 @@ export class Bookmarks {
     return this.database.read((sql) => {
       const id = folder === 'bar' ? rows.barOf(sql)?.id : folder;
       if (id === undefined) return { rows: [], hasMore: false, trail: [] };
-      const [condition, values] = query.trim() ? containsAllTerms(query) : ['parent = ?', [id]];
+      const [condition, values] = query.trim() ? containsTerms(query) : ['parent = ?', [id]];
       const slice = sql.slice<Bookmark>(`${SELECT} WHERE ${condition} ORDER BY parent, position`, range, ...values);
       return { ...slice, trail: ancestorsOf(sql, id) };
     });
@@ -65,7 +65,7 @@ export class Bookmarks {
 
   add(parent: number | 'bar', fields: Fields): Bookmark {
     return this.change((sql) => {
-      const bar = () => rows.barOf(sql) ?? insert(sql, ROOT_FOLDER_ID, { title: rows.BAR_NAME, url: null }, true);
+      const bar = () => rows.barOf(sql) ?? insert(sql, ROOT_ID, { title: rows.BAR_NAME, url: null }, true);
       return insert(sql, parent === 'bar' ? bar().id : parent, fields);
     });
   }
@@ -147,7 +147,7 @@ function rowOf(sql: Sql, id: number): Bookmark {
 }
 
 function ancestorsOf(sql: Sql, id: number): Bookmark[] {
-  if (id === ROOT_FOLDER_ID) return [];
+  if (id === ROOT_ID) return [];
   const folder = rowOf(sql, id);
   if (folder.url !== null) throw invalid('That is a bookmark, not a folder. Choose a folder.');
   return [...ancestorsOf(sql, folder.parent), folder];
@@ -169,14 +169,14 @@ function folderPaths(sql: Sql): FolderPath[] {
      UNION ALL SELECT bookmarks.id, path || '/' || title FROM paths CROSS JOIN bookmarks
      INDEXED BY bookmarks_in_order ON parent = paths.id WHERE url IS NULL)
      SELECT id, path FROM paths ORDER BY path COLLATE NOCASE`,
-    ROOT_FOLDER_ID,
+    ROOT_ID,
   );
 }
 
 function findFolder(folders: FolderPath[], name: string): FolderPath | undefined {
   const wanted = foldForSearch(cleanTitle(name));
   const path = wanted.replace(/^\/|\/$/g, '');
-  if (!path) return { id: ROOT_FOLDER_ID, path: '' };
+  if (!path) return { id: ROOT_ID, path: '' };
   const tests: ((folder: FolderPath) => boolean)[] = [
     ({ id }) => `b${id}` === wanted,
     (folder) => folder.path === name,
@@ -193,11 +193,11 @@ function makePath(sql: Sql, path: string): number {
   if (/^b\d+$/.test(path)) throw new ToolError('not_found', `No folder has the id ${clip(path, 20)}. Give a path.`);
   const step = (parent: number, title: string) => {
     const folders = sql.all<Bookmark>(`${SELECT} WHERE parent = ? AND +url IS NULL`, parent);
-    const isBar = parent === ROOT_FOLDER_ID && foldForSearch(title) === foldForSearch(rows.BAR_NAME);
+    const isBar = parent === ROOT_ID && foldForSearch(title) === foldForSearch(rows.BAR_NAME);
     const found =
       folders.find((folder) => foldForSearch(folder.title) === foldForSearch(title)) ??
       (isBar ? rows.barOf(sql) : undefined);
     return (found ?? insert(sql, parent, { title, url: null }, isBar)).id;
   };
-  return path.split('/').map(cleanTitle).filter(Boolean).reduce(step, ROOT_FOLDER_ID);
+  return path.split('/').map(cleanTitle).filter(Boolean).reduce(step, ROOT_ID);
 }

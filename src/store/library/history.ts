@@ -2,14 +2,7 @@ import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../protocol/owner/library.ts';
 import type { Database, Sql } from './database.ts';
-import {
-  cleanTitle,
-  containsAllTerms,
-  foldForSearch,
-  prefixQuery,
-  withoutSchemeAndWww,
-  wordsOf,
-} from './search-terms.ts';
+import { cleanTitle, containsTerms, foldForSearch, prefixQuery, shortAddress, wordsOf } from './search-terms.ts';
 
 const MAX_PAGES = 200_000;
 const MAX_URL_CHARS = 4000;
@@ -52,7 +45,7 @@ export class History {
 
   /** Newest first. `admits` rules on whole origins, before anything is counted. */
   search(query: string, range: Range, admits?: (origin: string) => boolean): Slice<Visit> {
-    const [condition, terms] = containsAllTerms(query);
+    const [condition, terms] = containsTerms(query);
     return this.database.read((sql) => {
       const origins = admits ? sql.all<{ origin: string }>('SELECT DISTINCT origin FROM history') : [];
       const hidden = origins.map(({ origin }) => origin).filter((origin) => !admits?.(origin));
@@ -80,9 +73,9 @@ export class History {
         ...[match, CANDIDATES],
       ),
     );
-    const typed = foldForSearch(withoutSchemeAndWww(text));
+    const typed = foldForSearch(shortAddress(text));
     const score = ({ url, visits, saved }: (typeof candidates)[number]) =>
-      (withoutSchemeAndWww(url).toLowerCase().startsWith(typed) ? 10 : 0) + saved * 2 + Math.log2(visits + 1);
+      (shortAddress(url).toLowerCase().startsWith(typed) ? 10 : 0) + saved * 2 + Math.log2(visits + 1);
     return candidates
       .filter(({ url }) => canOpen(url))
       .sort((a, b) => score(b) - score(a))

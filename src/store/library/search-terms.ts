@@ -20,24 +20,24 @@ export function foldForSearch(text: string): string {
 }
 
 /** Nearly every address starts with these, so they would match every search. */
-export function withoutSchemeAndWww(address: string): string {
+export function shortAddress(address: string): string {
   return address.trim().replace(/^(https?:\/\/)?(www\.)?/i, '');
 }
 
 export function wordsOf(title: string, url: string | null): string {
-  return foldForSearch(`${title} ${decodePercent(withoutSchemeAndWww(url ?? '').slice(0, MAX_INDEXED_CHARS))}`);
+  return foldForSearch(`${title} ${decodePercent(shortAddress(url ?? '').slice(0, MAX_INDEXED_CHARS))}`);
 }
 
 /** A condition that holds where each term is anywhere in a row's words, and the values for it. */
-export function containsAllTerms(query: string): [condition: string, terms: string[]] {
-  const terms = query.split(/\s+/).map((term) => foldForSearch(decodePercent(withoutSchemeAndWww(term))));
+export function containsTerms(query: string): [condition: string, terms: string[]] {
+  const terms = query.split(/\s+/).map((term) => foldForSearch(decodePercent(shortAddress(term))));
   const used = terms.filter(Boolean).slice(0, MAX_TERMS);
   return [['1', ...used.map(() => 'instr(words, ?)')].join(' AND '), used];
 }
 
 /** A full-text query for words that start with those typed. It holds only letters and digits, so no operator. */
 export function prefixQuery(text: string): string {
-  const found = [...foldForSearch(decodePercent(withoutSchemeAndWww(text))).matchAll(/([\p{L}\p{N}]+)([./:]?)/gu)];
+  const found = [...foldForSearch(decodePercent(shortAddress(text))).matchAll(/([\p{L}\p{N}]+)([./:]?)/gu)];
   // A part of an address that has been ended is whole, and a whole word is much quicker to look up.
   const terms = new Set(found.map(([, word, end]) => (end ? `"${word}"` : `"${word}"*`)));
   return [...terms].slice(0, MAX_TERMS).join(' ');

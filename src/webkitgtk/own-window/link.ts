@@ -1,7 +1,4 @@
-/**
- * The daemon's end of the socket to the browser's own window.
- * Not birpc, which has no framing, no raw bytes for snapshots and no deadline per method: nearly all that is here.
- */
+/** The daemon's end of the socket to the browser's own window. */
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
@@ -30,6 +27,7 @@ const LONGER_WAITS_MS: Partial<Record<keyof WindowApi, number>> = {
 /** A socket's path holds about 100 bytes. */
 const LONGEST_TEMP_PATH = 60;
 
+/** Not birpc, which has no framing, no raw bytes for snapshots and no deadline per method. */
 export class WindowLink {
   /** Only its owner can enter the folder, and it goes as soon as the window has connected. */
   private readonly folder = mkdtempSync(join(tmpdir().length > LONGEST_TEMP_PATH ? '/tmp' : tmpdir(), 'mcp-browser-'));

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LiveTab } from '../../../protocol/owner/live-api.ts';
+import { Favicon } from '../../parts/favicon.tsx';
 import { IconButton } from '../../parts/icons.tsx';
-import { Favicon } from '../../parts/library.tsx';
 import { toastOnError } from '../../parts/toasts.tsx';
 import { liveApi } from './client.ts';
 

@@ -1,9 +1,10 @@
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Choices, TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
+import { AddressField } from '../../parts/address-field.tsx';
+import { BookmarkButton, BookmarksBar } from '../../parts/bookmarks-bar.tsx';
 import { IconButton } from '../../parts/icons.tsx';
 import { EmptyState } from '../../parts/layout.tsx';
-import { AddressField, BookmarkButton, BookmarksBar } from '../../parts/library.tsx';
 import { toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { ApprovalCard, ApprovalsContext } from '../approvals.tsx';
