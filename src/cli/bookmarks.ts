@@ -10,7 +10,7 @@ import { listTree } from '../store/library/listing.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { expandHome } from '../system/home.ts';
-import { bookmarkFileOf, FULL_DISK_ACCESS } from './browser-profiles.ts';
+import { bookmarkFileOf, FULL_DISK_ACCESS } from './other-browsers.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 export async function importFile(file: string | undefined, options: { from?: string; json?: boolean }): Promise<void> {

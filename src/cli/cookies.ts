@@ -12,7 +12,7 @@ import { readText } from '../store/files.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { forgetAtNextStart } from '../store/profile.ts';
 import { registrableDomain } from '../store/registrable-domain.ts';
-import { EPHEMERAL, SavedLogins } from '../store/saved-logins.ts';
+import { EPHEMERAL_MESSAGE, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { expandHome } from '../system/home.ts';
@@ -44,7 +44,7 @@ export async function importFile(path: string, options: { domain?: string[]; jso
   const storageItems = storage.reduce((count, { items }) => count + items.length, 0);
   if (options.json) return printJson({ format, cookies: cookies.length, storageItems, sites, skipped });
   const items = storageItems > 0 ? ` and ${plural(storageItems, 'localStorage item')}` : '';
-  print(`Imported ${plural(cookies.length, 'cookie')}${items} from a ${format}, for ${some(sites)}.`);
+  print(`Imported ${plural(cookies.length, 'cookie')}${items} from a ${format}, for ${listBriefly(sites)}.`);
   for (const line of describeSkipped(skipped)) print(line);
 }
 
@@ -55,7 +55,7 @@ export async function list(options: { json?: boolean }): Promise<void> {
   const width = Math.max(...logins.map(({ site }) => site.length));
   for (const { site, hosts, cookies, storageItems, savedAt } of logins) {
     const contents = `${plural(cookies, 'cookie')}, ${plural(storageItems, 'localStorage item')}`;
-    print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${some(hosts)}`);
+    print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${listBriefly(hosts)}`);
   }
 }
 
@@ -70,7 +70,7 @@ export async function forget(name: string): Promise<void> {
   print(`The login for ${site} is forgotten.`);
 }
 
-/** Asks the daemon if one runs, since it holds the store. Otherwise takes its place for a moment, to keep one from starting. */
+/** Asks the daemon, which holds the store. If none runs, claims the daemon's record so that none starts meanwhile. */
 async function withLogins<Result>(
   route: 'importLogins' | 'listLogins' | 'forgetLogin',
   body: object,
@@ -90,7 +90,7 @@ async function withLogins<Result>(
   const holder = await poll(findOrClaim, STARTING_WAIT_MS);
   if (!holder || holder === 'daemon') return askForResult<Result>(paths, route, body);
   try {
-    if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL);
+    if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL_MESSAGE);
     return offline(new SavedLogins(paths, openSecrets(paths), complain));
   } finally {
     holder.release();
@@ -124,11 +124,11 @@ function hostIn(text: string): string {
 function describeSkipped(skipped: CookieFile['skipped']): string[] {
   return [...new Set(skipped.map(({ reason }) => reason))].map((reason) => {
     const places = skipped.filter((each) => each.reason === reason).map(({ where }) => where);
-    return `Skipped ${some(places)}: ${reason}.`;
+    return `Skipped ${listBriefly(places)}: ${reason}.`;
   });
 }
 
-function some(names: string[]): string {
+function listBriefly(names: string[]): string {
   const more = names.length - MAX_NAMED;
   return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

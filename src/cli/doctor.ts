@@ -2,14 +2,14 @@ import { messageOf } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
 import type { Prerequisite } from '../engine/engine.ts';
 import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
-import { surveyClients } from '../registrar/survey.ts';
+import { inspectClients } from '../registrar/survey.ts';
 import { Counters } from '../store/counters.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import type { Settings } from '../store/settings-schema.ts';
-import { deadEntries } from '../store/site-settings.ts';
+import { invalidSiteEntries } from '../store/site-settings.ts';
 import { freePort } from '../system/ports.ts';
 import { canSandbox } from '../webkitgtk/own-window/engine.ts';
 import { askDaemon } from './daemon-client.ts';
@@ -29,7 +29,7 @@ export async function doctor(options: Options): Promise<void> {
     }
   };
 
-  const { settings, problem: settingsProblem } = source.survey();
+  const { settings, problem: settingsProblem } = source.currentOrLast();
   const asking = findDaemon(paths.daemonRecord) && askDaemon<OwnerStatus>(paths, 'status');
   // The check of the daemon tells of a failure.
   const daemon = await asking?.catch(() => undefined);
@@ -40,7 +40,7 @@ export async function doctor(options: Options): Promise<void> {
     chooseEngine(settings).engine.validate(settings);
     return paths.settings;
   });
-  for (const problem of deadEntries(settings))
+  for (const problem of invalidSiteEntries(settings))
     results.push({ name: 'sites', problem: `${problem}; correct or remove it in ${paths.settings}.` });
   for (const each of allLooseSettings(source, daemon)) results.push({ name: 'setting', detail: describeLoose(each) });
   await check('state', () => {
@@ -66,7 +66,7 @@ export async function doctor(options: Options): Promise<void> {
   }
 
   await check('clients', () => {
-    const registered = surveyClients(paths).filter((each) => each.registered);
+    const registered = inspectClients(paths).filter((each) => each.registered);
     const problems = registered.flatMap(({ client, problem }) => (problem ? `${client} is ${problem}` : []));
     if (problems.length > 0) throw new Error(problems.join('\n'));
     return registered.map(({ client }) => client).join(', ') || 'none registered; see "mcp-browser register --help"';

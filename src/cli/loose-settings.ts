@@ -1,4 +1,4 @@
-/** What `status` and `doctor` tell of the settings that loosen the guard and need no terminal. */
+/** What `status` and `doctor` print about settings that give agents more freedom without the owner's consent. */
 
 import { looseSettings } from '../gate/loosening.ts';
 import type { LooseSetting, SettingsReport } from '../protocol/owner/command-line-api.ts';
@@ -8,7 +8,7 @@ import type { SettingsSource } from '../store/settings.ts';
 export function allLooseSettings(source: SettingsSource, daemon: SettingsReport | undefined): LooseSetting[] {
   const inUse = daemon?.looseSettings ?? [];
   const isInUse = ({ name, value }: LooseSetting) => inUse.some((each) => each.name === name && each.value === value);
-  return [...inUse, ...looseSettings(source.survey().settings, source, false).filter((each) => !isInUse(each))];
+  return [...inUse, ...looseSettings(source.currentOrLast().settings, source, false).filter((each) => !isInUse(each))];
 }
 
 export function describeLoose({ name, value, source, effect, inUse }: LooseSetting): string {

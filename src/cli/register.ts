@@ -5,8 +5,8 @@ import { messageOf, UsageError } from '../common/errors.ts';
 import { CLIENTS, type Client, configFilesOf, ENTRY_NAME, isInstalled } from '../registrar/clients.ts';
 import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
-import { Registrar, type Target, type Transport } from '../registrar/registrar.ts';
-import { handOutToken, surveyClients } from '../registrar/survey.ts';
+import { type ConfigTarget, Registrar, type Transport } from '../registrar/registrar.ts';
+import { distributeToken, inspectClients } from '../registrar/survey.ts';
 import { type Paths, resolvePaths } from '../store/paths.ts';
 import { expandHome } from '../system/home.ts';
 import { complain, print, printJson } from './terminal.ts';
@@ -45,7 +45,7 @@ export function unregister(names: string[], options: Options): void {
 }
 
 export function clients(options: { json?: boolean }): void {
-  const rows = surveyClients(resolvePaths());
+  const rows = inspectClients(resolvePaths());
   if (options.json) printJson(rows);
   for (const { client, path, installed, transport, problem } of options.json ? [] : rows) {
     const state = transport ? `registered (${transport})` : installed ? 'not registered' : 'not installed';
@@ -53,9 +53,9 @@ export function clients(options: { json?: boolean }): void {
   }
 }
 
-/** Speaks on stderr, since stdout is for the token. */
+/** Gives registered clients the new token. Reports on stderr, since stdout is for the token. */
 export function refreshClients(paths: Paths, oldToken: string | undefined): boolean {
-  const reports = handOutToken(paths, oldToken);
+  const reports = distributeToken(paths, oldToken);
   for (const { message } of reports) complain(message);
   return reports.every(({ isFresh }) => isFresh);
 }
@@ -74,7 +74,7 @@ function chooseClients(names: string[], { all }: Options, isWanted: (client: Cli
   return [...new Set([...named, ...(all ? CLIENTS.filter(isWanted) : [])])];
 }
 
-function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): Target[] {
+function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Client) => string[]): ConfigTarget[] {
   if (config === '') throw new UsageError('--config is empty; name a file.');
   if (config !== undefined && clients.length !== 1)
     throw new UsageError('--config takes exactly one client, such as claude-code.');
@@ -83,8 +83,8 @@ function targetsOf(clients: Client[], { config }: Options, filesOf: (client: Cli
   );
 }
 
-/** One file's failure doesn't keep the others from their turn. */
-function forEachTarget(targets: Target[], act: (target: Target) => string): void {
+/** One file's failure doesn't stop the others. */
+function forEachTarget(targets: ConfigTarget[], act: (target: ConfigTarget) => string): void {
   for (const target of targets) {
     try {
       print(`${target.client.name} (${target.path}): ${act(target)}`);

@@ -8,7 +8,7 @@ import { expandHome } from '../system/home.ts';
 import { askForResult } from './daemon-client.ts';
 import { askSecret, complain, print } from './terminal.ts';
 
-const LOOK_MS = 100;
+const POLL_MS = 100;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const variableFor = (name: string) => `MCP_BROWSER_SECRET_${name}`;
@@ -32,7 +32,7 @@ export async function replay(file: string, options: { check?: boolean }): Promis
   let printed = 0;
   let told: string | undefined;
   while (state.state === 'running' || state.state === 'waiting') {
-    await sleep(LOOK_MS);
+    await sleep(POLL_MS);
     state = await askForResult<ReplayState>(paths, 'replayProgress', { id });
     for (; printed < state.done; printed++) print(lines[printed] ?? '');
     if (state.state !== 'waiting' || state.message === told) continue;
@@ -43,7 +43,7 @@ export async function replay(file: string, options: { check?: boolean }): Promis
   print(`Replayed ${plural(state.total, 'step')}.`);
 }
 
-/** Never from arguments, which other users can read. */
+/** Reads secrets from variables or the terminal, never from arguments, which other users can read. */
 async function gatherSecrets({ steps }: Recording): Promise<Record<string, string>> {
   const placeholders = placeholdersIn(steps);
   const missing = placeholders.map(({ $secret }) => variableFor($secret)).filter((name) => !(name in process.env));

@@ -20,6 +20,7 @@ export function hasExpired({ expiry }: Cookie): boolean {
   return expiry !== undefined && expiry * 1000 <= Date.now();
 }
 
+/** Not tough-cookie's, whose import would add a tenth of a second to every start. */
 export function isWithinDomain(host: string, domain: string): boolean {
   return `.${host}`.endsWith(domain.startsWith('.') ? domain : `.${domain}`);
 }

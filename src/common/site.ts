@@ -14,12 +14,12 @@ export function webOriginOf(address: string): URL | undefined {
 
 export function unprovenSite(candidates: string[]): string {
   const addresses = candidates
-    .flatMap(candidatesIn)
+    .flatMap(possibleOriginsOf)
     .flatMap((address) => webOriginOf(address)?.origin ?? (/^file:\S+$/.test(address) ? address : []));
   return UNPROVEN + [...new Set(addresses)].join(' ');
 }
 
-/** The addresses whose rules all apply to a site. The empty one stands for the general rules. */
-export function candidatesIn(site: string): string[] {
+/** The addresses whose rules all apply to a site. An empty address stands for the general rules. */
+export function possibleOriginsOf(site: string): string[] {
   return site.startsWith(UNPROVEN) ? ['', ...site.slice(UNPROVEN.length).split(' ').filter(Boolean)] : [site];
 }

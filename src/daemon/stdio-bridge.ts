@@ -13,7 +13,7 @@ import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { Queue, settlesWithin } from '../system/waiting.ts';
 import { ensureDaemon } from './autostart.ts';
-import { NotDelivered, Upstream } from './upstream.ts';
+import { DaemonSession, NotDeliveredError } from './daemon-session.ts';
 
 const MAX_CONNECTS_PER_MESSAGE = 3;
 const HANDSHAKE_MS = 30_000;
@@ -26,9 +26,9 @@ export class StdioBridge {
   /** Messages reach the daemon in the order they came. Their answers don't wait for each other. */
   private readonly outgoing = new Queue();
   private readonly unanswered = new Map<RequestId, { cancellation: AbortController; done: Promise<void> }>();
-  /** Kept so that a restarted daemon can be greeted as the client greeted the first. */
-  private greeting: JSONRPCRequest | undefined;
-  private upstream: Upstream | undefined;
+  /** Kept so that a restarted daemon gets the same `initialize` as the first. */
+  private initialize: JSONRPCRequest | undefined;
+  private upstream: DaemonSession | undefined;
 
   constructor(
     private readonly paths: Paths,
@@ -58,10 +58,10 @@ export class StdioBridge {
 
   private receive(message: JSONRPCMessage): void {
     if (!isRequest(message)) {
-      void this.pass(message);
+      void this.forward(message);
       return;
     }
-    if (message.method === 'initialize') this.greeting = message;
+    if (message.method === 'initialize') this.initialize = message;
     const cancellation = new AbortController();
     const done = this.answer(message, cancellation.signal)
       .catch((error) => (cancellation.signal.aborted ? undefined : this.client.send(failureFor(message, error))))
@@ -72,12 +72,12 @@ export class StdioBridge {
   private async answer(request: JSONRPCRequest, signal: AbortSignal): Promise<void> {
     const { id, method } = request;
     if (method === 'ping') return this.client.send({ jsonrpc: '2.0', id, result: {} });
-    if (!this.greeting) {
+    if (!this.initialize) {
       // This is how a client that speaks a newer revision learns to fall back.
       const error = { code: ErrorCode.MethodNotFound, message: 'Send initialize first.' };
       return this.client.send({ jsonrpc: '2.0', id, error });
     }
-    if (method === 'initialize') return this.client.send((await this.outgoing.run(() => this.connect())).welcome);
+    if (method === 'initialize') return this.client.send((await this.outgoing.run(() => this.connect())).response);
     for await (const message of await this.outgoing.run(() => this.deliver(request, signal), signal)) {
       await this.client.send(message);
       if (!('method' in message)) return;
@@ -86,7 +86,7 @@ export class StdioBridge {
   }
 
   /** A notification or an answer means something only in the session that it belongs to, so none opens a new one. */
-  private async pass(message: JSONRPCMessage): Promise<void> {
+  private async forward(message: JSONRPCMessage): Promise<void> {
     const method = 'method' in message ? message.method : undefined;
     if (method === 'notifications/initialized') return;
     try {
@@ -107,19 +107,19 @@ export class StdioBridge {
         const isCurrent = this.upstream?.port === findDaemon(this.paths.daemonRecord)?.port;
         return await ((isCurrent && this.upstream) || (await this.connect()).upstream).send(request, signal);
       } catch (error) {
-        if (!(error instanceof NotDelivered) || attempt >= MAX_CONNECTS_PER_MESSAGE) throw error;
+        if (!(error instanceof NotDeliveredError) || attempt >= MAX_CONNECTS_PER_MESSAGE) throw error;
         this.upstream = undefined;
       }
     }
   }
 
-  private async connect(): Promise<{ upstream: Upstream; welcome: JSONRPCMessage }> {
-    const upstream = new Upstream(await ensureDaemon(this.paths), ensureKey(openSecrets(this.paths), 'token'));
+  private async connect(): Promise<{ upstream: DaemonSession; response: JSONRPCMessage }> {
+    const upstream = new DaemonSession(await ensureDaemon(this.paths), ensureKey(openSecrets(this.paths), 'token'));
     const deadline = AbortSignal.timeout(HANDSHAKE_MS);
-    const [welcome] = this.greeting ? await drain(await upstream.send(this.greeting, deadline)) : [];
-    if (!welcome) throw new NotDelivered('the daemon did not answer initialize');
-    if (!('result' in welcome)) return { upstream, welcome };
-    upstream.protocolVersion = String(welcome.result.protocolVersion);
+    const [response] = this.initialize ? await drain(await upstream.send(this.initialize, deadline)) : [];
+    if (!response) throw new NotDeliveredError('the daemon did not answer initialize');
+    if (!('result' in response)) return { upstream, response };
+    upstream.protocolVersion = String(response.result.protocolVersion);
     await drain(await upstream.send({ jsonrpc: '2.0', method: 'notifications/initialized' }, deadline));
     this.upstream = upstream;
     const relay = async () => {
@@ -127,7 +127,7 @@ export class StdioBridge {
     };
     // The next request finds out that the stream has ended, and why.
     relay().catch(() => {});
-    return { upstream, welcome };
+    return { upstream, response };
   }
 }
 
@@ -139,7 +139,7 @@ async function drain(messages: AsyncIterable<JSONRPCMessage>): Promise<JSONRPCMe
 
 /** A tool's failure is a result, which the model gets to read. */
 function failureFor({ id, method }: JSONRPCRequest, error: unknown): JSONRPCMessage {
-  const wasNeverSent = error instanceof SetupError || error instanceof NotDelivered;
+  const wasNeverSent = error instanceof SetupError || error instanceof NotDeliveredError;
   const message = wasNeverSent
     ? messageOf(error)
     : `The daemon gave no answer (${messageOf(error)}). The call may or may not have run, and was not repeated. Read the page.`;

@@ -8,40 +8,40 @@ import type { Answer, PendingApproval } from '../protocol/owner/approval.ts';
 const MAX_OPEN = 50;
 const GRANT_MS = 600_000;
 
-export interface Question extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
-  /** The same for a call that repeats this one. Undefined once the call has acted, which makes a repeat another call. */
+export interface ApprovalRequest extends Omit<PendingApproval, 'id' | 'answers' | 'expiresAt'> {
+  /** Equal for a call that repeats this one. Undefined once the call has acted: a repeat is then a new call. */
   key: string | undefined;
-  /** The keys of what its call has been allowed before, and by whom. A repeat needn't ask those again. */
+  /** The requests that this call was already allowed, by key, and by whom. A repeat needn't ask those again. */
   earlier: ReadonlyMap<string, string>;
   lifeMs: number;
-  /** Says what has changed of all that the approval froze. */
+  /** Says why the approval no longer holds, if the page or the call's subject has changed since the request. */
   whyVoid(): Promise<string | undefined>;
   /** Writes the rule behind "always". Undefined where there is no site to write it for. */
   allowAlways: (() => void) | undefined;
 }
 
-/** One frozen question, and its answer. It can be used once. */
+/** One request to the owner, and its answer. An approval can be used once. */
 export class Approval {
   readonly id = `a${randomBytes(4).toString('hex')}`;
   readonly expiresAt: number;
-  /** The call that will use it. A repeat takes it over. */
+  /** The call that will use the approval. A repeat of that call takes its place. */
   holder: object | undefined;
   decision: { answer: Answer; by: string } | undefined;
-  /** Why it is over, once it is. */
-  ending: string | undefined;
+  /** Why the approval has ended, once it has. */
+  endReason: string | undefined;
   private readonly answered = new AbortController();
 
-  constructor(readonly question: Question) {
-    this.expiresAt = Date.now() + question.lifeMs;
+  constructor(readonly request: ApprovalRequest) {
+    this.expiresAt = Date.now() + request.lifeMs;
   }
 
-  /** Aborted once nobody need be asked any more. */
+  /** Aborted once the approval is answered or has ended, so that prompts close. */
   get signal(): AbortSignal {
     return this.answered.signal;
   }
 
   get view(): PendingApproval {
-    const { permission, tool, origin, client, tab, facts, claims, allowAlways } = this.question;
+    const { permission, tool, origin, client, tab, facts, claims, allowAlways } = this.request;
     const answers: Answer[] = ['once', 'deny'];
     if (allowAlways) answers.splice(1, 0, ...(permission === 'sensitive' ? (['ten-minutes'] as const) : []), 'always');
     const expiresAt = new Date(this.expiresAt).toISOString();
@@ -52,7 +52,7 @@ export class Approval {
       origin,
       client,
       tab,
-      arguments: this.question.arguments,
+      arguments: this.request.arguments,
       facts,
       claims,
       answers,
@@ -66,15 +66,15 @@ export class Approval {
   }
 
   end(reason: string): void {
-    this.ending ??= reason;
+    this.endReason ??= reason;
     this.answered.abort();
   }
 }
 
-/** The questions that stand open. Only the owner's own channels reach `decide`. */
+/** The open approvals. Only the owner's own channels reach `decide`. */
 export class Approvals {
   private readonly open = new Map<string, Approval>();
-  private readonly endings = new BoundedMap<string, string>(200);
+  private readonly endReasons = new BoundedMap<string, string>(200);
   private readonly grants = new BoundedMap<string, number>(200);
   private readonly listeners = new Set<(approval: Approval) => void>();
 
@@ -82,8 +82,8 @@ export class Approvals {
     this.listeners.add(listener);
   }
 
-  ask(question: Question): Approval {
-    if (this.live().length >= MAX_OPEN) {
+  ask(question: ApprovalRequest): Approval {
+    if (this.sweepOpen().length >= MAX_OPEN) {
       throw new ToolError(
         'denied',
         `${MAX_OPEN} calls are already waiting for approval. Ask your user to answer them.`,
@@ -96,19 +96,19 @@ export class Approvals {
   }
 
   withKey(key: string | undefined): Approval | undefined {
-    return key === undefined ? undefined : this.live().find(({ question }) => question.key === key);
+    return key === undefined ? undefined : this.sweepOpen().find(({ request }) => request.key === key);
   }
 
-  following(key: string): Approval | undefined {
-    return this.live().find(({ question }) => question.earlier.has(key));
+  inheritedBy(key: string): Approval | undefined {
+    return this.sweepOpen().find(({ request }) => request.earlier.has(key));
   }
 
-  /** Those that are unanswered, as last checked. */
+  /** The unanswered approvals, without checking that they still hold. */
   get unanswered(): Approval[] {
-    return this.live().filter(({ decision }) => !decision);
+    return this.sweepOpen().filter(({ decision }) => !decision);
   }
 
-  /** Those that are unanswered and still hold. */
+  /** The unanswered approvals, after ending those that no longer hold. */
   async pending(): Promise<PendingApproval[]> {
     await Promise.all(this.unanswered.map(endIfVoid));
     return this.unanswered.map(({ view }) => view);
@@ -119,20 +119,20 @@ export class Approvals {
     const approval = this.open.get(id);
     if (approval && answer !== 'deny') await endIfVoid(approval);
     if (!approval || !this.unanswered.includes(approval)) {
-      const ending = this.endings.get(id) ?? (approval && 'it has been answered');
+      const ending = this.endReasons.get(id) ?? (approval && 'it has been answered');
       const shown = clip(id, 40);
       throw new SetupError(
         ending ? `Approval ${shown} is no longer open: ${ending}.` : `There is no approval "${shown}".`,
       );
     }
-    const { view, question } = approval;
+    const { view, request } = approval;
     if (!view.answers.includes(answer)) {
       const reason =
         answer === 'always' ? 'there is no site or tool to write a rule for' : 'that is for sensitive sites';
       throw new SetupError(`Approval ${id} can't be given "${answer}": ${reason}. Approve it once.`);
     }
-    if (answer === 'always') question.allowAlways?.();
-    if (answer === 'ten-minutes') this.grant(question.permission, question.origin ?? '');
+    if (answer === 'always') request.allowAlways?.();
+    if (answer === 'ten-minutes') this.grant(request.permission, request.origin ?? '');
     approval.decide(answer, by);
     return view;
   }
@@ -145,17 +145,17 @@ export class Approvals {
     return (this.grants.get(`${permission} ${place}`) ?? 0) > Date.now();
   }
 
-  private live(): Approval[] {
+  private sweepOpen(): Approval[] {
     for (const approval of this.open.values()) {
       if (Date.now() >= approval.expiresAt) approval.end('it expired');
-      if (approval.ending && this.open.delete(approval.id)) this.endings.set(approval.id, approval.ending);
+      if (approval.endReason && this.open.delete(approval.id)) this.endReasons.set(approval.id, approval.endReason);
     }
     return [...this.open.values()];
   }
 }
 
-/** A page that can't be asked just now is checked again before the call runs. */
+/** Ends an approval whose subject has changed. A page that can't answer now is checked again before the call runs. */
 export async function endIfVoid(approval: Approval): Promise<void> {
-  const reason = await approval.question.whyVoid().catch(() => undefined);
+  const reason = await approval.request.whyVoid().catch(() => undefined);
   if (reason) approval.end(reason);
 }

@@ -2,8 +2,8 @@ import { fileURLToPath } from 'node:url';
 import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
 import { hostOf, portOf } from '../common/origin-pattern.ts';
-import { type Decision, type Permission, RULINGS, type Subject } from '../common/permissions.ts';
-import { candidatesIn, webOriginOf } from '../common/site.ts';
+import { type Decision, type Permission, type PermissionSubject, RULINGS } from '../common/permissions.ts';
+import { possibleOriginsOf, webOriginOf } from '../common/site.ts';
 import { isPlainOrigin } from '../common/site-list.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
@@ -13,12 +13,12 @@ import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './poli
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
 
-/** What a call needs and no rule has settled. */
-export interface Need {
+/** A permission that a call needs, and that the rules leave to the owner. */
+export interface PermissionRequest {
   permission: Permission;
   url: string;
   origin: string | null;
-  subject: Subject;
+  subject: PermissionSubject;
   allowAlways: (() => void) | undefined;
   record(ruling: Decision['ruling'], by: string): void;
 }
@@ -34,15 +34,15 @@ export interface GateOptions {
 
 /** The call that a gate rules on. */
 export interface ApprovalRequester {
-  /** Resolves with who allowed it, or throws. */
-  ask(need: Need): Promise<string>;
-  note(decision: Decision, subject: Subject): void;
+  /** Asks the owner. Resolves with who allowed the call, or throws. */
+  ask(need: PermissionRequest): Promise<string>;
+  note(decision: Decision, subject: PermissionSubject): void;
 }
 
 /** The owner's policy, applied to one call. Every refusal is a `denied` error that names its cause. */
 export class Gate {
   settings: Settings;
-  /** What the owner has approved for this call, which may need it more than once, and for which item. */
+  /** The permissions that the owner has approved for this call, each with its item. A call may need one twice. */
   private readonly approved = new Map<string, unknown>();
 
   constructor(
@@ -56,18 +56,18 @@ export class Gate {
     return this.settings.blocked_origins.length + this.settings.allowed_origins.length > 0;
   }
 
-  get goesBySite(): boolean {
+  get hasSiteRules(): boolean {
     const { sites, sensitive_sites: sensitive } = this.settings;
     return this.blocksSites || sensitive.length + Object.keys(sites).length > 0;
   }
 
   allows(permission: Permission, url = ''): boolean {
-    const { ruling } = this.ruleOn(permission, url);
-    return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${placeOf(url)}`));
+    const { ruling } = this.effectiveRule(permission, url);
+    return ruling === 'allow' || (ruling === 'ask' && this.approved.has(`${permission} ${approvalScopeOf(url)}`));
   }
 
   denies(permission: Permission, url: string): boolean {
-    return this.ruleOn(permission, url).ruling === 'deny';
+    return this.effectiveRule(permission, url).ruling === 'deny';
   }
 
   /** For filtering a list of cookies, where there is nobody to ask about each. */
@@ -76,32 +76,33 @@ export class Gate {
   }
 
   /** Resolves if the owner lets this call use the permission on `url`. */
-  async demand(permission: Permission, url = '', subject: Subject = {}): Promise<void> {
+  async demand(permission: Permission, url = '', subject: PermissionSubject = {}): Promise<void> {
     const origin = webOriginOf(url)?.origin ?? null;
-    const record: Need['record'] = (ruling, by) => this.requester.note({ permission, origin, ruling, by }, subject);
+    const record: PermissionRequest['record'] = (ruling, by) =>
+      this.requester.note({ permission, origin, ruling, by }, subject);
     const refuseIfDenied = () => {
-      const { ruling, setting } = this.ruleOn(permission, url);
+      const { ruling, setting } = this.effectiveRule(permission, url);
       if (ruling !== 'deny') return;
       record('deny', `rule ${setting}`);
       const lack = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
       throw new ToolError('denied', `${lack}, and the setting ${setting} is "deny". Only your user can change that.`);
     };
     refuseIfDenied();
-    const isInDoubt = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
-    const need = `${permission} ${isInDoubt ? 'any site' : placeOf(url)}`;
+    const isSourceUnknown = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
+    const need = `${permission} ${isSourceUnknown ? 'any site' : approvalScopeOf(url)}`;
     // An approval that was given before its item was known covers the first.
     if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
       this.approved.set(need, subject.item);
       return;
     }
-    const { ruling, setting } = this.ruleOn(permission, url, subject);
-    if (ruling === 'allow' && !isInDoubt) return record('allow', `rule ${setting}`);
+    const { ruling, setting } = this.effectiveRule(permission, url, subject);
+    if (ruling === 'allow' && !isSourceUnknown) return record('allow', `rule ${setting}`);
 
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
     // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
-      origin && !isInDoubt && isPlainOrigin(origin) && definition?.name !== '__proto__'
+      origin && !isSourceUnknown && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
     const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
@@ -111,17 +112,17 @@ export class Gate {
     if (origin) this.admit(url);
     this.approved.set(need, subject.item);
     // Later calls must be able to read the file that was approved.
-    if (permission === 'file_url') this.options.approvals.grant(permission, placeOf(url));
+    if (permission === 'file_url') this.options.approvals.grant(permission, approvalScopeOf(url));
     record('allow', by);
   }
 
-  /** For whatever changes a page or handles its cookies. */
-  async demandToAct(url: string, subject?: Subject): Promise<void> {
+  /** Resolves if the call may change the page at `url`, or handle its cookies. */
+  async demandToAct(url: string, subject?: PermissionSubject): Promise<void> {
     this.admit(url);
     if (this.isSensitive(url)) await this.demand('sensitive', url, subject);
   }
 
-  /** For an address that an agent asks the browser to load. */
+  /** Resolves if an agent may load this address. */
   async demandToLoad(url: URL, from?: string): Promise<void> {
     if (url.protocol === 'javascript:') {
       throw new ToolError('denied', 'javascript: URLs are always refused. Use eval_js to run a script.');
@@ -145,13 +146,13 @@ export class Gate {
     return isStateFile(this.options.daemon.paths, path);
   }
 
-  private ruleOn(permission: Permission, url: string, { definition }: Subject = {}): Rule {
+  private effectiveRule(permission: Permission, url: string, { definition }: PermissionSubject = {}): Rule {
     const origin = webOriginOf(url);
-    const rule = candidatesIn(url)
+    const rule = possibleOriginsOf(url)
       .map((each) => ruleFor(this.settings, permission, webOriginOf(each)))
       .reduce((a, b) => (RULINGS.indexOf(b.ruling) > RULINGS.indexOf(a.ruling) ? b : a));
     if (rule.ruling !== 'ask') return rule;
-    const place = placeOf(url);
+    const place = approvalScopeOf(url);
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
     const setting = origin && definition && pageToolRule(this.settings, origin, definition);
     return setting ? { ruling: 'allow', setting } : rule;
@@ -164,12 +165,12 @@ export class Gate {
   }
 
   private isSensitive(site: string): boolean {
-    const origins = candidatesIn(site).flatMap((each) => webOriginOf(each) ?? []);
+    const origins = possibleOriginsOf(site).flatMap((each) => webOriginOf(each) ?? []);
     return origins.some((origin) => isListed(this.settings.sensitive_sites, origin));
   }
 
   private refusalOf(site: string): string | undefined {
-    return candidatesIn(site)
+    return possibleOriginsOf(site)
       .map((address) => this.refusalOfAddress(address))
       .find(Boolean);
   }
@@ -195,6 +196,6 @@ export class Gate {
 }
 
 /** What one approval covers: an origin, or else one address. */
-function placeOf(url: string): string {
+function approvalScopeOf(url: string): string {
   return webOriginOf(url)?.origin ?? withoutFragment(url);
 }

@@ -1,4 +1,4 @@
-/** Whether, and how, each setting can loosen the guard. */
+/** Whether, and how, each setting can give agents more freedom. */
 import { isDeepStrictEqual } from 'node:util';
 import { parseUrl } from '../common/address.ts';
 import { PERMISSIONS, type Permission, RULINGS } from '../common/permissions.ts';
@@ -14,7 +14,7 @@ interface Loosening<Value> {
   when(before: Value, after: Value, whole: { before: Settings; after: Settings }): boolean;
 }
 
-type Stance<Value> = Loosening<Value> | { harmless: string };
+type SettingRisk<Value> = Loosening<Value> | { harmless: string };
 
 /** Version 0.1.0 let scripts change these, so they are shown rather than asked about. No setting may join them. */
 const NEVER_ASKED: readonly SettingName[] = [
@@ -38,13 +38,13 @@ const isNew = (before: string | undefined, after: string | undefined) => Boolean
 const dropsAny = (before: string[], after: string[]) => before.some((site) => !after.includes(site));
 const addsAny = (before: string[], after: string[]) => dropsAny(after, before);
 const ONLY_TIMING = { harmless: 'It sets a wait, and no wait ends in a yes.' };
-/** These three overrule each other, so they are judged together. */
+/** `allow`, `permissions` and `sites` overrule each other, so they are judged together. */
 const RULES: Loosening<unknown> = {
   how: 'a permission is ruled less strictly',
   when: (_before, _after, { before, after }) => loosensRules(before, after),
 };
 
-const STANCES: { [Name in SettingName]: Stance<Settings[Name]> } = {
+const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   port: { harmless: 'Every port is on 127.0.0.1, behind the token.' },
   engine: { harmless: 'Every engine stands behind the same gate.' },
   headless: { harmless: 'No rule depends on a window.' },
@@ -92,7 +92,7 @@ const STANCES: { [Name in SettingName]: Stance<Settings[Name]> } = {
 
 /** Whether loosening this setting takes a terminal, or `--yes`. */
 export function needsConsent(name: SettingName): boolean {
-  return !('harmless' in STANCES[name]) && !NEVER_ASKED.includes(name);
+  return !('harmless' in RISKS[name]) && !NEVER_ASKED.includes(name);
 }
 
 /** Whether a change gives agents more freedom in a way that the owner must agree to. */
@@ -100,7 +100,7 @@ export function loosens(before: Settings, after: Settings): boolean {
   return SETTING_NAMES.some((name) => needsConsent(name) && howLoosened(name, before, after) !== undefined);
 }
 
-/** Those that are looser than their default, though nobody need have agreed to it. */
+/** The settings that are looser than their default, and that can be changed without the owner's consent. */
 export function looseSettings(settings: Settings, source: SettingsSource, inUse: boolean): LooseSetting[] {
   return SETTING_NAMES.flatMap((name) => {
     const effect = needsConsent(name) ? undefined : howLoosened(name, DEFAULT_SETTINGS, settings);
@@ -115,9 +115,9 @@ function shownAsJson(value: unknown): string {
 }
 
 function howLoosened<Name extends SettingName>(name: Name, before: Settings, after: Settings): string | undefined {
-  const stance: Stance<Settings[Name]> = STANCES[name];
-  if ('harmless' in stance || isDeepStrictEqual(before[name], after[name])) return undefined;
-  return stance.when(before[name], after[name], { before, after }) ? stance.how : undefined;
+  const risk: SettingRisk<Settings[Name]> = RISKS[name];
+  if ('harmless' in risk || isDeepStrictEqual(before[name], after[name])) return undefined;
+  return risk.when(before[name], after[name], { before, after }) ? risk.how : undefined;
 }
 
 function loosensRules(before: Settings, after: Settings): boolean {

@@ -1,4 +1,4 @@
-/** The page script. It runs once in each document: as that begins where the engine can, else at the daemon's first visit. */
+/** The page script. It runs once in each document: at its start if the engine can, else at the daemon's first call. */
 
 import { BRIDGE_KEY } from '../protocol/page/messages.ts';
 import { bridge } from './bridge.ts';
@@ -6,40 +6,40 @@ import { trackListeners } from './dom/clickable.ts';
 import { answerOriginQuestions } from './dom/frame-origin.ts';
 import { trackPasswords } from './dom/passwords.ts';
 import { trackShadowRoots } from './dom/tree.ts';
-import { isEarly } from './host.ts';
+import { runsBeforePage } from './injection.ts';
 import { catchDownloads } from './input/downloads.ts';
-import { announceChangesOnce } from './input/fields.ts';
-import { watchLandings } from './input/landing.ts';
-import { catchChoosers } from './input/uploads.ts';
+import { suppressRepeatedChangeEvents } from './input/fields.ts';
+import { trackInputDelivery } from './input/landing.ts';
+import { catchFileChoosers } from './input/uploads.ts';
 import { trackActivity } from './observe/activity.ts';
 import { captureConsole } from './observe/console.ts';
-import { guardAgainstDriver } from './observe/driver-presence.ts';
+import { isolatePageFromDriver } from './observe/driver-presence.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
 import { logDocumentAndResources } from './observe/network-log.ts';
-import { handOverEvents } from './observe/outbox.ts';
+import { keepEventsAcrossLoads } from './observe/outbox.ts';
 import { trackRendering } from './observe/rendering.ts';
 import { trackRequests } from './observe/requests.ts';
 import { trackTimers } from './observe/timers.ts';
-import { hostPageTools } from './webmcp/service.ts';
+import { hostPageTools } from './webmcp/daemon-api.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
-watchLandings();
-handOverEvents();
+trackInputDelivery();
+keepEventsAcrossLoads();
 trackActivity();
 trackTimers();
 trackRequests();
 trackRendering();
 // Before the lifecycle, which would take a download for a navigation.
 catchDownloads();
-catchChoosers();
+catchFileChoosers();
 trackLifecycle();
 trackShadowRoots();
 trackListeners();
 trackPasswords();
 captureConsole();
-if (!isEarly) logDocumentAndResources();
-guardAgainstDriver();
-announceChangesOnce();
+if (!runsBeforePage) logDocumentAndResources();
+isolatePageFromDriver();
+suppressRepeatedChangeEvents();
 answerOriginQuestions();
 hostPageTools();
 

@@ -10,7 +10,7 @@ const addListener = EventTarget.prototype.addEventListener;
 type AnyFunction = (...args: never[]) => unknown;
 
 /** Wraps a method in a proxy, so that its name, length and properties stay as the page knows them. */
-export function wrap<Owner extends object, Name extends keyof Owner>(
+export function wrapMethod<Owner extends object, Name extends keyof Owner>(
   owner: Owner,
   name: Name,
   around: (
@@ -71,6 +71,5 @@ export function nextFrame(): Promise<void> {
   });
 }
 
-export function nextTask(): Promise<void> {
-  return new Promise((resolve) => setNativeTimeout(resolve));
-}
+export const sleep = (ms: number) => new Promise<void>((resolve) => setNativeTimeout(resolve, ms));
+export const nextTask = () => sleep(0);

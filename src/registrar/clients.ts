@@ -12,24 +12,24 @@ export type Stdio = { command: string; args: string[]; env?: Record<string, stri
 
 export interface Client {
   name: string;
-  /** Where its config may be. Those that exist are patched, or else one is made. */
+  /** Where the client's config may be. Every file that exists is patched; if none does, one is made. */
   files(): string[];
-  /** The key of its table of servers. */
+  /** The config key that holds the table of MCP servers. */
   table: string;
   format?: 'toml';
-  /** Undefined where it speaks only stdio. */
+  /** Builds the HTTP entry. Undefined for a client that speaks only stdio. */
   http?(http: Http, file: string): Entry;
   stdio?(stdio: Stdio): Entry;
   /** Keys with which the client refuses its whole config, by transport. */
   refuses?: { http: string[]; stdio: string[] };
-  /** What shows that it is installed, beside its config's folder: programs on PATH, and paths. */
-  signs?: string[];
+  /** Programs on PATH, and paths, that show the client is installed. Its config folder counts too. */
+  installMarkers?: string[];
 }
 
 const home = (...parts: string[]) => join(homedir(), ...parts);
-const under = (variable: string, fallback: string, ...parts: string[]) =>
+const underEnvFolder = (variable: string, fallback: string, ...parts: string[]) =>
   join(process.env[variable] || home(fallback), ...parts);
-const config = (...parts: string[]) => under('XDG_CONFIG_HOME', '.config', ...parts);
+const config = (...parts: string[]) => underEnvFolder('XDG_CONFIG_HOME', '.config', ...parts);
 const typed = (type: string) => (entry: Http | Stdio) => ({ type, ...entry });
 
 export const CLIENTS: Client[] = [
@@ -42,67 +42,67 @@ export const CLIENTS: Client[] = [
       ),
     ],
     table: 'mcpServers',
-    signs: ['/Applications/Claude.app'],
+    installMarkers: ['/Applications/Claude.app'],
   },
   {
     name: 'claude-code',
-    files: () => [under('CLAUDE_CONFIG_DIR', '', '.claude.json')],
+    files: () => [underEnvFolder('CLAUDE_CONFIG_DIR', '', '.claude.json')],
     table: 'mcpServers',
     http: typed('http'),
     stdio: typed('stdio'),
-    signs: ['claude', '~/.claude'],
+    installMarkers: ['claude', '~/.claude'],
   },
   {
     name: 'codex',
-    files: () => [under('CODEX_HOME', '.codex', 'config.toml')],
+    files: () => [underEnvFolder('CODEX_HOME', '.codex', 'config.toml')],
     table: 'mcp_servers',
     format: 'toml',
     http: ({ url, headers }) => ({ url, http_headers: headers }),
     refuses: { http: ['env', 'env_vars', 'cwd'], stdio: ['bearer_token_env_var', 'http_headers', 'env_http_headers'] },
-    signs: ['codex'],
+    installMarkers: ['codex'],
   },
   {
     name: 'cursor',
     files: () => [home('.cursor/mcp.json')],
     table: 'mcpServers',
     http: (http) => http,
-    signs: ['cursor', '/Applications/Cursor.app'],
+    installMarkers: ['cursor', '/Applications/Cursor.app'],
   },
   {
     name: 'vscode',
-    files: () => [under('COPILOT_HOME', '.copilot', 'mcp-config.json')],
+    files: () => [underEnvFolder('COPILOT_HOME', '.copilot', 'mcp-config.json')],
     table: 'mcpServers',
     http: (http) => ({ type: 'http', ...http, tools: ['*'] }),
     stdio: (stdio) => ({ type: 'stdio', ...stdio, tools: ['*'] }),
-    signs: ['code', '/Applications/Visual Studio Code.app'],
+    installMarkers: ['code', '/Applications/Visual Studio Code.app'],
   },
   {
     name: 'windsurf',
     files: () => [config('devin/mcp_config.json'), home('.codeium/windsurf/mcp_config.json')],
     table: 'mcpServers',
     http: ({ url, headers }, file) => (file.includes('/.codeium/') ? { serverUrl: url, headers } : { url, headers }),
-    signs: ['windsurf', '/Applications/Windsurf.app'],
+    installMarkers: ['windsurf', '/Applications/Windsurf.app'],
   },
   {
     name: 'gemini',
     files: () => [home('.gemini/settings.json')],
     table: 'mcpServers',
     http: typed('http'),
-    signs: ['gemini'],
+    installMarkers: ['gemini'],
   },
   {
     name: 'zed',
     files: () => [config('zed/settings.json')],
     table: 'context_servers',
     http: (http) => http,
-    signs: ['zed', '/Applications/Zed.app'],
+    installMarkers: ['zed', '/Applications/Zed.app'],
   },
   {
     name: 'cline',
     files: () => [home('.cline/data/settings/cline_mcp_settings.json')],
     table: 'mcpServers',
     http: typed('streamableHttp'),
-    signs: ['cline', '~/.cline'],
+    installMarkers: ['cline', '~/.cline'],
   },
   {
     name: 'opencode',
@@ -114,16 +114,17 @@ export const CLIENTS: Client[] = [
       command: [command, ...args],
       ...(env && { environment: env }),
     }),
-    signs: ['opencode'],
+    installMarkers: ['opencode'],
   },
 ];
 
-export function isInstalled({ files, signs = [] }: Client): boolean {
+export function isInstalled({ files, installMarkers = [] }: Client): boolean {
   const folders = files()
     .map(dirname)
     .filter((folder) => folder !== homedir());
-  const isThere = (sign: string) => (sign.includes('/') ? existsSync(sign.replace(/^~/, homedir)) : findProgram(sign));
-  return [...files(), ...folders, ...signs].some(isThere);
+  const isThere = (marker: string) =>
+    marker.includes('/') ? existsSync(marker.replace(/^~/, homedir)) : findProgram(marker);
+  return [...files(), ...folders, ...installMarkers].some(isThere);
 }
 
 export function configFilesOf(client: Client): string[] {

@@ -36,7 +36,7 @@ export function readConfig(path: string): string {
 
 /** `edit` runs again if the file changes meanwhile. Returns whether the text changed. */
 export function updateConfig(path: string, edit: (text: string) => string, holdsSecret: boolean): boolean {
-  const target = behindLinks(path);
+  const target = resolveSymlinks(path);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const before = readConfig(target);
     const after = edit(before);
@@ -65,16 +65,16 @@ export function updateConfig(path: string, edit: (text: string) => string, holds
   throw new SetupError(`${path} keeps changing, so it was left alone; quit the program that writes it, and try again.`);
 }
 
-/** Also for a link to a file that is not there yet. */
-function behindLinks(path: string): string {
+/** The real path, even behind a link to a file that does not exist yet. */
+function resolveSymlinks(path: string): string {
   try {
     return realpathSync(path);
   } catch (error) {
     if (!hasCode(error, 'ENOENT')) throw error;
   }
-  const folder = behindLinks(dirname(path));
+  const folder = resolveSymlinks(dirname(path));
   try {
-    return behindLinks(resolve(folder, readlinkSync(path)));
+    return resolveSymlinks(resolve(folder, readlinkSync(path)));
   } catch (error) {
     if (!hasCode(error, 'ENOENT', 'EINVAL')) throw error;
     return join(folder, basename(path));

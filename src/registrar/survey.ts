@@ -1,4 +1,4 @@
-/** What concerns all clients at once, for the command line and the dashboard alike. */
+/** Operations on all clients at once, for the command line and the dashboard. */
 import { messageOf } from '../common/errors.ts';
 import type { ClientState, TokenReport } from '../protocol/owner/settings-api.ts';
 import type { Paths } from '../store/paths.ts';
@@ -6,7 +6,7 @@ import { CLIENTS, isInstalled } from './clients.ts';
 import { Registrar } from './registrar.ts';
 
 /** Each known client's state. `problem` says what is wrong with it, and the fix. */
-export function surveyClients(paths: Paths): ClientState[] {
+export function inspectClients(paths: Paths): ClientState[] {
   const registrar = new Registrar(paths);
   return CLIENTS.flatMap((client) => registrar.targetsOf(client)).map((target) => {
     const { client, path } = target;
@@ -27,9 +27,9 @@ export function surveyClients(paths: Paths): ClientState[] {
 }
 
 /** Gives the new token to every client that holds the old one. */
-export function handOutToken(paths: Paths, oldToken: string | undefined): TokenReport[] {
+export function distributeToken(paths: Paths, oldToken: string | undefined): TokenReport[] {
   const registrar = new Registrar(paths);
-  return registrar.holdersOf(oldToken).flatMap((target) => {
+  return registrar.targetsHolding(oldToken).flatMap((target) => {
     const { name } = target.client;
     try {
       const { transport, port } = registrar.inspect(target);

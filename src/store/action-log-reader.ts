@@ -15,7 +15,7 @@ interface OpenLog {
   partialLine: string;
 }
 
-/** Reads the log from its oldest entry on. It knows files by inode, so a rotation loses and repeats nothing. */
+/** Reads the log from its oldest entry on. Files are tracked by inode, so a rotation loses and repeats nothing. */
 export class ActionLogReader {
   private newest: OpenLog | undefined;
 
@@ -27,7 +27,7 @@ export class ActionLogReader {
     if (this.newest) logs.unshift(this.newest);
     this.newest = logs.at(-1);
     for (const log of logs) {
-      yield* readOn(log);
+      yield* readNewLines(log);
       if (log !== this.newest) closeSync(log.file);
     }
   }
@@ -58,7 +58,7 @@ function open(path: string): OpenLog | undefined {
   }
 }
 
-function* readOn(log: OpenLog): Generator<ActionEntry> {
+function* readNewLines(log: OpenLog): Generator<ActionEntry> {
   if (fstatSync(log.file).size < log.position) log.position = 0;
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   for (;;) {

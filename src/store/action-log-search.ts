@@ -8,15 +8,15 @@ import { parseEntry } from './action-log-reader.ts';
 
 const CHUNK_BYTES = 131_072;
 const MAX_LINE_BYTES = 1_000_000;
-/** Of one request, which then says where to go on. */
+/** The most that one request scans. Its answer then says where to go on. */
 const MAX_SCANNED_BYTES = 8_000_000;
 const MAX_FOUND_BYTES = 2_000_000;
-const NAMING_BYTES = 64;
+const FINGERPRINT_BYTES = 64;
 const LINE_FEED = 10;
 
 interface Log {
   file: FileHandle;
-  /** Outlasts a rename. An inode alone would not do, as the next new file may get it. */
+  /** Identifies the file across a rename. An inode alone would not do, as the next new file may get it. */
   key: string;
   size: number;
 }
@@ -38,7 +38,7 @@ async function addLog(logs: Log[], path: string): Promise<void> {
   const log = { file, key: '', size: 0 };
   logs.push(log);
   const { ino, size } = await file.stat();
-  const { buffer } = await file.read(Buffer.alloc(NAMING_BYTES), 0, NAMING_BYTES, 0);
+  const { buffer } = await file.read(Buffer.alloc(FINGERPRINT_BYTES), 0, FINGERPRINT_BYTES, 0);
   const key = createHash('sha256').update(`${ino}`).update(buffer).digest('hex').slice(0, 12);
   if (!logs.some((other) => other.key === key)) Object.assign(log, { key, size });
 }
@@ -47,7 +47,7 @@ async function search(logs: Log[], query: LogQuery): Promise<LogPage> {
   const page: LogPage = { entries: [] };
   const [startKey, startOffset] = query.before?.split(':') ?? [];
   const first = startKey === undefined ? 0 : logs.findIndex(({ key }) => key === startKey);
-  const find = finderFor(query);
+  const find = matcherFor(query);
   let scanned = 0;
   let found = 0;
   for (const log of first < 0 ? [] : logs.slice(first)) {
@@ -69,8 +69,8 @@ async function search(logs: Log[], query: LogQuery): Promise<LogPage> {
   return page;
 }
 
-/** Most lines are turned down before they are parsed. */
-function finderFor({ text, tool, errors }: LogQuery): (line: string) => ActionEntry | undefined {
+/** Tests a line's raw text first, so that most lines are never parsed. */
+function matcherFor({ text, tool, errors }: LogQuery): (line: string) => ActionEntry | undefined {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const asWritten = words.map((word) => JSON.stringify(word).slice(1, -1));
   return (line) => {

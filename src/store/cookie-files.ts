@@ -1,4 +1,5 @@
 /** Reads other programs' exports: a Netscape cookies.txt, or a Playwright storage state. No message holds a value. */
+import { domainMatch } from 'tough-cookie';
 import { z } from 'zod';
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { type Cookie, cookieKey, hasExpired } from '../common/cookie.ts';
@@ -37,13 +38,13 @@ const stateOrigin = z.object({
 
 export interface CookieFile extends LoginData {
   format: 'Netscape cookies.txt' | 'Playwright storage state';
-  /** `where` is such as `line 7` or `cookie 3`. */
+  /** `where` names the entry, as in `line 7` or `cookie 3`. */
   skipped: { where: string; reason: string }[];
 }
 
 /** With `domains`, takes only what is theirs or their subdomains', and the cookies that a parent domain sends them. */
 export function parseCookieFile(text: string, domains: string[] = []): CookieFile {
-  const reader = new Reader(domains);
+  const reader = new LoginCollector(domains);
   const content = text.replace(/^\uFEFF/, '');
   const isJson = /^\s*(\{|\[\s*[{\]])/.test(content);
   if (isJson) readState(content, reader);
@@ -53,7 +54,7 @@ export function parseCookieFile(text: string, domains: string[] = []): CookieFil
   return { format, cookies: [...cookies.values()].map(({ cookie }) => cookie), storage, skipped };
 }
 
-function readNetscape(text: string, reader: Reader): void {
+function readNetscape(text: string, reader: LoginCollector): void {
   let isRecognised = /^\s*#.*HTTP Cookie File/i.test(text);
   for (const [index, raw] of text.split(/\r\n?|\n/).entries()) {
     const where = `line ${index + 1}`;
@@ -85,7 +86,7 @@ function readNetscape(text: string, reader: Reader): void {
   if (!isRecognised) throw unknownFormat(text.trim() ? 'no line of it is a cookie' : 'it is empty');
 }
 
-function readState(text: string, reader: Reader): void {
+function readState(text: string, reader: LoginCollector): void {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -132,8 +133,8 @@ function unknownFormat(cause: string): SetupError {
   );
 }
 
-/** Gathers what a browser would accept, and the reason for each entry that it would not. */
-class Reader {
+/** Collects the entries that a browser would accept, and the reason for skipping each of the others. */
+class LoginCollector {
   readonly cookies = new Map<string, { cookie: Cookie; where: string }>();
   readonly storage: LoginData['storage'] = [];
   readonly skipped: CookieFile['skipped'] = [];
@@ -171,9 +172,10 @@ class Reader {
   }
 
   private isWanted(domain: string): boolean {
-    const isWithin = (wanted: string) => `.${domain}`.endsWith(`.${wanted}`);
-    const isSentTo = (wanted: string) => domain.startsWith('.') && wanted.endsWith(domain);
-    return this.domains.length === 0 || this.domains.some((wanted) => isWithin(wanted) || isSentTo(wanted));
+    const host = domain.replace(/^\./, '');
+    const concerns = (wanted: string) =>
+      domainMatch(host, wanted, false) || (domain.startsWith('.') && domainMatch(wanted, host, false));
+    return this.domains.length === 0 || this.domains.some(concerns);
   }
 }
 

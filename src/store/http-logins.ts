@@ -1,5 +1,6 @@
 /** HTTP Basic credentials by origin, each as `user:password`. They are secrets, so the settings file doesn't hold them. */
-import type { SecretStore } from './secrets.ts';
+
+import type { SecretStore } from './secret-store.ts';
 
 export function readHttpLogins(secrets: SecretStore): Map<string, string> {
   return new Map(Object.entries<string>(JSON.parse(secrets.read('http-credentials') ?? '{}')));

@@ -5,23 +5,23 @@ import { PACKAGE_ROOT, VERSION } from '../system/product.ts';
 import { makePrivateFolder, type Paths } from './paths.ts';
 
 const ENTRY = 'bin/mcp-browser.js';
-/** They decide where the state is, so whatever is started must see the same ones. */
+/** These variables decide where the state is, so the started program must see the same values. */
 const LOCATION_VARIABLES = ['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME'];
 
 export interface Launcher {
   node: string;
   script: string;
   env: Record<string, string>;
-  /** Call before the command is written anywhere. */
+  /** Copies the program out of npx's cache, if it runs from there. Call before the command is written anywhere. */
   makeDurable(): void;
 }
 
-export function launcher(paths: Paths): Launcher {
+export function resolveLauncher(paths: Paths): Launcher {
   const located = LOCATION_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
   const env = paths.home ? { MCP_BROWSER_HOME: paths.home } : Object.fromEntries(located);
-  const node = outsideCellar(process.execPath);
+  const node = stableHomebrewPath(process.execPath);
   const [, cache, inCache] = /^(.*\/_npx\/[^/]+\/node_modules)\/(.+)$/.exec(PACKAGE_ROOT) ?? [];
-  if (!cache || !inCache) return { node, script: outsideCellar(join(PACKAGE_ROOT, ENTRY)), env, makeDurable() {} };
+  if (!cache || !inCache) return { node, script: stableHomebrewPath(join(PACKAGE_ROOT, ENTRY)), env, makeDurable() {} };
   const copy = join(paths.programCopies, VERSION);
   return {
     node,
@@ -32,7 +32,7 @@ export function launcher(paths: Paths): Launcher {
 }
 
 /** Homebrew deletes `Cellar/<formula>/<version>` at the next upgrade, and points `opt/<formula>` at the new one. */
-function outsideCellar(path: string): string {
+function stableHomebrewPath(path: string): string {
   const stable = path.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/');
   return existsSync(stable) ? stable : path;
 }

@@ -2,23 +2,23 @@ import { z } from 'zod';
 import { cookieKey, hasExpired } from '../common/cookie.ts';
 import { messageOf, SetupError } from '../common/errors.ts';
 import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
+import { EncryptedFile } from './encrypted-file.ts';
 import { type LoginData, type SavedLogin, savedLogin } from './login-format.ts';
 import type { Paths } from './paths.ts';
 import { registrableDomain } from './registrable-domain.ts';
-import { SealedFile } from './sealed-file.ts';
-import type { SecretStore } from './secrets.ts';
+import type { SecretStore } from './secret-store.ts';
 
 const MAX_SITES = 3000;
 const MAX_CHARS = 8_000_000;
 
 type Sites = Map<string, SavedLogin>;
 
-export const EPHEMERAL =
+export const EPHEMERAL_MESSAGE =
   'No logins are kept under --ephemeral; run without it, and with the setting ephemeral off, then try again.';
 
 /** Each site's cookies and localStorage, in one encrypted file. Only one process at a time may hold it. */
 export class SavedLogins {
-  private readonly file: SealedFile;
+  private readonly file: EncryptedFile;
   private sites: Sites;
   private isUnwritten = false;
   private lastWarning = '';
@@ -28,7 +28,7 @@ export class SavedLogins {
     secrets: SecretStore,
     private readonly warn: (message: string) => void,
   ) {
-    this.file = new SealedFile(paths.logins, secrets, warn);
+    this.file = new EncryptedFile(paths.logins, secrets, warn);
     const logins = this.file.read((content) => z.array(savedLogin).parse(content)) ?? [];
     this.sites = new Map(logins.map((login) => [login.site, login]));
   }
@@ -84,7 +84,7 @@ export class SavedLogins {
     }
   }
 
-  /** Adds all of it or, where it throws, nothing. A cookie or a storage key replaces its namesake. */
+  /** Imports everything or, if it throws, nothing. A cookie or a storage key replaces one of the same name. */
   import({ cookies, storage }: LoginData): void {
     const next: Sites = new Map(this.all().map((login) => [login.site, login]));
     const loginOf = (host: string) => next.get(registrableDomain(host)) ?? this.get(registrableDomain(host));
@@ -109,7 +109,7 @@ export class SavedLogins {
     this.commit(kept);
   }
 
-  /** Whether the site had a login. */
+  /** Removes a site's login, and returns whether there was one. */
   forget(site: string): boolean {
     if (!this.sites.has(site)) return false;
     const others = this.all().filter((login) => login.site !== site);

@@ -1,14 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { setAside } from './damage.ts';
-import { createPrivate, readRecord, readText, refuseNewerFormat, writePrivate } from './files.ts';
+import { setAsideDamaged } from './damaged-files.ts';
+import { createPrivateFile, readStore, writePrivateFile } from './files.ts';
 import { Keychain } from './keychain.ts';
 import type { Paths } from './paths.ts';
+import type { SecretName, SecretStore } from './secret-store.ts';
 
 const FORMAT_VERSION = 1;
-
-export type SecretName = 'token' | 'owner-key' | 'http-credentials' | 'logins-key';
 
 const AFTER_DAMAGE: Record<SecretName, string> = {
   token: 'A new token takes its place: restart a daemon that was running, and register your clients again.',
@@ -16,13 +15,6 @@ const AFTER_DAMAGE: Record<SecretName, string> = {
   'http-credentials': 'Set your HTTP logins again.',
   'logins-key': 'The saved logins cannot be read without it.',
 };
-
-export interface SecretStore {
-  read(name: SecretName): string | undefined;
-  write(name: SecretName, value: string): void;
-  /** Stores the value unless there is one already. */
-  add(name: SecretName, value: string): void;
-}
 
 export function openSecrets(paths: Paths): SecretStore {
   return paths.secrets ? new SecretFiles(paths.secrets) : new Keychain('/usr/bin/security');
@@ -39,7 +31,7 @@ export function ensureKey(store: SecretStore, name: 'token' | 'owner-key' | 'log
   return winner;
 }
 
-/** Undefined also where the stored one cannot be read. */
+/** The token, or undefined if there is none or it cannot be read. */
 export function tokenIfAny(store: SecretStore): string | undefined {
   try {
     return store.read('token');
@@ -63,22 +55,21 @@ class SecretFiles implements SecretStore {
 
   read(name: SecretName): string | undefined {
     const path = this.pathOf(name);
-    if (readText(path) === undefined) return undefined;
-    const record = readRecord(path);
-    refuseNewerFormat(path, record?.version, FORMAT_VERSION);
-    if (typeof record?.value === 'string' && record.value) return record.value;
-    setAside(path, AFTER_DAMAGE[name]);
+    const record = readStore(path, FORMAT_VERSION);
+    if (!record) return undefined;
+    if (typeof record.value === 'string' && record.value) return record.value;
+    setAsideDamaged(path, AFTER_DAMAGE[name]);
     return undefined;
   }
 
   write(name: SecretName, value: string): void {
     // Sets a damaged file aside, and refuses a newer one.
     this.read(name);
-    writePrivate(this.pathOf(name), encode(value));
+    writePrivateFile(this.pathOf(name), encode(value));
   }
 
   add(name: SecretName, value: string): void {
-    createPrivate(this.pathOf(name), encode(value));
+    createPrivateFile(this.pathOf(name), encode(value));
   }
 
   private pathOf(name: SecretName): string {

@@ -1,6 +1,6 @@
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
+import which from 'which';
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
 import { expandHome } from './home.ts';
 import { descendantsOf, identify, isRunning, type ProcessIdentity, startedWith } from './process-table.ts';
@@ -14,17 +14,8 @@ const KEPT_OUTPUT_CHARS = 2000;
 
 /** The path of an executable, given by path or found on PATH. */
 export function findProgram(name: string): string | undefined {
-  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'];
-  return (name.includes('/') ? [resolve(expandHome(name))] : folders.map((folder) => join(folder, name))).find(
-    (path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return statSync(path).isFile();
-      } catch {
-        return false;
-      }
-    },
-  );
+  const path = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), '/usr/bin'].join(delimiter);
+  return which.sync(name.includes('/') ? resolve(expandHome(name)) : name, { path, nothrow: true }) ?? undefined;
 }
 
 /** A program that the daemon started, with all that it starts in turn. */
@@ -36,7 +27,7 @@ export class ChildProgram {
   private family: ProcessIdentity[] = [];
 
   constructor(
-    private readonly record: { noteFamily(child: object, family: ProcessIdentity[]): void } | undefined,
+    private readonly record: { noteProcessTree(child: object, family: ProcessIdentity[]): void } | undefined,
     program: string,
     args: string[],
     env: NodeJS.ProcessEnv,
@@ -53,7 +44,7 @@ export class ChildProgram {
     this.exited = new Promise<void>((resolve) => this.process.once('exit', resolve).once('error', resolve)).then(() => {
       this.hasExited = true;
     });
-    this.noteFamily();
+    this.noteProcessTree();
   }
 
   get lastWords(): string {
@@ -65,17 +56,17 @@ export class ChildProgram {
   }
 
   /** Notes the descendants while they can still be traced to this child: an orphan can't. */
-  noteFamily(): void {
+  noteProcessTree(): void {
     const { pid } = this.process;
     const self = pid === undefined || this.hasExited ? undefined : identify(pid);
     const known = [...(self ? [self] : []), ...this.family.filter(isRunning)];
     const all = [...known, ...descendantsOf(known.map((member) => member.pid))];
     this.family = [...new Map(all.map((member) => [member.pid, member])).values()];
-    this.record?.noteFamily(this, this.family);
+    this.record?.noteProcessTree(this, this.family);
   }
 
   async stop(): Promise<void> {
-    this.noteFamily();
+    this.noteProcessTree();
     await endProcesses(this.family);
     for (const stream of this.process.stdio) stream?.destroy();
   }

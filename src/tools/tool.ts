@@ -6,7 +6,7 @@ import type { CallScope } from '../browser/core/call-scope.ts';
 import type { TabContext } from '../browser/core/tab-context.ts';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
-import type { Permission, Subject } from '../common/permissions.ts';
+import type { Permission, PermissionSubject } from '../common/permissions.ts';
 import type { Library } from '../store/library/library.ts';
 import type { InlineImage } from '../system/images.ts';
 
@@ -77,7 +77,7 @@ interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
    */
   page?: 'opens' | 'leaves' | 'waits';
   /** What `permission` is needed for, where that is not simply the page. */
-  touches?(context: TabContext, args: Args<Shape>): Promise<Subject & { url: string }>;
+  touches?(context: TabContext, args: Args<Shape>): Promise<PermissionSubject & { url: string }>;
   /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
   plainTexts?(context: TabContext, args: Args<Shape>): Promise<string[]>;
   run(context: TabContext, args: Args<Shape>): Promise<Output>;

@@ -65,18 +65,18 @@ export class WebDriverBackend implements Backend {
 
   async openTab(...[takeIn, viaTab]: Parameters<Backend['openTab']>): Promise<void> {
     await viaTab((other) => other.openAnother(takeIn));
-    this.server.noteFamily();
+    this.server.noteProcessTree();
   }
 
   /** Plain WebDriver tells nothing unasked. */
   listen(_listener: BackendListener): void {}
 
   tidy(_unclaimed: HeldDownload[]): void {
-    this.server.noteFamily();
+    this.server.noteProcessTree();
   }
 
   async stop(): Promise<void> {
-    this.server.noteFamily();
+    this.server.noteProcessTree();
     await this.session.delete(DELETE_WAIT_MS).finally(this.server.stop);
   }
 }

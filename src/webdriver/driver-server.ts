@@ -19,7 +19,7 @@ export interface DriverServer {
   /** Settles when the driver or its display ends. */
   ended: Promise<void>;
   /** These two write down what the next start must clear up, should the daemon be killed. */
-  noteFamily(): void;
+  noteProcessTree(): void;
   noteSession(id: string): void;
   stop(): Promise<void>;
 }
@@ -39,7 +39,7 @@ export function remoteServer(url: URL, record: BrowserRecord): DriverServer {
     url,
     isRemote: true,
     ended: new Promise(() => {}),
-    noteFamily() {},
+    noteProcessTree() {},
     noteSession: (id) => record.noteSession({ url: withLogin(url, undefined).href, id }),
     stop: async () => record.remove(),
   };
@@ -72,7 +72,7 @@ export async function startServer(
         url,
         isRemote: false,
         ended: Promise.race([driver.exited, environment.failed ?? driver.exited]),
-        noteFamily: () => driver.noteFamily(),
+        noteProcessTree: () => driver.noteProcessTree(),
         noteSession: (id) => record.noteSession({ url: url.href, id, driver: identity }),
         stop,
       };

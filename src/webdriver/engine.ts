@@ -46,7 +46,7 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
     const session = new Session(driver, recipe.overlapsCommands, settings.command_timeout_ms);
     void server.ended.then(() => session.noteEnd());
     server.noteSession(driver.sessionId);
-    server.noteFamily();
+    server.noteProcessTree();
     return environment?.createBackend?.(session, server) ?? new WebDriverBackend(session, server);
   } catch (error) {
     // A session that is created after all must not be left paired.

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import { withLogin } from '../common/address.ts';
-import { readBrowserRecord, type Started } from '../store/browser-record.ts';
+import { type LaunchRecord, readBrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { tidyProfile } from '../store/profile.ts';
 import type { Settings } from '../store/settings-schema.ts';
@@ -32,7 +32,7 @@ export async function clearLeftovers(paths: Paths, settings: Settings): Promise<
 
 /** Undefined where another program may have the driver's address by now. */
 function addressOf(
-  { url, id, driver }: NonNullable<Started['session']>,
+  { url, id, driver }: NonNullable<LaunchRecord['session']>,
   isSameBoot: boolean,
   { webdriver_url: remote }: Settings,
 ): URL | undefined {

@@ -2,9 +2,9 @@ import type { LibraryEvent } from '../protocol/window/messages.ts';
 import { BookmarksBar } from './bookmarks-bar.ts';
 import { FindBar } from './find-bar.ts';
 import { Gdk, Gtk, WebKit } from './gi.ts';
+import { Timer } from './gjs-helpers.ts';
 import { Notices } from './notices.ts';
 import { bindShortcuts, type Shortcuts } from './shortcuts.ts';
-import { Timer } from './support.ts';
 import type { Tab } from './tab.ts';
 import { TabStrip } from './tab-strip.ts';
 import type { Tabs } from './tabs.ts';
@@ -13,7 +13,7 @@ import { box, installStyle, styled } from './widgets.ts';
 import type { Zooms } from './zooms.ts';
 
 const PAGE_SIZE = { width: 1280, height: 800 };
-/** The bars follow a load's many small changes at this pace. */
+/** The bars are redrawn at most this often, since a load makes many small changes. */
 const REDRAW_MS = 50;
 const MOUSE_BUTTONS = { back: 8, forward: 9 };
 
@@ -56,7 +56,7 @@ export class BrowserWindow {
     this.window.set_default_size(PAGE_SIZE.width, PAGE_SIZE.height + bars.get_preferred_height()[1]);
 
     tabs.onChange = () => this.update();
-    // The tabs live on, for agents and for the next time that it is shown.
+    // Closing only hides the window. Its tabs live on, for agents and for the next time that it is shown.
     this.window.connect('delete-event', () => this.hide());
     this.window.connect('window-state-event', () => {
       if (this.state & Gdk.WindowState.ICONIFIED) tabs.front?.noteOwnerInput();
@@ -163,7 +163,7 @@ export class BrowserWindow {
   private shortcuts(): Shortcuts {
     const { tabs } = this;
     const inFront = (act: (tab: Tab) => void) => () => tabs.front && act(tabs.front);
-    const turn = (step: number) =>
+    const cycleTabs = (step: number) =>
       inFront((tab) => tabs.choose(tabs.all.at((tabs.all.indexOf(tab) + step) % tabs.all.length)));
     const numbered: Shortcuts = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((place) => [
       `<Control>${place} <Alt>${place}`,
@@ -173,8 +173,8 @@ export class BrowserWindow {
       ['<Control>t <Control>n', () => this.newTab()],
       ['<Control><Shift>t', () => tabs.reopenClosed()],
       ['<Control>w <Control>F4', inFront((tab) => tabs.closeForOwner(tab))],
-      ['<Control>Tab <Control>Page_Down', turn(1)],
-      ['<Control>ISO_Left_Tab <Control><Shift>Tab <Control>Page_Up', turn(-1)],
+      ['<Control>Tab <Control>Page_Down', cycleTabs(1)],
+      ['<Control>ISO_Left_Tab <Control><Shift>Tab <Control>Page_Up', cycleTabs(-1)],
       ...numbered,
       ['<Control>l <Alt>d F6', () => this.toolbar.focusAddress()],
       ['<Control>d', inFront((tab) => this.toggleBookmark(tab))],

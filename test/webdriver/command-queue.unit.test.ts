@@ -91,7 +91,7 @@ test('more than 500 waiting commands are refused at once', () => {
 
 /** Sends one command for each handle through a session, to a driver that never answers in the stuck windows. */
 async function sendWithStuck(handles, stuck, overlapsCommands) {
-  let current;
+  let current = '';
   const driver = {
     switchToWindow: async (handle) => {
       current = handle;

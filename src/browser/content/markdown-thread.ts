@@ -1,5 +1,5 @@
 import { ToolError } from '../../common/errors.ts';
-import { Thread } from '../../system/thread.ts';
+import { WorkerThread } from '../../system/thread.ts';
 
 export interface ConversionRequest {
   html: string;
@@ -12,7 +12,7 @@ export interface Conversion {
   share: number;
 }
 
-const thread = new Thread<ConversionRequest, Conversion>('markdown-worker', { ms: 30_000, heapMb: 512 });
+const thread = new WorkerThread<ConversionRequest, Conversion>('markdown-worker', { ms: 30_000, heapMb: 512 });
 
 export async function convertToMarkdown(request: ConversionRequest, signal: AbortSignal): Promise<Conversion> {
   const conversion = await thread.ask(request, signal);

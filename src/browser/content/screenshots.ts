@@ -38,7 +38,7 @@ async function captureWhole(context: TabContext, whole: Box): Promise<Shot> {
 /** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
 export async function canDrawNatively(context: TabContext, medium: 'screen' | 'print'): Promise<boolean> {
   if (context.scope.policy.blocksSites && (await blockedFrameBoxes(context)).length > 0) return false;
-  return context.top.seen.readyWholeDocument(medium);
+  return context.top.seen.prepareFullCapture(medium);
 }
 
 export async function drawNatively(

@@ -1,4 +1,4 @@
-import type { Permission, Subject } from '../../common/permissions.ts';
+import type { Permission, PermissionSubject } from '../../common/permissions.ts';
 import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import type { DownloadList } from '../../store/library/download-list.ts';
 import type { Settings } from '../../store/settings-schema.ts';
@@ -9,7 +9,7 @@ interface PolicyCheck {
   /** Whether the owner has listed blocked or allowed origins. */
   blocksSites: boolean;
   /** Whether any rule tells one site from another. */
-  goesBySite: boolean;
+  hasSiteRules: boolean;
   admit(url: string): void;
   admits(url: string): boolean;
   allowsCookies(url: string): boolean;
@@ -17,8 +17,8 @@ interface PolicyCheck {
   allows(permission: Permission, url?: string): boolean;
   denies(permission: Permission, url: string): boolean;
   /** May wait minutes for the owner. */
-  demand(permission: Permission, url?: string, subject?: Subject): Promise<void>;
-  demandToAct(url: string, subject?: Subject): Promise<void>;
+  demand(permission: Permission, url?: string, subject?: PermissionSubject): Promise<void>;
+  demandToAct(url: string, subject?: PermissionSubject): Promise<void>;
   demandToLoad(url: URL, from?: string): Promise<void>;
 }
 

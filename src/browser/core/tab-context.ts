@@ -1,5 +1,5 @@
 import { ToolError } from '../../common/errors.ts';
-import { candidatesIn, webOriginOf } from '../../common/site.ts';
+import { possibleOriginsOf, webOriginOf } from '../../common/site.ts';
 import { stateFor } from '../../common/state-for.ts';
 import { clip } from '../../common/text.ts';
 import type { FrameKey, PageApi } from '../../protocol/page/api.ts';
@@ -132,7 +132,7 @@ export class Frame {
       provenSites(context).get(key) ??
       (await (parent ? proveFrameSite(parent, this.path.at(-1) ?? '', claim) : proveTopSite(context, claim)));
     // The backend's doubt about a top document passes as soon as a pending load ends.
-    if (parent || candidatesIn(site).length === 1) provenSites(context).set(key, site);
+    if (parent || possibleOriginsOf(site).length === 1) provenSites(context).set(key, site);
     this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
     if (parent) noteFrameSite(context.tab, webOriginOf(site)?.origin ?? site);
     else context.tab.noteSite(claim.url, this.proven);
@@ -186,7 +186,7 @@ export class Frame {
     this.prefetcher.keepAnswers(ahead, reply);
     try {
       const startsDownload = reply.events.some(({ type }) => type === 'download');
-      if (context.scope.policy.goesBySite || startsDownload) await this.provenSite();
+      if (context.scope.policy.hasSiteRules || startsDownload) await this.provenSite();
     } finally {
       const site = clip(this.site, 2000);
       for (const event of reply.events) context.events.emit('page-event', context.tab, event, site, frames);

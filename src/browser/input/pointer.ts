@@ -2,7 +2,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '../../common/errors.ts';
 import type { PointerStep, TabBackend } from '../../engine/tab-backend.ts';
-import { isSameSpot, type Landing, type Modifier, type Point, type PointerInput } from '../../protocol/page/api.ts';
+import {
+  type InputDelivery,
+  isSameSpot,
+  type Modifier,
+  type Point,
+  type PointerInput,
+} from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { announceTarget, type Located, waitForElement } from '../core/locate.ts';
@@ -126,7 +132,7 @@ export async function focusWindow(context: TabContext): Promise<void> {
 }
 
 /** A page that navigates, closes or opens a dialog at once can't tell what it received, and has clearly reacted. */
-export async function waitForArrival(frame: Frame): Promise<Landing> {
+export async function waitForArrival(frame: Frame): Promise<InputDelivery> {
   const ask = async () => {
     const landing = (await unlessInterrupted(frame.seen.landing())) ?? 'landed';
     return landing !== 'nothing' && landing;

@@ -2,8 +2,8 @@ import { lstat, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import { lookup } from 'mime-types';
 import { messageOf, ToolError } from '../../common/errors.ts';
-import type { Subject } from '../../common/permissions.ts';
-import { candidatesIn } from '../../common/site.ts';
+import type { PermissionSubject } from '../../common/permissions.ts';
+import { possibleOriginsOf } from '../../common/site.ts';
 import { clip, plural } from '../../common/text.ts';
 import { expandHome } from '../../system/home.ts';
 import { poll } from '../../system/waiting.ts';
@@ -44,7 +44,7 @@ export async function uploadForOwner(context: TabContext, site: string, paths: s
   let asker: Frame | undefined;
   await eachFrame(context.top, async (frame) => {
     const mayBeThere = async () =>
-      candidatesIn(await frame.provenSite()).some((each) => authorityOf(each) === authorityOf(site));
+      possibleOriginsOf(await frame.provenSite()).some((each) => authorityOf(each) === authorityOf(site));
     if ((await frame.current.awaitsOwnersFiles()) && (await mayBeThere())) asker ??= frame;
     return frame.seen.frames();
   });
@@ -63,7 +63,7 @@ async function fillInput(frame: Frame, ref: number | undefined, path: string): P
   await unlessInterrupted(frame.seen.giveFile(basename(path), lookup(path) || '', await readFile(path, 'base64')));
 }
 
-async function asSubject(path: string): Promise<Subject> {
+async function asSubject(path: string): Promise<PermissionSubject> {
   const look = async () => {
     const { ino, size, mtimeMs } = await lstat(path);
     return { size, stamp: `${await realpath(path)} ${ino} ${size} ${mtimeMs}` };

@@ -3,7 +3,7 @@ import { ToolError } from '../../common/errors.ts';
 import { looksLikeCredential } from '../../common/redact.ts';
 import { clip, collapse, printable } from '../../common/text.ts';
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
-import { Thread } from '../../system/thread.ts';
+import { WorkerThread } from '../../system/thread.ts';
 import type { CallScope } from '../core/call-scope.ts';
 
 const MAX_INPUT_CHARS = 100_000;
@@ -18,7 +18,7 @@ export interface Check {
 
 export type Verdict = { problem: string | undefined } | { unusable: string };
 
-const thread = new Thread<Check, Verdict>('schema-worker', { ms: CHECK_MS, heapMb: 128 });
+const thread = new WorkerThread<Check, Verdict>('schema-worker', { ms: CHECK_MS, heapMb: 128 });
 
 const oneLine = (text: string) => printable(clip(collapse(text), 300)).replace(/\.$/, '');
 

@@ -9,10 +9,10 @@ import {
   HINTS,
   MAX_DEFINITION_CHARS,
   MAX_LISTED_TOOLS,
-  type Registration,
   TOOL_NAME,
   type ToolDefinition,
   type ToolFrame,
+  type ToolRegistration,
 } from '../../protocol/page/tools.ts';
 import { poll } from '../../system/waiting.ts';
 import { eachFrame, restoreFocus } from '../core/frame-tree.ts';
@@ -36,7 +36,7 @@ export interface PageTool {
   frame: Frame;
   doc: string | undefined;
   origin: string;
-  registration: Registration;
+  registration: ToolRegistration;
   definition: ToolDefinition;
   /** SHA-256 of the canonical definition. */
   hash: string;
@@ -53,6 +53,7 @@ const places = new BoundedMap<string, { tab: string; path: string[]; doc: string
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
+/** Not safe-stable-stringify, which orders keys such as "9" and "10" differently: settings store these hashes. */
 function canonical(value: unknown): string {
   return JSON.stringify(value, (_, member) =>
     typeof member === 'object' && member !== null && !Array.isArray(member)
@@ -66,7 +67,7 @@ function originOf({ site }: Frame): string {
 }
 
 /** The id is a digest of all that it is bound to, so it stays while they do and is never another tool's. */
-function toolOf(frame: Frame, { key, definition: text }: Registration): PageTool | undefined {
+function toolOf(frame: Frame, { key, definition: text }: ToolRegistration): PageTool | undefined {
   try {
     if (typeof text !== 'string' || text.length > MAX_DEFINITION_CHARS) return undefined;
     const definition = definitionSchema.parse(JSON.parse(text)) as ToolDefinition;

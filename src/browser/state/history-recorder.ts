@@ -1,7 +1,7 @@
 /** Turns what is seen of tabs into history and favicons. */
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
-import type { PageSighting } from '../../protocol/window/messages.ts';
+import type { PageVisit } from '../../protocol/window/messages.ts';
 import type { Library } from '../../store/library/library.ts';
 import { Queue } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
@@ -14,7 +14,7 @@ const ICON_DELAY_MS = 500;
 const MAX_WAITING_ICONS = 20;
 
 export class HistoryRecorder {
-  private readonly last = new WeakMap<Tab, PageSighting>();
+  private readonly last = new WeakMap<Tab, PageVisit>();
   /** Origins that were visited in this run and named no icon. */
   private readonly unnamed = new BoundedMap<string, true>(200);
   private readonly fetches = new Queue();
@@ -34,7 +34,7 @@ export class HistoryRecorder {
   }
 
   /** Called for every reply of a page, so it only compares and queues. */
-  private note(tab: Tab, seen: PageSighting): void {
+  private note(tab: Tab, seen: PageVisit): void {
     const last = this.last.get(tab);
     const isNew = last?.doc !== seen.doc || last.url !== seen.url;
     if (!isNew && last.title === seen.title && last.icon === seen.icon) return;
@@ -67,7 +67,7 @@ export class HistoryRecorder {
     const { favicons } = this.library;
     const save = async () => {
       const scope = this.scope();
-      if (scope.signal.aborted || !scope.policy.admits(origin) || !favicons.takeTurn(origin)) return;
+      if (scope.signal.aborted || !scope.policy.admits(origin) || !favicons.shouldFetch(origin)) return;
       const { fetchIcon } = await import('./fetch-icon.ts');
       await favicons.save(origin, await fetchIcon(address, scope));
     };

@@ -4,7 +4,7 @@ import { SetupError } from '../../common/errors.ts';
 import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../../protocol/owner/settings-api.ts';
 import { CLIENTS } from '../../registrar/clients.ts';
 import { Registrar } from '../../registrar/registrar.ts';
-import { handOutToken, surveyClients } from '../../registrar/survey.ts';
+import { distributeToken, inspectClients } from '../../registrar/survey.ts';
 import type { Paths } from '../../store/paths.ts';
 import { openSecrets, rotateToken } from '../../store/secrets.ts';
 import type { SettingsSource } from '../../store/settings.ts';
@@ -63,10 +63,10 @@ export function settingsRoutes(app: FastifyInstance, { paths, source, url, token
         const old = token();
         rotateToken(openSecrets(paths));
         await reloadToken();
-        return handOutToken(paths, old);
+        return distributeToken(paths, old);
       },
     ],
-    clients: [nothing, () => surveyClients(paths)],
+    clients: [nothing, () => inspectClients(paths)],
     setClient: [
       z.object({ client: short, path: z.string(), transport: z.enum(['http', 'stdio']).nullable() }),
       ({ client, path, transport }) => {

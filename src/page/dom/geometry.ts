@@ -25,8 +25,8 @@ export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, re
   if (!(frame instanceof HTMLElement)) throw new ToolError('stale_ref', 'The frame is gone. Read the outline again.');
   if (!inner) return toBox(frame.getBoundingClientRect());
   const place = () => {
-    const start = fromFrame(frame, inner);
-    const end = fromFrame(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
+    const start = toParentPoint(frame, inner);
+    const end = toParentPoint(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
     return { ...start, width: end.x - start.x, height: end.y - start.y };
   };
   const { y, height } = place();
@@ -37,7 +37,7 @@ export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, re
   return place();
 };
 
-export function fromFrame(frame: HTMLElement, { x, y }: Point): Point {
+export function toParentPoint(frame: HTMLElement, { x, y }: Point): Point {
   const box = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return {

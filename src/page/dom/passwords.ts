@@ -1,6 +1,6 @@
 import { MASK, spellingsOf } from '../../common/redact.ts';
 import { onWindow } from '../natives.ts';
-import { report } from '../observe/outbox.ts';
+import { reportEvent } from '../observe/outbox.ts';
 
 const MAX_TRACKED_FIELDS = 20;
 const MAX_REPORTED_CHARS = 1000;
@@ -26,20 +26,20 @@ export function trackPasswords(): void {
     typedInto.add(field);
     reportValue(field);
   });
-  // For one that was filled in before this script came, or by the browser.
+  // Catches a password that was filled in before this script came, or by the browser.
   onWindow(['submit'], ({ target }) => {
     for (const field of target instanceof HTMLFormElement ? target.querySelectorAll('input') : [])
       if (isPassword(field)) reportValue(field);
   });
 }
 
-/** So that the daemon can mask it in the documents that follow. One key more or less goes on with the same entry. */
+/** Reports a password, for the daemon to mask in later documents. A change of one key updates the same entry. */
 function reportValue(field: HTMLInputElement): void {
   const { name, value } = field;
   const last = entries.get(field);
   const entry = last && Math.abs(last.length - value.length) <= 1 ? last.entry : String(Math.random());
   entries.set(field, { entry, length: value.length });
-  if (value) report({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
+  if (value) reportEvent({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
 }
 
 /** Hides whatever stands in a password field now. */

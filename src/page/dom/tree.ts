@@ -1,13 +1,13 @@
 /** The tree as it is drawn: shadow roots in place of their hosts' children, slots filled. */
 
-import { wrap } from '../natives.ts';
-import { noteNewRoot, observe, structureVersion } from '../outline/changes.ts';
+import { wrapMethod } from '../natives.ts';
+import { noteNewRoot, observeRoot, structureVersion } from '../outline/changes.ts';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 let known: { version: number; roots: (Document | ShadowRoot)[] } | undefined;
 
 export function trackShadowRoots(): void {
-  wrap(Element.prototype, 'attachShadow', (proceed, args, host) => {
+  wrapMethod(Element.prototype, 'attachShadow', (proceed, args, host) => {
     const root = proceed(...args);
     closedRoots.set(host, root);
     noteNewRoot();
@@ -56,10 +56,10 @@ export function allRoots<Scope extends Document | Element | ShadowRoot = Documen
 ): (Scope | ShadowRoot)[] {
   if (scope !== document) return findRoots(scope);
   const version = structureVersion();
-  // The parser attaches declared roots without a word.
+  // The parser attaches declarative shadow roots without notice, so a loading document is searched again.
   if (known?.version !== version || document.readyState === 'loading') {
     known = { version, roots: findRoots(document) };
-    for (const root of known.roots) observe(root);
+    for (const root of known.roots) observeRoot(root);
   }
   return known.roots as (Scope | ShadowRoot)[];
 }
@@ -130,3 +130,6 @@ export function embeddedIndex(element: Element): number {
 export function isDropDown(node: unknown): node is HTMLSelectElement {
   return node instanceof HTMLSelectElement && !node.multiple && node.size < 2;
 }
+
+/** The element that scrolls the viewport. */
+export const rootScroller = () => document.scrollingElement ?? document.documentElement;

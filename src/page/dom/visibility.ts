@@ -26,18 +26,20 @@ export function holdsNoContent(element: Element): boolean {
 export function hidesSubtree(element: Element, style: Style): boolean {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element).length === 0;
   if (style.display === 'none' || holdsNoContent(element)) return true;
-  // How closed menus and toasts wait to fade in. Transparent native controls are different: they lie on their picture.
+  // Closed menus and toasts hide this way. Transparent native controls don't: they still take clicks.
   if (style.pointerEvents === 'none' && style.opacity === '0') return true;
   const { overflow } = style;
   if (overflow === 'visible' || element === document.body || element === document.documentElement) return false;
   if (style.display === 'contents' || style.display === 'inline') return false;
   const { width, height } = element.getBoundingClientRect();
   if (width > 0 && height > 0) return false;
-  return ![...element.querySelectorAll('*')].slice(0, MAX_SEARCHED_FOR_ESCAPE).some((inner) => escapes(inner, element));
+  return ![...element.querySelectorAll('*')]
+    .slice(0, MAX_SEARCHED_FOR_ESCAPE)
+    .some((inner) => escapesClipping(inner, element));
 }
 
 /** A collapsed box doesn't clip what is placed against the viewport, or against something outside the box. */
-function escapes(inner: Element, box: Element): boolean {
+function escapesClipping(inner: Element, box: Element): boolean {
   const { position, visibility } = getComputedStyle(inner);
   const isPlacedOutside =
     position === 'fixed' ||
@@ -58,10 +60,10 @@ export function drawnChildren(element: Element, style: Style): Node[] {
 
 export function isVisible(element: Element): boolean {
   if (getComputedStyle(element).visibility !== 'visible' || boxesOf(element).length === 0) return false;
-  return !closest(element, (each) => hidesSubtree(each, getComputedStyle(each)) || isFoldedAway(each));
+  return !closest(element, (each) => hidesSubtree(each, getComputedStyle(each)) || isInClosedDetails(each));
 }
 
-function isFoldedAway(element: Element): boolean {
+function isInClosedDetails(element: Element): boolean {
   const parent = element.parentElement;
   return parent instanceof HTMLDetailsElement && !parent.open && element.localName !== 'summary';
 }

@@ -1,7 +1,7 @@
 /** What the daemon can ask of the script that runs in each document. */
 
 import type { Selector } from '../../common/selector.ts';
-import type { DocumentTools, Registration, ToolRun, ToolSummary } from './tools.ts';
+import type { DocumentTools, ToolRegistration, ToolRun, ToolSummary } from './tools.ts';
 
 export interface Point {
   x: number;
@@ -42,7 +42,7 @@ export interface OutlineOptions {
   interactive?: boolean | undefined;
   maxDepth?: number | undefined;
   depth?: number;
-  /** For an action's evidence. It keeps the page behind a modal dialog, so that opening one doesn't look like the page going away. */
+  /** For an action's evidence: keeps the page behind a modal dialog, so that opening one doesn't look like a loss. */
   forComparing?: boolean;
 }
 
@@ -98,7 +98,7 @@ export type Aim =
       center: Point;
       box: Box;
       endlesslyAnimated: boolean;
-      /** Nothing is due that could move it by the next frame. */
+      /** No timer, animation or scroll could move the element by the next frame. */
       isAtRest: boolean;
       hasScrolled: boolean;
       hasNativeList: boolean;
@@ -124,7 +124,7 @@ interface Hit {
 export type Gesture = 'click' | 'hover' | 'keys';
 
 /** `pressed`: the button went down on the element, and came up elsewhere. `missed`: stopped before it hit another. */
-export type Landing = 'landed' | 'pressed' | 'missed' | 'nothing';
+export type InputDelivery = 'landed' | 'pressed' | 'missed' | 'nothing';
 
 export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta';
 
@@ -179,7 +179,7 @@ export interface PageApi {
   text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
   match(selector: Selector): Matches;
   /** For a recording: selectors that name only this element, and will after a reload. */
-  lastingSelectors(target: Target): string[];
+  stableSelectors(target: Target): string[];
   frames(): FrameKey[];
   /** Whether a frame shares this document's origin. If not, its origin (`null` if unknown), and the address it was given. */
   originOfFrame(frame: FrameKey): { isSame: boolean; origin: string; source: string };
@@ -193,13 +193,13 @@ export interface PageApi {
   elementAt(point: Point): Hit | undefined;
   /** Starts to check where real input lands. */
   expectInput(gesture: Gesture, target?: Target): void;
-  landing(): Landing;
-  /** For when the driver delivers nothing. */
+  landing(): InputDelivery;
+  /** Input made by script, for when the driver delivers none. */
   scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
   scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
   /** Counts the real presses of a key or button. */
   inputCount(): number;
-  /** What the owner's press at this point needs beyond itself. */
+  /** What lies under the owner's press: a frame to enter, or a select whose options to show. */
   ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
   ownerChoose(index: number): void;
   ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
@@ -227,8 +227,8 @@ export interface PageApi {
   /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
   beginStitching(ref?: number): Box;
   showTile(corner: Point): Tile;
-  /** For drawing it in one piece. False if only stitching would show it right. */
-  readyWholeDocument(medium: 'screen' | 'print'): boolean;
+  /** Prepares the document for capture in one piece. False if only stitching would show it right. */
+  prepareFullCapture(medium: 'screen' | 'print'): boolean;
   endStitching(): void;
 
   nextFrame(): void;
@@ -277,6 +277,6 @@ export interface PageApi {
   /** The WebMCP tools of this document: those of one name, or all for null. */
   pageTools(name: string | null): DocumentTools;
   /** Starts exactly this registration, with JSON text as its input. For null, tells how that run stands. */
-  runPageTool(id: number, start: (Registration & { input: string }) | null): ToolRun;
+  runPageTool(id: number, start: (ToolRegistration & { input: string }) | null): ToolRun;
   cancelPageTool(id: number): void;
 }

@@ -17,7 +17,7 @@ export interface ToolDefinition {
   form?: { action: string; method: string; submits: boolean };
 }
 
-export interface Registration {
+export interface ToolRegistration {
   /** Never used for another registration in the same document. */
   key: string;
   /** A `ToolDefinition`, as JSON text. */
@@ -33,7 +33,7 @@ export interface ToolFrame {
 }
 
 export interface DocumentTools {
-  tools: Registration[];
+  tools: ToolRegistration[];
   /** How many more there are, which were too many or too large. */
   omitted: number;
   /** The page has asked for time to register more. */
@@ -43,7 +43,7 @@ export interface DocumentTools {
   frames: ToolFrame[];
 }
 
-/** Rides along with a document's status, so that pages without tools cost no command. */
+/** Sent with a document's status, so that pages without tools cost no extra command. */
 export interface ToolSummary {
   count: number;
   /** The first few names that were not there when the action began. */
@@ -57,7 +57,7 @@ export interface ToolAnswer {
   /** `filled` and `submitted` are forms that gave no answer. `invalid` is one that was filled, and refused to go. */
   state: 'answered' | 'failed' | 'filled' | 'submitted' | 'invalid';
   text: string;
-  /** Before it was cut. */
+  /** The length of `text` before it was cut. */
   length: number;
 }
 

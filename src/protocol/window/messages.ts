@@ -14,7 +14,7 @@ export interface WindowSetup {
   zoomByHost: Record<string, number>;
 }
 
-/** The window's own name for a tab. It cannot know the driver's handle. */
+/** The window's own id for a tab, since the window cannot know the driver's handle. */
 export type ViewId = number;
 
 /** A tab answers with its mark under the symbol of this name. */
@@ -48,7 +48,7 @@ export interface AgentAtWork {
 }
 
 /** A top document as it stands now. */
-export interface PageSighting {
+export interface PageVisit {
   url: string;
   title: string;
   /** Differs after each load. */
@@ -77,7 +77,7 @@ export interface WindowApi {
   /** Keeps a tab drawing for a while, even behind another. */
   wake(view: ViewId): void;
   /** Shows who is at work in a tab. Null when the call has ended. */
-  showAgent(view: ViewId, attendance: AgentAtWork | null): void;
+  showAgent(view: ViewId, agentAtWork: AgentAtWork | null): void;
   close(view: ViewId): void;
   load(view: ViewId, url: string): void;
   tell(text: string): void;
@@ -127,7 +127,7 @@ export type ViewEvent =
   | { type: 'state'; state: ViewState }
   /** The owner brought it to the front. */
   | { type: 'chosen' }
-  | ({ type: 'seen' } & PageSighting)
+  | ({ type: 'seen' } & PageVisit)
   | { type: 'favicon'; url: string; png: string }
   | { type: 'owner-input' }
   | { type: 'address-entered'; text: string }
@@ -135,7 +135,7 @@ export type ViewEvent =
   | { type: 'load'; load: LoadState }
   | { type: 'dialog'; dialog: ShownDialog | null }
   | { type: 'request'; key: string; page: string; details: Partial<RequestEntry> }
-  /** `events` is the page's word, as JSON text. */
+  /** `events` is JSON text from the page, and is not trusted. */
   | { type: 'page-events'; page: string; events: string }
   | { type: 'files-chosen'; page: string; paths: string[] }
   | { type: 'external-link'; url: string }

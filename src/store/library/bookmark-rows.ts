@@ -1,8 +1,9 @@
 /** The statements that editing and importing bookmarks share. */
 import { parseUrl } from '../../common/address.ts';
-import { type Bookmark, TOP } from '../../protocol/owner/library.ts';
+import { SetupError } from '../../common/errors.ts';
+import { type Bookmark, ROOT_ID } from '../../protocol/owner/library.ts';
 import type { Sql } from './database.ts';
-import { cleanTitle, wordsOf } from './words.ts';
+import { cleanTitle, wordsOf } from './search-terms.ts';
 
 export const MAX_BOOKMARKS = 200_000;
 export const MAX_DEPTH = 50;
@@ -26,8 +27,8 @@ export interface StoredItem extends Item {
   children: StoredItem[];
 }
 
-/** In the form in which the browser reports it, so that a page finds its bookmark. */
-export function normalUrl(text: string): string | undefined {
+/** The URL as the browser reports it, so that a page finds its bookmark. */
+export function normalizeUrl(text: string): string | undefined {
   const url = parseUrl(text)?.href;
   return url && url.length <= MAX_URL_CHARS ? url : undefined;
 }
@@ -45,7 +46,7 @@ export function countAll(sql: Sql): number {
 }
 
 /** Gathers new rows, each for the end of its folder. One statement for all is several times as fast as one for each. */
-export class Additions {
+export class BookmarkInserts {
   private readonly rows: unknown[][] = [];
   private readonly last: { id: number; position: number };
 
@@ -83,10 +84,14 @@ export function treeOf(sql: Sql, root: number): StoredItem[] {
   const rows = sql.all<Omit<Bookmark, 'size'> & { isBar: number }>(
     'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
   );
-  const lists = new Map<number, StoredItem[]>([[TOP, []]]);
+  const lists = new Map<number, StoredItem[]>([[ROOT_ID, []]]);
   for (const { id, url } of rows) if (url === null) lists.set(id, []);
   for (const { id, parent, title, url, addedAt, isBar } of rows) {
     lists.get(parent)?.push({ id, title, url, addedAt, isBar: isBar === 1, children: lists.get(id) ?? [] });
   }
   return lists.get(root) ?? [];
+}
+
+export function tooDeepError(): SetupError {
+  return new SetupError(`Its folders nest more than ${MAX_DEPTH} deep; flatten them and export it again.`);
 }

@@ -7,7 +7,7 @@ import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { Download, Range, Slice } from '../../protocol/owner/library.ts';
 import type { Database } from './database.ts';
-import { cleanTitle } from './words.ts';
+import { cleanTitle } from './search-terms.ts';
 
 const MAX_RECORDS = 1000;
 
@@ -27,7 +27,7 @@ export class DownloadList {
     private readonly isKept: boolean,
   ) {}
 
-  /** Lists a download while `save` runs. That gives the saved path, and must end when its signal does. */
+  /** Lists a download while `save` runs. `save` returns the saved path, and must end when its signal aborts. */
   async track(
     transfer: Transfer,
     signal: AbortSignal,
@@ -66,7 +66,7 @@ export class DownloadList {
     }
   }
 
-  /** Those that are running head the first page. */
+  /** Running downloads come first, on the first page. */
   async list(range: Range): Promise<Slice<Download>> {
     const running = [...this.running.values()].reverse();
     const { rows, hasMore } = this.database.read((sql) =>

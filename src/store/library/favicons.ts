@@ -31,8 +31,8 @@ export class Favicons {
     return new Map(rows.map(({ origin, png }) => [origin, png]));
   }
 
-  /** Whether the origin's icon is worth a request now. It says so once. */
-  takeTurn(origin: string): boolean {
+  /** Whether the origin's icon should be fetched now. True at most once in each retry period. */
+  shouldFetch(origin: string): boolean {
     if (!this.isKept || Date.now() - (this.triedAt.get(origin) ?? 0) < RETRY_MS) return false;
     this.triedAt.set(origin, Date.now());
     const since = Date.now() - FRESH_MS;

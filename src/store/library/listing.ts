@@ -5,7 +5,7 @@ type Listed =
   | { type: 'bookmark'; id: string; title: string; url: string }
   | { type: 'folder'; id: string; name: string; children?: Listed[] };
 
-export function listed({ id, title, url }: Pick<StoredItem, 'id' | 'title' | 'url'>): Listed {
+export function toListEntry({ id, title, url }: Pick<StoredItem, 'id' | 'title' | 'url'>): Listed {
   return url === null ? { type: 'folder', id: `b${id}`, name: title } : { type: 'bookmark', id: `b${id}`, title, url };
 }
 
@@ -16,7 +16,7 @@ export function listTree(items: StoredItem[], { recursive = true, offset = 0, li
     const place = total++ - offset;
     const children = item.url === null && recursive ? item.children.flatMap(walk) : undefined;
     const isShown = (place >= 0 && place < limit) || children?.length;
-    return isShown ? [{ ...listed(item), ...(children && { children }) }] : [];
+    return isShown ? [{ ...toListEntry(item), ...(children && { children }) }] : [];
   };
   return { tree: items.flatMap(walk), total };
 }

@@ -6,7 +6,7 @@ import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { StoredItem } from '../../store/library/bookmark-rows.ts';
-import { listed, listTree } from '../../store/library/listing.ts';
+import { listTree, toListEntry } from '../../store/library/listing.ts';
 import { defineBrowserTool, json, type Services } from '../tool.ts';
 import { open } from './navigation.ts';
 import { loadInNewTab } from './tabs.ts';
@@ -80,8 +80,8 @@ const addBookmark = defineBrowserTool({
     }
     services.scope.policy.admit(url);
     const title = args.title ?? page?.title ?? new URL(url).host;
-    const bookmark = services.library.bookmarks.file(args.folder ?? '', { title, url });
-    return json(listed({ ...bookmark, url: maskUserInfo(url) }));
+    const bookmark = services.library.bookmarks.addAtPath(args.folder ?? '', { title, url });
+    return json(toListEntry({ ...bookmark, url: maskUserInfo(url) }));
   },
 });
 

@@ -1,10 +1,11 @@
 /** A call's wait for the owner: freeze, ask, wait, check again. */
 
+import { stringify as canonical } from 'safe-stable-stringify';
 import { identifyPage, type PageIdentity } from '../../browser/state/page-identity.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { type Approval, type Approvals, endIfVoid } from '../../gate/approvals.ts';
-import type { Need } from '../../gate/gate.ts';
+import type { PermissionRequest } from '../../gate/gate.ts';
 import { poll, settlesWithin } from '../../system/waiting.ts';
 import type { Call } from './call.ts';
 import type { Job, Jobs } from './jobs.ts';
@@ -24,7 +25,7 @@ interface ApprovalContext {
 }
 
 /** Resolves, with who allowed it, once the call may go on. Throws otherwise. */
-export async function askOwner(asking: ApprovalContext, need: Need): Promise<string> {
+export async function askOwner(asking: ApprovalContext, need: PermissionRequest): Promise<string> {
   const { call, job, jobs } = asking;
   const { permission, origin, subject } = need;
   const about = [call.tab?.id, permission, origin, subject.definition, subject.facts, subject.claims, subject.frames];
@@ -48,7 +49,7 @@ export async function askOwner(asking: ApprovalContext, need: Need): Promise<str
     // An approved call runs only while an agent waits on it, and a denial is kept for a repeat to hear.
     const isOver = () =>
       !isMine() ||
-      Boolean(approval.ending) ||
+      Boolean(approval.endReason) ||
       (approval.decision?.answer === 'deny' && job.hasActed) ||
       Boolean(approval.decision && job.isAwaited);
     await call.locks.without(async () => {
@@ -62,10 +63,10 @@ export async function askOwner(asking: ApprovalContext, need: Need): Promise<str
     if (decision?.answer === 'deny')
       throw refusal(decision.by, `Your user denied this use of ${need.permission}. Do not try another way; ask them.`);
     // From here on no repeat can take it over.
-    const earlier = approval.ending ?? (Date.now() >= approval.expiresAt ? 'it expired' : undefined);
+    const earlier = approval.endReason ?? (Date.now() >= approval.expiresAt ? 'it expired' : undefined);
     approval.end('it has been used');
     job.awaiting = undefined;
-    const reason = earlier ?? (await approval.question.whyVoid());
+    const reason = earlier ?? (await approval.request.whyVoid());
     if (reason || !decision) {
       throw refusal(
         `void: ${reason}`,
@@ -83,14 +84,14 @@ export async function askOwner(asking: ApprovalContext, need: Need): Promise<str
 
 /** For a repeat of a call that has passed this question, and still waits at a later one. */
 async function allowedBefore(approvals: Approvals, key: string): Promise<string | undefined> {
-  const later = approvals.following(key);
+  const later = approvals.inheritedBy(key);
   if (later) await endIfVoid(later);
-  return later && !later.ending && later.question.key ? later.question.earlier.get(key) : undefined;
+  return later && !later.endReason && later.request.key ? later.request.earlier.get(key) : undefined;
 }
 
 async function openApproval(
   { call, job, approvals, lifeMs, mask, maskAll }: ApprovalContext,
-  need: Need,
+  need: PermissionRequest,
   key: string | undefined,
 ): Promise<Approval> {
   const { permission, origin, url, subject, allowAlways } = need;
@@ -141,12 +142,4 @@ async function openApproval(
       );
     },
   });
-}
-
-/** JSON with every object's keys in order. */
-function canonical(value: unknown): string {
-  const sorted = (object: object) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return JSON.stringify(value, (_, each) =>
-    each && typeof each === 'object' && !Array.isArray(each) ? sorted(each) : each,
-  );
 }

@@ -1,7 +1,7 @@
 import type { Agent } from '../../browser/core/agent.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
-import type { Decision, Subject } from '../../common/permissions.ts';
+import type { Decision, PermissionSubject } from '../../common/permissions.ts';
 import type { Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
 import { CallLocks } from './call-locks.ts';
@@ -35,7 +35,7 @@ export class Call {
     readonly given: unknown,
   ) {}
 
-  note(decision: Decision, { claims }: Subject): void {
+  note(decision: Decision, { claims }: PermissionSubject): void {
     this.claim = claims ?? this.claim;
     const isKnown = this.decisions.some((each) => JSON.stringify(each) === JSON.stringify(decision));
     if (!isKnown && this.decisions.length < MAX_DECISIONS) this.decisions.push(decision);

@@ -87,8 +87,8 @@ export class Job {
   }
 
   /** It names no command, since an agent with a shell might run that itself. */
-  pendingError({ id, question }: Approval): ToolError {
-    const { permission, origin } = question;
+  pendingError({ id, request }: Approval): ToolError {
+    const { permission, origin } = request;
     const repeat = this.hasActed
       ? 'What came before it is done, so do not repeat the call.'
       : 'Nothing has been done yet.';

@@ -17,7 +17,7 @@ export type Targets = Map<string, { ref: number; selector: string | undefined }>
 export async function noteTarget(targets: Targets, { frame, target, ref }: Located, given: string): Promise<void> {
   if (targets.get(given)?.ref === ref) return;
   const find = async () => {
-    for (const selector of await frame.seen.lastingSelectors(target)) {
+    for (const selector of await frame.seen.stableSelectors(target)) {
       // An agent's own selector says more than a place in the tree.
       if (given && !isRef(given) && selector.includes(':nth-child(')) return undefined;
       // The page can't look into frames of other origins.

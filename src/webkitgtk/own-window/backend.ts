@@ -112,7 +112,7 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
       if (!handle) throw new ToolError('timeout', 'The new tab did not open in time. Try again.');
       takeIn(handle);
       this.deliverKeptBack(view);
-      this.server.noteFamily();
+      this.server.noteProcessTree();
     });
   }
 

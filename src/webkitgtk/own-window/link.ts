@@ -27,6 +27,7 @@ const LONGER_WAITS_MS: Partial<Record<keyof WindowApi, number>> = {
 /** A socket's path holds about 100 bytes. */
 const LONGEST_TEMP_PATH = 60;
 
+/** Not birpc, which has no framing, no raw bytes for snapshots and no deadline per method. */
 export class WindowLink {
   /** Only its owner can enter the folder, and it goes as soon as the window has connected. */
   private readonly folder = mkdtempSync(join(tmpdir().length > LONGEST_TEMP_PATH ? '/tmp' : tmpdir(), 'mcp-browser-'));

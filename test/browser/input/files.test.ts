@@ -12,6 +12,17 @@ async function download(args: object): Promise<[string, string]> {
   return [basename(path), readFileSync(path, 'utf8')];
 }
 
+test.for([
+  ['in raw UTF-8', '"über 報告.txt"', 'über 報告.txt'],
+  ['with spaces and no quotes', 'annual report.txt', 'annual report.txt'],
+])('a download keeps a name that its server sends %s', async ([, sent, saved]) => {
+  const header = Buffer.from(`attachment; filename=${sent}`).toString('latin1');
+  const url = browser.site.route('/named', (response) =>
+    response.writeHead(200, { 'content-disposition': header }).end(Buffer.from('x')),
+  );
+  expect(await download({ url })).toEqual([saved, 'x']);
+});
+
 test("a download follows redirects, and each hop gets its own site's cookies only", async () => {
   const { site } = browser;
   site.route('/files/report', (response, { headers }) => {

@@ -6,7 +6,7 @@ import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
 import type { LoginData } from '../../../store/login-format.ts';
 import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profile.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
-import { EPHEMERAL, type SavedLogins } from '../../../store/saved-logins.ts';
+import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/saved-logins.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { BrowserEvents } from '../../core/events.ts';
 import { visitedOrigins } from '../../core/seen-sites.ts';
@@ -107,7 +107,7 @@ export class Logins {
   }
 
   private store(): SavedLogins {
-    if (!this.saved) throw new SetupError(EPHEMERAL);
+    if (!this.saved) throw new SetupError(EPHEMERAL_MESSAGE);
     return this.saved;
   }
 }

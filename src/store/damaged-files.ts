@@ -2,12 +2,12 @@ import { existsSync, renameSync } from 'node:fs';
 import { hasCode, messageOf, SetupError } from '../common/errors.ts';
 
 /** Moves a damaged store out of the way, whole, and tells the owner what follows from that. */
-export function setAside(path: string, consequence: string): void {
+export function setAsideDamaged(path: string, consequence: string): void {
   const aside = moveAside(path);
   if (aside) process.stderr.write(`mcp-browser: ${path} is damaged, and was moved to ${aside}. ${consequence}\n`);
 }
 
-/** Gives the new path, unless another command has just done it. `companions` are the endings of files that go along. */
+/** Returns the new path, unless another command moved the file first. `companions` are suffixes that move too. */
 export function moveAside(path: string, label = 'damaged', companions: string[] = []): string | undefined {
   let stamp = Date.now();
   while (existsSync(`${path}.${label}-${stamp}`)) stamp++;

@@ -1,7 +1,7 @@
 /** WebKit keeps a closed tab's sandbox helpers and descriptors until its view is freed, which is up to gjs's collector. */
 import type GObject from 'gi://GObject?version=2.0';
 import System from 'system';
-import { Timer } from './support.ts';
+import { Timer } from './gjs-helpers.ts';
 
 const PAUSE_MS = 300;
 /** Each round frees one layer: a tab, its view, and then the resources that the view held. */
@@ -10,7 +10,7 @@ const ROUNDS = 4;
 const nextRound = new Timer();
 let roundsLeft = 0;
 
-/** For what costs far more than the collector can see, and would be left for long. */
+/** Forces a collection, after dropping objects that hold far more memory than the collector can see. */
 export function collectSoon(): void {
   roundsLeft = ROUNDS;
   if (!nextRound.isSet) nextRound.set(PAUSE_MS, collect);
