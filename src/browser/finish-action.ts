@@ -1,6 +1,7 @@
 import { ToolError } from '../common/errors.ts';
 import { clip, quote } from '../common/text.ts';
 import { openExternally } from './navigation/external-links.ts';
+import { lostToFullDisk } from './navigation/held-downloads.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
 import type { ActionWatch } from './observe/action-watch.ts';
 import { gatherEvidence } from './observe/evidence.ts';
@@ -14,7 +15,8 @@ export function finishAction(watch: ActionWatch, budget: number): Promise<string
   return gatherEvidence(watch, budget, {
     afterSettling: async () => (await loginHooksOf(context)?.afterAction(watch)) ?? false,
     async downloads() {
-      const lines: string[] = [];
+      const lost = lostToFullDisk(watch);
+      const lines = lost ? [lost.message] : [];
       for (const { name, save } of downloadsOf(watch)) {
         const saving = save().then((path) => `download: ${path}`);
         lines.push(await orRefusal(`download of ${quote(clip(name, 100))}`, saving));

@@ -1,11 +1,12 @@
 /** Downloads that the browser began by itself. None reaches the downloads folder until the policy has ruled on it. */
 
-import { hasCode } from '../../common/errors.ts';
+import { hasCode, type ToolError } from '../../common/errors.ts';
 import type { HeldDownload } from '../../engine/backend.ts';
-import { brokeOff, LONGEST_DOWNLOAD_MS } from '../../store/downloads-folder.ts';
+import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../../store/downloads-folder.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { TabContext } from '../core/tab-context.ts';
+import type { ActionWatch } from '../observe/action-watch.ts';
 import { whileClaimed } from '../observe/download-claims.ts';
 
 /** Saves a download if the owner allows. Otherwise it is deleted. `site` is where it seems to come from. */
@@ -36,4 +37,10 @@ export function saveHeld(held: HeldDownload, { downloads, signal }: CallScope, f
     const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));
     return downloads.folder.adopt(filename, path);
   });
+}
+
+/** For a load that brought neither a page nor a download. A browser with no room drops a download before it can be seen. */
+export function lostToFullDisk({ context, wasAbandoned, newDownloads }: ActionWatch): ToolError | undefined {
+  const fullDisk = wasAbandoned && newDownloads.length === 0 && context.profile.fullDisk();
+  return fullDisk ? noRoomForFile(`if that was a download: ${fullDisk}`) : undefined;
 }

@@ -12,7 +12,7 @@ import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
 import { refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
-import { releaseDownload } from './held-downloads.ts';
+import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
 
 const DEFAULT_LOAD_MS = 30_000;
@@ -164,6 +164,8 @@ async function describeLoad(watch: ActionWatch, ending: Ending): Promise<string>
   const refusal = await refusedCertificate(watch);
   if (refusal) throw new ToolError('navigation_failed', refusal);
   if (watch.wasAbandoned) {
+    const lost = lostToFullDisk(watch);
+    if (lost) throw lost;
     return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
