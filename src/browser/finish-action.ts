@@ -2,6 +2,7 @@ import { ToolError } from '../common/errors.ts';
 import { clip, quote } from '../common/text.ts';
 import { openExternally } from './navigation/external-links.ts';
 import { lostToFullDisk } from './navigation/held-downloads.ts';
+import { meetGestureNeeds } from './navigation/gesture-needs.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
 import type { ActionWatch } from './observe/action-watch.ts';
 import { gatherEvidence } from './observe/evidence.ts';
@@ -14,6 +15,7 @@ export function finishAction(watch: ActionWatch, budget: number): Promise<string
   const { context, before } = watch;
   return gatherEvidence(watch, budget, {
     afterSettling: async () => (await loginHooksOf(context)?.afterAction(watch)) ?? false,
+    gestureNeeds: () => meetGestureNeeds(watch),
     async downloads() {
       const lost = lostToFullDisk(watch);
       const lines = lost ? [lost.message] : [];

@@ -11,6 +11,8 @@ import type { CommandOptions, TabBackend } from './tab-backend.ts';
 export interface Backend {
   readonly version: string;
   readonly isOnMac: boolean;
+  /** If not, asking for a screenshot of a hidden window would hang. */
+  readonly capturesHiddenTabs: boolean;
   /** The page script is in every frame before the page's own, and hands over what it gathers by itself. */
   readonly runsScriptEarly: boolean;
   /** What the backend tells its listener unasked. The rest must be asked of each page. */
@@ -47,6 +49,8 @@ export interface Backend {
   /** Storage and caches outlast the browser by themselves. Cookies don't: the saved logins hold them, encrypted. */
   storedProfile?: { forget(registrableDomain: string): Promise<void> } | undefined;
   ownersWindow?: OwnersWindow;
+  /** Makes the browser the active app. Gives the way back, or undefined if that failed. */
+  bringForward?(): Promise<(() => Promise<unknown>) | undefined>;
   /** Answers that origin's login prompts from now on. `login` is `user:password`. */
   setHttpLogin?(origin: string, login: string): Promise<void>;
   /** Tells each document from now on, as it begins, whether to report a person's steps. */

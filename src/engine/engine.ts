@@ -15,10 +15,14 @@ export interface Engine {
 }
 
 interface Traits {
-  /** Input is dropped while the window lacks the focus. */
-  inputNeedsFocus: boolean;
+  /** Pointer input is dropped while the window is not in front. Keys arrive all the same. */
+  inputNeedsFocus?: true;
+  /** Two real presses stay two single clicks. */
+  makesNoDoubleClick?: true;
+  /** A `user:password@` in an address is left out. */
+  ignoresLoginInAddress?: true;
   /** A download raises a native prompt that stalls the browser. */
-  stallsOnDownloads: boolean;
+  stallsOnDownloads?: true;
 }
 
 export interface Prerequisite {

@@ -1,5 +1,5 @@
 import type { Cookie } from '../common/cookie.ts';
-import type { FrameKey, Modifier, Point } from '../protocol/page/api.ts';
+import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
 import type { DialogType, PageReply, PageRequest } from '../protocol/page/messages.ts';
 import type { Region } from '../protocol/window/messages.ts';
 import type { Size } from '../system/images.ts';
@@ -15,8 +15,6 @@ export interface TabBackend {
   openAnother(takeIn: (handle: string) => void): Promise<void>;
   /** False if the page is stuck where the backend cannot reach it. */
   close(): Promise<boolean>;
-  /** Asks the system to give the tab's window the keyboard. */
-  focus(): Promise<void>;
   resizeViewport(wanted: Size, current: Size): Promise<void>;
 
   /** These three return once the load has been asked for. */
@@ -28,7 +26,7 @@ export interface TabBackend {
 
   callPageScript<Result>(call: PageScriptCall<Result>): Promise<Result>;
 
-  /** `onSent` is called as the input leaves, after which it may have had its effect even if the command fails. */
+  /** Points are in the top document's viewport. `onSent` is called as the input leaves, after which it may have had its effect even if the command fails. */
   sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void>;
   /** Keys are named as by `KeyboardEvent.key`. */
   sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void>;
@@ -75,9 +73,6 @@ export interface PageScriptCall<Result> {
 
 /** `cut off`: a dialog opened before the answer came. */
 export type PageScriptAnswer = { url: string; reply: PageReply } | 'absent' | 'cut off';
-
-/** Points are CSS pixels in the top document's viewport. */
-export type PointerStep = ({ type: 'move' } & Point) | { type: 'down' | 'up'; button: number };
 
 export interface Dialog {
   /** `dialog` if it opened before the page script arrived, which is when its kind can't be told. */

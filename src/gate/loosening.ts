@@ -48,6 +48,10 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   port: { harmless: 'Every port is on 127.0.0.1, behind the token.' },
   engine: { harmless: 'Every engine stands behind the same gate.' },
   headless: { harmless: 'No rule depends on a window.' },
+  safari_focus: {
+    how: 'an agent can bring Safari in front of you',
+    when: (before, after) => before === 'never' && after !== 'never',
+  },
   lazy: ONLY_TIMING,
   ephemeral: { how: 'agents get the saved logins', when: isTurnedOff },
   login_groups: {

@@ -1,4 +1,5 @@
 import type { PageApi } from '../protocol/page/api.ts';
+import { nextFrame, nextTask } from './clock.ts';
 import { originOfFrame } from './dom/frame-origin.ts';
 import { visibleFrames } from './dom/frames.ts';
 import { bounds, boundsThroughFrame } from './dom/geometry.ts';
@@ -11,12 +12,15 @@ import { field, focus, focused, readValue, replaceSelection, replaceValue, setVa
 import { forms, planSubmit, requestSubmit } from './input/forms.ts';
 import { expectInput, landing } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
-import { scriptKeys, scriptPointer } from './input/script-input.ts';
+import { scriptKeys } from './input/script-input.ts';
+import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
+import { finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
+import { scriptPointer } from './input/script-pointer/index.ts';
 import { scroll, scrollPosition } from './input/scrolling.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './input/uploads.ts';
-import { nextFrame, nextTask } from './natives.ts';
 import { beginWatch } from './observe/activity.ts';
 import { expectAgentsInput, inputCount } from './observe/driver-presence.ts';
+import { noteLoadAbandoned } from './observe/lifecycle.ts';
 import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
@@ -54,9 +58,15 @@ export const api: Implementation = {
     expectAgentsInput(BEFORE_INPUT_MS);
     beginWatch();
     beginRenderingWatch();
+    forgetGestureNeeds();
     return statusWithTools();
   },
-  stopLoading: () => window.stop(),
+  stopLoading() {
+    window.stop();
+    if (document.hidden) noteLoadAbandoned();
+  },
+  noteLoadAbandoned,
+  goTo: (url) => location.assign(url),
   outline,
   text: pageText,
   match,
@@ -73,6 +83,8 @@ export const api: Implementation = {
   },
   landing,
   scriptPointer,
+  preparePointer,
+  finishPointer,
   scriptKeys,
   inputCount,
   ownerHit,
@@ -80,7 +92,6 @@ export const api: Implementation = {
   ownerPointer,
   ownerWheel,
   showMatch,
-  hasFocus: () => document.hasFocus(),
   holdsFocusedElement() {
     const element = focusedElement();
     return element !== undefined && !isFrame(element);

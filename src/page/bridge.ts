@@ -4,6 +4,7 @@ import { ToolError } from '../common/errors.ts';
 import type { Aim } from '../protocol/page/api.ts';
 import type { Bridge, PageQuestion, PageReply, PageRequest } from '../protocol/page/messages.ts';
 import { api } from './api.ts';
+import { keepTimeDuring } from './clock.ts';
 import { frameElement } from './dom/frames.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
@@ -29,7 +30,10 @@ export const bridge: Bridge = {
   call(text, script) {
     const request: PageRequest = parseJson(text);
     // A dialog that opens in mid-call takes the answer with it, and the daemon asks again.
-    if (last?.id !== request.id) last = { id: request.id, reply: answer(request, script) };
+    if (last?.id === request.id) return last.reply;
+    last = { id: request.id, reply: answer(request, script) };
+    // The daemon pings between calls, when a hidden page may rest.
+    if (request.method !== 'ping') void keepTimeDuring(last.reply);
     return last.reply;
   },
   frameElement(key) {
@@ -59,6 +63,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
     icon: namedIcon(),
     origin: String(window.origin),
     leaving: isLeaving(),
+    windowState: document.hidden ? 'hidden' : document.hasFocus() ? 'front' : 'behind',
     hadInput: takeHadInput(),
     ...outcome,
     ...endRefs(),

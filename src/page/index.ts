@@ -10,10 +10,14 @@ import { runsBeforePage } from './injection.ts';
 import { catchDownloads } from './input/downloads.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
 import { trackInputDelivery } from './input/landing.ts';
+import { awaitGestureKey } from './input/script-pointer/in-gesture.ts';
+import { setUpScriptPointer } from './input/script-pointer/index.ts';
 import { catchFileChoosers } from './input/uploads.ts';
 import { trackActivity } from './observe/activity.ts';
 import { captureConsole } from './observe/console.ts';
 import { isolatePageFromDriver } from './observe/driver-presence.ts';
+import { standInForFrames } from './observe/hidden-frames.ts';
+import { feedHiddenObservers } from './observe/hidden-observers.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
 import { logDocumentAndResources } from './observe/network-log.ts';
 import { keepEventsAcrossLoads } from './observe/outbox.ts';
@@ -24,14 +28,19 @@ import { hostPageTools } from './webmcp/daemon-api.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
 trackInputDelivery();
+awaitGestureKey();
 keepEventsAcrossLoads();
 trackActivity();
 trackTimers();
 trackRequests();
 trackRendering();
+// Our own window keeps drawing the tabs that agents use.
+if (!runsBeforePage) standInForFrames();
+if (!runsBeforePage) feedHiddenObservers();
 // Before the lifecycle, which would take a download for a navigation.
 catchDownloads();
 catchFileChoosers();
+setUpScriptPointer();
 trackLifecycle();
 trackShadowRoots();
 trackListeners();

@@ -1,7 +1,6 @@
 /** The browser's own functions as they were when this script arrived, and the means to wrap them. */
 
-export const setNativeTimeout = window.setTimeout.bind(window);
-export const requestNativeFrame = window.requestAnimationFrame.bind(window);
+const setNativeTimeout = window.setTimeout.bind(window);
 export const focusWindow = window.focus.bind(window);
 export const now = performance.now.bind(performance);
 export const postToPort = MessagePort.prototype.postMessage;
@@ -62,14 +61,3 @@ export function afterHandlers(event: Event, then: () => void, path = event.compo
     for (const target of path) target.removeEventListener(event.type, listener);
   });
 }
-
-/** Hidden and unloading pages get no frames, so a timer stands behind it. */
-export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
-    requestNativeFrame(() => resolve());
-    setNativeTimeout(resolve, document.hidden ? 20 : 300);
-  });
-}
-
-export const sleep = (ms: number) => new Promise<void>((resolve) => setNativeTimeout(resolve, ms));
-export const nextTask = () => sleep(0);

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import type { EngineName } from '../common/engines.ts';
 import { UsageError } from '../common/errors.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';
 import { driverPrerequisite } from '../webdriver/recipe.ts';
+import { processesOfApp, SafariBackend } from './backend.ts';
 
 export const safari = safariEngine({
   name: 'safari',
@@ -28,7 +28,7 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
   const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? driver);
   return webDriverEngine({
     name,
-    traits: { inputNeedsFocus: true, stallsOnDownloads: true },
+    traits: { inputNeedsFocus: true, makesNoDoubleClick: true, ignoresLoginInAddress: true, stallsOnDownloads: true },
     overlapsCommands: false,
     browserName,
     nameOnGrid: browserName,
@@ -44,7 +44,11 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
           : `${app} and its safaridriver run only on macOS; use --engine webkitgtk, or --webdriver-url to reach a Mac.`;
       return [driverPrerequisite(settings, driverPath(settings), missing)];
     },
-    prepare: async () => ({ env: process.env, close: async () => {} }),
+    prepare: async () => ({
+      env: process.env,
+      createBackend: (session, server) => new SafariBackend(session, server, app),
+      close: async () => {},
+    }),
     explain(message) {
       if (/allow remote automation/i.test(message)) {
         return `${app} does not allow remote automation. Run: ${enable} (or tick "Allow remote automation" in its Settings, Developer).`;
@@ -53,18 +57,11 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
         return `${app} is already paired with another WebDriver session, and takes one at a time. End the program that holds it, or quit ${app} if that program died.`;
       }
       if (!/timed out while connecting/i.test(message)) return undefined;
-      const cause = isOpenForOwner(app)
+      const cause = processesOfApp(app).some(({ isAutomated }) => !isAutomated)
         ? `${app} is open, which blocks automation`
         : `an open ${app} is the usual cause`;
       const otherwise = app === 'Safari' ? ', or start with --engine safari-preview, which runs beside it' : '';
       return `The driver timed out while connecting to ${app}: ${cause}. Quit ${app}${otherwise}.`;
     },
   });
-}
-
-function isOpenForOwner(app: string): boolean {
-  const { stdout } = spawnSync('/bin/ps', ['-A', '-ww', '-o', 'command='], { encoding: 'utf8', timeout: 5000 });
-  const isOwners = (command: string) =>
-    command.includes(`/${app}.app/Contents/MacOS/${app}`) && !/--automation/.test(command);
-  return (stdout ?? '').split('\n').some(isOwners);
 }

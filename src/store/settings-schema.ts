@@ -34,6 +34,7 @@ export const settingsSchema = z.strictObject({
   port: whole(0, 65_535).default(8833),
   engine: oneOf(ENGINE_NAMES).default(process.platform === 'darwin' ? 'safari' : 'webkitgtk'),
   headless: flag,
+  safari_focus: oneOf(['never', 'when-needed']).default('never'),
   lazy: flag,
   ephemeral: flag,
   login_groups: siteTableSchema('login_groups', loginHostsSchema, (earlier, later) => [
@@ -77,7 +78,7 @@ export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
 
 /** Whether a running daemon follows a change. It reads the others when it starts. */
 export function appliesAtOnce(name: SettingName): boolean {
-  return /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|search_url|login_groups|download_proxy.*)$/.test(
+  return /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|safari_focus|search_url|login_groups|download_proxy.*)$/.test(
     name,
   );
 }

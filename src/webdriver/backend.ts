@@ -27,6 +27,11 @@ export class WebDriverBackend implements Backend {
     return /mac/i.test(this.session.driver.capabilities.platformName ?? '');
   }
 
+  /** WebKitGTK's driver waits for the next frame. On a Mac only a minimised window is reported to fail. */
+  get capturesHiddenTabs(): boolean {
+    return this.isOnMac;
+  }
+
   get isRemote(): boolean {
     return this.server.isRemote;
   }

@@ -1,8 +1,7 @@
 /** Pointer and key input, as the sources of WebDriver's Perform Actions. */
 
 import { FUNCTION_KEYS } from '../common/keys.ts';
-import type { PointerStep } from '../engine/tab-backend.ts';
-import type { Modifier } from '../protocol/page/api.ts';
+import type { Modifier, PointerStep } from '../protocol/page/api.ts';
 
 /** Modifiers are always the left-hand keys: the right-hand ones misbehave in Safari. */
 const MODIFIER_CODES: Record<Modifier, string> = { shift: '\uE008', ctrl: '\uE009', alt: '\uE00A', meta: '\uE03D' };

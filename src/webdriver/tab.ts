@@ -1,7 +1,7 @@
 import { hasFault } from '../common/backend-error.ts';
 import type { Cookie } from '../common/cookie.ts';
-import type { CommandOptions, Dialog, PageScriptCall, PointerStep, TabBackend } from '../engine/tab-backend.ts';
-import type { FrameKey, Modifier } from '../protocol/page/api.ts';
+import type { CommandOptions, Dialog, PageScriptCall, TabBackend } from '../engine/tab-backend.ts';
+import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
 import { DIALOG_MARKS, type DialogType } from '../protocol/page/messages.ts';
 import type { Size } from '../system/images.ts';
 import type { Queue } from '../system/waiting.ts';
@@ -43,10 +43,6 @@ export class WebDriverTab implements TabBackend {
 
   close(): Promise<boolean> {
     return this.connection.session.closeWindow(this.handle);
-  }
-
-  async focus(): Promise<void> {
-    await this.run((driver) => driver.switchToWindow(this.handle));
   }
 
   /** WebDriver sizes the window, so the browser's own bars are added. */

@@ -19,7 +19,7 @@ export const isHeadless = (settings: Settings) =>
 export function webKitDriverRecipe(name: EngineName, browser: string): Omit<DriverRecipe, 'prepare'> {
   return {
     name,
-    traits: { inputNeedsFocus: false, stallsOnDownloads: false },
+    traits: {},
     overlapsCommands: true,
     browserName: undefined,
     nameOnGrid: 'MiniBrowser',

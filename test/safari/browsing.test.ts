@@ -77,17 +77,6 @@ describe('within the limits of safaridriver', () => {
   });
 });
 
-test('a window without the focus is brought forward before each input', async () => {
-  const safari = new SafariStandIn(scratchHome(), { input: 'unfocused' });
-  const { agent } = await safari.start();
-  await agent.call('navigate', { url: site.page(RECORDER) });
-  await agent.call('type_text', { selector: 'input', text: 'a' });
-  await agent.call('click', { selector: 'button' });
-  await agent.call('press_key', { selector: 'input', key: 'b' });
-  expect(await agent.evaluate('seen')).toEqual(['input true', 'click true', 'input true']);
-  expect(safari.violations()).toEqual([]);
-});
-
 test('input that the driver drops is made once by script, and the answer says so', async () => {
   const { agent } = await new SafariStandIn(scratchHome(), { input: 'dropped' }).start();
   await agent.call('navigate', { url: site.page(RECORDER) });

@@ -5,10 +5,21 @@
 // STAND_IN_FOLDER   holds events.jsonl (commands and violations) and `paired` (a session that was not deleted)
 // STAND_IN_BROWSER  the browserName that it takes (default: safari)
 // STAND_IN_ERROR    automation-off, paired or timeout: refuses sessions until the folder holds a file `fixed`
-// STAND_IN_INPUT    unfocused: input needs a Switch To Window first, each time. dropped: no input ever arrives
-import { spawn } from 'node:child_process';
+// STAND_IN_STATE    where Safari is, until the folder holds a file `state` that says otherwise:
+//                   front (the default); behind: pointer actions are lost, and keys arrive; hidden: its windows are unmapped too
+// STAND_IN_INPUT    dropped: no input arrives, though the page believes that it has the focus
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -25,6 +36,8 @@ const SESSION_ERRORS = {
 const SWAPPED = { 'stale element reference': 'no such element', 'no such element': 'stale element reference' };
 const RIGHT_HAND_MODIFIERS = /[\uE050-\uE053]/;
 const INPUT = /^POST \/(actions|element\/[^/]+\/(click|value))$/;
+/** WebKitGTK counts presses within 400 ms as a double click. */
+const BETWEEN_PRESSES_MS = 450;
 const NEVER = new Promise(() => {});
 
 const { STAND_IN_BROWSER: browserName = 'safari', STAND_IN_ERROR: refusal, STAND_IN_INPUT: inputMode } = process.env;
@@ -38,7 +51,9 @@ const children = [];
 const webkitHost = `127.${1 + (process.pid >> 16)}.${(process.pid >> 8) & 255}.${process.pid & 255}`;
 let webkitPort;
 let isBusy = false;
-let hasFocus = inputMode !== 'unfocused';
+let display;
+let unmapped = [];
+let knownHandles = '';
 
 const record = (event) => appendFileSync(join(folder, 'events.jsonl'), `${JSON.stringify(event)}\n`);
 const ok = (value = null) => ({ status: 200, value });
@@ -66,7 +81,8 @@ function startChild(program, args, options) {
 
 async function startWebKit() {
   const xvfbArgs = ['-displayfd', '1', '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
-  const [display] = await once(startChild('Xvfb', xvfbArgs, { stdio: ['ignore', 'pipe', 'ignore'] }).stdout, 'data');
+  const [number] = await once(startChild('Xvfb', xvfbArgs, { stdio: ['ignore', 'pipe', 'ignore'] }).stdout, 'data');
+  display = `:${String(number).trim()}`;
   const probe = createServer().listen(0, webkitHost);
   await once(probe, 'listening');
   webkitPort = probe.address().port;
@@ -74,7 +90,7 @@ async function startWebKit() {
   writeFileSync(join(scratch, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
   const env = {
     ...process.env,
-    DISPLAY: `:${String(display).trim()}`,
+    DISPLAY: display,
     GDK_BACKEND: 'x11',
     WEBKIT_SKIA_ENABLE_CPU_RENDERING: '1',
     NO_AT_BRIDGE: '1',
@@ -107,6 +123,7 @@ async function newSession({ capabilities: { alwaysMatch, firstMatch = [] } }) {
 async function deleteSession(path) {
   const answer = await forward('DELETE', path);
   rmSync(pairing, { force: true });
+  unmapped = [];
   for (const name of readdirSync(downloads)) rmSync(join(downloads, name));
   return answer;
 }
@@ -127,6 +144,47 @@ async function atRetinaRatio(base64) {
   return (await doubled.png({ compressionLevel: 1 }).toBuffer()).toString('base64');
 }
 
+function currentState() {
+  const path = join(folder, 'state');
+  return (existsSync(path) && readFileSync(path, 'utf8')) || process.env.STAND_IN_STATE || 'front';
+}
+
+function xdotool(...args) {
+  const { stdout, error } = spawnSync('xdotool', args, { env: { ...process.env, DISPLAY: display }, encoding: 'utf8' });
+  if (error) throw error;
+  return stdout.split('\n').filter(Boolean);
+}
+
+function hideWindows() {
+  const shown = xdotool('search', '--onlyvisible', '--class', 'MiniBrowser');
+  for (const id of shown) xdotool('windowunmap', '--sync', id);
+  unmapped.push(...shown);
+}
+
+function showWindows() {
+  for (const id of unmapped.splice(0)) xdotool('windowmap', '--sync', id);
+}
+
+/** Safari makes no double click of two presses, so each goes in a command of its own, after a pause. */
+async function pressOneByOne(path, { actions: sources }) {
+  const mouse = sources.find(({ type }) => type === 'pointer');
+  const second = mouse?.actions.flatMap(({ type }, index) => (type === 'pointerDown' ? index : []))[1];
+  const part = (...range) => ({ actions: sources.map((each) => ({ ...each, actions: each.actions.slice(...range) })) });
+  if (second === undefined) return forward('POST', path, { actions: sources });
+  await forward('POST', path, part(0, second));
+  await sleep(BETWEEN_PRESSES_MS);
+  return pressOneByOne(path, part(second));
+}
+
+async function sendInput(command, path, body, state) {
+  if (RIGHT_HAND_MODIFIERS.test(JSON.stringify(body)))
+    return violation('right-hand modifier', failure(400, 'invalid argument', ''));
+  const usesPointer = command.endsWith('/click') || body.actions?.some(({ type }) => type === 'pointer');
+  if (usesPointer) record({ pointer: state });
+  if (inputMode === 'dropped' || (usesPointer && state !== 'front')) return ok();
+  return body.actions ? pressOneByOne(path, body) : forward('POST', path, body);
+}
+
 async function runCommand(command, method, path, body) {
   if (command === 'POST /session') return newSession(body);
   if (!webkitPort) return failure(404, 'invalid session id', '');
@@ -134,17 +192,19 @@ async function runCommand(command, method, path, body) {
   if (readdirSync(downloads).length > 0) return NEVER;
   if (command === 'POST /print') return violation('print', failure(404, 'unknown command', ''));
   if (command === 'POST /cookie') return addCookie(path, body);
-  if (command === 'POST /window') hasFocus = true;
-  if (INPUT.test(command)) {
-    if (RIGHT_HAND_MODIFIERS.test(JSON.stringify(body)))
-      return violation('right-hand modifier', failure(400, 'invalid argument', ''));
-    if (!hasFocus) return violation('input without focus', ok());
-    if (inputMode === 'dropped') return ok();
-    hasFocus = inputMode !== 'unfocused';
-  }
-  if (command.startsWith('POST /execute/')) body.script = `document.hasFocus = () => ${hasFocus}; ${body.script}`;
+  const state = currentState();
+  if (state !== 'hidden') showWindows();
+  else if (unmapped.length === 0) hideWindows();
+  if (command === 'POST /url') body.url = body.url.replace(/^(https?:\/\/)[^/?#]*@/, '$1');
+  if (command.startsWith('POST /execute/'))
+    body.script = `document.hasFocus = () => ${state === 'front'}; ${body.script}`;
 
-  const { status, value } = await forward(method, path, body);
+  const { status, value } = await (INPUT.test(command)
+    ? sendInput(command, path, body, state)
+    : forward(method, path, body));
+  const listsOthers = command === 'GET /window/handles' && String(value) !== knownHandles;
+  if (listsOthers) knownHandles = String(value);
+  if (state === 'hidden' && (listsOthers || command === 'POST /window/new')) hideWindows();
   if (status !== 200) return { status, value: { ...value, error: SWAPPED[value.error] ?? value.error } };
   if (command.endsWith('/screenshot')) return ok(await atRetinaRatio(value));
   if (!command.startsWith('GET /cookie')) return ok(value);

@@ -64,7 +64,7 @@ class FakeBackend {
 export function fakeEngine() {
   return {
     name: 'minibrowser',
-    traits: { inputNeedsFocus: false, stallsOnDownloads: false },
+    traits: {},
     validate() {},
     prerequisites: () => [],
     launch: async () => new FakeBackend(),

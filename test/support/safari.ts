@@ -6,10 +6,13 @@ import type { Home } from './daemon.ts';
 
 export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
 
+type State = 'front' | 'behind' | 'hidden';
+
 interface Behaviour {
   engine?: 'safari' | 'safari-preview';
   error?: 'automation-off' | 'paired' | 'timeout';
-  input?: 'unfocused' | 'dropped';
+  input?: 'dropped';
+  state?: State;
 }
 
 export class SafariStandIn {
@@ -19,7 +22,7 @@ export class SafariStandIn {
 
   constructor(
     private readonly home: Home,
-    { engine = 'safari', error, input }: Behaviour = {},
+    { engine = 'safari', error, input, state }: Behaviour = {},
   ) {
     this.folder = join(home.root, 'stand-in');
     mkdirSync(this.folder, { recursive: true });
@@ -29,6 +32,7 @@ export class SafariStandIn {
       STAND_IN_BROWSER: engine === 'safari' ? 'safari' : 'Safari Technology Preview',
       STAND_IN_ERROR: error,
       STAND_IN_INPUT: input,
+      STAND_IN_STATE: state,
     };
   }
 
@@ -36,6 +40,16 @@ export class SafariStandIn {
   async start(args: string[] = [], env: Record<string, string> = {}) {
     const daemon = await this.home.start([...this.args, ...args], { ...this.env, ...env });
     return { daemon, agent: await daemon.connect() };
+  }
+
+  /** Takes effect with the next command. */
+  setState(state: State): void {
+    writeFileSync(join(this.folder, 'state'), state);
+  }
+
+  /** The state that Safari was in at each command with pointer actions. */
+  pointerActions(): State[] {
+    return this.events().flatMap(({ pointer }) => pointer ?? []);
   }
 
   /** Such as `POST /actions`, without the session's part of the path. */
@@ -57,7 +71,7 @@ export class SafariStandIn {
     writeFileSync(join(this.folder, 'fixed'), '');
   }
 
-  private events(): { command?: string; violation?: string }[] {
+  private events(): { command?: string; violation?: string; pointer?: State }[] {
     const lines = readFileSync(join(this.folder, 'events.jsonl'), 'utf8').split('\n');
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   }

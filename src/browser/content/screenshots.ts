@@ -9,6 +9,7 @@ import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import { waitForVisible } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { SETTLE_MS } from '../observe/action-watch.ts';
+import { UNCOVER } from '../observe/hidden-window.ts';
 
 const MAX_HEIGHT_PX = 32_000;
 const MAX_WIDTH_PX = 4000;
@@ -61,6 +62,8 @@ export async function captureViewport(context: TabContext): Promise<Shot> {
   const viewport = await poll(look, SETTLE_MS, scope.signal);
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
+  if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
+    throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
   const forbidden = scope.policy.blocksSites ? await blockedFrameBoxes(context) : [];
   const png = await context.send((backend) => backend.screenshot());
   // The tab may have moved on to a blocked page meanwhile.

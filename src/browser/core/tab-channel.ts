@@ -119,7 +119,7 @@ function browserEnded(): ToolError {
   return new ToolError('browser_unavailable', `The browser ended during the call. ${UNCERTAIN} ${REOPENING}`);
 }
 
-function browserStuck(mayBeDownload: boolean): ToolError {
+function browserStuck(mayBeDownload = false): ToolError {
   const remedy = mayBeDownload ? ' If this was a link to a file, fetch it with the download tool.' : '';
   return new ToolError('timeout', `The browser stopped answering and was closed. ${UNCERTAIN} ${REOPENING}${remedy}`);
 }

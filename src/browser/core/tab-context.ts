@@ -83,7 +83,7 @@ export class Frame {
   readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
   /** Has the next call ask this too, so that the same question right afterwards needs no command. */
   readonly prefetch = proxy<Prefetchable>((question) => this.prefetcher.add(question));
-  private last: Claim & { doc: string | undefined; isLeaving: boolean };
+  private last: Claim & { doc: string | undefined; isLeaving: boolean; windowState?: PageReply['windowState'] };
   private proven: string | undefined;
   private readonly prefetcher = new Prefetcher(() => this.context.commandsSent);
 
@@ -108,6 +108,10 @@ export class Frame {
   /** Another document is being loaded in place of this one. */
   get isLeaving(): boolean {
     return this.last.isLeaving;
+  }
+
+  get windowState(): PageReply['windowState'] | undefined {
+    return this.last.windowState;
   }
 
   /** The address that the policy goes by. It is proven wherever a rule tells one site from another. */
@@ -199,7 +203,7 @@ export class Frame {
     const { doc, hadInput } = reply;
     const origin = String(reply.origin);
     if (doc !== this.doc || url !== this.url || origin !== this.last.origin) this.proven = undefined;
-    this.last = { url, origin, doc, isLeaving: reply.leaving };
+    this.last = { url, origin, doc, isLeaving: reply.leaving, windowState: reply.windowState };
     // A page that answers shows no dialog. A backend that reports dialogs may have told of a newer one, though.
     if (!profile.backend?.reports.dialogs) dialogsOf(tab).noteShown(undefined);
     if (hadInput) tab.noteInput();

@@ -49,13 +49,22 @@ export class Tabs {
   }
 
   addFor(agent: Agent): Tab {
-    if (this.open.length >= MAX_TABS) {
-      throw new ToolError(
-        'invalid_argument',
-        `${MAX_TABS} tabs are open, which is the most. Close some with close_tab.`,
-      );
-    }
+    this.refuseIfFull();
     return this.choose(agent, this.add(this.defaultProfile));
+  }
+
+  /** As if the page had opened it, so it does not become the agent's current tab. */
+  addOpenedBy(opener: Tab, agent: Agent): Tab {
+    this.refuseIfFull();
+    const tab = this.add(opener.profile);
+    tab.noteOpener(opener);
+    tab.claimFor(agent);
+    return tab;
+  }
+
+  private refuseIfFull(): void {
+    if (this.open.length < MAX_TABS) return;
+    throw new ToolError('invalid_argument', `${MAX_TABS} tabs are open, which is the most. Close some with close_tab.`);
   }
 
   /** Undoes `addFor`, for a tab that did not open. */

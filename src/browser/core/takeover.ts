@@ -9,15 +9,15 @@ export class Takeover {
   readonly since = Date.now();
   private until = Number.POSITIVE_INFINITY;
   #request: { agent: string; message: string } | undefined;
-  #isByScript: boolean;
+  readonly #byScript: Record<'pointer' | 'keys', boolean>;
   #wasUsed = false;
   #wasHandedBack = false;
   private readonly ending = new AbortController();
   /** A dashboard that was closed must not lock a tab for good. */
   private readonly timer = setTimeout(() => this.end(), UNUSED_MS).unref();
 
-  constructor(isByScript: boolean) {
-    this.#isByScript = isByScript;
+  constructor(isPointerByScript: boolean) {
+    this.#byScript = { pointer: isPointerByScript, keys: false };
   }
 
   /** Set where an agent asked for it. */
@@ -25,9 +25,9 @@ export class Takeover {
     return this.#request;
   }
 
-  /** Real input would take the owner's focus, or has not arrived. */
-  get isByScript(): boolean {
-    return this.#isByScript;
+  /** The input that is made by script, since real input of that kind does not arrive. */
+  get byScript(): Readonly<Record<'pointer' | 'keys', boolean>> {
+    return this.#byScript;
   }
 
   get wasUsed(): boolean {
@@ -50,8 +50,8 @@ export class Takeover {
     this.#request ??= request;
   }
 
-  fallBackToScript(): void {
-    this.#isByScript = true;
+  fallBackToScript(kind: 'pointer' | 'keys'): void {
+    this.#byScript[kind] = true;
   }
 
   handBack(): void {
@@ -76,7 +76,7 @@ export class Takeover {
 const takeovers = new WeakMap<Tab, Takeover>();
 
 export function beginTakeover(tab: Tab): Takeover {
-  const takeover = new Takeover(tab.profile.engine.traits.inputNeedsFocus);
+  const takeover = new Takeover(tab.profile.engine.traits.inputNeedsFocus ?? false);
   takeovers.set(tab, takeover);
   return takeover;
 }

@@ -11,6 +11,8 @@ import { recentPress } from './last-press.ts';
 export interface Aimed extends Located {
   /** In the top document's viewport. */
   point: Point;
+  /** The same point in the viewport of the element's own frame. */
+  pointInFrame: Point;
   hasNativeList?: boolean;
   /** Where it leads, if it is a link or lies in one. */
   link?: string | undefined;
@@ -54,7 +56,7 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
   return hasMoved && !second.endlesslyAnimated
     ? `${name} is still moving`
-    : { ...element, point, hasNativeList: second.hasNativeList, link: second.link };
+    : { ...element, point, pointInFrame: second.point, hasNativeList: second.hasNativeList, link: second.link };
 }
 
 export async function pointOnScreen(frame: Frame, point: Point): Promise<Point | string> {

@@ -8,7 +8,8 @@ import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn, watchOf } from '../observe/action-watch.ts';
 import { takeAim } from './aim.ts';
 import { type Chord, isTypable } from './key-chords.ts';
-import { BY_SCRIPT, focusWindow, sendInput, waitForArrival } from './pointer.ts';
+import { remarkOnScriptInput } from './real-input.ts';
+import { sendRealKeys, waitForArrival } from './sending.ts';
 
 /** Keys per command, so that long text leaves other tabs their turns. */
 const KEYS_PER_COMMAND = 25;
@@ -103,7 +104,6 @@ export async function goesToPlainField(
 
 export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
   const { context } = frame;
-  await focusWindow(context);
   for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
     await frame.seen.expectInput('keys').catch((error) => {
       if (sent === 0 || !isInterruption(error)) throw error;
@@ -112,13 +112,9 @@ export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier
     await sendRealKeys(frame, keys.slice(sent, sent + KEYS_PER_COMMAND), modifiers);
     if ((await waitForArrival(frame)) !== 'nothing') continue;
     await unlessInterrupted(frame.seen.scriptKeys(keys.slice(sent), modifiers));
-    if (!context.scope.remarks.includes(BY_SCRIPT)) context.scope.remarks.push(BY_SCRIPT);
+    remarkOnScriptInput(context);
     return;
   }
-}
-
-export function sendRealKeys({ context, path }: Frame, keys: string[], held: Modifier[]): Promise<void> {
-  return sendInput(context, (backend, onSent) => backend.sendKeys(path, keys, held, onSent));
 }
 
 async function frameForKeys(context: TabContext, selector: string | undefined, caretAtEnd: boolean): Promise<Frame> {

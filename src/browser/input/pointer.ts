@@ -1,32 +1,28 @@
-/** Real pointer input, checked on arrival. */
+/** Clicks, checked on arrival. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolError } from '../../common/errors.ts';
-import type { PointerStep, TabBackend } from '../../engine/tab-backend.ts';
 import {
   type InputDelivery,
   isSameSpot,
-  type Modifier,
   type Point,
   type PointerInput,
+  type PointerStep,
 } from '../../protocol/page/api.ts';
-import { poll } from '../../system/waiting.ts';
-import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { announceTarget, type Located, waitForElement } from '../core/locate.ts';
-import type { Frame, TabContext } from '../core/tab-context.ts';
+import type { Tab } from '../core/tab.ts';
+import type { TabContext } from '../core/tab-context.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
-import { startWatchIn } from '../observe/action-watch.ts';
+import { type ActionWatch, startWatchIn, watchOf } from '../observe/action-watch.ts';
 import { type Aimed, takeAim } from './aim.ts';
 import { notePress, recentPress } from './last-press.ts';
-
-const FOCUS_WAIT_MS = 1000;
-const LATE_INPUT_MS = 300;
+import { noteDelivery, pointerArrives, whileInFront } from './real-input.ts';
+import { pointByScript } from './script-pointer.ts';
+import { moveTo, sendPointer, waitForArrival } from './sending.ts';
 
 export const SINGLE_CLICK: PointerInput = { button: 0, count: 1, modifiers: [] };
-export const BY_SCRIPT = 'The driver delivered no real input, so it was made by script, which some pages ignore.';
 
-export function moveTo({ x, y }: Point): PointerStep {
-  return { type: 'move', x, y };
-}
+/** Each tab's last click by script. */
+const lastByScript = new WeakMap<Tab, { ref: number; watch: ActionWatch | undefined }>();
 
 export async function click(context: TabContext, selector: string, input: PointerInput): Promise<void> {
   await waitForElement(context, selector, (element) => tryClick(element, input));
@@ -44,13 +40,8 @@ export async function tryClick(element: Located, input = SINGLE_CLICK): Promise<
 
 /** Gives a problem if the press was stopped because it would have hit something else. Nothing has happened then. */
 export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Aimed | string> {
-  const { frame, target, point } = aimed;
-  const { context } = frame;
-  await separateFromLastPress(context, point);
-  await focusWindow(context);
-  await frame.seen.expectInput('click', target);
-  await press(context, point, input);
-  const landing = await waitForArrival(frame);
+  const { context } = aimed.frame;
+  const landing = await deliverClick(aimed, input);
   if (landing === 'missed') return `another element keeps moving under the pointer at ${aimed.label} [e${aimed.ref}]`;
   if (landing === 'pressed') {
     context.scope.remarks.push(
@@ -58,7 +49,6 @@ export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Aim
     );
   }
   if (aimed.hasNativeList) context.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
-  if (landing === 'nothing') await actByScript(aimed, 'click', input);
   return aimed;
 }
 
@@ -71,10 +61,11 @@ export async function clickAt(context: TabContext, point: Point, input: PointerI
     );
   }
   let frame = context.top;
+  let pointInFrame = point;
   let hit = await frame.seen.elementAt(point);
   while (hit?.inside) {
-    frame = frame.child(hit.inside.frame);
-    hit = await frame.current.elementAt(hit.inside.point);
+    [frame, pointInFrame] = [frame.child(hit.inside.frame), hit.inside.point];
+    hit = await frame.current.elementAt(pointInFrame);
   }
   await context.scope.policy.demandToAct(frame.site);
   if (!hit) throw new ToolError('not_found', 'There is no element at that point. Take a screenshot.');
@@ -84,68 +75,59 @@ export async function clickAt(context: TabContext, point: Point, input: PointerI
   // Anywhere else, such as on a canvas, the point itself may matter.
   if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label)) await announceTarget(element, '');
   await startWatchIn(frame);
-  const outcome = await clickAimed({ ...element, point }, input);
+  const outcome = await clickAimed({ ...element, point, pointInFrame }, input);
   if (typeof outcome === 'string')
     throw new ToolError('not_actionable', `${name} moved away from that point. Take a new screenshot.`);
   context.scope.remarks.push(`on ${name}`);
 }
 
-export function sendPointer(context: TabContext, steps: PointerStep[], held: Modifier[] = []): Promise<void> {
-  return sendInput(context, (backend, onSent) => backend.sendPointer(steps, held, onSent));
+async function deliverClick(aimed: Aimed, input: PointerInput): Promise<InputDelivery> {
+  const { context } = aimed.frame;
+  const { tab, profile, scope } = context;
+  const needsScript = input.count > 1 && profile.engine.traits.makesNoDoubleClick;
+  const mayComeForward = scope.settings.safari_focus === 'when-needed' && neededRealInput(aimed);
+  lastByScript.delete(tab);
+  const real = needsScript
+    ? undefined
+    : (await pointerArrives(aimed))
+      ? await clickForReal(aimed, input)
+      : mayComeForward && (await whileInFront(context, () => clickForReal(aimed, input)));
+  if (real && real !== 'nothing') return real;
+  if (real) await refuseIfCovered(aimed, 'click');
+  lastByScript.set(tab, { ref: aimed.ref, watch: watchOf(context) });
+  return pointByScript(aimed, stepsOfClick(aimed.pointInFrame, input), input.modifiers);
 }
 
-/** A tab that closes itself under the input has received it. */
-export async function sendInput(
-  context: TabContext,
-  send: (backend: TabBackend, onSent: () => void) => Promise<void>,
-): Promise<void> {
-  let wasSent = false;
-  const onSent = () => {
-    wasSent = true;
-  };
-  await context
-    .send((backend) => send(backend, onSent))
-    .catch((error) => {
-      if (!wasSent || !isInterruption(error) || error.code === 'dialog_open') throw error;
-    });
+/** Whether the agent repeats a click by script that the page ignored, or that the browser found too little. */
+function neededRealInput({ frame, ref }: Aimed): boolean {
+  const last = lastByScript.get(frame.context.tab);
+  const watch = last?.ref === ref ? last.watch : undefined;
+  return Boolean(watch?.sawNothing || watch?.gestureNeeds.some(({ need }) => need.kind !== 'tab'));
 }
 
-async function press(context: TabContext, point: Point, { button, count, modifiers }: PointerInput): Promise<void> {
-  const once: PointerStep[] = [
-    { type: 'down', button },
-    { type: 'up', button },
-  ];
+async function clickForReal({ frame, target, point }: Aimed, input: PointerInput): Promise<InputDelivery> {
+  const { context } = frame;
+  const last = recentPress(context.tab);
+  if (last && isSameSpot(point, last))
+    await sleep(last.until - Date.now(), undefined, { signal: context.scope.signal });
+  await frame.seen.expectInput('click', target);
   await context.profile.pointer.drained();
-  await sendPointer(context, [moveTo(point), ...Array.from({ length: count }, () => once).flat()], modifiers);
+  await sendPointer(context, stepsOfClick(point, input), input.modifiers);
   notePress(context.tab, point);
+  const delivery = await waitForArrival(frame);
+  noteDelivery(context, delivery !== 'nothing');
+  return delivery;
 }
 
-async function separateFromLastPress({ tab, scope }: TabContext, point: Point): Promise<void> {
-  const last = recentPress(tab);
-  if (last && isSameSpot(point, last)) await sleep(last.until - Date.now(), undefined, { signal: scope.signal });
+function stepsOfClick(point: Point, { button, count }: PointerInput): PointerStep[] {
+  const press = (_: unknown, index: number) =>
+    (['down', 'up'] as const).map((type) => ({ type, button, count: index + 1 }));
+  return [moveTo(point), ...Array.from({ length: count }, press).flat()];
 }
 
-export async function focusWindow(context: TabContext): Promise<void> {
-  if (!context.profile.engine.traits.inputNeedsFocus || (await context.top.current.hasFocus())) return;
-  await context.send((backend) => backend.focus());
-  await poll(() => context.top.current.hasFocus(), FOCUS_WAIT_MS, context.scope.signal);
-}
-
-/** A page that navigates, closes or opens a dialog at once can't tell what it received, and has clearly reacted. */
-export async function waitForArrival(frame: Frame): Promise<InputDelivery> {
-  const ask = async () => {
-    const landing = (await unlessInterrupted(frame.seen.landing())) ?? 'landed';
-    return landing !== 'nothing' && landing;
-  };
-  return (await poll(ask, LATE_INPUT_MS, frame.context.scope.signal)) ?? 'nothing';
-}
-
-export async function actByScript(aimed: Aimed, gesture: 'click' | 'hover', input: PointerInput): Promise<void> {
-  const { frame, target } = aimed;
-  // The input may have gone into a frame that slid over the element. Then it must not be made a second time.
+/** Real input that did not arrive may have gone into a frame that slid over the element. Then it must not be made again. */
+export async function refuseIfCovered({ frame, target }: Aimed, gesture: 'click' | 'hover'): Promise<void> {
   const again = await frame.seen.aim(target, { mustBeEnabled: gesture === 'click', afterNextFrame: false });
   if ('problem' in again)
     throw new ToolError('not_actionable', `The ${gesture} did not arrive: ${again.problem}. Read the page.`);
-  await unlessInterrupted(frame.seen.scriptPointer(gesture, input));
-  frame.context.scope.remarks.push(BY_SCRIPT);
 }

@@ -4,15 +4,14 @@ import { isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/addr
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
-import type { TabBackend } from '../../engine/tab-backend.ts';
 import { poll } from '../../system/waiting.ts';
 import { givenHttpLogin, noteHttpLogin } from '../core/http-logins.ts';
 import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
-import { refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
+import { NO_HTTP_LOGIN, refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
 
 const DEFAULT_LOAD_MS = 30_000;
@@ -43,7 +42,8 @@ async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: numbe
   const { profile, tab, scope } = context;
   const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(url.origin)) : undefined;
   const given = givenHttpLogin(profile, url.origin);
-  if (login !== undefined && given !== login) {
+  if (login !== undefined && profile.engine.traits.ignoresLoginInAddress) await refuseIfLoginIsNeeded(context, url);
+  else if (login !== undefined && given !== login) {
     // Only a login in an address displaces one that the browser already has, since no prompt comes then.
     const answersPrompt = !loginIn(url) && !given && profile.backend?.setHttpLogin;
     if (answersPrompt) await profile.backend?.setHttpLogin?.(url.origin, login);
@@ -60,13 +60,30 @@ async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: numbe
   return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
 
+/** The load would end at a native prompt, which nobody can answer. */
+async function refuseIfLoginIsNeeded({ scope }: TabContext, url: URL): Promise<void> {
+  const { asksForLogin } = await import('../core/http-client.ts');
+  if (await asksForLogin(scope.settings, withLogin(url, undefined), undefined))
+    throw new ToolError('unsupported', `${url.origin} asks for an HTTP login (401). ${NO_HTTP_LOGIN}`);
+}
+
+/** Has the page that the tab shows go there, so that the browser takes it for that page's doing. */
+export async function navigateFromPage(context: TabContext, url: URL): Promise<string> {
+  await loginHooksOf(context)?.beforeLoad(context, url);
+  const watch = await startWatch(context, { compareOutlines: false });
+  watch.expectLoadOf(url.href);
+  await unlessInterrupted(context.top.seen.goTo(url.href));
+  return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));
+}
+
 async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
   const watch = await startWatch(context, { compareOutlines: false });
   const staysInDocument =
     url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
   watch.expectLoadOf(url.href);
   const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
-  const ending = await load(watch, (backend) => backend.load(url.href), timeoutMs, inDocument);
+  await context.send((backend) => backend.load(url.href));
+  const ending = await awaitLoad(watch, timeoutMs, inDocument);
   if (ending === 'loaded' && context.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
   }
@@ -83,7 +100,8 @@ export async function reload(context: TabContext): Promise<string> {
   context.tab.notices.delete(LATE_RESTORE);
   const watch = await startWatch(context, { compareOutlines: false });
   watch.expectLoadOf(watch.destination ?? watch.before.failedAddress);
-  return describeLoad(watch, await load(watch, (backend) => backend.reload(), DEFAULT_LOAD_MS));
+  await context.send((backend) => backend.reload());
+  return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));
 }
 
 export async function traverse(context: TabContext, direction: 'back' | 'forward'): Promise<string> {
@@ -94,7 +112,8 @@ export async function traverse(context: TabContext, direction: 'back' | 'forward
     if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
     return Date.now() - started > STEP_START_MS ? 'nothing' : undefined;
   };
-  const ending = await load(watch, (backend) => backend.traverse(direction), DEFAULT_LOAD_MS, inDocument);
+  await context.send((backend) => backend.traverse(direction));
+  const ending = await awaitLoad(watch, DEFAULT_LOAD_MS, inDocument);
   if (ending === 'nothing') {
     throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
   }
@@ -102,14 +121,12 @@ export async function traverse(context: TabContext, direction: 'back' | 'forward
 }
 
 /** Waits until the load has ended and the page has settled. `inDocument` tells of endings that bring no new document. */
-async function load(
+async function awaitLoad(
   watch: ActionWatch,
-  start: (backend: TabBackend) => Promise<void>,
   timeoutMs: number,
   inDocument?: () => Ending | undefined,
 ): Promise<Ending> {
   const { context } = watch;
-  await context.send(start);
   const look = async (): Promise<Ending | undefined> => {
     if (await watch.isNavigating()) {
       const prompt = await stopAtLoginPrompt(watch);

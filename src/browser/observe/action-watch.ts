@@ -2,7 +2,7 @@
 
 import { withoutFragment } from '../../common/address.ts';
 import type { HeldDownload } from '../../engine/backend.ts';
-import type { DocumentStatus } from '../../protocol/page/api.ts';
+import type { DocumentStatus, GestureNeed } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { dialogsOf } from '../core/dialogs.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from '../core/interruptions.ts';
@@ -14,6 +14,8 @@ import { stopAtLoginPrompt } from './silent-loads.ts';
 
 export const SETTLE_MS = 5000;
 const MAX_FOLLOWED_POPUPS = 5;
+/** The backend learns of a load a moment after the page. */
+const LOAD_START_MS = 300;
 const POPUP_WAIT_MS = 500;
 const DOWNLOAD_WAIT_MS = 100;
 
@@ -69,7 +71,11 @@ export class ActionWatch {
   hasSettled = false;
   /** Each followed frame as it was last seen, by its path. */
   readonly frameStatuses = new Map<string, DocumentStatus>();
+  /** The outline is as it was, and nothing else was seen to happen. */
+  sawNothing = false;
   private awaitsLoad = false;
+  /** Since when the page has been leaving while the backend loads nothing else. */
+  private stayingSince: number | undefined;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
 
@@ -93,6 +99,19 @@ export class ActionWatch {
   /** Whether a load began and ended with no new document. */
   get wasAbandoned(): boolean {
     return !this.isNewDocument && this.status.abandonedLoads > this.before.status.abandonedLoads;
+  }
+
+  /** What the page asked for that input by script could not give it, with the frame that asked. */
+  get gestureNeeds(): { frame: Frame; need: GestureNeed }[] {
+    const { top } = this.context;
+    const statuses = [top, ...this.frames].map((frame) => ({
+      frame,
+      status: frame === top ? this.status : this.frameStatuses.get(frame.path.join()),
+    }));
+    const needs = statuses.flatMap(({ frame, status }) =>
+      [status?.gestureNeeds ?? []].flat().map((need) => ({ frame, need })),
+    );
+    return needs.slice(0, MAX_FOLLOWED_POPUPS);
   }
 
   get newTabs(): Tab[] {
@@ -132,6 +151,10 @@ export class ActionWatch {
     this.unfinished = [];
   }
 
+  markSawNothing(): void {
+    this.sawNothing = true;
+  }
+
   markSettled(): void {
     this.hasSettled = true;
   }
@@ -167,10 +190,25 @@ export class ActionWatch {
     const isElsewhere = ![this.status.documentUrl, top.url].map(withoutFragment).includes(withoutFragment(address));
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
     if (isElsewhere && !isBackAtErrorPage) this.destination = address;
+    if (top.isLeaving && top.windowState === 'hidden') await this.noticeAbandonedLoad(isElsewhere);
     if (top.isLeaving) return true;
     const isRedirecting = [address, top.url].every((url) => /^https?:/.test(url));
     this.isLeaving = isElsewhere && (!this.isNewDocument || isRedirecting) && !this.status.failure;
     return this.isLeaving;
+  }
+
+  /**
+   * A page learns from its next frame that a load has ended without replacing it, and a hidden one gets none. The backend's
+   * address tells instead, unless the load may be of that very address, such as a reload.
+   */
+  private async noticeAbandonedLoad(isElsewhere: boolean): Promise<void> {
+    const { destination, status, before, context } = this;
+    const target = destination ?? status.leftFor;
+    const wasForAnother = target !== undefined && withoutFragment(target) !== withoutFragment(status.documentUrl);
+    this.stayingSince = isElsewhere ? undefined : (this.stayingSince ?? Date.now());
+    const hasStayed = Date.now() - (this.stayingSince ?? Date.now()) > LOAD_START_MS;
+    if (hasStayed && (wasForAnother || before.wasLeaving))
+      await unlessInterrupted(context.top.seen.noteLoadAbandoned());
   }
 
   private async pending(prefetch?: () => void): Promise<string[]> {

@@ -17,6 +17,7 @@ export interface Baseline {
   url: string;
   doc: string | undefined;
   status: DocumentStatus;
+  wasLeaving: boolean;
   /** On an error page, the address that failed. The backend gives it as the tab's, though the page is `about:blank`. */
   failedAddress: string | undefined;
   outline: OutlineBaseline | undefined;
@@ -40,6 +41,7 @@ export async function takeBaseline(context: TabContext, comparesOutlines: boolea
     url: top.url,
     doc: top.doc,
     status,
+    wasLeaving: top.isLeaving,
     failedAddress: status.failure ? await context.send((backend) => backend.address()) : undefined,
     outline: outline && top.doc === doc ? new OutlineBaseline(outline) : undefined,
     tabs: [...context.tabs.all],

@@ -40,7 +40,7 @@ async function firstUnmet(context: TabContext, conditions: Conditions): Promise<
     if (networkIdle && quiet.networkMs < idleMs) return 'the network is still busy';
   }
   if (url !== undefined) {
-    await top.current.hasFocus();
+    await top.current.viewport();
     // `gone` is about what is on the page, unless the address is all that there is to go by.
     const mustLeave = gone && selector === undefined && text === undefined;
     if (top.url.includes(url) === mustLeave) return `the URL is ${clip(top.url, 300)}`;

@@ -6,6 +6,7 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
+import { HIDDEN_WINDOW } from './hidden-window.ts';
 import { diffOutlines } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
@@ -13,10 +14,11 @@ import { logsOf } from './tab-logs.ts';
 const MAX_OF_A_KIND = 3;
 const MAX_URL_CHARS = 300;
 
-/** The parts that other features play in an action's evidence. The last three give lines. */
+/** The parts that other features play in an action's evidence. All but the first give lines. */
 interface Contributions {
   /** Says whether it has loaded the page again. */
   afterSettling(): Promise<boolean>;
+  gestureNeeds(): Promise<string[]>;
   downloads(): Promise<string[]>;
   externalLinks(): Promise<string[]>;
   pageTools(): Promise<string[]>;
@@ -28,6 +30,7 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
   const { outline } = before;
   const canCompare = () => outline !== undefined && !watch.isNewDocument && !watch.openDialog && !context.tab.isClosed;
   if (!watch.hasSettled) await watch.settle(() => canCompare() && prefetchComparableOutline(context));
+  const unmet = await others.gestureNeeds();
   if (await others.afterSettling()) await watch.settle();
   const after = outline && canCompare() ? await unlessInterrupted(ifReadable(outline.readAgain(context))) : undefined;
   if (watch.isNewDocument || context.top.isLeaving) await watch.settle();
@@ -35,11 +38,17 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
   const needsScript = watch.isNewDocument && !watch.openDialog && !context.profile.backend?.runsScriptEarly;
   if (needsScript) await unlessInterrupted(ifReadable(reachAllFrames(context.top)));
 
-  const lines = [...(await newLocation(watch)), ...(await sideEffects(watch, others)), ...(await others.pageTools())];
+  const lines = [
+    ...unmet,
+    ...(await newLocation(watch)),
+    ...(await sideEffects(watch, others)),
+    ...(await others.pageTools()),
+  ];
   if (outline && after && canCompare()) {
     const unseen = after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : [];
     const room = budget - [...lines, ...unseen].join('\n').length - 1;
     lines.push(...changes(outline.text, after.text, room));
+    if (lines.length === 0) watch.markSawNothing();
     if (lines.length === 0) lines.push(noChange(watch, after.skipped > 0));
     lines.push(...unseen);
   }
@@ -47,12 +56,14 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
 }
 
 /** For when the outline is as it was. */
-function noChange({ status, before, frameStatuses }: ActionWatch, isPartial: boolean): string {
+function noChange({ context, status, before, frameStatuses }: ActionWatch, isPartial: boolean): string {
   const restyled = [status, ...frameStatuses.values()].flatMap((each) => each.restyled).slice(0, MAX_OF_A_KIND * 2);
   const others = restyled.map((change) => clip(String(change), 120));
   if (status.scrollY !== before.status.scrollY) others.push('the scroll position');
-  const none = isPartial ? 'no change was seen' : 'nothing changed';
-  return others.length > 0 ? `${none} but ${others.join(', ')}` : none;
+  const isHidden = context.top.windowState === 'hidden';
+  const none = isPartial || isHidden ? 'no change was seen' : 'nothing changed';
+  const seen = others.length > 0 ? `${none} but ${others.join(', ')}` : none;
+  return isHidden ? `${seen}. ${HIDDEN_WINDOW}` : seen;
 }
 
 /** Requests that wrote or failed. Without them, a save that shows nothing would invite a second one. */

@@ -5,6 +5,9 @@ import { givenHttpLogin } from '../core/http-logins.ts';
 import { visitedOrigins } from '../core/seen-sites.ts';
 import type { TabContext } from '../core/tab-context.ts';
 
+export const NO_HTTP_LOGIN =
+  'Safari cannot be given one, so it cannot show that page. The download tool can fetch it with stored http_credentials.';
+
 const SUSPICIOUS_SILENCE_MS = 2000;
 
 /** What an `ActionWatch` knows of a load. */
@@ -31,8 +34,9 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | un
   const known = givenHttpLogin(profile, url.origin);
   if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
   await top.current.stopLoading();
-  const next =
-    stored && !known
+  const next = profile.engine.traits.ignoresLoginInAddress
+    ? NO_HTTP_LOGIN
+    : stored && !known
       ? 'Use navigate, which sends the stored one.'
       : `Ask your user to set http_credentials for ${url.origin}.`;
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;

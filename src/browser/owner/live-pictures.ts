@@ -83,6 +83,7 @@ export class LivePictures {
     const { width } = await context.top.current.viewport();
     // A screenshot can hang while a new document is on its way.
     if (context.top.isLeaving || !backend.isIdle) return undefined;
+    if (context.top.windowState === 'hidden' && !backend.capturesHiddenTabs) return undefined;
     return { png: await context.send((each) => each.screenshot()), cssWidth: width };
   }
 }

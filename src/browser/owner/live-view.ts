@@ -122,7 +122,7 @@ export class LiveView {
         ? {
             askedBy: takeover.request?.agent ?? null,
             message: takeover.request?.message ?? null,
-            isByScript: takeover.isByScript,
+            isByScript: takeover.byScript.pointer || takeover.byScript.keys,
           }
         : null,
       zoom: tab.view?.zoom ?? this.magnifications.get(parseUrl(url)?.host ?? '') ?? 1,

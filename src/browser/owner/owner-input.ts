@@ -7,8 +7,9 @@ import type { Tab } from '../core/tab.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
 import { isKnownKey } from '../input/key-chords.ts';
-import { focusedFrame, sendRealKeys, shortcutModifier } from '../input/keyboard.ts';
-import { moveTo, sendPointer } from '../input/pointer.ts';
+import { focusedFrame, shortcutModifier } from '../input/keyboard.ts';
+import { runPrepared } from '../input/script-pointer.ts';
+import { moveTo, sendPointer, sendRealKeys } from '../input/sending.ts';
 
 const ARRIVAL_MS = 400;
 const MAX_FRAME_DEPTH = 10;
@@ -45,7 +46,7 @@ async function send(context: TabContext, takeover: Takeover, event: OwnerInput):
     const modifiers = event.modifiers.map((each) =>
       each === 'meta' || each === 'ctrl' ? shortcutModifier(context) : each,
     );
-    if (!(await isRealInput(frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
+    if (!(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
       await frame.seen.scriptKeys([event.key], modifiers, true);
   }
   return undefined;
@@ -76,18 +77,25 @@ async function point(
   }
   const press = event.type === 'move' ? [] : [{ type: event.type, button: 0 }];
   const sendReal = () => sendPointer(context, [moveTo(onScreen), ...press], event.modifiers);
-  if (event.type !== 'down' && !takeover.isByScript) await sendReal();
-  else if (event.type !== 'down' || !(await isRealInput(frame, takeover, sendReal)))
+  if (event.type !== 'down' && !takeover.byScript.pointer) await sendReal();
+  else if (event.type !== 'down' || !(await isRealInput('pointer', frame, takeover, sendReal))) {
     await frame.seen.ownerPointer(event.type, point, event.modifiers);
+    await runPrepared(frame, event.type === 'up');
+  }
   return undefined;
 }
 
 /** Sends real input where that is possible, and says whether it arrived. If not, the rest is made by script too. */
-async function isRealInput(frame: Frame, takeover: Takeover, send: () => Promise<void>): Promise<boolean> {
-  if (takeover.isByScript) return false;
+async function isRealInput(
+  kind: 'pointer' | 'keys',
+  frame: Frame,
+  takeover: Takeover,
+  send: () => Promise<void>,
+): Promise<boolean> {
+  if (takeover.byScript[kind]) return false;
   const before = await frame.current.inputCount();
   await send();
   const hasArrived = async () => (await frame.seen.inputCount()) > before;
-  if (!(await poll(hasArrived, ARRIVAL_MS))) takeover.fallBackToScript();
-  return !takeover.isByScript;
+  if (!(await poll(hasArrived, ARRIVAL_MS))) takeover.fallBackToScript(kind);
+  return !takeover.byScript[kind];
 }

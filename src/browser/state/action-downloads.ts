@@ -1,8 +1,9 @@
+import { initiatorsIn } from '../core/frame-tree.ts';
 import { Frame } from '../core/tab-context.ts';
 import { releaseDownload } from '../navigation/held-downloads.ts';
 import type { ActionWatch } from '../observe/action-watch.ts';
 import { logsOf } from '../observe/tab-logs.ts';
-import { download, initiatorsIn } from './download.ts';
+import { download } from './download.ts';
 
 /** Each download that an action started, whether the page script caught it or the browser made it. */
 export function downloadsOf(watch: ActionWatch, filename?: string): { name: string; save(): Promise<string> }[] {

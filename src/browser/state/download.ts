@@ -14,13 +14,6 @@ import { makePrivateFolder } from '../../store/paths.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { Source } from './http-download.ts';
 
-/** The sites of a frame and of the frames around it. SameSite cookies go only to a site that all of them share. */
-export async function initiatorsIn(frame: Frame): Promise<string[]> {
-  if (frame.doc === undefined) await frame.current.ping();
-  const { parent } = frame;
-  return [await frame.provenSite(), ...(parent ? await initiatorsIn(parent) : [])];
-}
-
 /** Saves what `request` leads to and gives the path. Nothing reaches the downloads folder until it is whole. */
 export async function download(
   frame: Frame,

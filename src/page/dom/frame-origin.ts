@@ -2,7 +2,8 @@
 
 import type { FrameKey } from '../../protocol/page/api.ts';
 import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
-import { onWindow, setNativeTimeout } from '../natives.ts';
+import { setOwnTimeout } from '../clock.ts';
+import { onWindow } from '../natives.ts';
 import { frameElement } from './frames.ts';
 import { embeddedIndex } from './tree.ts';
 
@@ -29,7 +30,7 @@ export async function originOfFrame(key: FrameKey): Promise<{ isSame: boolean; o
   const origin = await new Promise<string>((hear) => {
     asking = { window: inner, hear };
     inner.postMessage(QUESTION, '*');
-    setNativeTimeout(() => hear('null'), ANSWER_WAIT_MS);
+    setOwnTimeout(() => hear('null'), ANSWER_WAIT_MS);
   });
   return { isSame: false, origin, source };
 }

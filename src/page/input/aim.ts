@@ -9,6 +9,7 @@ import {
   type Point,
   type Target,
 } from '../../protocol/page/api.ts';
+import { nextFrame } from '../clock.ts';
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
 import { toBox, toParentPoint } from '../dom/geometry.ts';
 import { openModal } from '../dom/modal.ts';
@@ -18,7 +19,7 @@ import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from '../dom/visibility.ts';
-import { nextFrame } from '../natives.ts';
+import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from '../observe/rendering.ts';
 
 /** Fractions of a box, the middle first. */
@@ -70,6 +71,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
 }
 
 function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
+  watchScrollersAround(element);
   element.scrollIntoView({ block, inline, behavior: 'instant' });
   expectScrollEvent();
 }

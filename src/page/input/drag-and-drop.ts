@@ -1,8 +1,8 @@
 /** HTML drag and drop by script: WebDriver's pointer starts such a drag, and never drops. */
 import type { PageApi, Target } from '../../protocol/page/api.ts';
+import { nextFrame } from '../clock.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { closest } from '../dom/tree.ts';
-import { nextFrame } from '../natives.ts';
 
 export const isDraggable: PageApi['isDraggable'] = (target) => draggableAround(resolveTarget(target)) !== undefined;
 

@@ -3,6 +3,7 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field, PageApi } from '../../protocol/page/api.ts';
+import { nextTask } from '../clock.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
@@ -12,7 +13,7 @@ import { checkedState, optionLabel, selectedLabels } from '../dom/states.ts';
 import { textOf } from '../dom/text.ts';
 import { closest, focusedElement, isFrame, isWithin, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
-import { listen, nextTask, onWindow } from '../natives.ts';
+import { listen, onWindow } from '../natives.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import { dispatchChange } from './forms.ts';
 import { hasManyLines, insertLines, typeAtOnce } from './long-text.ts';

@@ -1,10 +1,12 @@
 /** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
+
 import type { Gesture, InputDelivery, Target } from '../../protocol/page/api.ts';
 import { labelFor, roleAndNameOf } from '../dom/names.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { closest, hitTest, isDropDown, isElement, isFrame } from '../dom/tree.ts';
 import { afterHandlers, focusWindow, now, onWindow } from '../natives.ts';
 import { hitOperates } from './aim.ts';
+import { isScriptPointerEvent } from './script-pointer/events.ts';
 
 const PRESS_EVENTS = [
   'pointerdown',
@@ -22,7 +24,6 @@ const EXPECTATION_MS = 3000;
 
 interface Expectation {
   gesture: Gesture;
-  target: Target | undefined;
   element: Element | undefined;
   label: string;
   landing: InputDelivery;
@@ -41,7 +42,6 @@ export function expectInput(gesture: Gesture, target?: Target): void {
   const isOpaque = element && (isFrame(element) || /^(embed|object)$/.test(element.localName));
   expected = {
     gesture,
-    target,
     element,
     label,
     landing: isOpaque ? 'landed' : 'nothing',
@@ -53,10 +53,6 @@ export function landing(): InputDelivery {
   const result = expected?.landing ?? 'nothing';
   if (result !== 'nothing') expected = undefined;
   return result;
-}
-
-export function expectedElement(): Element | undefined {
-  return expected?.target && resolveTarget(expected.target);
 }
 
 /** Script input is about to replace the real input, which must not count a second time if it still arrives. */
@@ -82,6 +78,7 @@ function hits({ element, label }: Expectation, event: MouseEvent): boolean {
 export function trackInputDelivery(): void {
   onWindow<MouseEvent>(PRESS_EVENTS, (event) => {
     const click = current(event, 'click');
+    if (isScriptPointerEvent(event)) keepNativeMenusShut(event);
     if (!click) return;
     if (click.landing === 'nothing') click.landing = hits(click, event) ? 'pressed' : 'missed';
     if (event.type === 'mousedown') click.isPrimary = event.button === 0;
@@ -117,7 +114,7 @@ function actAsOnMac(event: KeyboardEvent): void {
 /** WebDriver can neither see nor close a native menu or picker. The page's own handlers still run. */
 function keepNativeMenusShut(event: MouseEvent): void {
   const [target] = event.composedPath();
-  const opensList = event.type === 'mousedown' && isDropDown(target);
+  const opensList = event.type === 'mousedown' && event.isTrusted && isDropDown(target);
   const opensPicker =
     event.type === 'click' && target instanceof HTMLInputElement && /^(color|file|date.*)$/.test(target.type);
   if (opensList) target.focus();

@@ -2,16 +2,21 @@
 
 import { clip } from '../../common/text.ts';
 import type { PageApi, Point } from '../../protocol/page/api.ts';
+import { isSameSpot } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
-import { closest, hitTest, isDropDown, isWithin, rootScroller } from '../dom/tree.ts';
+import { closest, hitTest, isDropDown, rootScroller } from '../dom/tree.ts';
+import { now } from '../natives.ts';
+import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { elementAt } from './aim.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
-import { focusAround, modifierFlags } from './script-input.ts';
+import { preparePointer } from './script-pointer/in-gesture.ts';
 
 const MAX_OPTIONS = 1000;
+const DOUBLE_CLICK_MS = 500;
 
 let list: HTMLSelectElement | undefined;
-let pressed: Element | undefined;
+let lastPoint: Point | undefined;
+let lastPress: (Point & { at: number; count: number }) | undefined;
 
 export const ownerHit: PageApi['ownerHit'] = (point) => {
   const inside = elementAt(point)?.inside;
@@ -32,42 +37,22 @@ export function ownerChoose(index: number): void {
     list.dispatchEvent(markAsOwnerEvent(new Event(type, { bubbles: true, composed: type === 'input' })));
 }
 
-export const ownerPointer: PageApi['ownerPointer'] = (action, { x, y }, modifiers) => {
-  const element = hitTest(x, y);
-  if (!element) return;
-  const buttons = Number(action === 'down' || (action === 'move' && pressed !== undefined));
-  const init = {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    view: window,
-    clientX: x,
-    clientY: y,
-    buttons,
-    ...modifierFlags(modifiers),
-  };
-  const fire = (type: string, target = element) => {
-    const options = { ...init, detail: Number(action !== 'move'), pointerType: 'mouse', isPrimary: true };
-    return target.dispatchEvent(
-      markAsOwnerEvent(new (type.startsWith('pointer') ? PointerEvent : MouseEvent)(type, options)),
-    );
-  };
-  fire(`pointer${action}`);
-  const isAllowed = fire(`mouse${action}`);
+export function ownerPointer(...[action, point, modifiers]: Parameters<PageApi['ownerPointer']>): void {
   if (action === 'down') {
-    pressed = element;
-    if (isAllowed) focusAround(element);
-  } else if (action === 'up') {
-    const start = pressed;
-    pressed = undefined;
-    const shared = closest(element, (each) => isWithin(start, each));
-    if (shared && !shared.closest(':disabled')) fire('click', shared);
+    const isRepeat = lastPress && now() - lastPress.at < DOUBLE_CLICK_MS && isSameSpot(point, lastPress);
+    lastPress = { ...point, at: now(), count: isRepeat && lastPress ? lastPress.count + 1 : 1 };
   }
-};
+  const hasMoved = action === 'move' || point.x !== lastPoint?.x || point.y !== lastPoint.y;
+  lastPoint = point;
+  const move = hasMoved ? [{ type: 'move', ...point } as const] : [];
+  const press = action === 'move' ? [] : [{ type: action, button: 0, count: lastPress?.count ?? 1 }];
+  preparePointer([...move, ...press], { modifiers, isOwners: true });
+}
 
 /** False if nothing here could scroll that way, which leaves it to the document around this one. */
 export function ownerWheel({ x, y }: Point, dx: number, dy: number): boolean {
   const element = hitTest(x, y);
+  watchScrollersAround(element);
   const wheel = new WheelEvent('wheel', {
     bubbles: true,
     cancelable: true,

@@ -1,9 +1,11 @@
 /** Scrolling by script, since WebDriver's wheel action moves nothing. */
+
 import type { PageApi } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { refOf } from '../dom/refs.ts';
 import { closest, parentOf, rootScroller } from '../dom/tree.ts';
+import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { noteScrolling } from '../observe/rendering.ts';
 import { mainScroller } from '../read/stitching.ts';
 
@@ -15,6 +17,7 @@ export const scroll: PageApi['scroll'] = (target, { x, y, dx, dy }) => {
   const element = target ? resolveTarget(target) : undefined;
   const hasDistance = [x, y, dx, dy].some((value) => value !== undefined);
   const scroller = element ? scrollerAt(hasDistance ? element : parentOf(element)) : (mainScroller() ?? rootScroller());
+  watchScrollersAround(element ?? scroller);
   if (element && !hasDistance) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
   else {
     const screenful = hasDistance ? 0 : Math.min(scroller.clientHeight, innerHeight) * 0.9;

@@ -6,7 +6,8 @@
  */
 
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { listen, now, onWindow, postToPort, setNativeTimeout, wrapMethod } from '../natives.ts';
+import { setOwnTimeout } from '../clock.ts';
+import { listen, now, onWindow, postToPort, wrapMethod } from '../natives.ts';
 
 const BACKGROUND = 0;
 const POLLING_AFTER_MS = 600;
@@ -81,7 +82,7 @@ export function startWork(signature: string, description?: string): Work {
 /** Work with no end of its own, which counts for this long. */
 export function expectWork(description: string, ms: number): Work {
   const work = startWork(description, description);
-  setNativeTimeout(work.end, ms);
+  setOwnTimeout(work.end, ms);
   return work;
 }
 
@@ -117,7 +118,7 @@ export function trackActivity(): void {
     const work = startWork('message', 'rendering');
     if (pending.has(work)) {
       messagesInFlight++;
-      setNativeTimeout(() => {
+      setOwnTimeout(() => {
         messagesInFlight--;
         work.end();
       }, 1);

@@ -40,6 +40,12 @@ export function inputCount(): number {
   return inputs;
 }
 
+/** Call for real input, and for what this script makes in its place. */
+export function noteInput(): void {
+  hadInput = true;
+  popups.renew();
+}
+
 export function takeHadInput(): boolean {
   const had = hadInput;
   hadInput = false;
@@ -78,9 +84,9 @@ export function isolatePageFromDriver(): void {
   else
     for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrapMethod(window, move, () => undefined);
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
-    hadInput ||= event.isTrusted;
-    if (event.isTrusted) inputs++;
-    if (event.isTrusted) popups.renew();
+    if (!event.isTrusted) return;
+    inputs++;
+    noteInput();
   });
   // Switch To Frame moves the focus to that frame. Menus that close when the window blurs must stay open.
   onWindow(['blur', 'focus'], (event) => {

@@ -2,8 +2,10 @@
 
 import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.ts';
 import type { DocumentStatus } from '../../protocol/page/api.ts';
+import { requestRealFrame } from '../clock.ts';
 import { linkIn } from '../dom/tree.ts';
-import { afterHandlers, now, onWindow, requestNativeFrame, wrapMethod } from '../natives.ts';
+import { gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
+import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
 import { expectWork, pendingWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
 import { reportEvent } from './outbox.ts';
@@ -16,12 +18,17 @@ export const documentId = Math.random().toString(36).slice(2) + Date.now().toStr
 
 let leaving = false;
 let expectedLoad: Work | undefined;
-let expectedOrigin: string | undefined;
+let expectedAddress: string | undefined;
 let leftFor: string | undefined;
 const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0 };
 
 export function isLeaving(): boolean {
   return leaving;
+}
+
+export function noteLoadAbandoned(): void {
+  if (leaving) counts.abandonedLoads++;
+  leaving = false;
 }
 
 export function status(): DocumentStatus {
@@ -43,6 +50,7 @@ export function status(): DocumentStatus {
     userAgent: navigator.userAgent,
     hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
     ...counts,
+    gestureNeeds: gestureNeeds(),
     ...(failure ? { failure } : {}),
     ...(leftFor ? { leftFor } : {}),
   };
@@ -65,16 +73,11 @@ export function trackLifecycle(): void {
   onWindow(['beforeunload'], (event) => {
     if (!event.isTrusted) return;
     leaving = true;
-    leftFor = expectedOrigin;
-    expectedOrigin = undefined;
+    leftFor = expectedAddress;
+    expectedAddress = undefined;
     expectedLoad?.end();
     // WebKit draws no frames while a new document is on its way, so a frame means that none is coming.
-    requestNativeFrame(() =>
-      requestNativeFrame(() => {
-        if (leaving) counts.abandonedLoads++;
-        leaving = false;
-      }),
-    );
+    requestRealFrame(() => requestRealFrame(noteLoadAbandoned));
   });
   onWindow(['pagehide'], () => {
     leaving = false;
@@ -122,16 +125,16 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
     event.preventDefault();
     reportEvent({ type: 'external-link', url: url.href.slice(0, 2000) });
   } else if (link.target || !link.href.includes('#') || withoutFragment(link.href) !== withoutFragment(location.href)) {
-    expectLoad(link.target, url.origin);
+    expectLoad(link.target, url.href.slice(0, 2000));
   }
 }
 
-function expectLoad(target: string | null, origin?: string): void {
+function expectLoad(target: string | null, address?: string): void {
   if (target === '_blank') {
     counts.popups++;
     return;
   }
   expectedLoad?.end();
-  expectedOrigin = origin;
+  expectedAddress = address;
   expectedLoad = expectWork('a navigation', LOAD_START_MS);
 }

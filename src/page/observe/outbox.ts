@@ -1,9 +1,10 @@
 /** What the page script has to tell the daemon, kept until the next call picks it up. */
 
 import { BRIDGE_KEY, HANDOVER_EVENT, type PageEvent } from '../../protocol/page/messages.ts';
+import { setOwnTimeout } from '../clock.ts';
 import { runsBeforePage, tellEngine } from '../injection.ts';
 import { toJson } from '../json.ts';
-import { onWindow, setNativeTimeout } from '../natives.ts';
+import { onWindow } from '../natives.ts';
 
 const CAPACITY = 2000;
 const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
@@ -23,7 +24,7 @@ export function reportEvent(event: PageEvent): void {
   }
   if (runsBeforePage && !isSendingSoon) {
     isSendingSoon = true;
-    setNativeTimeout(send, UNCOLLECTED_MS);
+    setOwnTimeout(send, UNCOLLECTED_MS);
   }
   if (events.push(event) <= CAPACITY) return;
   events.shift();

@@ -2,12 +2,13 @@
 
 import { looksLikeCredential } from '../../common/redact.ts';
 import { MAX_FILLED_CHARS, type PersonsStep } from '../../protocol/owner/recording.ts';
+import { setOwnTimeout } from '../clock.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { isControl, isEditingHost } from '../dom/roles.ts';
 import { selectedLabels } from '../dom/states.ts';
 import { closest, focusedElement, hitTest, isElement, queryAll, shadowOf } from '../dom/tree.ts';
 import { isOwnerEvent } from '../input/owner-events.ts';
-import { afterHandlers, onWindow, setNativeTimeout } from '../natives.ts';
+import { afterHandlers, onWindow } from '../natives.ts';
 import { reportEvent } from './outbox.ts';
 import { selectorsOf } from './stable-selectors.ts';
 
@@ -38,7 +39,7 @@ export function setRecording(isRecording: boolean): void {
   // Rich editors change their text themselves, and raise no input event.
   on(['keyup', 'paste'], (event) => {
     const editor = closest(targetOf(event), isEditingHost);
-    if (editor && lastField?.element === editor) setNativeTimeout(() => noteValue(editor));
+    if (editor && lastField?.element === editor) setOwnTimeout(() => noteValue(editor));
   });
 }
 
@@ -48,7 +49,7 @@ function on<Kind extends Event>(types: string[], handle: (event: Kind) => void):
     handle(event);
     if (cause) return;
     cause = event;
-    setNativeTimeout(() => {
+    setOwnTimeout(() => {
       cause = undefined;
     });
   });

@@ -1,9 +1,10 @@
 /** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
 
 import { clip, quote } from '../../common/text.ts';
+import { nextFrame, setOwnTimeout } from '../clock.ts';
 import { allRoots, isElement } from '../dom/tree.ts';
 import { runsBeforePage } from '../injection.ts';
-import { listen, nextFrame, now, onWindow, setNativeTimeout } from '../natives.ts';
+import { listen, now, onWindow } from '../natives.ts';
 import { isInAction, startWork, type Work } from './activity.ts';
 import { hasShortTimers } from './timers.ts';
 
@@ -116,7 +117,7 @@ export function beginRenderingWatch(): void {
   // Bundlers load the code of a route by adding a script or a link.
   changes.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'src'] });
   const own = ++watchNumber;
-  setNativeTimeout(() => own === watchNumber && changes.disconnect(), OBSERVE_MS);
+  setOwnTimeout(() => own === watchNumber && changes.disconnect(), OBSERVE_MS);
 }
 
 export function trackRendering(): void {

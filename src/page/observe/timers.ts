@@ -1,72 +1,99 @@
+import { runIfOverdue, runInHiddenFrame } from '../clock.ts';
 import { wrapMethod } from '../natives.ts';
 import { startWork, type Work } from './activity.ts';
 
 const LONGEST_AWAITED_TIMER_MS = 500;
 const SHORT_TIMER_MS = 100;
 const sourceOf = Function.prototype.toString;
+const cancelNative = { timer: window.clearTimeout.bind(window), frame: window.cancelAnimationFrame.bind(window) };
 
-const timeouts = new Map<unknown, Work>();
-const frames = new Map<unknown, Work>();
+interface Scheduled {
+  work: Work;
+  /** Takes it off the hidden window's clock. */
+  withdraw(): void;
+}
+
+const timers = new Map<number, Scheduled>();
+const frames = new Map<number, Scheduled>();
 /** Timeouts and intervals that are short enough to drive an animation. */
-const shortTimers = new Set<unknown>();
+const shortTimers = new Set<number>();
 
 /** Whether any of the page's timers may run within the next few frames. */
 export function hasShortTimers(): boolean {
   return frames.size + shortTimers.size > 0;
 }
 
+function forget(live: Map<number, Scheduled>, id: number, ran: boolean): void {
+  live.get(id)?.work.end(ran);
+  live.get(id)?.withdraw();
+  live.delete(id);
+  if (live === timers) shortTimers.delete(id);
+}
+
+function workFor(callback: unknown, delay: number): Work {
+  const signature = `${delay} ${sourceOf.call(callback).slice(0, 100)}`;
+  return delay <= LONGEST_AWAITED_TIMER_MS ? startWork(signature, 'a timer') : startWork('');
+}
+
 export function trackTimers(): void {
-  const follow = (name: 'setTimeout' | 'requestAnimationFrame', live: Map<unknown, Work>) =>
-    wrapMethod(window, name, (proceed, args) => {
-      const [callback, ...rest] = args;
-      const delay = Number(rest[0]) || 0;
-      if (typeof callback !== 'function') return proceed(...args);
-      // Hidden pages get no frames.
-      const isAwaited = name === 'setTimeout' ? delay <= LONGEST_AWAITED_TIMER_MS : !document.hidden;
-      const work = isAwaited
-        ? startWork(`${delay} ${sourceOf.call(callback).slice(0, 100)}`, 'a timer')
-        : startWork('');
-      const id = proceed(
-        function (this: unknown, ...passed: unknown[]) {
-          live.delete(id);
-          if (live === timeouts) shortTimers.delete(id);
-          work.end();
-          work.resume();
-          return callback.apply(this, passed);
-        },
-        ...rest,
-      );
-      live.set(id, work);
-      if (live === timeouts && delay <= SHORT_TIMER_MS) shortTimers.add(id);
-      return id;
-    });
-
-  const followCancel = (name: 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame', live: Map<unknown, Work>) =>
-    wrapMethod(window, name, (proceed, args) => {
-      live.get(args[0])?.end(false);
-      live.delete(args[0]);
-      if (live === timeouts) shortTimers.delete(args[0]);
-      return proceed(...args);
-    });
-
-  follow('setTimeout', timeouts);
-  follow('requestAnimationFrame', frames);
-  followCancel('clearTimeout', timeouts);
-  followCancel('clearInterval', timeouts);
-  followCancel('cancelAnimationFrame', frames);
-
-  wrapMethod(window, 'setInterval', (proceed, args) => {
-    const [callback, ...rest] = args;
+  wrapMethod(window, 'setTimeout', (proceed, args) => {
+    const [callback, given, ...passed] = args;
     if (typeof callback !== 'function') return proceed(...args);
-    const polling = startWork('');
-    const id = proceed(
-      function (this: unknown, ...passed: unknown[]) {
-        polling.resume();
-        return callback.apply(this, passed);
-      },
-      ...rest,
-    );
-    if ((Number(rest[0]) || 0) <= SHORT_TIMER_MS) shortTimers.add(id);
+    const delay = Number(given) || 0;
+    const work = workFor(callback, delay);
+    const run = () => {
+      cancelNative.timer(id);
+      forget(timers, id, true);
+      work.resume();
+      callback.apply(window, passed);
+    };
+    const id: number = proceed(run, given);
+    timers.set(id, { work, withdraw: runIfOverdue(run, delay) });
+    if (delay <= SHORT_TIMER_MS) shortTimers.add(id);
     return id;
   });
+
+  wrapMethod(window, 'setInterval', (proceed, args) => {
+    const [callback, given, ...passed] = args;
+    if (typeof callback !== 'function') return proceed(...args);
+    const delay = Number(given) || 0;
+    // The browser's own tick is left out once the hidden window's clock has run in its place.
+    let ranAhead = false;
+    const tick = (isAhead: boolean) => {
+      const isSkipped = ranAhead && !isAhead;
+      ranAhead = isAhead;
+      if (isSkipped) return;
+      scheduled.withdraw();
+      scheduled.withdraw = runIfOverdue(() => tick(true), Math.max(delay, 4));
+      scheduled.work.resume();
+      callback.apply(window, passed);
+    };
+    const scheduled = { work: startWork(''), withdraw: runIfOverdue(() => tick(true), delay) };
+    const id = proceed(() => tick(false), given);
+    timers.set(id, scheduled);
+    if (delay <= SHORT_TIMER_MS) shortTimers.add(id);
+    return id;
+  });
+
+  wrapMethod(window, 'requestAnimationFrame', (proceed, args) => {
+    const [callback] = args;
+    if (typeof callback !== 'function') return proceed(...args);
+    const work = workFor(callback, 0);
+    const run = (time: number) => {
+      cancelNative.frame(id);
+      forget(frames, id, true);
+      work.resume();
+      callback(time);
+    };
+    const id: number = proceed(run);
+    frames.set(id, { work, withdraw: runInHiddenFrame(run) });
+    return id;
+  });
+
+  for (const name of ['clearTimeout', 'clearInterval', 'cancelAnimationFrame'] as const) {
+    wrapMethod(window, name, (proceed, args) => {
+      forget(name === 'cancelAnimationFrame' ? frames : timers, Number(args[0]), false);
+      return proceed(...args);
+    });
+  }
 }

@@ -1,5 +1,6 @@
 /** What has changed in the document since the daemon last looked, so that a large one needn't be searched again. */
-import { now, setNativeTimeout } from '../natives.ts';
+import { setOwnTimeout } from '../clock.ts';
+import { now } from '../natives.ts';
 
 /** Observing costs the page time, so it stops when nobody has asked for this long. */
 const IDLE_MS = 30_000;
@@ -25,7 +26,7 @@ const observer = new MutationObserver(note);
 
 function stopIfIdle(): void {
   if (now() - lastAsked < (records ? IDLE_WITH_RECORDS_MS : IDLE_MS)) {
-    setNativeTimeout(stopIfIdle, IDLE_MS);
+    setOwnTimeout(stopIfIdle, IDLE_MS);
     return;
   }
   observer.disconnect();
@@ -42,7 +43,7 @@ function catchUp(): void {
   lastAsked = now();
   if (!isObserving) {
     observeRoot(document);
-    setNativeTimeout(stopIfIdle, IDLE_MS);
+    setOwnTimeout(stopIfIdle, IDLE_MS);
   }
   isObserving = true;
   note(observer.takeRecords());

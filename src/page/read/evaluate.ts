@@ -1,7 +1,7 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import type { Evaluation } from '../../protocol/page/api.ts';
+import { nextTask } from '../clock.ts';
 import { errorText, formatValue } from '../json.ts';
-import { nextTask } from '../natives.ts';
 import { MAX_TEXT_CHARS } from './page-text.ts';
 
 const evaluations = new BoundedMap<number, Evaluation>(100);

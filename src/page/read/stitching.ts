@@ -1,11 +1,11 @@
 /** Scrolls the page tile by tile for a long screenshot, with each fixed bar showing in one tile only. */
 import type { Box, PageApi, Point, Tile } from '../../protocol/page/api.ts';
+import { nextFrame, sleep } from '../clock.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { toBox } from '../dom/geometry.ts';
 import { elementOf } from '../dom/refs.ts';
 import { closest, hitTest, isWithin, parentOf, queryAll, rootScroller } from '../dom/tree.ts';
 import { viewportBox } from '../input/aim.ts';
-import { nextFrame, sleep } from '../natives.ts';
 
 const IMAGE_WAIT_MS = 300;
 const MAX_PASSING_STEPS = 40;

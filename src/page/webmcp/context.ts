@@ -1,6 +1,7 @@
 /** `document.modelContext`, which WebKit lacks: the current draft, and the older spellings that pages still use. */
 import type { ToolDefinition } from '../../protocol/page/tools.ts';
-import { listen, nextTask } from '../natives.ts';
+import { nextTask } from '../clock.ts';
+import { listen } from '../natives.ts';
 import { domError, jsonCopy, optionsIn, originsIn, signalIn, toolIn } from './arguments.ts';
 import { sendEventsTo, ToolActivatedEvent, ToolCancelEvent } from './events.ts';
 import { formTools } from './form-tools.ts';

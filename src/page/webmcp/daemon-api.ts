@@ -8,8 +8,9 @@ import {
   type ToolRegistration,
   type ToolRun,
 } from '../../protocol/page/tools.ts';
+import { sleep } from '../clock.ts';
 import { errorText } from '../json.ts';
-import { onWindow, sleep } from '../natives.ts';
+import { onWindow } from '../natives.ts';
 import { enterAction } from '../observe/activity.ts';
 import { status } from '../observe/lifecycle.ts';
 import { provideModelContext } from './context.ts';

@@ -2,11 +2,12 @@
 
 import { looksLikeCredential, MASK } from '../../common/redact.ts';
 import { TOOL_NAME, type ToolAnswer } from '../../protocol/page/tools.ts';
+import { nextTask } from '../clock.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { queryAll } from '../dom/tree.ts';
 import { controlsOf, invalidFields, isSubmitButton } from '../input/forms.ts';
 import { toJson } from '../json.ts';
-import { listen, nextTask } from '../natives.ts';
+import { listen } from '../natives.ts';
 import { domError } from './arguments.ts';
 import { runWithToolEvents } from './events.ts';
 import { propertiesOf } from './form-fields.ts';

@@ -1,7 +1,8 @@
 /** The tools in the page's own WebMCP polyfill, which a page installs where this script ran after its own. */
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
-import { setNativeTimeout, wrapMethod } from '../natives.ts';
+import { setOwnTimeout } from '../clock.ts';
+import { wrapMethod } from '../natives.ts';
 import { hintsIn } from './arguments.ts';
 import { polyfillContext } from './context.ts';
 import { answerFromValue, isObject, newKey, type OfferedTool, parseJson, serialize } from './offered-tool.ts';
@@ -131,7 +132,7 @@ export async function refreshPolyfillTools(waitMs: number, onlyIfChanged = false
   reading ??= read(context).finally(() => {
     reading = undefined;
   });
-  return Promise.race([reading, new Promise<boolean>((resolve) => setNativeTimeout(() => resolve(false), waitMs))]);
+  return Promise.race([reading, new Promise<boolean>((resolve) => setOwnTimeout(() => resolve(false), waitMs))]);
 }
 
 export function polyfillTools(): OfferedTool[] {

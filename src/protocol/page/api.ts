@@ -72,7 +72,7 @@ export interface DocumentStatus {
   scrollY: number;
   /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
   abandonedLoads: number;
-  /** The origin that the last load was for, if a link began it. */
+  /** The address that the last load was for, if a link began it. */
   leftFor?: string;
   /** Counts moves through history that stayed in this document. */
   traversals: number;
@@ -80,6 +80,8 @@ export interface DocumentStatus {
   returns: number;
   /** Counts windows that the page asked for. */
   popups: number;
+  /** Since the last action began. */
+  gestureNeeds: GestureNeed[];
   /** The address as the driver reports it, user info included. */
   documentUrl: string;
   /** The address before any `pushState`. */
@@ -128,6 +130,12 @@ export type InputDelivery = 'landed' | 'pressed' | 'missed' | 'nothing';
 
 export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta';
 
+/** Points are CSS pixels in a viewport. `count` is for input by script: a real press is counted by the browser. */
+export type PointerStep = ({ type: 'move' } & Point) | { type: 'down' | 'up'; button: number; count?: number };
+
+/** Something that the page asked for after input by script, and that the browser allows only after real input. */
+export type GestureNeed = { kind: 'tab'; url: string } | { kind: 'popup' | 'clipboard' | 'full screen' };
+
 export interface PointerInput {
   button: number;
   count: number;
@@ -175,6 +183,9 @@ export interface PageApi {
   /** From now on, `status` reports the work that starts. */
   beginWatch(): DocumentStatus;
   stopLoading(): void;
+  /** For a hidden page, which cannot tell by itself that the load which was to replace it has ended. */
+  noteLoadAbandoned(): void;
+  goTo(url: string): void;
   outline(options: OutlineOptions): Fragment;
   text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
   match(selector: Selector): Matches;
@@ -194,19 +205,25 @@ export interface PageApi {
   /** Starts to check where real input lands. */
   expectInput(gesture: Gesture, target?: Target): void;
   landing(): InputDelivery;
-  /** Input made by script, for when the driver delivers none. */
-  scriptPointer(gesture: 'click' | 'hover', input: PointerInput): void;
+  /** Input made by script. With a `target`, a press that would hit another element is withheld. */
+  scriptPointer(
+    steps: PointerStep[],
+    options: { modifiers: Modifier[]; target?: Target | undefined; isOwners?: boolean },
+  ): { delivery: InputDelivery; unreadableSheets: number };
+  /** The same in two parts, with a real Shift key between them during which the steps run. */
+  preparePointer(...given: Parameters<PageApi['scriptPointer']>): void;
+  finishPointer(): ReturnType<PageApi['scriptPointer']>;
   scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
   /** Counts the real presses of a key or button. */
   inputCount(): number;
   /** What lies under the owner's press: a frame to enter, or a select whose options to show. */
   ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
   ownerChoose(index: number): void;
+  /** Only prepares the steps, as `preparePointer` does. */
   ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
   ownerWheel(point: Point, dx: number, dy: number): boolean;
   /** Scrolls to one match of a text. `index` wraps around. */
   showMatch(query: string, index: number): { count: number; index: number; box: Box } | undefined;
-  hasFocus(): boolean;
   holdsFocusedElement(): boolean;
 
   /** The focused element of this document, if it has one. */

@@ -53,7 +53,9 @@ export interface PageReply {
   origin: string;
   /** Another document is being loaded in place of this one. */
   leaving: boolean;
-  /** Whether real input has arrived since the last reply. */
+  /** `behind`: its window is not the one that takes input. `hidden`: none of it can be seen, so it gets no frames. */
+  windowState: 'front' | 'behind' | 'hidden';
+  /** Whether input has arrived since the last reply. */
   hadInput: boolean;
   value?: unknown;
   ahead?: unknown[];

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { initiatorsIn } from '../../browser/core/frame-tree.ts';
 import { waitForElement } from '../../browser/core/locate.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { tryClick } from '../../browser/input/pointer.ts';
 import { upload } from '../../browser/input/upload.ts';
 import { startWatch } from '../../browser/observe/action-watch.ts';
 import { downloadsOf } from '../../browser/state/action-downloads.ts';
-import { initiatorsIn, download as save } from '../../browser/state/download.ts';
+import { download as save } from '../../browser/state/download.ts';
 import { parseAddress, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { poll } from '../../system/waiting.ts';

@@ -7,6 +7,7 @@ import { finishAction } from '../../browser/finish-action.ts';
 import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { ensureOpen } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
+import { HIDDEN_WINDOW, noteIfHidden } from '../../browser/observe/hidden-window.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
 import { hasCode } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
@@ -67,7 +68,9 @@ async function runInBrowser(
     );
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;
-  return takesTurns ? call.locks.during((task) => tab.actions.run(task, scope.signal), run) : run();
+  const output = await (takesTurns ? call.locks.during((task) => tab.actions.run(task, scope.signal), run) : run());
+  noteIfHidden(context, output.text?.includes(HIDDEN_WINDOW) ?? false);
+  return output;
 }
 
 async function runInTab(tool: TabTool, args: Arguments, call: Call, context: TabContext): Promise<Output> {

@@ -82,6 +82,10 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
     session.learnOfDialogsFrom((handle) => this.factsOf(handle).dialog !== undefined);
   }
 
+  override get capturesHiddenTabs(): boolean {
+    return true;
+  }
+
   override get mayHaveOtherTabs(): boolean {
     return this.keptBack.size > 0 || this.hasClosed || !this.listing.isIdle;
   }

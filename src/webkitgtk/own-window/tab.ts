@@ -1,6 +1,6 @@
 import { readFile, rm } from 'node:fs/promises';
-import type { CommandOptions, Dialog, PointerStep } from '../../engine/tab-backend.ts';
-import type { FrameKey, Modifier } from '../../protocol/page/api.ts';
+import type { CommandOptions, Dialog } from '../../engine/tab-backend.ts';
+import type { FrameKey, Modifier, PointerStep } from '../../protocol/page/api.ts';
 import type { Region, ShownDialog, ViewId } from '../../protocol/window/messages.ts';
 import { type Size, toPng } from '../../system/images.ts';
 import type { Command } from '../../webdriver/session.ts';

@@ -1,0 +1,113 @@
+/** A mouse made by script, for when real input does not arrive. A page can tell it from a real one by `isTrusted`. */
+import type { InputDelivery, PageApi, Point, PointerStep } from '../../../protocol/page/api.ts';
+import { resolveTarget } from '../../dom/query.ts';
+import { closest, hitTest, isWithin } from '../../dom/tree.ts';
+import { onWindow } from '../../natives.ts';
+import { noteInput } from '../../observe/driver-presence.ts';
+import { hitOperates } from '../aim.ts';
+import { refuseLateInput } from '../landing.ts';
+import { notePressed, settleCapture, standInForPointerCapture } from './capture.ts';
+import { fire, fireAndYield, fireCrossing, type PointerFacts } from './events.ts';
+import { noteScriptInput, trackGestureNeeds } from './gesture-needs.ts';
+import { showHoverOn } from './hover-styles.ts';
+import { moveFocusTo, type Pressing, pressOn } from './press.ts';
+
+/** The bit in `MouseEvent.buttons` for each `MouseEvent.button`. */
+const BUTTON_BITS = [1, 4, 2];
+
+let position: Point = { x: 0, y: 0 };
+let hovered: Element | undefined;
+let unreadableSheets = 0;
+/** `isMuted`: the page has prevented `pointerdown`, which leaves out the mouse events until the release. */
+let press: (Pressing & { element: Element; button: number; count: number; isMuted: boolean }) | undefined;
+
+export async function scriptPointer(
+  ...[steps, { modifiers, target, isOwners = false }]: Parameters<PageApi['scriptPointer']>
+): Promise<ReturnType<PageApi['scriptPointer']>> {
+  refuseLateInput();
+  const meant = target && resolveTarget(target);
+  const factsNow = (): PointerFacts => ({
+    ...Object.fromEntries(modifiers.map((modifier) => [`${modifier}Key`, true])),
+    clientX: position.x,
+    clientY: position.y,
+    buttons: press ? (BUTTON_BITS[press.button] ?? 0) : 0,
+    isOwners,
+  });
+  let delivery: InputDelivery = 'nothing';
+  for (const step of steps) {
+    if (step.type === 'move') position = { x: step.x, y: step.y };
+    const element = pointAt(factsNow());
+    const isOnTarget = !meant?.isConnected || hitOperates(element, meant);
+    // Moving there may itself have brought something else under the pointer.
+    if (!isOnTarget && delivery !== 'pressed' && (step.type === 'down' || steps.length === 1))
+      return { delivery: delivery === 'landed' ? delivery : 'missed', unreadableSheets };
+    if (step.type === 'move') await move(element, factsNow());
+    else if (step.type === 'down') await down(element, step, factsNow);
+    else await up(element, factsNow);
+    if (step.type === 'down' && delivery !== 'landed') delivery = 'pressed';
+    if ((step.type === 'up' && isOnTarget) || (step.type === 'move' && steps.length === 1)) delivery = 'landed';
+  }
+  return { delivery, unreadableSheets };
+}
+
+/** Gives the element that the pointer's events go to now, once the page has heard of any crossing. */
+function pointAt(facts: PointerFacts): Element {
+  const element = settleCapture(facts) ?? hitTest(position.x, position.y) ?? document.documentElement;
+  if (element === hovered) return element;
+  const from = hovered?.isConnected ? hovered : undefined;
+  hovered = element;
+  unreadableSheets = showHoverOn(element);
+  fireCrossing(from, element, facts);
+  return element;
+}
+
+async function move(element: Element, facts: PointerFacts): Promise<void> {
+  fire(element, 'pointermove', facts);
+  if (press?.isMuted || (await fireAndYield(element, 'mousemove', facts))) press?.moveTo?.(position);
+}
+
+async function down(
+  element: Element,
+  { button, count = 1 }: PointerStep & { type: 'down' | 'up' },
+  facts: () => PointerFacts,
+) {
+  noteInput();
+  noteScriptInput();
+  notePressed(true);
+  press = { element, button, count, isMuted: false };
+  const own = press;
+  own.isMuted = !(await fireAndYield(element, 'pointerdown', facts(), { button, detail: count }));
+  const isAllowed = !own.isMuted && (await fireAndYield(element, 'mousedown', facts(), { button, detail: count }));
+  if (isAllowed && element.isConnected) {
+    moveFocusTo(element);
+    if (button === 0) Object.assign(own, pressOn(element, facts(), count));
+  }
+  if (button === 2) await fireAndYield(element, 'contextmenu', facts(), { button });
+}
+
+async function up(element: Element, factsNow: () => PointerFacts): Promise<void> {
+  if (!press) return;
+  const { button, count, isMuted, release, element: start } = press;
+  press = undefined;
+  const facts = factsNow();
+  await fireAndYield(element, 'pointerup', facts, { button, detail: count });
+  notePressed(false);
+  settleCapture(facts);
+  if (!isMuted) await fireAndYield(element, 'mouseup', facts, { button, detail: count });
+  release?.();
+  const shared = closest(hitTest(position.x, position.y), (each) => isWithin(start, each));
+  if (!shared || !start.isConnected) return;
+  await fireAndYield(shared, button === 0 ? 'click' : 'auxclick', facts, { button, detail: count });
+  if (button === 0 && count === 2) await fireAndYield(shared, 'dblclick', facts, { detail: count });
+}
+
+export function setUpScriptPointer(): void {
+  standInForPointerCapture();
+  trackGestureNeeds();
+  // The real pointer takes over.
+  onWindow(['pointermove'], ({ isTrusted }) => {
+    if (!isTrusted || !hovered) return;
+    hovered = undefined;
+    showHoverOn(undefined);
+  });
+}
