@@ -2,23 +2,31 @@ import { defineConfig } from 'vitest/config';
 
 const isMac = process.platform === 'darwin';
 const UNIT = 'test/**/*.unit.test.ts';
-/** These folders test the tools, and so run once on each engine. */
+/** These folders test the tools, and so run on the default engine and on the stand-in for Safari. */
 const TOOLS = 'browser|gate|page|tools';
 
-const project = (name, engine, folders) => ({
+const folders = (pattern) => [`test/${pattern}/**/*.test.ts`];
+const files = (...names) => names.map((name) => `test/**/${name}.test.ts`);
+const project = (name, engine, include, env = {}) => ({
   extends: true,
-  test: { name, include: [`test/${folders}/**/*.test.ts`], exclude: [UNIT], env: { TEST_ENGINE: engine } },
+  test: { name, include, exclude: [UNIT], env: { TEST_ENGINE: engine, ...env } },
 });
+const standIn = (state, include) => project(`safari-${state}`, 'safari', include, { TEST_SAFARI_STATE: state });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
+const INPUT_AND_WAITING = files('clicking', 'typing', 'forms', 'gestures', 'frameworks', 'navigation');
 
 const onLinux = [
-  project('webkitgtk', 'webkitgtk', `@(${TOOLS}|faults)`),
-  project('minibrowser', 'minibrowser', `@(${TOOLS}|faults)`),
-  project('rest', '', `!(${TOOLS}|faults)`),
+  project('webkitgtk', 'webkitgtk', folders(`@(${TOOLS}|faults)`)),
+  standIn('front', folders(`@(${TOOLS})`)),
+  standIn('behind', INPUT_AND_WAITING),
+  standIn('hidden', INPUT_AND_WAITING),
+  // Besides its faults, what Safari cannot do: downloads by the browser, and HTTP logins.
+  project('minibrowser', 'minibrowser', [...folders('faults'), ...files('files', 'office', 'origins')]),
+  project('rest', '', folders(`!(${TOOLS}|faults)`)),
   unit,
 ];
 // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-const onMac = [project('safari', 'safari', `@(${TOOLS})`), unit];
+const onMac = [project('safari', 'safari', folders(`@(${TOOLS})`)), unit];
 
 export default defineConfig({
   test: {

@@ -7,10 +7,10 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../src/system/ports.ts';
-import { Program } from '../support/daemon.ts';
+import { Program, SAFARIDRIVER } from '../support/daemon.ts';
 import { send } from '../support/http.ts';
 import { processesOf } from '../support/processes.ts';
-import { SAFARIDRIVER, SafariStandIn } from '../support/safari.ts';
+import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 test('without a driver the daemon stays up, each call says why, and it goes on once there is one', async () => {

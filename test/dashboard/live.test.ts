@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { SAFARIDRIVER } from '../support/daemon.ts';
 import { type Dashboard, useDashboard } from '../support/dashboard.ts';
-import { SAFARIDRIVER } from '../support/safari.ts';
 
 const PASSWORD = 'Hunter2 é';
 const SIGN_IN = `<title>Sign in</title><style>body{margin:0} form>*{display:block;width:50vw;height:10vh;margin:0;box-sizing:border-box}</style>

@@ -37,7 +37,7 @@ const CASES = [
   ['a caret in a field', '<input id=f value="alpha beta gamma delta">', [click('#f'), ['type_text', { text: '|' }]]],
   [
     'a caret in an email field',
-    '<input id=f type=email value="alphabet@gamma.example">',
+    '<input id=f type=email value="alpha beta gamma delta">',
     [click('#f'), ['type_text', { text: 'x' }]],
   ],
   [

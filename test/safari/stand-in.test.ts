@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../src/system/ports.ts';
-import { Program } from '../support/daemon.ts';
+import { Program, SAFARIDRIVER } from '../support/daemon.ts';
 import { send } from '../support/http.ts';
-import { SAFARIDRIVER, SafariStandIn } from '../support/safari.ts';
+import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 test('the stand-in enforces the limits of Safari', async () => {

@@ -8,9 +8,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { vi } from 'vitest';
 import { Agent } from './agent.ts';
-import { ENGINE } from './engine.ts';
+import { ENGINE, SAFARI_STATE } from './engine.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
+export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
 const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
 
 /** A call that needs approval says so at once, and no dialog opens on a developer's Mac. */
@@ -66,6 +67,7 @@ export class Home {
     const own = {
       MCP_BROWSER_HOME: this.state,
       MCP_BROWSER_ENGINE: ENGINE,
+      ...(SAFARI_STATE && { MCP_BROWSER_DRIVER_PATH: SAFARIDRIVER, STAND_IN_STATE: SAFARI_STATE }),
     };
     return { ...inherited, ...home, ...own, ...env };
   }

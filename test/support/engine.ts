@@ -6,3 +6,8 @@ export const hasOwnWindow = ENGINE === 'webkitgtk';
 
 /** The line that ends a successful load's result, where the engine tells the status. */
 export const STATUS_200 = hasOwnWindow ? '\nstatus: 200' : '';
+
+/** Where the stand-in for safaridriver has Safari stand. Undefined unless the tools are tested through it. */
+export const SAFARI_STATE = process.env.TEST_SAFARI_STATE;
+
+export const isPointerByScript = SAFARI_STATE === 'behind' || SAFARI_STATE === 'hidden';

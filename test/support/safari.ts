@@ -1,10 +1,7 @@
 /** The Safari engine against the stand-in for safaridriver, whose first lines explain its variables. Linux only. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type { Home } from './daemon.ts';
-
-export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
+import { type Home, SAFARIDRIVER } from './daemon.ts';
 
 type State = 'front' | 'behind' | 'hidden';
 

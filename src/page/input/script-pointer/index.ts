@@ -10,7 +10,7 @@ import { notePressed, settleCapture, standInForPointerCapture } from './capture.
 import { fire, fireAndYield, fireCrossing, type PointerFacts } from './events.ts';
 import { noteScriptInput, trackGestureNeeds } from './gesture-needs.ts';
 import { showHoverOn } from './hover-styles.ts';
-import { moveFocusTo, type Pressing, pressOn } from './press.ts';
+import { keepSlidersFromBrowser, type Pressing, pressOn, takeSliderPress } from './press.ts';
 
 /** The bit in `MouseEvent.buttons` for each `MouseEvent.button`. */
 const BUTTON_BITS = [1, 4, 2];
@@ -78,10 +78,8 @@ async function down(
   const own = press;
   own.isMuted = !(await fireAndYield(element, 'pointerdown', facts(), { button, detail: count }));
   const isAllowed = !own.isMuted && (await fireAndYield(element, 'mousedown', facts(), { button, detail: count }));
-  if (isAllowed && element.isConnected) {
-    moveFocusTo(element);
-    if (button === 0) Object.assign(own, pressOn(element, facts(), count));
-  }
+  if ((isAllowed || takeSliderPress()) && element.isConnected)
+    Object.assign(own, pressOn(element, facts(), button, count));
   if (button === 2) await fireAndYield(element, 'contextmenu', facts(), { button });
 }
 
@@ -103,6 +101,7 @@ async function up(element: Element, factsNow: () => PointerFacts): Promise<void>
 
 export function setUpScriptPointer(): void {
   standInForPointerCapture();
+  keepSlidersFromBrowser();
   trackGestureNeeds();
   // The real pointer takes over.
   onWindow(['pointermove'], ({ isTrusted }) => {

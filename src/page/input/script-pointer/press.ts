@@ -1,9 +1,9 @@
 /** What the browser does by default when a button goes down, and as the pointer then moves and lets go. */
 import type { Point } from '../../../protocol/page/api.ts';
 import { closest, focusedElement, isDropDown, isWithin } from '../../dom/tree.ts';
-import { focusWindow } from '../../natives.ts';
+import { afterHandlers, focusWindow, onWindow } from '../../natives.ts';
 import { markAsOwnerEvent } from '../owner-events.ts';
-import type { PointerFacts } from './events.ts';
+import { isScriptPointerEvent, type PointerFacts } from './events.ts';
 import { isTextField, offsetAt, selectInField } from './field-caret.ts';
 
 const THUMB_PX = 16;
@@ -14,11 +14,36 @@ export interface Pressing {
   release?(): void;
 }
 
-export function pressOn(element: Element, facts: PointerFacts, count: number): Pressing {
+let isSliderPressed = false;
+
+function isSlider(element: unknown): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && element.type === 'range' && !element.disabled;
+}
+
+/** WebKit would begin a drag of its own, which no release by script ends. */
+export function keepSlidersFromBrowser(): void {
+  onWindow(['mousedown'], (event) => {
+    if (!isScriptPointerEvent(event) || !isSlider(event.composedPath()[0])) return;
+    afterHandlers(event, () => {
+      isSliderPressed = !event.defaultPrevented;
+      event.preventDefault();
+    });
+  });
+}
+
+/** Whether the last press was prevented only by `keepSlidersFromBrowser`. */
+export function takeSliderPress(): boolean {
+  const wasPressed = isSliderPressed;
+  isSliderPressed = false;
+  return wasPressed;
+}
+
+export function pressOn(element: Element, facts: PointerFacts, button: number, count: number): Pressing {
   const point = { x: facts.clientX, y: facts.clientY };
-  if (element.matches(':disabled') || isDropDown(element)) return {};
+  const sliding = button === 0 && isSlider(element) && slide(element, facts);
+  moveFocusTo(element);
+  if (sliding || button !== 0 || element.matches(':disabled') || isDropDown(element)) return sliding || {};
   if (element instanceof HTMLOptionElement) return chooseOption(element, facts);
-  if (element instanceof HTMLInputElement && element.type === 'range') return slide(element, facts);
   if (isTextField(element)) {
     const anchor = facts.shiftKey ? (element.selectionStart ?? 0) : offsetAt(element, point);
     const moveTo = (to: Point) => selectInField(element, anchor, offsetAt(element, to));
@@ -31,7 +56,7 @@ export function pressOn(element: Element, facts: PointerFacts, count: number): P
   return selectsText(element) ? selectText(point, count, facts.shiftKey ?? false) : {};
 }
 
-export function moveFocusTo(element: Element): void {
+function moveFocusTo(element: Element): void {
   focusWindow();
   const takesFocus = (each: Element) =>
     ((each as HTMLElement).tabIndex >= 0 || each.hasAttribute('tabindex') || isEditingRoot(each)) &&
