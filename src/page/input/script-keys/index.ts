@@ -1,0 +1,64 @@
+/** Keys made by script: the events of a real key, and its default action. Pages can tell them by `isTrusted`. */
+
+import { ToolError } from '../../../common/errors.ts';
+import type { Modifier } from '../../../protocol/page/api.ts';
+import { isFrame } from '../../dom/tree.ts';
+import { postToPort } from '../../natives.ts';
+import { enterAction } from '../../observe/activity.ts';
+import { actOnKeydown, actOnKeypress } from './default-actions.ts';
+import { demandEngineDefaults, endsAtKeydown, isLeftToEngine } from './engine-defaults.ts';
+import { charCodeOf, MODIFIER_KEYS, shifted } from './layout.ts';
+import { fireKey, keyTarget, type Stroke } from './stroke.ts';
+
+export async function scriptKeys(keys: string[], modifiers: Modifier[], isOwners = false): Promise<void> {
+  const held = [...new Set(modifiers)];
+  const modifierStrokes = held.map((each, index) => ({
+    key: MODIFIER_KEYS[each],
+    held: held.slice(0, index),
+    isOwners,
+  }));
+  for (const stroke of modifierStrokes) await fireKey('keydown', stroke);
+  try {
+    for (const [index, key] of keys.entries()) {
+      if (index > 0) await letPageReact();
+      if (index > 0 && isFrame(keyTarget()))
+        throw new ToolError(
+          'not_actionable',
+          `The focus went into a frame with ${keys.length - index} keys still to type. Type them again.`,
+        );
+      await press({ key: held.includes('shift') ? shifted(key) : key, held, isOwners });
+    }
+  } finally {
+    for (const stroke of modifierStrokes.reverse()) await fireKey('keyup', stroke);
+  }
+}
+
+/** A handler may move the focus, so each stage looks anew where the key goes. */
+async function press(stroke: Stroke): Promise<void> {
+  const target = keyTarget();
+  const isEngines = isLeftToEngine(stroke, target);
+  if (isEngines) demandEngineDefaults();
+  const isUsedByEngine = isEngines && endsAtKeydown(stroke, target);
+  try {
+    if (!(await fireKey('keydown', stroke, isEngines))) return;
+    const isUsedUp = isEngines ? isUsedByEngine : actOnKeydown(stroke, keyTarget());
+    if (isUsedUp || !charCodeOf(stroke.key)) return;
+    const isStillEngines = isLeftToEngine(stroke, keyTarget());
+    if ((await fireKey('keypress', stroke, isStillEngines)) && !isStillEngines) actOnKeypress(stroke, keyTarget());
+  } finally {
+    // What the edit has set off, such as a framework's rendering, comes before the key is let go.
+    await letPageReact();
+    await fireKey('keyup', stroke, isLeftToEngine(stroke, keyTarget()));
+  }
+}
+
+/** Waits for one task. A message does that at full speed in a hidden window, where timers crawl. */
+async function letPageReact(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    postToPort.call(port2, null);
+  });
+  port1.close();
+  enterAction();
+}
