@@ -9,7 +9,7 @@ import { Site } from '../support/site.ts';
 const RECORDER = `<script>
   const log = [];
   const focused = (element = document.activeElement) => {
-    const inner = element.shadowRoot?.activeElement;
+    const inner = (element.shadowRoot ?? element.contentDocument)?.activeElement;
     return inner ? focused(inner) : element;
   };
   const standing = (element = focused()) => {
@@ -103,10 +103,11 @@ const SAME_AS_REAL: Record<string, Case> = {
   'the order of Tab': {
     html: `<input id=late tabindex=2 value=late><input id=start tabindex=1><input disabled><input hidden><p inert><input></p>
       <input tabindex=-1><input type=radio name=r><input id=on type=radio name=r checked>
-      <p><template shadowrootmode=open><input id=shadowed></template></p><iframe id=frame></iframe><input id=last>
-      <script>frame.src = '//localhost:' + location.port + '/framed'; onmessage = ({ data }) => frame.title ||= data.typed ?? ''</script>`,
+      <p><template shadowrootmode=open><input id=shadowed></template></p><iframe srcdoc="<input id=framed>"></iframe><input id=last>`,
     steps: [{ text: '\tx\t\t\ty\t' }, 'Shift+Tab'],
-    ends: ['[late.value, focused().id, frame.title]', ['x', 'frame', 'y']],
+    ends: ['[late.value, focused().id, focused().value]', ['x', 'framed', 'y']],
+    // A Tab that leaves a frame is let go in that frame, since each document makes its own events.
+    differsIn: /^keyup last/,
   },
   'implicit submit': {
     html: `<form id=a><input id=start><button type=button tabindex=-1></button><button id=go tabindex=-1></button></form>
@@ -186,7 +187,6 @@ let scripted: Agent;
 
 beforeAll(async () => {
   await site.listen();
-  site.page('<input oninput="parent.postMessage({ typed: value }, `*`)">', '/framed');
   [real, { agent: scripted }] = await Promise.all([
     homes[0].start(['--engine', 'minibrowser']).then((daemon) => daemon.connect()),
     new SafariStandIn(homes[1], { input: 'dropped' }).start(),
@@ -238,7 +238,12 @@ test('what a script cannot do is an error', async () => {
   await perform(scripted, '<input id=start value=abc oninput="frames[0].focus()"><iframe></iframe>', ['Control+a']);
   expect(await scripted.error('press_key', { key: 'Control+x' })).toContain('only a real one can cut');
   expect(await scripted.error('press_key', { key: 'Control+v' })).toContain('only a real one can paste');
-  expect(await scripted.error('type_text', { text: 'xyz' })).toContain('2 keys still to type');
+  expect(await scripted.error('type_text', { text: 'xyz' })).toContain('Keys not typed: 2');
+});
+
+test("another site's frame refuses the focus to a Tab by script, and the next answer shows it", async () => {
+  await perform(scripted, `<input id=start><iframe src=${site.crossOrigin(site.page('<input>'))}></iframe>`, ['Tab']);
+  expect(await scripted.call('type_text', { text: 'x' })).toContain('No element had the focus');
 });
 
 test('an engine that ignores keys made by script still takes text, and Enter is an error', async () => {

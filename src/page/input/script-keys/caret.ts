@@ -35,7 +35,7 @@ const ON_MAC: Moves = {
   ...both('ctrl+a', 'ctrl+e', 'paragraphboundary'),
 };
 
-export function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+function isTextField(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
   return element.matches('input,textarea') && TEXT_FIELD.test((element as HTMLInputElement).type);
 }
 

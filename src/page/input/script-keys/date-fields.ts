@@ -13,7 +13,7 @@ interface Entry {
   value: string;
   /** As the field shows them. */
   order: Part[];
-  parts: Partial<Record<Part, number>>;
+  parts: { [Name in Part]?: number | undefined };
   place: number;
   digits: string;
 }

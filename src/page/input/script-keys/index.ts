@@ -21,16 +21,18 @@ export async function scriptKeys(keys: string[], modifiers: Modifier[], isOwners
   try {
     for (const [index, key] of keys.entries()) {
       if (index > 0) await letPageReact();
-      if (index > 0 && isFrame(keyTarget()))
-        throw new ToolError(
-          'not_actionable',
-          `The focus went into a frame with ${keys.length - index} keys still to type. Type them again.`,
-        );
+      if (key !== 'Tab' && isFrame(keyTarget())) throw outOfReach(keys.length - index);
       await press({ key: held.includes('shift') ? shifted(key) : key, held, isOwners });
     }
   } finally {
     for (const stroke of modifierStrokes.reverse()) await fireKey('keyup', stroke);
   }
+}
+
+/** WebKit also lets no script focus a field in another site's frame, until that frame has had real input. */
+function outOfReach(keysLeft: number): ToolError {
+  const problem = `The focus is in a frame that keys made by script did not reach. Keys not typed: ${keysLeft}.`;
+  return new ToolError('not_actionable', `${problem} Click the field, and type them again.`);
 }
 
 /** A handler may move the focus, so each stage looks anew where the key goes. */
