@@ -92,7 +92,8 @@ export const CLIENTS: Client[] = [
   },
   {
     name: 'zed',
-    files: () => [config('zed/settings.json')],
+    // On macOS it ignores XDG_CONFIG_HOME.
+    files: () => [join(process.platform === 'darwin' ? home('.config') : config(), 'zed/settings.json')],
     table: 'context_servers',
     http: (http) => http,
     installMarkers: ['zed', '/Applications/Zed.app'],

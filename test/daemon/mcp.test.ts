@@ -59,6 +59,15 @@ test.for(['', '{"jsonrpc": ', 'null', '[]', '{"id": 1}', '{"jsonrpc": "1.0", "id
   },
 );
 
+test.each([
+  ...['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'].map((revision) => [revision, revision]),
+  ['2026-07-28', '2025-11-25'],
+])('a client that asks for the revision %s gets %s', async (asked, given) => {
+  const body = INITIALIZE.replace('2025-06-18', asked);
+  const answer = await send(daemon.port, 'POST /mcp', mcpHeaders(daemon.token), body);
+  expect(await answer.ended).toContain(`"protocolVersion":"${given}"`);
+});
+
 test('an unknown method, or a request before initialize, is refused', async () => {
   const unknown = await send(daemon.port, 'POST /mcp', await openSession(daemon), PING.replace('ping', 'pong'));
   expect(await unknown.ended).toContain('-32601');

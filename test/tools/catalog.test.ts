@@ -16,3 +16,12 @@ test.each([
   expect(Buffer.byteLength(agent.client.getInstructions() ?? '')).toBeLessThan(2000);
   expect(await agent.error('fly')).toMatch(/^invalid_argument: There is no tool "fly"/);
 });
+
+test('an argument that takes any keys says so, and no other object does', async () => {
+  const { tools } = await (await (await scratchHome().start(['--lazy'])).connect()).client.listTools();
+  const schemaOf = (tool: string) => tools.find(({ name }) => name === tool)?.inputSchema;
+  const anyKeys = { type: 'object', additionalProperties: true };
+  expect(schemaOf('call_page_tool')).toMatchObject({ properties: { input: anyKeys } });
+  expect(schemaOf('batch')).toMatchObject({ properties: { steps: { items: { properties: { arguments: anyKeys } } } } });
+  expect(JSON.stringify(schemaOf('current_url'))).not.toContain('additionalProperties');
+});

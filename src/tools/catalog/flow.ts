@@ -56,7 +56,7 @@ const batch = definePipelineTool({
   name: 'batch',
   description: 'Run up to 25 tool calls in order. Stops at the first error.',
   result:
-    "Each step's result. It stops at the first error or at a step that waits for approval, and says where; `resume` goes on from that step. Each step is gated and logged like a call of its own.",
+    "Each step's result. It stops at the first error or at a step that waits for approval, and says where; `resume` goes on from that step. A failed batch has that step's error in its first line. Each step is gated and logged like a call of its own.",
   effect: 'acts',
   input: {
     steps: z

@@ -5,6 +5,11 @@ import type { Outcome } from './outcome.ts';
 const MAX_BATCH_CHARS = 40_000;
 /** What a step keeps however much the steps before it said. */
 const MIN_STEP_CHARS = 1500;
+/** Claude Code cuts an error at about 11,000 characters. */
+const MAX_FAILED_BATCH_CHARS = 10_000;
+const MAX_FAILED_STEP_CHARS = 4000;
+const MAX_CAUSE_CHARS = 500;
+const CUT_NOTE = ' [cut, since the batch failed]';
 
 /** Runs the steps in order, and stops at the first that fails. */
 export async function runBatch<Step extends { call: Call }>(
@@ -19,14 +24,38 @@ export async function runBatch<Step extends { call: Call }>(
     batch.progress = `at ${place}`;
     const outcome = await runStep(step);
     batch.tab = step.call.tab ?? batch.tab;
-    const room = Math.max(MAX_BATCH_CHARS - reports.join('\n').length, MIN_STEP_CHARS);
     const imageNote = outcome.image ? ['an image (a batch returns only its last)'] : [];
-    reports.push(`${index + 1}. ${step.call.name}: ${clip([...outcome.texts, ...imageNote].join('\n'), room)}`);
+    const label = `${index + 1}. ${step.call.name}: `;
+    const answer = [...outcome.texts, ...imageNote].join('\n');
     image = outcome.image ?? image;
-    if (outcome.code === 'ok' && !outcome.halts) continue;
+    if (outcome.code === 'ok' && !outcome.halts) {
+      reports.push(label + clip(answer, Math.max(MAX_BATCH_CHARS - reports.join('\n').length, MIN_STEP_CHARS)));
+      continue;
+    }
     const code = outcome.code === 'ok' ? 'not_actionable' : outcome.code;
-    const head = `${code}: The batch stopped at ${place}. The steps before it are done; do not repeat them.`;
-    return { code, texts: [[head, ...reports].join('\n')], image };
+    const cause = clip(answer.split('\n', 1).join(), MAX_CAUSE_CHARS);
+    const head = `${code}: The batch stopped at ${place}. The steps before it are done; do not repeat them. That step answered: ${cause}`;
+    const failed = cut(label + answer, MAX_FAILED_STEP_CHARS);
+    const done = fitTogether(reports, MAX_FAILED_BATCH_CHARS - head.length - failed.length - (index + 1));
+    return { code, texts: [[head, ...done, failed].join('\n')], image };
   }
   return { code: 'ok', texts: [reports.join('\n')], image };
+}
+
+/** Short reports stay whole, and the long ones share what is left. */
+function fitTogether(reports: string[], room: number): string[] {
+  let left = room;
+  for (const [index, length] of reports
+    .map((report) => report.length)
+    .sort((a, b) => a - b)
+    .entries()) {
+    const share = Math.floor(left / (reports.length - index));
+    if (length > share) return reports.map((report) => cut(report, share));
+    left -= length;
+  }
+  return reports;
+}
+
+function cut(report: string, maxChars: number): string {
+  return report.length <= maxChars ? report : clip(report, maxChars - CUT_NOTE.length) + CUT_NOTE;
 }

@@ -10,6 +10,7 @@ export interface JsonSchema {
   items?: JsonSchema;
   properties?: Record<string, JsonSchema>;
   required?: string[];
+  additionalProperties?: unknown;
 }
 
 export const INSTRUCTIONS = `Drives a real WebKit browser.
@@ -55,5 +56,7 @@ function trim({
       properties: Object.fromEntries(Object.entries(properties).map(([name, each]) => [name, trim(each)])),
     }),
     ...(required && { required }),
+    // Some clients take an object without this for one that has no keys.
+    ...(type === 'object' && !properties && { additionalProperties: true }),
   };
 }
