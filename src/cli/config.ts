@@ -2,6 +2,7 @@ import { SetupError, UsageError } from '../common/errors.ts';
 import { DEFAULT_RULINGS } from '../common/permissions.ts';
 import { loosens, needsConsent } from '../gate/loosening.ts';
 import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
+import { maskCapabilities } from '../store/capabilities.ts';
 import { findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { holdsNoValue } from '../store/jsonc.ts';
@@ -22,7 +23,11 @@ export function get(key: string | undefined, options: { json?: boolean }): void 
     return;
   }
   const settings = new SettingsSource(resolvePaths().settings).current();
-  const all = { ...settings, permissions: { ...DEFAULT_RULINGS, ...settings.permissions } };
+  const all = {
+    ...settings,
+    permissions: { ...DEFAULT_RULINGS, ...settings.permissions },
+    capabilities: maskCapabilities(settings.capabilities),
+  };
   const [name, ...rest] = key === undefined ? [] : parseKey(key);
   if (name === 'permissions' && rest[0] && !(rest[0] in DEFAULT_RULINGS)) {
     throw new UsageError(`There is no permission "${rest[0]}"; there are: ${Object.keys(DEFAULT_RULINGS).join(', ')}.`);

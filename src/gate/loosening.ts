@@ -63,6 +63,10 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   driver_path: { how: 'this program is run', when: isNew },
   gjs_path: { how: 'this program is run', when: isNew },
   webdriver_url: { how: 'this driver gets the pages and logins', when: isNew },
+  capabilities: {
+    how: 'the driver may run another program, use a proxy or accept any certificate',
+    when: (_before, after) => Object.keys(after).length > 0,
+  },
   search_url: { how: 'this site gets what is searched for', when: isNew },
   accept_insecure_certs: { how: 'any server can pose as a site', when: isTurnedOn },
   download_proxy: { how: 'downloads and their cookies pass through it', when: isNew },

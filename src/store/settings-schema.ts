@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { ENGINE_NAMES } from '../common/engines.ts';
 import { PERMISSIONS, RULINGS } from '../common/permissions.ts';
+import { capabilitiesSchema } from './capabilities.ts';
 import { isSiteList, isSiteTable, loginHostsSchema, siteListSchema, siteTableSchema } from './site-settings.ts';
 
 export const SETTINGS_VERSION = 1;
@@ -45,6 +46,7 @@ export const settingsSchema = z.strictObject({
   driver_path: z.string('must be a path').optional(),
   gjs_path: z.string('must be a path').optional(),
   webdriver_url: webUrl.optional(),
+  capabilities: capabilitiesSchema,
   search_url: webUrl.refine((text) => text.includes('%s'), 'must hold %s').default('https://duckduckgo.com/?q=%s'),
   accept_insecure_certs: flag,
   download_proxy: webUrl.optional(),

@@ -76,5 +76,7 @@ function readOverrides(flags: Flags): Partial<Settings> {
 function parseOverride(name: SettingName, text: string): unknown {
   const result = settingsSchema.shape[name].safeParse(parseInputValue([name], valueFromText(name, text)));
   if (result.success) return result.data;
-  throw new UsageError(`${result.error.issues[0]?.message}, not "${maskAddress(text)}"`);
+  // Credentials can't be picked out of capabilities that don't parse.
+  const given = name === 'capabilities' ? '' : `, not "${maskAddress(text)}"`;
+  throw new UsageError(`${result.error.issues[0]?.message}${given}`);
 }

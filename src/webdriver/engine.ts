@@ -1,7 +1,8 @@
-import { SetupError } from '../common/errors.ts';
+import { messageOf, SetupError } from '../common/errors.ts';
 import type { Backend } from '../engine/backend.ts';
 import type { Engine } from '../engine/engine.ts';
 import { BrowserRecord } from '../store/browser-record.ts';
+import { maskCapabilitiesIn } from '../store/capabilities.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { settlesWithin } from '../system/waiting.ts';
@@ -32,10 +33,11 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
   const browserName = server.isRemote ? recipe.nameOnGrid : recipe.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
   const creating = (connect ?? createSession)(server.url, {
-    ...OWN_WAITING,
-    ...environment?.capabilities,
     ...(browserName && { browserName }),
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
+    ...settings.capabilities,
+    ...environment?.capabilities,
+    ...OWN_WAITING,
   });
   try {
     // The driver goes on waiting for a browser that has ended.
@@ -53,11 +55,12 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
     const deleting = creating.then((driver) => driver.deleteSession());
     await settlesWithin(Promise.race([deleting, server.ended]), LATE_SESSION_WAIT_MS);
     await server.stop();
-    const message = driverMessage(error);
+    const message = driverMessage(maskCapabilitiesIn(messageOf(error), settings.capabilities));
     const fix = server.isRemote
       ? `Check that a driver for ${browserName} runs at ${server.url.origin}${server.url.pathname} (--webdriver-url).`
       : 'Run "mcp-browser doctor".';
-    throw new SetupError(recipe.explain(message) ?? `The driver opened no session (${message}). ${fix}`);
+    const also = Object.keys(settings.capabilities).length > 0 ? ' Check the capabilities setting too.' : '';
+    throw new SetupError((recipe.explain(message) ?? `The driver opened no session (${message}). ${fix}`) + also);
   }
 }
 

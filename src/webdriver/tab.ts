@@ -33,7 +33,9 @@ export class WebDriverTab implements TabBackend {
   }
 
   async setUp(_isInFront: boolean): Promise<void> {
-    await this.run((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE));
+    // A phone's window has one size.
+    const unlessFixed = (error: Error) => (error.name === 'unsupported operation' ? null : Promise.reject(error));
+    await this.run((driver) => driver.setWindowRect(null, null, ...WINDOW_SIZE).catch(unlessFixed));
   }
 
   openAnother(takeIn: (handle: string) => void): Promise<void> {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { UsageError } from '../../common/errors.ts';
 import type { WindowEvent } from '../../protocol/window/messages.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import { tidyProfile } from '../../store/profile.ts';
@@ -16,6 +17,7 @@ import { createBareSession } from './bare-http-client.ts';
 import { WindowLink } from './link.ts';
 
 const MAX_EARLY_EVENTS = 2000;
+const BROWSER_OPTIONS = 'webkitgtk:browserOptions';
 const BINDINGS = 'WebKit2-4.1.typelib';
 /** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
 const SANDBOX_TRIAL = '--unshare-all --ro-bind / / --proc /proc --dev /dev --tmpfs /tmp true'.split(' ');
@@ -49,6 +51,12 @@ export function canSandbox(): Promise<boolean> {
 export const webkitgtk = webDriverEngine({
   ...webKitDriverRecipe('webkitgtk', "The browser's window"),
   connect: createBareSession,
+  validate({ capabilities }) {
+    if (!(BROWSER_OPTIONS in capabilities)) return;
+    throw new UsageError(
+      `webkitgtk starts its window through ${BROWSER_OPTIONS}; take that out of capabilities, or use --engine minibrowser.`,
+    );
+  },
   async prepare(settings, paths, record) {
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
@@ -82,7 +90,7 @@ export const webkitgtk = webDriverEngine({
         // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
         ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
-      capabilities: { 'webkitgtk:browserOptions': { binary: gjsPath(settings), args } },
+      capabilities: { [BROWSER_OPTIONS]: { binary: gjsPath(settings), args } },
       createBackend(session, server) {
         const options = {
           scratch: paths.runtime,
