@@ -4,7 +4,7 @@ import type { CallResult } from '../protocol/owner/command-line-api.ts';
 import { DownloadsFolder } from '../store/downloads-folder.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { askDaemon } from './daemon-client.ts';
-import { print, printJson, readInput } from './terminal.ts';
+import { complain, print, printJson, readInput } from './terminal.ts';
 
 export async function call(tool: string, json: string | undefined, options: { json?: boolean }): Promise<void> {
   const paths = resolvePaths();
@@ -15,7 +15,7 @@ export async function call(tool: string, json: string | undefined, options: { js
   for (const [index, block] of result.content.entries()) {
     if (block.type === 'image') {
       const name = `${tool}.${block.mimeType.replace('image/', '')}`;
-      print(await new DownloadsFolder(paths.downloads).write(name, Buffer.from(block.data, 'base64')));
+      print(await new DownloadsFolder(paths.downloads, complain).write(name, Buffer.from(block.data, 'base64')));
     } else if (index === 0 && !result.isError) print(block.text);
     // Notes stay out of standard output, so that JSON can be piped on.
     else process.stderr.write(`${printable(block.text)}\n`);

@@ -82,7 +82,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     saveSetting: (key, value) => editSettings(source.file, key, value).save(),
     log: new ActionLog(paths.actionLog, settings.log_max_bytes, warn),
     downloads: {
-      folder: new DownloadsFolder(paths.downloads),
+      folder: new DownloadsFolder(paths.downloads, warn),
       list: library.downloads,
       partialFolder: paths.partialDownloads,
     },

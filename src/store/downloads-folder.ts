@@ -2,6 +2,8 @@ import { constants } from 'node:fs';
 import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { hasCode, messageOf, ToolError } from '../common/errors.ts';
+import { collapse } from '../common/text.ts';
+import { quarantine } from '../system/quarantine.ts';
 import { isDiskFull } from './files.ts';
 
 export const LONGEST_DOWNLOAD_MS = 1_800_000;
@@ -24,17 +26,28 @@ export function toPlainFileName(suggested: string): string {
 
 /** The one place where tools put files. Nothing escapes it, and nothing in it is overwritten. */
 export class DownloadsFolder {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly warn: (message: string) => void,
+    private readonly xattr?: string,
+  ) {}
 
   write(name: string, data: Uint8Array): Promise<string> {
     return this.underFreeName(name, (path) => writeFile(path, data, { flag: 'wx', mode: 0o600 }));
   }
 
-  /** Moves a finished file in. */
+  /** Moves a finished download in. */
   async adopt(name: string, source: string): Promise<string> {
     const saved = await this.underFreeName(name, (path) =>
       link(source, path).catch(() => copyFile(source, path, constants.COPYFILE_EXCL)),
     );
+    if (process.platform === 'darwin') {
+      await quarantine(saved, this.xattr).catch((error) =>
+        this.warn(
+          `${saved} could not be quarantined (${collapse(messageOf(error))}), so macOS will open it unchecked.`,
+        ),
+      );
+    }
     await rm(source, { force: true });
     return saved;
   }

@@ -6,6 +6,7 @@ import { Agent, type Dispatcher, fetch, ProxyAgent } from 'undici';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { matchesOrigin } from '../../common/origin-pattern.ts';
 import type { Settings } from '../../store/settings-schema.ts';
+import { systemTrust } from '../../system/certificates.ts';
 
 const SILENCE_MS = 60_000;
 const PROBE_MS = 3000;
@@ -16,13 +17,13 @@ export function dispatcherFor(settings: Settings, url: URL): Dispatcher {
   const proxy = settings.download_proxy_bypass.some((site) => matchesOrigin(site, url))
     ? undefined
     : settings.download_proxy;
-  const tls = { rejectUnauthorized: !settings.accept_insecure_certs };
-  const key = JSON.stringify([proxy, tls]);
+  const tls = { ...systemTrust(), rejectUnauthorized: !settings.accept_insecure_certs };
+  const key = JSON.stringify([proxy, tls.rejectUnauthorized]);
   const limits = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
   const dispatcher =
     dispatchers.get(key) ??
     (proxy
-      ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false })
+      ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTls: systemTrust(), proxyTunnel: false })
       : new Agent({ ...limits, connect: tls }));
   dispatchers.set(key, dispatcher);
   return dispatcher;
@@ -54,6 +55,7 @@ export async function certificateProblem(url: URL): Promise<string | undefined> 
   const socket = connect({
     host,
     port: Number(url.port) || 443,
+    ...systemTrust(),
     rejectUnauthorized: false,
     ...(!isIP(host) && { servername: host }),
   });
