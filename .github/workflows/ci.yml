@@ -43,4 +43,10 @@ jobs:
       - run: node bin/mcp-browser.js doctor
         env:
           MCP_BROWSER_HOME: ${{ runner.temp }}/mcp-browser
+      - run: node bin/mcp-browser.js doctor --deep
+        id: deep
+        env:
+          MCP_BROWSER_HOME: ${{ runner.temp }}/mcp-browser
+      # A difference fails the job, and the tests then show what it breaks.
       - run: npm test -- test/browser
+        if: ${{ !cancelled() && steps.deep.outcome != 'skipped' }}

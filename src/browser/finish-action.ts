@@ -1,8 +1,8 @@
 import { ToolError } from '../common/errors.ts';
 import { clip, quote } from '../common/text.ts';
 import { openExternally } from './navigation/external-links.ts';
-import { lostToFullDisk } from './navigation/held-downloads.ts';
 import { meetGestureNeeds } from './navigation/gesture-needs.ts';
+import { lostToFullDisk } from './navigation/held-downloads.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
 import type { ActionWatch } from './observe/action-watch.ts';
 import { gatherEvidence } from './observe/evidence.ts';

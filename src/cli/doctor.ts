@@ -1,4 +1,4 @@
-import { messageOf } from '../common/errors.ts';
+import { messageOf, UsageError } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
 import type { Prerequisite } from '../engine/engine.ts';
 import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
@@ -16,8 +16,10 @@ import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
 import { allLooseSettings, describeLoose } from './loose-settings.ts';
 import { complain, print, printJson } from './terminal.ts';
+import { interruption, launchTrialBrowser } from './trial-browser.ts';
 
 export async function doctor(options: Options): Promise<void> {
+  if (options.only !== undefined) throw new UsageError('--only chooses among the probes of --deep; add that.');
   const paths = resolvePaths();
   const source = new SettingsSource(paths.settings, toFlags(options));
   const results: Prerequisite[] = [];
@@ -101,10 +103,7 @@ async function checkPort(port: number): Promise<string> {
 /** safaridriver says that it is ready even when automation is off. Only a session tells. */
 async function checkBrowser(settings: Settings, paths: Paths): Promise<string> {
   const { engine } = chooseEngine(settings);
-  const ownPaths = { ...paths, runtime: `${paths.runtime}-doctor` };
-  const interrupted = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupted.abort());
-  const browser = await engine.launch({ ...settings, ephemeral: true }, ownPaths, interrupted.signal);
+  const browser = await launchTrialBrowser(engine, settings, paths, interruption());
   await browser.stop();
   return `${engine.name} ${browser.version} opened a session`;
 }

@@ -68,8 +68,14 @@ function buildProgram(): Command {
     .option('--json', 'print one JSON object per line')
     .action(async (options) => (await import('./logs.ts')).logs(options));
   withEngineOptions(program.command('doctor').description('check each prerequisite, and name its fix'))
+    .option('--deep', 'instead, test for about a minute whether the browser behaves as assumed')
+    .option('--only <a,b>', 'with --deep, run only these probes')
     .option(...JSON_OPTION)
-    .action(async (options) => (await import('./doctor.ts')).doctor(options));
+    .action(async (options) =>
+      options.deep
+        ? (await import('./deep-doctor.ts')).deepDoctor(options)
+        : (await import('./doctor.ts')).doctor(options),
+    );
 
   program
     .command('open')

@@ -1,12 +1,17 @@
 import type { EngineName } from '../common/engines.ts';
 import type { Paths } from '../store/paths.ts';
 import type { Settings } from '../store/settings-schema.ts';
+import type { Assumptions } from './assumptions.ts';
 import type { Backend } from './backend.ts';
 
 /** One kind of browser. Each launch gives a `Backend` of its own, so several can run at once. */
 export interface Engine {
   name: EngineName;
   traits: Traits;
+  /** How it is taken to behave. `doctor --deep` tries each. */
+  assumptions: Assumptions;
+  /** For `doctor --deep`, where being behind means behind another app, not another window. False if it can't be done. */
+  activateAnotherApp?(): Promise<boolean>;
   /** Throws if the settings ask for something that this engine can never do. */
   validate(settings: Settings): void;
   prerequisites(settings: Settings): Prerequisite[];

@@ -15,6 +15,8 @@ export interface TabBackend {
   openAnother(takeIn: (handle: string) => void): Promise<void>;
   /** False if the page is stuck where the backend cannot reach it. */
   close(): Promise<boolean>;
+  /** Asks the system to minimise the tab's window. Only `doctor --deep` does, to get a hidden page. */
+  minimize(): Promise<void>;
   resizeViewport(wanted: Size, current: Size): Promise<void>;
 
   /** These three return once the load has been asked for. */

@@ -12,10 +12,10 @@ import { field, focus, focused, readValue, replaceSelection, replaceValue, setVa
 import { forms, planSubmit, requestSubmit } from './input/forms.ts';
 import { expectInput, landing } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
+import { scriptKeys } from './input/script-keys/index.ts';
 import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
 import { finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
 import { scriptPointer } from './input/script-pointer/index.ts';
-import { scriptKeys } from './input/script-keys/index.ts';
 import { scroll, scrollPosition } from './input/scrolling.ts';
 import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './input/uploads.ts';
 import { beginWatch } from './observe/activity.ts';

@@ -1,9 +1,11 @@
+import { execFile } from 'node:child_process';
 import type { EngineName } from '../common/engines.ts';
 import { UsageError } from '../common/errors.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';
 import { driverPrerequisite } from '../webdriver/recipe.ts';
+import { SAFARI_ASSUMPTIONS } from './assumptions.ts';
 import { processesOfApp, SafariBackend } from './backend.ts';
 
 export const safari = safariEngine({
@@ -32,6 +34,8 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
     overlapsCommands: false,
     browserName,
     nameOnGrid: browserName,
+    assumptions: SAFARI_ASSUMPTIONS,
+    activateAnotherApp: activateFinder,
     driverPath,
     driverArgs: (port) => ['--port', String(port)],
     validate(settings) {
@@ -64,4 +68,12 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
       return `The driver timed out while connecting to ${app}: ${cause}. Quit ${app}${otherwise}.`;
     },
   });
+}
+
+/** The Finder always runs, and `open` needs no permission to bring it forward. */
+async function activateFinder(): Promise<boolean> {
+  if (process.platform !== 'darwin') return false;
+  return new Promise((resolve) =>
+    execFile('/usr/bin/open', ['-b', 'com.apple.finder'], { timeout: 5000 }, (error) => resolve(!error)),
+  );
 }

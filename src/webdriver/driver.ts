@@ -19,6 +19,7 @@ export type Driver = Pick<
   | 'closeWindow'
   | 'getWindowRect'
   | 'setWindowRect'
+  | 'minimizeWindow'
   | 'switchToFrame'
   | 'executeScript'
   | 'performActions'

@@ -47,6 +47,10 @@ export class WebDriverTab implements TabBackend {
     return this.connection.session.closeWindow(this.handle);
   }
 
+  async minimize(): Promise<void> {
+    await this.run((driver) => driver.minimizeWindow());
+  }
+
   /** WebDriver sizes the window, so the browser's own bars are added. */
   async resizeViewport({ width, height }: Size, current: Size): Promise<void> {
     const outer = await this.run((driver) => driver.getWindowRect());

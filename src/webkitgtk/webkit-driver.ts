@@ -8,6 +8,7 @@ import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { type DriverEnvironment, type DriverRecipe, driverPrerequisite } from '../webdriver/recipe.ts';
 import { withoutProxy } from '../webdriver/webdriverio-client.ts';
+import { WEBKITGTK_ASSUMPTIONS } from './assumptions.ts';
 import { startXvfb } from './xvfb.ts';
 
 const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
@@ -23,6 +24,7 @@ export function webKitDriverRecipe(name: EngineName, browser: string): Omit<Driv
     overlapsCommands: true,
     browserName: undefined,
     nameOnGrid: 'MiniBrowser',
+    assumptions: WEBKITGTK_ASSUMPTIONS,
     driverPath,
     driverArgs: (port) => [`--port=${port}`],
     validate() {},

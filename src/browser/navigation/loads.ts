@@ -10,8 +10,8 @@ import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
-import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { NO_HTTP_LOGIN, refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
+import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
 
 const DEFAULT_LOAD_MS = 30_000;

@@ -23,6 +23,7 @@ const REQUESTS: { [Name in keyof Commands]: (...args: Parameters<Commands[Name]>
   closeWindow: () => ['DELETE', '/window'],
   getWindowRect: () => ['GET', '/window/rect'],
   setWindowRect: (x, y, width, height) => post('/window/rect', { x, y, width, height }),
+  minimizeWindow: () => post('/window/minimize'),
   switchToFrame: (id) => post('/frame', { id }),
   executeScript: (script, args) => post('/execute/sync', { script, args }),
   performActions: (actions) => post('/actions', { actions }),
