@@ -5,6 +5,7 @@ import { CHROMIUM, installPeers, OURS, THEIRS } from './contenders.js';
 import { FIELD_COUNT, PYTHON_DOCS, servePages } from './pages.js';
 import { memoryOf, processorUseOf } from './processes.js';
 import { median, timed } from './support.js';
+import { compareWindowStates } from './window-states.js';
 
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
 const LAUNCHES = 5;
@@ -79,13 +80,16 @@ async function measure(start, pages, note, withTables) {
 }
 
 const docs = PYTHON_DOCS.find(existsSync);
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys({ ...OURS, ...THEIRS });
+const known = [...Object.keys({ ...OURS, ...THEIRS }), 'stand-in'];
+const asked = process.argv.length > 2 ? process.argv.slice(2) : known;
+const names = asked.filter((name) => name !== 'stand-in');
 const unknown = names.find((name) => !OURS[name] && !THEIRS[name]);
 const peers = names.filter((name) => THEIRS[name]);
 if (unknown || !docs || (peers.length > 0 && !existsSync(CHROMIUM))) {
-  const known = Object.keys({ ...OURS, ...THEIRS }).join(', ');
   console.error(
-    unknown ? `There is no "${unknown}"; choose among ${known}.` : 'Run: sudo apt-get install chromium python3.11-doc',
+    unknown
+      ? `There is no "${unknown}"; choose among ${known.join(', ')}.`
+      : 'Run: sudo apt-get install chromium python3.11-doc',
   );
   process.exit(2);
 }
@@ -102,11 +106,12 @@ for (let launch = 0; launch < LAUNCHES; launch++) {
     await measure(OURS[name] ?? THEIRS[name], pages, note, name in OURS);
   }
 }
-pages.close();
 
 const rows = {};
 for (const work of new Set([...Object.keys(GOALS), ...Object.keys(samples)])) {
-  const medians = Object.fromEntries(Object.entries(samples[work]).map(([name, values]) => [name, median(values)]));
+  const medians = Object.fromEntries(
+    Object.entries(samples[work] ?? {}).map(([name, values]) => [name, median(values)]),
+  );
   rows[work] = Object.fromEntries(Object.entries(medians).map(([name, value]) => [name, Math.round(value)]));
   if (!GOALS[work] || peers.length === 0 || !medians.webkitgtk) continue;
   const ratio = medians.webkitgtk / Math.min(...peers.map((name) => medians[name]));
@@ -116,5 +121,8 @@ for (const work of new Set([...Object.keys(GOALS), ...Object.keys(samples)])) {
     met: ratio <= GOALS[work],
   });
 }
-console.table(rows);
-console.log('The ratio is that of webkitgtk, the default engine, to the better peer. The peers run Chromium.');
+if (names.length > 0) console.table(rows);
+if (peers.length > 0)
+  console.log('The ratio is that of webkitgtk, the default engine, to the better peer. The peers run Chromium.');
+if (asked.includes('stand-in')) await compareWindowStates(pages.small);
+pages.close();

@@ -33,10 +33,11 @@ export function environmentIn(home) {
   return { PATH: process.env.PATH, HOME: home };
 }
 
-export async function startDaemon(args) {
+/** `standIn`: the variables of the stand-in for safaridriver, which has a display of its own. */
+export async function startDaemon(args, standIn) {
   const home = mkdtempSync(join(tmpdir(), 'mcp-browser-bench-'));
-  const env = { ...environmentIn(home), MCP_BROWSER_HOME: home };
-  const child = spawn(process.execPath, [BIN, 'start', '--port', '0', '--headless', ...args], {
+  const env = { ...environmentIn(home), ...standIn, MCP_BROWSER_HOME: home };
+  const child = spawn(process.execPath, [BIN, 'start', '--port', '0', ...(standIn ? [] : ['--headless']), ...args], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   });

@@ -4,6 +4,7 @@ import { openExternally } from './navigation/external-links.ts';
 import { meetGestureNeeds } from './navigation/gesture-needs.ts';
 import { lostToFullDisk } from './navigation/held-downloads.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
+import { noteIfPosted } from './navigation/reposting.ts';
 import type { ActionWatch } from './observe/action-watch.ts';
 import { gatherEvidence } from './observe/evidence.ts';
 import { logsOf } from './observe/tab-logs.ts';
@@ -11,9 +12,9 @@ import { describePageTools } from './page-tools/evidence.ts';
 import { downloadsOf } from './state/action-downloads.ts';
 
 /** The end of every action: evidence of what it did, with each feature's part in it. */
-export function finishAction(watch: ActionWatch, budget: number): Promise<string[]> {
+export async function finishAction(watch: ActionWatch, budget: number): Promise<string[]> {
   const { context, before } = watch;
-  return gatherEvidence(watch, budget, {
+  const evidence = await gatherEvidence(watch, budget, {
     afterSettling: async () => (await loginHooksOf(context)?.afterAction(watch)) ?? false,
     gestureNeeds: () => meetGestureNeeds(watch),
     async downloads() {
@@ -31,6 +32,9 @@ export function finishAction(watch: ActionWatch, budget: number): Promise<string
     },
     pageTools: () => describePageTools(watch),
   });
+  // Only input has an outline to compare.
+  if (before.outline) noteIfPosted(watch);
+  return evidence;
 }
 
 /** The action itself did happen, so a refusal of what followed from it is evidence, and no error. */

@@ -28,6 +28,10 @@ interface Traits {
   ignoresLoginInAddress?: true;
   /** A download raises a native prompt that stalls the browser. */
   stallsOnDownloads?: true;
+  /** Reloading the answer to a POST may raise a native sheet that stalls the browser. */
+  mayStallOnRepost?: true;
+  /** A new window may bring the browser in front of the owner's work. */
+  mayComeForward?: true;
 }
 
 export interface Prerequisite {

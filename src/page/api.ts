@@ -73,7 +73,7 @@ export const api: Implementation = {
   stableSelectors,
   frames: visibleFrames,
   originOfFrame,
-  viewport: () => ({ width: innerWidth, height: innerHeight }),
+  viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
   aim,
   aimThroughFrame,
   elementAt,

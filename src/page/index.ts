@@ -10,6 +10,7 @@ import { runsBeforePage } from './injection.ts';
 import { catchDownloads } from './input/downloads.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
 import { trackInputDelivery } from './input/landing.ts';
+import { scrollAtOnceWhileHidden } from './input/script-keys/paging.ts';
 import { awaitGestureKey } from './input/script-pointer/in-gesture.ts';
 import { setUpScriptPointer } from './input/script-pointer/index.ts';
 import { catchFileChoosers } from './input/uploads.ts';
@@ -37,6 +38,7 @@ trackRendering();
 // Our own window keeps drawing the tabs that agents use.
 if (!runsBeforePage) standInForFrames();
 if (!runsBeforePage) feedHiddenObservers();
+if (!runsBeforePage) scrollAtOnceWhileHidden();
 // Before the lifecycle, which would take a download for a navigation.
 catchDownloads();
 catchFileChoosers();

@@ -30,7 +30,14 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
   const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? driver);
   return webDriverEngine({
     name,
-    traits: { inputNeedsFocus: true, makesNoDoubleClick: true, ignoresLoginInAddress: true, stallsOnDownloads: true },
+    traits: {
+      inputNeedsFocus: true,
+      makesNoDoubleClick: true,
+      ignoresLoginInAddress: true,
+      stallsOnDownloads: true,
+      mayStallOnRepost: true,
+      mayComeForward: true,
+    },
     overlapsCommands: false,
     browserName,
     nameOnGrid: browserName,

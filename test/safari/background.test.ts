@@ -58,6 +58,14 @@ describe.for(['behind', 'hidden'])('%s', (state) => {
     for (const { id } of popups) await call('close_tab', { id });
   });
 
+  test.for([{ button: 'middle' }, { modifiers: ['ctrl'] }])('a click with %j opens a link in a tab', async (how) => {
+    const next = site.page('<title>Next</title>');
+    const url = await open(state, `<a href="${next}">Link</a>`);
+    const [, id] = /^new tab (t\d+): /m.exec(await call('click', { selector: 'a', ...how })) ?? [];
+    expect((await session.agent.json('list_tabs')).map((tab) => tab.url)).toEqual([url, next]);
+    await call('close_tab', { id });
+  });
+
   test('a menu that CSS shows on hover opens, and closes when the pointer leaves', async () => {
     await open(
       state,

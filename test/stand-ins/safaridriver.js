@@ -7,6 +7,7 @@
 // STAND_IN_ERROR    automation-off, paired or timeout: refuses sessions until the folder holds a file `fixed`
 // STAND_IN_STATE    where Safari is, until the folder holds a file `state` that says otherwise:
 //                   front (the default); behind: pointer actions are lost, and keys arrive; hidden: its windows are unmapped too
+// STAND_IN_SHOT     whole-page: a screenshot has the page's height, and is blank outside the viewport
 // STAND_IN_INPUT    dropped: no input arrives, though the page believes that it has the focus
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -144,6 +145,14 @@ async function atRetinaRatio(base64) {
   return (await doubled.png({ compressionLevel: 1 }).toBuffer()).toString('base64');
 }
 
+async function asWholePage(path, base64) {
+  const { default: sharp } = await import('sharp');
+  const script = 'return [scrollY, document.documentElement.scrollHeight - scrollY - innerHeight]';
+  const [top, bottom] = (await forward('POST', path.replace(/screenshot$/, 'execute/sync'), { script, args: [] }))
+    .value;
+  return (await sharp(Buffer.from(base64, 'base64')).extend({ top, bottom }).toBuffer()).toString('base64');
+}
+
 function currentState() {
   const path = join(folder, 'state');
   return (existsSync(path) && readFileSync(path, 'utf8')) || process.env.STAND_IN_STATE || 'front';
@@ -206,7 +215,8 @@ async function runCommand(command, method, path, body) {
   if (listsOthers) knownHandles = String(value);
   if (state === 'hidden' && (listsOthers || command === 'POST /window/new')) hideWindows();
   if (status !== 200) return { status, value: { ...value, error: SWAPPED[value.error] ?? value.error } };
-  if (command.endsWith('/screenshot')) return ok(await atRetinaRatio(value));
+  if (command.endsWith('/screenshot'))
+    return ok(await atRetinaRatio(process.env.STAND_IN_SHOT ? await asWholePage(path, value) : value));
   if (!command.startsWith('GET /cookie')) return ok(value);
   const readBack = (cookie) => ({ sameSite: 'None', ...cookie });
   return ok(Array.isArray(value) ? value.map(readBack) : readBack(value));

@@ -1,8 +1,13 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { isPointerByScript } from './engine.ts';
 
 type Args = Record<string, unknown>;
+
+/** Where every click is made by script, the tests expect the same answers as elsewhere, but for the line that says so. */
+const withoutScriptRemark = (text: string) =>
+  isPointerByScript ? text.replace(/\nThe input was made by script.*/, '') : text;
 
 /** A real MCP client, with shorthands for what tests ask of it. */
 export class Agent {
@@ -23,7 +28,8 @@ export class Agent {
     const { content, isError = false } = (await this.client.callTool({ name, arguments: args })) as CallToolResult;
     const [text = '', ...notes] = content.flatMap((block) => (block.type === 'text' ? block.text : []));
     const image = content.find((block) => block.type === 'image');
-    return { isError, text, notes: notes.join('\n'), image: image && Buffer.from(image.data, 'base64') };
+    const png = image && Buffer.from(image.data, 'base64');
+    return { isError, text: withoutScriptRemark(text), notes: notes.join('\n'), image: png };
   }
 
   /** The first text block. Throws if the call fails. */

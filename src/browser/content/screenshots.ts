@@ -13,6 +13,8 @@ import { UNCOVER } from '../observe/hidden-window.ts';
 
 const MAX_HEIGHT_PX = 32_000;
 const MAX_WIDTH_PX = 4000;
+/** A picture that is taller than the viewport by less is so for a scroll bar that was left out. */
+const WHOLE_PAGE_RATIO = 1.06;
 
 export interface Shot {
   png: Buffer;
@@ -65,10 +67,20 @@ export async function captureViewport(context: TabContext): Promise<Shot> {
   if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
     throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
   const forbidden = scope.policy.blocksSites ? await blockedFrameBoxes(context) : [];
-  const png = await context.send((backend) => backend.screenshot());
+  const png = await shootViewport(context, viewport);
   // The tab may have moved on to a blocked page meanwhile.
   if (scope.policy.blocksSites) await top.current.viewport();
   return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };
+}
+
+/** Some versions of Safari are reported to give the whole page instead. */
+export async function shootViewport(context: TabContext, viewport: Box): Promise<Buffer> {
+  const png = await context.send((backend) => backend.screenshot());
+  const size = pngSize(png);
+  const { y, height } = scaled(viewport, size.width / viewport.width);
+  if (size.height <= height * WHOLE_PAGE_RATIO) return png;
+  const part = { left: 0, top: Math.max(0, Math.min(y, size.height - height)), width: size.width, height };
+  return (await loadSharp())(png, { limitInputPixels: false }).extract(part).toBuffer();
 }
 
 /** Scrolls the page about for `use`, which gets the whole page's box, and puts it back afterwards. */

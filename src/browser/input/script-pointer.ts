@@ -20,7 +20,7 @@ export async function pointByScript(
   remarkOnScriptInput(frame.context);
   const outcome = await runPrepared(
     frame,
-    steps.some(({ type }) => type === 'up'),
+    steps.some(({ type }) => type !== 'move'),
   );
   const sheets = Number(outcome?.unreadableSheets);
   if (sheets > 0 && steps.every(({ type }) => type === 'move'))

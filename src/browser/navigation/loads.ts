@@ -13,6 +13,7 @@ import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.
 import { NO_HTTP_LOGIN, refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
+import { refuseRepost } from './reposting.ts';
 
 const DEFAULT_LOAD_MS = 30_000;
 const MAX_LOADS = 4;
@@ -99,6 +100,7 @@ export async function reload(context: TabContext): Promise<string> {
   }
   context.tab.notices.delete(LATE_RESTORE);
   const watch = await startWatch(context, { compareOutlines: false });
+  refuseRepost(watch);
   watch.expectLoadOf(watch.destination ?? watch.before.failedAddress);
   await context.send((backend) => backend.reload());
   return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));

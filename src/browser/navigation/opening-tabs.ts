@@ -3,10 +3,9 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import { asOwner } from '../core/call-scope.ts';
-import { dialogsOf } from '../core/dialogs.ts';
 import { emulationOf } from '../core/emulation.ts';
-import { TabClosed, unlessInterrupted } from '../core/interruptions.ts';
-import { HELPER_TAB, Tab } from '../core/tab.ts';
+import { TabClosed } from '../core/interruptions.ts';
+import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { takeoverOf } from '../core/takeover.ts';
 import { navigate } from './loads.ts';
@@ -67,26 +66,4 @@ async function attachHandle(context: TabContext): Promise<void> {
   };
   await backend.openTab((handle) => tab.attach(handle), viaTab);
   if (mustRetry) await attachHandle(context);
-}
-
-/** Runs `use` in a tab that no agent sees, and closes it afterwards. */
-export async function inHelperTab<Result>(
-  context: TabContext,
-  use: (helper: TabContext) => Promise<Result>,
-): Promise<Result> {
-  const { tabs, profile, scope } = context;
-  const tab = new Tab(HELPER_TAB, profile, undefined);
-  await context.send((backend) =>
-    backend.openAnother((handle) => {
-      tabs.conceal(profile, handle);
-      tab.attach(handle);
-    }),
-  );
-  dialogsOf(tab).setPolicy({ action: 'dismiss', applyTo: 'all' });
-  const helper = context.inTab(tab, { ...scope, remarks: [] });
-  try {
-    return await use(helper);
-  } finally {
-    await unlessInterrupted(helper.despiteCancellation().send((backend) => backend.close()));
-  }
 }

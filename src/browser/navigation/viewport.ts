@@ -11,17 +11,18 @@ export async function resizeViewport(
   wanted: Partial<Record<keyof Size, number | undefined>>,
 ): Promise<Size> {
   const { top, scope } = context;
-  const before = await top.current.viewport();
+  const size = () => top.current.viewport().then(({ width, height }) => ({ width, height }));
+  const before = await size();
   const { width = before.width, height = before.height } = wanted;
   if (width === before.width && height === before.height) return before;
   const watch = await startWatch(context, { compareOutlines: false });
   await context.send((backend) => backend.resizeViewport({ width, height }, before));
   const hasChanged = async () => {
     await top.current.nextFrame();
-    const now = await top.current.viewport();
+    const now = await size();
     return now.width !== before.width || now.height !== before.height;
   };
   await poll(hasChanged, RESIZE_WAIT_MS, scope.signal);
   await watch.settle();
-  return top.current.viewport();
+  return size();
 }

@@ -63,8 +63,6 @@ export class ActionWatch {
   /** The address that the tab was last seen to be loading. */
   destination: string | undefined;
   openDialog: DialogOpen | undefined;
-  /** A page with a form that posts was there as the tab left it. */
-  mayHavePosted: boolean;
   /** Another document was on its way at the last look. */
   isLeaving = false;
   /** The tool has waited itself, and done nothing since. */
@@ -73,6 +71,8 @@ export class ActionWatch {
   readonly frameStatuses = new Map<string, DocumentStatus>();
   /** The outline is as it was, and nothing else was seen to happen. */
   sawNothing = false;
+  /** Where the forms would post to of each page that the tab was on as it left. */
+  private postTargets: string[];
   private awaitsLoad = false;
   /** Since when the page has been leaving while the backend loads nothing else. */
   private stayingSince: number | undefined;
@@ -87,13 +87,24 @@ export class ActionWatch {
     readonly isResumed = false,
   ) {
     this.status = before.status;
-    this.mayHavePosted = before.status.hasPostForm;
+    this.postTargets = before.status.postsTo;
     watches.set(context, this);
   }
 
   get isNewDocument(): boolean {
     const { doc } = this.context.top;
     return doc !== undefined && doc !== this.before.doc;
+  }
+
+  get mayHavePosted(): boolean {
+    return this.postTargets.length > 0;
+  }
+
+  /** No page can know that it answers a POST, so this goes by its address. */
+  get seemsToAnswerPost(): boolean {
+    const { wasRedirected, loadedFrom } = this.status;
+    const isTarget = (target: string) => withoutFragment(target) === withoutFragment(loadedFrom);
+    return this.isNewDocument && !wasRedirected && this.postTargets.some(isTarget);
   }
 
   /** Whether a load began and ended with no new document. */
@@ -180,7 +191,7 @@ export class ActionWatch {
   async isNavigating(): Promise<boolean> {
     const { top } = this.context;
     this.status = await top.current.watchedStatus();
-    this.mayHavePosted ||= top.isLeaving && this.status.hasPostForm;
+    if (top.isLeaving) this.postTargets = [...new Set(this.postTargets.concat(this.status.postsTo))];
     this.isLeaving ||= top.isLeaving || this.wasAbandoned;
     // A new document may be leaving unheard: since before the page script came, or in the middle of being parsed.
     if (!this.isLeaving && !this.isNewDocument) return false;

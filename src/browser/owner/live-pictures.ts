@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveFrame } from '../../protocol/owner/live-api.ts';
 import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import type { Shot } from '../content/screenshots.ts';
+import { type Shot, shootViewport } from '../content/screenshots.ts';
 import type { CallsInFlight } from '../core/calls-in-flight.ts';
 import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
@@ -80,11 +80,11 @@ export class LivePictures {
     const isElsewhere = backend.currentHandle !== tab.handle;
     if (calls.isHeldBack || (isElsewhere && (calls.isAnyRunning || tabs.all.some(showsDialog)))) return undefined;
     const context = this.contextFor(tab);
-    const { width } = await context.top.current.viewport();
+    const viewport = await context.top.current.viewport();
     // A screenshot can hang while a new document is on its way.
     if (context.top.isLeaving || !backend.isIdle) return undefined;
     if (context.top.windowState === 'hidden' && !backend.capturesHiddenTabs) return undefined;
-    return { png: await context.send((each) => each.screenshot()), cssWidth: width };
+    return { png: await shootViewport(context, viewport), cssWidth: viewport.width };
   }
 }
 

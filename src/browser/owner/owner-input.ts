@@ -46,7 +46,9 @@ async function send(context: TabContext, takeover: Takeover, event: OwnerInput):
     const modifiers = event.modifiers.map((each) =>
       each === 'meta' || each === 'ctrl' ? shortcutModifier(context) : each,
     );
-    if (!(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
+    // A press by script can't choose a part of a date, so real keys would go to a part that the owner can't see.
+    const isUnaimed = takeover.byScript.pointer && (await frame.seen.focused())?.isDate;
+    if (isUnaimed || !(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
       await frame.seen.scriptKeys([event.key], modifiers, true);
   }
   return undefined;
@@ -80,7 +82,7 @@ async function point(
   if (event.type !== 'down' && !takeover.byScript.pointer) await sendReal();
   else if (event.type !== 'down' || !(await isRealInput('pointer', frame, takeover, sendReal))) {
     await frame.seen.ownerPointer(event.type, point, event.modifiers);
-    await runPrepared(frame, event.type === 'up');
+    await runPrepared(frame, event.type !== 'move');
   }
   return undefined;
 }

@@ -5,9 +5,9 @@ import { type Cookie, cookieKey, isWithinDomain, isWithinPath } from '../../comm
 import { hasCode, ToolError } from '../../common/errors.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
 import type { TabContext } from '../core/tab-context.ts';
+import { inHelperTab } from '../navigation/helper-tabs.ts';
 import { navigate } from '../navigation/loads.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
-import { inHelperTab } from '../navigation/opening-tabs.ts';
 
 /** Small, harmless and seldom redirected. A 404 serves as well. */
 export const INERT_NAME = 'robots.txt';

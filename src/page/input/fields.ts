@@ -17,6 +17,7 @@ import { listen, onWindow } from '../natives.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import { dispatchChange } from './forms.ts';
 import { hasManyLines, insertLines, typeAtOnce } from './long-text.ts';
+import { isDateField } from './script-keys/engine-defaults.ts';
 
 const PICKER_FORMATS: Record<string, string> = {
   date: '2030-01-31',
@@ -108,7 +109,7 @@ export const focused: PageApi['focused'] = () => {
   const element = focusedElement();
   if (!element || isFrame(element)) return undefined;
   const takesText = /^(text|editor|picker|select)$/.test(kindOf(element) ?? '');
-  return { ...refAndLabel(element), isPassword: isPassword(element), takesText };
+  return { ...refAndLabel(element), isPassword: isPassword(element), takesText, isDate: isDateField(element) };
 };
 
 export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']>): Promise<void> {

@@ -13,6 +13,7 @@ import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
 /** How long a followed link or a submitted form may take to show as a load. */
 const LOAD_START_MS = 500;
+const MAX_POST_TARGETS = 20;
 
 export const documentId = Math.random().toString(36).slice(2) + Date.now().toString(36);
 
@@ -48,12 +49,24 @@ export function status(): DocumentStatus {
     documentUrl: document.URL,
     loadedFrom: timing?.name ?? location.href,
     userAgent: navigator.userAgent,
-    hasPostForm: document.querySelector('form[method="post" i], [formmethod="post" i]') !== null,
+    wasRedirected: Number(timing?.redirectCount) > 0,
+    postsTo: postTargets(),
     ...counts,
     gestureNeeds: gestureNeeds(),
     ...(failure ? { failure } : {}),
     ...(leftFor ? { leftFor } : {}),
   };
+}
+
+function postTargets(): string[] {
+  const posters = [...document.querySelectorAll('form[method="post" i], [formmethod="post" i]')].slice(
+    0,
+    MAX_POST_TARGETS,
+  );
+  const actionOf = (poster: Element) =>
+    poster.getAttribute('formaction') ?? poster.closest('form')?.getAttribute('action');
+  const targets = posters.map((poster) => parseUrl(actionOf(poster) || document.URL, document.baseURI)?.href ?? '');
+  return [...new Set(targets.map((target) => target.slice(0, 2000)))];
 }
 
 /** A script that sets `location` while its document is parsed ends that with no load event, a moment before the next load. */

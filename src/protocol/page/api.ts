@@ -87,7 +87,9 @@ export interface DocumentStatus {
   /** The address before any `pushState`. */
   loadedFrom: string;
   userAgent: string;
-  hasPostForm: boolean;
+  wasRedirected: boolean;
+  /** Where its first few forms that post would go. */
+  postsTo: string[];
   /** The text of the browser's own error page. */
   failure?: string;
   /** Absent where the document offers none. */
@@ -194,7 +196,8 @@ export interface PageApi {
   frames(): FrameKey[];
   /** Whether a frame shares this document's origin. If not, its origin (`null` if unknown), and the address it was given. */
   originOfFrame(frame: FrameKey): { isSame: boolean; origin: string; source: string };
-  viewport(): { width: number; height: number };
+  /** In the coordinates of the page. */
+  viewport(): Box;
 
   /** Scrolls the element into reach, and finds a point at which input hits it. */
   aim(target: Target, options: AimOptions): Aim;
@@ -227,7 +230,7 @@ export interface PageApi {
   holdsFocusedElement(): boolean;
 
   /** The focused element of this document, if it has one. */
-  focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean } | undefined;
+  focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean; isDate: boolean } | undefined;
   focus(target: Target, caretAtEnd: boolean): void;
   field(target: Target, value: string): Field;
   /** Focuses a text field, and types over its whole value. Returns false if the page took none of it. */

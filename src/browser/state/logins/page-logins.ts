@@ -115,7 +115,11 @@ export class PageLogins implements LoginHooks {
     if (watch.openDialog) return false;
     for (const popup of watch.newTabs.slice(0, MAX_FOLLOWED_POPUPS)) {
       // A form with a target leaves its own page where it is, so the watch has seen no sign of it.
-      await this.arrive(context.inTab(popup), watch.status.hasPostForm || watch.mayHavePosted, `tab ${popup.id}`);
+      await this.arrive(
+        context.inTab(popup),
+        watch.status.postsTo.length > 0 || watch.mayHavePosted,
+        `tab ${popup.id}`,
+      );
     }
     return !context.tab.isClosed && watch.isNewDocument && this.arrive(context, watch.mayHavePosted, 'the page');
   }

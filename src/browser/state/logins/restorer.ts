@@ -7,7 +7,7 @@ import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
 import type { TabContext } from '../../core/tab-context.ts';
-import { inHelperTab } from '../../navigation/opening-tabs.ts';
+import { inHelperTab } from '../../navigation/helper-tabs.ts';
 import { canSet, listedPlaces, loadPlace, placeOf, webUrl } from './places.ts';
 
 const MAX_VISITS = 16;

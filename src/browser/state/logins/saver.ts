@@ -4,7 +4,7 @@ import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/saved-logins.ts';
 import type { TabContext } from '../../core/tab-context.ts';
-import { inHelperTab } from '../../navigation/opening-tabs.ts';
+import { inHelperTab } from '../../navigation/helper-tabs.ts';
 import { appliesTo, listedPlaces, loadPlace, placeOf } from './places.ts';
 import type { LoginReader, Reading } from './reader.ts';
 

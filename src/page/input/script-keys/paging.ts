@@ -2,9 +2,10 @@
 
 import { isScroller } from '../../dom/clickable.ts';
 import { closest, focusedElement, isElement, rootScroller } from '../../dom/tree.ts';
+import { afterHandlers, onWindow } from '../../natives.ts';
 import { noteScrolling } from '../../observe/rendering.ts';
 import { isMac } from './layout.ts';
-import { chordOf, isShifted, type Stroke } from './stroke.ts';
+import { chordOf, isShifted, keyTarget, type Stroke } from './stroke.ts';
 
 type Scroll = [axis: 'left' | 'top', sign: 1 | -1, distance: (visible: number, whole: number) => number];
 
@@ -40,6 +41,22 @@ export function scrollByKey(stroke: Stroke): boolean {
 
 export function scrollBySpace(stroke: Stroke): boolean {
   return chordOf(stroke) === ' ' && scrollNearest(['top', isShifted(stroke) ? -1 : 1, pageStep]);
+}
+
+/** A real key scrolls by an animation, which a hidden window never plays. */
+export function scrollAtOnceWhileHidden(): void {
+  onWindow<KeyboardEvent>(['keydown', 'keypress'], (event) => {
+    const target = keyTarget();
+    const usesKey =
+      target.isContentEditable ||
+      target.matches(`input,textarea,select,video,audio${event.key === ' ' ? ',button,summary' : ''}`);
+    if (!event.isTrusted || !document.hidden || usesKey) return;
+    const held = (['ctrl', 'shift', 'alt', 'meta'] as const).filter((modifier) => event[`${modifier}Key`]);
+    const scroll = event.type === 'keydown' ? scrollByKey : scrollBySpace;
+    afterHandlers(event, () => {
+      if (!event.defaultPrevented && scroll({ key: event.key, held, isOwners: false })) event.preventDefault();
+    });
+  });
 }
 
 /** Starts at the focus, or else where the last click left the caret, and goes outwards to one that can still move. */

@@ -59,7 +59,9 @@ export function trackGestureNeeds(): void {
     afterHandlers(event, () => {
       const url = parseUrl(link.href);
       if (event.defaultPrevented || !url || !isWebUrl(url) || link.hasAttribute('download')) return;
-      if (isInGesture || !opensWindow(link.target)) return;
+      // The browser opens a tab for these only if they are real.
+      const asksForTab = event.button === 1 || (/Mac/.test(navigator.platform) ? event.metaKey : event.ctrlKey);
+      if (!asksForTab && (isInGesture || !opensWindow(link.target))) return;
       event.preventDefault();
       note({ kind: 'tab', url: url.href.slice(0, 8000) });
     });

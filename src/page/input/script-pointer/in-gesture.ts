@@ -1,6 +1,7 @@
 /**
- * A page may open a window or use the clipboard only while it handles real input. Real keys arrive even where a real
- * pointer does not. So the daemon presses Shift, which is kept from the page, and the click is made during that key.
+ * A page may open a window or use the clipboard, and another site's frame may take the focus, only after real input.
+ * Real keys arrive even where a real pointer does not.
+ * So the daemon presses Shift, which is kept from the page, and the click is made during that key.
  */
 
 import type { PageApi } from '../../../protocol/page/api.ts';
@@ -16,11 +17,11 @@ let prepared: { steps: Steps; outcome?: ReturnType<typeof scriptPointer> } | und
 let keyExpectedUntil = 0;
 
 export function preparePointer(...steps: Steps): void {
-  const endsInClick = steps[0].some(({ type }) => type === 'up');
+  const usesButton = steps[0].some(({ type }) => type !== 'move');
   // Keys go to the frame that the driver entered last, unless this one takes the focus.
-  if (endsInClick) focusWindow();
+  if (usesButton) focusWindow();
   prepared = { steps };
-  keyExpectedUntil = endsInClick ? now() + KEY_WAIT_MS : 0;
+  keyExpectedUntil = usesButton ? now() + KEY_WAIT_MS : 0;
 }
 
 /** If the key has not come, the steps are made without it. */
