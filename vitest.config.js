@@ -21,7 +21,10 @@ const onLinux = [
   standIn('behind', INPUT_AND_WAITING),
   standIn('hidden', INPUT_AND_WAITING),
   // Besides its faults, what Safari cannot do: downloads by the browser, and HTTP logins.
-  project('minibrowser', 'minibrowser', [...folders('faults'), ...files('files', 'office', 'origins')]),
+  project('minibrowser', 'minibrowser', [
+    ...folders('faults'),
+    ...files('files', 'office', 'origins', 'approvals', 'policy', 'tabs'),
+  ]),
   project('rest', '', folders(`!(${TOOLS}|faults)`)),
   unit,
 ];

@@ -27,6 +27,18 @@ export function wrapMethod<Owner extends object, Name extends keyof Owner>(
   Reflect.set(owner, name, proxy);
 }
 
+export function wrapSetter<Owner extends object>(owner: Owner, name: string, before: (self: Owner) => void): void {
+  const { set: original } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+  if (!original) return;
+  const set = new Proxy(original, {
+    apply(setter, self, args) {
+      before(self);
+      Reflect.apply(setter, self, args);
+    },
+  });
+  Reflect.defineProperty(owner, name, { set });
+}
+
 export function listen<E extends Event>(
   target: EventTarget,
   type: string,

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { STATUS_200 } from '../support/engine.ts';
+import { isSafari, STATUS_200 } from '../support/engine.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 test('a self-signed certificate is refused until the setting accepts it', async () => {
@@ -44,39 +44,42 @@ test('a self-signed certificate is refused until the setting accepts it', async 
   expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('Internal');
 });
 
-test('an HTTP Basic prompt is named and leaves the tab usable, and stored credentials answer it', async () => {
-  const home = scratchHome();
-  const [known, unknown] = [await scratchSite(), await scratchSite()];
-  const login = 'ada:p@ss:w/rd%';
-  for (const site of [known, unknown]) {
-    site.route('/private', (response, { headers }) => {
-      if (headers.authorization === `Basic ${btoa(login)}`)
-        response.setHeader('content-type', 'text/html').end('<p>Welcome');
-      else response.writeHead(401, { 'www-authenticate': 'Basic realm="office"' }).end();
+test.skipIf(isSafari)(
+  'an HTTP Basic prompt is named and leaves the tab usable, and stored credentials answer it',
+  async () => {
+    const home = scratchHome();
+    const [known, unknown] = [await scratchSite(), await scratchSite()];
+    const login = 'ada:p@ss:w/rd%';
+    for (const site of [known, unknown]) {
+      site.route('/private', (response, { headers }) => {
+        if (headers.authorization === `Basic ${btoa(login)}`)
+          response.setHeader('content-type', 'text/html').end('<p>Welcome');
+        else response.writeHead(401, { 'www-authenticate': 'Basic realm="office"' }).end();
+      });
+    }
+    const key = `http_credentials.${known.origin}`;
+    expect(await home.run(['config', 'set', key, login])).toMatchObject({ code: 2 });
+    expect(await home.run(['config', 'set', key, '-'], { input: `${login}\n` })).toMatchObject({ code: 0 });
+    expect(JSON.parse((await home.run(['config', 'get', 'http_credentials'])).stdout)).toEqual({
+      [known.origin]: 'ada:***',
     });
-  }
-  const key = `http_credentials.${known.origin}`;
-  expect(await home.run(['config', 'set', key, login])).toMatchObject({ code: 2 });
-  expect(await home.run(['config', 'set', key, '-'], { input: `${login}\n` })).toMatchObject({ code: 0 });
-  expect(JSON.parse((await home.run(['config', 'get', 'http_credentials'])).stdout)).toEqual({
-    [known.origin]: 'ada:***',
-  });
-  const agent = await (await home.start(['--allow', 'download'])).connect();
+    const agent = await (await home.start(['--allow', 'download'])).connect();
 
-  const url = `${known.origin}/private`;
-  expect(await agent.call('navigate', { url })).toBe(`url: ${url}\ntitle: ${STATUS_200}`);
-  expect(await agent.evaluate('(await fetch("private")).text()')).toBe('<p>Welcome');
-  expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('<p>Welcome');
+    const url = `${known.origin}/private`;
+    expect(await agent.call('navigate', { url })).toBe(`url: ${url}\ntitle: ${STATUS_200}`);
+    expect(await agent.evaluate('(await fetch("private")).text()')).toBe('<p>Welcome');
+    expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('<p>Welcome');
 
-  expect(await agent.error('navigate', { url: `${unknown.origin}/private` })).toMatch(
-    /^navigation_failed: .*HTTP login.*http_credentials/,
-  );
-  await agent.call('navigate', { url: unknown.page('<a href=/private>Private</a>') });
-  expect(await agent.call('click', { selector: 'a' })).toContain('asks for an HTTP login');
-  expect((await agent.result('screenshot')).image).toBeDefined();
-  expect(unknown.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
-  expect(home.actionLog()).not.toMatch(/w\/rd|w%2Frd/);
-});
+    expect(await agent.error('navigate', { url: `${unknown.origin}/private` })).toMatch(
+      /^navigation_failed: .*HTTP login.*http_credentials/,
+    );
+    await agent.call('navigate', { url: unknown.page('<a href=/private>Private</a>') });
+    expect(await agent.call('click', { selector: 'a' })).toContain('asks for an HTTP login');
+    expect((await agent.result('screenshot')).image).toBeDefined();
+    expect(unknown.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+    expect(home.actionLog()).not.toMatch(/w\/rd|w%2Frd/);
+  },
+);
 
 test("the daemon's own downloads go through the proxy, but for the sites that bypass it", async () => {
   const home = scratchHome();

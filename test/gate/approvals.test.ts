@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { isSafari } from '../support/engine.ts';
 import { answer, logEntries, pendingApprovals, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -14,7 +15,7 @@ async function approved(tool: string, args = {}, ...flags: string[]) {
   return browser.agent.result('resume', { id });
 }
 
-test("a click's download waits for approval, and the click is not made again", async () => {
+test.skipIf(isSafari)("a click's download waits for approval, and the click is not made again", async () => {
   const { agent, site, home } = browser;
   const file = site.file('/report', 'data', { 'content-disposition': 'attachment; filename=report.csv' });
   await browser.open(`<a href=${file} onclick="out.textContent++">Report</a><p id=out>0`);

@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
-import { hasOwnWindow } from '../support/engine.ts';
+import { hasOwnWindow, isSafari } from '../support/engine.ts';
 import { answer, pendingApprovals, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -113,7 +113,7 @@ test('a Strict cookie goes with a download only if every frame up to the page is
 });
 
 test
-  .runIf(process.platform === 'linux')
+  .skipIf(isSafari)
   .each([
     { blocked_origins: ['localhost'] },
     { allowed_origins: ['127.0.0.1'] },

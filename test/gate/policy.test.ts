@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { isSafari } from '../support/engine.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
@@ -101,29 +102,26 @@ test('on a sensitive site, in a frame too, tools read and do not act', async () 
   expect(await agent.error('click', { selector: 'text=Transfer' })).toMatch(/^approval_pending: .*sensitive/);
 });
 
-test.runIf(process.platform === 'linux')(
-  'a download that the browser starts reaches the folder only when allowed',
-  async () => {
-    const { agent, home, site } = browser;
-    const url = site.file('/file', 'a,b', {
-      'content-type': 'text/csv',
-      'content-disposition': 'attachment; filename=data.csv',
-    });
-    home.writeSettings({ permissions: { download: 'deny' } });
-    await browser.open('<a href=/file>Export</a>');
-    expect(await agent.call('click', { selector: 'a' })).toMatch(
-      /download of "data.csv": denied: .*permissions\.download/,
-    );
-    expect(await agent.error('navigate', { url })).toMatch(/^denied/);
-    expect(existsSync(home.downloads)).toBe(false);
-    expect(readdirSync(home.root, { recursive: true }).join()).not.toContain('data.csv');
+test.skipIf(isSafari)('a download that the browser starts reaches the folder only when allowed', async () => {
+  const { agent, home, site } = browser;
+  const url = site.file('/file', 'a,b', {
+    'content-type': 'text/csv',
+    'content-disposition': 'attachment; filename=data.csv',
+  });
+  home.writeSettings({ permissions: { download: 'deny' } });
+  await browser.open('<a href=/file>Export</a>');
+  expect(await agent.call('click', { selector: 'a' })).toMatch(
+    /download of "data.csv": denied: .*permissions\.download/,
+  );
+  expect(await agent.error('navigate', { url })).toMatch(/^denied/);
+  expect(existsSync(home.downloads)).toBe(false);
+  expect(readdirSync(home.root, { recursive: true }).join()).not.toContain('data.csv');
 
-    home.writeSettings({ permissions: { download: 'allow' } });
-    expect(await agent.call('click', { selector: 'a' })).toBe(`clicked\ndownload: ${home.downloads}/data.csv`);
-    expect(await agent.call('navigate', { url })).toContain(`download: ${home.downloads}/data-2.csv`);
-    expect(readFileSync(`${home.downloads}/data-2.csv`, 'utf8')).toBe('a,b');
-  },
-);
+  home.writeSettings({ permissions: { download: 'allow' } });
+  expect(await agent.call('click', { selector: 'a' })).toBe(`clicked\ndownload: ${home.downloads}/data.csv`);
+  expect(await agent.call('navigate', { url })).toContain(`download: ${home.downloads}/data-2.csv`);
+  expect(readFileSync(`${home.downloads}/data-2.csv`, 'utf8')).toBe('a,b');
+});
 
 test('a document in an object or embed is a frame like any other', async () => {
   const { agent, home, site } = browser;

@@ -5,9 +5,12 @@ import { isPointerByScript } from './engine.ts';
 
 type Args = Record<string, unknown>;
 
-/** Where every click is made by script, the tests expect the same answers as elsewhere, but for the line that says so. */
-const withoutScriptRemark = (text: string) =>
-  isPointerByScript ? text.replace(/\nThe input was made by script.*/, '') : text;
+/** Behind and hidden, the tests expect the same answers as in front. test/safari checks the remarks on those states. */
+function asInFront(text: string): string {
+  if (!isPointerByScript) return text;
+  const bare = text.replace(/\nThe input was made by script.*/, '').replace(/\. The window is hidden.*/, '');
+  return bare.includes('not compared') ? bare : bare.replace('no change was seen', 'nothing changed');
+}
 
 /** A real MCP client, with shorthands for what tests ask of it. */
 export class Agent {
@@ -29,7 +32,7 @@ export class Agent {
     const [text = '', ...notes] = content.flatMap((block) => (block.type === 'text' ? block.text : []));
     const image = content.find((block) => block.type === 'image');
     const png = image && Buffer.from(image.data, 'base64');
-    return { isError, text: withoutScriptRemark(text), notes: notes.join('\n'), image: png };
+    return { isError, text: asInFront(text), notes: notes.join('\n'), image: png };
   }
 
   /** The first text block. Throws if the call fails. */

@@ -11,3 +11,8 @@ export const STATUS_200 = hasOwnWindow ? '\nstatus: 200' : '';
 export const SAFARI_STATE = process.env.TEST_SAFARI_STATE;
 
 export const isPointerByScript = SAFARI_STATE === 'behind' || SAFARI_STATE === 'hidden';
+
+export const isHidden = SAFARI_STATE === 'hidden';
+
+/** Safari, or its stand-in: a download or an HTTP login prompt stalls it, and a stuck page stalls every tab. */
+export const isSafari = ENGINE === 'safari';

@@ -201,7 +201,8 @@ export class ActionWatch {
     const isElsewhere = ![this.status.documentUrl, top.url].map(withoutFragment).includes(withoutFragment(address));
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
     if (isElsewhere && !isBackAtErrorPage) this.destination = address;
-    if (top.isLeaving && top.windowState === 'hidden') await this.noticeAbandonedLoad(isElsewhere);
+    if (top.isLeaving && top.windowState === 'hidden')
+      await this.noticeAbandonedLoad(isElsewhere && !isBackAtErrorPage);
     if (top.isLeaving) return true;
     const isRedirecting = [address, top.url].every((url) => /^https?:/.test(url));
     this.isLeaving = isElsewhere && (!this.isNewDocument || isRedirecting) && !this.status.failure;

@@ -1,7 +1,7 @@
 /** What the browser does in each frame besides the page's callbacks, done by script while the window is hidden. */
 import { addHiddenFrameStep } from '../clock.ts';
 import { closest, rootScroller } from '../dom/tree.ts';
-import { onWindow } from '../natives.ts';
+import { onWindow, wrapMethod, wrapSetter } from '../natives.ts';
 import { runningAnimations } from './rendering.ts';
 
 const MAX_SCROLLERS = 200;
@@ -56,6 +56,13 @@ function finishAnimations(): void {
 export function standInForFrames(): void {
   addHiddenFrameStep('before', sendScrollEvents);
   addHiddenFrameStep('before', finishAnimations);
+  for (const name of ['scrollTop', 'scrollLeft']) wrapSetter(Element.prototype, name, watchScrollersAround);
+  for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView'] as const) {
+    wrapMethod(Element.prototype, name, (proceed, args, element) => {
+      watchScrollersAround(element);
+      return proceed(...args);
+    });
+  }
   onWindow(['scroll'], ({ target, isTrusted }) => {
     const scroller = target === document ? rootScroller() : (target as Element);
     if (isTrusted && (target === document || positions.has(scroller))) positions.set(scroller, positionOf(scroller));

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { isPointerByScript, isSafari } from '../../support/engine.ts';
 
 const browser = useBrowser();
+const isReal = !isPointerByScript;
 const LOG = '<script>log = []</script>';
 const click = (selector: string, args = {}) => browser.agent.call('click', { selector, ...args });
 
-test('clicks are real, and two of them are no double click', async () => {
+test('clicks are real where they can be, and two of them are no double click', async () => {
   const { agent } = browser;
   await browser.open(`${LOG}<button onclick="log.push([event.isTrusted, event.detail, event.shiftKey].join())" ondblclick="log.push('double')"
     oncontextmenu="log.push('menu')">Go</button><input type=checkbox ondblclick="log.push('double')">`);
@@ -14,10 +16,10 @@ test('clicks are real, and two of them are no double click', async () => {
   await click('text=go', { modifiers: ['shift'] });
   await click('input');
   await click('input');
-  expect(await agent.evaluate('log.splice(0)')).toEqual(['true,1,false', 'true,1,false', 'true,1,true']);
+  expect(await agent.evaluate('log.splice(0)')).toEqual([`${isReal},1,false`, `${isReal},1,false`, `${isReal},1,true`]);
   await click('button', { count: 2 });
   await click('button', { button: 'right' });
-  expect(await agent.evaluate('log')).toEqual(['true,1,false', 'true,2,false', 'double', 'menu']);
+  expect(await agent.evaluate('log')).toEqual([`${!isSafari},1,false`, `${!isSafari},2,false`, 'double', 'menu']);
 });
 
 test('a click at a point says what it hit', async () => {

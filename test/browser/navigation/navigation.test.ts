@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { STATUS_200 } from '../../support/engine.ts';
+import { isHidden, STATUS_200 } from '../../support/engine.ts';
 import { Site } from '../../support/site.ts';
 
 const browser = useBrowser();
@@ -33,7 +33,7 @@ test.each([
   const silent = site.held(`/silent-end-${name.replaceAll(' ', '-')}`);
   const error = await agent.error('navigate', { url: site.page(redirectTo(silent.url)), timeout_ms: 3000 });
   expect(error).toContain(`timeout: ${silent.url} gave no answer`);
-  expect((await agent.result('screenshot')).image).toBeDefined();
+  if (!isHidden) expect((await agent.result('screenshot')).image).toBeDefined();
 });
 
 test('an address with a text fragment is not taken for a redirect', async () => {
@@ -84,7 +84,7 @@ test('a server that never answers times out, stalls no other tab, and leaves the
   const slow = site.held('/slow');
   expect(await agent.error('navigate', { url: slow.url, timeout_ms: 300 })).toMatch(/^timeout: .*gave no answer/);
   expect(await agent.call('current_url')).toBe(before);
-  expect((await agent.result('screenshot')).image).toBeDefined();
+  if (!isHidden) expect((await agent.result('screenshot')).image).toBeDefined();
 
   const loading = agent.call('navigate', { url: slow.url });
   await expect.poll(() => site.requestsTo('/slow')).toHaveLength(2);
