@@ -32,8 +32,8 @@ export interface TabBackend {
   sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void>;
   /** Keys are named as by `KeyboardEvent.key`. */
   sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void>;
-  /** Puts a file into a file input. False if the browser runs on another machine. */
-  chooseFile(frames: FrameKey[], ref: number, path: string): Promise<boolean>;
+  /** Puts files into a file input. False if the browser runs on another machine. */
+  chooseFiles(frames: FrameKey[], ref: number, paths: string[]): Promise<boolean>;
 
   dialog(): Promise<Dialog | undefined>;
   /** False if the dialog had gone already. */

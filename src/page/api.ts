@@ -6,18 +6,24 @@ import { bounds, boundsThroughFrame } from './dom/geometry.ts';
 import { match } from './dom/query.ts';
 import { focusedElement, isFrame } from './dom/tree.ts';
 import { aim, aimThroughFrame, elementAt } from './input/aim.ts';
-import { readBlob, requestBehind } from './input/downloads.ts';
-import { drop, endDrag, isDraggable, startDrag } from './input/drag-and-drop.ts';
-import { field, focus, focused, readValue, replaceSelection, replaceValue, setValue } from './input/fields.ts';
-import { forms, planSubmit, requestSubmit } from './input/forms.ts';
+import { readBlob } from './input/downloads.ts';
+import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-drop.ts';
+import { copySelection, replaceSelection } from './input/editors.ts';
+import { field, readValue, replaceValue, setValue } from './input/fields.ts';
+import { focus, focused } from './input/focus.ts';
+import { forms, planSubmit, requestSubmit, wasSubmitted } from './input/forms.ts';
 import { expectInput, landing } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
+import { paste } from './input/paste.ts';
+import { catchRequest, caughtRequest, requestBehind } from './input/requests-behind.ts';
 import { scriptKeys } from './input/script-keys/index.ts';
 import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
-import { finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
+import { expectGestureKey, finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
 import { scriptPointer } from './input/script-pointer/index.ts';
 import { scroll, scrollPosition } from './input/scrolling.ts';
-import { awaitsOwnersFiles, fileInput, findFileInput, giveFile } from './input/uploads.ts';
+import { placesOfText, selectedText, selectText } from './input/text-selection.ts';
+import { checkTyping, forgetTyping } from './input/typed-text.ts';
+import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
 import { beginWatch } from './observe/activity.ts';
 import { expectAgentsInput, inputCount } from './observe/driver-presence.ts';
 import { noteLoadAbandoned } from './observe/lifecycle.ts';
@@ -59,6 +65,7 @@ export const api: Implementation = {
     beginWatch();
     beginRenderingWatch();
     forgetGestureNeeds();
+    forgetTyping();
     return statusWithTools();
   },
   stopLoading() {
@@ -97,6 +104,7 @@ export const api: Implementation = {
     return element !== undefined && !isFrame(element);
   },
   focused,
+  expectGestureKey,
   focus,
   field,
   async replaceValue(target, text) {
@@ -109,6 +117,12 @@ export const api: Implementation = {
   replaceSelection,
   setValue,
   readValue,
+  copySelection,
+  checkTyping,
+  paste,
+  placesOfText,
+  selectText,
+  selectedText,
   bounds,
   boundsThroughFrame,
   beginStitching,
@@ -116,19 +130,24 @@ export const api: Implementation = {
   prepareFullCapture,
   endStitching,
   nextFrame,
-  isDraggable,
+  placeOf,
   startDrag,
   drop,
+  dropFiles,
   endDrag,
   scroll,
   scrollPosition,
   planSubmit,
   requestSubmit,
+  wasSubmitted,
   findFileInput,
   fileInput,
   awaitsOwnersFiles,
-  giveFile,
+  clearFileInput,
+  giveFiles,
   requestBehind,
+  catchRequest,
+  caughtRequest,
   readBlob,
   elementFacts,
   boxesInViewport,

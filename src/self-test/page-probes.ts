@@ -73,7 +73,7 @@ export const pageProbes = {
         const path = join(folder, 'probe.txt');
         await writeFile(path, 'probe', { mode: 0o600 });
         await page.run('file.onchange = async () => (window.uploaded = await file.files[0].text()); 0');
-        if ((await unlessRefused(trial.tab.chooseFile([], ref, path))) === false)
+        if ((await unlessRefused(trial.tab.chooseFiles([], ref, [path]))) === false)
           throw new NotTried('the driver runs elsewhere');
         return (await trial.soonIn(page, `window.uploaded === 'probe'`)) ? 'arrives' : 'is lost';
       } finally {

@@ -12,6 +12,8 @@ import type { InlineImage } from '../system/images.ts';
 
 export interface Output {
   text?: string;
+  /** Takes the place of `text` where the evidence is empty. */
+  textIfNothingChanged?: string | undefined;
   /** Entries for a JSON array, which is cut by whole entries. */
   list?: unknown[];
   /** Any other JSON. */
@@ -67,9 +69,9 @@ interface Definition<Shape extends z.ZodRawShape> {
   returnsData?: 'private' | 'public';
 }
 
-type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
+export type Args<Shape extends z.ZodRawShape> = z.infer<z.ZodObject<Shape>>;
 
-interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
+export interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
   /**
    * `opens`: it replaces the page, so a first call may get a tab of its own. `leaves`: it works whatever the page is,
    * even a blocked one or one that shows a dialog. Either way the tool asks the gate about what it does touch.

@@ -91,11 +91,11 @@ export class WebDriverTab implements TabBackend {
     return this.perform(keySources(keys, held), frames, onSent);
   }
 
-  async chooseFile(frames: FrameKey[], ref: number, path: string): Promise<boolean> {
+  async chooseFiles(frames: FrameKey[], ref: number, paths: string[]): Promise<boolean> {
     if (this.connection.isRemote) return false;
     await this.run(async (driver) => {
       const [id] = Object.values<string>((await driver.executeScript(ELEMENT, [ref])) ?? {});
-      if (id) await driver.elementSendKeys(id, path);
+      if (id) await driver.elementSendKeys(id, paths.join('\n'));
     }, frames);
     return true;
   }

@@ -28,7 +28,7 @@ const ALWAYS_ADMITTED: string[] = [
   'holdsFocusedElement',
   'originOfFrame',
 ] satisfies (keyof PageApi)[];
-const PAGE_ERROR_CODES = /^(invalid_argument|not_found|stale_ref|not_actionable|page_error|unsupported)$/;
+const PAGE_ERROR_CODES = /^(invalid_argument|not_found|ambiguous|stale_ref|not_actionable|page_error|unsupported)$/;
 
 type Remote = {
   [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<ReturnType<PageApi[Method]>>;

@@ -1,8 +1,9 @@
 /** From an element to the point at which input reaches it. */
 
-import type { AimOptions, Point } from '../../protocol/page/api.ts';
-import type { Located } from '../core/locate.ts';
-import type { Frame } from '../core/tab-context.ts';
+import { ToolError } from '../../common/errors.ts';
+import type { Aim, AimOptions, Point } from '../../protocol/page/api.ts';
+import { announceTarget, type Located } from '../core/locate.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn, watchOf } from '../observe/action-watch.ts';
 import { prefetchBaseline } from '../observe/baseline.ts';
 import { setHighlight } from '../observe/highlight.ts';
@@ -16,11 +17,14 @@ export interface Aimed extends Located {
   hasNativeList?: boolean;
   /** Where it leads, if it is a link or lies in one. */
   link?: string | undefined;
+  inner?: Exclude<Aim, { problem: string }>['inner'];
 }
+
+export type Aiming = Partial<Pick<AimOptions, 'mustBeEnabled' | 'offsets' | 'isDrop'>>;
 
 /** Has the next command to the frame bring all that `takeAim` asks. */
 export function prefetchAim({ frame, target }: Located): void {
-  frame.prefetch.aim(target, firstAim(frame, true));
+  frame.prefetch.aim(target, firstAim(frame, {}));
   prefetchBaselineFor(frame);
 }
 
@@ -29,14 +33,15 @@ function prefetchBaselineFor(frame: Frame): void {
   if (frame === context.top && !watchOf(context)) prefetchBaseline(context);
 }
 
-function firstAim(frame: Frame, mustBeEnabled: boolean): AimOptions {
-  return { mustBeEnabled, awayFrom: frame.parent ? undefined : recentPress(frame.context.tab), afterNextFrame: false };
+function firstAim(frame: Frame, aiming: Aiming): AimOptions {
+  const awayFrom = frame.parent ? undefined : recentPress(frame.context.tab);
+  return { mustBeEnabled: true, awayFrom, afterNextFrame: false, ...aiming };
 }
 
 /** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
-export async function takeAim(element: Located, mustBeEnabled = true): Promise<Aimed | string> {
+export async function takeAim(element: Located, aiming: Aiming = {}): Promise<Aimed | string> {
   const { frame, target } = element;
-  const options = firstAim(frame, mustBeEnabled);
+  const options = firstAim(frame, aiming);
   prefetchBaselineFor(frame);
   const first = await frame.seen.aim(target, options);
   if ('problem' in first) return first.problem;
@@ -56,7 +61,43 @@ export async function takeAim(element: Located, mustBeEnabled = true): Promise<A
   const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
   return hasMoved && !second.endlesslyAnimated
     ? `${name} is still moving`
-    : { ...element, point, pointInFrame: second.point, hasNativeList: second.hasNativeList, link: second.link };
+    : {
+        ...element,
+        point,
+        pointInFrame: second.point,
+        hasNativeList: second.hasNativeList,
+        link: second.link,
+        inner: second.inner,
+      };
+}
+
+/** Starts the watch on whatever lies at a point of the viewport. */
+export async function aimAtPoint(context: TabContext, point: Point, mustBeEnabled: boolean): Promise<Aimed> {
+  const { width, height } = await context.top.seen.viewport();
+  if (point.x < 0 || point.y < 0 || Math.round(point.x) >= width || Math.round(point.y) >= height) {
+    throw new ToolError(
+      'invalid_argument',
+      `That point lies outside the viewport of ${width} by ${height}. Scroll first.`,
+    );
+  }
+  let frame = context.top;
+  let pointInFrame = point;
+  let hit = await frame.seen.elementAt(point);
+  while (hit?.inside) {
+    [frame, pointInFrame] = [frame.child(hit.inside.frame), hit.inside.point];
+    hit = await frame.current.elementAt(pointInFrame);
+  }
+  await context.scope.policy.demandToAct(frame.site);
+  if (!hit) throw new ToolError('not_found', 'There is no element at that point. Take a screenshot.');
+  const name = `${hit.label} [e${hit.ref}]`;
+  if (hit.isDisabled && mustBeEnabled)
+    throw new ToolError('not_actionable', `${name} is at that point, and is disabled. Wait for it.`);
+  const element = { ...hit, frame, target: { ref: hit.ref }, rank: 0, visible: true };
+  // Anywhere else, such as on a canvas, the point itself may matter.
+  if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label)) await announceTarget(element, '');
+  await startWatchIn(frame);
+  context.scope.remarks.push(`on ${name}`);
+  return { ...element, point, pointInFrame };
 }
 
 export async function pointOnScreen(frame: Frame, point: Point): Promise<Point | string> {

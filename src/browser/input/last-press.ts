@@ -1,5 +1,7 @@
-import type { Point } from '../../protocol/page/api.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isSameSpot, type Point } from '../../protocol/page/api.ts';
 import type { Tab } from '../core/tab.ts';
+import type { TabContext } from '../core/tab-context.ts';
 
 const DOUBLE_CLICK_MS = 510;
 
@@ -13,4 +15,9 @@ export function notePress(tab: Tab, point: Point): void {
 export function recentPress(tab: Tab): (Point & { until: number }) | undefined {
   const last = presses.get(tab);
   return last && last.until > Date.now() ? last : undefined;
+}
+
+export async function outwaitDoubleClick({ tab, scope }: TabContext, point: Point): Promise<void> {
+  const last = recentPress(tab);
+  if (last && isSameSpot(point, last)) await sleep(last.until - Date.now(), undefined, { signal: scope.signal });
 }

@@ -1,5 +1,6 @@
 /** Whether the pointer can be real. Safari takes a real one only while it is the active app, which it seldom is. */
 
+import { ToolError } from '../../common/errors.ts';
 import type { Backend } from '../../engine/backend.ts';
 import { poll } from '../../system/waiting.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -10,6 +11,11 @@ const FOCUS_WAIT_MS = 1500;
 
 /** The backends whose last real pointer input did not arrive. */
 const losingInput = new WeakSet<Backend>();
+
+/** WebKit's driver lets go of the left button whichever was pressed, and the other then stays down for good. */
+export function canBeReal({ button }: { button: number }): boolean {
+  return button === 0;
+}
 
 export function noteDelivery({ profile: { backend } }: TabContext, hasArrived: boolean): void {
   if (backend) losingInput[hasArrived ? 'delete' : 'add'](backend);
@@ -27,6 +33,13 @@ export async function pointerArrives({ frame, point }: Pick<Aimed, 'frame' | 'po
   const hasArrived = (await frame.seen.landing()) !== 'nothing';
   noteDelivery(context, hasArrived);
   return hasArrived;
+}
+
+/** Real input that did not arrive may have gone into a frame that slid over the element. Then it must not be made again. */
+export async function refuseIfCovered({ frame, target }: Aimed, gesture: 'click' | 'hover'): Promise<void> {
+  const again = await frame.seen.aim(target, { mustBeEnabled: gesture === 'click', afterNextFrame: false });
+  if ('problem' in again)
+    throw new ToolError('not_actionable', `The ${gesture} did not arrive: ${again.problem}. Read the page.`);
 }
 
 /** Brings the browser forward for `use` and gives the focus back. Undefined, with nothing done, if it does not come. */

@@ -5,7 +5,7 @@ import type { InputDelivery, Modifier, PageApi, PointerStep } from '../../protoc
 import { unlessInterrupted } from '../core/interruptions.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { Aimed } from './aim.ts';
-import { remarkOnScriptInput } from './real-input.ts';
+import { canBeReal, remarkOnScriptInput } from './real-input.ts';
 import { sendRealKeys } from './sending.ts';
 
 /** Ends as real input would: `missed` if it was withheld because it would have hit another element. */
@@ -17,7 +17,8 @@ export async function pointByScript(
   const { frame, target } = aimed;
   const { remarks } = frame.context.scope;
   await frame.seen.preparePointer(steps, { modifiers, target });
-  remarkOnScriptInput(frame.context);
+  if (steps.every((step) => step.type === 'move' || canBeReal(step))) remarkOnScriptInput(frame.context);
+  else remarks.push('The input was made by script, as that of the right and middle buttons always is.');
   const outcome = await runPrepared(
     frame,
     steps.some(({ type }) => type !== 'move'),

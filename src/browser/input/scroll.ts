@@ -15,7 +15,7 @@ export async function scroll(
     selector === undefined ? undefined : await waitForVisible(context, selector, 'acts');
   const frame = element?.frame ?? context.top;
   const watch = await startWatchIn(frame);
-  const scroller = await frame.seen.scroll(element?.target ?? null, distance);
+  const { scroller, wasHandled } = await frame.seen.scroll(element?.target ?? null, distance);
   const isReveal = Object.values(distance).every((value) => value === undefined);
   if (element && frame.parent && isReveal) await boxOnScreen(frame, await frame.seen.bounds(element.ref, false), true);
   await watch.settle();
@@ -25,5 +25,7 @@ export async function scroll(
   const isSideways = (distance.x ?? distance.dx) !== undefined && (distance.y ?? distance.dy) === undefined;
   const isEnd = isSideways ? Math.abs(x) >= maxX - 1 : y >= maxY - 1;
   const place = `x=${x}${maxX > 0 ? ` of ${maxX}` : ''}, y=${y} of ${maxY}`;
+  if (wasHandled)
+    return `scrolled by the wheel, which the page handled itself${maxX + maxY > 0 ? `. It is at ${place}` : ''}`;
   return `scrolled${scroller === null ? '' : ` [e${scroller}]`} to ${place}${isEnd ? ' (the end)' : ''}`;
 }

@@ -1,28 +1,47 @@
 import { ToolError } from '../../common/errors.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForElement } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn } from '../observe/action-watch.ts';
+import { logsOf } from '../observe/tab-logs.ts';
 import { focusedFrame } from './keyboard.ts';
 import { tryClick } from './pointer.ts';
+import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
-/** Gives the fields that fail validation. If there are none, the form was submitted. */
-export async function submit(context: TabContext, selector: string | undefined): Promise<string[]> {
-  const { invalid } = await waitForElement(context, selector ?? (await focusedRef(context)), submitFormOf);
-  return invalid;
+/** `invalid` are the fields that fail validation. If there are none, the form was given to its page to send. */
+interface Attempt {
+  frame: Frame;
+  invalid: string[];
+}
+
+export async function submit(context: TabContext, selector: string | undefined): Promise<Verdict> {
+  const { frame, invalid } = await waitForElement(context, selector ?? (await focusedRef(context)), trySubmit);
+  if (invalid.length > 0)
+    return fellShort(['The form was not sent. These fields fail validation:', ...invalid].join('\n'));
+  const watch = await startWatchIn(frame);
+  await watch.settle();
+  if (watch.openDialog) return qualified('A dialog has opened, and the form may be waiting for its answer.');
+  // A page that has left can't be asked.
+  if ((await unlessInterrupted(frame.seen.wasSubmitted())) !== false || frame.isLeaving) return DONE;
+  const requests = logsOf(context.tab).network.since(watch.before.counts.network);
+  return requests.some(({ kind, method }) => /^(fetch|xhr)$/.test(kind) && method !== 'GET')
+    ? qualified("No submit event fired. The page's own script made a request, which may or may not hold the form.")
+    : fellShort(
+        'Its button was clicked, but the page stopped that and no submit event fired. See what it still needs.',
+      );
 }
 
 /** By a real click on the form's button where it shows one, since pages hang their own handling on that. */
-async function submitFormOf({ frame, target }: Located): Promise<{ invalid: string[] } | string> {
-  const plan = await frame.seen.planSubmit(target);
-  if (plan.invalid.length > 0) return plan;
-  if (!plan.button) {
+export async function trySubmit({ frame, target }: Located): Promise<Attempt | string> {
+  const { invalid, button, form } = await frame.seen.planSubmit(target);
+  if (invalid.length > 0) return { frame, invalid };
+  if (!button) {
     await startWatchIn(frame);
-    await unlessInterrupted(frame.seen.requestSubmit(plan.form));
-    return plan;
+    await unlessInterrupted(frame.seen.requestSubmit(form));
+    return { frame, invalid };
   }
-  const outcome = await tryClick({ ...plan.button, frame, target: plan.button, rank: 0, visible: true });
-  return typeof outcome === 'string' ? outcome : plan;
+  const outcome = await tryClick({ ...button, frame, target: button, rank: 0, visible: true });
+  return typeof outcome === 'string' ? outcome : { frame, invalid };
 }
 
 async function focusedRef(context: TabContext): Promise<string> {

@@ -24,7 +24,7 @@ export interface Baseline {
   tabs: readonly Tab[];
   heldDownloads: string[];
   /** The running counts of the tab's logs. */
-  counts: Record<'console' | 'dialogs' | 'externalLinks' | 'downloads' | 'network', number>;
+  counts: Record<'console' | 'dialogs' | 'externalLinks' | 'downloads' | 'prints' | 'network', number>;
 }
 
 /** Also gives the frames below the top document that were compared, in which the page script has begun to watch. */
@@ -36,7 +36,7 @@ export async function takeBaseline(context: TabContext, comparesOutlines: boolea
   for (const frame of frames) await ifReadable(frame.seen.beginWatch());
   const { doc } = top;
   const status = await top.current.beginWatch();
-  const { console, externalLinks, downloads, network } = logsOf(tab);
+  const { console, externalLinks, downloads, prints, network } = logsOf(tab);
   const baseline = {
     url: top.url,
     doc: top.doc,
@@ -51,6 +51,7 @@ export async function takeBaseline(context: TabContext, comparesOutlines: boolea
       dialogs: dialogsOf(tab).answered.count,
       externalLinks: externalLinks.count,
       downloads: downloads.count,
+      prints: prints.count,
       network: network.count,
     },
   };

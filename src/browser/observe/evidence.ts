@@ -117,6 +117,8 @@ async function sideEffects(watch: ActionWatch, others: Contributions): Promise<s
   const blocker = watch.openDialog?.tab;
   const open = blocker && context.tabs.all.includes(blocker) && dialogsOf(blocker).open;
   const where = blocker === tab ? '' : ` in tab ${blocker?.id}`;
+  const askedToPrint =
+    logsOf(tab).prints.count > before.counts.prints || watch.newTabs.some((popup) => logsOf(popup).prints.count > 0);
   const unfinished = [...new Set(watch.unfinished)].slice(0, MAX_OF_A_KIND).map((work) => clip(work, 120));
   return [
     ...(open ? [`dialog${where}: ${describeDialog(open)} is open. Answer it with the dialog tool.`] : []),
@@ -124,6 +126,7 @@ async function sideEffects(watch: ActionWatch, others: Contributions): Promise<s
     ...firstFew(answered),
     ...firstFew(await others.downloads()),
     ...(await others.externalLinks()),
+    ...(askedToPrint ? ['not done: the page asked to print. pdf_export saves a page as a PDF.'] : []),
     ...firstFew(notableRequests(watch)),
     ...firstFew(errors),
     ...(unfinished.length > 0 ? [`not finished yet: ${unfinished.join(', ')}`] : []),

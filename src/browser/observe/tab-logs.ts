@@ -18,6 +18,8 @@ class TabLogs {
   readonly console = new BoundedLog<FromSite<ConsoleEntry>>(1000);
   readonly network: NetworkLog;
   readonly externalLinks = new BoundedLog<string>(10);
+  /** The site of each page that asked to print. */
+  readonly prints = new BoundedLog<string>(1);
   /** Downloads that the page script caught. A `data:` URL can be large, so few are kept. */
   readonly downloads = new BoundedLog<FromSite<{ request: DownloadRequest; frames: FrameKey[] }>>(5);
   private dropped = 0;
@@ -46,6 +48,8 @@ class TabLogs {
       this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames, site });
     } else if (event.type === 'external-link') {
       this.externalLinks.add(clip(String(event.url), 2000));
+    } else if (event.type === 'print') {
+      this.prints.add(site);
     } else if (event.type === 'dropped') {
       this.dropped += Number(event.count) || 0;
     }

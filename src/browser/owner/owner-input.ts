@@ -47,7 +47,7 @@ async function send(context: TabContext, takeover: Takeover, event: OwnerInput):
       each === 'meta' || each === 'ctrl' ? shortcutModifier(context) : each,
     );
     // A press by script can't choose a part of a date, so real keys would go to a part that the owner can't see.
-    const isUnaimed = takeover.byScript.pointer && (await frame.seen.focused())?.isDate;
+    const isUnaimed = takeover.byScript.pointer && (await frame.seen.focused())?.takes === 'date';
     if (isUnaimed || !(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
       await frame.seen.scriptKeys([event.key], modifiers, true);
   }

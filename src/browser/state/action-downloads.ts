@@ -15,7 +15,7 @@ export function downloadsOf(watch: ActionWatch, filename?: string): { name: stri
       async save() {
         const frame = new Frame(context, frames);
         // The frame may show another document by now.
-        return download(frame, request, [site, ...(await initiatorsIn(frame))], filename);
+        return download(frame, request, [site, ...(await initiatorsIn(frame))], { filename });
       },
     }));
   const site = watch.destination ?? context.top.site;

@@ -3,7 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { extension } from 'mime-types';
+import { extension, lookup } from 'mime-types';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
@@ -14,12 +14,26 @@ import { makePrivateFolder } from '../../store/paths.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { Source } from './http-download.ts';
 
-/** Saves what `request` leads to and gives the path. Nothing reaches the downloads folder until it is whole. */
+/** A server gave a page where a file was wanted, as it does for a sign-in or an error. */
+export class PageInsteadOfFile extends ToolError {
+  constructor({ origin, pathname }: URL) {
+    const problem = `${clip(origin + pathname, 300)} answered with a web page and no file, so nothing was saved.`;
+    super(
+      'navigation_failed',
+      `${problem} Navigate there to see what it asks for, or give a filename that ends in .html.`,
+    );
+  }
+}
+
+/**
+ * Saves what `request` leads to and gives the path. Nothing reaches the downloads folder until it is whole.
+ * `mayBePage`: the address alone was given, so a page there is what was asked for.
+ */
 export async function download(
   frame: Frame,
   request: DownloadRequest,
   initiators: string[],
-  filename?: string,
+  { filename, mayBePage = false }: { filename?: string | undefined; mayBePage?: boolean } = {},
 ): Promise<string> {
   const { scope } = frame.context;
   const url = parseUrl(request.url);
@@ -41,6 +55,10 @@ export async function download(
   const ending = new AbortController();
   try {
     const source = await open(frame, url, request, initiators, AbortSignal.any([scope.signal, ending.signal]));
+    if (source.pageAt && !isPageWanted(source.pageAt, url, filename ?? request.filename, mayBePage)) {
+      ending.abort();
+      throw new PageInsteadOfFile(source.pageAt);
+    }
     const name = filename ?? nameFor(source, request);
     const file = createWriteStream(partial, { mode: 0o600 });
     const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
@@ -61,6 +79,16 @@ export async function download(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** A page that an address redirects to is seldom the one that was meant, unless the name says that any will do. */
+function isPageWanted(found: URL, asked: URL, name: string | undefined, mayBePage: boolean): boolean {
+  const pathOf = ({ pathname }: URL) => pathname.replace(/\/$/, '');
+  const namedType = lookup(name ?? '');
+  if (namedType) return /html/.test(namedType);
+  // Scripts such as report.php make pages too.
+  const namesFile = /^(?!.*(html|php|perl|sh$))./.test(lookup(asked.pathname) || '');
+  return mayBePage && !namesFile && pathOf(found) === pathOf(asked);
 }
 
 async function open(

@@ -24,6 +24,8 @@ export interface Source {
   /** The name that the server gave, or else the one in the address. */
   name?: string | undefined;
   isNamedByServer?: boolean;
+  /** Set for HTML that a browser would show, and not save: the address that it came from in the end. */
+  pageAt?: URL | undefined;
 }
 
 export async function fetchFile(
@@ -73,6 +75,7 @@ export async function fetchFile(
         type: headers.get('content-type') ?? '',
         size,
         ...nameIn(headers, url),
+        pageAt: isPage(headers) ? url : undefined,
       };
     await body?.cancel();
     const next =
@@ -126,6 +129,11 @@ function bodyOf({ fields, isMultipart }: NonNullable<DownloadRequest['form']>): 
   const body = isMultipart ? new FormData() : new URLSearchParams();
   for (const [name, value] of fields) body.append(name, value.replace(/\r?\n/g, '\r\n'));
   return body;
+}
+
+function isPage(headers: Headers): boolean {
+  const isHtml = /^\s*(text\/html|application\/xhtml)/i.test(headers.get('content-type') ?? '');
+  return isHtml && !/attachment|filename/i.test(headers.get('content-disposition') ?? '');
 }
 
 function nameIn(headers: Headers, url: URL): Pick<Source, 'name' | 'isNamedByServer'> {

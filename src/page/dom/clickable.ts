@@ -26,10 +26,13 @@ export function clickability(element: Element, style: Style): 'looks' | 'listens
     if (!parent || getComputedStyle(parent).cursor !== style.cursor) return 'looks';
   }
   if (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick')) return 'looks';
-  const { onclick, onmousedown, ondblclick, tabIndex } = element as HTMLElement;
-  const isTabStop = tabIndex >= 0 && element.hasAttribute('tabindex');
-  const listens = onclick || onmousedown || ondblclick || isTabStop || listenedTo.has(element);
-  return listens || hasFrameworkHandler(element) ? 'listens' : undefined;
+  const isTabStop = (element as HTMLElement).tabIndex >= 0 && element.hasAttribute('tabindex');
+  return isTabStop || hasClickHandler(element) ? 'listens' : undefined;
+}
+
+export function hasClickHandler(element: Element): boolean {
+  const { onclick, onmousedown, ondblclick } = element as HTMLElement;
+  return Boolean(onclick || onmousedown || ondblclick) || listenedTo.has(element) || hasFrameworkHandler(element);
 }
 
 /** Listeners that were added before this script arrived can't be seen, but React, Vue and jQuery leave them on the element. */

@@ -45,3 +45,9 @@ export function toParentPoint(frame: HTMLElement, { x, y }: Point): Point {
     y: Math.round(box.top + ((frame.clientTop + Number.parseFloat(paddingTop) + y) * box.height) / frame.offsetHeight),
   };
 }
+
+/** The viewport without its scroll bars. In quirks mode the body reports it. */
+export function viewportBox(): { clientWidth: number; clientHeight: number } {
+  const root = document.compatMode === 'BackCompat' ? document.body : document.documentElement;
+  return { clientWidth: root?.clientWidth || innerWidth, clientHeight: root?.clientHeight || innerHeight };
+}

@@ -10,8 +10,9 @@ import {
   type Target,
 } from '../../protocol/page/api.ts';
 import { nextFrame } from '../clock.ts';
+import { shellOf } from '../dom/editor-shells.ts';
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
-import { toBox, toParentPoint } from '../dom/geometry.ts';
+import { toBox, toParentPoint, viewportBox } from '../dom/geometry.ts';
 import { openModal } from '../dom/modal.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { labelWithRef, refAndLabel } from '../dom/refs.ts';
@@ -21,11 +22,14 @@ import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../do
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from '../dom/visibility.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from '../observe/rendering.ts';
+import { isInViewport, pointsAt, refuseIfOutside, revealOffsets } from './offsets.ts';
 
 /** Fractions of a box, the middle first. */
 const SAMPLE_POINTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.map((x) => ({ x, y })));
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 const GEOMETRY = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(max|min)?(width|height))/i;
+
+type Spot = Pick<Exclude<Aim, { problem: string }>, 'point' | 'inner'>;
 
 export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   if (options.afterNextFrame) await nextFrame();
@@ -49,13 +53,16 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
 
   const anchor = closest(element, (each) => each instanceof HTMLAnchorElement);
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
+  const { offsets } = options;
+  if (offsets) refuseIfOutside(offsets, first);
   for (const block of [undefined, ...ALIGNMENTS]) {
-    for (const surface of surfaces) {
+    for (const surface of offsets ? [first] : surfaces) {
       if (block) reveal(imageUnder(surface) ?? surface, block, 'nearest');
-      const point = pointOn(surface, element, isControl(element) ? options.awayFrom : undefined);
-      if (point)
+      if (block === 'start' && offsets) revealOffsets(surface, offsets);
+      const spot = offsets ? spotAt(offsets, surface, element) : spotOn(surface, element, options);
+      if (spot)
         return {
-          point,
+          ...spot,
           center: centerOf(surface),
           box: toBox(surface.getBoundingClientRect()),
           endlesslyAnimated: motion === 'endless',
@@ -66,8 +73,17 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
         };
     }
   }
-  reveal(first, 'center', 'center');
-  return { problem: `${labelWithRef(element)} ${obstacleAt(centerOf(first), first)}` };
+  const points = offsets ? pointsAt(offsets, first) : [];
+  if (!points.every(isInViewport))
+    throw new ToolError('invalid_argument', 'Those points do not fit into the viewport together. Give a shorter path.');
+  if (!offsets) reveal(first, 'center', 'center');
+  return { problem: `${labelWithRef(element)} ${obstacleAt(points[0] ?? centerOf(first), first)}` };
+}
+
+function spotAt(offsets: Point[], surface: Element, element: Element): Spot | undefined {
+  const points = pointsAt(offsets, surface);
+  const [point] = points;
+  return point && points.every(isInViewport) && hitOperates(hitTest(point.x, point.y), element) ? { point } : undefined;
 }
 
 function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
@@ -78,6 +94,8 @@ function reveal(element: Element, block: ScrollLogicalPosition, inline: ScrollLo
 
 /** What a person would click to operate the element, the best first. */
 function clickTargetsOf(element: Element): Element[] {
+  const shell = shellOf(element);
+  if (shell) return [shell];
   const label = visibleLabelOf(element);
   const { width, height } = element.getBoundingClientRect();
   const isTiny = label && (width <= 2 || height <= 2);
@@ -86,17 +104,24 @@ function clickTargetsOf(element: Element): Element[] {
 
 /** Whether input on `hit` operates `element`. */
 export function hitOperates(hit: Element | undefined, element: Element): boolean {
-  if (isWithin(hit, element)) return true;
+  if (isWithin(hit, shellOf(element) ?? element)) return true;
   const control = closest(hit, (each) => isControl(each));
   // A link inside a label takes the click for itself.
   if (labelsOf(element).some((label) => isWithin(hit, label) && !isWithin(control, label))) return true;
   return control !== undefined && isWithin(element, control) && getComputedStyle(element).pointerEvents === 'none';
 }
 
-function pointOn(surface: Element, element: Element, awayFrom: Point | undefined): Point | undefined {
+function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOptions): Spot | undefined {
   const { clientWidth, clientHeight } = viewportBox();
   let nearLastPress: Point | undefined;
-  let onInnerControl: Point | undefined;
+  let onInner: { point: Point; control: Element; isMiddle: boolean } | undefined;
+  const spotFor = (point: Point): Spot => ({
+    point,
+    inner:
+      onInner && (onInner.isMiddle || point === onInner.point)
+        ? { name: labelWithRef(onInner.control), isAvoided: point !== onInner.point }
+        : undefined,
+  });
   for (const box of boxesOf(surface).slice(0, 10)) {
     const left = Math.max(box.left, 0);
     const top = Math.max(box.top, 0);
@@ -109,18 +134,14 @@ function pointOn(surface: Element, element: Element, awayFrom: Point | undefined
       if (!hitOperates(hit, element)) continue;
       // A click on a card must not land on the Delete button in its middle.
       const inner = closest(hit, (each) => each === element || isControl(each));
-      if (inner !== element && isWithin(inner, element)) onInnerControl ??= point;
-      else if (isSameSpot(point, awayFrom)) nearLastPress ??= point;
-      else return point;
+      if (inner && inner !== element && isWithin(inner, element) && !isDrop)
+        onInner ??= { point, control: inner, isMiddle: spot === SAMPLE_POINTS[0] };
+      else if (isControl(element) && isSameSpot(point, awayFrom)) nearLastPress ??= point;
+      else return spotFor(point);
     }
   }
-  return nearLastPress ?? onInnerControl;
-}
-
-/** The viewport without its scroll bars. In quirks mode the body reports it. */
-export function viewportBox(): { clientWidth: number; clientHeight: number } {
-  const root = document.compatMode === 'BackCompat' ? document.body : document.documentElement;
-  return { clientWidth: root?.clientWidth || innerWidth, clientHeight: root?.clientHeight || innerHeight };
+  const point = nearLastPress ?? onInner?.point;
+  return point && spotFor(point);
 }
 
 function centerOf(element: Element): Point {

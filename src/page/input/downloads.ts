@@ -3,12 +3,10 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
-import { resolveTarget } from '../dom/query.ts';
-import { closest, linkIn } from '../dom/tree.ts';
+import { linkIn } from '../dom/tree.ts';
 import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
 import { reportEvent } from '../observe/outbox.ts';
-import { formOf, invalidFields, isSubmitButton } from './forms.ts';
 
 const CHUNK_BYTES = 3 * 1024 * 1024;
 const nativeFetch = window.fetch.bind(window);
@@ -85,34 +83,3 @@ export async function readBlob(url: string, offset: number): Promise<ReturnType<
   if (isLast) caught.delete(url);
   return { base64: dataUrl.includes(',') ? dataUrl.slice(dataUrl.lastIndexOf(',') + 1) : '', type: blob.type, isLast };
 }
-
-export const requestBehind: PageApi['requestBehind'] = (target) => {
-  const element = resolveTarget(target);
-  const link = closest(element, (each) => each instanceof HTMLAnchorElement);
-  if (link instanceof HTMLAnchorElement) {
-    const isScripted = !/^(https?|blob|data):$/.test(link.protocol) || /^(#|$)/.test(link.getAttribute('href') ?? '');
-    return isScripted ? undefined : { url: link.href, filename: link.download };
-  }
-  if (element instanceof HTMLImageElement) return { url: element.currentSrc || element.src };
-  const form = element instanceof HTMLFormElement || isSubmitButton(element) ? formOf(element) : undefined;
-  if (!form) return undefined;
-  const submitter = isSubmitButton(element) ? element : null;
-  const invalid = invalidFields(form, submitter);
-  if (invalid.length > 0)
-    throw new ToolError('not_actionable', `The form is not valid. Correct it first:\n${invalid.join('\n')}`);
-  const attribute = (name: string) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? '';
-  const fields = [...new FormData(form, submitter)].map(([name, value]): [string, string] => {
-    if (typeof value === 'string') return [name, value];
-    if (value.name) throw new ToolError('unsupported', 'That form also sends a file. Click its button instead.');
-    return [name, ''];
-  });
-  const url = new URL(attribute('action') || location.href, document.baseURI);
-  if (attribute('method').toLowerCase() === 'post') {
-    return {
-      url: url.href,
-      form: { fields, isMultipart: attribute('enctype').toLowerCase() === 'multipart/form-data' },
-    };
-  }
-  url.search = new URLSearchParams(fields).toString();
-  return { url: url.href };
-};

@@ -8,6 +8,7 @@ import { labelWithRef, refAndLabel, refOf } from '../dom/refs.ts';
 import { checkedState } from '../dom/states.ts';
 import { closest, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
+import { listen, onWindow, wrapMethod } from '../natives.ts';
 
 const MAX_FIELDS = 200;
 const MAX_INVALID = 10;
@@ -39,7 +40,24 @@ export function invalidFields(form: HTMLFormElement, submitter: Element | null):
     .map((control) => `${labelWithRef(control)}: ${clip(control.validationMessage, 100)}`);
 }
 
+let hasSubmitted = false;
+
+function noteSubmitted(): void {
+  hasSubmitted = true;
+}
+
+export function followSubmissions(): void {
+  onWindow(['submit'], noteSubmitted);
+  wrapMethod(prototype, 'submit', (proceed, args) => {
+    noteSubmitted();
+    return proceed(...args);
+  });
+}
+
+export const wasSubmitted = () => hasSubmitted;
+
 export const planSubmit: PageApi['planSubmit'] = (target) => {
+  hasSubmitted = false;
   const element = resolveTarget(target);
   const [inner, another] = queryAll('form', element) as HTMLFormElement[];
   const form = formOf(element) ?? (another ? undefined : inner);
@@ -48,6 +66,8 @@ export const planSubmit: PageApi['planSubmit'] = (target) => {
       'not_found',
       `${labelWithRef(element)} is in no form. Click the button that sends it, or press Enter.`,
     );
+  // The event does not leave a shadow root.
+  listen(form, 'submit', noteSubmitted, { capture: true });
   const button = isSubmitButton(element) ? element : (controlsOf(form).find(isSubmitButton) ?? null);
   return {
     form: refOf(form),

@@ -28,7 +28,6 @@ interface Expectation {
   label: string;
   landing: InputDelivery;
   until: number;
-  isPrimary?: boolean;
 }
 
 let expected: Expectation | undefined;
@@ -60,6 +59,11 @@ export function refuseLateInput(): void {
   if (expected) expected = { ...expected, landing: 'missed', until: now() + 500 };
 }
 
+/** For the release of a real press that the page has already seen end. */
+export function withholdRelease(): void {
+  expected = { gesture: 'click', element: undefined, label: '', landing: 'missed', until: now() + 500 };
+}
+
 function current(event: Event, gesture: Gesture): Expectation | undefined {
   return event.isTrusted && expected?.gesture === gesture && now() < expected.until ? expected : undefined;
 }
@@ -76,14 +80,20 @@ function hits({ element, label }: Expectation, event: MouseEvent): boolean {
 }
 
 export function trackInputDelivery(): void {
+  // WebKitGTK has no name for the key of Shift+Tab. A getter also serves the listeners that came before this script.
+  const { get } = Object.getOwnPropertyDescriptor(KeyboardEvent.prototype, 'key') ?? {};
+  Reflect.defineProperty(KeyboardEvent.prototype, 'key', {
+    get(this: KeyboardEvent) {
+      const key = get?.call(this);
+      return key === 'Unidentified' && this.code === 'Tab' ? 'Tab' : key;
+    },
+  });
   onWindow<MouseEvent>(PRESS_EVENTS, (event) => {
     const click = current(event, 'click');
     if (isScriptPointerEvent(event)) keepNativeMenusShut(event);
     if (!click) return;
     if (click.landing === 'nothing') click.landing = hits(click, event) ? 'pressed' : 'missed';
-    if (event.type === 'mousedown') click.isPrimary = event.button === 0;
-    // WebKit follows a right click whose menu stays shut with a plain click, which no person's would cause.
-    if (click.landing === 'missed' || (event.type === 'click' && click.isPrimary === false)) {
+    if (click.landing === 'missed') {
       event.preventDefault();
       event.stopImmediatePropagation();
       return;

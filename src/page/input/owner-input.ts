@@ -10,6 +10,7 @@ import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { elementAt } from './aim.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
 import { preparePointer } from './script-pointer/in-gesture.ts';
+import { sendWheel } from './scrolling.ts';
 
 const MAX_OPTIONS = 1000;
 const DOUBLE_CLICK_MS = 500;
@@ -53,16 +54,7 @@ export function ownerPointer(...[action, point, modifiers]: Parameters<PageApi['
 export function ownerWheel({ x, y }: Point, dx: number, dy: number): boolean {
   const element = hitTest(x, y);
   watchScrollersAround(element);
-  const wheel = new WheelEvent('wheel', {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    clientX: x,
-    clientY: y,
-    deltaX: dx,
-    deltaY: dy,
-  });
-  if (element && !element.dispatchEvent(wheel)) return true;
+  if (element && !sendWheel(element, { x, y }, dx, dy)) return true;
   const moves = (scroller: Element) => {
     const { scrollLeft, scrollTop } = scroller;
     scroller.scrollBy({ left: dx, top: dy, behavior: 'instant' });

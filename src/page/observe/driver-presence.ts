@@ -72,8 +72,6 @@ function guardNativePanels(): void {
       return UNANSWERED[dialog];
     });
   }
-  // The print panel is native, and would stall the session.
-  wrapMethod(window, 'print', () => undefined);
   // Too many popups get null, as from a popup blocker. Our own window refuses them itself.
   wrapMethod(window, 'open', (proceed, args) => (popups.take() ? proceed(...args) : null));
 }
@@ -83,6 +81,8 @@ export function isolatePageFromDriver(): void {
   // Under automation WebKit lets any page move the window, which there holds all the tabs.
   else
     for (const move of ['resizeTo', 'resizeBy', 'moveTo', 'moveBy'] as const) wrapMethod(window, move, () => undefined);
+  // The print panel is native, and would stall the session.
+  wrapMethod(window, 'print', (proceed) => (daemonHandlesLinks() ? reportEvent({ type: 'print' }) : proceed()));
   onWindow(['pointerdown', 'keydown', 'wheel'], (event) => {
     if (!event.isTrusted) return;
     inputs++;

@@ -2,10 +2,9 @@
 import type { Box, PageApi, Point, Tile } from '../../protocol/page/api.ts';
 import { nextFrame, sleep } from '../clock.ts';
 import { isScroller } from '../dom/clickable.ts';
-import { toBox } from '../dom/geometry.ts';
+import { toBox, viewportBox } from '../dom/geometry.ts';
 import { elementOf } from '../dom/refs.ts';
 import { closest, hitTest, isWithin, parentOf, queryAll, rootScroller } from '../dom/tree.ts';
-import { viewportBox } from '../input/aim.ts';
 
 const IMAGE_WAIT_MS = 300;
 const MAX_PASSING_STEPS = 40;

@@ -13,7 +13,7 @@ const MAX_WORDS = 200_000;
 /** Scripts without spaces can wrap after any character. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 
-function visibleText() {
+function visibleText(root: Element | null = document.documentElement) {
   const nodes: { start: number; node: CharacterData }[] = [];
   let all = '';
   const sink = {
@@ -26,7 +26,7 @@ function visibleText() {
       all += ' ';
     },
   };
-  if (document.documentElement) walkText(document.documentElement, sink);
+  if (root) walkText(root, sink);
   return { text: all, nodes };
 }
 
@@ -37,13 +37,18 @@ function rangeIn(node: CharacterData, start: number, end: number): Range {
   return range;
 }
 
-function search(query: string, caseSensitive: boolean, limit: number) {
-  const { text, nodes } = visibleText();
+/** Any run of white space matches any other. */
+export function patternFor(query: string, caseSensitive: boolean): RegExp {
   const source = collapse(query)
     .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
     .replaceAll(' ', '\\s+');
+  return new RegExp(source, caseSensitive ? 'gu' : 'giu');
+}
+
+export function search(query: string, caseSensitive: boolean, limit: number, root?: Element) {
+  const { text, nodes } = visibleText(root);
   const found = [];
-  for (const { 0: match, index: start } of text.matchAll(new RegExp(source, caseSensitive ? 'gu' : 'giu'))) {
+  for (const { 0: match, index: start } of text.matchAll(patternFor(query, caseSensitive))) {
     if (found.length >= limit) break;
     const end = start + match.length;
     const ranges = () =>

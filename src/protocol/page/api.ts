@@ -107,6 +107,8 @@ export type Aim =
       hasScrolled: boolean;
       hasNativeList: boolean;
       link?: string | undefined;
+      /** A control inside the element: the one in its middle that the point keeps clear of, or else the one that it is on. */
+      inner?: { name: string; isAvoided: boolean } | undefined;
     }
   | { problem: string };
 
@@ -115,6 +117,10 @@ export interface AimOptions {
   afterNextFrame: boolean;
   /** The last press. Another close to it would count as a double click. */
   awayFrom?: Point | undefined;
+  /** From the element's top-left. The point is the first, and all must be in the viewport. */
+  offsets?: Point[] | undefined;
+  /** A drop goes to the middle, whatever control lies there. */
+  isDrop?: boolean | undefined;
 }
 
 interface Hit {
@@ -142,11 +148,36 @@ export interface PointerInput {
   button: number;
   count: number;
   modifiers: Modifier[];
+  holdMs?: number | undefined;
+}
+
+export interface FocusedElement {
+  ref: number;
+  label: string;
+  isPassword: boolean;
+  /** `keys`: any other element, which may act on keys and keeps no text. */
+  takes: 'text' | 'code' | 'date' | 'choice' | 'keys';
+  /** After this many characters the page may move the focus on, as in a row of boxes for a code. */
+  room?: number | undefined;
+}
+
+/** Where typed text has ended up. A password's `holds` is left out. */
+export type TypingResult =
+  | { is: 'there' }
+  | { is: 'elsewhere'; field: string }
+  | { is: 'unchanged' }
+  | { is: 'missing'; field: string; holds?: string | undefined };
+
+export interface FileData {
+  name: string;
+  type: string;
+  base64: string;
 }
 
 export interface Field {
   target: Target;
-  kind: 'text' | 'editor' | 'select' | 'toggle' | 'picker' | 'stepper';
+  /** `boxes`: the first of a row that takes one character each. `code`: an editor whose text lies outside its field. */
+  kind: 'text' | 'boxes' | 'editor' | 'code' | 'select' | 'toggle' | 'picker' | 'stepper';
   isPassword: boolean;
   /** What the value means for a checkbox, radio button or switch. */
   shouldBeChecked?: boolean | undefined;
@@ -230,7 +261,9 @@ export interface PageApi {
   holdsFocusedElement(): boolean;
 
   /** The focused element of this document, if it has one. */
-  focused(): { ref: number; label: string; isPassword: boolean; takesText: boolean; isDate: boolean } | undefined;
+  focused(): FocusedElement | undefined;
+  /** Lets a real Shift key pass unseen by the page. Another site's frame can take the focus only after real input. */
+  expectGestureKey(): void;
   focus(target: Target, caretAtEnd: boolean): void;
   field(target: Target, value: string): Field;
   /** Focuses a text field, and types over its whole value. Returns false if the page took none of it. */
@@ -240,6 +273,17 @@ export interface PageApi {
   /** Sets a select or a picker, and returns how the value will read if the page keeps it. */
   setValue(target: Target, value: string): string;
   readValue(target: Target): string;
+  /** What the focused editor would copy, where it says. The real clipboard is left alone. */
+  copySelection(): string | undefined;
+  /** Looks for the text in the fields that have had keys since the action began, or since it was last found. */
+  checkTyping(text: string, meant: number): TypingResult;
+  /** `taken`: by the page's own handler. `inserted`: into the focused field, for `checkTyping` to find. */
+  paste(target: Target | null, text: string, html: string | null): 'taken' | 'inserted' | 'blocked' | 'ignored';
+  /** The text around each place where these words stand. */
+  placesOfText(words: string, within: Target | null, caseSensitive: boolean): string[];
+  /** Selects the first such place. */
+  selectText(words: string, within: Target | null, caseSensitive: boolean): void;
+  selectedText(): string;
 
   bounds(ref: number, reveal: boolean): Box;
   /** Carries a box in a child frame over to this document. For null, gives the frame's own. */
@@ -252,27 +296,43 @@ export interface PageApi {
   endStitching(): void;
 
   nextFrame(): void;
-  isDraggable(target: Target): boolean;
-  /** Gives the drag's data, or undefined if the page cancels the drag. */
-  startDrag(target: Target): [string, string][] | undefined;
-  /** Whether the element accepted it. */
-  drop(target: Target, data: [string, string][]): boolean;
+  /** Differs once the element has moved. Undefined for a canvas, where what is dragged is only drawn. */
+  placeOf(target: Target): string | undefined;
+  /** Call during a press. Begins an HTML drag if a move would, and gives its data. */
+  startDrag(): [string, string][] | undefined;
+  /** Whether the page accepted it. `data` is for a drag that began in another frame. */
+  drop(point: Point, data: [string, string][]): boolean;
+  /** Whether the page took the files. */
+  dropFiles(point: Point, files: FileData[]): boolean;
+  /** The release that follows is kept from the page. */
   endDrag(): void;
-  /** Gives the ref of what scrolled, or null for the document. */
-  scroll(target: Target | null, distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>): number | null;
+  /** `scroller` is a ref, or null for the document. `wasHandled`: the page took the wheel, so nothing was scrolled. */
+  scroll(
+    target: Target | null,
+    distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>,
+  ): { scroller: number | null; wasHandled: boolean };
   scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
   planSubmit(target: Target): { form: number; invalid: string[]; button: { ref: number; label: string } | undefined };
   requestSubmit(form: number): void;
+  /** Whether a form was submitted since `planSubmit`. */
+  wasSubmitted(): boolean;
 
-  /** Whether the element is, labels or holds a file input. If not, the next chooser that opens is caught. */
-  findFileInput(target: Target): boolean;
+  /** `input`: the element is, labels or holds a file input. Otherwise the next chooser that opens is caught. */
+  findFileInput(target: Target): 'input' | 'clickable' | 'plain';
   /** The input that was found or caught, and the names of the files that it has received since. */
-  fileInput(): { ref: number | undefined; received: string[] } | undefined;
+  fileInput(): { ref: number | undefined; received: string[]; takesMany: boolean } | undefined;
+  clearFileInput(): void;
   /** Whether that input is one that a person clicked. */
   awaitsOwnersFiles(): boolean;
-  giveFile(name: string, type: string, base64: string): void;
+  giveFiles(files: FileData[]): void;
   /** What following this link or sending this form would ask for. Undefined if only a click can tell. */
-  requestBehind(target: Target): DownloadRequest | undefined;
+  requestBehind(
+    target: Target,
+  ): (DownloadRequest & { source: 'link' | 'image' | 'form'; hasHandler?: boolean }) | undefined;
+  /** Holds back the next link or form that the browser would follow, once the page's handlers have had it. */
+  catchRequest(): void;
+  /** Ends that, and gives what was held back. */
+  caughtRequest(): DownloadRequest | undefined;
   readBlob(url: string, offset: number): { base64: string; type: string; isLast: boolean };
 
   elementFacts(ref: number): { bounds: Box } & Record<string, unknown>;

@@ -102,6 +102,7 @@ export type PageEvent =
   | { type: 'request'; key: string; details: Partial<RequestEntry> }
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
+  | { type: 'print' }
   | { type: 'step'; step: PersonsStep }
   /** What a password field holds. A later event with the same `entry` replaces this one. */
   | { type: 'password'; entry: string; field: string; value: string }

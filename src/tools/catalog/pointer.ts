@@ -1,62 +1,89 @@
 import { z } from 'zod';
-import * as gestures from '../../browser/input/gestures.ts';
+import { dragAlong, dragTo } from '../../browser/input/drag.ts';
+import * as hovering from '../../browser/input/hover.ts';
 import { parseModifiers } from '../../browser/input/key-chords.ts';
 import * as pointer from '../../browser/input/pointer.ts';
 import { scroll as scrollBy } from '../../browser/input/scroll.ts';
 import { ToolError } from '../../common/errors.ts';
+import type { Point } from '../../protocol/page/api.ts';
+import { defineAction } from '../action.ts';
 import { defineTool, selector, text } from '../tool.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 
 export const modifiers = z.array(z.string()).max(8).optional().describe('ctrl, shift, alt, meta');
 
-const click = defineTool({
+const place = { selector: selector.optional(), x: z.number().optional(), y: z.number().optional() };
+const holdMs = z.int().min(0).max(30_000).optional();
+
+/** With a selector, the point is an offset from that element's top-left. */
+function placeIn(
+  tool: string,
+  { selector, x, y }: z.infer<z.ZodObject<typeof place>>,
+): { selector: string; point: Point | undefined } | { selector: undefined; point: Point } {
+  const point = x !== undefined && y !== undefined ? { x, y } : undefined;
+  if (selector !== undefined && (point || (x ?? y) === undefined)) return { selector, point };
+  if (selector === undefined && point) return { selector, point };
+  throw new ToolError('invalid_argument', `${tool} needs to know where. Give selector, or both x and y, or all three.`);
+}
+
+const click = defineAction({
   name: 'click',
+  word: 'clicked',
   description:
-    'Click an element (selector: ref, CSS, text=… or xpath=…), or the viewport point x, y. Reports what changed.',
-  result: '`clicked`, then evidence. `count` is 2 for a double click.',
-  effect: 'acts',
+    "Click an element (selector: ref, CSS, text=… or xpath=…), or the point x, y of the viewport or from the element's top-left. Reports what changed.",
+  result: '`clicked`, then evidence. `count` is 2 for a double click, and `hold_ms` makes a long press.',
   core: true,
   input: {
-    selector: selector.optional(),
-    x: z.number().optional(),
-    y: z.number().optional(),
+    ...place,
     button: z.enum(BUTTONS).optional(),
     count: z.int().min(1).max(10).optional(),
+    hold_ms: holdMs,
     modifiers,
   },
-  async run(context, { selector, x, y, button = 'left', count = 1, modifiers = [] }) {
-    const input = { button: BUTTONS.indexOf(button), count, modifiers: parseModifiers(modifiers) };
-    if (selector !== undefined && x === undefined && y === undefined) await pointer.click(context, selector, input);
-    else if (selector === undefined && x !== undefined && y !== undefined)
-      await pointer.clickAt(context, { x, y }, input);
-    else throw new ToolError('invalid_argument', 'click needs to know where. Give either selector, or both x and y.');
-    return text('clicked');
+  async act(context, { button = 'left', count = 1, hold_ms, modifiers = [], ...args }) {
+    if (hold_ms && count > 1)
+      throw new ToolError('invalid_argument', 'A long press is a single one. Leave out count or hold_ms.');
+    const input = { button: BUTTONS.indexOf(button), count, holdMs: hold_ms, modifiers: parseModifiers(modifiers) };
+    const { selector, point } = placeIn('click', args);
+    return selector === undefined
+      ? pointer.clickAt(context, point, input)
+      : pointer.click(context, selector, input, point);
   },
 });
 
-const hover = defineTool({
+const hover = defineAction({
   name: 'hover',
-  description: 'Move the pointer over an element.',
+  word: 'hovered',
+  description: 'Move the pointer over an element or point, given as for click.',
   result: '`hovered`, then evidence.',
-  effect: 'acts',
-  input: { selector },
-  async run(context, args) {
-    await gestures.hover(context, args.selector);
-    return text('hovered');
+  input: place,
+  async act(context, args) {
+    const { selector, point } = placeIn('hover', args);
+    return selector === undefined ? hovering.hoverAt(context, point) : hovering.hover(context, selector, point);
   },
 });
 
-const drag = defineTool({
+const drag = defineAction({
   name: 'drag',
-  description: 'Drag one element onto another. Both are selectors.',
+  word: 'dragged',
+  description: "Drag from one element to another (selectors), or along a path of points from the first's top-left.",
   result:
-    '`dragged`, then evidence. A pointer-driven drag uses real input. HTML drag and drop is made by script, as WebDriver never drops.',
-  effect: 'acts',
-  input: { from: selector, to: selector },
-  async run(context, { from, to }) {
-    await gestures.drag(context, from, to);
-    return text('dragged');
+    '`dragged`, then evidence. `hold_ms` waits between the press and the first move. A path is pressed at its first point and released at its last. HTML drag and drop is made by script, as WebDriver never drops.',
+  input: {
+    from: selector,
+    to: selector.optional(),
+    path: z
+      .array(z.strictObject({ x: z.number(), y: z.number() }))
+      .min(2)
+      .max(200)
+      .optional(),
+    hold_ms: holdMs,
+  },
+  async act(context, { from, to, path, hold_ms }) {
+    if (to !== undefined && !path) return dragTo(context, from, to, hold_ms);
+    if (to === undefined && path) return dragAlong(context, from, path, hold_ms);
+    throw new ToolError('invalid_argument', 'drag needs to know where to. Give either to or path.');
   },
 });
 
@@ -67,7 +94,7 @@ const scroll = defineTool({
   description:
     'Scroll to x, y or by dx, dy; by default one screen down. selector alone is brought into view; with a distance, it is what scrolls.',
   result:
-    'The new position and whether it is the end, then evidence. Where the document itself does not scroll, its main scroller does.',
+    'The new position and whether it is the end, then evidence. Where the document itself does not scroll, its main scroller does. `dx` and `dy` reach the page as wheel events first, and a page that handles those, such as a map, is not scrolled as well.',
   effect: 'acts',
   core: true,
   input: { selector: selector.optional(), x: distance, y: distance, dx: distance, dy: distance },

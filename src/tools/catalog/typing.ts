@@ -3,8 +3,13 @@ import type { TabContext } from '../../browser/core/tab-context.ts';
 import { fillAll, fillOne } from '../../browser/input/fill.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
+import { paste as pasteInto } from '../../browser/input/paste.ts';
+import { selectText as selectWords } from '../../browser/input/select-text.ts';
 import { submit as submitForm } from '../../browser/input/submit.ts';
-import { defineTool, type Output, selector, text } from '../tool.ts';
+import { typeText as typeKeys } from '../../browser/input/typing.ts';
+import { clip, collapse } from '../../common/text.ts';
+import { answerFor, defineAction, firstLine } from '../action.ts';
+import { defineTool, selector, text } from '../tool.ts';
 import { modifiers } from './pointer.ts';
 
 async function plainAmong(
@@ -19,55 +24,72 @@ async function plainAmong(
   return fields.map(({ value }) => value).filter((value) => !secret.has(value));
 }
 
-const fill = defineTool({
+const fill = defineAction({
   name: 'fill',
+  word: 'filled',
   description:
     'Replace the value of an input, editor, select (label or value), checkbox or radio (true, false), slider or date.',
   result: '`filled`, then evidence. The value is read back, and the result says so where the page kept something else.',
-  effect: 'acts',
   core: true,
   typed: ['value'],
   input: { selector, value: z.string() },
   plainTexts: (context, field) => plainAmong(context, [field]),
-  async run(context, { selector, value }) {
-    const { scope } = context;
-    const difference = await fillOne(context, selector, value);
-    if (difference) scope.remarks.push(difference);
-    return text('filled');
-  },
+  act: (context, { selector, value }) => fillOne(context, selector, value),
 });
 
-const typeText = defineTool({
+const typeText = defineAction({
   name: 'type_text',
+  word: 'typed',
   description: 'Type key by key, at the end of the selector or into the focused element.',
   result: '`typed`, then evidence. A line feed presses Enter, and a tab presses Tab.',
-  effect: 'acts',
   core: true,
   typed: ['text'],
   input: { text: z.string().max(20_000), selector: selector.optional() },
   // Where a Tab or an Enter leads can't be known beforehand.
   plainTexts: (context, { selector, text }) =>
     plainAmong(context, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
-  async run(context, args) {
-    await keyboard.typeText(context, args.text, args.selector);
-    return text('typed');
-  },
+  act: (context, { text, selector }) => typeKeys(context, text, selector),
 });
 
-const pressKey = defineTool({
+const pressKey = defineAction({
   name: 'press_key',
+  word: 'pressed',
   description: 'Press a key or chord, such as Enter or Control+A.',
   result: '`pressed`, then evidence, and where the focus went.',
-  effect: 'acts',
   core: true,
   typed: ['key'],
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
   plainTexts: async (context, { selector, key }) =>
     key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
-  async run(context, args) {
-    await keyboard.pressChord(context, parseChord(args.key, args.modifiers), args.selector, args.key);
-    return text('pressed');
-  },
+  act: (context, { key, modifiers, selector }) =>
+    keyboard.pressChord(context, parseChord(key, modifiers), selector, key),
+});
+
+const paste = defineAction({
+  name: 'paste',
+  word: 'pasted',
+  description: 'Paste text, and html if given, at the end of the selector or into the focused element.',
+  result:
+    "`pasted`, then evidence. The page gets a paste event with that data. Unless it prevents that, the text is inserted exactly. The owner's clipboard is neither read nor written.",
+  core: true,
+  typed: ['text', 'html'],
+  input: { text: z.string(), html: z.string().optional(), selector: selector.optional() },
+  plainTexts: (context, { selector, text, html = text }) =>
+    plainAmong(
+      context,
+      [text, html].map((value) => ({ selector, value })),
+    ),
+  act: pasteInto,
+});
+
+const selectText = defineAction({
+  name: 'select_text',
+  word: 'selected',
+  description: 'Select these words in the page, or within selector. Typing or pasting then replaces them.',
+  result:
+    '`selected`, then evidence. The words may span inline tags, and lie in a field or an editor. A match in the same letter case is preferred. Without a selector, words that stand in several places are `ambiguous`.',
+  input: { text: z.string().max(10_000).regex(/\S/, 'empty: give the words to select'), selector: selector.optional() },
+  act: (context, { text, selector }) => selectWords(context, text, selector),
 });
 
 const fillForm = defineTool({
@@ -86,32 +108,37 @@ const fillForm = defineTool({
   },
   plainTexts: (context, { fields }) => plainAmong(context, fields),
   async run(context, args) {
-    const { lines, failed } = await fillAll(context, args.fields);
+    const results = await fillAll(context, args.fields);
+    const lines = results.map((result) => {
+      const name = clip(result.selector, 60);
+      if ('error' in result) return `${name}: ${result.error.code}: ${clip(collapse(result.error.message), 300)}`;
+      return `${name}: ${firstLine('filled', result.verdict)}${result.remark ? `. ${result.remark}` : ''}`;
+    });
+    const [failed] = results.flatMap((result) =>
+      'error' in result ? result.error.code : result.verdict.is === 'short' ? ('not_actionable' as const) : [],
+    );
     if (failed)
       return {
         failed,
         text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
       };
     if (!args.submit) return text(lines.join('\n'));
-    const submission = await submitAndReport(context, args.fields.at(-1)?.selector);
-    return { ...submission, text: [...lines, submission.text].join('\n') };
+    const submission = answerFor('submitted', await submitForm(context, args.fields.at(-1)?.selector));
+    return {
+      ...submission,
+      text: (submission.halts ? [submission.text, ...lines] : [...lines, submission.text]).join('\n'),
+    };
   },
 });
 
-async function submitAndReport(context: TabContext, from: string | undefined): Promise<Output> {
-  const invalid = await submitForm(context, from);
-  return invalid.length > 0
-    ? { text: ['The form was not sent. These fields fail validation:', ...invalid].join('\n'), halts: true }
-    : text('submitted');
-}
-
-const submit = defineTool({
+const submit = defineAction({
   name: 'submit',
+  word: 'submitted',
   description: 'Submit the form of an element, by default of the focused one.',
-  result: '`submitted`, then evidence; or the fields that fail validation.',
-  effect: 'acts',
+  result:
+    '`submitted` once a submit event has fired, then evidence. Otherwise it says why not, such as the fields that fail validation.',
   input: { selector: selector.optional() },
-  run: (context, args) => submitAndReport(context, args.selector),
+  act: (context, args) => submitForm(context, args.selector),
 });
 
-export const typingTools = [fill, fillForm, typeText, pressKey, submit];
+export const typingTools = [fill, fillForm, typeText, pressKey, paste, selectText, submit];

@@ -86,7 +86,8 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
   const lines = await finishAction(watch, room());
   if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
   const evidence = lines.join('\n');
-  return withLines(output, [
+  const { textIfNothingChanged: text } = output;
+  return withLines(text && watch.sawNothing ? { ...output, text } : output, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),
   ]);

@@ -17,6 +17,7 @@ import type { Recording } from '../../protocol/owner/recording.ts';
 import type { Recordings } from '../../store/recordings.ts';
 import { repeat } from '../../system/repeat.ts';
 import { settlesWithin } from '../../system/waiting.ts';
+import { tellsOfShortfall } from '../action.ts';
 import type { Call } from '../pipeline/call.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
 import { hasActed, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
@@ -93,8 +94,8 @@ export class Recorder {
     // Afterwards a closed tab can't be found by its id.
     const named = tabs.all.find(({ id }) => id === String(call.args?.id).trim());
     hearTargets(scope, (element, given) => noteTarget(targets, element, given));
-    return ({ code }) => {
-      if (code !== 'ok') return;
+    return ({ code, texts: [answer = ''] }) => {
+      if (code !== 'ok' || tellsOfShortfall(answer)) return;
       const args = storableArguments(call, targets, mask);
       const tab = named ?? call.tab;
       const by = call.agent.isOwner ? 'owner' : clip(call.agent.name, 100);

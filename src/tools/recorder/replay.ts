@@ -16,6 +16,7 @@ import {
   type Step,
 } from '../../protocol/owner/recording.ts';
 import { poll } from '../../system/waiting.ts';
+import { tellsOfShortfall } from '../action.ts';
 import { type Arguments, parseArguments } from '../pipeline/arguments.ts';
 import type { Pipeline } from '../pipeline/pipeline.ts';
 import type { Tool } from '../tool.ts';
@@ -169,10 +170,13 @@ export class Replay {
     const { signal } = this.cancellation;
     signal.throwIfAborted();
     const deadline = Date.now() + LONGEST_STEP_MS;
+    const isInput = this.options.tools.some(
+      ({ name, effect, returnsData }) => name === tool && effect === 'acts' && !returnsData,
+    );
     let result = await this.options.pipeline.call(this.agent, tool, args, signal);
     for (;;) {
       const [text = ''] = result.content.flatMap((block) => (block.type === 'text' ? block.text : []));
-      if (!result.isError) return text;
+      if (!result.isError && !(isInput && tellsOfShortfall(text))) return text;
       const [, code, id] = /^(approval_pending|in_progress): .*resume with id "(\w+)"/s.exec(text) ?? [];
       if (!id || Date.now() > deadline) throw new Error(text);
       const isWaiting = code === 'approval_pending';

@@ -18,10 +18,15 @@ let keyExpectedUntil = 0;
 
 export function preparePointer(...steps: Steps): void {
   const usesButton = steps[0].some(({ type }) => type !== 'move');
-  // Keys go to the frame that the driver entered last, unless this one takes the focus.
-  if (usesButton) focusWindow();
   prepared = { steps };
-  keyExpectedUntil = usesButton ? now() + KEY_WAIT_MS : 0;
+  keyExpectedUntil = 0;
+  if (usesButton) expectGestureKey();
+}
+
+export function expectGestureKey(): void {
+  // Keys go to the frame that the driver entered last, unless this one takes the focus.
+  focusWindow();
+  keyExpectedUntil = now() + KEY_WAIT_MS;
 }
 
 /** If the key has not come, the steps are made without it. */

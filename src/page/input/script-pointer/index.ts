@@ -26,6 +26,8 @@ export async function scriptPointer(
 ): Promise<ReturnType<PageApi['scriptPointer']>> {
   refuseLateInput();
   const meant = target && resolveTarget(target);
+  // A new gesture begins, and a dialog may have kept the last from ending.
+  if (meant) dropScriptPress();
   const factsNow = (): PointerFacts => ({
     ...Object.fromEntries(modifiers.map((modifier) => [`${modifier}Key`, true])),
     clientX: position.x,
@@ -48,6 +50,12 @@ export async function scriptPointer(
     if ((step.type === 'up' && isOnTarget) || (step.type === 'move' && steps.length === 1)) delivery = 'landed';
   }
   return { delivery, unreadableSheets };
+}
+
+/** Ends a press without telling the page. */
+export function dropScriptPress(): void {
+  press = undefined;
+  notePressed(false);
 }
 
 /** Gives the element that the pointer's events go to now, once the page has heard of any crossing. */

@@ -1,0 +1,75 @@
+/** Whether a field holds what it was filled with, once the page has had its say. */
+
+import { ToolError } from '../../common/errors.ts';
+import { isReformatted } from '../../common/reformatting.ts';
+import { clip, collapse, quote } from '../../common/text.ts';
+import type { Field } from '../../protocol/page/api.ts';
+import type { Frame } from '../core/tab-context.ts';
+import { watchOf } from '../observe/action-watch.ts';
+import { selectAll, sendKeys } from './keyboard.ts';
+import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
+
+const MIN_DRAWN_LINES = 10;
+
+export interface Filled {
+  frame: Frame;
+  field: Field;
+  /** How the value reads if the page keeps it. */
+  expected: string;
+  /** Where the setting has checked itself. */
+  verdict?: Verdict;
+}
+
+export interface ReadBack {
+  verdict: Verdict;
+  /** What the agent should know of a value that is right. */
+  remark?: string;
+}
+
+export async function readBack(
+  { frame, field, expected: given, verdict }: Filled,
+  prefetch?: () => void,
+): Promise<ReadBack> {
+  if (verdict) return { verdict };
+  await watchOf(frame.context)?.settle(() => {
+    if (frame !== frame.context.top) return;
+    frame.prefetch.readValue(field.target);
+    prefetch?.();
+  });
+  const actual = await frame.seen.readValue(field.target).catch((error) => {
+    if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
+  });
+  if (actual === undefined) return { verdict: DONE, remark: 'It could not be read back, as the page moved on.' };
+  const expected = given.replace(/\r\n?/g, '\n');
+  if (field.kind === 'code') return { verdict: await checkCode(frame, actual, expected) };
+  if (field.kind === 'editor' ? collapse(actual) === collapse(expected) : actual === expected) return { verdict: DONE };
+  if (field.kind === 'editor' && isEndOf(actual, expected))
+    return { verdict: DONE, remark: 'The editor shows only the end of it, which matches.' };
+  if (field.isPassword) return { verdict: fellShort('The page kept another value instead.') };
+  const mayReformat = field.kind === 'text' || field.kind === 'editor';
+  return mayReformat && isReformatted(expected, actual)
+    ? { verdict: DONE, remark: kept(actual) }
+    : { verdict: fellShort(kept(actual)) };
+}
+
+const kept = (value: string) => `The page kept ${quote(clip(value, 300))} instead.`;
+
+/** Of a long document, some editors draw only the lines around the caret. */
+function isEndOf(actual: string, expected: string): boolean {
+  return actual.split('\n').length >= MIN_DRAWN_LINES && collapse(expected).endsWith(collapse(actual));
+}
+
+/** What such an editor draws has line numbers in it, and only some of the lines. What it would copy is the text itself. */
+async function checkCode(frame: Frame, drawn: string, expected: string): Promise<Verdict> {
+  const linesOf = (text: string) => text.replaceAll('\u00a0', ' ').replace(/\s*(\n|$)/g, '\n');
+  if (linesOf(drawn) === linesOf(expected)) return DONE;
+  await selectAll(frame);
+  const copied = (await frame.seen.copySelection())?.replace(/\r\n?/g, '\n');
+  await sendKeys(frame, ['ArrowRight'], []);
+  await watchOf(frame.context)?.settle();
+  // With nothing to select, some copy the empty line.
+  if (copied === expected || (expected === '' && (copied ?? drawn.replace(/^1/, '')).trim() === '')) return DONE;
+  const lastLine = collapse(expected.trimEnd().split('\n').at(-1) ?? '');
+  if (copied !== undefined || !lastLine || !collapse(drawn).includes(lastLine)) return fellShort(kept(copied ?? drawn));
+  return qualified('The editor shows its last line, and does not tell its whole text. Read it.');
+}

@@ -1,0 +1,41 @@
+/** The `DataTransfer` of a paste or a drop that is made by script. */
+import type { FileData } from '../../protocol/page/api.ts';
+
+/** A page that prevents a paste or a drop may be taking it, or blocking it. One that takes it reads the data. */
+export function watchReading(transfer: DataTransfer): () => boolean {
+  let wasRead = false;
+  for (const name of ['getData', 'files', 'items']) {
+    Object.defineProperty(transfer, name, {
+      configurable: true,
+      get() {
+        wasRead = true;
+        return Reflect.get(DataTransfer.prototype, name, transfer);
+      },
+    });
+  }
+  return () => wasRead;
+}
+
+export function toFile({ name, type, base64 }: FileData): File {
+  const text = atob(base64);
+  return new File([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))], name, { type });
+}
+
+/** WebKit ignores what a page sets as the effects of a transfer that no real drag has made. */
+export function transferForDrag(effectAllowed: DataTransfer['effectAllowed']): DataTransfer {
+  const plain = (value: string) => ({ value, writable: true, configurable: true });
+  return Object.defineProperties(new DataTransfer(), {
+    effectAllowed: plain(effectAllowed),
+    dropEffect: plain('none'),
+  });
+}
+
+/** Drop zones that take folders read each file through its entry, which only a file on the disk has. */
+export function addFile(transfer: DataTransfer, file: File): DataTransferItem | null {
+  const entry = {
+    ...{ isFile: true, isDirectory: false, name: file.name, fullPath: `/${file.name}` },
+    file: (give: (file: File) => void) => queueMicrotask(() => give(file)),
+  };
+  const item = transfer.items.add(file);
+  return item && Object.assign(item, { webkitGetAsEntry: () => entry });
+}
