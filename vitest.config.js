@@ -13,7 +13,18 @@ const project = (name, engine, include, env = {}) => ({
 });
 const standIn = (state, include) => project(`safari-${state}`, 'safari', include, { TEST_SAFARI_STATE: state });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
-const INPUT_AND_WAITING = files('clicking', 'typing', 'forms', 'gestures', 'frameworks', 'navigation');
+const INPUT_AND_WAITING = files(
+  'clicking',
+  'typing',
+  'forms',
+  'gestures',
+  'frameworks',
+  'navigation',
+  'dialogs',
+  'widgets',
+  'verdicts',
+  'sequences',
+);
 
 const onLinux = [
   project('webkitgtk', 'webkitgtk', folders(`@(${TOOLS}|faults)`)),

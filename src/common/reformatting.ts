@@ -19,7 +19,10 @@ export function isReformatted(asked: string, kept: string): boolean {
   if (/^\d{1,15}$/.test(wanted) && /\d[.,]\d\d?(?!\d)/.test(kept) && numbersIn(kept).length > 0)
     return numbersIn(kept).includes(Number(wanted));
   if (ISO_DATE.test(wanted) && new Date(kept).getTime() === new Date(`${wanted}T00:00`).getTime()) return true;
-  const spellings = [kept, ...TRIMMINGS.map((trimming) => kept.replace(trimming, ''))];
+  const spellings = [
+    kept,
+    ...(/^[^\p{L}]*\d[^\p{L}]*$/u.test(wanted) ? TRIMMINGS : []).map((trimming) => kept.replace(trimming, '')),
+  ];
   return (
     spellings.some((each) => contentOf(each) === contentOf(wanted)) ||
     (/\d/.test(wanted) && contentOf(withoutPadding(kept)) === contentOf(withoutPadding(wanted)))

@@ -30,6 +30,8 @@ interface Traits {
   stallsOnDownloads?: true;
   /** Reloading the answer to a POST may raise a native sheet that stalls the browser. */
   mayStallOnRepost?: true;
+  /** A dialog that opens between the keys of one command stalls the browser. */
+  stallsOnDialogsAmongKeys?: true;
   /** A new window may bring the browser in front of the owner's work. */
   mayComeForward?: true;
 }

@@ -32,6 +32,9 @@ export interface TabBackend {
   sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void>;
   /** Keys are named as by `KeyboardEvent.key`. */
   sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void>;
+  /** A button or a key is still down, in any tab, since a dialog or a closing page came before its release. */
+  readonly owesRelease: boolean;
+  releaseInput(): Promise<void>;
   /** Puts files into a file input. False if the browser runs on another machine. */
   chooseFiles(frames: FrameKey[], ref: number, paths: string[]): Promise<boolean>;
 

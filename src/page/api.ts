@@ -9,10 +9,10 @@ import { aim, aimThroughFrame, elementAt } from './input/aim.ts';
 import { readBlob } from './input/downloads.ts';
 import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-drop.ts';
 import { copySelection, replaceSelection } from './input/editors.ts';
-import { field, readValue, replaceValue, setValue } from './input/fields.ts';
+import { field, isListOpen, readRow, readValue, replaceValue, setValue } from './input/fields.ts';
 import { focus, focused } from './input/focus.ts';
 import { forms, planSubmit, requestSubmit, wasSubmitted } from './input/forms.ts';
-import { expectInput, landing } from './input/landing.ts';
+import { expectInput, landing, withholdRelease } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
 import { paste } from './input/paste.ts';
 import { catchRequest, caughtRequest, requestBehind } from './input/requests-behind.ts';
@@ -21,11 +21,11 @@ import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
 import { expectGestureKey, finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
 import { scriptPointer } from './input/script-pointer/index.ts';
 import { scroll, scrollPosition } from './input/scrolling.ts';
-import { placesOfText, selectedText, selectText } from './input/text-selection.ts';
+import { keepSelection, placesOfText, selectText } from './input/text-selection.ts';
 import { checkTyping, forgetTyping } from './input/typed-text.ts';
 import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
 import { beginWatch } from './observe/activity.ts';
-import { expectAgentsInput, inputCount } from './observe/driver-presence.ts';
+import { dismissDialogsFor, expectAgentsInput, inputCount } from './observe/driver-presence.ts';
 import { noteLoadAbandoned } from './observe/lifecycle.ts';
 import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
@@ -88,7 +88,16 @@ export const api: Implementation = {
     expectAgentsInput(BEFORE_INPUT_MS);
     expectInput(gesture, target);
   },
-  landing,
+  expectKeys(dismissesDialogs) {
+    expectAgentsInput(BEFORE_INPUT_MS);
+    dismissDialogsFor(dismissesDialogs ? BEFORE_INPUT_MS : 0);
+    expectInput('keys');
+  },
+  landing() {
+    dismissDialogsFor(0);
+    return landing();
+  },
+  withholdRelease,
   scriptPointer,
   preparePointer,
   finishPointer,
@@ -117,12 +126,14 @@ export const api: Implementation = {
   replaceSelection,
   setValue,
   readValue,
+  readRow,
+  isListOpen,
   copySelection,
   checkTyping,
   paste,
   placesOfText,
   selectText,
-  selectedText,
+  keepSelection,
   bounds,
   boundsThroughFrame,
   beginStitching,

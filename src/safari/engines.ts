@@ -35,6 +35,7 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
       makesNoDoubleClick: true,
       ignoresLoginInAddress: true,
       stallsOnDownloads: true,
+      stallsOnDialogsAmongKeys: true,
       mayStallOnRepost: true,
       mayComeForward: true,
     },

@@ -2,6 +2,7 @@ import type { Backend, BackendListener, HeldDownload } from '../engine/backend.t
 import type { CommandOptions, TabBackend } from '../engine/tab-backend.ts';
 import { Queue } from '../system/waiting.ts';
 import type { DriverServer } from './driver-server.ts';
+import { InputSender } from './input-sender.ts';
 import type { Session } from './session.ts';
 import { WebDriverTab } from './tab.ts';
 
@@ -13,6 +14,7 @@ export class WebDriverBackend implements Backend {
   readonly reports: Backend['reports'] = {};
   /** Listing windows and opening one take turns, or a new window would be taken for a popup. */
   readonly listing = new Queue();
+  readonly input = new InputSender();
 
   constructor(
     readonly session: Session,

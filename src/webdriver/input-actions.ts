@@ -1,4 +1,7 @@
-/** Pointer and key input, as the sources of WebDriver's Perform Actions. */
+/**
+ * Pointer and key input, as the sources of WebDriver's Perform Actions. A command hangs if a dialog opens before its last
+ * action, so input goes in stages that each end where a page is likely to open one.
+ */
 
 import { FUNCTION_KEYS } from '../common/keys.ts';
 import type { Modifier, PointerStep } from '../protocol/page/api.ts';
@@ -19,26 +22,44 @@ const keyDown = (value: string) => ({ type: 'keyDown', value });
 const keyUp = (value: string) => ({ type: 'keyUp', value });
 const pause = () => ({ type: 'pause' });
 
-export function keySources(keys: string[], held: Modifier[]): object[] {
-  const codes = keys.map((key) => KEY_CODES.get(key) ?? key);
+export interface Stage {
+  sources: object[];
+  /** What it lets go of. Such a stage must be sent sooner or later, whatever happens. */
+  releases?: 'keys' | 'button' | undefined;
+}
+
+export function keyStages(keys: string[], held: Modifier[]): Stage[] {
+  const actions = keys.map((key) => KEY_CODES.get(key) ?? key).flatMap((code) => [keyDown(code), keyUp(code)]);
   return [
-    keyboardHolding(
-      held,
-      codes.flatMap((code) => [keyDown(code), keyUp(code)]),
-    ),
+    { sources: [keyboard([...pressing(held), ...actions.slice(0, -1)])] },
+    { sources: [keyboard(actions.slice(-1))], releases: 'keys' },
+    ...releasing(held),
   ];
 }
 
-/** The sources run in step, so each pauses while the other acts. */
-export function pointerSources(steps: PointerStep[], held: Modifier[]): object[] {
-  const actions = [...held.map(pause), ...steps.map(pointerAction)];
-  const mouse = { type: 'pointer', id: 'mouse', parameters: { pointerType: 'mouse' }, actions };
-  return held.length > 0 ? [keyboardHolding(held, steps.map(pause)), mouse] : [mouse];
+export function pointerStages(steps: PointerStep[], held: Modifier[]): Stage[] {
+  const parts: PointerStep[][] = [[]];
+  for (const step of steps) {
+    if (parts.at(-1)?.some(({ type }) => type !== 'move')) parts.push([]);
+    parts.at(-1)?.push(step);
+  }
+  const stages = parts.map((part, index): Stage => {
+    // The sources run in step, so the pointer pauses while the modifiers go down.
+    const keys = index === 0 ? pressing(held) : [];
+    const actions = [...keys.map(pause), ...part.map(pointerAction)];
+    const mouse = { type: 'pointer', id: 'mouse', parameters: { pointerType: 'mouse' }, actions };
+    const releases = part.at(-1)?.type === 'up' ? 'button' : undefined;
+    return { sources: keys.length > 0 ? [keyboard(keys), mouse] : [mouse], releases };
+  });
+  return [...stages, ...releasing(held)];
 }
 
-function keyboardHolding(held: Modifier[], actions: object[]): object {
-  const codes = held.map((modifier) => MODIFIER_CODES[modifier]);
-  return { type: 'key', id: 'keyboard', actions: [...codes.map(keyDown), ...actions, ...codes.map(keyUp).reverse()] };
+const keyboard = (actions: object[]) => ({ type: 'key', id: 'keyboard', actions });
+const pressing = (held: Modifier[]) => held.map((modifier) => keyDown(MODIFIER_CODES[modifier]));
+
+function releasing(held: Modifier[]): Stage[] {
+  const actions = held.map((modifier) => keyUp(MODIFIER_CODES[modifier])).reverse();
+  return held.length > 0 ? [{ sources: [keyboard(actions)], releases: 'keys' }] : [];
 }
 
 function pointerAction(step: PointerStep): object {

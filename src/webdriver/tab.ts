@@ -6,7 +6,8 @@ import { DIALOG_MARKS, type DialogType } from '../protocol/page/messages.ts';
 import type { Size } from '../system/images.ts';
 import type { Queue } from '../system/waiting.ts';
 import type { Driver } from './driver.ts';
-import { keySources, pointerSources } from './input-actions.ts';
+import { keyStages, pointerStages } from './input-actions.ts';
+import type { InputSender } from './input-sender.ts';
 import { callScript, ELEMENT, parseAnswer } from './page-script.ts';
 import type { Command, Session } from './session.ts';
 
@@ -16,6 +17,7 @@ const WINDOW_SIZE = [1280, 838] as const;
 export interface Connection {
   session: Session;
   listing: Queue;
+  input: InputSender;
   isRemote: boolean;
   runsScriptEarly: boolean;
 }
@@ -84,11 +86,19 @@ export class WebDriverTab implements TabBackend {
   }
 
   sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void> {
-    return this.perform(pointerSources(steps, held), [], onSent);
+    return this.connection.input.send(pointerStages(steps, held), (command) => this.run(command), onSent);
   }
 
   sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void> {
-    return this.perform(keySources(keys, held), frames, onSent);
+    return this.connection.input.send(keyStages(keys, held), (command) => this.run(command, frames), onSent);
+  }
+
+  get owesRelease(): boolean {
+    return this.connection.input.owesRelease;
+  }
+
+  releaseInput(): Promise<void> {
+    return this.run((driver) => this.connection.input.release(driver));
   }
 
   async chooseFiles(frames: FrameKey[], ref: number, paths: string[]): Promise<boolean> {
@@ -144,13 +154,6 @@ export class WebDriverTab implements TabBackend {
 
   protected run<Result>(command: Command<Result>, frames: FrameKey[] = []): Promise<Result> {
     return this.connection.session.run({ handle: this.handle, frames }, command, this.options);
-  }
-
-  private perform(sources: object[], frames: FrameKey[], onSent: () => void): Promise<void> {
-    return this.run((driver) => {
-      onSent();
-      return driver.performActions(sources);
-    }, frames);
   }
 
   /** Undefined if the dialog has gone. */

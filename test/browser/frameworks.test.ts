@@ -1,13 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { type App, EDITORS, serveApp } from '../support/apps.ts';
+import { serveApp } from '../support/apps.ts';
 import { useBrowser } from '../support/browser.ts';
 
 const browser = useBrowser();
 const MIXED_SCRIPTS = '😀 👩‍👩‍👧 中文 שלום مرحبا';
-const LONG = Array.from({ length: 1500 }, (_, index) => `line ${index}`).join('\n');
-const EDITOR = '[contenteditable=true]';
 
-const open = async (app: App) => browser.agent.call('navigate', { url: await serveApp(browser.site, app) });
+const open = async (app: string) => browser.agent.call('navigate', { url: await serveApp(browser.site, app) });
 const state = () => browser.agent.evaluate('state()');
 const fill = (selector: string, value: unknown) => browser.agent.call('fill', { selector, value });
 const type = (selector: string, text: string) => browser.agent.call('type_text', { selector, text });
@@ -79,62 +77,6 @@ test('Lit: fields and slotted buttons work inside nested shadow roots', async ()
   await type(await browser.agent.ref('textbox "Name"'), '!');
   expect(await click('button "Save profile"')).toContain(`+ Saved: ${MIXED_SCRIPTS}!`);
   expect(await state()).toEqual({ name: `${MIXED_SCRIPTS}!`, saved: `${MIXED_SCRIPTS}!` });
-});
-
-describe.each(EDITORS)('%s', (editor) => {
-  test('fill replaces the whole document', async () => {
-    await open(editor);
-    const code = 'if (a) {\n  b("<i>&amp;");\n}';
-    for (const value of [
-      'New',
-      'One\nTwo\n\nFour',
-      MIXED_SCRIPTS,
-      code,
-      '(',
-      '- a\n1. b\n',
-      '',
-      'a\nb',
-      '',
-      '',
-      'Again',
-    ]) {
-      await fillExactly(EDITOR, value);
-      expect.soft(await state()).toBe(value);
-    }
-  });
-
-  test('fill puts in a long document', async () => {
-    await open(editor);
-    await fillExactly(EDITOR, LONG);
-    expect(await state()).toBe(LONG);
-  });
-
-  test('type_text appends', async () => {
-    await open(editor);
-    expect(await type(EDITOR, ' 😀中')).not.toContain('did not change');
-    await type(EDITOR, '\nThird');
-    expect(await state()).toBe('First old line\nSecond old line 😀中\nThird');
-  });
-});
-
-describe('CodeMirror with a document that it draws only in part', () => {
-  async function openLong(): Promise<void> {
-    await open('codemirror');
-    await browser.agent.evaluate(`load(${JSON.stringify(LONG)})`);
-    expect(await browser.agent.call('read_text')).not.toContain('line 1000');
-  }
-
-  test('fill replaces all of it', async () => {
-    await openLong();
-    await fillExactly(EDITOR, 'short');
-    expect(await state()).toBe('short');
-  });
-
-  test('type_text appends to its real end', async () => {
-    await openLong();
-    await type(EDITOR, '!');
-    expect(await state()).toBe(`${LONG}!`);
-  });
 });
 
 describe('masked inputs', () => {

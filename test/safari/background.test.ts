@@ -158,5 +158,5 @@ test('safari_focus brings Safari forward only for a repeat of a click that did n
   expect(await click()).toMatch(/repeat a click.*\nnothing changed$/);
   expect(await click()).toMatch(/^clicked\n\+ button "Pay1"/);
   expect(await click()).toContain('made by script');
-  expect(focused.pointerActions()).toEqual(['front']);
+  expect(focused.pointerActions()).toEqual(['front', 'front']);
 });

@@ -2,6 +2,7 @@
 
 import { ToolError } from '../../common/errors.ts';
 import type { Point } from '../../protocol/page/api.ts';
+import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
@@ -16,6 +17,8 @@ const STEPS = 6;
 const DRAG_START_PX = 8;
 /** A release in mid-move would fling a map, and come before a list has made room. */
 const REST_MS = 80;
+/** For how long a list may move its items about once one is lifted. */
+const MAKING_ROOM_MS = 1000;
 const PAST_MIDDLE_PX = 2;
 
 /** Where a drag ends. `points` are in the top document's viewport, and `dropPoint` in that of `frame`. */
@@ -35,7 +38,9 @@ export async function dragTo(context: TabContext, from: string, to: string, hold
   await drag(source, holdMs, async () => {
     const { frame, target, label, ref } = destination;
     // It may scroll, so it waits until the button is down.
-    const aim = await frame.seen.aim(target, { ...aiming, afterNextFrame: false });
+    const look = () => frame.seen.aim(target, { ...aiming, afterNextFrame: false });
+    const ifInReach = () => look().then((each) => !('problem' in each) && each);
+    const aim = (await poll(ifInReach, MAKING_ROOM_MS, context.scope.signal)) ?? (await look());
     const end = 'problem' in aim ? aim.problem : await pointOnScreen(frame, aim.point);
     if (typeof end === 'string' || 'problem' in aim)
       throw new ToolError('not_actionable', `The destination is out of reach: ${end}. Read the page.`);

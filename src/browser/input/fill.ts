@@ -64,11 +64,15 @@ type Setter = (frame: Frame, field: Field, value: string) => Promise<string>;
 const setDirectly: Setter = (frame, { target }, value) => frame.seen.setValue(target, value);
 
 /** Editors keep a model of their own, and some draw only a part of it. Only their own Select All reaches the whole. */
-const replaceAll: Setter = async (frame, { target }, value) => {
+const replaceAll: Setter = async (frame, { target, kind }, value) => {
   await frame.seen.focus(target, false);
   await selectAll(frame);
-  if (value) await frame.seen.replaceSelection(value);
-  else await sendKeys(frame, ['Backspace'], []);
+  // Some take in a new selection only every so often.
+  await watchOf(frame.context)?.settle();
+  // Ace closes a lone bracket even when it is pasted.
+  const padding = kind === 'code' && value.length === 1 ? ' ' : '';
+  if (value) await frame.seen.replaceSelection(value + padding);
+  if (!value || padding) await sendKeys(frame, ['Backspace'], []);
   return value;
 };
 

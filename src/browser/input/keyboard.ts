@@ -63,8 +63,9 @@ export async function goesToPlainField(
 
 export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
   const { context } = frame;
+  const dismissesDialogs = keys.length > 1 && context.profile.engine.traits.stallsOnDialogsAmongKeys === true;
   for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
-    await frame.seen.expectInput('keys').catch((error) => {
+    await frame.seen.expectKeys(dismissesDialogs).catch((error) => {
       if (sent === 0 || !isInterruption(error)) throw error;
       throw new ToolError(error.code, `Only ${sent} of ${keys.length} keys were typed. ${error.message}`);
     });

@@ -5,6 +5,7 @@ import type { Target } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
+import { watchOf } from '../observe/action-watch.ts';
 import { takeAim } from './aim.ts';
 import { frameForKeys, noteFocusedPassword, withFocusRights } from './keyboard.ts';
 import { checkText } from './typing.ts';
@@ -16,6 +17,8 @@ export async function paste(
 ): Promise<Verdict> {
   const { frame, unfocused } = await focusOn(context, selector);
   const field = unfocused ? undefined : await frame.seen.focused();
+  // An editor may take in the new caret only after a while.
+  if (selector !== undefined) await watchOf(context)?.settle();
   const noteAs = (isPassword: boolean) => {
     for (const each of html === undefined ? [text] : [text, html]) context.scope.noteTyping(each, isPassword);
   };

@@ -41,7 +41,7 @@ async function pressForReal(
     await sendPointer(context, [moveTo(point), { type: 'down', button }], modifiers);
     delivery = await waitForArrival(frame);
     noteDelivery(context, delivery !== 'nothing');
-    if (delivery === 'missed') await frame.seen.endDrag();
+    if (delivery === 'missed') await frame.seen.withholdRelease(true);
     else if (delivery !== 'nothing') await during((to) => sendPointer(context, [moveTo(to)]));
     return delivery;
   } finally {

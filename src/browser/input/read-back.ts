@@ -1,7 +1,7 @@
 /** Whether a field holds what it was filled with, once the page has had its say. */
 
 import { ToolError } from '../../common/errors.ts';
-import { isReformatted } from '../../common/reformatting.ts';
+import { contentOf, isReformatted } from '../../common/reformatting.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
 import type { Frame } from '../core/tab-context.ts';
@@ -42,9 +42,13 @@ export async function readBack(
   if (actual === undefined) return { verdict: DONE, remark: 'It could not be read back, as the page moved on.' };
   const expected = given.replace(/\r\n?/g, '\n');
   if (field.kind === 'code') return { verdict: await checkCode(frame, actual, expected) };
+  if (field.searchesList && actual === expected && actual && (await frame.seen.isListOpen(field.target)))
+    return { verdict: qualified('That only searches its list. To set it, choose an option by click or Enter.') };
   if (field.kind === 'editor' ? collapse(actual) === collapse(expected) : actual === expected) return { verdict: DONE };
   if (field.kind === 'editor' && isEndOf(actual, expected))
     return { verdict: DONE, remark: 'The editor shows only the end of it, which matches.' };
+  if (field.kind === 'text' && actual.length === 1 && (await frame.seen.readRow(field.target)) === expected)
+    return { verdict: DONE };
   if (field.isPassword) return { verdict: fellShort('The page kept another value instead.') };
   const mayReformat = field.kind === 'text' || field.kind === 'editor';
   return mayReformat && isReformatted(expected, actual)
@@ -68,7 +72,7 @@ async function checkCode(frame: Frame, drawn: string, expected: string): Promise
   await sendKeys(frame, ['ArrowRight'], []);
   await watchOf(frame.context)?.settle();
   // With nothing to select, some copy the empty line.
-  if (copied === expected || (expected === '' && (copied ?? drawn.replace(/^1/, '')).trim() === '')) return DONE;
+  if (copied === expected || (expected === '' && /^1?$/.test(contentOf(copied ?? drawn)))) return DONE;
   const lastLine = collapse(expected.trimEnd().split('\n').at(-1) ?? '');
   if (copied !== undefined || !lastLine || !collapse(drawn).includes(lastLine)) return fellShort(kept(copied ?? drawn));
   return qualified('The editor shows its last line, and does not tell its whole text. Read it.');

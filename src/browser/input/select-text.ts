@@ -33,7 +33,7 @@ export async function selectText(context: TabContext, words: string, selector: s
   if (frame.parent) await gainFocusRights(frame);
   await frame.seen.selectText(words, within?.target ?? null, exact.places.length > 0);
   await watch.settle();
-  const selected = await unlessInterrupted(frame.seen.selectedText());
+  const selected = await unlessInterrupted(frame.seen.keepSelection());
   // CSS may change the case, and each block ends in a line break.
   const bare = (text: string) => text.replace(/\s/g, '').toLowerCase();
   if (selected !== undefined && bare(selected) !== bare(words))

@@ -6,6 +6,7 @@ import type { DocumentStatus, GestureNeed } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { dialogsOf } from '../core/dialogs.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from '../core/interruptions.ts';
+import { releaseLeftovers } from '../core/leftover-input.ts';
 import type { Tab } from '../core/tab.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
 import { type Baseline, takeBaseline } from './baseline.ts';
@@ -35,6 +36,7 @@ export async function startWatch(context: TabContext, { compareOutlines = true }
   const running = watches.get(context);
   if (running) return running;
   heldUp.delete(context.tab);
+  await releaseLeftovers(context);
   return new ActionWatch(context, ...(await takeBaseline(context, compareOutlines)));
 }
 

@@ -39,7 +39,10 @@ class TabLogs {
       if (!isPrivateAt(this.tab, Number(at)))
         this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, site });
     } else if (event.type === 'dialog-dismissed') {
-      const [text, by] = [clip(String(event.text), 500), 'the browser, which was busy in another tab'];
+      const [text, by] = [
+        clip(String(event.text), 500),
+        `the browser, which was busy ${event.wasTyping ? 'typing' : 'in another tab'}`,
+      ];
       dialogsOf(this.tab).noteAnswered({ type: event.dialog, text, answer: 'dismissed', by, site });
     } else if (event.type === 'request') {
       this.network.update(clip(String(event.key), 100), event.details, site);

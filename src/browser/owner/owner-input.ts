@@ -3,6 +3,7 @@ import type { OwnerInput } from '../../protocol/owner/live-api.ts';
 import type { Choices, Point } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
+import { releaseLeftovers } from '../core/leftover-input.ts';
 import type { Tab } from '../core/tab.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
@@ -25,6 +26,7 @@ export async function sendOwnerInput(
 ): Promise<Choices | undefined> {
   const { tabs, tab } = context;
   takeover.noteUse();
+  await unlessInterrupted(releaseLeftovers(context));
   const before = [...tabs.all];
   let choices: Choices | undefined;
   for (const event of events) choices = (await unlessInterrupted(send(context, takeover, event))) ?? choices;

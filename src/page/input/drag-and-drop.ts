@@ -117,7 +117,7 @@ export function endDrag(): void {
   if (drag) fire(drag.source, 'dragend', drag.transfer, drag.point);
   drag = undefined;
   dropScriptPress();
-  withholdRelease();
+  withholdRelease(true);
 }
 
 export const placeOf: PageApi['placeOf'] = (target) => {

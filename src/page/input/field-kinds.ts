@@ -3,7 +3,7 @@ import type { Field } from '../../protocol/page/api.ts';
 import { keyCatcherOf, shellOf } from '../dom/editor-shells.ts';
 import { isEditingHost, roleOf } from '../dom/roles.ts';
 import { checkedState } from '../dom/states.ts';
-import { closest, queryAll } from '../dom/tree.ts';
+import { closest, parentOf, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 
 export const PICKER_FORMATS: Record<string, string> = {
@@ -15,6 +15,8 @@ export const PICKER_FORMATS: Record<string, string> = {
   color: '#rrggbb',
   range: 'a number',
 };
+const MAX_BOX_WIDTH_PX = 80;
+const MIN_BOXES = 3;
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -40,6 +42,20 @@ export function takesText(element: Element): boolean {
 
 export function takesOneCharacter(element: Element): boolean {
   return element instanceof HTMLInputElement && element.maxLength === 1;
+}
+
+/** The few elements around a field that may make up its widget. */
+export function surroundingsOf(field: Element, levels = 3): Element[] {
+  const parent = levels > 0 && parentOf(field);
+  return parent ? [parent, ...surroundingsOf(parent, levels - 1)] : [];
+}
+
+/** The narrow inputs that this one stands among, as for a code. Empty for any other field. */
+export function rowOfBoxes(field: Element): HTMLInputElement[] {
+  const isBox = (each: Element) => kindOf(each) === 'text' && each.getBoundingClientRect().width < MAX_BOX_WIDTH_PX;
+  const boxesIn = (around: Element) => [...around.querySelectorAll('input')].filter(isBox);
+  const row = isBox(field) && surroundingsOf(field).find((each) => boxesIn(each).length >= MIN_BOXES);
+  return row ? boxesIn(row) : [];
 }
 
 /** The field that an element stands for: itself, the one that it labels or lies in, or the only one in it. */

@@ -14,6 +14,7 @@ import {
   isNativeField,
   kindOf,
   PICKER_FORMATS,
+  rowOfBoxes,
   type TextField,
   takesOneCharacter,
 } from './field-kinds.ts';
@@ -35,6 +36,7 @@ export const field: PageApi['field'] = (target, value) => {
     target: element === given ? target : { ref: refOf(element) },
     kind: kind === 'text' && takesOneCharacter(element) && value.length > 1 ? 'boxes' : kind,
     isPassword: isPassword(element),
+    searchesList: kind === 'text' && element.matches('[role=combobox]:not([type=search],search *,[role=search] *)'),
     shouldBeChecked: kind === 'toggle' ? stateNamed(value, element) : undefined,
   };
 };
@@ -119,3 +121,11 @@ export function currentValue(element: Element): string {
     checkedState(element) ?? (isNativeField(element) ? element.value : element.getAttribute('aria-valuenow'));
   return value ?? textOf(element, MAX_TEXT_CHARS);
 }
+
+export const readRow: PageApi['readRow'] = (target) =>
+  rowOfBoxes(resolveTarget(target))
+    .map(({ value }) => value)
+    .join('');
+
+export const isListOpen: PageApi['isListOpen'] = (target) =>
+  resolveTarget(target).getAttribute('aria-expanded') === 'true';

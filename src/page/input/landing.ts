@@ -31,9 +31,11 @@ interface Expectation {
 }
 
 let expected: Expectation | undefined;
+let withheldUntil = 0;
 
 export function expectInput(gesture: Gesture, target?: Target): void {
   const element = target && resolveTarget(target);
+  withheldUntil = 0;
   // Keys go to the frame that the driver entered last, unless this one takes the focus.
   if (gesture === 'keys') focusWindow();
   const label = element ? labelFor(roleAndNameOf(element)) : '';
@@ -60,8 +62,11 @@ export function refuseLateInput(): void {
 }
 
 /** For the release of a real press that the page has already seen end. */
-export function withholdRelease(): void {
-  expected = { gesture: 'click', element: undefined, label: '', landing: 'missed', until: now() + 500 };
+export function withholdRelease(isOn: boolean): void {
+  expected = isOn
+    ? { gesture: 'click', element: undefined, label: '', landing: 'missed', until: now() + 500 }
+    : undefined;
+  withheldUntil = expected?.until ?? 0;
 }
 
 function current(event: Event, gesture: Gesture): Expectation | undefined {
@@ -105,6 +110,7 @@ export function trackInputDelivery(): void {
     const hover = current(event, 'hover');
     if (hover && hover.landing !== 'landed') hover.landing = hits(hover, event) ? 'landed' : 'missed';
   });
+  onWindow(['keyup'], (event) => event.isTrusted && now() < withheldUntil && event.stopImmediatePropagation());
   onWindow<KeyboardEvent>(['keydown'], (event) => {
     const keys = current(event, 'keys');
     if (!keys) return;

@@ -33,10 +33,14 @@ export async function selectText(...given: Parameters<PageApi['selectText']>): P
   await placesOf(...given)[0]?.select();
   // Editors learn of the new selection from an event.
   await nextTask();
-  chosen = { holder: focusedElement(), text: selectedText() };
 }
 
-export function selectedText(): string {
+export function keepSelection(): string {
+  chosen = { holder: focusedElement(), text: selectedText() };
+  return chosen.text;
+}
+
+function selectedText(): string {
   const field = focusedElement();
   if (field && isPassword(field)) return '';
   if (field && shellOf(field)) return copySelection() ?? '';

@@ -5,15 +5,13 @@ import type { PageApi } from '../../protocol/page/api.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { labelWithRef, liveElement } from '../dom/refs.ts';
 import { textOf } from '../dom/text.ts';
-import { focusedElement, parentOf } from '../dom/tree.ts';
+import { focusedElement } from '../dom/tree.ts';
 import { onWindow } from '../natives.ts';
 import { isAgentActing } from '../observe/driver-presence.ts';
-import { isNativeField, kindOf } from './field-kinds.ts';
+import { isNativeField, kindOf, rowOfBoxes, surroundingsOf } from './field-kinds.ts';
 import { currentValue } from './fields.ts';
 
 const MAX_FIELDS = 100;
-const MAX_BOX_WIDTH_PX = 80;
-const MIN_BOXES = 3;
 const MAX_AROUND_CHARS = 100_000;
 
 /** A field as it was before its first key. */
@@ -47,7 +45,7 @@ export function noteTextFor(field: Element): void {
     before,
     rest: withoutSelection(field, before),
     room: roomIn(field),
-    around: ancestorsOf(field),
+    around: surroundingsOf(field),
   });
 }
 
@@ -57,17 +55,10 @@ function withoutSelection(field: Element, value: string): string {
   return getSelection()?.type === 'Range' ? '' : value;
 }
 
-function ancestorsOf(field: Element, levels = 3): Element[] {
-  const parent = levels > 0 && parentOf(field);
-  return parent ? [parent, ...ancestorsOf(parent, levels - 1)] : [];
-}
-
 export function roomIn(field: Element): number | undefined {
   if (kindOf(field) !== 'text' || !isNativeField(field)) return undefined;
   if (field.maxLength > 0) return Math.max(field.maxLength - withoutSelection(field, field.value).length, 0);
-  const isNarrow = (box: Element) => box.getBoundingClientRect().width < MAX_BOX_WIDTH_PX;
-  const holdsRow = (each: Element) => [...each.querySelectorAll('input')].filter(isNarrow).length >= MIN_BOXES;
-  return isNarrow(field) && ancestorsOf(field).some(holdsRow) ? 1 : undefined;
+  return rowOfBoxes(field).length > 0 ? 1 : undefined;
 }
 
 export const checkTyping: PageApi['checkTyping'] = (text, meant) => {

@@ -15,6 +15,7 @@ let lastCommandAt = runsBeforePage ? Number.NEGATIVE_INFINITY : now();
 let hadInput = false;
 let inputs = 0;
 let agentActsUntil = 0;
+let dismissesUntil = 0;
 const popups = new PopupAllowance();
 
 export function noteCommand(): void {
@@ -25,6 +26,10 @@ export function noteCommand(): void {
 /** An action is about to begin, or is still being watched. */
 export function expectAgentsInput(ms: number): void {
   agentActsUntil = now() + ms;
+}
+
+export function dismissDialogsFor(ms: number): void {
+  dismissesUntil = now() + ms;
 }
 
 /** Whether the daemon deals with a link to a file or another app. A person's click is left to the engine. */
@@ -66,9 +71,9 @@ export function noteDriverLeft(): void {
 function guardNativePanels(): void {
   for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
     wrapMethod(window, dialog, (proceed, [message = '', ...rest]) => {
-      if (isDriverHere) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
+      if (isDriverHere && now() >= dismissesUntil) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
       // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
-      reportEvent({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500) });
+      reportEvent({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500), wasTyping: isDriverHere });
       return UNANSWERED[dialog];
     });
   }

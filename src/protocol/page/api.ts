@@ -179,6 +179,8 @@ export interface Field {
   /** `boxes`: the first of a row that takes one character each. `code`: an editor whose text lies outside its field. */
   kind: 'text' | 'boxes' | 'editor' | 'code' | 'select' | 'toggle' | 'picker' | 'stepper';
   isPassword: boolean;
+  /** Its text may be only a search among the options of a custom select. */
+  searchesList: boolean;
   /** What the value means for a checkbox, radio button or switch. */
   shouldBeChecked?: boolean | undefined;
 }
@@ -238,7 +240,11 @@ export interface PageApi {
   elementAt(point: Point): Hit | undefined;
   /** Starts to check where real input lands. */
   expectInput(gesture: Gesture, target?: Target): void;
+  /** As `expectInput`. With `dismissesDialogs`, none can open until `landing`. */
+  expectKeys(dismissesDialogs: boolean): void;
   landing(): InputDelivery;
+  /** Keeps the release of a real button or key from the page, for a moment or until this is called with false. */
+  withholdRelease(isOn: boolean): void;
   /** Input made by script. With a `target`, a press that would hit another element is withheld. */
   scriptPointer(
     steps: PointerStep[],
@@ -273,6 +279,9 @@ export interface PageApi {
   /** Sets a select or a picker, and returns how the value will read if the page keeps it. */
   setValue(target: Target, value: string): string;
   readValue(target: Target): string;
+  /** The values of a box and of those beside it, over which a page may have spread a code. */
+  readRow(target: Target): string;
+  isListOpen(target: Target): boolean;
   /** What the focused editor would copy, where it says. The real clipboard is left alone. */
   copySelection(): string | undefined;
   /** Looks for the text in the fields that have had keys since the action began, or since it was last found. */
@@ -283,7 +292,8 @@ export interface PageApi {
   placesOfText(words: string, within: Target | null, caseSensitive: boolean): string[];
   /** Selects the first such place. */
   selectText(words: string, within: Target | null, caseSensitive: boolean): void;
-  selectedText(): string;
+  /** Gives the selected text. `focus` then leaves that selection alone. */
+  keepSelection(): string;
 
   bounds(ref: number, reveal: boolean): Box;
   /** Carries a box in a child frame over to this document. For null, gives the frame's own. */

@@ -98,7 +98,7 @@ export const DIALOG_MARKS: Record<DialogType, string> = { alert: '\u2061', confi
 
 export type PageEvent =
   | { type: 'console'; entry: ConsoleEntry }
-  | { type: 'dialog-dismissed'; dialog: DialogType; text: string }
+  | { type: 'dialog-dismissed'; dialog: DialogType; text: string; wasTyping: boolean }
   | { type: 'request'; key: string; details: Partial<RequestEntry> }
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }

@@ -82,6 +82,30 @@ test('data URLs, blobs and download links are caught, also when the blob is revo
   expect(site.requestsTo('/plain')).toHaveLength(1);
 });
 
+test("a form's or a link's own script has its say, and a page is never passed off as the file", async () => {
+  const { agent, site, home } = browser;
+  const signIn = site.page('<h1>Sign in</h1>', '/sign-in');
+  site.route('/guarded', (response) => response.writeHead(302, { location: signIn }).end());
+  site.route('/echo', (response, _, body) => response.setHeader('content-type', 'text/plain').end(body));
+  const page = await browser.open(`<form id=built onsubmit="return build()"><button>Export</button></form>
+    <form id=signed method=post action=/echo onsubmit="token.value = 7"><input type=hidden name=token></form>
+    <form id=search></form><a id=fallback href=${signIn} onclick="return build()">Export</a><a id=guarded href=/guarded>Report</a>
+    <script>build = () => !!Object.assign(document.createElement('a'), { href: 'data:,sums', download: 'sums.csv' }).click()</script>`);
+  for (const selector of ['#built', '#built button', '#fallback'])
+    expect((await download({ selector }))[1]).toBe('sums');
+  expect((await download({ selector: '#signed' }))[1]).toBe('token=7');
+  const before = readdirSync(home.downloads);
+  for (const args of [
+    { selector: '#search' },
+    { selector: '#guarded' },
+    { url: '/guarded' },
+    { url: signIn, filename: 'a.pdf' },
+  ])
+    expect(await agent.error('download', args)).toMatch(/^navigation_failed: .*a web page and no file/);
+  expect([readdirSync(home.downloads), await agent.call('current_url')]).toEqual([before, page]);
+  expect((await download({ url: signIn }))[1]).toContain('Sign in');
+});
+
 test('a download that fails saves nothing', async () => {
   const { agent, site, home } = browser;
   const before = readdirSync(home.downloads);
