@@ -84,9 +84,9 @@ export const api: Implementation = {
   aim,
   aimThroughFrame,
   elementAt,
-  expectInput(gesture, target) {
+  expectInput(...given) {
     expectAgentsInput(BEFORE_INPUT_MS);
-    expectInput(gesture, target);
+    expectInput(...given);
   },
   expectKeys(dismissesDialogs) {
     expectAgentsInput(BEFORE_INPUT_MS);

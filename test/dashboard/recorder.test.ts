@@ -184,6 +184,29 @@ describe('on plain WebDriver', () => {
     expect(home.actionLog() + replay.stdout).not.toContain('second-one-7');
   });
 
+  test('offsets, paths, pastes and selections replay, and a step that falls short stops the replay', async () => {
+    const { agent, site, home } = browser;
+    await browser.open(`<canvas id=pad onpointerup="tell(event.offsetX)"></canvas><input id=note value="one two" oninput="tell(value)">
+      <input id=pw type=password maxlength=20><script>tell = (body) => fetch('/told', { method: 'POST', body })</script>`);
+    await recorder('start', { name: 'Gestures' });
+    const pad = { selector: '#pad', x: 40, y: 10, hold_ms: 50 };
+    const path = [10, 90].map((x) => ({ x, y: 20 }));
+    await agent.call('click', pad);
+    await agent.call('drag', { from: '#pad', path });
+    await agent.call('select_text', { text: 'two' });
+    await agent.call('paste', { text: 'three' });
+    await agent.call('paste', { selector: '#pw', text: PASSWORD });
+    await recorder('stop');
+    const recording = saved(browser);
+    expect(recording.steps.slice(1, 3).map((step) => step.arguments)).toEqual([pad, { from: '#pad', path }]);
+    expect(await home.run(['replay', recording.path], { MCP_BROWSER_SECRET_PASSWORD: 'x'.repeat(21) })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Stopped at step 6 of 6 (paste): not pasted as asked'),
+    });
+    const told = ['40', '90', 'one three'];
+    expect(site.requestsTo('/told').map(({ body }) => body)).toEqual([...told, ...told]);
+  });
+
   test('a replay checks the whole file first, and stops at the step that fails', async () => {
     const { home, site } = browser;
     const path = join(home.root, 'steps.json');

@@ -100,6 +100,12 @@ test('on a sensitive site, in a frame too, tools read and do not act', async () 
   expect(await agent.error('eval_js', { script: '1' })).toMatch(/^approval_pending: .*sensitive/);
   await browser.open(`<iframe src=${bank}></iframe>`);
   expect(await agent.error('click', { selector: 'text=Transfer' })).toMatch(/^approval_pending: .*sensitive/);
+  home.writeSettings({ sensitive_sites: ['localhost'], permissions: { sensitive: 'deny' } });
+  const path = [1, 9].map((x) => ({ x, y: 5 }));
+  expect(await agent.error('select_text', { text: 'Transfer' })).toMatch(/^denied/);
+  expect(await agent.error('paste', { selector: 'button', text: 'a' })).toMatch(/^denied/);
+  expect(await agent.error('drag', { from: 'button', path })).toMatch(/^denied/);
+  expect(await agent.error('hover', { x: 30, y: 30 })).toMatch(/^denied/);
 });
 
 test.skipIf(isSafari)('a download that the browser starts reaches the folder only when allowed', async () => {

@@ -66,8 +66,9 @@ const setDirectly: Setter = (frame, { target }, value) => frame.seen.setValue(ta
 /** Editors keep a model of their own, and some draw only a part of it. Only their own Select All reaches the whole. */
 const replaceAll: Setter = async (frame, { target, kind }, value) => {
   await frame.seen.focus(target, false);
+  // Some put their own caret back a moment after the focus, and take in a new selection only every so often.
+  await watchOf(frame.context)?.settle();
   await selectAll(frame);
-  // Some take in a new selection only every so often.
   await watchOf(frame.context)?.settle();
   // Ace closes a lone bracket even when it is pasted.
   const padding = kind === 'code' && value.length === 1 ? ' ' : '';

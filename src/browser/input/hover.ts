@@ -29,9 +29,9 @@ async function hoverAimed(aimed: Aimed): Promise<Verdict | string> {
   return delivery === 'missed' ? `another element keeps moving under the pointer at ${aimed.label}` : DONE;
 }
 
-async function hoverForReal({ frame, target, point }: Aimed): Promise<InputDelivery> {
+async function hoverForReal({ frame, target, point, pointInFrame }: Aimed): Promise<InputDelivery> {
   const { context } = frame;
-  await frame.seen.expectInput('hover', target);
+  await frame.seen.expectInput('hover', target, pointInFrame);
   await context.profile.pointer.drained();
   await sendPointer(context, approach(point));
   const delivery = await waitForArrival(frame);

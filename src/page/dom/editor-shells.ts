@@ -1,10 +1,9 @@
 /** Code editors such as Monaco, Ace and CodeMirror 5 draw their text in a shell, and take keys in a textarea that nobody sees. */
-import { closest, parentOf, queryAll } from './tree.ts';
+import { closest, isWithin, parentOf, queryAll } from './tree.ts';
 import { isVisible } from './visibility.ts';
 
 const MAX_DEPTH = 3;
 const MAX_SAMPLED = 40;
-const MAX_DEPTH_OF_TEXT = 8;
 
 /** The shell, if the element is such a textarea. */
 export function shellOf(element: Element): Element | undefined {
@@ -16,15 +15,12 @@ export function shellOf(element: Element): Element | undefined {
 
 /** The textarea of the editor that the element holds, lies in, or was replaced by. */
 export function keyCatcherOf(element: Element): Element | undefined {
-  const catchersIn = (scope: Element) => queryAll('textarea', scope).filter(shellOf);
+  const catchersIn = (scope: Element | Document) => queryAll('textarea', scope).filter(shellOf);
   if (shellOf(element)) return element;
   const isReplaced = element instanceof HTMLTextAreaElement && element.getClientRects().length === 0;
   const [only, other] = catchersIn((isReplaced && element.nextElementSibling) || element);
   if (only) return other ? undefined : only;
-  let depth = 0;
-  const catcherOfShell = (shell: Element) => catchersIn(shell).find((each) => shellOf(each) === shell);
-  const around = closest(parentOf(element), (each) => ++depth > MAX_DEPTH_OF_TEXT || catcherOfShell(each));
-  return around && catcherOfShell(around);
+  return catchersIn(document).find((each) => isWithin(element, shellOf(each) ?? each));
 }
 
 function isUnseen(area: HTMLTextAreaElement): boolean {

@@ -119,7 +119,15 @@ export function currentValue(element: Element): string {
   if (shell) return textOf(shell, MAX_TEXT_CHARS);
   const value =
     checkedState(element) ?? (isNativeField(element) ? element.value : element.getAttribute('aria-valuenow'));
-  return value ?? textOf(element, MAX_TEXT_CHARS);
+  return value ?? textOfEditor(element);
+}
+
+/** Without the placeholder and the unseen characters that an editor keeps in an empty line. */
+function textOfEditor(editor: Element): string {
+  const text = textOf(editor, MAX_TEXT_CHARS).replace(/[\u200b\ufeff]/g, '');
+  const fixed = editor.querySelector('[contenteditable=false]');
+  const isPlaceholder = fixed && getComputedStyle(fixed).pointerEvents === 'none';
+  return isPlaceholder && text.trim() === textOf(fixed, MAX_TEXT_CHARS).trim() ? '' : text;
 }
 
 export const readRow: PageApi['readRow'] = (target) =>

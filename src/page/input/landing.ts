@@ -1,6 +1,6 @@
 /** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
 
-import type { Gesture, InputDelivery, Target } from '../../protocol/page/api.ts';
+import type { Gesture, InputDelivery, Point, Target } from '../../protocol/page/api.ts';
 import { labelFor, roleAndNameOf } from '../dom/names.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { closest, hitTest, isDropDown, isElement, isFrame } from '../dom/tree.ts';
@@ -21,11 +21,13 @@ const PRESS_EVENTS = [
 const ENDS_CLICK = /^(click|auxclick|contextmenu)$/;
 /** How long input is expected. After that, arriving input is the owner's and not a late action. */
 const EXPECTATION_MS = 3000;
+const SAME_POINT_PX = 3;
 
 interface Expectation {
   gesture: Gesture;
   element: Element | undefined;
   label: string;
+  point?: Point | undefined;
   landing: InputDelivery;
   until: number;
 }
@@ -33,7 +35,7 @@ interface Expectation {
 let expected: Expectation | undefined;
 let withheldUntil = 0;
 
-export function expectInput(gesture: Gesture, target?: Target): void {
+export function expectInput(gesture: Gesture, target?: Target, point?: Point): void {
   const element = target && resolveTarget(target);
   withheldUntil = 0;
   // Keys go to the frame that the driver entered last, unless this one takes the focus.
@@ -45,6 +47,7 @@ export function expectInput(gesture: Gesture, target?: Target): void {
     gesture,
     element,
     label,
+    point,
     landing: isOpaque ? 'landed' : 'nothing',
     until: now() + EXPECTATION_MS,
   };
@@ -108,6 +111,9 @@ export function trackInputDelivery(): void {
   });
   onWindow<MouseEvent>(['mousemove'], (event) => {
     const hover = current(event, 'hover');
+    const { x, y } = hover?.point ?? { x: event.clientX, y: event.clientY };
+    // After a scroll, the browser repeats the last move where the pointer was.
+    if (Math.hypot(event.clientX - x, event.clientY - y) > SAME_POINT_PX) return;
     if (hover && hover.landing !== 'landed') hover.landing = hits(hover, event) ? 'landed' : 'missed';
   });
   onWindow(['keyup'], (event) => event.isTrusted && now() < withheldUntil && event.stopImmediatePropagation());

@@ -239,7 +239,7 @@ export interface PageApi {
   /** What a click at this point hits. */
   elementAt(point: Point): Hit | undefined;
   /** Starts to check where real input lands. */
-  expectInput(gesture: Gesture, target?: Target): void;
+  expectInput(gesture: Gesture, target?: Target, point?: Point): void;
   /** As `expectInput`. With `dismissesDialogs`, none can open until `landing`. */
   expectKeys(dismissesDialogs: boolean): void;
   landing(): InputDelivery;

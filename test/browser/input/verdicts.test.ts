@@ -118,8 +118,8 @@ describe('the pointer', () => {
     await browser.open(`${LOG}<div style="width: 300px; height: 200px; overflow: auto"><canvas width=3000 height=3000
       onclick="log.push([event.offsetX, event.offsetY])" onmousemove="over = [event.offsetX, event.offsetY]"></canvas></div>`);
     expect(await act('click', { selector: 'canvas', x: 2500, y: 700 })).toBe('clicked');
-    await act('hover', { selector: 'canvas', x: 0, y: 2990 });
-    expect(await value('[log, over]')).toEqual([[[2500, 700]], [0, 2990]]);
+    await act('hover', { selector: 'canvas', x: 0, y: 2900 });
+    expect(await value('[log, over]')).toEqual([[[2500, 700]], [0, 2900]]);
     expect(await act('hover', { x: 20, y: 20 })).toBe('hovered');
     expect(await value('over[0]')).toBe(12);
     expect(await act('click', { selector: 'canvas', x: 3001, y: 1 })).toMatch(/^invalid_argument: .*3000 by 3000/);
