@@ -11,7 +11,7 @@ import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-d
 import { copySelection, replaceSelection } from './input/editors.ts';
 import { field, isListOpen, readRow, readValue, replaceValue, setValue } from './input/fields.ts';
 import { focus, focused } from './input/focus.ts';
-import { forms, planSubmit, requestSubmit, wasSubmitted } from './input/forms.ts';
+import { forms, planSubmit, requestSubmit, submission } from './input/forms.ts';
 import { expectInput, landing, withholdRelease } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
 import { paste } from './input/paste.ts';
@@ -150,7 +150,7 @@ export const api: Implementation = {
   scrollPosition,
   planSubmit,
   requestSubmit,
-  wasSubmitted,
+  submission,
   findFileInput,
   fileInput,
   awaitsOwnersFiles,

@@ -1,7 +1,7 @@
 import type { Findings } from '../engine/assumptions.ts';
 import type { Trial } from './trial.ts';
 
-export interface Probe<Name extends keyof Findings> {
+interface Probe<Name extends keyof Findings> {
   /** What is tried, as the report's first column. */
   title: string;
   /** It leaves the browser unfit for the next probe. */

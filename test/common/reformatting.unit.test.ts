@@ -6,6 +6,8 @@ test.each([
   ['5551234567', '+1 (555) 123-4567'],
   ['4111 1111', '4111-1111'],
   ['ab1', 'AB1'],
+  ['de12-3456', 'DE12 3456'],
+  ['1,5', '1,50'],
   ['1234.5', '$1,234.50'],
   ['1234.5', '1.234,50 €'],
   ['1234', '1,234.00'],
@@ -31,6 +33,9 @@ test.each([
   ['a', ''],
   ['2030-01-31', 'Jan 30, 2030'],
   ['', 'old'],
+  ['1,5', '15'],
+  ['john_doe', 'johndoe'],
+  ['a.b+c@x.io', 'abc@xio'],
   ['Ada', 'Ada Lee'],
   ['Ada', 'Old Ada'],
 ])('%j has been changed to %j', (asked, kept) => expect(isReformatted(asked, kept)).toBe(false));

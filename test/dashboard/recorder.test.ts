@@ -199,7 +199,9 @@ describe('on plain WebDriver', () => {
     await recorder('stop');
     const recording = saved(browser);
     expect(recording.steps.slice(1, 3).map((step) => step.arguments)).toEqual([pad, { from: '#pad', path }]);
-    expect(await home.run(['replay', recording.path], { MCP_BROWSER_SECRET_PASSWORD: 'x'.repeat(21) })).toMatchObject({
+    expect(
+      await home.run(['replay', recording.path], { env: { MCP_BROWSER_SECRET_PASSWORD: 'x'.repeat(21) } }),
+    ).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('Stopped at step 6 of 6 (paste): not pasted as asked'),
     });

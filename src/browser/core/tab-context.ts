@@ -124,6 +124,11 @@ export class Frame {
     return this.path.length === 1 ? this.context.top : new Frame(this.context, this.path.slice(0, -1));
   }
 
+  /** A copy that stays with the document seen last. This frame itself moves on with each `current` call, as in settling. */
+  pinned(context = this.context): Frame {
+    return new Frame(context, this.path, this.doc);
+  }
+
   child(key: FrameKey): Frame {
     return new Frame(this.context, [...this.path, String(key)]);
   }

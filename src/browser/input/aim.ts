@@ -15,6 +15,7 @@ export interface Aimed extends Located {
   /** The same point in the viewport of the element's own frame. */
   pointInFrame: Point;
   hasNativeList?: boolean;
+  isOption?: boolean;
   /** Where it leads, if it is a link or lies in one. */
   link?: string | undefined;
   inner?: Exclude<Aim, { problem: string }>['inner'];
@@ -66,6 +67,7 @@ export async function takeAim(element: Located, aiming: Aiming = {}): Promise<Ai
         point,
         pointInFrame: second.point,
         hasNativeList: second.hasNativeList,
+        isOption: second.isOption,
         link: second.link,
         inner: second.inner,
       };

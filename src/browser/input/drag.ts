@@ -5,11 +5,11 @@ import type { Point } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
-import { Frame, type TabContext } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { type Aimed, pointOnScreen, takeAim } from './aim.ts';
 import { holdFor, inFrameOf, type Move, whilePressed } from './press.ts';
-import { DONE, type Verdict } from './verdict.ts';
+import { DONE, qualified, type Verdict } from './verdict.ts';
 
 /** A path of more points than this gets no steps between them. */
 const STEPS = 6;
@@ -51,9 +51,12 @@ export async function dragTo(context: TabContext, from: string, to: string, hold
     return { points: [end], frame, dropPoint, name: `${label} [e${ref}]` };
   });
   await watchOf(context)?.settle();
-  if (before === undefined || before !== (await placeOfSource())) return DONE;
-  const advice = holdMs > 0 ? '' : ' If it needs a long press first, give hold_ms.';
-  return { is: 'done', ifNothingChanged: `${source.label} [e${source.ref}] is still where it was.${advice}` };
+  const after = await placeOfSource();
+  if (!before || !after || before.box !== after.box) return DONE;
+  const why = `${source.label} [e${source.ref}] is still where it was.${holdMs > 0 ? '' : ' If it needs a long press first, give hold_ms.'}`;
+  return before.announced !== after.announced && before.rest === after.rest
+    ? qualified(why)
+    : { is: 'done', ifNothingChanged: why };
 }
 
 /** The points are from the top-left of `from`. */
@@ -87,7 +90,7 @@ async function dropByScript(from: Frame, data: [string, string][], findRoute: ()
     if ((await unlessInterrupted(frame.seen.drop(dropPoint, data))) === false)
       throw new ToolError('not_actionable', `${name} does not accept the drop. Name the drop zone itself.`);
   } finally {
-    await unlessInterrupted(new Frame(from.context.despiteCancellation(), from.path, from.doc).seen.endDrag());
+    await unlessInterrupted(from.pinned(from.context.despiteCancellation()).seen.endDrag());
   }
 }
 

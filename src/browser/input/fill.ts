@@ -11,7 +11,7 @@ import { type Aimed, prefetchAim, takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
 import { selectAll, sendKeys, withFocusRights } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
-import { type Filled, type ReadBack, readBack } from './read-back.ts';
+import { type Filled, type ReadBack, readAgain, readBack } from './read-back.ts';
 import { typeInto } from './typing.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -47,14 +47,27 @@ function fill(context: TabContext, selector: string, value: string): Promise<Fil
 /** A field that fails doesn't stop the others, unless the page itself is out of reach. */
 export async function fillAll(context: TabContext, fields: { selector: string; value: string }[]) {
   const results: ({ selector: string } & (ReadBack | { error: ToolError }))[] = [];
+  /** By the field's ref, so that one which is filled twice counts with its last value. */
+  const passed = new Map<number, { filled: Filled; index: number }>();
   for (const { selector, value } of fields) {
     try {
-      results.push({ selector, ...(await readBack(await fill(context, selector, value))) });
+      const filled = await fill(context, selector, value);
+      const page = filled.frame.pinned();
+      const result = await readBack(filled);
+      const index = results.push({ selector, ...result }) - 1;
+      passed.delete(filled.field.target.ref);
+      if (result.verdict.is !== 'short' && index < fields.length - 1)
+        passed.set(filled.field.target.ref, { filled: { ...filled, frame: page }, index });
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       results.push({ selector, error });
       if (/^(dialog_open|timeout|browser_unavailable)$/.test(error.code)) break;
     }
+  }
+  // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
+  for (const { filled, index } of passed.values()) {
+    const verdict = await readAgain(filled);
+    if (verdict) results[index] = { selector: fields[index]?.selector ?? '', verdict };
   }
   return results;
 }

@@ -1,6 +1,8 @@
 /** Pasting, with data that never touches the owner's clipboard. */
 
 import { hasCode } from '../../common/errors.ts';
+import { contentOf } from '../../common/reformatting.ts';
+import { clip, quote } from '../../common/text.ts';
 import type { Target } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
@@ -28,6 +30,14 @@ export async function paste(
   if (outcome === 'blocked') return fellShort('The page stopped the paste without reading it. Try type_text or fill.');
   if (outcome === 'ignored') return fellShort('The page did not take it, and no field had the focus. Name a field.');
   if (outcome === 'inserted' && field && text) return checkText(frame, text, field.ref);
+  if (field?.room !== undefined && !field.isPassword) {
+    const page = frame.pinned();
+    await watchOf(context)?.settle();
+    const row = await page.seen
+      .readRow(field)
+      .catch((error) => (hasCode(error, 'stale_ref', 'dialog_open') ? undefined : Promise.reject(error)));
+    if (row && !contentOf(row).includes(contentOf(text))) return fellShort(`The boxes hold ${quote(clip(row, 300))}.`);
+  }
   return { is: 'done', ifNothingChanged: 'The page read the data, and shows nothing of it.' };
 }
 

@@ -78,7 +78,8 @@ export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Cli
 async function deliverClick(aimed: Aimed, input: PointerInput): Promise<InputDelivery> {
   const { context } = aimed.frame;
   const { tab, profile, scope } = context;
-  const needsScript = !canBeReal(input) || (input.count > 1 && profile.engine.traits.makesNoDoubleClick);
+  const needsScript =
+    !canBeReal(aimed, input.button, input.modifiers) || (input.count > 1 && profile.engine.traits.makesNoDoubleClick);
   const mayComeForward = scope.settings.safari_focus === 'when-needed' && neededRealInput(aimed);
   lastByScript.delete(tab);
   const real = needsScript

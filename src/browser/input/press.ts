@@ -3,7 +3,7 @@
 import type { InputDelivery, Point, PointerInput } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { Frame } from '../core/tab-context.ts';
+import type { Frame } from '../core/tab-context.ts';
 import type { Aimed } from './aim.ts';
 import { notePress, outwaitDoubleClick } from './last-press.ts';
 import { canBeReal, noteDelivery, pointerArrives, refuseIfCovered } from './real-input.ts';
@@ -21,7 +21,7 @@ export async function whilePressed(
   during: (move: Move) => Promise<unknown>,
 ): Promise<Extract<InputDelivery, 'landed' | 'missed'>> {
   const { profile, scope } = aimed.frame.context;
-  const mayBeReal = canBeReal(button) && (await pointerArrives(aimed));
+  const mayBeReal = canBeReal(aimed, button.button, button.modifiers) && (await pointerArrives(aimed));
   const real = mayBeReal && (await profile.pointer.run(() => pressForReal(aimed, button, during), scope.signal));
   if (real === 'nothing') await refuseIfCovered(aimed, 'click');
   const delivery = real && real !== 'nothing' ? real : await pressByScript(aimed, button, during);
@@ -63,7 +63,7 @@ async function pressByScript(
       await during((to) => frame.seen.scriptPointer([moveTo(inFrameOf(aimed, to))], { modifiers }));
     return delivery;
   } finally {
-    const same = new Frame(frame.context.despiteCancellation(), frame.path, frame.doc);
+    const same = frame.pinned(frame.context.despiteCancellation());
     const preparing = same.seen.preparePointer([{ type: 'up', button }], { modifiers });
     await unlessInterrupted(preparing.then(() => runPrepared(same, true)));
   }

@@ -36,9 +36,7 @@ export async function readBack(
     frame.prefetch.readValue(field.target);
     prefetch?.();
   });
-  const actual = await frame.seen.readValue(field.target).catch((error) => {
-    if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
-  });
+  const actual = await readIfThere(frame, field);
   if (actual === undefined) return { verdict: DONE, remark: 'It could not be read back, as the page moved on.' };
   const expected = given.replace(/\r\n?/g, '\n');
   if (field.kind === 'code') return { verdict: await checkCode(frame, actual, expected) };
@@ -47,13 +45,33 @@ export async function readBack(
   if (field.kind === 'editor' ? collapse(actual) === collapse(expected) : actual === expected) return { verdict: DONE };
   if (field.kind === 'editor' && isEndOf(actual, expected))
     return { verdict: DONE, remark: 'The editor shows only the end of it, which matches.' };
-  if (field.kind === 'text' && actual.length === 1 && (await frame.seen.readRow(field.target)) === expected)
-    return { verdict: DONE };
+  if (await isSpreadOverRow(frame, field, actual, expected)) return { verdict: DONE };
   if (field.isPassword) return { verdict: fellShort('The page kept another value instead.') };
   const mayReformat = field.kind === 'text' || field.kind === 'editor';
   return mayReformat && isReformatted(expected, actual)
     ? { verdict: DONE, remark: kept(actual) }
     : { verdict: fellShort(kept(actual)) };
+}
+
+/** For a field that held its value a while ago. Undefined if it still does, or has gone. */
+export async function readAgain({ frame, field, expected }: Filled): Promise<Verdict | undefined> {
+  const actual = /^(code|boxes)$/.test(field.kind) ? undefined : await readIfThere(frame, field);
+  if (actual === undefined || collapse(actual) === collapse(expected) || isEndOf(actual, expected)) return undefined;
+  if (/^(text|editor)$/.test(field.kind) && isReformatted(expected, actual)) return undefined;
+  if (await isSpreadOverRow(frame, field, actual, expected)) return undefined;
+  const holds = field.isPassword ? 'another value' : quote(clip(actual, 300));
+  return fellShort(`The page changed it to ${holds} as the later fields were filled. Fill it again.`);
+}
+
+async function isSpreadOverRow(frame: Frame, field: Field, actual: string, expected: string): Promise<boolean> {
+  return field.kind === 'text' && actual.length === 1 && (await frame.seen.readRow(field.target)) === expected;
+}
+
+function readIfThere(frame: Frame, { target }: Field): Promise<string | undefined> {
+  return frame.seen.readValue(target).catch((error) => {
+    if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
+    return undefined;
+  });
 }
 
 const kept = (value: string) => `The page kept ${quote(clip(value, 300))} instead.`;

@@ -2,6 +2,7 @@
 
 import { ToolError } from '../../common/errors.ts';
 import type { Backend } from '../../engine/backend.ts';
+import type { Modifier } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Aimed } from './aim.ts';
@@ -12,9 +13,12 @@ const FOCUS_WAIT_MS = 1500;
 /** The backends whose last real pointer input did not arrive. */
 const losingInput = new WeakSet<Backend>();
 
-/** WebKit's driver lets go of the left button whichever was pressed, and the other then stays down for good. */
-export function canBeReal({ button }: { button: number }): boolean {
-  return button === 0;
+/**
+ * WebKit's driver lets go of the left button whichever was pressed, and the other then stays down for good. Its clicks also
+ * choose no option of a list box, and open no link in a new tab.
+ */
+export function canBeReal({ isOption, link }: Aimed, button: number, modifiers: Modifier[]): boolean {
+  return button === 0 && !isOption && !(link && modifiers.some((each) => each === 'ctrl' || each === 'meta'));
 }
 
 export function noteDelivery({ profile: { backend } }: TabContext, hasArrived: boolean): void {

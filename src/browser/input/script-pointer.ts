@@ -17,8 +17,9 @@ export async function pointByScript(
   const { frame, target } = aimed;
   const { remarks } = frame.context.scope;
   await frame.seen.preparePointer(steps, { modifiers, target });
-  if (steps.every((step) => step.type === 'move' || canBeReal(step))) remarkOnScriptInput(frame.context);
-  else remarks.push('The input was made by script, as that of the right and middle buttons always is.');
+  if (steps.every((step) => step.type === 'move' || canBeReal(aimed, step.button, modifiers)))
+    remarkOnScriptInput(frame.context);
+  else remarks.push('The input was made by script, as such a click always is.');
   const outcome = await runPrepared(
     frame,
     steps.some(({ type }) => type !== 'move'),

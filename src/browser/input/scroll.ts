@@ -15,7 +15,7 @@ export async function scroll(
     selector === undefined ? undefined : await waitForVisible(context, selector, 'acts');
   const frame = element?.frame ?? context.top;
   const watch = await startWatchIn(frame);
-  const { scroller, wasHandled } = await frame.seen.scroll(element?.target ?? null, distance);
+  const { scroller, wasHandled, from } = await frame.seen.scroll(element?.target ?? null, distance);
   const isReveal = Object.values(distance).every((value) => value === undefined);
   if (element && frame.parent && isReveal) await boxOnScreen(frame, await frame.seen.bounds(element.ref, false), true);
   await watch.settle();
@@ -27,5 +27,8 @@ export async function scroll(
   const place = `x=${x}${maxX > 0 ? ` of ${maxX}` : ''}, y=${y} of ${maxY}`;
   if (wasHandled)
     return `scrolled by the wheel, which the page handled itself${maxX + maxY > 0 ? `. It is at ${place}` : ''}`;
+  const hadRoom = (by = 0, at: number, most: number) => (by > 1 && Math.abs(at) < most - 1) || (by < -1 && at > 0);
+  if (x === from.x && y === from.y && (hadRoom(distance.dx, x, maxX) || hadRoom(distance.dy, y, maxY)))
+    return `not scrolled as asked. The page put it back to ${place}, as one that snaps does. Give a larger distance.`;
   return `scrolled${scroller === null ? '' : ` [e${scroller}]`} to ${place}${isEnd ? ' (the end)' : ''}`;
 }

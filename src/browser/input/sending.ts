@@ -22,7 +22,7 @@ export function sendPointer(context: TabContext, steps: PointerStep[], held: Mod
 }
 
 /** A tab that closes itself under the input has received it. */
-export async function sendInput(
+async function sendInput(
   context: TabContext,
   send: (backend: TabBackend, onSent: () => void) => Promise<void>,
 ): Promise<void> {

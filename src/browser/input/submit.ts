@@ -22,7 +22,10 @@ export async function submit(context: TabContext, selector: string | undefined):
   await watch.settle();
   if (watch.openDialog) return qualified('A dialog has opened, and the form may be waiting for its answer.');
   // A page that has left can't be asked.
-  if ((await unlessInterrupted(frame.seen.wasSubmitted())) !== false || frame.isLeaving) return DONE;
+  const submission = (await unlessInterrupted(frame.seen.submission())) ?? 'made';
+  if (submission === 'made' || frame.isLeaving) return DONE;
+  if (submission === 'refused')
+    return fellShort("The browser did not send it. A sandbox or the page's own policy forbids that.");
   const requests = logsOf(context.tab).network.since(watch.before.counts.network);
   return requests.some(({ kind, method }) => /^(fetch|xhr)$/.test(kind) && method !== 'GET')
     ? qualified("No submit event fired. The page's own script made a request, which may or may not hold the form.")
@@ -34,14 +37,15 @@ export async function submit(context: TabContext, selector: string | undefined):
 /** By a real click on the form's button where it shows one, since pages hang their own handling on that. */
 export async function trySubmit({ frame, target }: Located): Promise<Attempt | string> {
   const { invalid, button, form } = await frame.seen.planSubmit(target);
-  if (invalid.length > 0) return { frame, invalid };
+  const attempt = { frame: frame.pinned(), invalid };
+  if (invalid.length > 0) return attempt;
   if (!button) {
     await startWatchIn(frame);
     await unlessInterrupted(frame.seen.requestSubmit(form));
-    return { frame, invalid };
+    return attempt;
   }
   const outcome = await tryClick({ ...button, frame, target: button, rank: 0, visible: true });
-  return typeof outcome === 'string' ? outcome : { frame, invalid };
+  return typeof outcome === 'string' ? outcome : attempt;
 }
 
 async function focusedRef(context: TabContext): Promise<string> {

@@ -78,6 +78,11 @@ async function placeOfFocus(context: TabContext): Promise<Place> {
 export async function typeInto({ frame, field }: Place, text: string, isLast: boolean): Promise<Verdict> {
   const { context } = frame;
   if (field?.isPassword) context.scope.noteTyping(text, true);
+  // Typed, the year would go into whichever part comes first.
+  if (field?.takes === 'date' && /^\d{4}-\d\d/.test(text)) {
+    await frame.seen.setValue(field, text);
+    return (await frame.seen.readValue(field)) === text ? DONE : fellShort('The page did not keep that date.');
+  }
   // WebKit's own date field goes on to its next part only at a separator.
   if (field?.takes === 'date') await frame.seen.scriptKeys([...text], []);
   else if ((await sendInPace({ frame, field }, [...text])).path.join() !== frame.path.join())

@@ -62,3 +62,15 @@ export async function readForScript(paths: string[]): Promise<FileData[]> {
   });
   return Promise.all(paths.map(read));
 }
+
+/** `accept` is the attribute of a file input. */
+export function isAccepted(path: string, accept: string): boolean {
+  const kinds = accept
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const type = lookup(path) || '';
+  const fits = (kind: string) =>
+    kind.startsWith('.') ? path.toLowerCase().endsWith(kind) : type.startsWith(kind.replace(/\*.*/, ''));
+  return kinds.length === 0 || kinds.some(fits);
+}

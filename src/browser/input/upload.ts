@@ -2,6 +2,7 @@
 
 import { ToolError } from '../../common/errors.ts';
 import { possibleOriginsOf } from '../../common/site.ts';
+import { clip, quote } from '../../common/text.ts';
 import { poll } from '../../system/waiting.ts';
 import { eachFrame } from '../core/frame-tree.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
@@ -11,8 +12,8 @@ import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn } from '../observe/action-watch.ts';
 import { takeAim } from './aim.ts';
 import { tryClick } from './pointer.ts';
-import { asSubject, readForScript, uploadablePath } from './upload-files.ts';
-import { DONE, fellShort, type Verdict } from './verdict.ts';
+import { asSubject, isAccepted, readForScript, uploadablePath } from './upload-files.ts';
+import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 const CHOOSER_WAIT_MS = 2000;
 const ARRIVAL_WAIT_MS = 1000;
@@ -56,9 +57,12 @@ export async function upload(
   if (replaces) await frame.seen.clearFileInput();
   await fillInput(frame, input.ref, paths);
   const received = (await unlessInterrupted(frame.seen.fileInput()))?.received ?? paths;
-  return received.length >= paths.length
+  if (received.length < paths.length)
+    return fellShort(`The input took ${received.length} of the ${paths.length} files.`);
+  const accept = String(input.accept);
+  return paths.every((path) => isAccepted(path, accept))
     ? DONE
-    : fellShort(`The input took ${received.length} of the ${paths.length} files.`);
+    : qualified(`The input asks for ${quote(clip(accept, 100))}, so the page may refuse another kind of file.`);
 }
 
 async function dropOn(element: Located, paths: string[]): Promise<boolean> {

@@ -6,10 +6,11 @@ import { poll } from '../../system/waiting.ts';
 import { initiatorsIn } from '../core/frame-tree.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
-import { Frame, type TabContext } from '../core/tab-context.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { tryClick } from '../input/pointer.ts';
 import { trySubmit } from '../input/submit.ts';
 import { startWatch } from '../observe/action-watch.ts';
+import { logsOf } from '../observe/tab-logs.ts';
 import { downloadsOf } from './action-downloads.ts';
 import { download, PageInsteadOfFile } from './download.ts';
 
@@ -46,10 +47,10 @@ async function downloadByAction(
   source: string | undefined,
   tried?: { url: string; error: ToolError },
 ): Promise<string> {
-  const { policy, signal } = context.scope;
+  const { policy, signal, remarks } = context.scope;
   let frame: Frame | undefined;
   const endCatching = async () =>
-    frame && unlessInterrupted(new Frame(context.despiteCancellation(), frame.path, frame.doc).seen.caughtRequest());
+    frame && unlessInterrupted(frame.pinned(context.despiteCancellation()).seen.caughtRequest());
   try {
     await waitForElement(context, selector, async (element) => {
       frame = element.frame;
@@ -68,12 +69,23 @@ async function downloadByAction(
   const watch = await startWatch(context);
   if (frame && request && request.url !== tried?.url && downloadsOf(watch).length === 0)
     return download(frame, request, await initiatorsIn(frame), { filename });
-  const startedDownload = async () => {
+  const startedDownloads = async () => {
     await watch.settle();
-    return downloadsOf(watch, filename)[0];
+    const started = downloadsOf(watch, filename);
+    return started.length > 0 && started;
   };
-  const started = await poll(startedDownload, request ? 0 : LATE_DOWNLOAD_MS, signal);
-  if (started) return started.save();
+  const [first, ...others] = (await poll(startedDownloads, request ? 0 : LATE_DOWNLOAD_MS, signal)) ?? [];
+  if (first) {
+    const path = await first.save();
+    for (const other of others) remarks.push(`It also gave ${await other.save()}`);
+    const requests = logsOf(context.tab).network.since(watch.before.counts.network);
+    const failed = requests.find(
+      ({ status = 0, url, site }) => status >= 400 && [url, site].every(policy.admits, policy),
+    );
+    if (failed)
+      remarks.push(`The page got HTTP ${failed.status} meanwhile, so the file may hold only an error. Check it.`);
+    return path;
+  }
   const action = source === 'form' ? 'That form was submitted' : 'That element was clicked';
   throw tried?.error ?? new ToolError('not_found', `${action}, and started no download. Read the page.`);
 }

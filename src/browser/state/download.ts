@@ -1,7 +1,8 @@
 /** Downloads that the daemon makes itself, with the browser's cookies. */
-import { createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { extension, lookup } from 'mime-types';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
@@ -16,11 +17,11 @@ import type { Source } from './http-download.ts';
 
 /** A server gave a page where a file was wanted, as it does for a sign-in or an error. */
 export class PageInsteadOfFile extends ToolError {
-  constructor({ origin, pathname }: URL) {
-    const problem = `${clip(origin + pathname, 300)} answered with a web page and no file, so nothing was saved.`;
+  constructor(source: string) {
+    const problem = `${source} is a web page and no file, so nothing was saved.`;
     super(
       'navigation_failed',
-      `${problem} Navigate there to see what it asks for, or give a filename that ends in .html.`,
+      `${problem} The site may want a sign-in; look at it. To save a page, give a filename that ends in .html.`,
     );
   }
 }
@@ -57,7 +58,7 @@ export async function download(
     const source = await open(frame, url, request, initiators, AbortSignal.any([scope.signal, ending.signal]));
     if (source.pageAt && !isPageWanted(source.pageAt, url, filename ?? request.filename, mayBePage)) {
       ending.abort();
-      throw new PageInsteadOfFile(source.pageAt);
+      throw new PageInsteadOfFile(clip(source.pageAt.origin + source.pageAt.pathname, 300));
     }
     const name = filename ?? nameFor(source, request);
     const file = createWriteStream(partial, { mode: 0o600 });
@@ -66,6 +67,9 @@ export async function download(
       // Ends the request too, even while its server is silent.
       signal.addEventListener('abort', () => ending.abort());
       await pipeline(source.body, file, { signal });
+      if (!isWebUrl(url) && (await hidesPage(name, partial)))
+        throw new PageInsteadOfFile(`The page's ${clip(name, 100)}`);
+      if (file.bytesWritten === 0) scope.remarks.push('The file is empty.');
       return scope.downloads.folder.adopt(name, partial);
     });
   } catch (error) {
@@ -89,6 +93,12 @@ function isPageWanted(found: URL, asked: URL, name: string | undefined, mayBePag
   // Scripts such as report.php make pages too.
   const namesFile = /^(?!.*(html|php|perl|sh$))./.test(lookup(asked.pathname) || '');
   return mayBePage && !namesFile && pathOf(found) === pathOf(asked);
+}
+
+/** A script may save whatever its request brought. Old office formats are often HTML on purpose. */
+async function hidesPage(name: string, path: string): Promise<boolean> {
+  if (!/pdf|zip|csv|json|openxml|^image\//.test(lookup(name) || '')) return false;
+  return /^\s*<(!doctype html|html)/i.test(await text(createReadStream(path, { end: 200 })));
 }
 
 async function open(

@@ -10,6 +10,7 @@ import {
   type Target,
 } from '../../protocol/page/api.ts';
 import { nextFrame } from '../clock.ts';
+import { hasClickHandler } from '../dom/clickable.ts';
 import { shellOf } from '../dom/editor-shells.ts';
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
 import { toBox, toParentPoint, viewportBox } from '../dom/geometry.ts';
@@ -69,6 +70,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
           isAtRest: window === top && isAtRest(),
           hasScrolled: block !== undefined,
           hasNativeList,
+          isOption: element instanceof HTMLOptionElement,
           link,
         };
     }
@@ -133,7 +135,7 @@ function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOpt
       const hit = hitTest(point.x, point.y);
       if (!hitOperates(hit, element)) continue;
       // A click on a card must not land on the Delete button in its middle.
-      const inner = closest(hit, (each) => each === element || isControl(each));
+      const inner = closest(hit, (each) => each === element || isControl(each) || isSmallClickableIn(element, each));
       if (inner && inner !== element && isWithin(inner, element) && !isDrop)
         onInner ??= { point, control: inner, isMiddle: spot === SAMPLE_POINTS[0] };
       else if (isControl(element) && isSameSpot(point, awayFrom)) nearLastPress ??= point;
@@ -142,6 +144,12 @@ function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOpt
   }
   const point = nearLastPress ?? onInner?.point;
   return point && spotFor(point);
+}
+
+/** A control is one whole, whatever its parts listen to. */
+function isSmallClickableIn(container: Element, part: Element): boolean {
+  const areaOf = (each: Element) => each.getBoundingClientRect().width * each.getBoundingClientRect().height;
+  return hasClickHandler(part) && !isControl(container) && areaOf(part) < areaOf(container) / 2;
 }
 
 function centerOf(element: Element): Point {

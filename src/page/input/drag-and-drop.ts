@@ -124,5 +124,8 @@ export const placeOf: PageApi['placeOf'] = (target) => {
   const element = resolveTarget(target);
   if (element.matches('canvas,:has(canvas)')) return undefined;
   const { x, y, width, height } = element.getBoundingClientRect();
-  return [x + scrollX, y + scrollY, width, height].map(Math.round).join();
+  const unseenRegions = [...document.querySelectorAll('[aria-live]')].filter(({ clientWidth }) => clientWidth <= 1);
+  const announced = unseenRegions.map(({ textContent }) => textContent).join('');
+  const rest = [document.getElementsByTagName('*').length, (document.body?.textContent.length ?? 0) - announced.length];
+  return { box: [x + scrollX, y + scrollY, width, height].map(Math.round).join(), announced, rest: rest.join() };
 };

@@ -130,10 +130,10 @@ function textOfEditor(editor: Element): string {
   return isPlaceholder && text.trim() === textOf(fixed, MAX_TEXT_CHARS).trim() ? '' : text;
 }
 
-export const readRow: PageApi['readRow'] = (target) =>
-  rowOfBoxes(resolveTarget(target))
-    .map(({ value }) => value)
-    .join('');
+export const readRow: PageApi['readRow'] = (target) => {
+  const row = rowOfBoxes(resolveTarget(target));
+  return row.length > 0 ? row.map(({ value }) => value).join('') : undefined;
+};
 
 export const isListOpen: PageApi['isListOpen'] = (target) =>
   resolveTarget(target).getAttribute('aria-expanded') === 'true';

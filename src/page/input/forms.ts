@@ -40,24 +40,34 @@ export function invalidFields(form: HTMLFormElement, submitter: Element | null):
     .map((control) => `${labelWithRef(control)}: ${clip(control.validationMessage, 100)}`);
 }
 
-let hasSubmitted = false;
+let lastSubmission: { event?: SubmitEvent; beganLoad?: boolean } | undefined;
 
-function noteSubmitted(): void {
-  hasSubmitted = true;
+function noteSubmitted(event: SubmitEvent): void {
+  lastSubmission = { event };
 }
 
 export function followSubmissions(): void {
   onWindow(['submit'], noteSubmitted);
+  onWindow(['beforeunload'], () => lastSubmission && Object.assign(lastSubmission, { beganLoad: true }));
   wrapMethod(prototype, 'submit', (proceed, args) => {
-    noteSubmitted();
+    lastSubmission = {};
     return proceed(...args);
   });
 }
 
-export const wasSubmitted = () => hasSubmitted;
+export const submission: PageApi['submission'] = () => {
+  if (!lastSubmission) return 'none';
+  const { event, beganLoad } = lastSubmission;
+  if (!event || event.defaultPrevented || beganLoad || !(event.target instanceof HTMLFormElement)) return 'made';
+  const { submitter, target: form } = event;
+  const attribute = (name: string) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? '';
+  const goesElsewhere = attribute('target') !== '' || document.querySelector('base[target]') !== null;
+  const loadsNoPage = /^dialog$/i.test(attribute('method')) || /#|^(?!https?:)\w+:/i.test(attribute('action'));
+  return goesElsewhere || loadsNoPage || location.hash ? 'made' : 'refused';
+};
 
 export const planSubmit: PageApi['planSubmit'] = (target) => {
-  hasSubmitted = false;
+  lastSubmission = undefined;
   const element = resolveTarget(target);
   const [inner, another] = queryAll('form', element) as HTMLFormElement[];
   const form = formOf(element) ?? (another ? undefined : inner);

@@ -121,9 +121,17 @@ export function trackInputDelivery(): void {
     const keys = current(event, 'keys');
     if (!keys) return;
     keys.landing = 'landed';
-    if (event.metaKey && event.key.length === 1 && !/Mac/.test(navigator.platform))
-      afterHandlers(event, () => actAsOnMac(event));
+    if (/Mac/.test(navigator.platform)) return;
+    if (event.metaKey && event.key.length === 1) afterHandlers(event, () => actAsOnMac(event));
+    else if (event.ctrlKey && /^[yz]$/i.test(event.key)) afterHandlers(event, () => undoOrRedo(event));
   });
+}
+
+/** WebKitGTK leaves these keys to the program around it. */
+function undoOrRedo(event: KeyboardEvent): void {
+  if (event.defaultPrevented) return;
+  event.preventDefault();
+  document.execCommand(event.key === 'z' ? 'undo' : 'redo');
 }
 
 /** WebKitGTK would type the letter of a Meta chord. */

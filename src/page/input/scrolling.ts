@@ -3,9 +3,10 @@
 import type { PageApi, Point } from '../../protocol/page/api.ts';
 import { nextMessage } from '../clock.ts';
 import { isScroller } from '../dom/clickable.ts';
+import { openModal } from '../dom/modal.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { refOf } from '../dom/refs.ts';
-import { closest, hitTest, isWithin, parentOf, rootScroller } from '../dom/tree.ts';
+import { closest, hitTest, isWithin, parentOf, queryAll, rootScroller } from '../dom/tree.ts';
 import { enterAction } from '../observe/activity.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { noteScrolling } from '../observe/rendering.ts';
@@ -14,6 +15,7 @@ import { mainScroller } from '../read/stitching.ts';
 /** How far one notch of a wheel goes. */
 const NOTCH_PX = 100;
 const MAX_NOTCHES = 30;
+const MAX_SEARCHED = 2000;
 
 function scrollerAt(element: Element | undefined, isSideways: boolean | undefined): Element {
   const canMove = (each: Element) =>
@@ -26,6 +28,14 @@ function scrollerAt(element: Element | undefined, isSideways: boolean | undefine
   );
 }
 
+/** The page behind a dialog is not what a person would scroll. */
+function scrollerOfModal(): Element | undefined {
+  const modal = openModal();
+  const scrolls = (each: Element) => isScroller(each, getComputedStyle(each));
+  const inside = modal ? queryAll('*', modal).slice(0, MAX_SEARCHED).filter(scrolls) : [];
+  return closest(modal, scrolls) ?? inside.sort((a, b) => b.clientHeight - a.clientHeight)[0];
+}
+
 export async function scroll(
   ...[target, distance]: Parameters<PageApi['scroll']>
 ): Promise<ReturnType<PageApi['scroll']>> {
@@ -35,7 +45,8 @@ export async function scroll(
   const hasDistance = [x, y, dx, dy].some((value) => value !== undefined);
   const scroller = element
     ? scrollerAt(hasDistance ? element : parentOf(element), isAcross === isDown ? undefined : isAcross)
-    : (mainScroller() ?? rootScroller());
+    : (scrollerOfModal() ?? mainScroller() ?? rootScroller());
+  const from = { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
   watchScrollersAround(element ?? scroller);
   let wasHandled = false;
   if (element && !hasDistance) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
@@ -48,7 +59,7 @@ export async function scroll(
     if (!wasHandled || (x ?? y) !== undefined) scroller.scrollTo({ left, top, behavior: 'instant' });
   }
   noteScrolling();
-  return { scroller: scroller === rootScroller() ? null : refOf(scroller), wasHandled };
+  return { scroller: scroller === rootScroller() ? null : refOf(scroller), wasHandled, from };
 }
 
 /** Gives the share of the distance that the page has left to the browser. */

@@ -1,5 +1,11 @@
 /** Follows where typed text goes, and checks that all of it is there. */
-import { contentOf, isReformatted, standsInOrder } from '../../common/reformatting.ts';
+import {
+  contentOf,
+  isReformatted,
+  keepsPunctuation,
+  SIGNED_OR_DECIMAL,
+  standsInOrder,
+} from '../../common/reformatting.ts';
 import { clip } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { isPassword } from '../dom/passwords.ts';
@@ -87,8 +93,10 @@ function holds(
   { text, rest, after }: Record<'text' | 'rest' | 'after', string>,
 ): boolean {
   const kind = kindOf(field);
-  if (kind === 'select' || kind === 'picker')
-    return after !== '' && (after !== rest || contentOf(after).startsWith(contentOf(text)));
+  if (kind === 'select') return after !== rest || contentOf(after).startsWith(contentOf(text));
+  // The parts of a date stand in another order in its value, and 2p becomes 14.
+  const digits = (each: string) => [...each.replace(/[^1-9]/g, '')].sort().join('');
+  if (kind === 'picker') return after !== '' && (/[ap]/i.test(text) || standsInOrder(digits(text), digits(after)));
   if (kind !== 'text') {
     // Editors turn digits and signs into lists and styles, and draw a space as they like.
     const letters = (each: string) => each.toLowerCase().replace(/\P{L}/gu, '');
@@ -98,11 +106,12 @@ function holds(
   }
   const [typed, kept, now] = [contentOf(text), contentOf(rest), contentOf(after)];
   if (after !== rest && isReformatted(rest + text, after)) return true;
-  if (kept === '' && /^(-\d+|-?\d*\.\d+)$/.test(text)) return false;
+  if (kept === '' && SIGNED_OR_DECIMAL.test(text)) return false;
   const hasGrown = now.length >= kept.length + typed.length && standsInOrder(typed, now);
   const wasOverfull =
     room !== undefined && entries.length === 1 && text.length > room && isNativeField(field) && field.maxLength > 0;
-  if (after !== rest && (hasGrown || (now.includes(typed) && !wasOverfull))) return true;
+  if (after !== rest && keepsPunctuation(text, after) && (hasGrown || (now.includes(typed) && !wasOverfull)))
+    return true;
   // A field for tags takes each finished word out, and shows it beside itself.
   const taken = typed.endsWith(now)
     ? text

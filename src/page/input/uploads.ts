@@ -102,7 +102,12 @@ export const findFileInput: PageApi['findFileInput'] = (target) => {
 };
 
 export const fileInput: PageApi['fileInput'] = () =>
-  chosen && { ref: chosen.isConnected ? refOf(chosen) : undefined, received, takesMany: chosen.multiple };
+  chosen && {
+    ref: chosen.isConnected ? refOf(chosen) : undefined,
+    received,
+    takesMany: chosen.multiple,
+    accept: chosen.accept.slice(0, 1000),
+  };
 
 export function clearFileInput(): void {
   if (chosen) chosen.value = '';

@@ -106,6 +106,7 @@ export type Aim =
       isAtRest: boolean;
       hasScrolled: boolean;
       hasNativeList: boolean;
+      isOption: boolean;
       link?: string | undefined;
       /** A control inside the element: the one in its middle that the point keeps clear of, or else the one that it is on. */
       inner?: { name: string; isAvoided: boolean } | undefined;
@@ -280,7 +281,7 @@ export interface PageApi {
   setValue(target: Target, value: string): string;
   readValue(target: Target): string;
   /** The values of a box and of those beside it, over which a page may have spread a code. */
-  readRow(target: Target): string;
+  readRow(target: Target): string | undefined;
   isListOpen(target: Target): boolean;
   /** What the focused editor would copy, where it says. The real clipboard is left alone. */
   copySelection(): string | undefined;
@@ -306,8 +307,11 @@ export interface PageApi {
   endStitching(): void;
 
   nextFrame(): void;
-  /** Differs once the element has moved. Undefined for a canvas, where what is dragged is only drawn. */
-  placeOf(target: Target): string | undefined;
+  /**
+   * Where the element is, and a digest of the page but for its announcements to screen readers. Undefined for a canvas,
+   * where what is dragged is only drawn.
+   */
+  placeOf(target: Target): { box: string; announced: string; rest: string } | undefined;
   /** Call during a press. Begins an HTML drag if a move would, and gives its data. */
   startDrag(): [string, string][] | undefined;
   /** Whether the page accepted it. `data` is for a drag that began in another frame. */
@@ -320,17 +324,17 @@ export interface PageApi {
   scroll(
     target: Target | null,
     distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>,
-  ): { scroller: number | null; wasHandled: boolean };
+  ): { scroller: number | null; wasHandled: boolean; from: Point };
   scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
   planSubmit(target: Target): { form: number; invalid: string[]; button: { ref: number; label: string } | undefined };
   requestSubmit(form: number): void;
-  /** Whether a form was submitted since `planSubmit`. */
-  wasSubmitted(): boolean;
+  /** Since `planSubmit`. `refused`: the page left it to the browser, which began no load. */
+  submission(): 'none' | 'made' | 'refused';
 
   /** `input`: the element is, labels or holds a file input. Otherwise the next chooser that opens is caught. */
   findFileInput(target: Target): 'input' | 'clickable' | 'plain';
   /** The input that was found or caught, and the names of the files that it has received since. */
-  fileInput(): { ref: number | undefined; received: string[]; takesMany: boolean } | undefined;
+  fileInput(): { ref: number | undefined; received: string[]; takesMany: boolean; accept: string } | undefined;
   clearFileInput(): void;
   /** Whether that input is one that a person clicked. */
   awaitsOwnersFiles(): boolean;

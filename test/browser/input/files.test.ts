@@ -90,6 +90,7 @@ test("a form's or a link's own script has its say, and a page is never passed of
   const page = await browser.open(`<form id=built onsubmit="return build()"><button>Export</button></form>
     <form id=signed method=post action=/echo onsubmit="token.value = 7"><input type=hidden name=token></form>
     <form id=search></form><a id=fallback href=${signIn} onclick="return build()">Export</a><a id=guarded href=/guarded>Report</a>
+    <a id=disguised href="data:,<html>Sign in" download=report.pdf>Report</a>
     <script>build = () => !!Object.assign(document.createElement('a'), { href: 'data:,sums', download: 'sums.csv' }).click()</script>`);
   for (const selector of ['#built', '#built button', '#fallback'])
     expect((await download({ selector }))[1]).toBe('sums');
@@ -97,6 +98,7 @@ test("a form's or a link's own script has its say, and a page is never passed of
   const before = readdirSync(home.downloads);
   for (const args of [
     { selector: '#search' },
+    { selector: '#disguised' },
     { selector: '#guarded' },
     { url: '/guarded' },
     { url: signIn, filename: 'a.pdf' },

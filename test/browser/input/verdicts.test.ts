@@ -33,6 +33,9 @@ describe('typing', () => {
     ['a mask', `<input id=f oninput="value = value.replace(/(\\d\\d)(\\d)/, '$1-$2')">`, '123', /^typed$/],
     ['tags', `<p><input id=f oninput="if (value.endsWith(',')) { before(value); value = '' }">`, 'red,blue', /^typed$/],
     ['a date', '<input id=f type=date>', '03142026', /^typed$/],
+    ['a date in its stored form', '<input id=f type=date>', '2026-03-14', /^typed$/],
+    ['a date in another order', '<input id=f type=date>', '31122026', /^not typed as asked/],
+    ['a filter for signs', `<input id=f oninput="value = value.replace('_', '')">`, 'a_b', /^not typed as asked/],
   ])('with %s', async ([, html, text, expected]) => {
     await browser.open(html);
     expect(await act('type_text', { selector: '#f', text })).toMatch(expected);
@@ -43,6 +46,13 @@ describe('typing', () => {
     const steps = [{ tool: 'type_text', arguments: { selector: 'input', text: 'abc\n' } }, { tool: 'submit' }];
     expect(await browser.agent.error('batch', { steps })).toMatch(/stopped at step 1.*with 1 key to go/);
     expect(await value('log')).toEqual([]);
+  });
+
+  test('Control+Z undoes', async () => {
+    await browser.open('<textarea id=f></textarea>');
+    await act('type_text', { selector: '#f', text: 'abc' });
+    await act('press_key', { key: process.platform === 'darwin' ? 'Meta+Z' : 'Control+Z' });
+    expect(await value('f.value')).toBe('');
   });
 
   test('Shift+Tab has its name', async () => {
@@ -73,6 +83,17 @@ describe('filling', () => {
     expect(await value('s.selectedIndex')).toBe(2);
   });
 
+  test('a field that a later one resets keeps its form from being sent', async () => {
+    await browser.open(`<form><input id=city><select onchange="city.value = ''"><option>FR<option>DE</select></form>`);
+    const fields = [
+      { selector: '#city', value: 'Bonn' },
+      { selector: 'select', value: 'DE' },
+    ];
+    expect(await browser.agent.error('fill_form', { fields, submit: true })).toMatch(
+      /#city: not filled as asked.*changed it to ""/,
+    );
+  });
+
   test('a value that was cut keeps its form from being sent, and one that was reformatted does not', async () => {
     await browser.open(
       `${LOG}<form onsubmit="log.push(f.value); return false"><input id=f maxlength=4 oninput="value = value.toUpperCase()"></form>`,
@@ -96,7 +117,47 @@ test.for([
   expect(await act('submit', { selector: 'input' })).toMatch(expected);
 });
 
+test('submit tells of a form that the browser refuses to send', async () => {
+  await browser.open(
+    '<iframe sandbox=allow-scripts srcdoc="<form action=/sent><input><button>Send</button></form>"></iframe>',
+  );
+  expect(await act('submit', { selector: 'input' })).toMatch(/^not submitted as asked/);
+});
+
 describe('the pointer', () => {
+  test('a click on a card keeps clear of a plain element in it that listens too', async () => {
+    await browser.open(`${LOG}<div onclick="log.push(event.target.localName)" style="display: grid; place-items: center; height: 200px">
+      <span onclick="0">Remove</span></div>`);
+    expect(await act('click', { selector: 'div' })).toMatch(/kept clear of clickable "Remove"/);
+    expect(await value('log')).toEqual(['div']);
+  });
+
+  test('a click that its element does not live to get is noted', async () => {
+    await browser.open('<p onmousedown="innerHTML += ``"><button>Go</button></p>');
+    expect(await act('click', { selector: 'button' })).toMatch(/^clicked, but note: .*no click event/);
+  });
+
+  test('clicks choose an option of a list box, and a range of them', async () => {
+    await browser.open('<select id=s multiple><option>a<option>b<option>c<option>d</select>');
+    expect(await act('click', { selector: 'text="b"' })).toBe('clicked');
+    await act('click', { selector: 'text="d"', modifiers: ['shift'] });
+    expect(await value('[...s.selectedOptions].map(({ text }) => text)')).toEqual(['b', 'c', 'd']);
+  });
+
+  test('a drag that is only announced to screen readers is noted', async () => {
+    await browser.open(`<p id=card onpointerdown="live.append('Picked up')">Card</p><p id=lane>Lane</p>
+      <p id=live aria-live=assertive style="width: 1px; height: 1px; overflow: hidden"></p>`);
+    expect(await act('drag', { from: '#card', to: '#lane' })).toMatch(/^dragged, but note: .*still where it was/);
+  });
+
+  test('scroll moves an open dialog and not the page behind it, and tells of a snap back', async () => {
+    await browser.open(`<p style="height: 300vh"></p><dialog id=d style="height: 200px; scroll-snap-type: y mandatory">
+      ${'<p style="height: 200px; scroll-snap-align: start">'.repeat(4)}</dialog><script>d.showModal()</script>`);
+    await act('scroll', {});
+    expect(await value('[scrollY, d.scrollTop > 100]')).toEqual([0, true]);
+    expect(await act('scroll', { dy: 20 })).toMatch(/^not scrolled as asked/);
+  });
+
   test('a right or a middle click is whole, and leaves later clicks whole', async () => {
     await browser.open(`${LOG}<button id=b>Go</button><script>for (const type of ['pointerdown', 'pointerup', 'click', 'auxclick'])
       b.addEventListener(type, (event) => log.push(type + event.button))</script>`);
@@ -171,6 +232,10 @@ describe('paste', () => {
     ['<input id=f onpaste="return false">', /stopped the paste/],
     ['<input id=f maxlength=2>', /holds "ab"/],
     ['<p id=f>Words</p>', /did not take it/],
+    [
+      `<p><input id=f size=1 onpaste="value = event.clipboardData.getData('text')[0]; return false"><input size=1><input size=1>`,
+      /hold "a"/,
+    ],
   ])('into %s it falls short', async ([html, why]) => {
     await browser.open(html);
     const answer = await act('paste', { selector: '#f', text: 'abc' });
@@ -216,6 +281,9 @@ describe('uploads', () => {
       expect(await act('upload_file', { selector: '#many', paths })).toBe('uploaded');
     expect(await act('upload_file', { selector: '#one', paths: files('a', 'b') })).toMatch(/^invalid_argument/);
     expect(await value('[log, one.files.length]')).toEqual([['a,b', 'c'], 0]);
+    expect(await act('upload_file', { selector: '#one', paths: files('a.txt') })).toMatch(
+      /^uploaded, but note: .*image/,
+    );
   });
 
   test('a loose input and a drop zone take a file, and a page that only stops drops does not', async () => {

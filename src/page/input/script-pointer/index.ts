@@ -45,9 +45,11 @@ export async function scriptPointer(
       return { delivery: delivery === 'landed' ? delivery : 'missed', unreadableSheets };
     if (step.type === 'move') await move(element, factsNow());
     else if (step.type === 'down') await down(element, step, factsNow);
-    else await up(element, factsNow);
+    const wasClicked = step.type === 'up' && (await up(element, factsNow));
+    // The menu of a right click opens at the press, and often under the pointer.
+    if (step.type === 'down' && step.button === 2) delivery = 'landed';
     if (step.type === 'down' && delivery !== 'landed') delivery = 'pressed';
-    if ((step.type === 'up' && isOnTarget) || (step.type === 'move' && steps.length === 1)) delivery = 'landed';
+    if ((wasClicked && isOnTarget) || (step.type === 'move' && steps.length === 1)) delivery = 'landed';
   }
   return { delivery, unreadableSheets };
 }
@@ -91,8 +93,9 @@ async function down(
   if (button === 2) await fireAndYield(element, 'contextmenu', facts(), { button });
 }
 
-async function up(element: Element, factsNow: () => PointerFacts): Promise<void> {
-  if (!press) return;
+/** False if no click came of the press. */
+async function up(element: Element, factsNow: () => PointerFacts): Promise<boolean> {
+  if (!press) return false;
   const { button, count, isMuted, release, element: start } = press;
   press = undefined;
   const facts = factsNow();
@@ -102,9 +105,10 @@ async function up(element: Element, factsNow: () => PointerFacts): Promise<void>
   if (!isMuted) await fireAndYield(element, 'mouseup', facts, { button, detail: count });
   release?.();
   const shared = closest(hitTest(position.x, position.y), (each) => isWithin(start, each));
-  if (!shared || !start.isConnected) return;
+  if (!shared || !start.isConnected) return false;
   await fireAndYield(shared, button === 0 ? 'click' : 'auxclick', facts, { button, detail: count });
   if (button === 0 && count === 2) await fireAndYield(shared, 'dblclick', facts, { detail: count });
+  return true;
 }
 
 export function setUpScriptPointer(): void {

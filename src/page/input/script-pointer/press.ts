@@ -15,6 +15,8 @@ export interface Pressing {
 }
 
 let isSliderPressed = false;
+/** The option of each list from which a click with Shift selects. */
+const anchors = new WeakMap<Element, HTMLOptionElement>();
 
 function isSlider(element: unknown): element is HTMLInputElement {
   return element instanceof HTMLInputElement && element.type === 'range' && !element.disabled;
@@ -125,8 +127,12 @@ function chooseOption(option: HTMLOptionElement, facts: PointerFacts): Pressing 
   if (!list) return {};
   const chosen = () => [...list.options].map(({ selected }) => selected).join();
   const before = chosen();
+  const anchor = list.multiple && facts.shiftKey ? (anchors.get(list) ?? option) : option;
+  anchors.set(list, anchor);
+  const isInRange = ({ index, disabled }: HTMLOptionElement) =>
+    !disabled && (index - anchor.index) * (index - option.index) <= 0;
   if (list.multiple && (facts.ctrlKey || facts.metaKey)) option.selected = !option.selected;
-  else for (const each of list.options) each.selected = each === option;
+  else for (const each of list.options) each.selected = isInRange(each);
   return {
     release() {
       if (chosen() !== before) for (const type of ['input', 'change'] as const) notify(list, type, facts);
