@@ -207,9 +207,6 @@ async function perform(agent: Agent, html: string, steps: Step[]): Promise<void>
   }
 }
 
-/** GTK has a key of its own for Shift+Tab, which WebKit can't name. */
-const withNamedBackTab = (line: string) => line.replace('key=Unidentified code=Tab', 'key=Tab code=Tab');
-
 for (const [name, { html, steps, ends, differsIn }] of Object.entries(SAME_AS_REAL)) {
   test(`as with real keys: ${name}`, async () => {
     const [byRealKeys, byScript] = await Promise.all(
@@ -223,7 +220,7 @@ for (const [name, { html, steps, ends, differsIn }] of Object.entries(SAME_AS_RE
         return log.filter((line) => !differsIn?.test(line));
       }),
     );
-    expect(byScript).toEqual(byRealKeys?.map(withNamedBackTab));
+    expect(byScript).toEqual(byRealKeys);
   });
 }
 

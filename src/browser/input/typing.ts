@@ -38,7 +38,7 @@ export async function typeText(context: TabContext, given: string, selector: str
   return qualified('A code editor may indent lines and close brackets as they are typed. fill and paste are exact.');
 }
 
-/** Each part is a Tab, an Enter, or the text between them. No Enter follows a text that fell short. */
+/** Each part is a Tab, an Enter, or the text between them. No Enter follows a text that fell short, as it may send a form. */
 async function typeParts(start: Place, parts: string[]): Promise<{ place: Place; verdict: Verdict }> {
   const topDocument = start.frame.context.top.doc;
   let place = start;
@@ -51,6 +51,11 @@ async function typeParts(start: Place, parts: string[]): Promise<{ place: Place;
     if (place.frame.context.top.doc !== topDocument)
       throw new ToolError('stale_ref', `The page was replaced with ${keysFrom(index)} still to type. Read it.`);
     const key = KEYS_IN_TEXT[part];
+    if (key === 'Enter' && verdict.is === 'short')
+      return {
+        place,
+        verdict: fellShort(`${verdict.why} It stopped before the Enter, with ${keysFrom(index)} to go.`),
+      };
     if (key) {
       // The page may have moved the focus by itself, and this key may send the form.
       await noteFocusedPassword(place.frame);
@@ -58,13 +63,15 @@ async function typeParts(start: Place, parts: string[]): Promise<{ place: Place;
       continue;
     }
     const isLast = index === parts.length - 1;
-    const own = await typeInto(place, part, isLast);
-    if (own.is === 'short')
-      return {
-        place,
-        verdict: isLast ? own : fellShort(`${own.why} It stopped there, with ${keysFrom(index + 1)} to go.`),
-      };
-    if (verdict.is === 'done') verdict = own;
+    // A date that is typed part by part has no value until its last.
+    const isPartOfDate = place.field?.takes === 'date' && parts.includes('\t');
+    if (isPartOfDate) await sendKeys(place.frame, [...part], []);
+    const own = !isPartOfDate
+      ? await typeInto(place, part, isLast)
+      : isLast
+        ? await checkText(place.frame, '', place.field?.ref ?? 0)
+        : DONE;
+    if (verdict.is === 'done' || (verdict.is === 'qualified' && own.is === 'short')) verdict = own;
   }
   return { place, verdict };
 }
@@ -116,12 +123,12 @@ async function sendInPace(start: Place, keys: string[]): Promise<Frame> {
 
 /** `meant` is the ref of the field that the text was for. */
 export async function checkText(frame: Frame, text: string, meant: number, isLast = true): Promise<Verdict> {
-  const check = () => unlessInterrupted(frame.seen.checkTyping(text, meant));
-  const atOnce = isLast ? undefined : await check();
+  const check = (isFinal: boolean) => unlessInterrupted(frame.seen.checkTyping(text, meant, isFinal));
+  const atOnce = isLast ? undefined : await check(false);
   if (atOnce && /there|elsewhere/.test(atOnce.is)) return verdictOn(atOnce);
   await watchOf(frame.context)?.settle();
   // A page that leaves or opens a dialog can't be asked, and has clearly reacted.
-  return verdictOn((await check()) ?? { is: 'there' });
+  return verdictOn((await check(true)) ?? { is: 'there' });
 }
 
 function verdictOn(result: TypingResult): Verdict {

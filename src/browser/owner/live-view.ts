@@ -83,7 +83,8 @@ export class LiveView {
     const takeover = takeoverOf(context.tab);
     if (!takeover) throw new SetupError('Take the tab over first.');
     context.tab.noteInput();
-    return this.inputs.run(() => this.calls.whileRunning(() => sendOwnerInput(context, takeover, events)));
+    const heardAt = Date.now();
+    return this.inputs.run(() => this.calls.whileRunning(() => sendOwnerInput(context, takeover, events, heardAt)));
   }
 
   async answerDialog(id: string, accepts: boolean, promptText: string | undefined): Promise<void> {

@@ -23,13 +23,14 @@ export async function sendOwnerInput(
   context: TabContext,
   takeover: Takeover,
   events: OwnerInput[],
+  heardAt: number,
 ): Promise<Choices | undefined> {
   const { tabs, tab } = context;
   takeover.noteUse();
   await unlessInterrupted(releaseLeftovers(context));
   const before = [...tabs.all];
   let choices: Choices | undefined;
-  for (const event of events) choices = (await unlessInterrupted(send(context, takeover, event))) ?? choices;
+  for (const event of events) choices = (await unlessInterrupted(send(context, takeover, event, heardAt))) ?? choices;
   if (!events.some(({ type }) => type === 'up' || type === 'key')) return choices;
   // A sign-in may go on in a popup, which is then the owner's too.
   await context.syncTabs();
@@ -38,10 +39,15 @@ export async function sendOwnerInput(
   return choices;
 }
 
-async function send(context: TabContext, takeover: Takeover, event: OwnerInput): Promise<Choices | undefined> {
+async function send(
+  context: TabContext,
+  takeover: Takeover,
+  event: OwnerInput,
+  heardAt: number,
+): Promise<Choices | undefined> {
   if (event.type === 'choose') await choosing.get(context.tab)?.seen.ownerChoose(event.index);
   else if (event.type === 'paste') await (await focusedFrame(context)).current.replaceSelection(event.text);
-  else if (event.type !== 'key') return point(context, takeover, event);
+  else if (event.type !== 'key') return point(context, takeover, event, heardAt);
   else if (isKnownKey(event.key)) {
     const frame = await focusedFrame(context);
     // The owner's Command or Control, whichever this browser takes.
@@ -60,6 +66,7 @@ async function point(
   context: TabContext,
   takeover: Takeover,
   event: Extract<OwnerInput, Point>,
+  heardAt: number,
 ): Promise<Choices | undefined> {
   const { width, height } = await context.top.current.viewport();
   const onScreen = { x: Math.min(event.x * width, width - 1), y: Math.min(event.y * height, height - 1) };
@@ -83,7 +90,7 @@ async function point(
   const sendReal = () => sendPointer(context, [moveTo(onScreen), ...press], event.modifiers);
   if (event.type !== 'down' && !takeover.byScript.pointer) await sendReal();
   else if (event.type !== 'down' || !(await isRealInput('pointer', frame, takeover, sendReal))) {
-    await frame.seen.ownerPointer(event.type, point, event.modifiers);
+    await frame.seen.ownerPointer(event.type, point, event.modifiers, heardAt);
     await runPrepared(frame, event.type !== 'move');
   }
   return undefined;

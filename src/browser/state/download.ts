@@ -89,7 +89,7 @@ export async function download(
 function isPageWanted(found: URL, asked: URL, name: string | undefined, mayBePage: boolean): boolean {
   const pathOf = ({ pathname }: URL) => pathname.replace(/\/$/, '');
   const namedType = lookup(name ?? '');
-  if (namedType) return /html/.test(namedType);
+  if (namedType && !/plain|markdown/.test(namedType)) return /html/.test(namedType);
   // Scripts such as report.php make pages too.
   const namesFile = /^(?!.*(html|php|perl|sh$))./.test(lookup(asked.pathname) || '');
   return mayBePage && !namesFile && pathOf(found) === pathOf(asked);

@@ -5,7 +5,6 @@ import type { PageApi, Point } from '../../protocol/page/api.ts';
 import { isSameSpot } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { closest, hitTest, isDropDown, rootScroller } from '../dom/tree.ts';
-import { now } from '../natives.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { elementAt } from './aim.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
@@ -38,10 +37,10 @@ export function ownerChoose(index: number): void {
     list.dispatchEvent(markAsOwnerEvent(new Event(type, { bubbles: true, composed: type === 'input' })));
 }
 
-export function ownerPointer(...[action, point, modifiers]: Parameters<PageApi['ownerPointer']>): void {
+export function ownerPointer(...[action, point, modifiers, at]: Parameters<PageApi['ownerPointer']>): void {
   if (action === 'down') {
-    const isRepeat = lastPress && now() - lastPress.at < DOUBLE_CLICK_MS && isSameSpot(point, lastPress);
-    lastPress = { ...point, at: now(), count: isRepeat && lastPress ? lastPress.count + 1 : 1 };
+    const isRepeat = lastPress && at - lastPress.at < DOUBLE_CLICK_MS && isSameSpot(point, lastPress);
+    lastPress = { ...point, at, count: isRepeat && lastPress ? lastPress.count + 1 : 1 };
   }
   const hasMoved = action === 'move' || point.x !== lastPoint?.x || point.y !== lastPoint.y;
   lastPoint = point;

@@ -7,7 +7,7 @@ import {
   standsInOrder,
 } from '../../common/reformatting.ts';
 import { clip } from '../../common/text.ts';
-import type { PageApi } from '../../protocol/page/api.ts';
+import type { PageApi, TypingResult } from '../../protocol/page/api.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { labelWithRef, liveElement } from '../dom/refs.ts';
 import { textOf } from '../dom/text.ts';
@@ -67,7 +67,13 @@ export function roomIn(field: Element): number | undefined {
   return rowOfBoxes(field).length > 0 ? 1 : undefined;
 }
 
-export const checkTyping: PageApi['checkTyping'] = (text, meant) => {
+export const checkTyping: PageApi['checkTyping'] = (text, meant, isFinal) => {
+  const result = findText(text, meant);
+  if (isFinal || result.is === 'there' || result.is === 'elsewhere') forgetTyping();
+  return result;
+};
+
+function findText(text: string, meant: number): TypingResult {
   const last = entries.at(-1);
   // What the page has taken away can't be read, and shows that it has reacted.
   if (!last || entries.some(({ field }) => !field.isConnected)) return { is: 'there' };
@@ -79,14 +85,13 @@ export const checkTyping: PageApi['checkTyping'] = (text, meant) => {
   const after = joined(({ field }) => (kindOf(field) ? currentValue(field) : ''));
   const field = labelWithRef(first.field);
   if (holds(last, { text, rest: joined(({ rest }) => rest), after })) {
-    forgetTyping();
     return first.field === liveElement(meant) ? { is: 'there' } : { is: 'elsewhere', field };
   }
   if (entries.length === 1 && after === last.before && first.field === liveElement(meant)) return { is: 'unchanged' };
   const name = first.field === liveElement(meant) ? field : `the page moved the focus, and ${field}`;
   const isSecret = entries.some((entry) => isPassword(entry.field)) || isPassword(liveElement(meant) ?? last.field);
   return { is: 'missing', field: name, holds: isSecret ? undefined : clip(after, 300) };
-};
+}
 
 function holds(
   { field, room, around }: Entry,

@@ -260,8 +260,8 @@ export interface PageApi {
   /** What lies under the owner's press: a frame to enter, or a select whose options to show. */
   ownerHit(point: Point): { inside?: Hit['inside']; choices?: Choices };
   ownerChoose(index: number): void;
-  /** Only prepares the steps, as `preparePointer` does. */
-  ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[]): void;
+  /** Only prepares the steps, as `preparePointer` does. `at` is when the daemon heard of it, in milliseconds. */
+  ownerPointer(action: 'down' | 'up' | 'move', point: Point, modifiers: Modifier[], at: number): void;
   ownerWheel(point: Point, dx: number, dy: number): boolean;
   /** Scrolls to one match of a text. `index` wraps around. */
   showMatch(query: string, index: number): { count: number; index: number; box: Box } | undefined;
@@ -285,8 +285,8 @@ export interface PageApi {
   isListOpen(target: Target): boolean;
   /** What the focused editor would copy, where it says. The real clipboard is left alone. */
   copySelection(): string | undefined;
-  /** Looks for the text in the fields that have had keys since the action began, or since it was last found. */
-  checkTyping(text: string, meant: number): TypingResult;
+  /** Looks for the text in the fields that have had keys since the action began, or since the last success or final check. */
+  checkTyping(text: string, meant: number, isFinal: boolean): TypingResult;
   /** `taken`: by the page's own handler. `inserted`: into the focused field, for `checkTyping` to find. */
   paste(target: Target | null, text: string, html: string | null): 'taken' | 'inserted' | 'blocked' | 'ignored';
   /** The text around each place where these words stand. */

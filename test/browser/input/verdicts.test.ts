@@ -275,7 +275,7 @@ describe('uploads', () => {
 
   test('several files are one choice, which an input for one file refuses', async () => {
     await browser.open(
-      `${LOG}<input id=many type=file multiple onchange="log.push(${NAMES})"><input id=one type=file>`,
+      `${LOG}<input id=many type=file multiple onchange="log.push(${NAMES})"><input id=one type=file accept=image/*>`,
     );
     for (const paths of [files('a', 'b'), files('c')])
       expect(await act('upload_file', { selector: '#many', paths })).toBe('uploaded');
