@@ -23,6 +23,7 @@ const built = await Promise.all([
     entryPoints: {
       main: 'src/cli/main.ts',
       'markdown-worker': 'src/browser/content/markdown-worker.ts',
+      'pdf-worker': 'src/browser/content/pdf-reading/worker.ts',
       'schema-worker': 'src/browser/page-tools/schema-worker.ts',
     },
     platform: 'node',

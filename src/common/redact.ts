@@ -8,10 +8,19 @@ const CREDENTIAL_PART =
   /passw|passcode|passphrase|secret|token|credential|signature|cookie|authoriz|api.?key|sess(ion)?.?id/i;
 const CREDENTIAL_WORD =
   /(^|[^a-z])(pass|pwd?|pin|otp|key|auth|sig|jwt|sid|session|ticket|csrf|xsrf|cv[cv]|saml\w*)($|[^a-z])/;
+const SECRET_KEY =
+  /api|app|access|private|licen[cs]e|sign|crypt|master|client|shared|admin|user|recovery|product|ssh|account/i;
 
 /** Whether a parameter, header or JSON key of this name usually holds a secret. */
 export function looksLikeCredential(name: string): boolean {
   return CREDENTIAL_PART.test(name) || CREDENTIAL_WORD.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
+}
+
+/** As `looksLikeCredential`, but a plain `key` or `sortKey` in a body counts only if its value looks made by a machine. */
+export function holdsCredential(name: string, value: string): boolean {
+  if (!looksLikeCredential(name)) return false;
+  const isOnlyKey = !looksLikeCredential(name.replace(/key/gi, ' ')) && !SECRET_KEY.test(name);
+  return !isOnlyKey || /^(?=.*\d)\S{8}|\S{24}|^\d{4}/.test(value.replace(/^"|"$/g, ''));
 }
 
 /** Masks the user info and credential-like parameters of every URL in a text. */
@@ -30,13 +39,13 @@ export function maskAddress(text: string): string {
 
 /** Masks the values of credential-like names in a form body or in JSON, even JSON that is cut short. */
 export function maskBody(body: string, moreNames: string[] = []): string {
-  const isSecret = (name: string) => looksLikeCredential(name) || moreNames.includes(name);
+  const isSecret = (name: string, value: string) => holdsCredential(name, value) || moreNames.includes(name);
   return body
-    .replace(/("([^"\\]{1,80})"\s*:\s*)("(?:[^"\\]|\\.)*"?|-?\d[\d.]*)/g, (whole, start, name) =>
-      isSecret(name) ? `${start}"${MASK}"` : whole,
+    .replace(/("([^"\\]{1,80})"\s*:\s*)("(?:[^"\\]|\\.)*"?|-?\d[\d.]*)/g, (whole, start, name, value) =>
+      isSecret(name, value) ? `${start}"${MASK}"` : whole,
     )
-    .replace(/(^|[&?])([\w.%[\]-]{1,80})=[^&\s"]+/g, (whole, separator, name) =>
-      isSecret(name) ? `${separator}${name}=${MASK}` : whole,
+    .replace(/(^|[&?])([\w.%[\]-]{1,80})=([^&\s"]+)/g, (whole, separator, name, value) =>
+      isSecret(name, value) ? `${separator}${name}=${MASK}` : whole,
     );
 }
 

@@ -1,3 +1,5 @@
+const CONTEXT_CHARS = 60;
+
 /** Runs of white space become one space. */
 export function collapse(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
@@ -29,4 +31,16 @@ export function unicodeEscape(character: string): string {
 
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Finds the words of a query, whatever white space stands between them. */
+export function patternFor(query: string, caseSensitive: boolean): RegExp {
+  const source = collapse(query)
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replaceAll(' ', '\\s+');
+  return new RegExp(source, caseSensitive ? 'gu' : 'giu');
+}
+
+export function contextIn(text: string, start: number, end: number): string {
+  return collapse(text.slice(safeCut(text, Math.max(start - CONTEXT_CHARS, 0)), safeCut(text, end + CONTEXT_CHARS)));
 }

@@ -31,13 +31,16 @@ import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
 import { outline } from './outline/outline.ts';
+import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
 import { evaluation } from './read/evaluate.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './read/inspection.ts';
 import { fillStorage, readStorage } from './read/login-storage.ts';
 import { markup } from './read/markup.ts';
 import { storage, writeDocument } from './read/page-state.ts';
-import { pageText } from './read/page-text.ts';
+import { gaps, pageText } from './read/page-text.ts';
+import { pdfs } from './read/pdf-slots.ts';
 import { beginStitching, endStitching, prepareFullCapture, showTile } from './read/stitching.ts';
+import { table, tables } from './read/table-data.ts';
 import { findText, showMatch, textLayer } from './read/text-search.ts';
 import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/daemon-api.ts';
 import { formToolValues } from './webmcp/form-tools.ts';
@@ -168,6 +171,14 @@ export const api: Implementation = {
   findText,
   textLayer,
   markup,
+  tables,
+  table,
+  pdfs,
+  gaps,
+  openStream,
+  openViewersPdf,
+  readStream,
+  isUnderServiceWorker: () => Boolean(navigator.serviceWorker?.controller),
   storage,
   readStorage,
   fillStorage,

@@ -5,9 +5,11 @@ import type { Aim } from '../protocol/page/api.ts';
 import type { Bridge, PageQuestion, PageReply, PageRequest } from '../protocol/page/messages.ts';
 import { api } from './api.ts';
 import { keepTimeDuring } from './clock.ts';
+import { forgetClickables } from './dom/clickable.ts';
 import { frameElement } from './dom/frames.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
+import { forgetUnseen } from './dom/unseen.ts';
 import { errorText, toJson } from './json.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
@@ -91,6 +93,8 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
 
 function ask({ method, args }: PageQuestion, script?: unknown): unknown {
   enterAction();
+  forgetClickables();
+  forgetUnseen();
   return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
 }
 

@@ -24,7 +24,7 @@ import { isolatePageFromDriver } from './observe/driver-presence.ts';
 import { standInForFrames } from './observe/hidden-frames.ts';
 import { feedHiddenObservers } from './observe/hidden-observers.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
-import { logDocumentAndResources } from './observe/network-log.ts';
+import { logDocumentAndResources, logFormBodies } from './observe/network-log.ts';
 import { keepEventsAcrossLoads } from './observe/outbox.ts';
 import { trackRendering } from './observe/rendering.ts';
 import { trackRequests } from './observe/requests.ts';
@@ -38,6 +38,7 @@ keepEventsAcrossLoads();
 trackActivity();
 trackTimers();
 trackRequests();
+logFormBodies();
 trackRendering();
 // Our own window keeps drawing the tabs that agents use.
 if (!runsBeforePage) standInForFrames();

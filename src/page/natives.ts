@@ -2,6 +2,7 @@
 
 const setNativeTimeout = window.setTimeout.bind(window);
 export const focusWindow = window.focus.bind(window);
+export const nativeFetch = window.fetch.bind(window);
 export const now = performance.now.bind(performance);
 export const postToPort = MessagePort.prototype.postMessage;
 const addListener = EventTarget.prototype.addEventListener;

@@ -1,43 +1,36 @@
-/** Reads other programs' exports: a Netscape cookies.txt, or a Playwright storage state. No message holds a value. */
+/** Reads other programs' exports: a Netscape cookies.txt, a Playwright storage state, or a browser extension's list. No message holds a value. */
 import { domainMatch } from 'tough-cookie';
 import { z } from 'zod';
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { type Cookie, cookieKey, hasExpired } from '../common/cookie.ts';
 import { SetupError } from '../common/errors.ts';
+import { jsonCookie } from './json-cookie.ts';
 import { type LoginData, MAX_STORAGE_CHARS } from './login-format.ts';
 
 const MAX_COOKIE_BYTES = 4096;
 /** The year 3000, in epoch seconds. */
 const LATEST_EXPIRY = 32_503_680_000;
 const SECONDS_FROM_1601_TO_1970 = 11_644_473_600;
+const NO_SESSION_STORAGE = 'sessionStorage lasts only as long as its tab, and is not kept';
 const HTTP_ONLY = /^#HttpOnly_/i;
 const TABBED = /^([^\t]+)\t(TRUE|FALSE)\t([^\t]*)\t(TRUE|FALSE)\t([^\t]*)\t([^\t]*)(?:\t([^\t]*))?\t*$/i;
 /** A file that was copied through a terminal or a chat has lost its tabs. */
 const SPACED = /^(\S+) +(TRUE|FALSE) +(\/\S*) +(TRUE|FALSE) +(-?[\d.]+) +(\S+)(?: +(.*))?$/i;
 
-const storageState = z.object({ cookies: z.array(z.unknown()).optional(), origins: z.array(z.unknown()).optional() });
-const stateCookie = z.object({
-  name: z.string(),
-  value: z.string(),
-  domain: z.string(),
-  path: z.string().default('/'),
-  expires: z.number().nullish(),
-  httpOnly: z.boolean().default(false),
-  secure: z.boolean().default(false),
-  sameSite: z
-    .string()
-    .regex(/^(strict|lax|none)$/i)
-    .nullish(),
-  partitionKey: z.unknown().optional(),
+const storageState = z.object({
+  cookies: z.array(z.unknown()).optional(),
+  origins: z.array(z.unknown()).optional(),
+  sessionStorage: z.unknown().optional(),
 });
 const stateOrigin = z.object({
   origin: z.string(),
   localStorage: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
   indexedDB: z.array(z.unknown()).default([]),
+  sessionStorage: z.unknown().optional(),
 });
 
 export interface CookieFile extends LoginData {
-  format: 'Netscape cookies.txt' | 'Playwright storage state';
+  format: 'Netscape cookies.txt' | 'Playwright storage state' | 'list of cookies';
   /** `where` names the entry, as in `line 7` or `cookie 3`. */
   skipped: { where: string; reason: string }[];
 }
@@ -47,10 +40,9 @@ export function parseCookieFile(text: string, domains: string[] = []): CookieFil
   const reader = new LoginCollector(domains);
   const content = text.replace(/^\uFEFF/, '');
   const isJson = /^\s*(\{|\[\s*[{\]])/.test(content);
-  if (isJson) readState(content, reader);
-  else readNetscape(content, reader);
+  if (!isJson) readNetscape(content, reader);
+  const format = isJson ? readJson(content, reader) : 'Netscape cookies.txt';
   const { cookies, storage, skipped } = reader;
-  const format = isJson ? 'Playwright storage state' : 'Netscape cookies.txt';
   return { format, cookies: [...cookies.values()].map(({ cookie }) => cookie), storage, skipped };
 }
 
@@ -86,7 +78,7 @@ function readNetscape(text: string, reader: LoginCollector): void {
   if (!isRecognised) throw unknownFormat(text.trim() ? 'no line of it is a cookie' : 'it is empty');
 }
 
-function readState(text: string, reader: LoginCollector): void {
+function readJson(text: string, reader: LoginCollector): CookieFile['format'] {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -94,28 +86,28 @@ function readState(text: string, reader: LoginCollector): void {
     // The parser's own message quotes the file.
     throw unknownFormat('it starts like JSON, but is cut off or not valid');
   }
-  const state = storageState.safeParse(json).data;
+  const state = storageState.safeParse(Array.isArray(json) ? { cookies: json } : json).data;
   if (!state?.cookies && !state?.origins)
-    throw unknownFormat('its JSON is no object with a "cookies" or "origins" list');
+    throw unknownFormat('its JSON is no list, and no object with a "cookies" or "origins" list');
   const flaw = ({ issues }: z.ZodError) => `its ${String(issues[0]?.path[0] ?? 'entry')} is missing or not valid`;
   for (const [index, entry] of (state.cookies ?? []).entries()) {
     const where = `cookie ${index + 1}`;
-    const { data, error } = stateCookie.safeParse(entry);
+    const { data, error } = jsonCookie.safeParse(entry);
     if (error) reader.skip(where, flaw(error));
-    else if (data.partitionKey) reader.skip(where, 'partitioned, which the browser cannot be given');
-    else {
-      const { expires, partitionKey: _, ...cookie } = data;
-      const given = data.sameSite?.toLowerCase();
-      // Browsers refuse None without Secure, and report it for a cookie that named no SameSite.
-      const sameSite = given === 'strict' ? 'Strict' : given === 'none' && data.secure ? 'None' : 'Lax';
-      reader.addCookie(where, { ...cookie, sameSite, expiry: epochSeconds(expires ?? 0) });
-    }
+    else if (data.isPartitioned) reader.skip(where, 'partitioned, which the browser cannot be given');
+    else reader.addCookie(where, { ...data.cookie, expiry: epochSeconds(data.expires) });
   }
+  if (holdsAnything(state.sessionStorage)) reader.skip('sessionStorage', NO_SESSION_STORAGE);
   for (const [index, entry] of (state.origins ?? []).entries()) {
     const { data, error } = stateOrigin.safeParse(entry);
     if (error) reader.skip(`origin ${index + 1}`, flaw(error));
     else reader.addOrigin(`origin ${index + 1}`, data);
   }
+  return Array.isArray(json) ? 'list of cookies' : 'Playwright storage state';
+}
+
+function holdsAnything(storage: unknown): boolean {
+  return Object.keys(storage ?? {}).length > 0;
 }
 
 /** Some exporters write milliseconds, or Chrome's microseconds since 1601. Zero and below mean a session cookie. */
@@ -129,7 +121,7 @@ function epochSeconds(time: number): number | undefined {
 
 function unknownFormat(cause: string): SetupError {
   return new SetupError(
-    `The file is neither a Netscape cookies.txt nor a Playwright storage state: ${cause}. Export it again in one of these formats.`,
+    `The file is neither a Netscape cookies.txt nor a Playwright storage state nor a JSON list of cookies: ${cause}. Export it again in one of these formats.`,
   );
 }
 
@@ -158,7 +150,7 @@ class LoginCollector {
     this.cookies.set(cookieKey(cookie), { cookie, where });
   }
 
-  addOrigin(where: string, { origin, localStorage, indexedDB }: z.infer<typeof stateOrigin>): void {
+  addOrigin(where: string, { origin, localStorage, indexedDB, sessionStorage }: z.infer<typeof stateOrigin>): void {
     const url = parseUrl(origin);
     const size = localStorage.reduce((sum, { name, value }) => sum + name.length + value.length, 0);
     if (!url || !isWebUrl(url)) this.skip(where, 'not an http or https origin');
@@ -166,6 +158,7 @@ class LoginCollector {
     else if (size > MAX_STORAGE_CHARS) this.skip(where, `its localStorage is over ${MAX_STORAGE_CHARS / 1e6} MB`);
     else {
       if (indexedDB.length > 0) this.skip(where, 'IndexedDB is not imported');
+      if (holdsAnything(sessionStorage)) this.skip(where, NO_SESSION_STORAGE);
       const items = localStorage.map(({ name, value }): [string, string] => [name, value]);
       if (items.length > 0) this.storage.push({ origin: url.origin, items });
     }

@@ -4,6 +4,7 @@ import { bundlePath } from './product.ts';
 import { Queue, settlesWithin } from './waiting.ts';
 
 const IDLE_MS = 60_000;
+const MEMORY_CHECK_MS = 50;
 
 /** Runs the default export of a bundle. */
 export class WorkerThread<Request, Reply> {
@@ -29,7 +30,11 @@ export class WorkerThread<Request, Reply> {
       }).on('error', () => {});
       const stop = new AbortController();
       const reply = this.pool.run(request, { signal: stop.signal }).catch(() => undefined);
+      // The heap's limit does not count buffers, into which a small file can unpack without end.
+      const most = process.memoryUsage.rss() + this.limits.heapMb * 2 * 2 ** 20;
+      const guard = setInterval(() => process.memoryUsage.rss() > most && stop.abort(), MEMORY_CHECK_MS);
       if (!(await settlesWithin(reply, this.limits.ms, signal).catch(() => false))) stop.abort();
+      clearInterval(guard);
       return reply;
     }, signal);
   }

@@ -14,6 +14,8 @@ export interface Output {
   text?: string;
   /** Takes the place of `text` where the evidence is empty. */
   textIfNothingChanged?: string | undefined;
+  /** The whole of `text` goes into a file of this name, and the answer is its path. */
+  saveAs?: string;
   /** Entries for a JSON array, which is cut by whole entries. */
   list?: unknown[];
   /** Any other JSON. */
@@ -43,6 +45,8 @@ export interface ListPaging {
   newest?: true;
   /** The entries are lines of text, not JSON. */
   asLines?: true;
+  /** For a file, which has room for any number of characters. */
+  isWhole?: true;
 }
 
 interface Definition<Shape extends z.ZodRawShape> {

@@ -1,11 +1,6 @@
 /** From a page's flattened HTML to Markdown. It runs in the daemon, where no CSP or patched built-in gets in the way. */
-import { Readability } from '@mozilla/readability';
-import { parseHTML } from 'linkedom';
 import Turndown from 'turndown';
 import { collapse } from '../../common/text.ts';
-
-/** Readability takes seconds beyond this. */
-const MAX_ARTICLE_CHARS = 1_000_000;
 
 /** The few members of Turndown's nodes that the rules use. */
 interface HtmlNode {
@@ -65,8 +60,7 @@ rule(['pre'], (_, node) => {
 });
 rule(['th', 'td'], (content, node) => {
   if (isLayout(node)) return `\n\n${content}\n\n`;
-  const span = Math.min(Number(node.getAttribute('colspan')) || 1, 50);
-  return ` ${collapse(content).replaceAll('|', '\\|')} ${'|'.repeat(Math.max(span, 1))}`;
+  return ` ${collapse(content).replaceAll('|', '\\|')} |`;
 });
 rule(['tr'], (content, node) => (isLayout(node) ? content : `\n|${content}\n`));
 rule(['thead', 'tbody', 'tfoot'], (content) => content);
@@ -75,9 +69,11 @@ rule(['table'], (content, node) => {
   if (isLayout(node)) return content;
   const lines = content.split('\n').filter(Boolean);
   const [header, ...rows] = lines.filter((line) => line.startsWith('|'));
-  const ruler = `|${' --- |'.repeat((header?.match(/(?<!\\)\|/g)?.length ?? 1) - 1)}`;
+  const widthOf = (line: string) => (line.match(/(?<!\\)\|/g)?.length ?? 1) - 1;
+  const width = rows.reduce((most, row) => Math.max(most, widthOf(row)), widthOf(header ?? ''));
+  const ruler = `|${' --- |'.repeat(width)}`;
   const caption = lines.filter((line) => !line.startsWith('|'));
-  return `\n\n${[...caption, ...(header ? [[header, ruler, ...rows].join('\n')] : [])].join('\n\n')}\n\n`;
+  return `\n\n${[...caption, ...(header ? [[header + ' |'.repeat(width - widthOf(header)), ruler, ...rows].join('\n')] : [])].join('\n\n')}\n\n`;
 });
 // Turndown drops blank elements before any rule sees them, which would shift a row's cells.
 converter.options.blankReplacement = (_, node: HtmlNode & { isBlock?: boolean }) =>
@@ -85,23 +81,4 @@ converter.options.blankReplacement = (_, node: HtmlNode & { isBlock?: boolean })
 
 export function toMarkdown(html: string): string {
   return converter.turndown(html).replace(/^( *)(-|\d+\.) {2,}/gm, '$1$2 ');
-}
-
-/** The main content and its share of all the text, or undefined where none stands out. */
-export function articleIn(html: string): { markdown: string; share: number } | undefined {
-  if (html.length > MAX_ARTICLE_CHARS) return undefined;
-  const { document } = parseHTML(`<html><head></head><body>${html}</body></html>`) as unknown as { document: never };
-  const heading = /<h1[ >].*?<\/h1>/s.exec(html)?.[0];
-  const content = new Readability(document, { keepClasses: true }).parse()?.content;
-  if (!content) return undefined;
-  // Readability demotes or drops the page's own heading.
-  const title = heading ? toMarkdown(heading) : '';
-  const body = toMarkdown(content);
-  const markdown = !title
-    ? body
-    : body.includes(`#${title}`)
-      ? body.replace(`#${title}`, () => title)
-      : `${title}\n\n${body}`;
-  const textLength = (markup: string) => markup.replace(/<[^>]*>|\s/g, '').length;
-  return { markdown, share: textLength(content) / textLength(html) };
 }

@@ -1,7 +1,7 @@
 /** Reading across a page's frames, cross-origin ones too. */
 
 import { plural } from '../../common/text.ts';
-import type { Box, Fragment, FrameKey, OutlineOptions } from '../../protocol/page/api.ts';
+import type { Box, Fragment, FrameKey, OutlineOptions, PdfSlot } from '../../protocol/page/api.ts';
 import { ifReadable } from './interruptions.ts';
 import { isFocusInFrame } from './page-exchange.ts';
 import type { Frame } from './tab-context.ts';
@@ -10,6 +10,7 @@ const MAX_FRAMES = 50;
 /** WebKit gives a page no more frames than this. */
 const MAX_LISTED = 1000;
 const MAX_CHARS = 16_000_000;
+const TOO_MANY_PDFS = '(A PDF was not read: the page has too much text.)';
 
 export interface JoinedText {
   text: string;
@@ -19,11 +20,13 @@ export interface JoinedText {
   skipped: Frame[];
 }
 
+export type PdfReader = (frame: Frame, slot: PdfSlot) => Promise<string>;
+
 /** Joins a document's lines with those of its frames, each in its place. */
 export async function readAcrossFrames(
   root: Frame,
   read: (frame: Frame, depth: number) => Promise<Fragment>,
-  maxFrames = MAX_FRAMES,
+  { maxFrames = MAX_FRAMES, readPdf }: { maxFrames?: number | undefined; readPdf?: PdfReader } = {},
 ): Promise<JoinedText> {
   const frames = [root];
   const chunks: string[] = [];
@@ -31,9 +34,10 @@ export async function readAcrossFrames(
   let size = 0;
   const append = async (frame: Frame, fragment: Fragment) => {
     for (const part of fragment) {
-      if (typeof part === 'string') {
-        size += part.length;
-        chunks.push(part);
+      if (typeof part === 'string' || 'pdf' in part) {
+        const text = typeof part === 'string' ? part : size < MAX_CHARS ? await readPdf?.(frame, part) : TOO_MANY_PDFS;
+        size += text?.length ?? 0;
+        chunks.push(text ?? '');
         continue;
       }
       const child = frame.child(part.frame);
@@ -42,7 +46,12 @@ export async function readAcrossFrames(
       const reason = !hasRoom ? 'the page has too many' : child.url ? 'its site is blocked' : 'it went away';
       if (inner) frames.push(child);
       if (!hasRoom) skipped.push(child);
-      await append(child, inner ?? [`${'  '.repeat(part.depth)}(This frame was not read: ${reason}.)`]);
+      const indent = '  '.repeat(part.depth);
+      if (inner && part.hasSource && child.url === 'about:blank' && inner.every(isEmpty))
+        chunks.push(
+          `${indent}(This frame has not loaded, or its site refuses to be framed. Scroll to it, or open its address.)`,
+        );
+      await append(child, inner ?? [`${indent}(This frame was not read: ${reason}.)`]);
     }
   };
   await append(root, await read(root, 0));
@@ -50,12 +59,14 @@ export async function readAcrossFrames(
   return { text: chunks.join('\n'), frames, skipped };
 }
 
+const isEmpty = (part: Fragment[number]) => typeof part === 'string' && /^(<div><\/div>)?$/.test(part);
+
 export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<JoinedText> {
   const read = (frame: Frame, depth: number) =>
     frame === root && ref !== undefined
       ? frame.seen.outline({ ...options, ref })
       : frame.current.outline({ ...options, depth });
-  return readAcrossFrames(root, read, maxFrames);
+  return readAcrossFrames(root, read, { maxFrames });
 }
 
 /**

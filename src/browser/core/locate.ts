@@ -6,7 +6,8 @@ import type { Match, Target } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import type { CallScope } from './call-scope.ts';
 import { eachFrame } from './frame-tree.ts';
-import { DocumentGone } from './interruptions.ts';
+import { DocumentGone, ifReadable } from './interruptions.ts';
+import { nearMatches } from './near-matches.ts';
 import { Frame, type TabContext } from './tab-context.ts';
 
 const ACTIONABLE_WAIT_MS = 5000;
@@ -52,7 +53,7 @@ export async function findAll(context: TabContext, text: string): Promise<{ matc
 /** For reading: the first match, visible if any is. */
 export async function findFirst(context: TabContext, selector: string): Promise<Located> {
   const [first] = (await findAll(context, selector)).matches;
-  if (!first) throw nothingMatches(selector);
+  if (!first) throw await nothingMatches(context, selector);
   return first;
 }
 
@@ -82,7 +83,7 @@ export async function waitForElement<Result extends object>(
   };
   const result = await poll(attempt, ACTIONABLE_WAIT_MS, context.scope.signal);
   if (result) return result;
-  if (!problem) throw nothingMatches(selector);
+  if (!problem) throw await nothingMatches(context, selector);
   throw new ToolError(
     'not_actionable',
     `After ${ACTIONABLE_WAIT_MS / 1000} s, ${problem}. Deal with that, then try again.`,
@@ -145,11 +146,11 @@ function identityOf(label: string): string {
   return label.replace(/^clickable\b/, 'generic');
 }
 
-function nothingMatches(selector: string): ToolError {
-  return new ToolError(
-    'not_found',
-    `Nothing matches ${quote(clip(selector, 200))}. Take a ref from accessibility_tree.`,
-  );
+async function nothingMatches(context: TabContext, selector: string): Promise<ToolError> {
+  const parsed = parseSelector(selector);
+  const near = parsed.kind === 'text' ? await ifReadable(nearMatches(context, parsed.query)) : [];
+  const advice = near?.length ? `Did you mean ${near.join(' or ')}?` : 'Take a ref from accessibility_tree.';
+  return new ToolError('not_found', `Nothing matches ${quote(clip(selector, 200))}. ${advice}`);
 }
 
 function ambiguous(selector: string, matches: Located[], count: number): ToolError {

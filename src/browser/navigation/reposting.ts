@@ -12,8 +12,12 @@ export function noteIfPosted({ context, seemsToAnswerPost }: ActionWatch): void 
   if (seemsToAnswerPost) answers.set(context.tab, context.top.doc);
 }
 
+export function answersPost(tab: Tab, doc: string | undefined): boolean {
+  return doc !== undefined && answers.get(tab) === doc;
+}
+
 export function refuseRepost({ context: { profile, tab }, before }: ActionWatch): void {
-  if (!profile.engine.traits.mayStallOnRepost || !answers.has(tab) || answers.get(tab) !== before.doc) return;
+  if (!profile.engine.traits.mayStallOnRepost || !answersPost(tab, before.doc)) return;
   throw new ToolError(
     'unsupported',
     'This page seems to answer a form, and Safari may stall on a prompt about sending it again. Navigate to its address, or go back and submit again.',

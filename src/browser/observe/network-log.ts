@@ -1,4 +1,5 @@
 import { withoutFragment } from '../../common/address.ts';
+import { BoundedLog } from '../../common/bounded-log.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { maskHeaders, maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -8,11 +9,15 @@ const MAX_REQUESTS = 1000;
 /** Only the newest requests keep their headers and bodies. */
 const MAX_DETAILED = 100;
 const MAX_DETAIL_CHARS = 100_000;
+const MAX_FORMS = 20;
 const MAX_SINGLE = 200;
 const SAME_START_MS = 2000;
 
 type Summary = Pick<RequestEntry, 'kind' | 'method' | 'url' | 'startedAt' | 'status' | 'duration' | 'error'>;
 type LoggedRequest = Summary & { id: string; site: string };
+
+/** What the page says that a form held as it was sent. */
+type FormBody = { urls: string[]; body: string; at: number; site: string };
 
 type Source = 'page' | 'engine';
 
@@ -27,6 +32,7 @@ export class NetworkLog {
   private readonly joined = new BoundedMap<string, string>(MAX_REQUESTS);
   private readonly single = new BoundedMap<string, Source>(MAX_SINGLE);
   private readonly failedInEngine = new WeakSet<LoggedRequest>();
+  private readonly forms = new BoundedLog<FormBody>(MAX_FORMS);
   private made = 0;
 
   /** No headers or bodies are kept of a request from a private time. */
@@ -50,6 +56,24 @@ export class NetworkLog {
 
   detailsOf(id: string): Partial<RequestEntry> | undefined {
     return this.details.get(id);
+  }
+
+  noteForm({ urls, body, at, site }: FormBody): void {
+    if (this.isPrivateAt(Number(at))) return;
+    const addresses = [urls]
+      .flat()
+      .slice(0, MAX_FORMS)
+      .map((url) => withoutFragment(clip(String(url), 2000)));
+    this.forms.add({ urls: addresses, body: clip(String(body), MAX_DETAIL_CHARS), at: Number(at), site });
+  }
+
+  /** The form whose submission this request is. */
+  formOf(id: string): FormBody | undefined {
+    const { kind, method, url = '', startedAt = 0 } = this.entries.find((each) => each.id === id) ?? {};
+    if (method !== 'POST' || !/^(document|iframe)$/.test(kind ?? '')) return undefined;
+    const isIts = ({ urls, at }: FormBody) =>
+      urls.includes(withoutFragment(url)) && at <= startedAt + 50 && startedAt - at < SAME_START_MS;
+    return this.forms.entries.findLast(isIts);
   }
 
   updateFromEngine(key: string, piece: Partial<RequestEntry>, site: string): void {

@@ -51,6 +51,8 @@ class TabLogs {
       this.downloads.add({ request: { url: String(url), filename: String(filename) }, frames, site });
     } else if (event.type === 'external-link') {
       this.externalLinks.add(clip(String(event.url), 2000));
+    } else if (event.type === 'form-body') {
+      this.network.noteForm({ ...event, site });
     } else if (event.type === 'print') {
       this.prints.add(site);
     } else if (event.type === 'dropped') {

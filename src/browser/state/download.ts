@@ -108,8 +108,11 @@ async function open(
   initiators: string[],
   signal: AbortSignal,
 ): Promise<Source> {
-  if (isWebUrl(url))
-    return (await import('./http-download.ts')).fetchFile(frame.context, url, request.form, initiators, signal);
+  if (isWebUrl(url)) {
+    const { fetchFile, fetchThroughWorker } = await import('./http-download.ts');
+    const byWorker = request.form ? undefined : await fetchThroughWorker(frame, url);
+    return byWorker ?? fetchFile(frame.context, url, request.form, initiators, signal);
+  }
   if (url.protocol === 'blob:') return openBlob(frame, url.href);
   const { body, headers } = await fetch(url);
   return { body: body ?? new Blob([]).stream(), type: headers.get('content-type') ?? '' };

@@ -3,7 +3,7 @@
 import { unescape as decodePercent } from 'node:querystring';
 import { parse as parseContentDisposition } from 'content-disposition';
 import { CookieJar } from 'tough-cookie';
-import { FormData, fetch, type Headers } from 'undici';
+import { FormData, fetch, Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../../common/address.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
@@ -12,7 +12,8 @@ import type { DownloadRequest } from '../../protocol/page/api.ts';
 import { registrableDomain } from '../../store/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
 import { givenHttpLogin } from '../core/http-logins.ts';
-import type { TabContext } from '../core/tab-context.ts';
+import { bytesOf, cancelStream } from '../core/page-streams.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { cookiesFor } from './cookies.ts';
 
 const MAX_REDIRECTS = 20;
@@ -35,7 +36,6 @@ export async function fetchFile(
   initiators: string[],
   signal: AbortSignal,
 ): Promise<Source> {
-  const { policy } = context.scope;
   const { userAgent } = await context.top.current.status();
   const from = parseUrl(initiators[0] ?? '');
   let origin = webOriginOf(initiators[0] ?? '')?.origin ?? 'null';
@@ -43,9 +43,7 @@ export async function fetchFile(
   let url = start;
   let form = firstForm;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    await policy.demandToAct(url.href);
-    await policy.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
-    context.scope.noteAction();
+    await demandHop(context, url, start);
     const login =
       loginIn(url) ?? givenHttpLogin(context.profile, url.origin) ?? context.scope.storedHttpLogin(url.origin);
     url = withLogin(url, undefined);
@@ -67,27 +65,13 @@ export async function fetchFile(
       },
     });
     const { status, headers, body } = response;
-    // The length of a compressed body says nothing of the file's.
-    const size = (!headers.has('content-encoding') && Number(headers.get('content-length'))) || undefined;
-    if (response.ok)
-      return {
-        body: body ?? new Blob([]).stream(),
-        type: headers.get('content-type') ?? '',
-        size,
-        ...nameIn(headers, url),
-        pageAt: isPage(headers) ? url : undefined,
-      };
+    if (response.ok) return sourceOf(headers, url, body ?? new Blob([]).stream());
     await body?.cancel();
     const next =
       status >= 300 && status < 400 && headers.has('location')
         ? parseUrl(headers.get('location') ?? '', url.href)
         : undefined;
-    if (!next || !isWebUrl(next)) {
-      throw new ToolError(
-        'navigation_failed',
-        `${url.origin} answered HTTP ${status}, so nothing was saved. Check the address, and that you are signed in.`,
-      );
-    }
+    if (!next || !isWebUrl(next)) throw refused(url, status);
     for (const line of headers.getSetCookie()) await setOnTheWay.setCookie(line, url, { ignoreError: true });
     if (status !== 307 && status !== 308) form = undefined;
     // As in a browser: a third party that passes a POST on does not speak for the page.
@@ -98,6 +82,43 @@ export async function fetchFile(
     'navigation_failed',
     `The download was redirected more than ${MAX_REDIRECTS} times. Check the address.`,
   );
+}
+
+/** A service worker may make a file that no server has, and only the page can ask it. Undefined for a redirect. */
+export async function fetchThroughWorker(frame: Frame, url: URL): Promise<Source | undefined> {
+  if (url.origin !== parseUrl(frame.url)?.origin || loginIn(url) || !(await frame.current.isUnderServiceWorker()))
+    return undefined;
+  await demandHop(frame.context, url, url);
+  const page = frame.pinned();
+  const head = await page.seen.openStream(url.href, { followsRedirects: false });
+  if (!head) return undefined;
+  const source = sourceOf(new Headers(head.headers), url, bytesOf(page, head));
+  if (head.status < 300) return source;
+  await cancelStream(page, head.id);
+  throw refused(url, head.status);
+}
+
+async function demandHop({ scope }: TabContext, url: URL, start: URL): Promise<void> {
+  await scope.policy.demandToAct(url.href);
+  await scope.policy.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
+  scope.noteAction();
+}
+
+function sourceOf(headers: Headers, url: URL, body: Source['body']): Source {
+  // The length of a compressed body says nothing of the file's.
+  const size = (!headers.has('content-encoding') && Number(headers.get('content-length'))) || undefined;
+  return {
+    body,
+    type: headers.get('content-type') ?? '',
+    size,
+    ...nameIn(headers, url),
+    pageAt: isPage(headers) ? url : undefined,
+  };
+}
+
+function refused({ origin }: URL, status: number): ToolError {
+  const problem = `${origin} answered HTTP ${status}, so nothing was saved. Check the address, and that you are signed in.`;
+  return new ToolError('navigation_failed', problem);
 }
 
 async function cookieHeader(

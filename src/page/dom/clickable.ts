@@ -1,11 +1,14 @@
 /** Elements that a page made operable without saying so in their role. */
 
 import { wrapMethod } from '../natives.ts';
+import { isItem, isSortable } from './list-items.ts';
 import type { Style } from './style.ts';
 import { parentOf } from './tree.ts';
 
 const POINTER_EVENTS = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 const POINTER_PROPS = ['onClick', 'onDoubleClick', 'onMouseDown', 'onPointerDown'];
+/** From the element with the handler down to the items: a table, its head and its row. */
+const MAX_LIST_DEPTH = 3;
 
 const listenedTo = new WeakSet<object>();
 
@@ -18,16 +21,72 @@ export function trackListeners(): void {
 }
 
 /** `looks`: its cursor or attributes invite a click. `listens`: it has a handler, perhaps for its children's sake. */
-export function clickability(element: Element, style: Style): 'looks' | 'listens' | undefined {
+type Invitation = 'looks' | 'listens' | undefined;
+
+/** A list that takes the clicks for its items passes its invitation on to each of them. */
+export function clickability(element: Element, style: Style): Invitation {
+  const own = ownInvitation(element, style);
+  if (own) return listsIn(element).length > 0 && !isItem(element) ? undefined : own;
+  if (!isItem(element)) return undefined;
+  const list = element.parentElement as Element;
+  let holder: Element | null = list;
+  for (let levels = 0; holder && levels < MAX_LIST_DEPTH; levels++, holder = holder.parentElement) {
+    const invitation = invitationOfHolder(holder);
+    if (invitation) return !isItem(holder) && listsIn(holder).includes(list) ? invitation : undefined;
+  }
+  return undefined;
+}
+
+function ownInvitation(element: Element, style: Style): Invitation {
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control) return undefined;
   if (/^(pointer|grab|move)$/.test(style.cursor)) {
     const parent = parentOf(element);
     if (!parent || getComputedStyle(parent).cursor !== style.cursor) return 'looks';
   }
-  if (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick')) return 'looks';
+  if (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick') || isSortable(element))
+    return 'looks';
   const isTabStop = (element as HTMLElement).tabIndex >= 0 && element.hasAttribute('tabindex');
   return isTabStop || hasClickHandler(element) ? 'listens' : undefined;
+}
+
+/** Every item of a list asks the same of it. */
+let holders = new WeakMap<Element, { invitation: Invitation; lists?: Element[] }>();
+
+/** Call before each request, as handlers and styles change without notice. */
+export function forgetClickables(): void {
+  holders = new WeakMap();
+}
+
+function factsOf(holder: Element) {
+  const facts = holders.get(holder) ?? { invitation: ownInvitation(holder, getComputedStyle(holder)) };
+  holders.set(holder, facts);
+  return facts;
+}
+
+/** A tab stop alone says nothing of clicks on what is inside. */
+function invitationOfHolder(holder: Element): Invitation {
+  const { invitation } = factsOf(holder);
+  return invitation === 'listens' && !hasClickHandler(holder) ? undefined : invitation;
+}
+
+/** The elements in or at `holder` whose children are its items. */
+function listsIn(holder: Element): Element[] {
+  const facts = factsOf(holder);
+  const find = (element: Element, levels: number): Element[] => {
+    const { firstElementChild: first, childElementCount: count } = element;
+    if (!first || levels === MAX_LIST_DEPTH) return [];
+    const isTablePart = /^(table|thead|tbody)$/.test(element.localName);
+    const inner = isTablePart
+      ? [...element.children].filter((part) => !isItem(part))
+      : count === 1 && !isItem(first)
+        ? [first]
+        : [];
+    const hasItems = isItem(first) || isItem(element.lastElementChild ?? first);
+    return [...(hasItems ? [element] : []), ...inner.flatMap((each) => find(each, levels + 1))];
+  };
+  facts.lists ??= invitationOfHolder(holder) ? find(holder, 0) : [];
+  return facts.lists;
 }
 
 export function hasClickHandler(element: Element): boolean {

@@ -27,6 +27,13 @@ export function isLargerThanPixel(frame: Element): boolean {
   return frame.clientWidth > 1 && frame.clientHeight > 1;
 }
 
+export function slotOfFrame(frame: Element): { frame: FrameKey; hasSource: boolean } {
+  return {
+    frame: frameKeyOf(frame),
+    hasSource: /^https?:/.test(Reflect.get(frame, 'src') ?? '') && !frame.hasAttribute('srcdoc'),
+  };
+}
+
 export function visibleFrames(): FrameKey[] {
   return queryAll('iframe,frame,object,embed')
     .filter((frame) => isFrame(frame) && isLargerThanPixel(frame) && isVisible(frame))

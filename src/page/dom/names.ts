@@ -3,7 +3,7 @@ import { clip, collapse, quote } from '../../common/text.ts';
 import { clickability, isScroller } from './clickable.ts';
 import { maskPasswords } from './passwords.ts';
 import { isControl, roleOf } from './roles.ts';
-import { textOf } from './text.ts';
+import { seenTextOf, textOf } from './text.ts';
 import { isFrame, isText, labelsOf, shadowOf } from './tree.ts';
 
 const MAX_NAME_CHARS = 200;
@@ -26,7 +26,8 @@ export function roleAndNameOf(element: Element, role = roleOf(element)): RoleAnd
   const style = getComputedStyle(element);
   // What a scroller shows changes as it scrolls, so that is no part of its name.
   if (isScroller(element, style)) return { role: 'scrollable', name: given };
-  const name = given || clip(collapse(textOf(element, 500)), MAX_TEXT_AS_NAME_CHARS) || imageName(element);
+  const text = clip(collapse(withoutGlyphs(seenTextOf(element, 500))), MAX_TEXT_AS_NAME_CHARS);
+  const name = given || text || imageName(element) || alternativeName(element);
   return { role: clickability(element, style) ? 'clickable' : (role ?? 'generic'), name };
 }
 
@@ -47,8 +48,34 @@ function imageName(element: Element): string {
 }
 
 function nameOf(element: Element): string {
-  const plain = plainContentName(element) || plainLabelName(element);
-  return clip(collapse(plain || computedName(element) || fallbackName(element)), MAX_NAME_CHARS);
+  const name =
+    withoutGlyphs(plainContentName(element) || plainLabelName(element)) || withoutGlyphs(computedName(element));
+  return clip(collapse(name || withoutGlyphs(fallbackName(element))), MAX_NAME_CHARS);
+}
+
+/** An icon font draws private-use characters, which mean nothing as text. */
+export function withoutGlyphs(text: string): string {
+  return text.replace(/\p{Co}/gu, '').trim();
+}
+
+/** What CSS says before or after an element. `content: "X" / "Close"` says Close. */
+function generatedText(style: CSSStyleDeclaration): string {
+  const tokens: string[] = style.content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
+  const isShown = style.display !== 'none' && style.visibility === 'visible';
+  const unescaped = (token: string) =>
+    token
+      .slice(1, -1)
+      .replace(/\\[\da-f]{1,6} ?/gi, ' ')
+      .replace(/\\(.)/g, '$1');
+  return isShown ? strings.map(unescaped).join('') : '';
+}
+
+function alternativeName(element: Element): string {
+  const sides = [element, element.firstElementChild].flatMap((each) =>
+    each ? ['::before', '::after'].map((side) => getComputedStyle(each, side)) : [],
+  );
+  return clip(collapse(withoutGlyphs(sides.map(generatedText).join(' '))), MAX_TEXT_AS_NAME_CHARS);
 }
 
 /** Most links hold plain text, and the full computation costs fifty times as much. */
@@ -91,8 +118,14 @@ function computedName(element: Element): string {
 /** dom-accessibility-api splits words by `display` alone, and would name a tree's branch after all its content. */
 function styleForNaming(element: Element, pseudo?: string | null): CSSStyleDeclaration {
   const style = getComputedStyle(element, pseudo);
+  if (pseudo) {
+    const text = generatedText(style);
+    const getPropertyValue = (name: string) =>
+      name !== 'content' ? style.getPropertyValue(name) : text ? `"${text}"` : 'none';
+    return { getPropertyValue } as CSSStyleDeclaration;
+  }
   const isBranch = element.matches('[role=treeitem] [role=group]');
-  if (pseudo || !(isBranch || element.matches('br,img,svg')) || style.display === 'none') return style;
+  if (!(isBranch || element.matches('br,img,svg')) || style.display === 'none') return style;
   const display = isBranch ? 'none' : 'block';
   return {
     getPropertyValue: (name) => (name === 'display' ? display : style.getPropertyValue(name)),

@@ -1,7 +1,8 @@
 /** Plain text, as `innerText` would give it if it reached into shadow roots and frames. */
 
-import type { Style } from './style.ts';
+import { type Style, StyleSnapshot } from './style.ts';
 import { childrenOf, isElement, isFrame, isText } from './tree.ts';
+import { holdsUnseenText, markedAsHidden } from './unseen.ts';
 import { drawnChildren, hidesSubtree, holdsNoContent } from './visibility.ts';
 
 const BUTTON_INPUTS = 'input[type=submit],input[type=button],input[type=reset]';
@@ -11,6 +12,10 @@ export interface TextSink {
   text(text: string, keepsSpaces: boolean, node?: CharacterData): boolean;
   gap(kind: '\n' | '\t' | ' '): void;
   frame?(frame: Element): void;
+  /** Takes the text that nobody can see, which otherwise goes to `text`. */
+  unseen?: ((text: string) => boolean) | undefined;
+  /** Called as each shown element begins. */
+  enter?(element: Element, style: Style): void;
 }
 
 export function keepsSpaces(style: Style): boolean {
@@ -25,7 +30,7 @@ export function gapAround(element: Element, display: string): '\n' | '\t' | ' ' 
 }
 
 export function walkText(element: Element, sink: TextSink, includeHidden = false): boolean {
-  const style = getComputedStyle(element);
+  const style = new StyleSnapshot(element);
   if (includeHidden ? holdsNoContent(element) : hidesSubtree(element, style)) return true;
   const isShown = includeHidden || style.visibility === 'visible';
   const gap = gapAround(element, style.display);
@@ -34,12 +39,15 @@ export function walkText(element: Element, sink: TextSink, includeHidden = false
     if (isShown) sink.frame?.(element);
     return true;
   }
+  if (isShown) sink.enter?.(element, style);
   if (isShown && element.localName === 'input' && element.matches(BUTTON_INPUTS)) {
     sink.text((element as HTMLInputElement).value, false);
   }
   for (const child of includeHidden ? childrenOf(element) : drawnChildren(element, style)) {
     if (isElement(child) && !walkText(child, sink, includeHidden)) return false;
-    if (isShown && isText(child) && !sink.text(child.data, keepsSpaces(style), child)) return false;
+    if (!isShown || !isText(child)) continue;
+    const isUnseen = sink.unseen && child.data.trim() && holdsUnseenText(element);
+    if (!(isUnseen ? sink.unseen?.(child.data) : sink.text(child.data, keepsSpaces(style), child))) return false;
   }
   if (gap && gap !== '\t') sink.gap(gap);
   return true;
@@ -80,4 +88,44 @@ export function textOf(element: Element, limit: number): string {
   const buffer = new TextBuffer(limit);
   walkText(element, buffer);
   return buffer.take().slice(0, limit);
+}
+
+/** As `textOf`, for an agent to read: what nobody can see is marked. */
+export function seenTextOf(element: Element, limit: number): string {
+  const buffer = markingBuffer(limit);
+  walkText(element, buffer);
+  return buffer.take().slice(0, limit);
+}
+
+export function markingBuffer(limit: number): TextBuffer & TextSink {
+  const buffer = new TextBuffer(limit);
+  return Object.assign(buffer, { unseen: (text: string) => buffer.text(markedAsHidden(text), false) });
+}
+
+/** An editor's lines, the empty ones too. */
+export function linesOf(editor: Element): string {
+  const lines = [''];
+  const endLine = () => lines.at(-1) !== '' && lines.push('');
+  const visit = (element: Element) => {
+    const style = getComputedStyle(element);
+    if (hidesSubtree(element, style)) return;
+    const isBlock = gapAround(element, style.display) === '\n';
+    if (element.localName === 'br') lines.push('');
+    else if (isBlock) endLine();
+    for (const child of drawnChildren(element, style)) {
+      if (isElement(child)) visit(child);
+      if (!isText(child)) continue;
+      const text = holdsUnseenText(element) ? markedAsHidden(child.data) : child.data;
+      const line = lines.pop() + (keepsSpaces(style) ? text : text.replace(/[ \t\r\n]+/g, ' '));
+      lines.push(...(keepsSpaces(style) ? line : line.trimStart()).split('\n'));
+    }
+    if (isBlock) endLine();
+  };
+  visit(editor);
+  return lines
+    .join('\n')
+    .replace(/[\u200b\ufeff]/g, '')
+    .replaceAll('\u00a0', ' ')
+    .replace(/ +$/gm, '')
+    .trimEnd();
 }

@@ -4,12 +4,12 @@ import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { linkIn } from '../dom/tree.ts';
-import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
+import { afterHandlers, nativeFetch, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
 import { reportEvent } from '../observe/outbox.ts';
+import { toBase64 } from '../read/byte-streams.ts';
 
 const CHUNK_BYTES = 3 * 1024 * 1024;
-const nativeFetch = window.fetch.bind(window);
 
 const live = new BoundedMap<string, Blob>(100);
 /** Pages revoke a blob's URL right after the click, long before the daemon reads it. */
@@ -73,13 +73,8 @@ export async function readBlob(url: string, offset: number): Promise<ReturnType<
       'not_found',
       'The page no longer has that blob, or its CSP hides it. Click what made it again.',
     );
-  const reader = new FileReader();
-  await new Promise((resolve) => {
-    reader.onloadend = resolve;
-    reader.readAsDataURL(blob.slice(offset, offset + CHUNK_BYTES));
-  });
-  const dataUrl = String(reader.result);
+  const base64 = await toBase64(blob.slice(offset, offset + CHUNK_BYTES));
   const isLast = offset + CHUNK_BYTES >= blob.size;
   if (isLast) caught.delete(url);
-  return { base64: dataUrl.includes(',') ? dataUrl.slice(dataUrl.lastIndexOf(',') + 1) : '', type: blob.type, isLast };
+  return { base64, type: blob.type, isLast };
 }

@@ -1,5 +1,5 @@
 /** Selecting words, as a person does by dragging over them. */
-import { collapse } from '../../common/text.ts';
+import { contextIn, patternFor } from '../../common/text.ts';
 import type { PageApi, Point, Target } from '../../protocol/page/api.ts';
 import { nextTask } from '../clock.ts';
 import { keyCatcherOf, shellOf } from '../dom/editor-shells.ts';
@@ -9,14 +9,13 @@ import { isEditingHost } from '../dom/roles.ts';
 import { closest, focusedElement, isWithin, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { focusWindow } from '../natives.ts';
-import { patternFor, search } from '../read/text-search.ts';
+import { search } from '../read/text-search.ts';
 import { copySelection } from './editors.ts';
 import { kindOf, type TextField } from './field-kinds.ts';
 import { fire } from './script-pointer/events.ts';
 import { scriptPointer } from './script-pointer/index.ts';
 
 const MAX_PLACES = 50;
-const CONTEXT_CHARS = 60;
 
 interface Place {
   context: string;
@@ -69,7 +68,7 @@ function placesOf(words: string, within: Target | null, caseSensitive: boolean):
   );
   const inFields = fields.flatMap((field) =>
     [...field.value.matchAll(patternFor(words, caseSensitive))].slice(0, MAX_PLACES).map(({ 0: match, index }) => ({
-      context: collapse(field.value.slice(Math.max(index - CONTEXT_CHARS, 0), index + match.length + CONTEXT_CHARS)),
+      context: contextIn(field.value, index, index + match.length),
       select() {
         field.focus();
         if (field.selectionStart !== null) field.setSelectionRange(index, index + match.length);

@@ -18,6 +18,7 @@ import { isNativeField, kindOf, rowOfBoxes, surroundingsOf } from './field-kinds
 import { currentValue } from './fields.ts';
 
 const MAX_FIELDS = 100;
+const MAX_NAMED = 2;
 const MAX_AROUND_CHARS = 100_000;
 
 /** A field as it was before its first key. */
@@ -45,7 +46,7 @@ export function followTyping(): void {
 
 export function noteTextFor(field: Element): void {
   if (entries.length >= MAX_FIELDS || entries.some((entry) => entry.field === field)) return;
-  const before = kindOf(field) ? currentValue(field) : '';
+  const before = valueNow({ field });
   entries.push({
     field,
     before,
@@ -73,6 +74,8 @@ export const checkTyping: PageApi['checkTyping'] = (text, meant, isFinal) => {
   return result;
 };
 
+const valueNow = ({ field }: Pick<Entry, 'field'>) => (kindOf(field) ? currentValue(field) : '');
+
 function findText(text: string, meant: number): TypingResult {
   const last = entries.at(-1);
   // What the page has taken away can't be read, and shows that it has reacted.
@@ -82,11 +85,20 @@ function findText(text: string, meant: number): TypingResult {
   const holders = isRow && entries[0]?.field === liveElement(meant) ? entries : [last];
   const [first = last] = holders;
   const joined = (read: (entry: Entry) => string) => holders.map(read).join('');
-  const after = joined(({ field }) => (kindOf(field) ? currentValue(field) : ''));
+  const after = joined(valueNow);
   const field = labelWithRef(first.field);
   if (holds(last, { text, rest: joined(({ rest }) => rest), after })) {
     return first.field === liveElement(meant) ? { is: 'there' } : { is: 'elsewhere', field };
   }
+  const inAll = (read: (entry: Entry) => string) => entries.map(read).join('');
+  if (entries.length > 1 && holds(last, { text, rest: inAll(({ rest }) => rest), after: inAll(valueNow) }))
+    return {
+      is: 'elsewhere',
+      field: entries
+        .slice(0, MAX_NAMED)
+        .map((entry) => labelWithRef(entry.field))
+        .join(', and the rest to '),
+    };
   if (entries.length === 1 && after === last.before && first.field === liveElement(meant)) return { is: 'unchanged' };
   const name = first.field === liveElement(meant) ? field : `the page moved the focus, and ${field}`;
   const isSecret = entries.some((entry) => isPassword(entry.field)) || isPassword(liveElement(meant) ?? last.field);

@@ -1,11 +1,11 @@
 /** Entries of the network log, with credentials masked before they leave the page. */
 import { parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { maskBody, maskHeaders, maskUrls } from '../../common/redact.ts';
-import { clip } from '../../common/text.ts';
+import { holdsCredential, MASK, maskBody, maskHeaders, maskUrls } from '../../common/redact.ts';
+import { clip, plural, quote } from '../../common/text.ts';
 import type { RequestEntry } from '../../protocol/page/messages.ts';
 import { maskPasswords, passwordFieldNames } from '../dom/passwords.ts';
-import { now, onWindow } from '../natives.ts';
+import { afterHandlers, now, onWindow } from '../natives.ts';
 import { documentId } from './lifecycle.ts';
 import { reportEvent } from './outbox.ts';
 
@@ -53,14 +53,51 @@ export function shownHeaders(headers: Iterable<[string, string]>): Record<string
 /** Only bodies that can be read without using them up. */
 export function shownBody(body: unknown): string | undefined {
   if (body === undefined || body === null) return undefined;
-  const pair = ([name, value]: [string, FormDataEntryValue]) => [
-    name,
-    typeof value === 'string' ? value : `(file ${value.name})`,
-  ];
-  const form = body instanceof FormData ? new URLSearchParams([...body].map(pair)) : body;
-  if (typeof form !== 'string' && !(form instanceof URLSearchParams)) return '(not text)';
-  const start = String(form).slice(0, MAX_BODY_CHARS * 2);
+  if (body instanceof FormData) return clip(maskPasswords(partsOf(body)), MAX_BODY_CHARS);
+  if (typeof body !== 'string' && !(body instanceof URLSearchParams)) return '(not text)';
+  const start = String(body).slice(0, MAX_BODY_CHARS * 2);
   return clip(maskPasswords(maskBody(start, passwordFieldNames())), MAX_BODY_CHARS);
+}
+
+/** A line for each part of a multipart body. */
+function partsOf(body: FormData): string {
+  const passwords = passwordFieldNames();
+  const shown = (name: string, value: FormDataEntryValue) => {
+    if (typeof value !== 'string')
+      return `(file ${quote(value.name)}, ${value.type || 'no type'}, ${plural(value.size, 'byte')})`;
+    return passwords.includes(name) || holdsCredential(name, value)
+      ? MASK
+      : maskBody(value.slice(0, MAX_BODY_CHARS * 2), passwords);
+  };
+  return [...body].map(([name, value]) => `${name}: ${shown(name, value)}`).join('\n');
+}
+
+/** The browser chooses the type of such a body itself. */
+export function withImpliedType(headers: Record<string, string>, body: unknown): Record<string, string> {
+  const type =
+    body instanceof FormData
+      ? 'multipart/form-data'
+      : body instanceof URLSearchParams && 'application/x-www-form-urlencoded';
+  return type ? { 'content-type': type, ...headers } : headers;
+}
+
+/** The event comes as the browser gathers the fields, so nothing is gathered twice. */
+export function logFormBodies(): void {
+  onWindow<FormDataEvent>(['formdata'], (event) => {
+    const form = event.target as HTMLFormElement;
+    if (!form.matches('[method=post i],:has([formmethod=post i])')) return;
+    afterHandlers(event, () => {
+      const actions = [
+        form.getAttribute('action'),
+        ...[...form.querySelectorAll('[formaction]')].slice(0, 20).map((button) => button.getAttribute('formaction')),
+      ];
+      const urls = actions.map((action) => maskUrls(parseUrl(action || document.URL, document.baseURI)?.href ?? ''));
+      const fields = [...event.formData].map(([name, value]) => [name, typeof value === 'string' ? value : value.name]);
+      const body =
+        shownBody(form.matches('[enctype^=multipart i]') ? event.formData : new URLSearchParams(fields)) ?? '';
+      reportEvent({ type: 'form-body', urls, body, at: Date.now() });
+    });
+  });
 }
 
 const lastResources = new BoundedMap<string, LoggedRequest>(100);

@@ -3,7 +3,7 @@
 import { errorText, formatValue } from '../json.ts';
 import { listen, wrapMethod } from '../natives.ts';
 import { startWork, type Work } from './activity.ts';
-import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders } from './network-log.ts';
+import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders, withImpliedType } from './network-log.ts';
 import { beginTransfer } from './quiet-times.ts';
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData'] as const;
@@ -65,7 +65,7 @@ function trackFetch(): void {
       const method = String(init?.method ?? given?.method ?? 'GET').toUpperCase();
       const request = new LoggedRequest('fetch', method, given?.url ?? String(input));
       ignoringErrors(() => {
-        const requestHeaders = shownHeaders(new Headers(init?.headers ?? given?.headers));
+        const requestHeaders = withImpliedType(shownHeaders(new Headers(init?.headers ?? given?.headers)), init?.body);
         request.update({ requestHeaders, requestBody: shownBody(init?.body) });
       });
       return follow(answer, startTransfer(method, request.url), request, (response) => {
@@ -109,7 +109,10 @@ function trackXhr(): void {
     opened.delete(xhr);
     if (!method || url === undefined || !headers) return proceed(...args);
     const requestBody = ignoringErrors(() => shownBody(args[0]));
-    const request = new LoggedRequest('xhr', method, url, { requestHeaders: shownHeaders(headers), requestBody });
+    const request = new LoggedRequest('xhr', method, url, {
+      requestHeaders: withImpliedType(shownHeaders(headers), args[0]),
+      requestBody,
+    });
     const work = startTransfer(method, request.url);
     const ended = new AbortController();
     const finish = (error?: string) => {

@@ -13,6 +13,8 @@ export interface Leaf {
   isControl: boolean;
   /** The leaf can stand inside running text without being misread. */
   flows: boolean;
+  /** Of a control: what an outer control needs to tell whether the two are one. */
+  element?: Element;
 }
 
 export interface Group {
@@ -30,7 +32,8 @@ export type Item =
   | { kind: 'heading'; level: number; items: Item[] }
   | { kind: 'entry'; marker: string; items: Item[] }
   | { kind: 'row'; cells: Item[][] }
-  | { kind: 'frame'; line: string; key: FrameKey };
+  | { kind: 'frame'; line: string; slot: { frame: FrameKey; hasSource: boolean } }
+  | { kind: 'notice'; line: string };
 
 export function contentOf(item: Item): Item[] {
   if (typeof item === 'string') return [];

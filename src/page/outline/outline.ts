@@ -4,9 +4,10 @@ import { elementOf } from '../dom/refs.ts';
 import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
 import { hidesSubtree } from '../dom/visibility.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
+import { ownPdf } from '../read/pdf-slots.ts';
 import { walkWithCache } from './cache.ts';
 import { BREAK, type Item } from './items.ts';
-import { gatherItems } from './walk.ts';
+import { beginWalk, gatherItems } from './walk.ts';
 import { OutlineWriter } from './writer.ts';
 
 export const outline: PageApi['outline'] = (options) => {
@@ -17,6 +18,8 @@ export const outline: PageApi['outline'] = (options) => {
   if (!whole) return [];
   if (modal)
     writer.line(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`, depth);
+  if (ownPdf()) writer.line('(This is a PDF. The outline has only a part of it; read_text gives every page.)', depth);
+  beginWalk();
   const items: Item[] = [];
   const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
   walkWithCache(roots[0] === document.documentElement, Boolean(options.forComparing), () => {

@@ -1,17 +1,23 @@
 /** Walks the drawn tree and decides what each element adds to the outline. */
 
-import { collapse } from '../../common/text.ts';
+import { clip, collapse } from '../../common/text.ts';
 import { clickability, isScroller } from '../dom/clickable.ts';
-import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
-import { authorName, labelFor, type RoleAndName, roleAndNameOf } from '../dom/names.ts';
+import { shellOf } from '../dom/editor-shells.ts';
+import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
+import { noticeOfMissing } from '../dom/missing-content.ts';
+import { authorName, labelFor, roleAndNameOf } from '../dom/names.ts';
 import { labelWithRef } from '../dom/refs.ts';
-import { isContainerRole, isControl, isEditingHost, isNamedContainerRole, roleOf } from '../dom/roles.ts';
-import { quotedState, statesOf, valueStates } from '../dom/states.ts';
+import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
+import { valueStates } from '../dom/states.ts';
 import type { Style } from '../dom/style.ts';
-import { gapAround, keepsSpaces } from '../dom/text.ts';
-import { isElement, isFrame, isText } from '../dom/tree.ts';
+import { CELLS, type Row, rowsByElement, TABLES } from '../dom/tables.ts';
+import { gapAround, keepsSpaces, seenTextOf } from '../dom/text.ts';
+import { isElement, isFrame, isText, queryAll } from '../dom/tree.ts';
+import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
+import { embeddedPdf } from '../read/pdf-slots.ts';
 import { viaCache } from './cache.ts';
+import { control } from './control-item.ts';
 import {
   BREAK,
   holdsControl,
@@ -25,10 +31,18 @@ import {
   withoutName,
 } from './items.ts';
 
-const MAX_INLINE_TEXT_CHARS = 200;
+const MAX_REPEATED_CHARS = 80;
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
 const MARKED_TEXT = /^(sup|del|s|strike)$/;
-const FLOWING_ROLES = /^(link|button|clickable)$/;
+
+/** The code editors of this walk by their shells, and the rows of each table that has been met. */
+let shells = new Map<Element, Element>();
+let tables = new WeakMap<Element, Map<Element, Row> | undefined>();
+
+export function beginWalk(): void {
+  shells = new Map(queryAll('textarea').flatMap((area) => (shellOf(area) ? [[shellOf(area) as Element, area]] : [])));
+  tables = new WeakMap();
+}
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
 export function gatherItems(element: Element, out: Item[], inControl = false): void {
@@ -43,6 +57,10 @@ function gatherUncached(element: Element, style: Style, out: Item[], inControl: 
   if (gap) out.push(separator);
   if (style.visibility === 'visible') gatherShown(element, style, out, inControl);
   else gatherChildren(element, style, out, inControl);
+  const notice =
+    style.visibility === 'visible' &&
+    (embeddedPdf(element) ? '(A PDF. read_text gives its pages.)' : noticeOfMissing(element, style));
+  if (notice) out.push({ kind: 'notice', line: notice });
   if (gap) out.push(separator);
   return gap === '\n';
 }
@@ -50,7 +68,9 @@ function gatherUncached(element: Element, style: Style, out: Item[], inControl: 
 function gatherChildren(element: Element, style: Style, out: Item[], inControl: boolean): Item[] {
   for (const child of drawnChildren(element, style)) {
     if (isElement(child)) gatherItems(child, out, inControl);
-    else if (isText(child) && style.visibility === 'visible') gatherText(child.data, style, out);
+    else if (!isText(child) || style.visibility !== 'visible') continue;
+    else if (child.data.trim() && holdsUnseenText(element)) out.push(markedAsHidden(child.data));
+    else gatherText(child.data, style, out);
   }
   return out;
 }
@@ -68,9 +88,18 @@ function gatherText(text: string, style: Style, out: Item[]): void {
 
 function gatherShown(element: Element, style: Style, out: Item[], inControl: boolean): void {
   const role = roleOf(element);
+  const catcher = shells.get(element);
   if (isFrame(element)) {
     if (isLargerThanPixel(element))
-      out.push({ kind: 'frame', line: labelFor(roleAndNameOf(element)), key: frameKeyOf(element) });
+      out.push({ kind: 'frame', line: labelFor(roleAndNameOf(element)), slot: slotOfFrame(element) });
+  } else if (catcher) {
+    out.push(control(catcher, roleAndNameOf(catcher), gatherChildren(element, style, [], true), element));
+  } else if (
+    element.localName === 'textarea' &&
+    (shellOf(element) ||
+      (element.getAttribute('aria-hidden') === 'true' && [...shells.keys()].some((shell) => shell.contains(element))))
+  ) {
+    // Its shell stands for it.
   } else if (isControl(element, role) || MEDIA.test(element.localName)) {
     out.push(control(element, roleAndNameOf(element, role), gatherChildren(element, style, [], true)));
   } else if (isScroller(element, style) && (element.scrollHeight > element.clientHeight + 1 || !keepsSpaces(style))) {
@@ -85,36 +114,16 @@ function gatherShown(element: Element, style: Style, out: Item[], inControl: boo
 
 function gatherClickable(element: Element, invitation: 'looks' | 'listens', items: Item[], out: Item[]): void {
   const content = items.filter((item) => !isBlank(item));
-  const wrapsOneControl = content.length === 1 && content.every(isControlItem);
+  const [inner, second] = content.filter(isControlItem);
+  const rest = content.filter((item) => item !== inner);
+  // An arrow or an icon beside the control makes no second one.
+  const isOrnament =
+    !/[\p{L}\p{N}]/u.test(plainText(rest)) || /^(menuitem|option|tab|treeitem)/.test(inner?.line ?? '');
+  const wrapsOneControl = inner && !second && !holdsControl(rest) && isOrnament;
   // A handler on something large is nearly always there for the sake of what is inside it.
   const delegates = invitation === 'listens' && (holdsControl(items) || plainText(items).trim().length > 500);
   if (wrapsOneControl || delegates || !isVisible(element)) for (const item of items) out.push(item);
   else out.push(control(element, roleAndNameOf(element), items));
-}
-
-function control(element: Element, identity: RoleAndName, content: Item[]): Item {
-  const isEditor = isEditingHost(element);
-  const beyondName = isEditor ? content : withoutName(content, identity.name);
-  const items = beyondName.filter((item, index) => item !== BREAK || beyondName[index - 1] !== BREAK);
-  const states = [...statesOf(element), ...unnamedText(element, identity.name)];
-  const text = collapse(plainText(items).replaceAll(KEPT_SPACE, ' '));
-  const isShortText =
-    text.length <= MAX_INLINE_TEXT_CHARS && items.every((item) => isBlank(item) || typeof item === 'string');
-  if (isShortText) states.push(...quotedState(isEditor || identity.role === 'combobox' ? 'value' : 'text', text));
-  const line = [labelWithRef(element, identity), ...states].join(' ');
-  if (!isShortText) return { kind: 'group', line, items, isControl: true };
-  const flows = states.length === 0 && FLOWING_ROLES.test(identity.role);
-  return { kind: 'leaf', line, name: identity.name, isControl: true, flows };
-}
-
-/** Text that a native control draws itself, where its name says something else. */
-function unnamedText(element: Element, name: string): string[] {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return [];
-  const isButton = /^(submit|button|reset)$/.test(element.type);
-  const text = isButton ? element.value : element.value ? '' : element.placeholder;
-  return normalizeForComparison(name).includes(normalizeForComparison(text))
-    ? []
-    : quotedState(isButton ? 'text' : 'placeholder', text);
 }
 
 function gatherStructure(
@@ -133,7 +142,14 @@ function gatherStructure(
   } else if (role === 'listitem') {
     out.push({ kind: 'entry', marker: markerOf(element, style), items: content() });
   } else if (role === 'row') {
-    out.push({ kind: 'row', cells: gatherCells(element, style, inControl) });
+    const row = spannedRow(element);
+    // The other parts of a row with pinned columns are written with the first.
+    const cells = !row
+      ? gatherCells(element, style, inControl)
+      : row.elements[0] === element
+        ? gatherSlots(row, inControl)
+        : [];
+    out.push({ kind: 'row', cells });
   } else if (role === 'img' || role === 'progressbar' || role === 'meter' || element.localName === 'svg') {
     const name = authorName(element);
     const line = [labelFor({ role: role ?? 'img', name }), ...valueStates(element)].join(' ');
@@ -186,7 +202,30 @@ function gatherCells(row: Element, style: Style, inControl: boolean): Item[][] {
     const cell: Item[] = [];
     if (isElement(child)) gatherItems(child, cell, inControl);
     else if (isText(child) && child.data.trim()) cell.push(child.data);
-    return cell.length > 0 ? [cell] : [];
+    const isEmptyCell =
+      cell.length === 0 && isElement(child) && child.matches(CELLS) && child.getClientRects().length > 0;
+    return cell.length > 0 || isEmptyCell ? [cell] : [];
+  });
+}
+
+/** Undefined where the cells simply stand in order, or the row holds more than cells. */
+function spannedRow(element: Element): Row | undefined {
+  const table = element.closest(TABLES);
+  if (table && !tables.has(table)) tables.set(table, rowsByElement(table));
+  const row = table ? tables.get(table)?.get(element) : undefined;
+  const holdsOnlyCells = (part: Element) =>
+    [...part.children].every((child) => child.matches(`${CELLS},:has(${CELLS}),:empty`));
+  return row?.elements.every(holdsOnlyCells) ? row : undefined;
+}
+
+/** A cell from above says its words again, and one from the left leaves a gap. */
+function gatherSlots({ slots }: Row, inControl: boolean): Item[][] {
+  return slots.slice(0, slots.findLastIndex((slot) => slot && slot.from !== 'left') + 1).map((slot) => {
+    const cell: Item[] = [];
+    if (slot?.from === 'above')
+      cell.push(clip(collapse(seenTextOf(slot.cell, MAX_REPEATED_CHARS * 2)), MAX_REPEATED_CHARS));
+    else if (slot && !slot.from) gatherItems(slot.cell, cell, inControl);
+    return cell;
   });
 }
 

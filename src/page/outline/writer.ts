@@ -63,14 +63,14 @@ export class OutlineWriter {
   private writeFrame(frame: Extract<Item, { kind: 'frame' }>, depth: number): void {
     this.line(frame.line, depth);
     this.flush();
-    this.fragment.push({ frame: frame.key, depth: depth + 1 });
+    this.fragment.push({ ...frame.slot, depth: depth + 1 });
   }
 
   private writeControls(items: Item[], depth: number): void {
     for (const item of items) {
       if (typeof item === 'string') continue;
       if (item.kind === 'frame') this.writeFrame(item, depth);
-      else if (isControlItem(item)) this.line(item.line, depth);
+      else if (isControlItem(item) || item.kind === 'notice') this.line(item.line, depth);
       this.writeControls(contentOf(item), isControlItem(item) ? depth + 1 : depth);
     }
   }
@@ -101,7 +101,7 @@ export class OutlineWriter {
   }
 
   private writeBlock(item: Exclude<Item, string>, depth: number): void {
-    if (item.kind === 'leaf' || item.kind === 'group') this.line(item.line, depth);
+    if (item.kind === 'leaf' || item.kind === 'group' || item.kind === 'notice') this.line(item.line, depth);
     if (item.kind === 'group') this.writeAll(item.items, depth + 1, depth + 1);
     if (item.kind === 'frame') this.writeFrame(item, depth);
     if (item.kind === 'heading') this.writeHeading(item.level, item.items, depth);
@@ -192,7 +192,7 @@ function join(run: Inline[]): string {
 
 /** Text of the page's must not pass for a ref. */
 function clean(text: string): string {
-  return collapse(text)
+  return collapse(text.replace(/\p{Co}/gu, ''))
     .replaceAll(KEPT_SPACE, ' ')
     .replace(/\[e(\d+)\]/g, '(e$1)');
 }

@@ -1,17 +1,23 @@
 /** The visible page as plain HTML, shadow roots flattened, for the daemon to turn into Markdown. */
 import { parseUrl } from '../../common/address.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
-import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
+import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
+import { noticeOfMissing } from '../dom/missing-content.ts';
 import { elementOf } from '../dom/refs.ts';
+import { type Style, StyleSnapshot } from '../dom/style.ts';
+import { type Row, rowsByElement, rowsOf, TABLES } from '../dom/tables.ts';
 import { gapAround } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
+import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree } from '../dom/visibility.ts';
+import { embeddedPdf, ownPdf } from './pdf-slots.ts';
 
 const MAX_CHARS = 3_000_000;
+const MAX_REPEATED_CHARS = 200;
 const KEPT_TAGS =
-  /^(h[1-6]|p|a|img|br|hr|ul|ol|li|dl|dt|dd|pre|code|em|i|strong|b|del|blockquote|table|caption|thead|tbody|tfoot|tr|th|td|main|article|section|nav|aside|header|footer|figure|figcaption)$/;
+  /^(h[1-6]|p|a|img|br|hr|ul|ol|li|dl|dt|dd|pre|code|em|i|strong|b|del|blockquote|table|caption|thead|tbody|tfoot|tr|th|td|main|article|section|nav|aside|header|footer|figure|figcaption|dialog)$/;
 /** Beside the content's own, those by which an article is told from what surrounds it. */
-const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'start', 'colspan', 'id', 'class', 'role'];
+const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'start', 'id', 'name', 'class', 'role'];
 
 const escapeHtml = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -26,33 +32,103 @@ function attributesOf(element: Element): string {
   }).join('');
 }
 
-export const markup: PageApi['markup'] = (ref) => {
-  const fragment: Fragment = [];
-  let html = '';
-  let size = 0;
-  const write = (element: Element) => {
-    const style = getComputedStyle(element);
-    if (hidesSubtree(element, style) || size + html.length > MAX_CHARS) return;
+function tagOf(element: Element, gap: string | undefined): string {
+  const level =
+    element.getAttribute('role') === 'heading' && Math.min(Number(element.getAttribute('aria-level')) || 2, 6);
+  return level ? `h${level}` : KEPT_TAGS.test(element.localName) ? element.localName : gap === '\n' ? 'div' : 'span';
+}
+
+class MarkupWriter {
+  private readonly fragment: Fragment = [];
+  private html = '';
+  private size = 0;
+  /** The rows of ARIA grids, which are written whole where the first of them stands. */
+  private readonly grids = new Map<Element, Row[]>();
+  private readonly spannedRows = new Map<Element, Row>();
+
+  private get isFull(): boolean {
+    return this.size + this.html.length > MAX_CHARS;
+  }
+
+  finish(): Fragment {
+    return [
+      ...this.fragment,
+      this.html + (this.isFull ? '<p>(The page goes on. Read the rest with a selector.)</p>' : ''),
+    ];
+  }
+
+  write(element: Element): void {
+    const style = new StyleSnapshot(element);
+    if (hidesSubtree(element, style) || this.isFull) return;
     const isShown = style.visibility === 'visible';
-    if (isFrame(element)) {
+    const slot = isFrame(element) ? { ...slotOfFrame(element), depth: 0 } : embeddedPdf(element);
+    if (slot) {
       if (!isShown || !isLargerThanPixel(element)) return;
-      fragment.push(html, { frame: frameKeyOf(element), depth: 0 });
-      size += html.length;
-      html = '';
+      this.fragment.push(this.html, slot);
+      this.size += this.html.length;
+      this.html = '';
       return;
     }
+    const notice = isShown && noticeOfMissing(element, style);
+    if (notice) this.html += `<p>${notice}</p>`;
+    const [grid, row] = [this.grids.get(element), this.spannedRows.get(element)];
+    if (grid) this.writeGrid(grid);
+    else if (row) this.writeRow(row);
+    else this.writeElement(element, style);
+  }
+
+  private writeElement(element: Element, style: Style): void {
     const gap = gapAround(element, style.display);
-    const tag = KEPT_TAGS.test(element.localName) ? element.localName : gap === '\n' ? 'div' : 'span';
-    if (tag === 'img' && !isShown) return;
-    html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}>`;
+    const tag = tagOf(element, gap);
+    if (tag === 'img' && style.visibility !== 'visible') return;
+    if (tag === 'table') for (const [each, row] of rowsByElement(element) ?? []) this.spannedRows.set(each, row);
+    else if (element.hasAttribute('role') && element.matches(TABLES) && !element.querySelector('tr'))
+      this.noteGrid(element);
+    this.html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}>`;
+    this.writeChildren(element, style);
+    if (!/^(img|br|hr)$/.test(tag)) this.html += `</${tag}>`;
+  }
+
+  private writeChildren(element: Element, style: Style): void {
     for (const child of drawnChildren(element, style)) {
-      if (isElement(child)) write(child);
-      else if (isShown && isText(child)) html += escapeHtml(child.data.slice(0, MAX_CHARS));
+      if (isElement(child)) this.write(child);
+      if (style.visibility !== 'visible' || !isText(child)) continue;
+      const text = child.data.slice(0, MAX_CHARS);
+      this.html += escapeHtml(text.trim() && holdsUnseenText(element) ? markedAsHidden(text) : text);
     }
-    if (!/^(img|br|hr)$/.test(tag)) html += `</${tag}>`;
-  };
+  }
+
+  private noteGrid(grid: Element): void {
+    const rows = rowsOf(grid).filter(({ slots }) => slots.length > 0);
+    for (const [index, element] of rows.flatMap(({ elements }) => elements).entries())
+      this.grids.set(element, index === 0 ? rows : []);
+  }
+
+  private writeGrid(rows: Row[]): void {
+    if (rows.length === 0) return;
+    this.html += '<table>';
+    for (const row of rows) this.writeRow(row);
+    this.html += '</table>';
+  }
+
+  /** Markdown has no spans. A cell from above is written again, and one from the left leaves a gap. */
+  private writeRow({ slots }: Row): void {
+    this.html += '<tr>';
+    for (const slot of slots) {
+      this.html += '<td>';
+      const isRepeated = slot?.from === 'above' && slot.cell.textContent.length <= MAX_REPEATED_CHARS;
+      if (slot && (!slot.from || isRepeated)) this.writeChildren(slot.cell, new StyleSnapshot(slot.cell));
+      this.html += '</td>';
+    }
+    this.html += '</tr>';
+  }
+}
+
+export const markup: PageApi['markup'] = (ref) => {
+  const pdf = ownPdf();
+  if (pdf) return [pdf];
+  const writer = new MarkupWriter();
   const root = typeof ref === 'number' ? elementOf(ref) : (document.body ?? document.documentElement);
-  if (root) write(root);
-  if (size + html.length > MAX_CHARS) html += '<p>(The page goes on. Read the rest with a selector.)</p>';
-  return [...fragment, html];
+  if (root) writer.write(root);
+  return writer.finish();
 };

@@ -1,20 +1,39 @@
+import { gapsIn } from '../../common/gaps.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
-import { frameKeyOf, isLargerThanPixel } from '../dom/frames.ts';
+import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
+import { noticeOfMissing } from '../dom/missing-content.ts';
 import { elementOf } from '../dom/refs.ts';
-import { TextBuffer, walkText } from '../dom/text.ts';
+import type { Style } from '../dom/style.ts';
+import { markingBuffer, walkText } from '../dom/text.ts';
+import { embeddedPdf, ownPdf } from './pdf-slots.ts';
 
 export const MAX_TEXT_CHARS = 8_000_000;
 
 export const pageText: PageApi['text'] = ({ ref, includeHidden = false }) => {
+  const pdf = ownPdf();
+  if (pdf) return [pdf];
   const root = ref === undefined ? document.documentElement : elementOf(ref);
   const fragment: Fragment = [];
-  const buffer = new TextBuffer(MAX_TEXT_CHARS);
+  const buffer = markingBuffer(MAX_TEXT_CHARS);
   const frame = (element: Element) => {
     if (includeHidden || isLargerThanPixel(element))
-      fragment.push(buffer.take(), { frame: frameKeyOf(element), depth: 0 });
+      fragment.push(buffer.take(), { ...slotOfFrame(element), depth: 0 });
   };
-  const isWhole = !root || walkText(root, Object.assign(buffer, { frame }), includeHidden);
+  const enter = (element: Element, style: Style) => {
+    const slot = embeddedPdf(element) ?? noticeOfMissing(element, style);
+    if (slot) fragment.push(buffer.take(), slot);
+  };
+  // An agent that asks for hidden text knows what it gets.
+  const sink = Object.assign(buffer, { frame, enter }, includeHidden && { unseen: undefined });
+  const isWhole = !root || walkText(root, sink, includeHidden);
   fragment.push(buffer.take().slice(0, MAX_TEXT_CHARS));
   if (!isWhole) fragment.push('(The page goes on. Read the rest with a selector.)');
   return fragment.filter(Boolean);
+};
+
+export const gaps: PageApi['gaps'] = () => {
+  const notices: string[] = [];
+  const enter = (element: Element, style: Style) => notices.push(noticeOfMissing(element, style) ?? '');
+  if (document.documentElement) walkText(document.documentElement, { text: () => true, gap() {}, enter });
+  return gapsIn(notices.filter(Boolean).join('\n'));
 };

@@ -1,13 +1,12 @@
 /** Visible text with its place on the screen: for searching across inline tags, and for a PDF's text layer. */
 import { parseUrl } from '../../common/address.ts';
-import { collapse, safeCut } from '../../common/text.ts';
+import { collapse, contextIn, patternFor } from '../../common/text.ts';
 import type { Box, PageApi } from '../../protocol/page/api.ts';
 import { toBox } from '../dom/geometry.ts';
 import { walkText } from '../dom/text.ts';
 import { queryAll } from '../dom/tree.ts';
 import { boxesOf, isVisible } from '../dom/visibility.ts';
 
-const CONTEXT_CHARS = 60;
 const MAX_SHOWN_MATCHES = 1000;
 const MAX_WORDS = 200_000;
 /** Scripts without spaces can wrap after any character. */
@@ -25,6 +24,7 @@ function visibleText(root: Element | null = document.documentElement) {
     gap() {
       all += ' ';
     },
+    unseen: () => true,
   };
   if (root) walkText(root, sink);
   return { text: all, nodes };
@@ -37,14 +37,6 @@ function rangeIn(node: CharacterData, start: number, end: number): Range {
   return range;
 }
 
-/** Any run of white space matches any other. */
-export function patternFor(query: string, caseSensitive: boolean): RegExp {
-  const source = collapse(query)
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replaceAll(' ', '\\s+');
-  return new RegExp(source, caseSensitive ? 'gu' : 'giu');
-}
-
 export function search(query: string, caseSensitive: boolean, limit: number, root?: Element) {
   const { text, nodes } = visibleText(root);
   const found = [];
@@ -55,8 +47,7 @@ export function search(query: string, caseSensitive: boolean, limit: number, roo
       nodes
         .filter((each) => each.start < end && each.start + each.node.length > start)
         .map((each) => rangeIn(each.node, start - each.start, end - each.start));
-    const context = text.slice(safeCut(text, Math.max(start - CONTEXT_CHARS, 0)), safeCut(text, end + CONTEXT_CHARS));
-    found.push({ match: collapse(match), context: collapse(context), ranges });
+    found.push({ match: collapse(match), context: contextIn(text, start, end), ranges });
   }
   return found;
 }

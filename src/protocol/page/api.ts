@@ -34,8 +34,29 @@ export interface Target {
   selector?: Selector;
 }
 
-/** Lines of one document, with a slot wherever a child frame's lines belong. */
-export type Fragment = (string | { frame: FrameKey; depth: number })[];
+/** A PDF that a document is, or that it embeds without a frame. */
+export interface PdfSlot {
+  pdf: string;
+  isEmbedded: boolean;
+}
+
+/** Lines of one document, with a slot wherever a child frame's lines or a PDF's belong. */
+export type Fragment = (string | PdfSlot | { frame: FrameKey; depth: number; hasSource?: boolean })[];
+
+export interface TableData {
+  /** Empty where the table has no header row. */
+  headers: string[];
+  rows: string[][];
+  /** What of the table is not in the page. */
+  notice?: string | undefined;
+}
+
+/** The start of an answer whose bytes `readStream` then gives. */
+export interface StreamHead {
+  id: number;
+  status: number;
+  headers: Record<string, string>;
+}
 
 export interface OutlineOptions {
   ref?: number | undefined;
@@ -357,6 +378,19 @@ export interface PageApi {
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
   textLayer(): TextLayer;
   markup(ref?: number): Fragment;
+  /** The tables that an element or the document holds, or the one that the element lies in. */
+  tables(ref?: number): { ref: number; label: string }[];
+  table(ref: number): TableData;
+  pdfs(): PdfSlot[];
+  /** The notices of lists that are in the page only in part. */
+  gaps(): string[];
+  /** Asks by GET as the page would, with its cookies and its service worker. Undefined if that fails. */
+  openStream(url: string, options: { followsRedirects: boolean }): StreamHead | undefined;
+  /** For the frame in which WebKitGTK shows a PDF: the very bytes that it shows. */
+  openViewersPdf(): StreamHead | 'loading' | 'encrypted' | 'broken';
+  /** The next bytes. With `cancel`, ends the stream instead. */
+  readStream(id: number, cancel: boolean): { base64: string; isLast: boolean };
+  isUnderServiceWorker(): boolean;
 
   /** Gives the entries that `key` names after the operation, or all of them for null. */
   storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];

@@ -103,6 +103,8 @@ export type PageEvent =
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
   | { type: 'print' }
+  /** What a form would post to one of these addresses. The engine does not tell. */
+  | { type: 'form-body'; urls: string[]; body: string; at: number }
   | { type: 'step'; step: PersonsStep }
   /** What a password field holds. A later event with the same `entry` replaces this one. */
   | { type: 'password'; entry: string; field: string; value: string }

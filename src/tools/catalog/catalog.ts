@@ -13,6 +13,7 @@ import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
 import { scriptingTools } from './scripting.ts';
 import { stateTools } from './state.ts';
+import { tableTools } from './tables.ts';
 import { tabTools } from './tabs.ts';
 import { typingTools } from './typing.ts';
 
@@ -20,7 +21,7 @@ import { typingTools } from './typing.ts';
 export const FAMILIES: Record<string, Tool[]> = {
   Navigation: navigationTools,
   Tabs: tabTools,
-  Reading: readingTools,
+  Reading: [...readingTools, ...tableTools],
   Inspecting: inspectingTools,
   Pointer: pointerTools,
   'Keys and forms': typingTools,

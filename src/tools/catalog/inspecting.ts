@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { searchOutline } from '../../browser/content/outline-search.ts';
+import { findInPdf } from '../../browser/content/pdf-reading/index.ts';
 import {
   boxOnScreen,
   describeUnsearched,
@@ -9,7 +10,8 @@ import {
 } from '../../browser/core/frame-tree.ts';
 import { findAll } from '../../browser/core/locate.ts';
 import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
-import { clip, quote } from '../../common/text.ts';
+import { gapsIn } from '../../common/gaps.ts';
+import { clip, patternFor, quote } from '../../common/text.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
 
 const MAX_TEXT_MATCHES = 1000;
@@ -36,7 +38,9 @@ const find = defineTool({
   paging: { limit: 10, asLines: true },
   input: { query, role: z.string().optional() },
   async run(context, args) {
-    const lines = searchOutline((await readOutline(context.top, {})).text, args.query, args.role);
+    const { text: outline } = await readOutline(context.top, {});
+    const lines = searchOutline(outline, args.query, args.role);
+    context.scope.remarks.push(...gapsIn(outline).map((gap) => `Not all was searched: ${gap}`));
     return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
   },
 });
@@ -45,15 +49,29 @@ const findInPage = defineTool({
   name: 'find_in_page',
   description: 'Find exact visible text, with its context and bounds.',
   result:
-    'JSON `[{match, context, bounds}]`, at most 1,000 per frame. It matches across inline tags. Bounds are in the viewport.',
+    'JSON `[{match, context, bounds}]`, at most 1,000 per frame. It matches across inline tags. Bounds are in the viewport. A match in a PDF also has `page`, and the bounds of the whole viewer.',
   effect: 'reads',
   paging: { limit: 20 },
   input: { query, case_sensitive: z.boolean().optional() },
   async run(context, args) {
+    const caseSensitive = args.case_sensitive ?? false;
+    /** The frames of these show only some of their pages. */
+    const pdfDocuments: string[] = [];
     const read = async (frame: Frame) => {
-      const found = await frame.current.findText(args.query, args.case_sensitive ?? false, MAX_TEXT_MATCHES);
+      if (pdfDocuments.includes(frame.parent?.path.join() ?? '.')) return [];
+      const found = await frame.current.findText(args.query, caseSensitive, MAX_TEXT_MATCHES);
+      const slots = await frame.seen.pdfs();
+      if (slots.some(({ isEmbedded }) => !isEmbedded)) pdfDocuments.push(frame.path.join());
+      for (const slot of slots) found.push(...(await findInPdf(frame, slot, patternFor(args.query, caseSensitive))));
+      context.scope.remarks.push(
+        ...(await frame.seen.gaps()).slice(0, 3).map((gap) => `Not all was searched: ${clip(String(gap), 300)}`),
+      );
+      if (found.length >= MAX_TEXT_MATCHES)
+        context.scope.remarks.push(`The search stopped at ${MAX_TEXT_MATCHES} matches in one document.`);
       const { x, y } = await boxOnScreen(frame, { x: 0, y: 0, width: 1, height: 1 });
-      return found.map(({ bounds, ...rest }) => ({ ...rest, bounds: { ...bounds, x: bounds.x + x, y: bounds.y + y } }));
+      return found
+        .slice(0, MAX_TEXT_MATCHES)
+        .map(({ bounds, ...rest }) => ({ ...rest, bounds: { ...bounds, x: bounds.x + x, y: bounds.y + y } }));
     };
     return list(await fromAllFrames(context, read));
   },

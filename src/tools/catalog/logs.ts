@@ -70,8 +70,9 @@ const networkLog = defineTool({
     if (!entry)
       throw new ToolError('not_found', `This tab's log has no request "${clip(id, 40)}". List them without id.`);
     const details = network.detailsOf(id);
+    const form = network.formOf(id);
     return json(
-      { ...entry, ...details },
+      { ...entry, ...details, ...(form && scope.policy.admits(form.site) && { requestBody: form.body }) },
       ...(details ? [] : ['Headers and bodies are kept for the last 100 fetches, XHRs and beacons only.']),
     );
   },

@@ -3,7 +3,7 @@ import { captureScreenshot } from '../../browser/content/screenshots.ts';
 import { renderHtml as render } from '../../browser/navigation/render-html.ts';
 import { isPlainFileName } from '../../store/downloads-folder.ts';
 import { toInlineImage } from '../../system/images.ts';
-import { defineTool, selector, text } from '../tool.ts';
+import { defineTool, type Output, selector, text } from '../tool.ts';
 
 export const filename = z
   .string()
@@ -12,6 +12,11 @@ export const filename = z
 
 function withExtension(name: string, extension: string): string {
   return name.toLowerCase().endsWith(extension) ? name : name + extension;
+}
+
+/** A name without an extension gets this one. */
+export function savedAs(name: string | undefined, extension: string, output: Output): Output {
+  return name === undefined ? output : { ...output, saveAs: name.includes('.') ? name : name + extension };
 }
 
 const screenshot = defineTool({

@@ -1,17 +1,21 @@
 import { z } from 'zod';
-import { convertToMarkdown } from '../../browser/content/markdown-thread.ts';
 import { captureWithRefs, lacksNames } from '../../browser/content/marked-screenshot.ts';
-import { readAcrossFrames, readOutline } from '../../browser/core/frame-tree.ts';
-import { findFirst } from '../../browser/core/locate.ts';
+import { type ReadingRoot, readMarkdown, readPlainText } from '../../browser/content/read-page.ts';
+import { readOutline } from '../../browser/core/frame-tree.ts';
+import { findAll, findFirst } from '../../browser/core/locate.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, selector, text } from '../tool.ts';
+import { filename, savedAs } from './output.ts';
 
 const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
 
 /** The frame and element that an optional selector narrows a reading to. */
-async function readingRoot(context: TabContext, within: string | undefined) {
-  return within === undefined ? { frame: context.top, ref: undefined } : findFirst(context, within);
+async function readingRoot(context: TabContext, within: string | undefined): Promise<ReadingRoot> {
+  if (within === undefined) return { frame: context.top, ref: undefined };
+  const { matches, count } = await findAll(context, within);
+  if (count > 1) context.scope.remarks.push(`This is only the first of ${count} elements that match.`);
+  return matches[0] ?? findFirst(context, within);
 }
 
 function limitLines(outline: string, maxNodes: number | undefined): string {
@@ -29,28 +33,23 @@ const accessibilityTree = defineTool({
   effect: 'reads',
   core: true,
   paging: 'text',
-  input: { selector: selector.optional(), interactive: z.boolean().optional(), ...outlineLimits },
+  input: { selector: selector.optional(), interactive: z.boolean().optional(), ...outlineLimits, filename },
   async run(context, args) {
     const { frame, ref } = await readingRoot(context, args.selector);
     const outline = await readOutline(frame, { ref, interactive: args.interactive, maxDepth: args.max_depth });
-    return text(limitLines(outline.text, args.max_nodes));
+    return savedAs(args.filename, '.txt', text(limitLines(outline.text, args.max_nodes)));
   },
 });
 
 const readText = defineTool({
   name: 'read_text',
-  description: "The page's plain text. all includes hidden text.",
-  result: 'Plain text, frames and shadow roots included. `mode` is `visible` by default.',
+  description: 'The plain text of a page or PDF. all includes hidden text.',
+  result: 'Plain text, frames, shadow roots and [PDFs](using.md#pdfs) included. `mode` is `visible` by default.',
   effect: 'reads',
   paging: 'text',
-  input: { mode: z.enum(['visible', 'all']).optional(), selector: selector.optional() },
-  async run(context, args) {
-    const { frame: root, ref } = await readingRoot(context, args.selector);
-    const includeHidden = args.mode === 'all';
-    const read = await readAcrossFrames(root, (frame) =>
-      frame.current.text({ ref: frame === root ? ref : undefined, includeHidden }),
-    );
-    return text(read.text);
+  input: { mode: z.enum(['visible', 'all']).optional(), selector: selector.optional(), filename },
+  async run(context, { mode, selector, filename }) {
+    return savedAs(filename, '.txt', text(await readPlainText(await readingRoot(context, selector), mode === 'all')));
   },
 });
 
@@ -72,27 +71,22 @@ const inspectPage = defineTool({
 
 const readPage = defineTool({
   name: 'read_page',
-  description: 'The page as Markdown, with link URLs. article (default) keeps only the main content.',
+  description:
+    'A page or PDF as Markdown, with link URLs. article (default) keeps the main content; section one heading or #fragment.',
   result:
-    'Markdown with headings, links, tables and code. With `selector`, all of that element. A second block says when `article` left much out.',
+    "Markdown with headings, links, tables and code. With `selector`, all of that element. With `section`, that heading's part, up to the next heading of its rank. A second block says [what `article` left out](using.md#the-main-content).",
   effect: 'reads',
   core: true,
   paging: 'text',
-  input: { mode: z.enum(['article', 'full']).optional(), selector: selector.optional() },
-  async run(context, args) {
-    const { frame: root, ref } = await readingRoot(context, args.selector);
-    const { text: html } = await readAcrossFrames(root, (frame) =>
-      frame.current.markup(frame === root ? ref : undefined),
-    );
-    const article = await convertToMarkdown(
-      { html, articleOnly: args.mode !== 'full' && ref === undefined },
-      context.scope.signal,
-    );
-    const share = Math.round(article.share * 100);
-    return text(
-      article.markdown,
-      ...(share < 90 ? [`This is the article, ${share}% of the page's text. Mode full has all of it.`] : []),
-    );
+  input: {
+    mode: z.enum(['article', 'full']).optional(),
+    selector: selector.optional(),
+    section: z.string().trim().min(1).max(1000).optional(),
+    filename,
+  },
+  async run(context, { mode, selector, section, filename }) {
+    const markdown = await readMarkdown(await readingRoot(context, selector), { isFull: mode === 'full', section });
+    return savedAs(filename, '.md', text(markdown));
   },
 });
 

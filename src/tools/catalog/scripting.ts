@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { withoutSecrets } from '../../browser/content/agent-script.ts';
 import { evaluate } from '../../browser/content/evaluate.ts';
 import { defineTool, text } from '../tool.ts';
+import { filename, savedAs } from './output.ts';
 
 const evalJs = defineTool({
   name: 'eval_js',
@@ -14,8 +15,8 @@ const evalJs = defineTool({
   paging: 'text',
   returnsData: 'private',
   logAs: { script: withoutSecrets },
-  input: { script: z.string().min(1) },
-  run: async (context, { script }) => text(await evaluate(context, script)),
+  input: { script: z.string().min(1), filename },
+  run: async (context, { script, filename }) => savedAs(filename, '.txt', text(await evaluate(context, script))),
 });
 
 export const scriptingTools = [evalJs];

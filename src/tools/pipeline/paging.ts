@@ -26,7 +26,11 @@ export function pageOfList(
   const ordered = paging.newest ? [...entries].reverse() : entries;
   const taken: string[] = [];
   // An agent that names a limit wants that many.
-  let room = limit === undefined ? DEFAULT_MAX_CHARS : LARGEST_MAX_CHARS / 2;
+  let room = paging.isWhole
+    ? Number.POSITIVE_INFINITY
+    : limit === undefined
+      ? DEFAULT_MAX_CHARS
+      : LARGEST_MAX_CHARS / 2;
   for (const entry of ordered.slice(offset, offset + (limit ?? paging.limit))) {
     const json = toText(entry);
     room -= json.length + 1;

@@ -22,7 +22,7 @@ import { KeptResults } from './kept-results.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
-import { present } from './present.ts';
+import { present, presentSaved } from './present.ts';
 import { runTool } from './run-tool.ts';
 
 /** Asks the client's user. Undefined if they put the question away. */
@@ -145,7 +145,10 @@ export class Pipeline {
       const given = { ...services, scope };
       const run = () => calls.whileUnfinished(() => runTool(tool, args, call, given));
       const output = await this.results.outputOf(call, tool, args, run);
-      outcome = present(tool, args, output, (text) => this.mask(text, tool));
+      const mask = (text: string) => this.mask(text, tool);
+      outcome = output.saveAs
+        ? await presentSaved(output, output.saveAs, scope.downloads.folder, mask)
+        : present(tool, args, output, mask);
       record?.(outcome);
     } catch (error) {
       outcome = failure(error, signal);

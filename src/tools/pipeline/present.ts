@@ -1,3 +1,6 @@
+import { gapsIn } from '../../common/gaps.ts';
+import { plural } from '../../common/text.ts';
+import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import type { Output, Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
 import type { Outcome } from './outcome.ts';
@@ -19,4 +22,18 @@ export function present(tool: Tool, args: Arguments, output: Output, mask: (text
   }
   if (failed) texts[0] = `${failed}: ${texts[0]}`;
   return { code: failed ?? 'ok', texts: [...texts, ...notes.map(mask)], image, halts, hasText: texts.length > 0 };
+}
+
+/** Saves the text that a tool gave, masked as it would have been shown. The agent gets the path in its place. */
+export async function presentSaved(
+  { text = '', notes = [] }: Output,
+  name: string,
+  folder: DownloadsFolder,
+  mask: (text: string) => string,
+): Promise<Outcome> {
+  const whole = mask(text);
+  const path = await folder.write(name, Buffer.from(whole));
+  // The agent may never open the file.
+  const gaps = gapsIn(whole);
+  return { code: 'ok', texts: [path, plural(whole.length, 'character'), ...gaps, ...notes.map(mask)] };
 }

@@ -27,7 +27,12 @@ describe('typing', () => {
     ['a filter', `<input id=f oninput="value = value.replace(/\\D/g, '')">`, '1.5', /^not typed as asked.*holds "15"/],
     ['a caret that jumps', '<input id=f oninput="setSelectionRange(0, 0)">', 'abc', /^not typed as asked.*holds "cba"/],
     ['a refusal', '<input id=f onkeydown="return false">', 'abc', /^not typed as asked.*did not change/],
-    ['a stolen focus', '<input id=f oninput="g.focus()"><input id=g>', 'abc', /^not typed as asked.*moved the focus/],
+    [
+      'a stolen focus',
+      '<input id=f oninput="g.focus()"><input id=g>',
+      'abc',
+      /^typed, but note: .*moved the focus.*the rest to/,
+    ],
     ['a password that is cut', '<input id=f type=password maxlength=4>', 'hunter', /holds another value\.$/],
     ['a button', '<button id=f>Go</button>', 'abc', /^typed, but note: .*holds no text/],
     ['a mask', `<input id=f oninput="value = value.replace(/(\\d\\d)(\\d)/, '$1-$2')">`, '123', /^typed$/],

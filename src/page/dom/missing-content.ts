@@ -1,0 +1,104 @@
+/** Says how much an element holds that is not in the page to be read: the rest of a virtual list, or a drawing. */
+import { isScroller } from './clickable.ts';
+import type { Style } from './style.ts';
+import { closest, parentOf } from './tree.ts';
+
+const SCROLL_ON = 'Scroll it to read the rest';
+const MAX_SAMPLED_NODES = 5000;
+const MIN_TALL_PX = 2000;
+const MIN_DRAWING_PX = 100;
+const COUNTED = '[aria-rowcount],[aria-setsize]';
+
+export function noticeOfMissing(element: Element, style: Style): string | undefined {
+  const rowCount = element.getAttribute('aria-rowcount');
+  if (rowCount !== null) return missingRows(element, Number(rowCount));
+  if (element.localName === 'canvas') return drawing(element);
+  const size = (element.firstElementChild ?? undefined) && setSizeOf(element);
+  if (size) return missingItems(element, size);
+  const isTall = /height: *\d{4}|padding.*\d{4}/.test(element.getAttribute('style') ?? '');
+  const mayBeVirtual =
+    isScroller(element, style) ||
+    (isTall && !closest(parentOf(element), (each) => isScroller(each, getComputedStyle(each))));
+  return mayBeVirtual ? missingStretch(element) : undefined;
+}
+
+function drawing({ clientWidth, clientHeight }: Element): string | undefined {
+  const isLarge = Math.min(clientWidth, clientHeight) >= MIN_DRAWING_PX;
+  return isLarge
+    ? `(A canvas of ${clientWidth} by ${clientHeight} px. Only a screenshot shows what is drawn on it.)`
+    : undefined;
+}
+
+function ofTotal(present: number, total: number, things: string): string | undefined {
+  if (total === -1) return `${present} ${things} of an unknown number`;
+  return total > present ? `${present} of ${total} ${things}` : undefined;
+}
+
+function missingRows(grid: Element, total: number): string | undefined {
+  // A grid with pinned columns has each row several times.
+  const distinct = (css: string, index: string) =>
+    new Set([...grid.querySelectorAll(css)].map((each) => each.getAttribute(index) ?? each)).size;
+  const columns = distinct('[aria-colindex]', 'aria-colindex');
+  const counts = [
+    ofTotal(distinct('tr,[role=row]', 'aria-rowindex'), total, 'rows'),
+    columns > 0 && ofTotal(columns, Number(grid.getAttribute('aria-colcount')), 'columns'),
+  ].filter(Boolean);
+  return counts.length > 0
+    ? `(Only ${counts.join(' and ')} are in the page. ${SCROLL_ON}, or turn its pages.)`
+    : undefined;
+}
+
+/** A list may begin with a spacer, and each of its items may have a wrapper. */
+function setSizeOf(list: Element): number | undefined {
+  if (list.childElementCount < 2 && !list.matches('ul,ol,[role]')) return undefined;
+  const second = list.firstElementChild?.nextElementSibling ?? list.firstElementChild;
+  const item = second?.hasAttribute('aria-setsize')
+    ? second
+    : second?.childElementCount === 1
+      ? second.firstElementChild
+      : null;
+  const isOwn = item?.hasAttribute('aria-setsize') && (item === second || list.childElementCount > 1);
+  return isOwn && !list.parentElement?.closest('[role=listbox] [role=group],[role=tree] [role=group]')
+    ? Number(item?.getAttribute('aria-setsize'))
+    : undefined;
+}
+
+function missingItems(list: Element, total: number): string | undefined {
+  const present = (list.closest('[role=listbox],[role=menu]') ?? list).querySelectorAll(
+    `[aria-setsize="${total}"]`,
+  ).length;
+  const count = ofTotal(present, total, 'items');
+  return count && `(Only ${count} are in the page. ${SCROLL_ON}.)`;
+}
+
+/** A list that tells no total gives itself away by its long stretch of nothing. */
+function missingStretch(list: Element): string | undefined {
+  const whole = list.scrollHeight;
+  if (whole < Math.min(MIN_TALL_PX, list.clientHeight * 3) || list.closest(COUNTED) || list.querySelector(COUNTED))
+    return undefined;
+  const lines = new Set<number>();
+  let [top, bottom] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  const range = document.createRange();
+  const walker = document.createTreeWalker(list, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+  for (let seen = 0; walker.nextNode(); seen++) {
+    const node = walker.currentNode;
+    // So much content, or content that a walk does not reach, is no sign of a virtual list.
+    if (seen > MAX_SAMPLED_NODES || (node instanceof Element && (node.shadowRoot || node.localName === 'slot')))
+      return undefined;
+    if (
+      node instanceof Element ? !node.matches('img,video,canvas,svg,iframe,input,textarea') : !node.textContent?.trim()
+    )
+      continue;
+    range.selectNode(node);
+    const box = range.getBoundingClientRect();
+    if (box.height === 0) continue;
+    lines.add(Math.round(box.top));
+    [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+  }
+  const drawn = bottom - top;
+  const visible = Math.min(list.clientHeight, innerHeight);
+  if (lines.size < 3 || drawn < visible / 2 || drawn > whole * 0.7 || whole - drawn < visible * 1.5) return undefined;
+  const percent = Number(((100 * drawn) / whole).toPrecision(2));
+  const total = Number(((lines.size * whole) / drawn).toPrecision(2));
+  return `(Only about ${percent}% of this list is in the page: ${lines.size} of roughly ${total} lines. ${SCROLL_ON}.)`;
+}
