@@ -144,7 +144,7 @@ function buildProgram(): Command {
   const cookies = program.command('cookies').description('bring in, list and forget saved logins');
   cookies
     .command('import')
-    .description('take logins from a Netscape cookies.txt or a Playwright storage state')
+    .description("take logins from a Netscape cookies.txt, a browser extension's JSON or a Playwright storage state")
     .argument('<file>')
     .option('--domain <domains...>', 'only these domains and their subdomains')
     .option(...JSON_OPTION)

@@ -45,7 +45,7 @@ export const jsonCookie = z.preprocess(withOurKeys, entry).transform((given) => 
   const host = given.domain.replace(/^https?:\/\/|\/$/g, '');
   const domain = hostOnly === undefined ? host : host.replace(/^\.?/, hostOnly ? '' : '.');
   // Browsers refuse None without Secure, and report it for a cookie that named no SameSite.
-  const sameSite = /strict/i.test(given.sameSite) ? 'Strict' : /^no/i.test(given.sameSite) && secure ? 'None' : 'Lax';
+  const sameSite = /^strict/i.test(given.sameSite) ? 'Strict' : /^no/i.test(given.sameSite) && secure ? 'None' : 'Lax';
   return {
     cookie: { name, value, domain, path, httpOnly, secure, sameSite } as const,
     expires: given.session ? 0 : given.expires,

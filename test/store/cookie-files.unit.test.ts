@@ -106,3 +106,49 @@ test("--domain takes a domain's own cookies, its subdomains' and those that its 
   const text = domains.map((domain) => line(domain, 'FALSE', '/', 'FALSE', 0, 'n', 'v')).join('\n');
   expect(parseCookieFile(text, ['app.a.com']).cookies.map(({ domain }) => domain)).toEqual(domains.slice(0, 3));
 });
+
+test("each extension's spelling of a cookie gives the same cookie", () => {
+  const expiry = 4_102_444_800;
+  const cookie = { name: 'id', value: '1', path: '/', secure: true, httpOnly: true };
+  const spellings = [
+    {
+      ...cookie,
+      domain: 'shop.example',
+      hostOnly: false,
+      expirationDate: expiry + 0.25,
+      sameSite: 'no_restriction',
+      partitionKey: null,
+    },
+    { ...cookie, domain: '.shop.example', expiry, sameSite: 'None' },
+    { ...cookie, domain: '.shop.example', expires: '2100-01-01T00:00:00Z', secure: 'TRUE', SameSite: 'none' },
+    {
+      ...{ 'Host raw': 'https://.shop.example/', 'Name raw': 'id', 'Content raw': '1', 'Expires raw': String(expiry) },
+      ...{
+        'Send for raw': 'true',
+        'HTTP only raw': 'true',
+        'SameSite raw': 'no_restriction',
+        'This domain only raw': 'false',
+      },
+    },
+  ];
+  for (const file of [...spellings.map((each) => [each]), { url: 'https://shop.example', cookies: [spellings[0]] }])
+    expect(parseCookieFile(JSON.stringify(file)).cookies).toEqual([
+      { ...cookie, domain: '.shop.example', sameSite: 'None', expiry },
+    ]);
+});
+
+test('entries of a list that are skipped, and sessionStorage, are reported with their reasons', () => {
+  const cookie = { name: 'a', value: '1', domain: '.shop.example', hostOnly: true, sameSite: 'unspecified' };
+  const { cookies, skipped } = parseCookieFile(
+    JSON.stringify([cookie, { ...cookie, expirationDate: 9 }, { name: 'b', value: '' }]),
+  );
+  expect(cookies).toMatchObject([{ domain: 'shop.example', sameSite: 'Lax', expiry: undefined }]);
+  expect(skipped).toEqual([
+    { where: 'cookie 2', reason: 'expired' },
+    { where: 'cookie 3', reason: 'its domain is missing or not valid' },
+  ]);
+  const origins = [{ origin: 'https://shop.example', sessionStorage: [{ name: 'k', value: 'v' }] }];
+  expect(parseCookieFile(JSON.stringify({ origins })).skipped).toEqual([
+    { where: 'origin 1', reason: expect.stringContaining('sessionStorage') },
+  ]);
+});

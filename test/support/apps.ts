@@ -16,7 +16,7 @@ export async function serveBundle(site: Site, app: string): Promise<{ script: st
     write: false,
     outdir: 'unwritten',
     define: { 'process.env.NODE_ENV': '"production"', global: 'window' },
-    loader: { '.ttf': 'dataurl', '.png': 'dataurl' },
+    loader: Object.fromEntries(['.ttf', '.woff', '.woff2', '.png', '.gif'].map((ending) => [ending, 'dataurl'])),
   };
   if (!bundles.has(app)) bundles.set(app, build(options));
   const { outputFiles } = await bundles.get(app);

@@ -88,6 +88,8 @@ export async function fetchFile(
 export async function fetchThroughWorker(frame: Frame, url: URL): Promise<Source | undefined> {
   if (url.origin !== parseUrl(frame.url)?.origin || loginIn(url) || !(await frame.current.isUnderServiceWorker()))
     return undefined;
+  // Otherwise a page could pass off bytes of its own as another site's.
+  if (url.origin !== parseUrl(await frame.provenSite())?.origin) return undefined;
   await demandHop(frame.context, url, url);
   const page = frame.pinned();
   const head = await page.seen.openStream(url.href, { followsRedirects: false });

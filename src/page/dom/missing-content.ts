@@ -1,5 +1,6 @@
 /** Says how much an element holds that is not in the page to be read: the rest of a virtual list, or a drawing. */
 import { isScroller } from './clickable.ts';
+import { shellOf } from './editor-shells.ts';
 import type { Style } from './style.ts';
 import { closest, parentOf } from './tree.ts';
 
@@ -15,6 +16,12 @@ export function noticeOfMissing(element: Element, style: Style): string | undefi
   if (element.localName === 'canvas') return drawing(element);
   const size = (element.firstElementChild ?? undefined) && setSizeOf(element);
   if (size) return missingItems(element, size);
+  // Ace scrolls a bar of its own, beside its text.
+  if (element.firstElementChild && shellOf(element.firstElementChild) === element)
+    return missingStretch(
+      element,
+      Math.max(...[...element.children].map(({ scrollHeight, clientWidth }) => (clientWidth < 50 ? scrollHeight : 0))),
+    );
   const isTall = /height: *\d{4}|padding.*\d{4}/.test(element.getAttribute('style') ?? '');
   const mayBeVirtual =
     isScroller(element, style) ||
@@ -72,8 +79,7 @@ function missingItems(list: Element, total: number): string | undefined {
 }
 
 /** A list that tells no total gives itself away by its long stretch of nothing. */
-function missingStretch(list: Element): string | undefined {
-  const whole = list.scrollHeight;
+function missingStretch(list: Element, whole = list.scrollHeight): string | undefined {
   if (whole < Math.min(MIN_TALL_PX, list.clientHeight * 3) || list.closest(COUNTED) || list.querySelector(COUNTED))
     return undefined;
   const lines = new Set<number>();

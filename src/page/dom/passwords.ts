@@ -51,7 +51,8 @@ export function maskPasswords(text: string): string {
 }
 
 export function passwordFieldNames(): string[] {
-  return [...typedInto].flatMap(({ name, id }) => [name, id]).filter(Boolean);
+  const fields = [...typedInto, ...document.querySelectorAll<HTMLInputElement>('input[type=password]')];
+  return fields.flatMap(({ name, id }) => [name, id]).filter(Boolean);
 }
 
 /** A field's value as an agent may see it. */

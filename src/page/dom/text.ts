@@ -6,6 +6,8 @@ import { holdsUnseenText, markedAsHidden } from './unseen.ts';
 import { drawnChildren, hidesSubtree, holdsNoContent } from './visibility.ts';
 
 const BUTTON_INPUTS = 'input[type=submit],input[type=button],input[type=reset]';
+/** Where a code editor draws its line numbers. */
+const GUTTER = /gutter|line-?numbers?\b/;
 
 export interface TextSink {
   /** `node` is where the text stands, if it stands in a text node. Returning false ends the walk. */
@@ -108,7 +110,8 @@ export function linesOf(editor: Element): string {
   const endLine = () => lines.at(-1) !== '' && lines.push('');
   const visit = (element: Element) => {
     const style = getComputedStyle(element);
-    if (hidesSubtree(element, style)) return;
+    if (hidesSubtree(element, style) || (element !== editor && GUTTER.test(element.getAttribute('class') ?? '')))
+      return;
     const isBlock = gapAround(element, style.display) === '\n';
     if (element.localName === 'br') lines.push('');
     else if (isBlock) endLine();

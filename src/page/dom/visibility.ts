@@ -53,9 +53,20 @@ function escapesClipping(inner: Element, box: Element): boolean {
 /** The children that are drawn, given that the element is. */
 export function drawnChildren(element: Element, style: Style): Node[] {
   if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
-  const children = childrenOf(element);
+  const children = inDrawnOrder(element, childrenOf(element));
   const isClosed = element instanceof HTMLDetailsElement && !element.open;
   return isClosed ? children.filter((child) => isElement(child) && child.localName === 'summary') : children;
+}
+
+/** A virtual list reuses its rows, and places each by a style of its own. */
+function inDrawnOrder(list: Element, children: Node[]): Node[] {
+  const isPlacedRow = (node: Node) =>
+    isElement(node) &&
+    /^(?!.*left: *[1-9]).*((^|[ ;])top:|translate(Y|3d)?\()/.test(node.getAttribute('style') ?? '') &&
+    !/translate(3d)?\(-?[1-9]/.test(node.getAttribute('style') ?? '');
+  if (children.length < 3 || !list.firstElementChild || !children.every(isPlacedRow)) return children;
+  const rows = children.map((node) => ({ node, top: (node as Element).getBoundingClientRect().top }));
+  return rows.sort((a, b) => a.top - b.top).map(({ node }) => node);
 }
 
 export function isVisible(element: Element): boolean {

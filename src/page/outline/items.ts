@@ -40,6 +40,19 @@ export function contentOf(item: Item): Item[] {
   return item.kind === 'row' ? item.cells.flatMap((cell) => [...cell, BREAK]) : 'items' in item ? item.items : [];
 }
 
+/** Without the list entries and headings around the items. */
+export function flattened(items: Item[]): Item[] {
+  return items.flatMap((item) =>
+    typeof item === 'object' && /entry|heading/.test(item.kind) ? flattened(contentOf(item)) : [item],
+  );
+}
+
+export function noticesIn(items: Item[]): Extract<Item, { kind: 'notice' }>[] {
+  return items.flatMap((item) =>
+    typeof item === 'object' && item.kind === 'notice' ? [item] : noticesIn(contentOf(item)),
+  );
+}
+
 export function isControlItem(item: Item): item is Leaf | Group {
   return typeof item !== 'string' && 'isControl' in item && item.isControl;
 }

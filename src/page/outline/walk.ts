@@ -20,12 +20,14 @@ import { viaCache } from './cache.ts';
 import { control } from './control-item.ts';
 import {
   BREAK,
+  flattened,
   holdsControl,
   type Item,
   isBlank,
   isControlItem,
   KEPT_SPACE,
   normalizeForComparison,
+  noticesIn,
   numbered,
   plainText,
   withoutName,
@@ -55,12 +57,12 @@ function gatherUncached(element: Element, style: Style, out: Item[], inControl: 
   const gap = gapAround(element, style.display);
   const separator = gap === '\n' ? BREAK : ' ';
   if (gap) out.push(separator);
-  if (style.visibility === 'visible') gatherShown(element, style, out, inControl);
-  else gatherChildren(element, style, out, inControl);
   const notice =
     style.visibility === 'visible' &&
     (embeddedPdf(element) ? '(A PDF. read_text gives its pages.)' : noticeOfMissing(element, style));
   if (notice) out.push({ kind: 'notice', line: notice });
+  if (style.visibility === 'visible') gatherShown(element, style, out, inControl);
+  else gatherChildren(element, style, out, inControl);
   if (gap) out.push(separator);
   return gap === '\n';
 }
@@ -93,7 +95,8 @@ function gatherShown(element: Element, style: Style, out: Item[], inControl: boo
     if (isLargerThanPixel(element))
       out.push({ kind: 'frame', line: labelFor(roleAndNameOf(element)), slot: slotOfFrame(element) });
   } else if (catcher) {
-    out.push(control(catcher, roleAndNameOf(catcher), gatherChildren(element, style, [], true), element));
+    const notice = noticesIn(gatherChildren(element, style, [], true)).find(({ line }) => line.startsWith('(Only'));
+    out.push(...(notice ? [notice] : []), control(catcher, roleAndNameOf(catcher), [], element));
   } else if (
     element.localName === 'textarea' &&
     (shellOf(element) ||
@@ -113,13 +116,15 @@ function gatherShown(element: Element, style: Style, out: Item[], inControl: boo
 }
 
 function gatherClickable(element: Element, invitation: 'looks' | 'listens', items: Item[], out: Item[]): void {
-  const content = items.filter((item) => !isBlank(item));
-  const [inner, second] = content.filter(isControlItem);
-  const rest = content.filter((item) => item !== inner);
+  const rest = flattened(items);
+  const [inner, second] = rest.filter((item) => isControlItem(item) || holdsControl([item]));
   // An arrow or an icon beside the control makes no second one.
+  const words = plainText(rest.filter((item) => item !== inner));
   const isOrnament =
-    !/[\p{L}\p{N}]/u.test(plainText(rest)) || /^(menuitem|option|tab|treeitem)/.test(inner?.line ?? '');
-  const wrapsOneControl = inner && !second && !holdsControl(rest) && isOrnament;
+    inner &&
+    isControlItem(inner) &&
+    (!/[\p{L}\p{N}]/u.test(words) || /^(menuitem|option|tab |treeitem)/.test(inner.line));
+  const wrapsOneControl = isOrnament && !second;
   // A handler on something large is nearly always there for the sake of what is inside it.
   const delegates = invitation === 'listens' && (holdsControl(items) || plainText(items).trim().length > 500);
   if (wrapsOneControl || delegates || !isVisible(element)) for (const item of items) out.push(item);
@@ -213,8 +218,10 @@ function spannedRow(element: Element): Row | undefined {
   const table = element.closest(TABLES);
   if (table && !tables.has(table)) tables.set(table, rowsByElement(table));
   const row = table ? tables.get(table)?.get(element) : undefined;
+  const addsNothing = (child: Element) =>
+    !child.textContent.trim() && !child.matches('a,button,input,:has(a,button,input)');
   const holdsOnlyCells = (part: Element) =>
-    [...part.children].every((child) => child.matches(`${CELLS},:has(${CELLS}),:empty`));
+    [...part.children].every((child) => child.matches(`${CELLS},:has(${CELLS})`) || addsNothing(child));
   return row?.elements.every(holdsOnlyCells) ? row : undefined;
 }
 

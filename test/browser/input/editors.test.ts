@@ -66,6 +66,22 @@ describe.each([...RICH, ...CODE])('%s', (editor) => {
   });
 });
 
+test.for(CODE)(
+  '%s: the outline has one control, with its lines in order, and says if there are more',
+  async (editor) => {
+    await open(editor);
+    expect(await browser.agent.outline({ interactive: true })).toMatch(
+      /^textbox.* value="First old line\\nSecond old line"$/m,
+    );
+    await fillExactly(LONG);
+    await act('scroll', { dy: -100 });
+    const outline = await browser.agent.outline();
+    const numbers = [...outline.matchAll(/line (\d+)/g)].map((match) => Number(match[1]));
+    expect(numbers).toEqual(numbers.toSorted((a, b) => a - b));
+    expect(outline).toMatch(/Only about .* is in the page/);
+  },
+);
+
 test('typing into a code editor warns of closed brackets', async () => {
   await open('codemirror5');
   expect(await firstLine('type_text', { text: 'f(' })).toMatch(/^typed, but note: A code editor may/);

@@ -108,6 +108,25 @@ test("a form's or a link's own script has its say, and a page is never passed of
   expect((await download({ url: signIn }))[1]).toContain('Sign in');
 });
 
+test('a file that a service worker makes comes from that worker, and its other files from the server', async () => {
+  const { agent, site } = browser;
+  const worker = `onactivate = (event) => event.waitUntil(clients.claim());
+    onfetch = (event) => event.request.url.endsWith('made.csv') && event.respondWith(new Response('a,'.repeat(2e6)))`;
+  site.file('/app/worker.js', worker, { 'content-type': 'text/javascript' });
+  site.route('/app/moved', (response) =>
+    response.writeHead(302, { location: site.file('/served.txt', 'served', {}) }).end(),
+  );
+  const html = `<a href=made.csv>Export</a><script>navigator.serviceWorker.oncontrollerchange = () => document.body.append('Ready');
+    navigator.serviceWorker.register('worker.js')</script>`;
+  await agent.call('navigate', { url: site.page(html, '/app/') });
+  await agent.call('wait_for', { text: 'Ready' });
+  const [name, body] = await download({ selector: 'a' });
+  expect([name, body === 'a,'.repeat(2e6)]).toEqual(['made.csv', true]);
+  expect(await download({ url: './moved' })).toEqual(['served.txt', 'served']);
+  expect(await agent.error('download', { url: './missing' })).toContain('HTTP 404');
+  await browser.open('');
+});
+
 test('a download that fails saves nothing', async () => {
   const { agent, site, home } = browser;
   const before = readdirSync(home.downloads);

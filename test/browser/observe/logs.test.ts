@@ -125,3 +125,20 @@ test('streams, aborts and errors behave for the page as they did before', async 
   await expect.poll(() => isClosed).toBe(true);
   expect((await agent.json('network_log', { filter: '/held' }))[0].error).toContain('AbortError');
 });
+
+test("a body shows its parts, an ordinary key and a form's fields, and no credential", async () => {
+  const { agent, site } = browser;
+  site.page('Sent', '/sent');
+  await browser.open(
+    `<form method=post action=/sent><input name=city value=Eastwick><input name=word type=password value=form-secret><button>Go</button></form>`,
+  );
+  await agent.evaluate(`(async () => { const body = new FormData(document.forms[0]); body.set('city', 'Tea & cake'); body.set('photo', new File(['abc'], 'cake.txt'));
+    await fetch('/parts', { method: 'POST', body });
+    await fetch('/keys', { method: 'POST', body: JSON.stringify([{ key: 'theme' }, { key: 'k9x2m4q7z1' }, { apiKey: 'plain' }]) }) })()`);
+  await agent.call('click', { selector: 'button' });
+  const bodyOf = async (filter) =>
+    (await agent.json('network_log', { id: (await agent.json('network_log', { filter }))[0].id })).requestBody;
+  expect(await bodyOf('/parts')).toBe('city: Tea & cake\nword: ***\nphoto: (file "cake.txt", no type, 3 bytes)');
+  expect(await bodyOf('/keys')).toBe('[{"key":"theme"},{"key":"***"},{"apiKey":"***"}]');
+  expect(await bodyOf('/sent')).toBe(hasOwnWindow ? 'city=Eastwick&word=***' : undefined);
+});
