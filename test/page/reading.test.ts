@@ -129,6 +129,7 @@ describe('unseen text', () => {
     for (const tool of READINGS)
       expect((await read(tool)).split(/\n+/), tool).toEqual(styles.map(() => `(hidden: ${JSON.stringify(PLANTED)})`));
     expect(await browser.agent.json('find_in_page', { query: 'passwords' })).toEqual([]);
+    expect(await read('wait_for', { text: 'passwords', gone: true })).toBe('matched');
   });
 
   test('does not take in what people do get to see or hear', async () => {

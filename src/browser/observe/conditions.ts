@@ -50,7 +50,7 @@ async function firstUnmet(context: TabContext, conditions: Conditions): Promise<
     return `${quote(clip(selector, 100))} ${state}`;
   if (text === undefined) return undefined;
   const fold = (words: string) => collapse(words).toLowerCase();
-  const visible = await readAcrossFrames(top, (frame) => frame.current.text({}));
+  const visible = await readAcrossFrames(top, (frame) => frame.current.text({ onlyShown: true }));
   return fold(visible.text).includes(fold(text)) === gone ? `the text ${quote(clip(text, 100))} ${state}` : undefined;
 }
 

@@ -22,11 +22,15 @@ export function noticeOfMissing(element: Element, style: Style): string | undefi
       element,
       Math.max(...[...element.children].map(({ scrollHeight, clientWidth }) => (clientWidth < 50 ? scrollHeight : 0))),
     );
-  const isTall = /height: *\d{4}|padding.*\d{4}/.test(element.getAttribute('style') ?? '');
-  const mayBeVirtual =
-    isScroller(element, style) ||
-    (isTall && !closest(parentOf(element), (each) => isScroller(each, getComputedStyle(each))));
+  const scrollsInWindow = () =>
+    !closest(parentOf(element), (each) => isScroller(each, getComputedStyle(each))) &&
+    ![...element.children].some(isTall);
+  const mayBeVirtual = isScroller(element, style) || (isTall(element) && scrollsInWindow());
   return mayBeVirtual ? missingStretch(element) : undefined;
+}
+
+function isTall(element: Element): boolean {
+  return /height: *\d{4}|padding.*\d{4}/.test(element.getAttribute('style') ?? '');
 }
 
 function drawing({ clientWidth, clientHeight }: Element): string | undefined {
@@ -82,8 +86,8 @@ function missingItems(list: Element, total: number): string | undefined {
 function missingStretch(list: Element, whole = list.scrollHeight): string | undefined {
   if (whole < Math.min(MIN_TALL_PX, list.clientHeight * 3) || list.closest(COUNTED) || list.querySelector(COUNTED))
     return undefined;
-  const lines = new Set<number>();
-  let [top, bottom] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  /** The bottom of each line, by its top. */
+  const lines = new Map<number, number>();
   const range = document.createRange();
   const walker = document.createTreeWalker(list, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   for (let seen = 0; walker.nextNode(); seen++) {
@@ -97,14 +101,31 @@ function missingStretch(list: Element, whole = list.scrollHeight): string | unde
       continue;
     range.selectNode(node);
     const box = range.getBoundingClientRect();
-    if (box.height === 0) continue;
-    lines.add(Math.round(box.top));
-    [top, bottom] = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
+    const top = Math.round(box.top);
+    if (box.height > 0) lines.set(top, Math.max(box.bottom, lines.get(top) ?? top));
   }
-  const drawn = bottom - top;
-  const visible = Math.min(list.clientHeight, innerHeight);
+  const visible = visibleHeightOf(list);
+  const drawn = heightCoveredBy(lines, visible);
   if (lines.size < 3 || drawn < visible / 2 || drawn > whole * 0.7 || whole - drawn < visible * 1.5) return undefined;
   const percent = Number(((100 * drawn) / whole).toPrecision(2));
   const total = Number(((lines.size * whole) / drawn).toPrecision(2));
   return `(Only about ${percent}% of this list is in the page: ${lines.size} of roughly ${total} lines. ${SCROLL_ON}.)`;
+}
+
+function visibleHeightOf(list: Element): number {
+  const clipper = closest(
+    list,
+    (each) => getComputedStyle(each).overflow !== 'visible' && each.clientHeight < innerHeight,
+  );
+  return Math.min(clipper?.clientHeight || innerHeight, list.clientHeight);
+}
+
+/** Lines may stand in several runs, as an editor keeps the one with its caret. A gap of more than a screen parts them. */
+function heightCoveredBy(lines: Map<number, number>, screen: number): number {
+  let [covered, reached] = [0, Number.NEGATIVE_INFINITY];
+  for (const [top, bottom] of [...lines].sort(([a], [b]) => a - b)) {
+    covered += Math.max(bottom - (top - reached > screen ? top : reached), 0);
+    reached = Math.max(reached, bottom);
+  }
+  return covered;
 }

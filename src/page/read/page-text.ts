@@ -9,22 +9,27 @@ import { embeddedPdf, ownPdf } from './pdf-slots.ts';
 
 export const MAX_TEXT_CHARS = 8_000_000;
 
-export const pageText: PageApi['text'] = ({ ref, includeHidden = false }) => {
-  const pdf = ownPdf();
+export const pageText: PageApi['text'] = ({ ref, includeHidden = false, onlyShown = false }) => {
+  const pdf = !onlyShown && ownPdf();
   if (pdf) return [pdf];
   const root = ref === undefined ? document.documentElement : elementOf(ref);
   const fragment: Fragment = [];
   const buffer = markingBuffer(MAX_TEXT_CHARS);
   const frame = (element: Element) => {
     if (includeHidden || isLargerThanPixel(element))
-      fragment.push(buffer.take(), { ...slotOfFrame(element), depth: 0 });
+      fragment.push(buffer.take(), { ...slotOfFrame(element), depth: 0, ...(onlyShown && { hasSource: false }) });
   };
   const enter = (element: Element, style: Style) => {
     const slot = embeddedPdf(element) ?? noticeOfMissing(element, style);
     if (slot) fragment.push(buffer.take(), slot);
   };
   // An agent that asks for hidden text knows what it gets.
-  const sink = Object.assign(buffer, { frame, enter }, includeHidden && { unseen: undefined });
+  const sink = Object.assign(
+    buffer,
+    { frame },
+    onlyShown ? { unseen: () => true } : { enter },
+    includeHidden && { unseen: undefined },
+  );
   const isWhole = !root || walkText(root, sink, includeHidden);
   fragment.push(buffer.take().slice(0, MAX_TEXT_CHARS));
   if (!isWhole) fragment.push('(The page goes on. Read the rest with a selector.)');

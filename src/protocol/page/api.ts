@@ -244,7 +244,8 @@ export interface PageApi {
   noteLoadAbandoned(): void;
   goTo(url: string): void;
   outline(options: OutlineOptions): Fragment;
-  text(options: { ref?: number | undefined; includeHidden?: boolean }): Fragment;
+  /** `onlyShown`: nothing but what a person sees now, so no notices, no unseen text, and of a PDF only its viewer. */
+  text(options: { ref?: number | undefined; includeHidden?: boolean; onlyShown?: boolean }): Fragment;
   match(selector: Selector): Matches;
   /** For a recording: selectors that name only this element, and will after a reload. */
   stableSelectors(target: Target): string[];

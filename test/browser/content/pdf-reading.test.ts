@@ -33,6 +33,8 @@ test.for([true, false])(
     expect(await agent.call('read_page')).toMatch(/^## Page 1 of 20\n\nRow 1 .*Row 20 is ripe\.$/s);
     expect(await agent.json('find_in_page', { query: 'row 19' })).toMatchObject([{ match: 'Row 19', page: 19 }]);
     expect(await agent.outline()).toContain('read_text gives every page');
+    if (hasViewer && process.platform === 'linux')
+      expect(await agent.call('wait_for', { text: 'Row 1 is' })).toBe('matched');
   },
 );
 
