@@ -3,7 +3,7 @@
 export function isItem(element: Element): boolean {
   const { localName, parentElement: list } = element;
   if (localName === 'li' || localName === 'tr') return localName === 'li' || !isHeaderRow(element);
-  if (!list || localName === 'td') return false;
+  if (!list || localName === 'td' || localName === 'a') return false;
   if (localName === 'th') return isHeaderRow(list);
   const twin = element.nextElementSibling ?? element.previousElementSibling;
   return (

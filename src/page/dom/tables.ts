@@ -3,13 +3,13 @@ import { childrenOf, isElement } from './tree.ts';
 import { hidesSubtree } from './visibility.ts';
 
 export const TABLES = 'table:not([role=presentation],[role=none]),[role=table],[role=grid],[role=treegrid]';
-export const ROWS = 'tr,[role=row]';
+const ROWS = 'tr,[role=row]';
 export const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const SPANS = '[rowspan],[colspan],[aria-rowspan],[aria-colspan],[aria-colindex]';
 const MAX_COLUMNS = 200;
 
 /** `from`: the cell reaches here from another place. */
-export type Slot = { cell: Element; from?: 'above' | 'left' | undefined } | undefined;
+type Slot = { cell: Element; from?: 'above' | 'left' | undefined } | undefined;
 
 export interface Row {
   /** Several, where a grid keeps its pinned columns apart. */

@@ -9,10 +9,13 @@ const SAME_COLOUR = 12;
 /** Text for screen readers is short: a few words by itself, or a sentence as a label. */
 const MAX_ASIDE_CHARS = 40;
 const MAX_LABEL_CHARS = 150;
+const FAR_RIGHT_PX = 5000;
 const MAX_SEARCHED = 3000;
 const LABELS = 'label,legend,caption,th,dt,h1,h2,h3,h4,h5,h6,[aria-live],[role=status],[role=alert],[role=heading]';
 const CLIPS_ALL =
   /^(inset\((([5-9]\d|100)%|0\w* (100%|0\w* 100%|0\w* 0\w* 100%))|circle\(0[ p%)]|polygon\((0(px|%)? 0(px|%)?,? ?)+\))/;
+/** Without a class or a style, these stay in their place. Most elements are such, and measuring them all would be slow. */
+const PLAIN = /^(a|span|b|i|em|strong|code|td|th|tr|li)$/;
 const PICTURES = 'img,picture,video,canvas,svg';
 
 type Colour = [red: number, green: number, blue: number, alpha: number];
@@ -21,15 +24,19 @@ type Colour = [red: number, green: number, blue: number, alpha: number];
 interface Setting {
   hider?: { element: Element; way: 'reader' | 'other' } | undefined;
   opacity: number;
+  /** It, or something around it, is where no text would be in sight. The text's own place decides. */
+  mayBeAway?: boolean | undefined;
   /** The nearest element with a background. */
   backdrop?: { element: Element; colour: Colour } | undefined;
 }
 
+const colours = new Map<string, Colour | undefined>();
 let settings = new WeakMap<Element, Setting>();
 
 /** Call before each request, as styles change without notice. */
 export function forgetUnseen(): void {
   settings = new WeakMap();
+  colours.clear();
 }
 
 /** In quotes, so that the text cannot end the mark. */
@@ -58,15 +65,35 @@ function settingOf(element: Element, given?: CSSStyleDeclaration): Setting {
   const style = given ?? getComputedStyle(element);
   const own = Number(style.opacity);
   const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
-  const way = outer.hider ? undefined : opacity < FAINTEST ? 'other' : wayOfClipping(element, style);
+  const isPlain =
+    PLAIN.test(element.localName) && !element.hasAttribute('class') && !element.hasAttribute('style') && !element.id;
+  const way = outer.hider
+    ? undefined
+    : opacity < FAINTEST
+      ? 'other'
+      : isPlain
+        ? undefined
+        : wayOfClipping(element, style);
   const colour = colourOf(style.backgroundColor);
   const setting = {
     opacity,
+    mayBeAway: outer.mayBeAway || (!isPlain && seemsAway(element, style)),
     hider: way ? { element, way } : outer.hider,
     backdrop: colour?.[3] === 0 ? outer.backdrop : { element, colour: colour ?? [0, 0, 0, 0] },
   } satisfies Setting;
   settings.set(element, setting);
   return setting;
+}
+
+function seemsAway(element: Element, style: CSSStyleDeclaration): boolean {
+  const { left, right, bottom, width, height } = element.getBoundingClientRect();
+  return (
+    right + scrollX < 0 ||
+    bottom + scrollY < 0 ||
+    left >= FAR_RIGHT_PX ||
+    width * height < 1 ||
+    style.textIndent.startsWith('-')
+  );
 }
 
 /** Pages keep what lies beyond the viewport transparent, and show it as it is scrolled to. */
@@ -94,11 +121,13 @@ function wayOfClipping(element: Element, style: CSSStyleDeclaration): 'reader' |
   return isSpeck || clipPath === 'none' ? 'reader' : fadesIn(element, style) ? undefined : 'other';
 }
 
-function hidesOwnText(element: Element, style: CSSStyleDeclaration, { backdrop }: Setting): boolean {
+function hidesOwnText(element: Element, style: CSSStyleDeclaration, { backdrop, mayBeAway }: Setting): boolean {
   if (Number.parseFloat(style.fontSize) < SMALLEST_FONT_PX && element instanceof HTMLElement) return true;
-  const box = element.getBoundingClientRect();
-  if (isOffThePage(element, box, Number.parseFloat(style.textIndent))) return true;
-  if (box.width * box.height < 1 && closest(element, isShrunk)) return true;
+  if (mayBeAway) {
+    const box = element.getBoundingClientRect();
+    if (isOffThePage(element, box, Number.parseFloat(style.textIndent))) return true;
+    if (box.width * box.height < 1 && closest(element, isShrunk)) return true;
+  }
   const ink = element instanceof HTMLElement && colourOf(style.webkitTextFillColor);
   if (!ink) return false;
   const paper = backdrop?.colour ?? [255, 255, 255, /dark/.test(style.colorScheme) ? 0 : 1];
@@ -110,6 +139,7 @@ function hidesOwnText(element: Element, style: CSSStyleDeclaration, { backdrop }
     getComputedStyle(each).getPropertyValue('-webkit-background-clip').includes('text'),
   );
   if (isOutlined || isGradient) return false;
+  const box = element.getBoundingClientRect();
   return ink[3] < FAINTEST ? !isTextLayer(element, box) : !hasSomethingBehind(element, box, backdrop?.element);
 }
 
@@ -122,7 +152,7 @@ function isShrunk(element: Element): boolean {
 /** Where no scrolling reaches. The slides of a carousel are out there too, and are content. */
 function isOffThePage(element: Element, { left, right, bottom }: DOMRect, indent: number): boolean {
   if (indent < -500) return true;
-  if (right >= 0 && bottom >= 0 && left < 5000) return false;
+  if (right >= 0 && bottom >= 0 && left < FAR_RIGHT_PX) return false;
   const scrolled = { x: scrollX, y: scrollY };
   const isBrowsable = closest(element, (each) => {
     if (each === document.scrollingElement) return false;
@@ -132,13 +162,13 @@ function isOffThePage(element: Element, { left, right, bottom }: DOMRect, indent
     const isTrack = transform !== 'none' && /hidden|clip/.test(getComputedStyle(parentOf(each) ?? each).overflow);
     return (
       isTrack ||
-      (direction === 'rtl' && right < 0 && right > -5000) ||
+      (direction === 'rtl' && right < 0 && right > -FAR_RIGHT_PX) ||
       (/auto|scroll/.test(overflow) && each.scrollTop < 0) ||
       (/auto|scroll/.test(overflow) && left > 0 && bottom >= 0)
     );
   });
   const isPastRightEdge =
-    left >= 5000 && closest(element, (each) => getComputedStyle(each).position === 'absolute') !== undefined;
+    left >= FAR_RIGHT_PX && closest(element, (each) => getComputedStyle(each).position === 'absolute') !== undefined;
   return !isBrowsable && (right + scrolled.x < 0 || bottom + scrolled.y < 0 || isPastRightEdge);
 }
 
@@ -190,7 +220,9 @@ function numbersIn(text: string): number[] {
 
 /** Undefined for a colour that is not given in red, green and blue. */
 function colourOf(text: string): Colour | undefined {
-  if (text === 'rgba(0, 0, 0, 0)') return [0, 0, 0, 0];
+  if (colours.has(text)) return colours.get(text);
   const [red = 0, green = 0, blue = 0, alpha = 1] = numbersIn(text);
-  return text.startsWith('rgb') ? [red, green, blue, alpha] : undefined;
+  const colour: Colour | undefined = text.startsWith('rgb') ? [red, green, blue, alpha] : undefined;
+  colours.set(text, colour);
+  return colour;
 }

@@ -43,7 +43,7 @@ export interface PdfSlot {
 /** Lines of one document, with a slot wherever a child frame's lines or a PDF's belong. */
 export type Fragment = (string | PdfSlot | { frame: FrameKey; depth: number; hasSource?: boolean })[];
 
-export interface TableData {
+interface TableData {
   /** Empty where the table has no header row. */
   headers: string[];
   rows: string[][];
