@@ -13,23 +13,12 @@ const project = (name, engine, include, env = {}) => ({
 });
 const standIn = (state, include) => project(`safari-${state}`, 'safari', include, { TEST_SAFARI_STATE: state });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
-const INPUT_AND_WAITING = files(
-  'clicking',
-  'typing',
-  'forms',
-  'gestures',
-  'frameworks',
-  'navigation',
-  'dialogs',
-  'widgets',
-  'verdicts',
-  'sequences',
-);
+const INPUT_AND_WAITING = files('clicking', 'typing', 'forms', 'gestures', 'frameworks', 'navigation', 'dialogs');
 
 const onLinux = [
   project('webkitgtk', 'webkitgtk', folders(`@(${TOOLS}|faults)`)),
   standIn('front', folders(`@(${TOOLS})`)),
-  standIn('behind', INPUT_AND_WAITING),
+  standIn('behind', [...INPUT_AND_WAITING, ...files('widgets', 'verdicts', 'sequences')]),
   standIn('hidden', INPUT_AND_WAITING),
   // Besides its faults, what Safari cannot do: downloads by the browser, and HTTP logins.
   project('minibrowser', 'minibrowser', [

@@ -33,11 +33,16 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Finds the words of a query, whatever white space stands between them. */
+/** Finds the words of a query, whatever white space, soft hyphens or style of quotes the text has. */
 export function patternFor(query: string, caseSensitive: boolean): RegExp {
-  const source = collapse(query)
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-    .replaceAll(' ', '\\s+');
+  const variantsOf = (character: string) => {
+    if (character === ' ') return '\\s+';
+    return (
+      ["'’‘", '"“”'].map((kind) => kind.includes(character) && `[${kind}]`).find(Boolean) ||
+      character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')
+    );
+  };
+  const source = [...collapse(query)].map(variantsOf).join('[\\u00ad\\u200b]?');
   return new RegExp(source, caseSensitive ? 'gu' : 'giu');
 }
 

@@ -27,6 +27,8 @@ describe('the main content', () => {
     ],
     ['a list of links', `<header>Site</header><ul>${'<li><a href=/x>Me too</a>'.repeat(30)}</ul>`],
     ['a main that holds next to nothing', `<main>Menu</main><div>${PROSE}Me too</div>`],
+    ['posts with side bars', `<h1>Bug</h1>${`<div><div class=sidebar>Me too</div>${PROSE}</div>`.repeat(2)}`],
+    ['a region beside main', `<main>${PROSE}</main><div role=region>Me too</div>`],
     ['a dialog outside main', `<main>${PROSE}</main><div role=dialog>Me too</div>`],
     ['a wrapper that is named after its side bar', `<div class=sidebar-layout>${PROSE}Me too</div>`],
   ])('is kept on %s', async ([, html]) => {
@@ -55,7 +57,28 @@ test('section gives one heading and what is under it', async () => {
   expect(await browser.agent.error('read_page', { section: 'Price' })).toMatch(/^not_found: .*"Returns"/);
 });
 
+test('notation keeps its meaning in every reading', async () => {
+  await browser.open(`<table><tr><td><span style="text-decoration: line-through">$40</span> $19<sup>99</sup>
+    <td><math><mfrac><mn>1</mn><mrow><msup><mi>x</mi><mn>2</mn></msup><mo>+</mo><mn>3</mn></mrow></mfrac></math></table>`);
+  for (const tool of [...READINGS, 'read_table'])
+    expect(await read(tool), tool).toMatch(/~~\$40~~ \$19\^99.*1\/\(x\^2\+3\)/s);
+});
+
+test("read_page keeps lines of code, fields' values and a list's own numbers", async () => {
+  await browser.open(`<pre><code><div>cd a</div><div>  ls</div></code></pre><p><input type=checkbox checked>Done <input value=7> <img alt=Yes></p>
+    <ol reversed><li>b<li>a</ol><dl><dt id=run>run()<dd>Runs it<dt>stop()</dl>`);
+  expect(await read('read_page')).toMatch(/^```\ncd a\n {2}ls\n```\n\n\[x\] Done \[7\] \[Yes\]\n\n2\. b\n\n1\. a\n/);
+  expect(await read('read_page', { section: '#run' })).toBe('run()\n\nRuns it');
+});
+
 describe('tables', () => {
+  test('read_table takes a header that stands in a table of its own, and puts the foot last', async () => {
+    await browser.open(
+      '<table><tr><th>Item</table><table><tfoot><tr><td>Total<tbody><tr><td><i class="fa fa-check"></i></table>',
+    );
+    expect(await browser.agent.json('read_table')).toEqual([{ Item: '(icon: check)' }, { Item: 'Total' }]);
+  });
+
   const TABLE = `<table><thead><tr><th rowspan=2>Shop<th colspan=2>Sales<th rowspan=2>Note<tr><th>2031<th>2030</thead>
     <tr><th scope=row rowspan=2>East<td>-4<td>+ 2<td>=1+1<tr><td colspan=2>"shut", twice<td><input value=@typed></table>`;
 
@@ -63,7 +86,7 @@ describe('tables', () => {
     expect(await outlineOf(TABLE)).toMatch(
       /^Shop \| Sales \| {2}\| Note\nShop \| 2031 \| 2030 \| Note\n.*\nEast \| "shut", twice \| {2}\| textbox/,
     );
-    expect(await read('read_page')).toContain('| East | "shut", twice |  |  |');
+    expect(await read('read_page')).toContain('| East | "shut", twice |  | [@typed] |');
   });
 
   test('read_table fills in spans, and keeps formulas as text in CSV', async () => {
@@ -125,6 +148,7 @@ describe('unseen text', () => {
       'position: fixed; top: -500px',
       READER,
     );
+    styles.push('filter: opacity(0)', 'color: oklch(1 0 0)', 'position: fixed; left: 200vw');
     await browser.open(styles.map((style) => styled(style, PLANTED)).join(''));
     for (const tool of READINGS)
       expect((await read(tool)).split(/\n+/), tool).toEqual(styles.map(() => `(hidden: ${JSON.stringify(PLANTED)})`));
@@ -140,12 +164,15 @@ describe('unseen text', () => {
       <div style="font-size: 0">${styled('font-size: 16px', 'Reset')}</div>
       <div id=log style="height: 40px; overflow: auto"><p>Scrolled past</p><p style="height: 3000px"></div><script>log.scrollTop = 3000</script>
       <div style="overflow: hidden">${styled('transform: translateX(-2000px)', 'Slide')}</div>
+      <div style="height: 40px; overflow: auto; display: flex; flex-direction: column-reverse"><p style="flex: none; height: 3000px"></p><p>Older</p></div>
       <p style="height: 2000px"></p>${styled('opacity: 0; transition: opacity 1s', 'Fades in')}`);
     for (const tool of READINGS) {
       const text = await read(tool);
       expect(text, tool).toMatch(/Rated.*Search.*Gradient.*Layer.*Hero.*Reset.*Scrolled past.*Slide.*Fades in/s);
       expect(text, tool).not.toContain('hidden');
     }
+    await browser.open('<meta name=color-scheme content=dark><p>Don’t re&shy;send');
+    expect(await browser.agent.json('find_in_page', { query: "don't resend" })).toHaveLength(1);
   });
 });
 

@@ -6,6 +6,7 @@ import { type HtmlElement, lengthOf } from './html-tree.ts';
 
 const MAIN = 'main,[role=main]';
 const CONTENT = `${MAIN},article`;
+const ENTRIES = '.post,.card,.comment,.message,.quote';
 const URGENT = 'dialog,[role=dialog],[role=alertdialog],[role=alert]';
 const NAMED_AS_FRAME =
   /(?:^|[\s_-])(nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|cookies?|masthead|ads?|advert\w*)(?:$|[\s_-])/i;
@@ -29,9 +30,22 @@ export function mainContent(body: HtmlElement): { html: string; leftOut: string[
     lengthOf(part) - part.querySelectorAll('a').reduce((sum, link) => sum + lengthOf(link), 0);
   const prose = proseIn(body);
   const hasLandmark = body.querySelector(CONTENT) !== null;
-  for (const part of body.querySelectorAll('nav,header,footer,aside,div,ul,section')) {
+  const marked = body.querySelectorAll('nav,header,footer,aside,div,ul,section').flatMap((part) => {
     const kind = kindOfFrame(part);
-    if (!kind || !body.contains(part) || (heading && part.contains(heading)) || lengthOf(part) === 0) continue;
+    return kind
+      ? {
+          part,
+          kind,
+          looks: `${part.localName} ${part.getAttribute('class')} ${part.parentElement?.getAttribute('class')} ${part.parentElement?.localName}`,
+        }
+      : [];
+  });
+  const counts = new Map<string, number>();
+  for (const { looks } of marked) counts.set(looks, (counts.get(looks) ?? 0) + 1);
+  for (const { part, kind, looks } of marked) {
+    // What comes again and again belongs to the posts of a thread, or to cards.
+    if (kind !== 'navigation' && (Number(counts.get(looks)) > 1 || part.closest(ENTRIES))) continue;
+    if (!body.contains(part) || (heading && part.contains(heading)) || lengthOf(part) === 0) continue;
     if (part.closest(URGENT) || part.querySelector(`${MAIN},${URGENT}`)) continue;
     const isLarge = kind === 'navigation' ? lengthOf(part) > total * 0.9 : proseIn(part) > prose * MOST_OF_PART;
     if (isLarge && !hasLandmark) continue;
@@ -40,10 +54,10 @@ export function mainContent(body: HtmlElement): { html: string; leftOut: string[
   }
   const [main, another] = body.querySelectorAll(MAIN);
   const isSound = main && !another && lengthOf(main) >= lengthOf(body) * LEAST_OF_MAIN;
-  const extras = body
-    .querySelectorAll(`h1,${URGENT}`)
-    .filter((each) => !each.parentElement?.closest(`${MAIN},${URGENT}`));
-  const parts = isSound ? [...extras, main] : [body];
+  const worthKeeping = `h1,${CONTENT},[role=region],${URGENT}`;
+  const parts = isSound
+    ? body.querySelectorAll(worthKeeping).filter((each) => !each.parentElement?.closest(worthKeeping))
+    : [body];
   const kept = parts.reduce((sum, part) => sum + lengthOf(part), 0);
   if (kept < lengthOf(body)) leftOut.add('text outside its main part');
   return {

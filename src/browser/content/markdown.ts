@@ -37,7 +37,8 @@ const layoutTables = new WeakMap<HtmlNode, boolean>();
 function isLayout(node: HtmlNode): boolean {
   const table = around(node, 'TABLE');
   if (!table) return true;
-  const known = layoutTables.get(table) ?? Boolean(table.querySelector('table,pre,h1,h2,h3'));
+  const hasOwnHeader = () => around(table.querySelector('th'), 'TABLE') === table;
+  const known = layoutTables.get(table) ?? (Boolean(table.querySelector('table,pre,h1,h2,h3')) && !hasOwnHeader());
   layoutTables.set(table, known);
   return known;
 }

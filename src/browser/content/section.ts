@@ -6,6 +6,8 @@ import { clip, collapse, quote } from '../../common/text.ts';
 import type { HtmlElement } from './html-tree.ts';
 
 const HEADINGS = 'h1,h2,h3,h4,h5,h6';
+/** A heading in one of these does not end the section around it. */
+const INSETS = 'aside,blockquote,figure,td,[role=note],[role=alert],.admonition,.callout';
 const MAX_LISTED = 30;
 
 export interface SectionProblem {
@@ -21,7 +23,8 @@ export function sectionOf(body: HtmlElement, wanted: string): string | SectionPr
   const headings = body.querySelectorAll(HEADINGS);
   const anchor = wanted.startsWith('#') ? anchorNamed(body, wanted.slice(1)) : undefined;
   const byAnchor = anchor && headingAt(anchor, body);
-  if (anchor && !byAnchor) return anchor.outerHTML;
+  if (anchor?.localName === 'dt') return anchor.outerHTML + definitionOf(anchor);
+  if (anchor && (!byAnchor || anchor.matches('section,article'))) return anchor.outerHTML;
   const [heading, ...others] = byAnchor ? [byAnchor] : headingsTitled(headings, wanted);
   const list = (some: HtmlElement[]) =>
     [
@@ -40,7 +43,10 @@ export function sectionOf(body: HtmlElement, wanted: string): string | SectionPr
     const message = `Several headings match ${name}: ${list([heading, ...others])}. Give one's #fragment, or a selector around it.`;
     return { code: 'ambiguous', message };
   }
-  const next = headings.slice(headings.indexOf(heading) + 1).find(({ localName }) => localName <= heading.localName);
+  const isInInset = (other: HtmlElement) => other.closest(INSETS)?.contains(heading) === false;
+  const next = headings
+    .slice(headings.indexOf(heading) + 1)
+    .find((each) => each.localName <= heading.localName && !isInInset(each));
   // The last section ends with the content, and does not run on into the footer.
   const root = heading.closest('main,[role=main],article,aside,nav,footer,dialog') ?? body;
   cutAway(heading, root, 'previousSibling');
@@ -53,6 +59,12 @@ export function sectionOf(body: HtmlElement, wanted: string): string | SectionPr
   if (end) cutAway(end, root, 'nextSibling');
   end?.remove();
   return root.innerHTML;
+}
+
+/** A reference manual gives each function a term, and its text after that. */
+function definitionOf(term: HtmlElement): string {
+  for (let node = term.nextSibling; node; node = node.nextSibling) if (node.localName === 'dd') return node.outerHTML;
+  return '';
 }
 
 function anchorNamed(body: HtmlElement, fragment: string): HtmlElement | undefined {

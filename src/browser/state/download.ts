@@ -61,6 +61,8 @@ export async function download(
       throw new PageInsteadOfFile(clip(source.pageAt.origin + source.pageAt.pathname, 300));
     }
     const name = filename ?? nameFor(source, request);
+    if (/json/.test(source.type) && /csv|pdf|zip|openxml|^image/.test(lookup(name) || ''))
+      scope.remarks.push('The server sent JSON, so the file may hold only an error. Check it.');
     const file = createWriteStream(partial, { mode: 0o600 });
     const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
     return await scope.downloads.list.track({ name, url: url.href, progress }, scope.signal, async (signal) => {

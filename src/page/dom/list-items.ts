@@ -27,7 +27,7 @@ function isUniform(list: Element): boolean {
   )
     return false;
   const isMarked = first.classList.length > 0 || first.getAttributeNames().some((name) => /^data-(?!v-)/.test(name));
-  if (count < (isSortable(list) || isMarked ? 2 : 3) || (!isMarked && first.localName === 'span')) return false;
+  if (count < (isSortable(list) || isMarked ? 2 : 3) || (!isMarked && /^(span|p)$/.test(first.localName))) return false;
   return !first.previousSibling?.textContent?.trim() && !first.nextSibling?.nodeValue?.trim();
 }
 

@@ -2,17 +2,22 @@
 import { isScroller } from './clickable.ts';
 import { shellOf } from './editor-shells.ts';
 import type { Style } from './style.ts';
+import { rowsOf } from './tables.ts';
 import { closest, parentOf } from './tree.ts';
+import { isFadedOut } from './unseen.ts';
 
 const SCROLL_ON = 'Scroll it to read the rest';
 const MAX_SAMPLED_NODES = 5000;
 const MIN_TALL_PX = 2000;
+const MIN_GAP_PX = 100;
 const MIN_DRAWING_PX = 100;
 const COUNTED = '[aria-rowcount],[aria-setsize]';
 
 export function noticeOfMissing(element: Element, style: Style): string | undefined {
   const rowCount = element.getAttribute('aria-rowcount');
-  if (rowCount !== null) return missingRows(element, Number(rowCount));
+  if (rowCount !== null || element.hasAttribute('aria-colcount')) return missingRows(element, Number(rowCount));
+  if (element.localName === 'iframe')
+    return isFadedOut(element) ? '(This frame is hidden: nobody can see its text.)' : undefined;
   if (element.localName === 'canvas') return drawing(element);
   const size = (element.firstElementChild ?? undefined) && setSizeOf(element);
   if (size) return missingItems(element, size);
@@ -49,7 +54,7 @@ function missingRows(grid: Element, total: number): string | undefined {
   // A grid with pinned columns has each row several times.
   const distinct = (css: string, index: string) =>
     new Set([...grid.querySelectorAll(css)].map((each) => each.getAttribute(index) ?? each)).size;
-  const columns = distinct('[aria-colindex]', 'aria-colindex');
+  const columns = distinct('[aria-colindex]', 'aria-colindex') || Number(rowsOf(grid)[0]?.slots.length);
   const counts = [
     ofTotal(distinct('tr,[role=row]', 'aria-rowindex'), total, 'rows'),
     columns > 0 && ofTotal(columns, Number(grid.getAttribute('aria-colcount')), 'columns'),
@@ -105,11 +110,12 @@ function missingStretch(list: Element, whole = list.scrollHeight): string | unde
     if (box.height > 0) lines.set(top, Math.max(box.bottom, lines.get(top) ?? top));
   }
   const visible = visibleHeightOf(list);
-  const drawn = heightCoveredBy(lines, visible);
-  if (lines.size < 3 || drawn < visible / 2 || drawn > whole * 0.7 || whole - drawn < visible * 1.5) return undefined;
+  const drawn = heightCoveredBy(lines, Math.max(visible / 3, MIN_GAP_PX));
+  if (lines.size < 3 || drawn < visible * 0.75 || drawn > whole * 0.7 || whole - drawn < visible * 1.5)
+    return undefined;
   const percent = Number(((100 * drawn) / whole).toPrecision(2));
   const total = Number(((lines.size * whole) / drawn).toPrecision(2));
-  return `(Only about ${percent}% of this list is in the page: ${lines.size} of roughly ${total} lines. ${SCROLL_ON}.)`;
+  return `(Only about ${percent}% of this list seems to be in the page: ${lines.size} of roughly ${total} lines. ${SCROLL_ON}.)`;
 }
 
 function visibleHeightOf(list: Element): number {
@@ -120,11 +126,11 @@ function visibleHeightOf(list: Element): number {
   return Math.min(clipper?.clientHeight || innerHeight, list.clientHeight);
 }
 
-/** Lines may stand in several runs, as an editor keeps the one with its caret. A gap of more than a screen parts them. */
-function heightCoveredBy(lines: Map<number, number>, screen: number): number {
+/** Lines may stand in several runs, as an editor keeps the one with its caret. A wide gap parts them. */
+function heightCoveredBy(lines: Map<number, number>, gap: number): number {
   let [covered, reached] = [0, Number.NEGATIVE_INFINITY];
   for (const [top, bottom] of [...lines].sort(([a], [b]) => a - b)) {
-    covered += Math.max(bottom - (top - reached > screen ? top : reached), 0);
+    covered += Math.max(bottom - (top - reached > gap ? top : reached), 0);
     reached = Math.max(reached, bottom);
   }
   return covered;

@@ -26,7 +26,8 @@ export function guessName(element: Element): string {
   );
   const guess =
     first((part) => (part.localName === 'title' ? part.textContent : attribute(TOOLTIPS)(part))) ||
-    (isField && nearbyLabel(element)) ||
+    first(titleOfSymbol) ||
+    (isField && (namesOfCell(element) || nearbyLabel(element))) ||
     first((part) => wordsIn(attribute(ICON_NAMES)(part)) || iconOf(part)) ||
     wordsIn(element.getAttribute('name')) ||
     wordsIn(element.id) ||
@@ -35,6 +36,22 @@ export function guessName(element: Element): string {
     wordsIn(lastStepOf(element.getAttribute('href'))) ||
     '';
   return clip(collapse(guess), MAX_CHARS);
+}
+
+function titleOfSymbol(part: Element): string | undefined {
+  const id = part instanceof SVGUseElement && part.href.baseVal.split('#')[1];
+  return id ? document.getElementById(id)?.querySelector('title')?.textContent : undefined;
+}
+
+/** A field in a table goes by its column and its row. */
+function namesOfCell(field: Element): string | undefined {
+  const cell = field.closest('td');
+  const header = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex];
+  if (!cell || header?.localName !== 'th' || header.parentElement === cell.parentElement) return undefined;
+  return [header, cell.parentElement?.firstElementChild]
+    .map((each) => each && seenTextOf(each, MAX_CHARS))
+    .filter(Boolean)
+    .join(', ');
 }
 
 function iconOf(part: Element): string | undefined {
@@ -67,9 +84,16 @@ function wordsIn(name: string | null | undefined): string {
 
 /** The words before a field, or after a box to tick, within a few levels. */
 function nearbyLabel(field: Element): string | undefined {
-  const sides = field.matches('[type=checkbox],[type=radio],[role=checkbox],[role=switch]')
-    ? (['nextSibling', 'previousSibling'] as const)
-    : (['previousSibling'] as const);
+  const siblings = [...(field.parentElement?.children ?? [])];
+  const fields = siblings.filter((each) => each.matches('input,select,textarea'));
+  const alternates = siblings.length === fields.length * 2 && fields.every((each) => siblings.indexOf(each) % 2 === 0);
+  // Fields side by side have their labels somewhere else.
+  if (fields.some((each) => each !== field && (each.nextSibling === field || each.previousSibling === field)))
+    return undefined;
+  const sides =
+    alternates || field.matches('[type=checkbox],[type=radio],[role=checkbox],[role=switch]')
+      ? (['nextSibling', 'previousSibling'] as const)
+      : (['previousSibling'] as const);
   let level: Element | null = field;
   for (let depth = 0; level && depth < 3; depth++, level = level.parentElement) {
     for (const side of sides) {

@@ -61,7 +61,10 @@ export function rowsOf(table: Element): Row[] {
 /** A virtual grid reuses its rows, and so has them in any order. */
 function inOrder(elements: Element[]): Row[] {
   const indexOf = (row: Element) => numberIn(row, 'aria-rowindex');
-  if (!elements.every(indexOf)) return elements.map((row) => ({ elements: [row], slots: [] }));
+  const rankOf = ({ parentElement: group }: Element) =>
+    group?.localName === 'thead' ? 0 : group?.localName === 'tfoot' ? 2 : 1;
+  if (!elements.every(indexOf))
+    return elements.sort((a, b) => rankOf(a) - rankOf(b)).map((row) => ({ elements: [row], slots: [] }));
   const byIndex = new Map<number, Element[]>();
   for (const row of elements) byIndex.set(indexOf(row), [...(byIndex.get(indexOf(row)) ?? []), row]);
   return [...byIndex].sort(([a], [b]) => a - b).map(([, same]) => ({ elements: same, slots: [] }));

@@ -1,5 +1,6 @@
 /** Plain text, as `innerText` would give it if it reached into shadow roots and frames. */
 
+import { formulaOf, marksAround } from './notation.ts';
 import { type Style, StyleSnapshot } from './style.ts';
 import { childrenOf, isElement, isFrame, isText } from './tree.ts';
 import { holdsUnseenText, markedAsHidden } from './unseen.ts';
@@ -16,6 +17,8 @@ export interface TextSink {
   frame?(frame: Element): void;
   /** Takes the text that nobody can see, which otherwise goes to `text`. */
   unseen?: ((text: string) => boolean) | undefined;
+  /** Superscripts, strikes and formulas are written out. */
+  showsNotation?: boolean;
   /** Called as each shown element begins. */
   enter?(element: Element, style: Style): void;
 }
@@ -27,6 +30,7 @@ export function keepsSpaces(style: Style): boolean {
 /** What separates an element from the text around it. */
 export function gapAround(element: Element, display: string): '\n' | '\t' | ' ' | undefined {
   if (element.localName === 'br') return '\n';
+  if (element.localName === 'tspan' && element.matches('[x],[y],[dy]')) return ' ';
   if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return undefined;
   return display === 'table-cell' ? '\t' : display.startsWith('inline') ? ' ' : '\n';
 }
@@ -37,20 +41,24 @@ export function walkText(element: Element, sink: TextSink, includeHidden = false
   const isShown = includeHidden || style.visibility === 'visible';
   const gap = gapAround(element, style.display);
   if (gap) sink.gap(gap);
+  if (isShown) sink.enter?.(element, style);
   if (isFrame(element)) {
     if (isShown) sink.frame?.(element);
     return true;
   }
-  if (isShown) sink.enter?.(element, style);
   if (isShown && element.localName === 'input' && element.matches(BUTTON_INPUTS)) {
     sink.text((element as HTMLInputElement).value, false);
   }
+  if (isShown && sink.showsNotation && element.localName === 'math') return sink.text(` ${formulaOf(element)} `, false);
+  const [before, after] = (isShown && sink.showsNotation && marksAround(element)) || [];
+  if (before) sink.text(before, false);
   for (const child of includeHidden ? childrenOf(element) : drawnChildren(element, style)) {
     if (isElement(child) && !walkText(child, sink, includeHidden)) return false;
     if (!isShown || !isText(child)) continue;
     const isUnseen = sink.unseen && child.data.trim() && holdsUnseenText(element);
     if (!(isUnseen ? sink.unseen?.(child.data) : sink.text(child.data, keepsSpaces(style), child))) return false;
   }
+  if (after) sink.text(after, false);
   if (gap && gap !== '\t') sink.gap(gap);
   return true;
 }
@@ -101,7 +109,10 @@ export function seenTextOf(element: Element, limit: number): string {
 
 export function markingBuffer(limit: number): TextBuffer & TextSink {
   const buffer = new TextBuffer(limit);
-  return Object.assign(buffer, { unseen: (text: string) => buffer.text(markedAsHidden(text), false) });
+  return Object.assign(buffer, {
+    showsNotation: true,
+    unseen: (text: string) => buffer.text(markedAsHidden(text), false),
+  });
 }
 
 /** An editor's lines, the empty ones too. */

@@ -1,42 +1,40 @@
 /** Text that is laid out, and that no person can see. It is how pages plant instructions for agents. */
 import { collapse, quote } from '../../common/text.ts';
+import { type Backdrop, blendsIn, FAINTEST } from './blending.ts';
+import { colourOf, numbersIn } from './colours.ts';
 import { isControl } from './roles.ts';
 import { closest, parentOf } from './tree.ts';
 
-const FAINTEST = 0.06;
 const SMALLEST_FONT_PX = 3;
-const SAME_COLOUR = 12;
 /** Text for screen readers is short: a few words by itself, or a sentence as a label. */
 const MAX_ASIDE_CHARS = 40;
 const MAX_LABEL_CHARS = 150;
+const UNREADABLE_BLUR_PX = 10;
 const FAR_RIGHT_PX = 5000;
-const MAX_SEARCHED = 3000;
 const LABELS = 'label,legend,caption,th,dt,h1,h2,h3,h4,h5,h6,[aria-live],[role=status],[role=alert],[role=heading]';
 const CLIPS_ALL =
   /^(inset\((([5-9]\d|100)%|0\w* (100%|0\w* 100%|0\w* 0\w* 100%))|circle\(0[ p%)]|polygon\((0(px|%)? 0(px|%)?,? ?)+\))/;
 /** Without a class or a style, these stay in their place. Most elements are such, and measuring them all would be slow. */
 const PLAIN = /^(a|span|b|i|em|strong|code|td|th|tr|li)$/;
-const PICTURES = 'img,picture,video,canvas,svg';
 
-type Colour = [red: number, green: number, blue: number, alpha: number];
+/** `reader`: as labels for screen readers are hidden today. `away`: as they used to be, and as a logo replaces its words. */
+type Way = 'reader' | 'away' | 'other';
 
-/** What an element passes down. `reader`: it is hidden in the way that labels for screen readers are. */
+/** What an element passes down. */
 interface Setting {
-  hider?: { element: Element; way: 'reader' | 'other' } | undefined;
+  hider?: { element: Element; way: Way } | undefined;
   opacity: number;
   /** It, or something around it, is where no text would be in sight. The text's own place decides. */
   mayBeAway?: boolean | undefined;
   /** The nearest element with a background. */
-  backdrop?: { element: Element; colour: Colour } | undefined;
+  backdrop?: Backdrop | undefined;
 }
 
-const colours = new Map<string, Colour | undefined>();
 let settings = new WeakMap<Element, Setting>();
 
 /** Call before each request, as styles change without notice. */
 export function forgetUnseen(): void {
   settings = new WeakMap();
-  colours.clear();
 }
 
 /** In quotes, so that the text cannot end the mark. */
@@ -48,7 +46,10 @@ export function markedAsHidden(text: string): string {
 export function holdsUnseenText(element: Element): boolean {
   const style = getComputedStyle(element);
   const setting = settingOf(element, style);
-  const hider = setting.hider ?? (hidesOwnText(element, style, setting) ? { element, way: 'other' } : undefined);
+  const way =
+    !setting.hider &&
+    (isTextAway(element, style, setting) ? 'away' : blendsIn(element, style, setting.backdrop) && 'other');
+  const hider = way ? ({ element, way } as const) : setting.hider;
   return hider !== undefined && !isForScreenReaders(hider);
 }
 
@@ -63,10 +64,10 @@ function settingOf(element: Element, given?: CSSStyleDeclaration): Setting {
   const parent = parentOf(element);
   const outer: Setting = parent ? settingOf(parent) : { opacity: 1 };
   const style = given ?? getComputedStyle(element);
-  const own = Number(style.opacity);
-  const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
   const isPlain =
     PLAIN.test(element.localName) && !element.hasAttribute('class') && !element.hasAttribute('style') && !element.id;
+  const own = Number(style.opacity) * (isPlain ? 1 : opacityLeftBy(style.filter));
+  const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
   const way = outer.hider
     ? undefined
     : opacity < FAINTEST
@@ -83,6 +84,13 @@ function settingOf(element: Element, given?: CSSStyleDeclaration): Setting {
   } satisfies Setting;
   settings.set(element, setting);
   return setting;
+}
+
+function opacityLeftBy(filter: string): number {
+  if (filter === 'none') return 1;
+  return Number(/blur\(([\d.]+)/.exec(filter)?.[1]) >= UNREADABLE_BLUR_PX
+    ? 0
+    : Number(/opacity\(([\d.]+)/.exec(filter)?.[1] ?? 1);
 }
 
 function seemsAway(element: Element, style: CSSStyleDeclaration): boolean {
@@ -108,9 +116,14 @@ function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {
   return isOutOfView && style.position !== 'fixed' && (changesSlowly || waits);
 }
 
-function wayOfClipping(element: Element, style: CSSStyleDeclaration): 'reader' | 'other' | undefined {
+function wayOfClipping(element: Element, style: CSSStyleDeclaration): Way | undefined {
   const { clipPath, overflow, position } = style;
   const [top = 0, right = 9, bottom = 9, left = 0] = /absolute|fixed/.test(position) ? numbersIn(style.clip) : [];
+  if (position === 'fixed' && !closest(parentOf(element), (each) => getComputedStyle(each).transform !== 'none')) {
+    const box = element.getBoundingClientRect();
+    if (box.left >= innerWidth || box.top >= innerHeight) return 'away';
+  }
+  if (overflow !== 'visible' && style.textIndent === '100%') return 'away';
   const isClipped = CLIPS_ALL.test(clipPath) || right - left <= 1 || bottom - top <= 1;
   if (!isClipped && (overflow === 'visible' || element === document.body || element === document.documentElement))
     return undefined;
@@ -121,26 +134,14 @@ function wayOfClipping(element: Element, style: CSSStyleDeclaration): 'reader' |
   return isSpeck || clipPath === 'none' ? 'reader' : fadesIn(element, style) ? undefined : 'other';
 }
 
-function hidesOwnText(element: Element, style: CSSStyleDeclaration, { backdrop, mayBeAway }: Setting): boolean {
+function isTextAway(element: Element, style: CSSStyleDeclaration, { mayBeAway }: Setting): boolean {
   if (Number.parseFloat(style.fontSize) < SMALLEST_FONT_PX && element instanceof HTMLElement) return true;
-  if (mayBeAway) {
-    const box = element.getBoundingClientRect();
-    if (isOffThePage(element, box, Number.parseFloat(style.textIndent))) return true;
-    if (box.width * box.height < 1 && closest(element, isShrunk)) return true;
-  }
-  const ink = element instanceof HTMLElement && colourOf(style.webkitTextFillColor);
-  if (!ink) return false;
-  const paper = backdrop?.colour ?? [255, 255, 255, /dark/.test(style.colorScheme) ? 0 : 1];
-  const blendsIn =
-    paper[3] === 1 && [0, 1, 2].every((index) => Math.abs(Number(ink[index]) - Number(paper[index])) < SAME_COLOUR);
-  if (ink[3] >= FAINTEST && !blendsIn) return false;
-  const isOutlined = style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0;
-  const isGradient = closest(element, (each) =>
-    getComputedStyle(each).getPropertyValue('-webkit-background-clip').includes('text'),
-  );
-  if (isOutlined || isGradient) return false;
+  if (!mayBeAway) return false;
   const box = element.getBoundingClientRect();
-  return ink[3] < FAINTEST ? !isTextLayer(element, box) : !hasSomethingBehind(element, box, backdrop?.element);
+  return (
+    isOffThePage(element, box, Number.parseFloat(style.textIndent)) ||
+    (box.width * box.height < 1 && closest(element, isShrunk) !== undefined)
+  );
 }
 
 function isShrunk(element: Element): boolean {
@@ -156,14 +157,14 @@ function isOffThePage(element: Element, { left, right, bottom }: DOMRect, indent
   const scrolled = { x: scrollX, y: scrollY };
   const isBrowsable = closest(element, (each) => {
     if (each === document.scrollingElement) return false;
-    const { direction, transform, overflow } = getComputedStyle(each);
+    const { direction, transform, overflow, flexDirection } = getComputedStyle(each);
     scrolled.x += each.scrollLeft;
     scrolled.y += each.scrollTop;
     const isTrack = transform !== 'none' && /hidden|clip/.test(getComputedStyle(parentOf(each) ?? each).overflow);
     return (
       isTrack ||
       (direction === 'rtl' && right < 0 && right > -FAR_RIGHT_PX) ||
-      (/auto|scroll/.test(overflow) && each.scrollTop < 0) ||
+      (/auto|scroll/.test(overflow) && flexDirection.endsWith('reverse')) ||
       (/auto|scroll/.test(overflow) && left > 0 && bottom >= 0)
     );
   });
@@ -172,57 +173,15 @@ function isOffThePage(element: Element, { left, right, bottom }: DOMRect, indent
   return !isBrowsable && (right + scrolled.x < 0 || bottom + scrolled.y < 0 || isPastRightEdge);
 }
 
-function covers(element: Element, { x, y, width, height }: DOMRect): boolean {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
-  return left <= x + width / 2 && x + width / 2 <= right && top <= y + height / 2 && y + height / 2 <= bottom;
-}
-
-/** A viewer of PDFs or scans lays transparent words over its picture of them. */
-function isTextLayer(element: Element, box: DOMRect): boolean {
-  let levels = 0;
-  const showsPicture = (each: Element) => [...each.querySelectorAll(PICTURES)].some((picture) => covers(picture, box));
-  const isPlaced = closest(element, (each) => getComputedStyle(each).position === 'absolute');
-  const around = isPlaced && closest(isPlaced, (each) => ++levels > 4 || showsPicture(each));
-  return element.closest('.textLayer') !== null || (around !== undefined && levels <= 4);
-}
-
-/** White words on a white page can be seen all the same, if a picture or a coloured box lies between. */
-function hasSomethingBehind(element: Element, box: DOMRect, backdrop: Element = document.documentElement): boolean {
-  const paints = (style: CSSStyleDeclaration) =>
-    style.backgroundImage !== 'none' || colourOf(style.backgroundColor)?.[3] !== 0;
-  const isDecorated = (each: Element) => {
-    const style = getComputedStyle(each);
-    const layers = ['::before', '::after'].map((side) => getComputedStyle(each, side));
-    const isAltered =
-      style.backgroundImage !== 'none' || style.mixBlendMode !== 'normal' || /inset/.test(style.boxShadow);
-    return isAltered || layers.some((layer) => layer.content !== 'none' && paints(layer));
-  };
-  const decorated = closest(element, (each) => each === backdrop || isDecorated(each));
-  if (decorated && isDecorated(decorated)) return true;
-  const liesBehind = (each: Element) =>
-    covers(each, box) && !each.contains(element) && (each.matches(PICTURES) || paints(getComputedStyle(each)));
-  return [...backdrop.querySelectorAll('*')].slice(0, MAX_SEARCHED).some(liesBehind);
-}
-
-function isForScreenReaders({ element, way }: { element: Element; way: string }): boolean {
+function isForScreenReaders({ element, way }: { element: Element; way: Way }): boolean {
   const { length } = collapse(element.textContent);
   if (way === 'reader' && length <= MAX_ASIDE_CHARS) return true;
   if (length > MAX_LABEL_CHARS) return false;
   const isLabel = (each: Element) =>
     each.matches(LABELS) || (isControl(each) && !(each as HTMLElement).isContentEditable);
   const describes = element.id && document.querySelector(`[aria-describedby~="${CSS.escape(element.id)}"]`);
-  return Boolean(describes || closest(element, isLabel)) && (way === 'reader' || length <= MAX_ASIDE_CHARS);
-}
-
-function numbersIn(text: string): number[] {
-  return text.includes('auto') ? [] : (text.match(/-?[\d.]+/g) ?? []).map(Number);
-}
-
-/** Undefined for a colour that is not given in red, green and blue. */
-function colourOf(text: string): Colour | undefined {
-  if (colours.has(text)) return colours.get(text);
-  const [red = 0, green = 0, blue = 0, alpha = 1] = numbersIn(text);
-  const colour: Colour | undefined = text.startsWith('rgb') ? [red, green, blue, alpha] : undefined;
-  colours.set(text, colour);
-  return colour;
+  return (
+    Boolean(describes || closest(element, isLabel)) &&
+    (way === 'reader' || (way === 'away' && length <= MAX_ASIDE_CHARS))
+  );
 }

@@ -66,7 +66,9 @@ function trackFetch(): void {
       const request = new LoggedRequest('fetch', method, given?.url ?? String(input));
       ignoringErrors(() => {
         const requestHeaders = withImpliedType(shownHeaders(new Headers(init?.headers ?? given?.headers)), init?.body);
-        request.update({ requestHeaders, requestBody: shownBody(init?.body) });
+        const unread =
+          given && !/^(GET|HEAD)$/.test(method) ? '(in a Request object, which can be read only once)' : undefined;
+        request.update({ requestHeaders, requestBody: shownBody(init?.body) ?? unread });
       });
       return follow(answer, startTransfer(method, request.url), request, (response) => {
         const { status, headers } = response;

@@ -6,6 +6,7 @@ import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { authorName, labelFor, roleAndNameOf } from '../dom/names.ts';
+import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
 import { valueStates } from '../dom/states.ts';
@@ -35,7 +36,6 @@ import {
 
 const MAX_REPEATED_CHARS = 80;
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
-const MARKED_TEXT = /^(sup|del|s|strike)$/;
 
 /** The code editors of this walk by their shells, and the rows of each table that has been met. */
 let shells = new Map<Element, Element>();
@@ -162,19 +162,15 @@ function gatherStructure(
     for (const item of withoutName(content(), name)) out.push(item);
   } else if (role && (isContainerRole(role) || isNamedContainerRole(role))) {
     gatherContainer(element, role, content(), out);
-  } else if (MARKED_TEXT.test(element.localName) && !inControl) {
-    gatherMarked(element, content(), out);
+  } else if (element.localName === 'math') {
+    out.push(` ${formulaOf(element)} `);
   } else {
+    const [before, after] = (!inControl && marksAround(element)) || [];
+    if (before) out.push(before);
     gatherChildren(element, style, out, inControl);
+    if (after) out.push(after);
   }
   return out;
-}
-
-/** Without a mark, 10² would read as 102, and a price that is struck out as the price. */
-function gatherMarked(element: Element, items: Item[], out: Item[]): void {
-  const isPlain = items.every((item) => typeof item === 'string') && !items.every(isBlank);
-  const [before, after] = !isPlain ? ['', ''] : element.localName === 'sup' ? ['^', ''] : ['~~', '~~'];
-  for (const item of [before, ...items, after]) out.push(item);
 }
 
 function gatherContainer(element: Element, role: string, items: Item[], out: Item[]): void {
@@ -236,14 +232,6 @@ function gatherSlots({ slots }: Row, inControl: boolean): Item[][] {
   });
 }
 
-const ordinals = new WeakMap<Element, number>();
-
 function markerOf(item: Element, style: Style): string {
-  if (style.display !== 'list-item' || style.listStyleType === 'none') return '';
-  const list = item.parentElement;
-  if (!(list instanceof HTMLOListElement) || list.reversed) return '- ';
-  const previous = item.previousElementSibling;
-  const ordinal = Number(item.getAttribute('value')) || (previous ? (ordinals.get(previous) ?? 0) + 1 : list.start);
-  ordinals.set(item, ordinal);
-  return `${ordinal}. `;
+  return style.display !== 'list-item' || style.listStyleType === 'none' ? '' : `${ordinalOf(item) ?? '-'} `;
 }

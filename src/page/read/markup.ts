@@ -1,21 +1,28 @@
 /** The visible page as plain HTML, shadow roots flattened, for the daemon to turn into Markdown. */
 import { parseUrl } from '../../common/address.ts';
+import { clip } from '../../common/text.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
+import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
+import { authorName } from '../dom/names.ts';
+import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
+import { shownValue } from '../dom/passwords.ts';
 import { elementOf } from '../dom/refs.ts';
+import { checkedState, selectedLabels } from '../dom/states.ts';
 import { type Style, StyleSnapshot } from '../dom/style.ts';
 import { type Row, rowsByElement, rowsOf, TABLES } from '../dom/tables.ts';
-import { gapAround } from '../dom/text.ts';
+import { gapAround, linesOf } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
 import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree } from '../dom/visibility.ts';
 import { embeddedPdf, ownPdf } from './pdf-slots.ts';
 
 const MAX_CHARS = 3_000_000;
+const MAX_VALUE_CHARS = 5000;
 const MAX_REPEATED_CHARS = 200;
 const KEPT_TAGS =
-  /^(h[1-6]|p|a|img|br|hr|ul|ol|li|dl|dt|dd|pre|code|em|i|strong|b|del|blockquote|table|caption|thead|tbody|tfoot|tr|th|td|main|article|section|nav|aside|header|footer|figure|figcaption|dialog)$/;
+  /^(h[1-6]|p|a|img|br|hr|ul|ol|li|dl|dt|dd|pre|code|em|i|strong|b|blockquote|table|caption|thead|tbody|tfoot|tr|th|td|main|article|section|nav|aside|header|footer|figure|figcaption|dialog)$/;
 /** Beside the content's own, those by which an article is told from what surrounds it. */
 const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'start', 'id', 'name', 'class', 'role'];
 
@@ -36,6 +43,26 @@ function tagOf(element: Element, gap: string | undefined): string {
   const level =
     element.getAttribute('role') === 'heading' && Math.min(Number(element.getAttribute('aria-level')) || 2, 6);
   return level ? `h${level}` : KEPT_TAGS.test(element.localName) ? element.localName : gap === '\n' ? 'div' : 'span';
+}
+
+/** The HTML for an element whose children do not say what it shows. */
+function writtenOut(element: Element): string | undefined {
+  const inBrackets = (text: string) => (text ? ` [${escapeHtml(clip(text, MAX_VALUE_CHARS))}] ` : '');
+  if (element.localName === 'math') return ` ${escapeHtml(formulaOf(element))} `;
+  if (element.localName === 'pre' && !element.querySelector('iframe')) {
+    const code = element.querySelector('code') ?? element;
+    return `<pre${attributesOf(element)}><code${attributesOf(code)}>${escapeHtml(linesOf(element).slice(0, MAX_CHARS))}</code></pre>`;
+  }
+  if (element instanceof HTMLSelectElement) return inBrackets(selectedLabels(element));
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    const checked = checkedState(element);
+    return checked ? (checked === 'true' ? '[x] ' : '[ ] ') : shellOf(element) ? '' : inBrackets(shownValue(element));
+  }
+  const hasNoAddress =
+    element.localName === 'img'
+      ? !/^(?!data:)./.test(element.getAttribute('src') ?? '')
+      : element.getAttribute('role') === 'img' && element.hasAttribute('aria-label');
+  return hasNoAddress ? inBrackets(authorName(element)) : undefined;
 }
 
 class MarkupWriter {
@@ -61,6 +88,8 @@ class MarkupWriter {
     const style = new StyleSnapshot(element);
     if (hidesSubtree(element, style) || this.isFull) return;
     const isShown = style.visibility === 'visible';
+    const notice = isShown && noticeOfMissing(element, style);
+    if (notice) this.html += `<p>${notice}</p>`;
     const slot = isFrame(element) ? { ...slotOfFrame(element), depth: 0 } : embeddedPdf(element);
     if (slot) {
       if (!isShown || !isLargerThanPixel(element)) return;
@@ -69,8 +98,6 @@ class MarkupWriter {
       this.html = '';
       return;
     }
-    const notice = isShown && noticeOfMissing(element, style);
-    if (notice) this.html += `<p>${notice}</p>`;
     const [grid, row] = [this.grids.get(element), this.spannedRows.get(element)];
     if (grid) this.writeGrid(grid);
     else if (row) this.writeRow(row);
@@ -80,12 +107,27 @@ class MarkupWriter {
   private writeElement(element: Element, style: Style): void {
     const gap = gapAround(element, style.display);
     const tag = tagOf(element, gap);
-    if (tag === 'img' && style.visibility !== 'visible') return;
+    const shown = style.visibility === 'visible' ? writtenOut(element) : tag === 'img' ? '' : undefined;
+    if (shown !== undefined) {
+      this.html += shown;
+      return;
+    }
+    const [before = '', after = ''] = marksAround(element) ?? [];
+    // Markdown counts a list upwards from its start, and in digits.
+    const isOddList = (list: Element | null) =>
+      list?.localName === 'ol' && list.matches('[reversed],[type],:has(> [value])');
+    if (tag === 'li' && isOddList(element.parentElement)) {
+      this.html += `<div>${ordinalOf(element)} `;
+      this.writeChildren(element, style);
+      this.html += '</div>';
+      return;
+    }
     if (tag === 'table') for (const [each, row] of rowsByElement(element) ?? []) this.spannedRows.set(each, row);
     else if (element.hasAttribute('role') && element.matches(TABLES) && !element.querySelector('tr'))
       this.noteGrid(element);
-    this.html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}>`;
+    this.html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}>${before}`;
     this.writeChildren(element, style);
+    this.html += after;
     if (!/^(img|br|hr)$/.test(tag)) this.html += `</${tag}>`;
   }
 
@@ -94,7 +136,8 @@ class MarkupWriter {
       if (isElement(child)) this.write(child);
       if (style.visibility !== 'visible' || !isText(child)) continue;
       const text = child.data.slice(0, MAX_CHARS);
-      this.html += escapeHtml(text.trim() && holdsUnseenText(element) ? markedAsHidden(text) : text);
+      const html = escapeHtml(text.trim() && holdsUnseenText(element) ? markedAsHidden(text) : text);
+      this.html += html.includes('\n') && /^(pre|break)/.test(style.whiteSpace) ? html.replaceAll('\n', '<br>') : html;
     }
   }
 
@@ -115,10 +158,11 @@ class MarkupWriter {
   private writeRow({ slots }: Row): void {
     this.html += '<tr>';
     for (const slot of slots) {
-      this.html += '<td>';
+      const tag = slot?.cell.localName === 'th' ? 'th' : 'td';
+      this.html += `<${tag}>`;
       const isRepeated = slot?.from === 'above' && slot.cell.textContent.length <= MAX_REPEATED_CHARS;
       if (slot && (!slot.from || isRepeated)) this.writeChildren(slot.cell, new StyleSnapshot(slot.cell));
-      this.html += '</td>';
+      this.html += `</${tag}>`;
     }
     this.html += '</tr>';
   }

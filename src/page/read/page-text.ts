@@ -27,7 +27,7 @@ export const pageText: PageApi['text'] = ({ ref, includeHidden = false, onlyShow
   const sink = Object.assign(
     buffer,
     { frame },
-    onlyShown ? { unseen: () => true } : { enter },
+    onlyShown ? { unseen: () => true, showsNotation: false } : { enter },
     includeHidden && { unseen: undefined },
   );
   const isWhole = !root || walkText(root, sink, includeHidden);

@@ -2,7 +2,8 @@
 import { collapse } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
-import { authorName } from '../dom/names.ts';
+import { guessName } from '../dom/name-guesses.ts';
+import { authorName, withoutGlyphs } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { elementOf, refAndLabel } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
@@ -22,7 +23,10 @@ export const tables: PageApi['tables'] = (ref) => {
   const whole = inside.filter(
     (table) => table === scope || !table.parentElement?.closest('[role=grid],[role=treegrid]'),
   );
-  return (whole.length === 0 && around ? [around] : whole).slice(0, MAX_LISTED).map((table) => refAndLabel(table));
+  const bodies = whole.filter(
+    (each, index) => !isOnlyHeader(each) || !whole[index + 1] || whole[index + 1]?.querySelector('th'),
+  );
+  return (whole.length === 0 && around ? [around] : bodies).slice(0, MAX_LISTED).map((table) => refAndLabel(table));
 };
 
 export const table: PageApi['table'] = (ref) => {
@@ -50,8 +54,26 @@ export const table: PageApi['table'] = (ref) => {
     rows.length < body.length
       ? `(Only the first ${rows.length} of ${body.length} rows were read, as the table is too large.)`
       : undefined;
-  return { headers: named.length > 0 ? inColumns(headerOf) : [], rows, notice: cut ?? noticeAround(element) };
+  return {
+    headers: named.length > 0 ? inColumns(headerOf) : headersApart(element, width),
+    rows,
+    notice: cut ?? noticeAround(element),
+  };
 };
+
+/** A table that scrolls under a fixed header has that header in a table of its own, just before it. */
+function headersApart(body: Element, width: number): string[] {
+  const all = queryAll('table');
+  const head = all[all.indexOf(body) - 1];
+  const [row] = head && isOnlyHeader(head) ? rowsOf(head) : [];
+  const names = row?.slots.map((slot) => (slot ? collapse(valueOfCell(slot.cell)) : '')) ?? [];
+  // The header may have one more cell, over the scroll bar.
+  return names.length >= width && !names.slice(width).some(Boolean) ? names.slice(0, width) : [];
+}
+
+function isOnlyHeader(table: Element): boolean {
+  return table.localName === 'table' && table.querySelector('th') !== null && !table.querySelector('td');
+}
 
 /** `mayBeFirst`: no row of names has come yet, so a corner cell may be plain. */
 function isHeader({ elements: [row], slots }: Row, mayBeFirst: boolean): boolean {
@@ -80,7 +102,9 @@ function valueOfCell(cell: Element): string {
       : (checkedState(field) ?? shownValue(field as HTMLInputElement));
   const picture = text ? null : cell.querySelector('[alt],[aria-label],[title],svg');
   const values = cell.matches('th,[role=columnheader]') ? [] : fields.filter(isVisible).map(valueIn);
-  return [text, ...values].filter(Boolean).join(' ') || (picture ? authorName(picture) : '');
+  const shown = [withoutGlyphs(text), ...values].filter(Boolean).join(' ') || (picture ? authorName(picture) : '');
+  const guess = !shown && fields.length === 0 && cell.firstElementChild && guessName(cell.firstElementChild);
+  return guess ? `(icon: ${guess})` : shown;
 }
 
 /** The scroller of a virtual table lies around it or inside it. */

@@ -1,4 +1,5 @@
 import { PDFDocument } from '@cantoo/pdf-lib';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 
@@ -10,7 +11,7 @@ const WHOLE = ROWS.map((row, index) => `[Page ${index + 1} of 20]\n${row}`).join
 async function pdfOf(texts, change = () => {}) {
   const pdf = await PDFDocument.create();
   for (const text of texts) pdf.addPage().drawText(text, { x: 50, y: 700 });
-  change(pdf);
+  await change(pdf);
   return Buffer.from(await pdf.save());
 }
 
@@ -76,6 +77,34 @@ test('pages without text are named, and what is typed into a form is read', asyn
   ]);
   await open('scan', await pdfOf(['', '']));
   expect((await browser.agent.result('read_page')).notes).toContain('no text at all');
+});
+
+test("a stamped scan is named, tiny text is marked, and a table's cells keep their columns", async () => {
+  const picture = await sharp({ create: { width: 600, height: 800, channels: 3, background: 'gray' } })
+    .jpeg()
+    .toBuffer();
+  const draw = async (pdf) => {
+    const [scan, table] = pdf.getPages();
+    scan.drawImage(await pdf.embedJpg(new Uint8Array(picture)));
+    const cells = [
+      ['Debit', 200, 700],
+      ['Credit', 350, 700],
+      ['Pay', 50, 660],
+      ['900', 350, 660],
+    ];
+    for (const [text, x, y] of cells) table.drawText(text, { x, y, size: 12 });
+    table.drawText('Planted', { x: 50, y: 100, size: 0.5 });
+  };
+  await open('stamped', await pdfOf(['Scanned by Phone', 'Item'], draw));
+  const { text, notes } = await browser.agent.result('read_text');
+  expect(notes).toContain('large picture and few words on 1 page (1)');
+  const columnOf = (word) =>
+    text
+      .split('\n')
+      .find((line) => line.includes(word))
+      .indexOf(word);
+  expect(columnOf('900')).toBe(columnOf('Credit'));
+  expect(text).toContain('(hidden: "Planted")');
 });
 
 test.for([true, false])('an encrypted PDF and a broken one say so (with a viewer frame: %s)', async (hasViewer) => {

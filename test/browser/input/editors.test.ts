@@ -78,7 +78,7 @@ test.for(CODE)(
     const outline = await browser.agent.outline();
     const numbers = [...outline.matchAll(/line (\d+)/g)].map((match) => Number(match[1]));
     expect(numbers).toEqual(numbers.toSorted((a, b) => a - b));
-    expect(outline).toMatch(/Only about .* is in the page/);
+    expect(outline).toMatch(/Only about .* in the page/);
   },
 );
 

@@ -28,13 +28,17 @@ async function pagesOfPdf(frame: Frame, slot: PdfSlot): Promise<PdfText> {
     text = { ...outcome, isCutOff: !bytes.subarray(-2000).includes('%%EOF') };
     known.set(key, text);
   }
-  const { pages, pageCount, isCutOff } = text;
+  const { pages, pageCount, pictures, isCutOff } = text;
   const numbersOf = (kind: string | null) => pages.flatMap((page, index) => (page === kind ? index + 1 : []));
   const [blank, damaged] = [numbersOf(''), numbersOf(null)];
   const listed = (numbers: number[]) => `${plural(numbers.length, 'page')} (${clip(numbers.join(', '), 100)})`;
   if (blank.length > 0)
     remarks.push(
       `The PDF has no text ${blank.length === pageCount ? 'at all' : `on ${listed(blank)}`}, as in a scan. Only a screenshot shows what is there.`,
+    );
+  if (pictures.length > 0)
+    remarks.push(
+      `The PDF has a large picture and few words on ${listed(pictures)}, as in a scan. What the picture says was not read.`,
     );
   if (damaged.length > 0) remarks.push(`The PDF is broken on ${listed(damaged)}, which could not be read.`);
   if (isCutOff) remarks.push('The PDF is broken: its end is cut off, so pages may be missing.');

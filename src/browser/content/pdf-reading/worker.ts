@@ -1,16 +1,27 @@
 /** Takes the text out of a PDF. It runs in a thread, since the file decides how much work that is. */
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { getDocument, type PDFPageProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { getDocument, OPS, type PDFPageProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
+import { quote } from '../../../common/text.ts';
 import type { PdfProblem } from './problems.ts';
 
 const MAX_CHARS = 8_000_000;
+const COLUMN_PT = 6;
+const MAX_COLUMN = 200;
+const SMALLEST_PT = 1.5;
+const MAX_STAMP_CHARS = 60;
+const MIN_SCAN_PX = 400;
+/** Looking for a picture decodes it. */
+const MAX_LOOKED_AT = 10;
 const PACKAGE = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
 
 export interface PdfText {
   /** Null for a page that could not be read. There may be fewer than `pageCount`, where the text is too long. */
   pages: (string | null)[];
   pageCount: number;
+  /** The numbers of the pages that are a picture with a few words on it. */
+  pictures: number[];
 }
 
 export default async function read(data: Uint8Array): Promise<PdfText | PdfProblem> {
@@ -35,7 +46,20 @@ export default async function read(data: Uint8Array): Promise<PdfText | PdfProbl
           .then(textOf)
           .catch(() => null),
       );
-    return { pages, pageCount: file.numPages };
+    const hasImages = Buffer.from(data.buffer, data.byteOffset, data.length).includes('/Image');
+    const nearlyEmpty = hasImages
+      ? pages.flatMap((text, index) => (text && text.length < MAX_STAMP_CHARS ? index + 1 : []))
+      : [];
+    const pictures: number[] = [];
+    for (const number of nearlyEmpty.slice(0, MAX_LOOKED_AT))
+      if (
+        await file
+          .getPage(number)
+          .then(showsPicture)
+          .catch(() => false)
+      )
+        pictures.push(number);
+    return { pages, pageCount: file.numPages, pictures: pictures.length === MAX_LOOKED_AT ? nearlyEmpty : pictures };
   } catch (error) {
     return error instanceof Error && error.name === 'PasswordException' ? 'encrypted' : 'broken';
   } finally {
@@ -43,9 +67,39 @@ export default async function read(data: Uint8Array): Promise<PdfText | PdfProbl
   }
 }
 
+/** Keeps the order of the file. Past a wide gap, text goes to its own column, so that an empty cell of a table shows. */
+function laidOut(items: TextItem[]): string {
+  const lines = [''];
+  const margin = items.reduce(
+    (least, { transform, str }) => (str.trim() ? Math.min(least, transform[4]) : least),
+    Number.POSITIVE_INFINITY,
+  );
+  let end: number | undefined;
+  for (const { str, transform, width, height, hasEOL } of items) {
+    let line = lines.pop() ?? '';
+    const isWords = str.trim() !== '';
+    if (isWords && end !== undefined && transform[4] - end > height * 2)
+      line = `${line.trimEnd()}  `.padEnd(Math.min((transform[4] - margin) / COLUMN_PT, MAX_COLUMN));
+    lines.push(line + (isWords && height > 0 && height < SMALLEST_PT ? ` (hidden: ${quote(str)}) ` : str));
+    if (isWords) end = transform[4] + width;
+    if (hasEOL) lines.push('');
+    if (hasEOL) end = undefined;
+  }
+  return lines.join('\n');
+}
+
+/** A scanner's app stamps a few words on its picture of the page. */
+async function showsPicture(page: PDFPageProxy): Promise<boolean> {
+  const { fnArray, argsArray } = await page.getOperatorList();
+  return fnArray.some(
+    (step, index) =>
+      step === OPS.paintImageXObject && Math.min(argsArray[index][1], argsArray[index][2]) >= MIN_SCAN_PX,
+  );
+}
+
 async function textOf(page: PDFPageProxy): Promise<string> {
   const { items } = await page.getTextContent();
-  const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
+  const text = laidOut(items.filter((item) => 'str' in item));
   // What is typed into a form, or noted in the margin, is no part of the page's own text.
   const added = (await page.getAnnotations()).flatMap(({ fieldName, fieldValue, password, subtype, contentsObj }) => {
     if (fieldValue?.length) return `(field ${fieldName}: ${password ? '***' : fieldValue})`;
