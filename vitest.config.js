@@ -7,29 +7,48 @@ const TOOLS = 'browser|gate|page|tools';
 
 const folders = (pattern) => [`test/${pattern}/**/*.test.ts`];
 const files = (...names) => names.map((name) => `test/**/${name}.test.ts`);
-const project = (name, engine, include, env = {}) => ({
+/** `repeats` are files that another project runs through the same code. They run here too only with TEST_ALL=1. */
+const project = (name, engine, { include, repeats = [], env = {} }) => ({
   extends: true,
-  test: { name, include, exclude: [UNIT], env: { TEST_ENGINE: engine, ...env } },
+  test: {
+    name,
+    include,
+    exclude: [UNIT, ...(process.env.TEST_ALL ? [] : repeats)],
+    env: { TEST_ENGINE: engine, ...env },
+  },
 });
-const standIn = (state, include) => project(`safari-${state}`, 'safari', include, { TEST_SAFARI_STATE: state });
+const standIn = (state, tests) => project(`safari-${state}`, 'safari', { ...tests, env: { TEST_SAFARI_STATE: state } });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
-const INPUT_AND_WAITING = files('clicking', 'typing', 'forms', 'gestures', 'frameworks', 'navigation', 'dialogs');
+const INPUT = files('clicking', 'typing', 'forms', 'gestures');
+const WIDGETS = files('widgets', 'verdicts', 'sequences');
+const WAITING = files('frameworks', 'navigation', 'dialogs');
+const GUARD_AND_TABS = files('origins', 'approvals', 'policy', 'tabs');
+/** What Safari cannot do: downloads by the browser, and HTTP logins. */
+const BEYOND_SAFARI = files('files', 'office');
 
 const onLinux = [
-  project('webkitgtk', 'webkitgtk', folders(`@(${TOOLS}|faults)`)),
-  standIn('front', folders(`@(${TOOLS})`)),
-  standIn('behind', [...INPUT_AND_WAITING, ...files('widgets', 'verdicts', 'sequences')]),
-  standIn('hidden', INPUT_AND_WAITING),
-  // Besides its faults, what Safari cannot do: downloads by the browser, and HTTP logins.
-  project('minibrowser', 'minibrowser', [
-    ...folders('faults'),
-    ...files('files', 'office', 'origins', 'approvals', 'policy', 'tabs'),
-  ]),
-  project('rest', '', folders(`!(${TOOLS}|faults)`)),
+  project('webkitgtk', 'webkitgtk', { include: folders(`@(${TOOLS}|faults)`) }),
+  standIn('front', {
+    include: folders(`@(${TOOLS})`),
+    repeats: [
+      ...INPUT,
+      ...WIDGETS,
+      ...WAITING,
+      ...folders('page'),
+      ...files('editors', 'logins', 'shop', 'office', 'library'),
+    ],
+  }),
+  standIn('behind', { include: [...INPUT, ...WIDGETS, ...WAITING], repeats: [...WAITING, ...files('sequences')] }),
+  standIn('hidden', { include: [...INPUT, ...WAITING], repeats: INPUT }),
+  project('minibrowser', 'minibrowser', {
+    include: [...folders('faults'), ...BEYOND_SAFARI, ...GUARD_AND_TABS],
+    repeats: [...GUARD_AND_TABS, ...files('pages', 'stores', 'full-disk', 'clients')],
+  }),
+  project('rest', '', { include: folders(`!(${TOOLS}|faults)`) }),
   unit,
 ];
 // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-const onMac = [project('safari', 'safari', folders(`@(${TOOLS})`)), unit];
+const onMac = [project('safari', 'safari', { include: folders(`@(${TOOLS})`) }), unit];
 
 export default defineConfig({
   test: {

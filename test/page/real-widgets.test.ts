@@ -14,7 +14,7 @@ async function open(app, text, query = '') {
 test('AG Grid: pinned columns join their rows, and every reading tells the total', async () => {
   const { agent } = browser;
   await open('ag-grid', 'Town 3');
-  expect(await outline()).toMatch(/"Code"[^|]*\|[^|]*"Town"[^|]*\|[^|]*"Weight".*"P3"[^|]*\|[^|]*"Town 3"/s);
+  expect(await outline()).toMatch(/"Code"[^|]*\|[^|]*"Town"[^|]*\|[^|]*"Weight".*P3[^|\n]*\|[^|\n]*Town 3/s);
   for (const tool of ['accessibility_tree', 'read_text', 'read_page'])
     expect(await agent.call(tool)).toMatch(/Only \d+ of 2001 rows/);
   const { text, notes } = await agent.result('read_table');
