@@ -21,6 +21,7 @@ function buildProgram(): Command {
     .description('A real WebKit browser for AI agents, served over MCP')
     .version(VERSION)
     .showHelpAfterError('Add --help to see the usage.')
+    .enablePositionalOptions()
     .exitOverride();
 
   withEngineOptions(program.command('start').description('run the daemon in the foreground'))
@@ -47,10 +48,27 @@ function buildProgram(): Command {
   program
     .command('call')
     .description('call one tool; the current tab carries over to the next call')
-    .argument('<tool>')
-    .argument('[json]', 'its arguments as a JSON object, or - to read them from standard input')
-    .option('--json', 'print the whole result as JSON')
-    .action(async (tool, json, options) => (await import('./call.ts')).call(tool, json, options));
+    .argument('[tool]')
+    .argument('[values...]')
+    .option('--as <name>')
+    .option(...JSON_OPTION)
+    // The tool's schema tells how to read what follows its name, and what the help says.
+    .passThroughOptions()
+    .helpOption(false)
+    .option('-h, --help')
+    .action(async (tool, words, options) => (await import('./call.ts')).call(tool, words, options));
+  const skill = program.command('skill').description('teach a coding agent to use "call"');
+  skill
+    .command('install')
+    .description("write a SKILL.md into clients' skills folders")
+    .argument('[clients...]', 'claude, or any that "mcp-browser clients" lists')
+    .option('--print', 'print it instead')
+    .action(async (names, options) => (await import('./skill.ts')).install(names, options));
+  skill
+    .command('uninstall')
+    .description('remove it')
+    .argument('<clients...>')
+    .action(async (names) => (await import('./skill.ts')).uninstall(names));
   program
     .command('replay')
     .description('run the steps of a recording, and stop at the first that fails')
@@ -159,6 +177,29 @@ function buildProgram(): Command {
     .description("remove a site's saved login")
     .argument('<site>')
     .action(async (site) => (await import('./cookies.ts')).forget(site));
+
+  const secrets = program.command('secrets').description('store passwords that agents use by name');
+  secrets
+    .command('set')
+    .description('store one, from a hidden prompt or standard input')
+    .argument('<name>')
+    .requiredOption('--site <sites...>', 'where it may be typed')
+    .option('--totp', 'the value is a seed for one-time codes: base32, or an otpauth:// URI')
+    .option('--command <line>', 'store no value, and run this command at each use')
+    .option('-y, --yes', 'work without a terminal')
+    // They are refused by the command itself, in words that do not repeat them.
+    .allowExcessArguments()
+    .action(async (name, options, { args }) => (await import('./secrets.ts')).set(name, args.slice(1), options));
+  secrets
+    .command('list')
+    .description('list their names, kinds and sites')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./secrets.ts')).list(options));
+  secrets
+    .command('remove')
+    .description('remove one')
+    .argument('<name>')
+    .action(async (name) => (await import('./secrets.ts')).remove(name));
 
   const bookmarks = program.command('bookmarks').description('import, export and list bookmarks');
   bookmarks

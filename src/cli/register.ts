@@ -60,7 +60,7 @@ export function refreshClients(paths: Paths, oldToken: string | undefined): bool
   return reports.every(({ isFresh }) => isFresh);
 }
 
-function chooseClients(names: string[], { all }: Options, isWanted: (client: Client) => boolean): Client[] {
+export function chooseClients(names: string[], { all }: Options, isWanted: (client: Client) => boolean): Client[] {
   const known = `the clients are claude, ${CLIENTS.map(({ name }) => name).join(', ')}`;
   if (names.length === 0 && !all) throw new UsageError(`Name a client, or use --all; ${known}.`);
   const named = names.flatMap((name) => {

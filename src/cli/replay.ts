@@ -20,11 +20,11 @@ export async function replay(file: string, options: { check?: boolean }): Promis
   const lines = steps.map(
     (step, index) => `${index + 1}. ${clip(collapse(`${step.tool} ${describeArguments(step.arguments)}`), 200)}`,
   );
-  await askForResult(paths, 'checkRecording', { recording });
+  const checked = await askForResult<{ stored: string[] } | null>(paths, 'checkRecording', { recording });
   for (const gap of gaps) complain(`Not in this recording: ${gap}.`);
   if (options.check) return print(lines.join('\n'));
 
-  const secrets = await gatherSecrets(recording);
+  const secrets = await gatherSecrets(recording, checked?.stored ?? []);
   let state = await askForResult<ReplayState>(paths, 'replay', { recording, secrets });
   const { id } = state;
   // The daemon runs the steps, and would go on without this process.
@@ -44,8 +44,10 @@ export async function replay(file: string, options: { check?: boolean }): Promis
 }
 
 /** Reads secrets from variables or the terminal, never from arguments, which other users can read. */
-async function gatherSecrets({ steps }: Recording): Promise<Record<string, string>> {
-  const placeholders = placeholdersIn(steps);
+async function gatherSecrets({ steps }: Recording, stored: string[]): Promise<Record<string, string>> {
+  const placeholders = placeholdersIn(steps).filter(
+    ({ $secret }) => variableFor($secret) in process.env || !stored.includes($secret),
+  );
   const missing = placeholders.map(({ $secret }) => variableFor($secret)).filter((name) => !(name in process.env));
   if (missing.length > 0 && !process.stdin.isTTY)
     throw new SetupError(`Nothing has run: set ${missing.join(', ')}, or run this in a terminal to be asked.`);

@@ -11,6 +11,7 @@ export const DEFAULT_RULINGS = {
   clear_session: 'ask',
   eval: 'allow',
   cookies: 'allow',
+  secret: 'allow',
   sensitive: 'ask',
   external_url: 'ask',
   file_url: 'deny',
@@ -31,6 +32,8 @@ export interface PermissionSubject {
   item?: unknown;
   /** True if the engine hid the redirects. The owner is then asked if any site is blocked or restricted. */
   mayBeFromAnySite?: boolean;
+  /** The owner is asked even where the rule is `allow`, and their answer holds for this call alone. */
+  alwaysAsks?: boolean;
   /** The path to the frame that the call acts in. */
   frames?: string[];
   /** Throws if what was approved is no longer there as it was. */

@@ -12,6 +12,11 @@ export function webOriginOf(address: string): URL | undefined {
   return url && isWebUrl(url) ? new URL(url.origin) : undefined;
 }
 
+/** Whether nobody on the network can stand in for it: it uses https, or is on the browser's own machine. */
+export function isSecureOrigin({ protocol, hostname }: URL): boolean {
+  return protocol === 'https:' || /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 export function unprovenSite(candidates: string[]): string {
   const addresses = candidates
     .flatMap(possibleOriginsOf)

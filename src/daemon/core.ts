@@ -27,8 +27,10 @@ import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { editSettings } from '../store/settings-edit.ts';
+import { SiteSecrets } from '../store/site-secrets.ts';
 import { catalog } from '../tools/catalog/catalog.ts';
 import { Pipeline } from '../tools/pipeline/pipeline.ts';
+import { StoredSecrets } from '../tools/pipeline/stored-secrets.ts';
 import { Recorder } from '../tools/recorder/recorder.ts';
 import { nativePrompt, type Prompt } from './native-prompt.ts';
 import { promptFor } from './prompting.ts';
@@ -56,6 +58,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const secrets = openSecrets(paths);
   const credentials = { token: ensureKey(secrets, 'token'), ownerKey: ensureKey(secrets, 'owner-key') };
   const httpLogins = readHttpLogins(secrets);
+  const siteSecrets = new SiteSecrets(paths.siteSecrets, secrets, warn);
   const counters = new Counters(paths.counters, warn);
   const library = openLibrary(paths.library, warn, settings);
   const savedLogins = settings.ephemeral ? undefined : new SavedLogins(paths, secrets, warn);
@@ -87,6 +90,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
       partialFolder: paths.partialDownloads,
     },
     storedHttpLogin: (origin) => httpLogins.get(origin),
+    secrets: new StoredSecrets(siteSecrets),
     tellOwner: warn,
     callWaitMs: settings.call_wait_ms,
     credentials: () => Object.values(credentials),
@@ -122,6 +126,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     recordings,
     secrets,
     settingsAtStart: settings,
+    siteSecrets,
     tools,
     stopChores() {
       stopping.abort();

@@ -1,11 +1,17 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { Agent } from '../browser/core/agent.ts';
+import { BoundedMap } from '../common/bounded-map.ts';
 import { messageOf } from '../common/errors.ts';
-import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus } from '../protocol/owner/command-line-api.ts';
+import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus, SHELL_NAME } from '../protocol/owner/command-line-api.ts';
 import type { Pipeline } from '../tools/pipeline/pipeline.ts';
 
-const callBody = z.object({ tool: z.string(), arguments: z.unknown().optional() });
+const callBody = z.object({
+  tool: z.string(),
+  arguments: z.unknown().optional(),
+  as: z.string().regex(SHELL_NAME).optional(),
+});
+const MAX_SHELLS = 100;
 
 interface Options {
   pipeline: Pipeline;
@@ -16,8 +22,14 @@ interface Options {
 
 /** What the command line asks of a running daemon. The guard lets only the owner key through to here. */
 export function ownerRoutes(app: FastifyInstance, { pipeline, status, reloadToken, stop }: Options): void {
-  // One agent for all of `mcp-browser call`, so that its current tab carries over.
-  const shell: Agent = { name: 'shell', isConnected: () => true };
+  // One agent for each name that `mcp-browser call` goes by, so that its current tab carries over.
+  const shells = new BoundedMap<string, Agent>(MAX_SHELLS);
+  const shellFor = (as: string | undefined) => {
+    const name = as === undefined ? 'shell' : `shell:${as}`;
+    const shell: Agent = shells.get(name) ?? { name, isConnected: () => shells.get(name) === shell };
+    shells.set(name, shell);
+    return shell;
+  };
 
   app.get(OWNER_ROUTES.status, async () => status());
   app.post(OWNER_ROUTES.call, async (request, reply) => {
@@ -25,7 +37,7 @@ export function ownerRoutes(app: FastifyInstance, { pipeline, status, reloadToke
     if (!body) return reply.code(400).send({ error: 'The body must be {"tool": …, "arguments": …}.' });
     const cancellation = new AbortController();
     reply.raw.once('close', () => cancellation.abort());
-    return pipeline.call(shell, body.tool, body.arguments, cancellation.signal);
+    return pipeline.call(shellFor(body.as), body.tool, body.arguments, cancellation.signal);
   });
   app.post(OWNER_ROUTES.reloadToken, async () => {
     await reloadToken();

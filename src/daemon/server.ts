@@ -18,6 +18,7 @@ import { libraryRoutes } from './library-routes.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { secretRoutes } from './secret-routes.ts';
 import { reportSettings } from './settings-report.ts';
 import { StatusStreams } from './status-streams.ts';
 
@@ -61,7 +62,16 @@ export async function serve(
   liveRoutes(app, core);
   approvalRoutes(app, approvals);
   loginRoutes(app, core.logins);
-  recorderRoutes(app, { recorder, store: recordings, pipeline, tabs: browser.tabs, approvals, tools });
+  secretRoutes(app, core.siteSecrets);
+  recorderRoutes(app, {
+    recorder,
+    store: recordings,
+    pipeline,
+    tabs: browser.tabs,
+    approvals,
+    tools,
+    siteSecrets: core.siteSecrets,
+  });
   activityRoutes(app, { actionLog: paths.actionLog, tabs: browser.tabs, tools, mask });
   settingsRoutes(app, { paths, source, url, token: () => credentials.token, reloadToken });
   libraryRoutes(app, library, core.historyRecorder);

@@ -89,6 +89,7 @@ export class Gate {
     };
     refuseIfDenied();
     const isSourceUnknown = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
+    const mustAsk = isSourceUnknown || subject.alwaysAsks;
     const need = `${permission} ${isSourceUnknown ? 'any site' : approvalScopeOf(url)}`;
     // An approval that was given before its item was known covers the first.
     if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
@@ -96,13 +97,13 @@ export class Gate {
       return;
     }
     const { ruling, setting } = this.effectiveRule(permission, url, subject);
-    if (ruling === 'allow' && !isSourceUnknown) return record('allow', `rule ${setting}`);
+    if (ruling === 'allow' && !mustAsk) return record('allow', `rule ${setting}`);
 
     const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
     // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
-      origin && !isSourceUnknown && isPlainOrigin(origin) && definition?.name !== '__proto__'
+      origin && !mustAsk && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
     const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });

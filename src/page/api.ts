@@ -21,6 +21,7 @@ import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
 import { expectGestureKey, finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
 import { scriptPointer } from './input/script-pointer/index.ts';
 import { scroll, scrollPosition } from './input/scrolling.ts';
+import { focusForSecret, insertSecret, takesSecret, typeSecret } from './input/secrets.ts';
 import { keepSelection, placesOfText, selectText } from './input/text-selection.ts';
 import { checkTyping, forgetTyping } from './input/typed-text.ts';
 import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
@@ -32,6 +33,7 @@ import { beginRenderingWatch } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
 import { outline } from './outline/outline.ts';
 import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
+import { drawnTexts } from './read/drawn-texts.ts';
 import { evaluation } from './read/evaluate.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './read/inspection.ts';
 import { fillStorage, readStorage } from './read/login-storage.ts';
@@ -126,6 +128,10 @@ export const api: Implementation = {
     if (focusedElement() !== before) await nextTask();
     return replaceValue(target, text);
   },
+  takesSecret,
+  focusForSecret,
+  insertSecret,
+  typeSecret,
   replaceSelection,
   setValue,
   readValue,
@@ -170,6 +176,7 @@ export const api: Implementation = {
   forms,
   findText,
   textLayer,
+  drawnTexts,
   markup,
   tables,
   table,

@@ -24,6 +24,8 @@ export interface Client {
   refuses?: { http: string[]; stdio: string[] };
   /** Programs on PATH, and paths, that show the client is installed. Its config folder counts too. */
   installMarkers?: string[];
+  /** Its folder of skills, where that is not the common one. False for a client that has no shell. */
+  skills?: false | (() => string);
 }
 
 const home = (...parts: string[]) => join(homedir(), ...parts);
@@ -35,6 +37,7 @@ const typed = (type: string) => (entry: Http | Stdio) => ({ type, ...entry });
 export const CLIENTS: Client[] = [
   {
     name: 'claude-desktop',
+    skills: false,
     files: () => [
       join(
         process.platform === 'darwin' ? home('Library/Application Support') : config(),
@@ -51,6 +54,7 @@ export const CLIENTS: Client[] = [
     http: typed('http'),
     stdio: typed('stdio'),
     installMarkers: ['claude', '~/.claude'],
+    skills: () => underEnvFolder('CLAUDE_CONFIG_DIR', '.claude', 'skills'),
   },
   {
     name: 'codex',
@@ -133,4 +137,8 @@ export function configFilesOf(client: Client): string[] {
   const existing = candidates.filter((file) => existsSync(file));
   const inFolders = candidates.filter((file) => existsSync(dirname(file)));
   return existing.length > 0 ? existing : [...inFolders, ...candidates].slice(0, 1);
+}
+
+export function skillsFolderOf({ skills = () => home('.agents', 'skills') }: Client): string | undefined {
+  return skills ? skills() : undefined;
 }

@@ -8,14 +8,21 @@ const FORMAT_VERSION = 1;
 const CIPHER = 'aes-256-gcm';
 const TAG = { authTagLength: 16 };
 
-/** The file of saved logins: a version in the clear, and JSON that only the secret store's key opens. */
+interface Holding {
+  /** Each kind has a key of its own in the secret store. */
+  kind: 'logins' | 'site-secrets';
+  /** The file could not be read, and has been moved to `aside`. */
+  onUnreadable(cause: string, aside: string): void;
+}
+
+/** A version in the clear, and JSON that only the secret store's key opens. */
 export class EncryptedFile {
   private key: Buffer | undefined;
 
   constructor(
     private readonly path: string,
     private readonly secrets: SecretStore,
-    private readonly warn: (message: string) => void,
+    private readonly holding: Holding,
   ) {}
 
   /** Undefined if there is no file, or none that can be used. `check` throws on content of the wrong shape. */
@@ -23,9 +30,9 @@ export class EncryptedFile {
     const record = readStore(this.path, FORMAT_VERSION);
     if (!record) return undefined;
     // A locked Keychain throws here, and the file stays where it is.
-    const secret = this.secrets.read('logins-key');
-    if (!secret) return this.setAside('their key is missing from the secret store');
-    this.key = deriveKey(secret);
+    const secret = this.secrets.read(`${this.holding.kind}-key`);
+    if (!secret) return this.setAside('the key is missing from the secret store');
+    this.key = this.deriveKey(secret);
     try {
       const bytes = (field: string) => Buffer.from(String(record[field]), 'base64');
       const decipher = createDecipheriv(CIPHER, this.key, bytes('iv'), TAG).setAuthTag(bytes('tag'));
@@ -36,7 +43,7 @@ export class EncryptedFile {
   }
 
   write(json: string): void {
-    this.key ??= deriveKey(ensureKey(this.secrets, 'logins-key'));
+    this.key ??= this.deriveKey(ensureKey(this.secrets, `${this.holding.kind}-key`));
     const iv = randomBytes(12);
     const cipher = createCipheriv(CIPHER, this.key, iv, TAG);
     const data = Buffer.concat([cipher.update(json), cipher.final()]).toString('base64');
@@ -49,11 +56,11 @@ export class EncryptedFile {
 
   private setAside(cause: string): undefined {
     const aside = moveAside(this.path, 'unreadable');
-    if (aside) this.warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`);
+    if (aside) this.holding.onUnreadable(cause, aside);
     return undefined;
   }
-}
 
-function deriveKey(secret: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', secret, '', `mcp-browser logins ${FORMAT_VERSION}`, 32));
+  private deriveKey(secret: string): Buffer {
+    return Buffer.from(hkdfSync('sha256', secret, '', `mcp-browser ${this.holding.kind} ${FORMAT_VERSION}`, 32));
+  }
 }

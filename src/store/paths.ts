@@ -18,6 +18,8 @@ export interface Paths {
   daemonOutput: string;
   /** Undefined where the Keychain holds the secrets. */
   secrets: string | undefined;
+  /** The owner's passwords for sites, each in an encrypted file. */
+  siteSecrets: string;
   counters: string;
   logins: string;
   daemonRecord: string;
@@ -49,6 +51,7 @@ export function resolvePaths(): Paths {
     daemonOutput: join(log, 'daemon.log'),
     settings: join(config, 'settings.json'),
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
+    siteSecrets: join(data, 'site-secrets'),
     counters: join(data, 'counters.json'),
     logins: join(data, 'logins.json'),
     daemonRecord: join(data, 'daemon.json'),

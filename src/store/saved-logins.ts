@@ -28,7 +28,11 @@ export class SavedLogins {
     secrets: SecretStore,
     private readonly warn: (message: string) => void,
   ) {
-    this.file = new EncryptedFile(paths.logins, secrets, warn);
+    this.file = new EncryptedFile(paths.logins, secrets, {
+      kind: 'logins',
+      onUnreadable: (cause, aside) =>
+        warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`),
+    });
     const logins = this.file.read((content) => z.array(savedLogin).parse(content)) ?? [];
     this.sites = new Map(logins.map((login) => [login.site, login]));
   }

@@ -1,4 +1,5 @@
-export type SecretName = 'token' | 'owner-key' | 'http-credentials' | 'logins-key';
+export type KeyName = 'token' | 'owner-key' | 'logins-key' | 'site-secrets-key';
+export type SecretName = KeyName | 'http-credentials';
 
 export interface SecretStore {
   read(name: SecretName): string | undefined;

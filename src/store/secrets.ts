@@ -5,7 +5,7 @@ import { setAsideDamaged } from './damaged-files.ts';
 import { createPrivateFile, readStore, writePrivateFile } from './files.ts';
 import { Keychain } from './keychain.ts';
 import type { Paths } from './paths.ts';
-import type { SecretName, SecretStore } from './secret-store.ts';
+import type { KeyName, SecretName, SecretStore } from './secret-store.ts';
 
 const FORMAT_VERSION = 1;
 
@@ -14,6 +14,7 @@ const AFTER_DAMAGE: Record<SecretName, string> = {
   'owner-key': 'A new key takes its place: restart a daemon that was running, and open the dashboard again.',
   'http-credentials': 'Set your HTTP logins again.',
   'logins-key': 'The saved logins cannot be read without it.',
+  'site-secrets-key': 'Set your secrets again, with "mcp-browser secrets set".',
 };
 
 export function openSecrets(paths: Paths): SecretStore {
@@ -21,7 +22,7 @@ export function openSecrets(paths: Paths): SecretStore {
 }
 
 /** The stored key, made at first use. */
-export function ensureKey(store: SecretStore, name: 'token' | 'owner-key' | 'logins-key'): string {
+export function ensureKey(store: SecretStore, name: KeyName): string {
   const stored = store.read(name);
   if (stored) return stored;
   store.add(name, newKey());

@@ -61,6 +61,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   core?: true;
   permission?: Permission;
   input: Shape;
+  /** What bare values stand for in `mcp-browser call`, where that is not just the required arguments. */
+  bare?: (keyof Shape & string)[];
   /** Adds `max_chars` and `offset`, or `limit` with this default and `offset`. */
   paging?: 'text' | ListPaging;
   /** Arguments that hold typed text. They are logged only once the call has seen them go to no password field. */

@@ -47,12 +47,11 @@ describe('with a daemon', () => {
 });
 
 describe('without one', () => {
-  test('status and call fail and say how to start it, and stop has nothing to do', async () => {
+  test('status fails and says how to start it, and stop has nothing to do', async () => {
     const home = scratchHome();
     const advice = expect.stringContaining('mcp-browser start');
     expect(await home.run(['status'])).toMatchObject({ code: 1, stdout: advice });
     expect(JSON.parse((await home.run(['status', '--json'])).stdout)).toEqual({ running: false });
-    expect(await home.run(['call', 'current_url'])).toMatchObject({ code: 1, stderr: advice });
     expect((await home.run(['stop'])).code).toBe(0);
   });
 

@@ -2,6 +2,7 @@ import { ToolError } from '../../common/errors.ts';
 import type { Evaluation } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import { DocumentGone } from '../core/interruptions.ts';
+import { admitScript } from '../core/secrets-and-scripts.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { toFunctionBody } from './agent-script.ts';
 
@@ -13,6 +14,7 @@ export async function evaluate(context: TabContext, script: string): Promise<str
   const { top, scope } = context;
   const id = ++lastId;
   let agentScript: string | undefined = toFunctionBody(script);
+  await admitScript(context);
   const ask = async () => {
     const call = top.call({ method: 'evaluation', args: [id], pinned: true, agentScript });
     agentScript = undefined;

@@ -1,4 +1,5 @@
 /** Where the backend cannot print, a PDF is made of screenshots, with the page's words and links laid over them. */
+
 import { PDFDocument, type PDFPage, PDFString } from '@cantoo/pdf-lib';
 import { parseUrl } from '../../common/address.ts';
 import type { Box, TextLayer } from '../../protocol/page/api.ts';
@@ -6,6 +7,7 @@ import { boxOnScreen, eachFrame } from '../core/frame-tree.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { InvisibleText } from './pdf-text.ts';
 import { canDrawNatively, captureArea, drawNatively, whileStitching } from './screenshots.ts';
+import { secretBoxes } from './withheld-areas.ts';
 
 const A4 = { width: 595.28, height: 841.89 };
 const MARGIN = 24;
@@ -14,12 +16,13 @@ const MAX_WIDTH_PX = 2400;
 
 export function exportPdf(context: TabContext): Promise<Uint8Array> {
   return whileStitching(context, async (whole) => {
-    const canPrint = context.tab.backend?.print && (await canDrawNatively(context, 'print'));
+    const hasPlainTitle = context.scope.secrets.mask(context.tab.title) === context.tab.title;
+    const canPrint = context.tab.backend?.print && hasPlainTitle && (await canDrawNatively(context, 'print'));
     const printed = canPrint && (await drawNatively(context, (backend) => backend.print?.()));
     if (printed) return printed;
     const layer = await readLayer(context);
     const pdf = await PDFDocument.create();
-    pdf.setTitle(context.tab.title);
+    pdf.setTitle(context.scope.secrets.mask(context.tab.title));
     const text = new InvisibleText(pdf);
     const width = Math.min(whole.width, MAX_WIDTH_PX);
     const scale = (A4.width - 2 * MARGIN) / width;
@@ -53,6 +56,7 @@ export function exportPdf(context: TabContext): Promise<Uint8Array> {
 
 async function readLayer(context: TabContext): Promise<TextLayer> {
   const tile = await context.top.seen.showTile({ x: 0, y: 0 });
+  const secret = await secretBoxes(context, 'document');
   const all: TextLayer = { words: [], links: [] };
   await eachFrame(context.top, async (frame) => {
     const { words, links } = await frame.current.textLayer();
@@ -61,12 +65,20 @@ async function readLayer(context: TabContext): Promise<TextLayer> {
     const place = <Item extends Box>(items: Item[]) =>
       items
         .filter(({ y }) => !frame.parent || (y >= 0 && y < height))
+        .filter(
+          (item) => !secret.some((box) => holdsMiddleOf(box, { ...item, x: item.x + origin.x, y: item.y + origin.y })),
+        )
         .map((item) => ({ ...item, x: item.x + origin.x - tile.onScreen.x, y: item.y + origin.y - tile.onScreen.y }));
     all.words = all.words.concat(place(words));
     all.links = all.links.concat(place(links));
     return frame.seen.frames();
   });
   return all;
+}
+
+function holdsMiddleOf(outer: Box, { x, y, width, height }: Box): boolean {
+  const [across, down] = [x + width / 2 - outer.x, y + height / 2 - outer.y];
+  return across >= 0 && across <= outer.width && down >= 0 && down <= outer.height;
 }
 
 /** A page break at or a little above `limit` that cuts no line of text. */

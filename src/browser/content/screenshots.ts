@@ -1,15 +1,17 @@
 /** Where a backend captures only the viewport, an element or a whole page is put together from tiles. */
+
 import { ToolError } from '../../common/errors.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { Box, Point } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import { boxOnScreen, eachFrame, restoreFocus } from '../core/frame-tree.ts';
-import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
+import { boxOnScreen } from '../core/frame-tree.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForVisible } from '../core/locate.ts';
-import type { Frame, TabContext } from '../core/tab-context.ts';
+import type { TabContext } from '../core/tab-context.ts';
 import { SETTLE_MS } from '../observe/action-watch.ts';
 import { UNCOVER } from '../observe/hidden-window.ts';
+import { withheldBoxes } from './withheld-areas.ts';
 
 const MAX_HEIGHT_PX = 32_000;
 const MAX_WIDTH_PX = 4000;
@@ -38,9 +40,9 @@ async function captureWhole(context: TabContext, whole: Box): Promise<Shot> {
   return png ? { png, cssWidth: whole.width } : captureArea(context, whole);
 }
 
-/** The engine draws the document as a whole: it can't paint over a blocked frame, or unroll an app's inner scroller. */
+/** The engine draws the document as a whole: it can't paint over a part of it, or unroll an app's inner scroller. */
 export async function canDrawNatively(context: TabContext, medium: 'screen' | 'print'): Promise<boolean> {
-  if (context.scope.policy.blocksSites && (await blockedFrameBoxes(context)).length > 0) return false;
+  if ((await withheldBoxes(context, 'document')).length > 0) return false;
   return context.top.seen.prepareFullCapture(medium);
 }
 
@@ -66,7 +68,7 @@ export async function captureViewport(context: TabContext): Promise<Shot> {
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
   if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
     throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
-  const forbidden = scope.policy.blocksSites ? await blockedFrameBoxes(context) : [];
+  const forbidden = await withheldBoxes(context, 'viewport');
   const png = await shootViewport(context, viewport);
   // The tab may have moved on to a blocked page meanwhile.
   if (scope.policy.blocksSites) await top.current.viewport();
@@ -164,25 +166,6 @@ async function captureElement(context: TabContext, selector: string): Promise<Sh
     png: await sharp(png).extract({ left, top, width, height }).toBuffer(),
     cssWidth: (width * cssWidth) / size.width,
   };
-}
-
-async function blockedFrameBoxes(context: TabContext): Promise<Box[]> {
-  const blocked: Frame[] = [];
-  const unchecked = await eachFrame(context.top, async (frame) => {
-    await frame.current.ping();
-    if (!frame.parent || context.scope.policy.admits(frame.site)) return frame.current.frames();
-    blocked.push(frame);
-    return [];
-  });
-  const remark = 'The page has too many frames to check each for a blocked site, so the rest are painted over.';
-  if (unchecked.length > 0 && !context.scope.remarks.includes(remark)) context.scope.remarks.push(remark);
-  const boxes: Box[] = [];
-  for (const { parent = context.top, path } of [...blocked, ...unchecked]) {
-    const box = await ifReadable(parent.current.boundsThroughFrame(path.at(-1) ?? '', null, false));
-    if (box) boxes.push(await boxOnScreen(parent, box));
-  }
-  await restoreFocus(context.top);
-  return boxes;
 }
 
 async function paintOver(png: Buffer, boxes: Box[], cssWidth: number): Promise<Buffer> {

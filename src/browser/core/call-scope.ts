@@ -1,4 +1,5 @@
 import type { Permission, PermissionSubject } from '../../common/permissions.ts';
+import type { SecretSummary } from '../../protocol/owner/settings-api.ts';
 import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import type { DownloadList } from '../../store/library/download-list.ts';
 import type { Settings } from '../../store/settings-schema.ts';
@@ -22,6 +23,23 @@ interface PolicyCheck {
   demandToLoad(url: URL, from?: string): Promise<void>;
 }
 
+export interface UsableSecret {
+  name: string;
+  sites: string[];
+  /** May run the owner's command, or wait for the next one-time code. */
+  reveal(signal: AbortSignal): Promise<string>;
+}
+
+/** The passwords that the owner has stored for sites. */
+export interface OwnersSecrets {
+  /** Whether there is anything to mask. */
+  readonly hasValues: boolean;
+  list(): SecretSummary[];
+  /** Throws if there is none. */
+  named(name: string): UsableSecret;
+  mask(text: string): string;
+}
+
 /** What one call brings to the browser, and gathers there. */
 export interface CallScope {
   agent: Agent;
@@ -32,6 +50,7 @@ export interface CallScope {
   downloads: { folder: DownloadsFolder; list: DownloadList; partialFolder: string };
   /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
   storedHttpLogin(origin: string): string | undefined;
+  secrets: OwnersSecrets;
   /** The label of each ref that the call came across. */
   mentions: Map<number, string>;
   /** Lines to follow the result: what the agent should know about how it came about. */

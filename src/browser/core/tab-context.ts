@@ -214,6 +214,7 @@ export class Frame {
     if (hadInput) tab.noteInput();
     noteDocument(tab, url, this.path.length === 0);
     if (this.path.length > 0) return;
+    tab.noteDoc(doc);
     tab.noteAddress(url, String(reply.title));
     events.emit('answer', tab, { url, title: tab.title, doc, icon: String(reply.icon) }, hadInput);
   }

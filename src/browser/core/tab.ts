@@ -21,6 +21,7 @@ export class Tab {
   #handle: string | undefined;
   #isClosed = false;
   #page = { url: 'about:blank', title: '' };
+  #doc: string | undefined;
   #proven: { url: string; site: string } | undefined;
   #view: ViewState | undefined;
   #load: LoadState = {};
@@ -62,6 +63,11 @@ export class Tab {
 
   get title(): string {
     return this.#page.title;
+  }
+
+  /** The top document that last answered. */
+  get doc(): string | undefined {
+    return this.#doc;
   }
 
   /** The address that the policy goes by, for when the page can't be asked. */
@@ -118,6 +124,10 @@ export class Tab {
 
   noteAddress(url: string, title = this.title): void {
     this.#page = { url, title: clip(title, 500) };
+  }
+
+  noteDoc(doc: string): void {
+    this.#doc = doc;
   }
 
   noteSite(url: string, site: string): void {

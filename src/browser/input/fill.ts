@@ -1,4 +1,5 @@
 /** Replacing the value of a field, each kind in the way that its page will notice. */
+
 import { ToolError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
@@ -12,23 +13,27 @@ import { isTypable } from './key-chords.ts';
 import { selectAll, sendKeys, withFocusRights } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
 import { type Filled, type ReadBack, readAgain, readBack } from './read-back.ts';
+import { fillSecret } from './secrets.ts';
 import { typeInto } from './typing.ts';
 import type { Verdict } from './verdict.ts';
 
 const MAX_STEPS = 300;
 const MAX_RETYPED_CHARS = 200;
 
+/** `secret` is the name of a stored one. */
+export type Filling = { selector: string } & ({ value: string } | { secret: string });
+
 /** For a call that does nothing else. */
-export async function fillOne(context: TabContext, selector: string, value: string): Promise<Verdict> {
-  const { verdict, remark } = await readBack(await fill(context, selector, value), () =>
-    prefetchComparableOutline(context),
-  );
+export async function fillOne(context: TabContext, filling: Filling): Promise<Verdict> {
+  const { verdict, remark } = await readBack(await fill(context, filling), () => prefetchComparableOutline(context));
   if (remark) context.scope.remarks.push(remark);
   watchOf(context)?.markSettled();
   return verdict;
 }
 
-function fill(context: TabContext, selector: string, value: string): Promise<Filled> {
+function fill(context: TabContext, filling: Filling): Promise<Filled> {
+  if ('secret' in filling) return fillSecret(context, filling.selector, filling.secret);
+  const { selector, value } = filling;
   return waitForElement(context, selector, async (element) => {
     const { frame } = element;
     prefetchAim(element);
@@ -45,13 +50,14 @@ function fill(context: TabContext, selector: string, value: string): Promise<Fil
 }
 
 /** A field that fails doesn't stop the others, unless the page itself is out of reach. */
-export async function fillAll(context: TabContext, fields: { selector: string; value: string }[]) {
+export async function fillAll(context: TabContext, fields: Filling[]) {
   const results: ({ selector: string } & (ReadBack | { error: ToolError }))[] = [];
   /** By the field's ref, so that one which is filled twice counts with its last value. */
   const passed = new Map<number, { filled: Filled; index: number }>();
-  for (const { selector, value } of fields) {
+  for (const filling of fields) {
+    const { selector } = filling;
     try {
-      const filled = await fill(context, selector, value);
+      const filled = await fill(context, filling);
       const page = filled.frame.pinned();
       const result = await readBack(filled);
       const index = results.push({ selector, ...result }) - 1;

@@ -18,6 +18,8 @@ export interface Filled {
   expected: string;
   /** Where the setting has checked itself. */
   verdict?: Verdict;
+  /** For a secret in an ordinary field, such as a card number that the page groups. */
+  mayBeReformatted?: boolean;
 }
 
 export interface ReadBack {
@@ -27,7 +29,7 @@ export interface ReadBack {
 }
 
 export async function readBack(
-  { frame, field, expected: given, verdict }: Filled,
+  { frame, field, expected: given, verdict, mayBeReformatted }: Filled,
   prefetch?: () => void,
 ): Promise<ReadBack> {
   if (verdict) return { verdict };
@@ -46,6 +48,8 @@ export async function readBack(
   if (field.kind === 'editor' && isEndOf(actual, expected))
     return { verdict: DONE, remark: 'The editor shows only the end of it, which matches.' };
   if (await isSpreadOverRow(frame, field, actual, expected)) return { verdict: DONE };
+  if (mayBeReformatted && isReformatted(expected, actual))
+    return { verdict: DONE, remark: 'The page has reformatted it.' };
   if (field.isPassword) return { verdict: fellShort('The page kept another value instead.') };
   const mayReformat = field.kind === 'text' || field.kind === 'editor';
   return mayReformat && isReformatted(expected, actual)
@@ -67,7 +71,7 @@ async function isSpreadOverRow(frame: Frame, field: Field, actual: string, expec
   return field.kind === 'text' && actual.length === 1 && (await frame.seen.readRow(field.target)) === expected;
 }
 
-function readIfThere(frame: Frame, { target }: Field): Promise<string | undefined> {
+export function readIfThere(frame: Frame, { target }: Pick<Field, 'target'>): Promise<string | undefined> {
   return frame.seen.readValue(target).catch((error) => {
     if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
     return undefined;

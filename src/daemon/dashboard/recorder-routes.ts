@@ -4,8 +4,10 @@ import { BoundedMap } from '../../common/bounded-map.ts';
 import { SetupError } from '../../common/errors.ts';
 import type { RecorderApi } from '../../protocol/owner/recording.ts';
 import { parseRecording, type Recordings } from '../../store/recordings.ts';
+import type { SiteSecrets } from '../../store/site-secrets.ts';
 import type { Recorder } from '../../tools/recorder/recorder.ts';
 import { Replay, type ReplayOptions, runnableSteps } from '../../tools/recorder/replay.ts';
+import { storedPlaceholders, withStoredSecrets } from '../../tools/recorder/stored-placeholders.ts';
 import { serveApi } from './serve-api.ts';
 
 const nothing = z.object({});
@@ -15,9 +17,10 @@ const recording = z.unknown();
 
 export function recorderRoutes(
   app: FastifyInstance,
-  options: ReplayOptions & { recorder: Recorder; store: Recordings },
+  options: ReplayOptions & { recorder: Recorder; store: Recordings; siteSecrets: SiteSecrets },
 ): void {
   const { recorder, store, tools } = options;
+  const isStored = (name: string) => options.siteSecrets.named(name) !== undefined;
   const replays = new BoundedMap<string, Replay>(10);
   let last: Replay | undefined;
   const replayOf = (id: string) => {
@@ -49,8 +52,9 @@ export function recorderRoutes(
     check: [
       z.object({ recording }),
       (body) => {
-        runnableSteps(parseRecording(body.recording, 'the recording'), tools);
-        return null;
+        const parsed = parseRecording(body.recording, 'the recording');
+        runnableSteps(parsed, tools);
+        return { stored: storedPlaceholders(parsed.steps, isStored) };
       },
     ],
     replay: [
@@ -59,10 +63,11 @@ export function recorderRoutes(
         if (last?.isRunning)
           throw new SetupError('Another replay is running; wait for it, or cancel it in the dashboard.');
         const parsed = parseRecording(body.recording, 'the recording');
+        const steps = withStoredSecrets(parsed.steps, (name) => !Object.hasOwn(body.secrets, name) && isStored(name));
         last = new Replay(
           options,
           parsed.name,
-          runnableSteps(parsed, tools, body.secrets),
+          runnableSteps({ ...parsed, steps }, tools, body.secrets),
           Object.values(body.secrets),
         );
         replays.set(last.state.id, last);

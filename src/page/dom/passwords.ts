@@ -8,10 +8,21 @@ const MIN_LENGTH_IN_FREE_TEXT = 4;
 
 /** A "show password" button turns the field into a text field, and it is a password still. */
 const seen = new WeakSet<Element>();
+const holdsSecret = new WeakSet<Element>();
 const entries = new WeakMap<Element, { entry: string; length: number }>();
 const typedInto = new Set<HTMLInputElement>();
 
+/** From now on the field counts as a password field, whatever its type. */
+export function concealField(field: Element): void {
+  holdsSecret.add(field);
+}
+
+export function isConcealed(field: Element): boolean {
+  return holdsSecret.has(field);
+}
+
 export function isPassword(element: Element): boolean {
+  if (holdsSecret.has(element)) return true;
   if (!(element instanceof HTMLInputElement)) return false;
   const isHidden = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
   if (element.type === 'password' || /password/.test(element.autocomplete) || isHidden) seen.add(element);
@@ -39,7 +50,9 @@ function reportValue(field: HTMLInputElement): void {
   const last = entries.get(field);
   const entry = last && Math.abs(last.length - value.length) <= 1 ? last.entry : String(Math.random());
   entries.set(field, { entry, length: value.length });
-  if (value) reportEvent({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
+  // The daemon knows a stored secret already.
+  if (value && !holdsSecret.has(field))
+    reportEvent({ type: 'password', entry, field: name, value: value.slice(0, MAX_REPORTED_CHARS) });
 }
 
 /** Hides whatever stands in a password field now. */

@@ -61,6 +61,9 @@ export interface LoginSummary {
 /** A refusal names its cause and the fix. */
 export type OwnerAnswer<Result> = { result: Result } | { refusal: string };
 
+/** What `call --as` takes. */
+export const SHELL_NAME = /^[\w.-]{1,40}$/;
+
 export const OWNER_ROUTES = {
   status: '/owner/status',
   call: '/owner/call',

@@ -71,7 +71,8 @@ export interface RecorderApi {
   rename(body: { id: string; name: string }): null;
   delete(body: { id: string }): null;
   /** Refuses a recording with a step that could not run. */
-  check(body: { recording: unknown }): null;
+  /** `stored` are the placeholders that a stored secret stands for. */
+  check(body: { recording: unknown }): { stored: string[] };
   replay(body: { recording: unknown; secrets: Record<string, string> }): ReplayState;
   progress(body: { id: string }): ReplayState;
   cancel(body: { id: string }): null;

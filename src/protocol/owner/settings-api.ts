@@ -63,6 +63,19 @@ export interface SettingsApi {
   setClient(body: { client: string; path: string; transport: ClientState['transport'] }): null;
 }
 
+export interface SecretSummary {
+  name: string;
+  kind: 'password' | 'totp' | 'command';
+  sites: string[];
+}
+
+export interface SecretsApi {
+  list(body: object): SecretSummary[];
+  /** `sites` is a list as it was typed. A name that is in use is refused. */
+  add(body: { name: string; sites: string; value: string; isTotp: boolean }): null;
+  remove(body: { name: string }): boolean;
+}
+
 export interface LoginsApi {
   list(body: object): LoginSummary[];
   forget(body: { site: string }): boolean;

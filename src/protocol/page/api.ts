@@ -221,6 +221,13 @@ export interface TextLayer {
   links: (Box & { url: string })[];
 }
 
+export interface DrawnText {
+  text: string;
+  box: Box;
+  /** A field that a stored secret was typed into. */
+  holdsSecret: boolean;
+}
+
 export type Evaluation = { running: true } | { text: string } | { thrown: string };
 
 /** The options of a select, whose own list can't be seen in a picture. */
@@ -297,6 +304,14 @@ export interface PageApi {
   field(target: Target, value: string): Field;
   /** Focuses a text field, and types over its whole value. Returns false if the page took none of it. */
   replaceValue(target: Target, text: string): boolean;
+  /** Only an input or a text area can be kept out of readings. */
+  takesSecret(target: Target): boolean;
+  /** False if the page has moved the focus on. */
+  focusForSecret(target: Target, caretAtEnd: boolean): boolean;
+  /** Types over the whole value of a field that has the focus. */
+  insertSecret(target: Target, text: string): 'taken' | 'refused' | 'moved';
+  /** Stops when the field loses the focus, and gives the number of keys that went in. */
+  typeSecret(target: Target, keys: string[], replaces: boolean): number;
   /** Types over the selection of the focused editor. */
   replaceSelection(text: string): void;
   /** Sets a select or a picker, and returns how the value will read if the page keeps it. */
@@ -378,6 +393,7 @@ export interface PageApi {
   forms(): Record<string, unknown>[];
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
   textLayer(): TextLayer;
+  drawnTexts(scope: 'viewport' | 'document'): DrawnText[];
   markup(ref?: number): Fragment;
   /** The tables that an element or the document holds, or the one that the element lies in. */
   tables(ref?: number): { ref: number; label: string }[];

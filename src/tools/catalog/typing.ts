@@ -1,28 +1,51 @@
 import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
+import type { Filling } from '../../browser/input/fill.ts';
 import { fillAll, fillOne } from '../../browser/input/fill.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
 import { paste as pasteInto } from '../../browser/input/paste.ts';
+import { typeSecret } from '../../browser/input/secrets.ts';
 import { selectText as selectWords } from '../../browser/input/select-text.ts';
 import { submit as submitForm } from '../../browser/input/submit.ts';
 import { typeText as typeKeys } from '../../browser/input/typing.ts';
+import { ToolError } from '../../common/errors.ts';
 import { clip, collapse } from '../../common/text.ts';
 import { answerFor, defineAction, firstLine } from '../action.ts';
-import { defineTool, selector, text } from '../tool.ts';
+import { defineBrowserTool, defineTool, json, selector, text } from '../tool.ts';
 import { modifiers } from './pointer.ts';
 
-async function plainAmong(
-  context: TabContext,
-  fields: { selector: string | undefined; value: string }[],
-): Promise<string[]> {
-  const secret = new Set<string>();
+const secretName = z.string().min(1).max(200).optional();
+const fieldShape = { selector, value: z.string().optional(), secret: secretName };
+
+interface Typed {
+  selector?: string | undefined;
+  value?: string | undefined;
+  secret?: string | undefined;
+}
+
+async function plainAmong(context: TabContext, fields: Typed[]): Promise<string[]> {
+  const hidden = new Set<string>();
   for (const { selector, value } of fields) {
     // A field that is not there yet may turn out to be a password field.
-    if (!(await keyboard.goesToPlainField(context, selector, value).catch(() => false))) secret.add(value);
+    if (value !== undefined && !(await keyboard.goesToPlainField(context, selector, value).catch(() => false)))
+      hidden.add(value);
   }
-  return fields.map(({ value }) => value).filter((value) => !secret.has(value));
+  const names = fields.some(({ secret }) => secret) ? context.scope.secrets.list().map(({ name }) => name) : [];
+  return [...names, ...fields.flatMap(({ value }) => value ?? []).filter((value) => !hidden.has(value))];
 }
+
+function valueOrSecret({ value, secret }: Typed, name: string): { value: string } | { secret: string } {
+  if (value !== undefined && secret === undefined) return { value };
+  if (value === undefined && secret !== undefined) return { secret };
+  const problem = value === undefined ? `${name} is missing. Give that, or` : `Give either ${name} or`;
+  throw new ToolError('invalid_argument', `${problem} secret: the name of a stored one.`);
+}
+
+const fillingOf = (field: Typed & { selector: string }): Filling => ({
+  selector: field.selector,
+  ...valueOrSecret(field, 'value'),
+});
 
 const fill = defineAction({
   name: 'fill',
@@ -31,10 +54,11 @@ const fill = defineAction({
     'Replace the value of an input, editor, select (label or value), checkbox or radio (true, false), slider or date.',
   result: '`filled`, then evidence. The value is read back, and the result says so where the page kept something else.',
   core: true,
-  typed: ['value'],
-  input: { selector, value: z.string() },
+  typed: ['value', 'secret'],
+  input: fieldShape,
+  bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
-  act: (context, { selector, value }) => fillOne(context, selector, value),
+  act: (context, field) => fillOne(context, fillingOf(field)),
 });
 
 const typeText = defineAction({
@@ -43,12 +67,16 @@ const typeText = defineAction({
   description: 'Type key by key, at the end of the selector or into the focused element.',
   result: '`typed`, then evidence. A line feed presses Enter, and a tab presses Tab.',
   core: true,
-  typed: ['text'],
-  input: { text: z.string().max(20_000), selector: selector.optional() },
+  typed: ['text', 'secret'],
+  input: { text: z.string().max(20_000).optional(), selector: selector.optional(), secret: secretName },
+  bare: ['text'],
   // Where a Tab or an Enter leads can't be known beforehand.
-  plainTexts: (context, { selector, text }) =>
-    plainAmong(context, /[\t\r\n]./s.test(text) ? [] : [{ selector, value: text }]),
-  act: (context, { text, selector }) => typeKeys(context, text, selector),
+  plainTexts: (context, { text, ...rest }) =>
+    plainAmong(context, /[\t\r\n]./s.test(text ?? '') ? [] : [{ ...rest, value: text }]),
+  act(context, { text, selector, secret }) {
+    const given = valueOrSecret({ value: text, secret }, 'text');
+    return 'secret' in given ? typeSecret(context, selector, given.secret) : typeKeys(context, given.value, selector);
+  },
 });
 
 const pressKey = defineAction({
@@ -100,15 +128,12 @@ const fillForm = defineTool({
   effect: 'acts',
   typed: ['fields'],
   input: {
-    fields: z
-      .array(z.strictObject({ selector, value: z.string() }))
-      .min(1)
-      .max(50),
+    fields: z.array(z.strictObject(fieldShape)).min(1).max(50),
     submit: z.boolean().optional(),
   },
   plainTexts: (context, { fields }) => plainAmong(context, fields),
   async run(context, args) {
-    const results = await fillAll(context, args.fields);
+    const results = await fillAll(context, args.fields.map(fillingOf));
     const lines = results.map((result) => {
       const name = clip(result.selector, 60);
       if ('error' in result) return `${name}: ${result.error.code}: ${clip(collapse(result.error.message), 300)}`;
@@ -141,4 +166,14 @@ const submit = defineAction({
   act: (context, args) => submitForm(context, args.selector),
 });
 
-export const typingTools = [fill, fillForm, typeText, pressKey, paste, selectText, submit];
+const listSecrets = defineBrowserTool({
+  name: 'list_secrets',
+  description: 'Passwords and codes that your user stored. Give a name as secret to fill or type_text.',
+  result: 'JSON `[{name, kind, sites}]`, and never a value. See [secrets](secrets.md).',
+  effect: 'reads',
+  core: true,
+  input: {},
+  run: async ({ scope }) => json(scope.secrets.list()),
+});
+
+export const typingTools = [fill, fillForm, typeText, pressKey, paste, selectText, submit, listSecrets];

@@ -65,7 +65,7 @@ function loggableArguments(
           .slice(0, MAX_LIST_ITEMS)
           .map(([key, member]) => [
             safe(key),
-            looksLikeCredential(key) || depth >= MAX_DEPTH
+            (looksLikeCredential(key) && !(name === 'fields' && key === 'secret')) || depth >= MAX_DEPTH
               ? MASK
               : show(member, key, isTyped && key !== 'selector', depth + 1),
           ]),

@@ -24,6 +24,7 @@ import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome, toCallResult } from './outcome.ts';
 import { present, presentSaved } from './present.ts';
 import { runTool } from './run-tool.ts';
+import type { StoredSecrets } from './stored-secrets.ts';
 
 /** Asks the client's user. Undefined if they put the question away. */
 export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boolean | undefined>;
@@ -40,6 +41,7 @@ export interface PipelineOptions extends GateOptions {
   log: ActionLog;
   downloads: CallScope['downloads'];
   storedHttpLogin: CallScope['storedHttpLogin'];
+  secrets: StoredSecrets;
   callWaitMs: number;
   tellOwner(message: string): void;
   /** The daemon's own credentials, which no result or log line may hold. */
@@ -57,6 +59,7 @@ export class Pipeline {
   constructor(private readonly options: PipelineOptions) {
     const { tabs, events } = options.services.browser;
     this.results = new KeptResults(tabs);
+    options.secrets.learnValues();
     hearOwnersPasswords(events, (value, where) => this.ownersPasswords.add(value, where));
   }
 
@@ -69,6 +72,7 @@ export class Pipeline {
     client: Client = {},
   ): Promise<CallResult> {
     const call = new Call(agent, name, given);
+    this.options.secrets.learnValues();
     const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
     this.log(call, outcome);
     return toCallResult(outcome);
@@ -154,7 +158,7 @@ export class Pipeline {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
     }
-    if (call.tab?.notices.size) outcome.texts.push([...call.tab.notices].join(' '));
+    if (call.tab?.notices.size) outcome.texts.push(this.mask([...call.tab.notices].join(' ')));
     call.tab?.notices.clear();
     if (scope) refs.recordShown(outcome.texts.join('\n'), scope.mentions);
     return outcome;
@@ -184,7 +188,7 @@ export class Pipeline {
   }
 
   mask(text: string, tool?: Tool): string {
-    return this.maskOwn(this.ownersPasswords.mask(text), tool);
+    return this.maskOwn(this.ownersPasswords.mask(this.options.secrets.mask(text)), tool);
   }
 
   /** The agent knows what it typed, and a script can read that back, so masking its result would hide nothing. */
@@ -204,7 +208,7 @@ export class Pipeline {
             'denied',
             `This needs the ${need.permission} permission, and no call is there to ask for it.`,
           );
-        const mask = (text: string) => this.maskOwn(text);
+        const mask = (text: string) => this.maskOwn(options.secrets.mask(text));
         const maskAll = (text: string) => this.mask(text);
         return askOwner(
           { call, job, jobs, mask, maskAll, approvals: options.approvals, lifeMs: gate.settings.approval_life_ms },
@@ -229,6 +233,7 @@ export class Pipeline {
       },
       downloads: options.downloads,
       storedHttpLogin: options.storedHttpLogin,
+      secrets: options.secrets,
       mentions: new Map(),
       remarks: [],
       noteTyping: (text, isPassword, key = text) => {

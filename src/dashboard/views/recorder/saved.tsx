@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { plural } from '../../../common/text.ts';
+import type { Placeholder } from '../../../protocol/owner/recording.ts';
 import {
   placeholdersIn,
   type RecorderApi,
@@ -28,10 +29,15 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
   const { summary, mayReplay, onChange } = props;
   const { id, name, createdAt, steps, problem } = summary;
   const [shown, show] = useState<Recording>();
-  const [question, ask] = useState<'rename' | 'delete' | Recording>();
+  const [question, ask] = useState<'rename' | 'delete' | { recording: Recording; missing: Placeholder[] }>();
   const close = () => ask(undefined);
   const withRecording = (use: (recording: Recording) => unknown) => () => toastOnError(recorder.read({ id }).then(use));
   const replay = (recording: Recording, secrets = {}) => recorder.replay({ recording, secrets }).then(onChange);
+  const askOrReplay = async (recording: Recording) => {
+    const { stored } = await recorder.check({ recording });
+    const missing = placeholdersIn(recording.steps).filter(({ $secret }) => !stored.includes($secret));
+    return missing.length > 0 ? ask({ recording, missing }) : replay(recording);
+  };
   const isBroken = problem !== undefined;
   return (
     <li class="column">
@@ -51,7 +57,7 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
           icon="play"
           label={`Replay ${name}`}
           disabled={isBroken || !mayReplay}
-          onClick={withRecording((found) => (placeholdersIn(found.steps).length > 0 ? ask(found) : replay(found)))}
+          onClick={withRecording(askOrReplay)}
         />
         <IconButton icon="download" label={`Download ${name}`} disabled={isBroken} onClick={withRecording(download)} />
         <IconButton icon="edit" label={`Rename ${name}`} disabled={isBroken} onClick={() => ask('rename')} />
@@ -83,11 +89,11 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
         <FormDialog
           title="Values for this replay"
           action="Replay"
-          onSubmit={(fields) => replay(question, Object.fromEntries(fields))}
+          onSubmit={(fields) => replay(question.recording, Object.fromEntries(fields))}
           onClose={close}
         >
           <p class="muted">They were left out of the recording, and are not stored now either.</p>
-          {placeholdersIn(question.steps).map(({ $secret, hint }) => (
+          {question.missing.map(({ $secret, hint }) => (
             <label key={$secret} class="column">
               <span>
                 <strong>{$secret}</strong> <code>{hint}</code>

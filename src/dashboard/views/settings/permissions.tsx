@@ -3,6 +3,7 @@ import { Override, Section, type SettingsEditorProps, settingsApi } from './part
 
 const COVERS: Record<Permission, string> = {
   download: 'Saving a file',
+  secret: 'Typing a stored secret, on one of its own sites',
   upload: 'Giving one of your files to a page',
   dialog_accept: 'Accepting a confirm or prompt',
   dialog_dismiss: 'Dismissing one, or closing an alert',

@@ -1,3 +1,4 @@
+import { Secrets } from './secrets.tsx';
 import './settings.css';
 import { View } from '../../parts/layout.tsx';
 import { toast, toastOnError } from '../../parts/toasts.tsx';
@@ -39,6 +40,7 @@ export function Settings() {
           </>
         )}
         <Logins />
+        <Secrets />
         {data && (
           <p class="muted">
             The other settings are in <code>{data.path}</code>, and under <code>mcp-browser config</code>.

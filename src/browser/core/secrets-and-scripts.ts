@@ -1,0 +1,55 @@
+/** Keeps agents' scripts and the owner's secrets out of each other's documents, whichever comes first. */
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { ToolError } from '../../common/errors.ts';
+import { stateFor } from '../../common/state-for.ts';
+import type { Tab } from './tab.ts';
+import type { TabContext } from './tab-context.ts';
+
+/** More than the back-forward cache holds, from which a document returns with its scripts and its fields. */
+const MAX_DOCUMENTS = 50;
+
+/** By top document, since a script there reaches into frames. */
+const marks = stateFor((_: Tab) => ({
+  scripted: new BoundedMap<string | undefined, true>(MAX_DOCUMENTS),
+  secret: new BoundedMap<string | undefined, string>(MAX_DOCUMENTS),
+}));
+
+/** Call just before an agent's script is sent. */
+export async function admitScript(context: TabContext): Promise<void> {
+  const { tab, top, scope } = context;
+  const secret = tabsInReach(context)
+    .map((each) => marks(each).secret.get(each.doc))
+    .find(Boolean);
+  if (secret) {
+    const facts = { secret: `${secret} was typed here, and the script could read it` };
+    await scope.policy.demand('eval', await top.provenSite(), { alwaysAsks: true, facts, item: secret });
+  }
+  marks(tab).scripted.set(top.doc, true);
+}
+
+export function refuseSecretIfScripted(context: TabContext, name: string): void {
+  const scripted = tabsInReach(context).find((each) => marks(each).scripted.has(each.doc));
+  if (!scripted) return;
+  const where = scripted === context.tab ? 'this page' : `${scripted.id}, which can reach this page`;
+  const what = scripted === context.tab ? 'the page' : 'both tabs';
+  throw new ToolError(
+    'denied',
+    `${name} was not typed: an agent's script has run in ${where}. Reload ${what}, then try again.`,
+  );
+}
+
+/** Call just before the value is sent, with no wait between, so that no script slips in. */
+export function admitSecret(context: TabContext, name: string): void {
+  refuseSecretIfScripted(context, name);
+  marks(context.tab).secret.set(context.tab.doc, name);
+}
+
+/** A page holds the windows that it opened, and they hold it. */
+function tabsInReach({ tab, tabs }: TabContext): Tab[] {
+  const firstOpener = (start: Tab) => {
+    const line = new Set([start]);
+    for (const each of line) if (each.opener) line.add(each.opener);
+    return [...line].at(-1);
+  };
+  return [tab, ...tabs.of(tab.profile).filter((other) => other !== tab && firstOpener(other) === firstOpener(tab))];
+}
