@@ -7,7 +7,6 @@ import { readSites } from '../common/site-list.ts';
 import { clip, plural } from '../common/text.ts';
 import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
 import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
-import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
 import { readText } from '../store/files.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { forgetAtNextStart } from '../store/profile.ts';
@@ -16,15 +15,13 @@ import { EPHEMERAL_MESSAGE, SavedLogins } from '../store/saved-logins.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { SettingsSource } from '../store/settings.ts';
 import { expandHome } from '../system/home.ts';
-import { poll } from '../system/waiting.ts';
-import { askForResult } from './daemon-client.ts';
+import { askOrDoAlone } from './daemon-client.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 const MAX_FILE_BYTES = 32_000_000;
 /** Under the daemon's limit for a request. */
 const MAX_IMPORT_BYTES = 8_000_000;
 const MAX_NAMED = 8;
-const STARTING_WAIT_MS = 10_000;
 
 export async function importFile(path: string, options: { domain?: string[]; json?: boolean }): Promise<void> {
   const domains = (options.domain ?? []).flatMap(hostsIn);
@@ -70,31 +67,16 @@ export async function forget(name: string): Promise<void> {
   print(`The login for ${site} is forgotten.`);
 }
 
-/** Asks the daemon, which holds the store. If none runs, claims the daemon's record so that none starts meanwhile. */
-async function withLogins<Result>(
+function withLogins<Result>(
   route: 'importLogins' | 'listLogins' | 'forgetLogin',
   body: object,
   offline: (logins: SavedLogins) => Result,
 ): Promise<Result> {
   const paths = resolvePaths();
-  const findOrClaim = () => {
-    const daemon = findDaemon(paths.daemonRecord);
-    if (daemon) return daemon.port !== undefined && ('daemon' as const);
-    try {
-      return claimDaemonRecord(paths.daemonRecord);
-    } catch (error) {
-      if (error instanceof SetupError && /already running/.test(error.message)) return false;
-      throw error;
-    }
-  };
-  const holder = await poll(findOrClaim, STARTING_WAIT_MS);
-  if (!holder || holder === 'daemon') return askForResult<Result>(paths, route, body);
-  try {
+  return askOrDoAlone(paths, route, body, () => {
     if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL_MESSAGE);
     return offline(new SavedLogins(paths, openSecrets(paths), complain));
-  } finally {
-    holder.release();
-  }
+  });
 }
 
 function readExport(path: string): string {

@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf, SetupError } from '../common/errors.ts';
 import { OWNER_ROUTES, type OwnerAnswer } from '../protocol/owner/command-line-api.ts';
-import { findDaemon } from '../store/daemon-record.ts';
+import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import { poll } from '../system/waiting.ts';
@@ -58,4 +58,30 @@ export async function askForResult<Result>(...request: Parameters<typeof askDaem
   const answer = await askDaemon<OwnerAnswer<Result>>(...request);
   if ('refusal' in answer) throw new SetupError(answer.refusal);
   return answer.result;
+}
+
+/** For a store that a running daemon holds. If none runs, claims the daemon's record so that none starts meanwhile. */
+export async function askOrDoAlone<Result>(
+  paths: Paths,
+  route: keyof typeof OWNER_ROUTES,
+  body: object,
+  alone: () => Result | Promise<Result>,
+): Promise<Result> {
+  const findOrClaim = () => {
+    const daemon = findDaemon(paths.daemonRecord);
+    if (daemon) return daemon.port !== undefined && ('daemon' as const);
+    try {
+      return claimDaemonRecord(paths.daemonRecord);
+    } catch (error) {
+      if (error instanceof SetupError && /already running/.test(error.message)) return false;
+      throw error;
+    }
+  };
+  const holder = await poll(findOrClaim, STARTING_WAIT_MS);
+  if (!holder || holder === 'daemon') return askForResult<Result>(paths, route, body);
+  try {
+    return await alone();
+  } finally {
+    holder.release();
+  }
 }

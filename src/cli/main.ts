@@ -178,6 +178,23 @@ function buildProgram(): Command {
     .argument('<site>')
     .action(async (site) => (await import('./cookies.ts')).forget(site));
 
+  const profiles = program.command('profiles').description('keep identities that have logins of their own');
+  profiles
+    .command('add')
+    .description('save the logins of this profile')
+    .argument('<name>')
+    .action(async (name) => (await import('./profiles.ts')).add(name));
+  profiles
+    .command('list')
+    .description('list the added ones, and those that are open')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./profiles.ts')).list(options));
+  profiles
+    .command('remove')
+    .description('close its tabs, and delete its logins')
+    .argument('<name>')
+    .action(async (name) => (await import('./profiles.ts')).remove(name));
+
   const secrets = program.command('secrets').description('store passwords that agents use by name');
   secrets
     .command('set')

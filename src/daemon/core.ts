@@ -4,16 +4,11 @@ import { Browser } from '../browser/core/browser.ts';
 import { asOwner, type CallScope } from '../browser/core/call-scope.ts';
 import { Profile } from '../browser/core/profile.ts';
 import type { Tab } from '../browser/core/tab.ts';
-import { startBackgroundChecks } from '../browser/observe/background-checks.ts';
 import { keepPersonsSteps } from '../browser/observe/persons-steps.ts';
 import { keepTabLogs } from '../browser/observe/tab-logs.ts';
-import { releaseWhenIdle } from '../browser/owner/idle-release.ts';
 import { LivePictures } from '../browser/owner/live-pictures.ts';
 import { LiveView } from '../browser/owner/live-view.ts';
-import { serveOwnersWindow } from '../browser/owner/owners-window.ts';
-import { serveLibraryBars } from '../browser/owner/window-bars.ts';
 import { HistoryRecorder } from '../browser/state/history-recorder.ts';
-import { Logins } from '../browser/state/logins/logins.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Approvals } from '../gate/approvals.ts';
 import { ActionLog } from '../store/action-log.ts';
@@ -23,7 +18,6 @@ import { readHttpLogins } from '../store/http-logins.ts';
 import { openLibrary } from '../store/library/library.ts';
 import type { Paths } from '../store/paths.ts';
 import { Recordings } from '../store/recordings.ts';
-import { SavedLogins } from '../store/saved-logins.ts';
 import { ensureKey, openSecrets } from '../store/secrets.ts';
 import type { SettingsSource } from '../store/settings.ts';
 import { editSettings } from '../store/settings-edit.ts';
@@ -33,6 +27,7 @@ import { Pipeline } from '../tools/pipeline/pipeline.ts';
 import { StoredSecrets } from '../tools/pipeline/stored-secrets.ts';
 import { Recorder } from '../tools/recorder/recorder.ts';
 import { nativePrompt, type Prompt } from './native-prompt.ts';
+import { ProfileServices } from './profile-services.ts';
 import { promptFor } from './prompting.ts';
 
 export interface DaemonOptions {
@@ -61,24 +56,33 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const siteSecrets = new SiteSecrets(paths.siteSecrets, secrets, warn);
   const counters = new Counters(paths.counters, warn);
   const library = openLibrary(paths.library, warn, settings);
-  const savedLogins = settings.ephemeral ? undefined : new SavedLogins(paths, secrets, warn);
 
-  const profile = new Profile(engine, settings, paths);
-  const browser = new Browser(profile, counters);
-  const { tabs, events, calls } = browser;
+  const browser = new Browser(new Profile(engine, settings, paths), counters);
+  const { profiles, tabs, events } = browser;
   const stopping = new AbortController();
   const scope = (signal = stopping.signal): CallScope => pipeline.ownScope(signal);
   const contextFor = (tab: Tab, signal?: AbortSignal) => browser.contextFor(tab, scope(signal));
   const ownersContextFor = (tab: Tab) => browser.contextFor(tab, asOwner(scope()));
   const mask = (text: string): string => pipeline.mask(text);
 
-  const logins = new Logins({ profile, tabs, calls, contextFor, warn }, savedLogins, events);
+  const lastUseAt = (): number =>
+    Math.max(...profiles.all.map(({ calls }) => calls.lastCallAt), livePictures.lastWatchedAt);
+  const profileServices = new ProfileServices({
+    browser,
+    library,
+    secrets,
+    scope,
+    lastUseAt,
+    stopping: stopping.signal,
+    warn,
+  });
+  const { loginsOf } = profileServices;
   const tools = catalog(settings.tools);
   const recordings = new Recordings(paths.recordings);
-  const recorder: Recorder = new Recorder({ profile, tabs, contextFor, store: recordings, mask, warn });
+  const recorder: Recorder = new Recorder({ profiles, tabs, contextFor, store: recordings, mask, warn });
   const pipeline: Pipeline = new Pipeline({
     tools,
-    services: { browser, library, logins },
+    services: { browser, library, loginsOf },
     approvals,
     daemon: address,
     settings: () => source.current(),
@@ -89,26 +93,19 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
       list: library.downloads,
       partialFolder: paths.partialDownloads,
     },
-    storedHttpLogin: (origin) => httpLogins.get(origin),
+    storedHttpLogin: (profile, origin) => (profile.isDefault ? httpLogins.get(origin) : undefined),
     secrets: new StoredSecrets(siteSecrets),
     tellOwner: warn,
     callWaitMs: settings.call_wait_ms,
     credentials: () => Object.values(credentials),
     follow: (call, scope) => recorder.follow(call, scope),
   });
-  const liveView = new LiveView(profile, tabs, calls, ownersContextFor);
-  const livePictures = new LivePictures(tabs, calls, ownersContextFor);
+  const liveView = new LiveView(profiles, tabs, ownersContextFor);
+  const livePictures = new LivePictures(tabs, ownersContextFor);
   const historyRecorder = new HistoryRecorder(events, library, scope, mask);
   keepTabLogs(events);
   keepPersonsSteps(events);
-  serveOwnersWindow({ profile, tabs, events, scope, contextFor: ownersContextFor });
-  profile.on('opened', (backend) => serveLibraryBars(library, backend));
-
-  const saveLogins = () => logins.flush();
-  const lastUseAt = () => Math.max(calls.lastCallAt, livePictures.lastWatchedAt);
-  const chores = [startBackgroundChecks(profile, tabs, contextFor)];
-  if (settings.lazy && settings.idle_ms > 0)
-    chores.push(releaseWhenIdle({ profile, tabs, contextFor, lastUseAt, saveLogins }, settings.idle_ms));
+  profileServices.start();
 
   return {
     address,
@@ -119,22 +116,20 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     library,
     livePictures,
     liveView,
-    logins,
+    logins: loginsOf(profiles.default),
     mask,
     pipeline,
+    profileServices,
     recorder,
     recordings,
     secrets,
     settingsAtStart: settings,
     siteSecrets,
     tools,
-    stopChores() {
-      stopping.abort();
-      for (const stop of chores) stop();
-    },
+    stopChores: () => stopping.abort(),
     async close() {
       try {
-        await Promise.all([profile.close(saveLogins), pipeline.close()]);
+        await Promise.all([profiles.closeAll(), pipeline.close()]);
       } finally {
         library.close();
         counters.close();

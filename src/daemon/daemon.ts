@@ -4,7 +4,7 @@ import type { Profile } from '../browser/core/profile.ts';
 import { claimDaemonRecord } from '../store/daemon-record.ts';
 import { makePrivateFolder } from '../store/paths.ts';
 import { freePort } from '../system/ports.ts';
-import { clearLeftovers } from '../webdriver/leftovers.ts';
+import { clearAllLeftovers } from '../webdriver/leftovers.ts';
 import { assembleCore, type DaemonOptions } from './core.ts';
 import { chooseEngine } from './engines.ts';
 
@@ -20,7 +20,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
   for (const folder of options.paths.stateFolders) makePrivateFolder(folder);
   const record = claimDaemonRecord(options.paths.daemonRecord);
   try {
-    await clearLeftovers(options.paths, options.source.current());
+    await clearAllLeftovers(options.paths, options.source.current());
     const daemon = await assemble(options, record.publishPort);
     return { ...daemon, stop: () => daemon.stop().finally(record.release) };
   } catch (error) {
@@ -33,7 +33,7 @@ async function assemble(options: DaemonOptions, publishPort: (port: number) => v
   const { lazy, port } = options.source.current();
   const { engine, fallback } = chooseEngine(options.source.current());
   const core = assembleCore(options, engine);
-  const { profile } = core.browser;
+  const profile = core.browser.profiles.default;
   // The browser starts while the server's modules load, unless the port is taken. The next `open` tells of a failure.
   if (!lazy && (await freePort(port).catch(() => false))) profile.open().catch(() => {});
   try {

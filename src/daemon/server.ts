@@ -18,6 +18,7 @@ import { libraryRoutes } from './library-routes.ts';
 import { loginRoutes } from './login-routes.ts';
 import { McpEndpoint } from './mcp-endpoint.ts';
 import { ownerRoutes } from './owner-routes.ts';
+import { profileRoutes } from './profile-routes.ts';
 import { secretRoutes } from './secret-routes.ts';
 import { reportSettings } from './settings-report.ts';
 import { StatusStreams } from './status-streams.ts';
@@ -62,6 +63,7 @@ export async function serve(
   liveRoutes(app, core);
   approvalRoutes(app, approvals);
   loginRoutes(app, core.logins);
+  profileRoutes(app, core);
   secretRoutes(app, core.siteSecrets);
   recorderRoutes(app, {
     recorder,

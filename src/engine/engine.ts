@@ -22,6 +22,8 @@ export interface Engine {
 interface Traits {
   /** Pointer input is dropped while the window is not in front. Keys arrive all the same. */
   inputNeedsFocus?: true;
+  /** One machine runs one session at a time. */
+  takesOneSession?: true;
   /** Two real presses stay two single clicks. */
   makesNoDoubleClick?: true;
   /** A `user:password@` in an address is left out. */

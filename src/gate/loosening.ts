@@ -72,6 +72,8 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   download_proxy: { how: 'downloads and their cookies pass through it', when: isNew },
   download_proxy_bypass: { how: 'these sites are reached past the proxy', when: addsAny },
   idle_ms: ONLY_TIMING,
+  grid_wait_ms: ONLY_TIMING,
+  max_profiles: { harmless: 'A new profile starts with no logins, behind the same gate.' },
   call_wait_ms: ONLY_TIMING,
   approval_wait_ms: ONLY_TIMING,
   approval_life_ms: { how: 'an approval can be used for longer', when: (before, after) => after > before },

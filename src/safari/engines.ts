@@ -32,6 +32,7 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
     name,
     traits: {
       inputNeedsFocus: true,
+      takesOneSession: true,
       makesNoDoubleClick: true,
       ignoresLoginInAddress: true,
       stallsOnDownloads: true,

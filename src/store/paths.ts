@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { messageOf, SetupError } from '../common/errors.ts';
+import { DEFAULT_PROFILE } from '../common/profile-names.ts';
 import { expandHome } from '../system/home.ts';
 
 export interface Paths {
@@ -10,6 +11,10 @@ export interface Paths {
   stateFolders: string[];
   /** `MCP_BROWSER_HOME`, if it is set. */
   home: string | undefined;
+  /** Whose `logins`, `browserRecord`, `profile` and `runtime` these are. */
+  profileName: string;
+  /** A folder for each profile but the default one. */
+  profiles: string;
   settings: string;
   registrations: string;
   /** Copies of this program that were run from npx's cache. */
@@ -46,6 +51,8 @@ export function resolvePaths(): Paths {
   return {
     stateFolders: [...new Set([config, data, log])],
     home,
+    profileName: DEFAULT_PROFILE,
+    profiles: join(data, 'profiles'),
     registrations: join(data, 'registrations.json'),
     programCopies: join(data, 'program'),
     daemonOutput: join(log, 'daemon.log'),

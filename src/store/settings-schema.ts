@@ -46,6 +46,9 @@ export const settingsSchema = z.strictObject({
   driver_path: z.string('must be a path').optional(),
   gjs_path: z.string('must be a path').optional(),
   webdriver_url: webUrl.optional(),
+  max_profiles: whole(1, 100).default(16),
+  /** A little longer than a Selenium Grid keeps a request in its queue by default. */
+  grid_wait_ms: whole(100, 590_000).default(310_000),
   capabilities: capabilitiesSchema,
   search_url: webUrl.refine((text) => text.includes('%s'), 'must hold %s').default('https://duckduckgo.com/?q=%s'),
   accept_insecure_certs: flag,

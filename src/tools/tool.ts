@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { Browser } from '../browser/core/browser.ts';
 import type { CallScope } from '../browser/core/call-scope.ts';
+import type { Profile } from '../browser/core/profile.ts';
 import type { TabContext } from '../browser/core/tab-context.ts';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
@@ -36,7 +37,7 @@ export interface Services {
   browser: Browser;
   scope: CallScope;
   library: Library;
-  logins: Logins;
+  loginsOf(profile: Profile): Logins;
 }
 
 export interface ListPaging {

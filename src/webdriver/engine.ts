@@ -16,6 +16,7 @@ import { createSession, loadWebdriverio } from './webdriverio-client.ts';
 /** Longer than the 30 s after which safaridriver gives its own reason. */
 const SESSION_WAIT_MS = 40_000;
 const LATE_SESSION_WAIT_MS = 4000;
+const GRID_IS_FULL = /within grid_wait_ms|session request timed out|maximum number of (active )?sessions/i;
 /** The daemon does its own waiting, so that a slow page never holds the driver. */
 const OWN_WAITING = { pageLoadStrategy: 'none', unhandledPromptBehavior: 'ignore' } as const;
 
@@ -42,7 +43,11 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
   try {
     // The driver goes on waiting for a browser that has ended.
     const opening = Promise.race([creating, server.ended]);
-    if (!(await settlesWithin(opening, SESSION_WAIT_MS, signal))) throw new Error('timed out while connecting');
+    const waitMs = server.isRemote ? settings.grid_wait_ms : SESSION_WAIT_MS;
+    if (!(await settlesWithin(opening, waitMs, signal)))
+      throw new Error(
+        server.isRemote ? `no session within grid_wait_ms, ${waitMs / 1000} s` : 'timed out while connecting',
+      );
     const driver = await opening;
     if (!driver) throw new Error('it ended as it opened');
     const session = new Session(driver, recipe.overlapsCommands, settings.command_timeout_ms);
@@ -56,6 +61,10 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
     await settlesWithin(Promise.race([deleting, server.ended]), LATE_SESSION_WAIT_MS);
     await server.stop();
     const message = driverMessage(maskCapabilitiesIn(messageOf(error), settings.capabilities));
+    if (server.isRemote && GRID_IS_FULL.test(message))
+      throw new SetupError(
+        `The Grid has no free node for ${browserName} (${message}). Close the tabs of another profile, or ask your user to add a node.`,
+      );
     const fix = server.isRemote
       ? `Check that a driver for ${browserName} runs at ${server.url.origin}${server.url.pathname} (--webdriver-url).`
       : 'Run "mcp-browser doctor".';

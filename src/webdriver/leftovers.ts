@@ -1,4 +1,5 @@
 /** Clears up after a daemon that had no time to. Call it only while holding the daemon record. */
+
 import { rmSync } from 'node:fs';
 import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
@@ -6,11 +7,20 @@ import { withLogin } from '../common/address.ts';
 import { type LaunchRecord, readBrowserRecord } from '../store/browser-record.ts';
 import type { Paths } from '../store/paths.ts';
 import { tidyProfile } from '../store/profile.ts';
+import { eraseUnlessAdded, pathsOfProfile, profileFolderNames } from '../store/profile-folders.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { endMarked, endProcesses } from '../system/child-program.ts';
 import { bootId, descendantsOf, isRunning } from '../system/process-table.ts';
 
 const DELETE_WAIT_MS = 4000;
+
+export async function clearAllLeftovers(paths: Paths, settings: Settings): Promise<void> {
+  const ofProfile = async (name: string) => {
+    await clearLeftovers(pathsOfProfile(paths, name), settings);
+    eraseUnlessAdded(paths, name);
+  };
+  await Promise.all([clearLeftovers(paths, settings), ...profileFolderNames(paths).map(ofProfile)]);
+}
 
 export async function clearLeftovers(paths: Paths, settings: Settings): Promise<void> {
   const record = readBrowserRecord(paths.browserRecord);

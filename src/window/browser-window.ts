@@ -35,9 +35,10 @@ export class BrowserWindow {
     private readonly tabs: Tabs,
     private readonly zooms: Zooms,
     private readonly send: (event: LibraryEvent) => void,
+    private readonly profileName: string | undefined,
   ) {
     installStyle();
-    this.strip = new TabStrip(tabs, () => this.newTab());
+    this.strip = new TabStrip(tabs, () => this.newTab(), profileName);
     this.toolbar = new Toolbar(
       tabs,
       () => this.zoom(0),
@@ -113,7 +114,7 @@ export class BrowserWindow {
   private updateBars(): void {
     this.strip.update();
     this.toolbar.update();
-    const title = `${this.tabs.front?.label} - mcp-browser`;
+    const title = [this.tabs.front?.label, this.profileName, 'mcp-browser'].filter(Boolean).join(' - ');
     if (this.window.title !== title) this.window.title = title;
   }
 

@@ -23,7 +23,7 @@ const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
 // Opened this early, its web process starts while the window is built and the driver connects.
 const waiting = [tabs.openForDriver()];
-const window = new BrowserWindow(tabs, zooms, (event) => link.send(event));
+const window = new BrowserWindow(tabs, zooms, (event) => link.send(event), link.setup.profileName);
 if (link.setup.isHeadless) window.stopPainting();
 tabs.onChange();
 const downloads = new Downloads(context, tabs, window.notices, link);

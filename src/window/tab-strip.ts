@@ -21,15 +21,20 @@ export class TabStrip {
   });
   private readonly handles = new Map<Tab, TabButton>();
   private readonly relayout = new Timer();
+  private readonly profileLabels: Gtk.Label[];
   private shownFront: ViewId | undefined;
 
   constructor(
     private readonly tabs: Tabs,
     onNewTab: () => void,
+    profileName: string | undefined,
   ) {
+    this.profileLabels = profileName
+      ? [styled(new Gtk.Label({ label: `Profile: ${profileName}` }), 'profile-name')]
+      : [];
     this.scroller.add(this.row);
     this.widget = styled(
-      box('row', [this.scroller, iconButton('list-add', 'New tab (Ctrl+T)', onNewTab)], 2),
+      box('row', [...this.profileLabels, this.scroller, iconButton('list-add', 'New tab (Ctrl+T)', onNewTab)], 2),
       'tab-strip',
     );
     // Sizes can't be changed while they are being handed out.
@@ -51,7 +56,8 @@ export class TabStrip {
   }
 
   private shareWidth(): void {
-    const room = (this.widget.get_allocated_width() - NEW_TAB_ROOM) / this.handles.size;
+    const taken = NEW_TAB_ROOM + (this.profileLabels[0]?.get_allocated_width() ?? 0);
+    const room = (this.widget.get_allocated_width() - taken) / this.handles.size;
     const width = Math.max(NARROWEST_TAB, Math.min(WIDEST_TAB, Math.floor(room)));
     for (const { widget } of this.handles.values()) if (widget.width_request !== width) widget.width_request = width;
     const { all, front } = this.tabs;

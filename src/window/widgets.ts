@@ -8,6 +8,7 @@ const STYLE = `
 @define-color agent #7c4dff;
 .tab-strip { background: shade(@theme_bg_color, 0.92); padding: 5px 6px 0; }
 .tab { padding: 2px 4px 2px 10px; min-height: 28px; border-radius: 8px 8px 0 0; }
+.profile-name { font-weight: bold; color: @theme_selected_bg_color; padding: 0 10px 2px 4px; }
 .tab.hovered { background: alpha(@theme_bg_color, 0.55); }
 .tab.front { background: @theme_bg_color; }
 .tab.attended { box-shadow: inset 0 3px @agent; }

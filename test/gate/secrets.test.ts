@@ -124,7 +124,7 @@ test("it stays out of a page that an agent's script ran in or made, and a later 
 
 test('a popup is within reach of the script that opened it', async () => {
   const { agent, site } = t;
-  await t.open(`<button onclick="window.held = open('${site.page('<input>', '/popup')}')">Open</button>`);
+  await t.open(`<button onclick="window.held = window.open('${site.page('<input>', '/popup')}')">Open</button>`);
   await agent.evaluate('1');
   expect(await agent.call('click', { selector: 'button' })).toContain('/popup');
   const { id } = (await agent.json('list_tabs')).at(-1);

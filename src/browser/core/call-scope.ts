@@ -4,6 +4,7 @@ import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import type { DownloadList } from '../../store/library/download-list.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { type Agent, OWNER } from './agent.ts';
+import type { Profile } from './profile.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
 interface PolicyCheck {
@@ -48,8 +49,8 @@ export interface CallScope {
   settings: Settings;
   /** Where files go, the record of them, and the folder for those that are still arriving. */
   downloads: { folder: DownloadsFolder; list: DownloadList; partialFolder: string };
-  /** The owner's HTTP Basic credentials for an origin, as `user:password`. */
-  storedHttpLogin(origin: string): string | undefined;
+  /** The owner's HTTP Basic credentials for an origin, as `user:password`. They are the default profile's alone. */
+  storedHttpLogin(profile: Profile, origin: string): string | undefined;
   secrets: OwnersSecrets;
   /** The label of each ref that the call came across. */
   mentions: Map<number, string>;
@@ -57,8 +58,8 @@ export interface CallScope {
   remarks: string[];
   /** Call before doing what a repeat of the call would do a second time. */
   noteAction(): void;
-  /** Lets go of all that the call holds meanwhile. `progress` is for an `in_progress` answer. */
-  waitForOwner(progress: string, wait: () => Promise<unknown>): Promise<void>;
+  /** For a long wait on the owner or a Grid. Lets go of all that the call holds meanwhile. `progress` is for an `in_progress` answer. */
+  standAside(progress: string, wait: () => Promise<unknown>): Promise<void>;
   tellOwner(message: string): void;
   /** Says where typed text goes, which decides whether it may be logged or shown. A `key` replaces its last password. */
   noteTyping(text: string, isPassword: boolean, key?: string): void;

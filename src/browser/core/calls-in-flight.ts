@@ -2,7 +2,7 @@ import { settlesWithin } from '../../system/waiting.ts';
 
 const GIVE_WAY_MS = 4000;
 
-/** The one count of calls, by which background work keeps out of their way. */
+/** A profile's count of calls, by which background work keeps out of their way. */
 export class CallsInFlight {
   private inBrowser = 0;
   private leftBrowserAt = 0;

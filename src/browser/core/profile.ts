@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { messageOf, ToolError } from '../../common/errors.ts';
+import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, collapse } from '../../common/text.ts';
 import type { Backend } from '../../engine/backend.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -11,6 +12,7 @@ import { isOnFullDisk } from '../../store/full-disk.ts';
 import type { Paths } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { Queue } from '../../system/waiting.ts';
+import { CallsInFlight } from './calls-in-flight.ts';
 import { RestartPacer } from './restart-pacer.ts';
 
 interface ProfileEvents {
@@ -18,12 +20,16 @@ interface ProfileEvents {
   opened: [backend: Backend, handles: string[]];
   /** The backend has been given up. `notice` tells agents why. */
   lost: [notice: string];
+  /** It will never open again. */
+  closed: [];
 }
 
 /** One identity's browser: opened when it is needed, opened again after it is lost, closed at the end. */
 export class Profile extends EventEmitter<ProfileEvents> {
   /** There is one pointer for all tabs, and a drag holds its button down over several commands. */
   readonly pointer = new Queue();
+  readonly calls = new CallsInFlight();
+  private readonly lastUses: (() => Promise<void>)[] = [];
   private readonly pacer = new RestartPacer();
   private readonly preparations: ((backend: Backend) => Promise<void>)[] = [];
   private readonly shutdown = new AbortController();
@@ -39,6 +45,18 @@ export class Profile extends EventEmitter<ProfileEvents> {
   ) {
     super();
     engine.validate(settings);
+  }
+
+  get name(): string {
+    return this.paths.profileName;
+  }
+
+  get isDefault(): boolean {
+    return this.name === DEFAULT_PROFILE;
+  }
+
+  get isClosing(): boolean {
+    return this.shutdown.signal.aborted;
   }
 
   get backend(): Backend | undefined {
@@ -63,7 +81,12 @@ export class Profile extends EventEmitter<ProfileEvents> {
 
   async open(): Promise<Backend> {
     if (this.running) return this.running;
-    if (this.shutdown.signal.aborted) throw unavailable('The daemon is stopping. Start it again.');
+    if (this.shutdown.signal.aborted)
+      throw unavailable(
+        this.isDefault
+          ? 'The daemon is stopping. Start it again.'
+          : `The profile ${this.name} has been closed. See list_tabs.`,
+      );
     if (this.pacer.isTooSoonToRetry) throw unavailable(String(this.pacer.problem));
     this.opening ??= this.start().finally(() => {
       this.opening = undefined;
@@ -98,12 +121,19 @@ export class Profile extends EventEmitter<ProfileEvents> {
     await done;
   }
 
-  /** `lastUse` runs when no browser can start any more, and before the running one ends. */
-  async close(lastUse: () => Promise<void>): Promise<void> {
+  /** `use` runs when no browser can start any more, and before the running one ends. */
+  beforeClosing(use: () => Promise<void>): void {
+    this.lastUses.push(use);
+  }
+
+  async close(): Promise<void> {
     this.shutdown.abort();
     await this.opening?.catch(() => {});
-    await lastUse();
-    await this.whileClosed(() => {});
+    try {
+      for (const use of this.lastUses) await use();
+    } finally {
+      await this.whileClosed(() => this.emit('closed'));
+    }
   }
 
   /** A stall may be met between calls, where no error can tell of it. */

@@ -25,6 +25,7 @@ export class Tabs {
   constructor(
     private readonly counters: Counters,
     private readonly defaultProfile: Profile,
+    private readonly onRemoved: (from: Profile) => void,
   ) {}
 
   get all(): readonly Tab[] {
@@ -48,9 +49,9 @@ export class Tabs {
     return tab;
   }
 
-  addFor(agent: Agent): Tab {
+  addFor(agent: Agent, profile = this.defaultProfile): Tab {
     this.refuseIfFull();
-    return this.choose(agent, this.add(this.defaultProfile));
+    return this.choose(agent, this.add(profile));
   }
 
   /** As if the page had opened it, so it does not become the agent's current tab. */
@@ -62,7 +63,7 @@ export class Tabs {
     return tab;
   }
 
-  private refuseIfFull(): void {
+  refuseIfFull(): void {
     if (this.open.length < MAX_TABS) return;
     throw new ToolError('invalid_argument', `${MAX_TABS} tabs are open, which is the most. Close some with close_tab.`);
   }
@@ -78,6 +79,7 @@ export class Tabs {
     tab.markClosed();
     if (tab.handle) this.conceal(tab.profile, tab.handle);
     this.open = this.open.filter((other) => other !== tab);
+    this.onRemoved(tab.profile);
     if (this.front !== tab) return;
     this.front = undefined;
     const next = tab.opener?.isClosed === false ? tab.opener : this.open.at(-1);
@@ -98,9 +100,9 @@ export class Tabs {
     this.unlisted(profile).handles.add(handle);
   }
 
-  /** After a restart, the backend's first tab waits for whichever of the lost ones is used first. */
+  /** Unless there is no tab at all, the backend's first waits for whichever tab needs one, such as a lost one. */
   noteFirstHandle(profile: Profile, handle: string | undefined): void {
-    if (this.of(profile).length === 0) this.add(profile, handle);
+    if (profile.isDefault && this.open.length === 0) this.add(profile, handle);
     else if (handle) {
       this.conceal(profile, handle);
       this.unlisted(profile).spare = handle;
@@ -173,14 +175,18 @@ export class Tabs {
     const next = this.moveOn(agent);
     throw new ToolError(
       'not_found',
-      `Your tab ${tab.id} was closed, and ${next.id} is now your current tab. See list_tabs.`,
+      `Your tab ${tab.id} was closed, and ${nameAfter(next, tab)} is now your current tab. See list_tabs.`,
     );
   }
 
   /** An agent's first navigation must not replace a page that someone else is using. */
   forNavigation(agent: Agent): Tab {
-    const tab = this.lastOf(agent)?.isClosed ? this.moveOn(agent) : this.currentOf(agent);
+    const last = this.lastOf(agent);
+    // The agent must hear of it before it goes on as somebody else.
+    const movesOn = last?.isClosed && this.successorOf(agent).profile === last.profile;
+    const tab = movesOn ? this.moveOn(agent) : this.currentOf(agent);
     if (this.current.get(agent)?.isOwn) return tab;
+    if (!tab.profile.isDefault) return this.addFor(agent, movesOn ? tab.profile : this.defaultProfile);
     const isTaken = tab.holder ? tab.holder !== agent && tab.holder.isConnected() : tab.url !== 'about:blank';
     return isTaken || takeoverOf(tab) ? this.addFor(agent) : this.choose(agent, tab);
   }
@@ -193,12 +199,23 @@ export class Tabs {
     return tab;
   }
 
-  /** Gives an agent whose tab is closed another: its opener, one of the agent's own, or the active one. */
+  /** Gives an agent whose tab is closed another. */
   moveOn(agent: Agent): Tab {
-    const opener = this.lastOf(agent)?.opener;
-    const own = opener?.isClosed === false ? opener : this.open.findLast((tab) => tab.holder === agent);
-    const tab = own ?? this.active;
-    this.current.set(agent, { tab, isOwn: own?.holder === agent });
+    const tab = this.successorOf(agent);
+    this.current.set(agent, { tab, isOwn: tab.holder === agent });
     return tab;
   }
+
+  /** The closed tab's opener, one of the agent's own, or the active one. */
+  private successorOf(agent: Agent): Tab {
+    const { opener, profile } = this.lastOf(agent) ?? {};
+    if (opener?.isClosed === false) return opener;
+    const own = this.open.filter((tab) => tab.holder === agent);
+    return own.findLast((tab) => tab.profile === profile) ?? own.at(-1) ?? this.active;
+  }
+}
+
+/** A tab's id, with its profile where that is another than the earlier tab's. */
+export function nameAfter(tab: Tab, earlier: Tab): string {
+  return tab.profile === earlier.profile ? tab.id : `${tab.id} (in the profile ${tab.profile.name})`;
 }

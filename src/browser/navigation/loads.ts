@@ -41,7 +41,7 @@ export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAUL
 
 async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
   const { profile, tab, scope } = context;
-  const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(url.origin)) : undefined;
+  const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(profile, url.origin)) : undefined;
   const given = givenHttpLogin(profile, url.origin);
   if (login !== undefined && profile.engine.traits.ignoresLoginInAddress) await refuseIfLoginIsNeeded(context, url);
   else if (login !== undefined && given !== login) {

@@ -2,17 +2,33 @@
 
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
+import { settlesWithin } from '../../system/waiting.ts';
+import type { CallScope } from '../core/call-scope.ts';
 import { asOwner } from '../core/call-scope.ts';
 import { emulationOf } from '../core/emulation.ts';
 import { TabClosed } from '../core/interruptions.ts';
+import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { takeoverOf } from '../core/takeover.ts';
 import { navigate } from './loads.ts';
 
+/** More than `grid_wait_ms` can be. */
+const LONGEST_START_MS = 900_000;
 const opening = new WeakMap<Tab, Promise<void>>();
 /** Each tab's handle, once the backend has set it up. */
 const setUp = new WeakMap<Tab, string>();
+
+/** A Grid may have no free node for minutes. The call says so meanwhile, and can be cancelled. */
+export async function openProfile(profile: Profile, scope: CallScope): Promise<void> {
+  scope.signal.throwIfAborted();
+  const starting = profile.open();
+  if (!profile.backend && profile.settings.webdriver_url)
+    await scope.standAside('waiting for the Grid to give a browser', () =>
+      settlesWithin(starting, LONGEST_START_MS, scope.signal),
+    );
+  await starting;
+}
 
 /** Makes sure that the browser runs and the tab has a handle, and brings back the page that a lost browser showed. */
 export async function ensureOpen(context: TabContext, { reload }: { reload: boolean }): Promise<void> {

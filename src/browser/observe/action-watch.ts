@@ -131,7 +131,7 @@ export class ActionWatch {
     const { tabs } = this.context;
     const isOurs = (tab: Tab) =>
       tab.handle !== undefined && !tab.isOwners && (tab.opener ? tab.opener === this.context.tab : !tab.holder);
-    return tabs.all.filter((tab) => !this.before.tabs.includes(tab) && isOurs(tab));
+    return tabs.of(this.context.profile).filter((tab) => !this.before.tabs.includes(tab) && isOurs(tab));
   }
 
   get newDownloads(): HeldDownload[] {

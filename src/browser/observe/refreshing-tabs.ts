@@ -2,13 +2,14 @@ import { settlesWithin } from '../../system/waiting.ts';
 import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
+import { syncTabs } from '../core/tab-sync.ts';
 
 const REFRESH_WAIT_MS = 1000;
 
 /** Learns of new and closed tabs, and of the address and title in the chosen ones. One that is busy keeps its last. */
 export async function refreshTabs(context: TabContext, choose = () => context.tabs.all): Promise<void> {
   const { tabs, scope } = context;
-  await context.syncTabs();
+  await syncAllTabs(context);
   // The agent's own tab comes last, which leaves the backend there.
   const isOwn = (tab: Tab) => Number(tab === tabs.lastOf(scope.agent));
   for (const tab of choose().toSorted((a, b) => isOwn(a) - isOwn(b))) {
@@ -16,4 +17,15 @@ export async function refreshTabs(context: TabContext, choose = () => context.ta
     else if (!tab.profile.backend?.reports.tabs && isResponsive(tab) && !tabs.of(tab.profile).some(showsDialog))
       await settlesWithin(context.inTab(tab).top.current.ping(), REFRESH_WAIT_MS, scope.signal);
   }
+}
+
+/** Starts no browser but the default profile's, and that only while it is the only one. No profile's fault stops the rest. */
+export async function syncAllTabs(context: TabContext): Promise<void> {
+  const { tabs, scope } = context;
+  const profiles = [...new Set(tabs.all.map(({ profile }) => profile))];
+  if (profiles.every(({ isDefault }) => isDefault)) return context.syncTabs();
+  const syncing = profiles.map(
+    async (profile) => profile.backend?.mayHaveOtherTabs && syncTabs(profile, profile.backend, tabs),
+  );
+  await settlesWithin(Promise.allSettled(syncing), REFRESH_WAIT_MS, scope.signal);
 }

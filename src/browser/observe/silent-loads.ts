@@ -29,7 +29,7 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | un
   const { scope, profile, top } = watch.context;
   const url = parseUrl(watch.destination ?? '');
   if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return undefined;
-  const stored = scope.storedHttpLogin(url.origin);
+  const stored = scope.storedHttpLogin(profile, url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
   const known = givenHttpLogin(profile, url.origin);
   if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
@@ -38,7 +38,9 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | un
     ? NO_HTTP_LOGIN
     : stored && !known
       ? 'Use navigate, which sends the stored one.'
-      : `Ask your user to set http_credentials for ${url.origin}.`;
+      : profile.isDefault
+        ? `Ask your user to set http_credentials for ${url.origin}.`
+        : 'Stored HTTP logins apply only in the default profile.';
   return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 

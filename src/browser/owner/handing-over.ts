@@ -34,7 +34,7 @@ export async function handToOwner({ tabs, tab, scope }: TabContext, message: str
     `${scope.agent.name} asks you to take over tab ${tab.id}: ${quote(clip(message, 300))}. Run "mcp-browser open".`,
   );
   try {
-    await scope.waitForOwner('waiting for your user to hand the tab back in the dashboard', () =>
+    await scope.standAside('waiting for your user to hand the tab back in the dashboard', () =>
       poll(() => takeover.ended.aborted || tab.isClosed, LONGEST_WAIT_MS, scope.signal),
     );
   } finally {

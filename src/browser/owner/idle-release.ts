@@ -31,7 +31,7 @@ export function releaseWhenIdle(
     const { backend } = profile;
     if (!backend || !isIdle()) return;
     // The owner may be busy in a tab that nothing has looked at, and each tab must come back at its latest address.
-    await refreshTabs(contextFor(tabs.active)).catch(() => {});
+    await refreshTabs(contextFor(tabs.active), () => tabs.of(profile)).catch(() => {});
     await saveLogins();
     if (isIdle()) profile.lose(backend, 'The browser was closed while idle, and has opened again.');
   };

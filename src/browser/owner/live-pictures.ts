@@ -5,7 +5,6 @@ import type { LiveFrame } from '../../protocol/owner/live-api.ts';
 import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
 import { type Shot, shootViewport } from '../content/screenshots.ts';
-import type { CallsInFlight } from '../core/calls-in-flight.ts';
 import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -24,7 +23,6 @@ export class LivePictures {
 
   constructor(
     private readonly tabs: Tabs,
-    private readonly calls: CallsInFlight,
     private readonly contextFor: (tab: Tab) => TabContext,
   ) {}
 
@@ -47,7 +45,8 @@ export class LivePictures {
   }
 
   private async take(): Promise<LiveFrame | undefined> {
-    const { tabs, calls, last } = this;
+    const { tabs, last } = this;
+    const { calls } = tabs.active.profile;
     const isInUse = () => Date.now() - Math.max(tabs.active.lastInputAt, calls.lastEnd) < PAUSE_MS.still;
     await sleep(PAUSE_MS.changing);
     await poll(() => Date.now() >= this.nextAt || isInUse(), PAUSE_MS.still);
@@ -71,14 +70,14 @@ export class LivePictures {
   }
 
   private async shoot(tab: Tab): Promise<Shot | undefined> {
-    const { tabs, calls } = this;
-    const { backend } = tab.profile;
+    const { backend, calls } = tab.profile;
     if (!backend || !isResponsive(tab)) return undefined;
     const painted = await tab.backend?.paint?.('viewport');
     if (painted) return { png: painted, cssWidth: pngSize(painted).width / (tab.view?.pixelRatio ?? 1) };
     // Turning the backend to another tab would take a call's focus, and can't be done under a dialog.
     const isElsewhere = backend.currentHandle !== tab.handle;
-    if (calls.isHeldBack || (isElsewhere && (calls.isAnyRunning || tabs.all.some(showsDialog)))) return undefined;
+    if (calls.isHeldBack || (isElsewhere && (calls.isAnyRunning || this.tabs.of(tab.profile).some(showsDialog))))
+      return undefined;
     const context = this.contextFor(tab);
     const viewport = await context.top.current.viewport();
     // A screenshot can hang while a new document is on its way.

@@ -7,9 +7,8 @@ import type { LiveState, LiveTab, OwnerInput } from '../../protocol/owner/live-a
 import type { Choices } from '../../protocol/page/api.ts';
 import { readZooms, rememberZoom } from '../../store/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
-import type { CallsInFlight } from '../core/calls-in-flight.ts';
 import { dialogsOf } from '../core/dialogs.ts';
-import type { Profile } from '../core/profile.ts';
+import type { Profiles } from '../core/profiles.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { syncTabs } from '../core/tab-sync.ts';
@@ -28,19 +27,23 @@ export class LiveView {
 
   /** `contextFor` gives the owner's own use of a tab, to whom no blocked site is shut. */
   constructor(
-    private readonly profile: Profile,
+    private readonly profiles: Profiles,
     private readonly tabs: Tabs,
-    private readonly calls: CallsInFlight,
     private readonly contextFor: (tab: Tab) => TabContext,
   ) {}
 
   async state(): Promise<Omit<LiveState, 'browser'>> {
-    const { profile, tabs } = this;
-    const { backend } = profile;
+    const { profiles, tabs } = this;
     // Pages open and close tabs by themselves.
-    if (backend?.isIdle && !backend.reports.tabs && !this.calls.isAnyRunning)
-      await syncTabs(profile, backend, tabs).catch(() => {});
-    return { zoomsPages: backend?.ownersWindow !== undefined, tabs: tabs.all.map((tab) => this.describe(tab)) };
+    const syncing = profiles.all.map(async (profile) => {
+      const { backend, calls } = profile;
+      if (backend?.isIdle && !backend.reports.tabs && !calls.isAnyRunning) await syncTabs(profile, backend, tabs);
+    });
+    await Promise.allSettled(syncing);
+    return {
+      zoomsPages: profiles.all.some(({ backend }) => backend?.ownersWindow),
+      tabs: tabs.all.map((tab) => this.describe(tab)),
+    };
   }
 
   async choose(id: string): Promise<void> {
@@ -84,7 +87,9 @@ export class LiveView {
     if (!takeover) throw new SetupError('Take the tab over first.');
     context.tab.noteInput();
     const heardAt = Date.now();
-    return this.inputs.run(() => this.calls.whileRunning(() => sendOwnerInput(context, takeover, events, heardAt)));
+    return this.inputs.run(() =>
+      context.profile.calls.whileRunning(() => sendOwnerInput(context, takeover, events, heardAt)),
+    );
   }
 
   async answerDialog(id: string, accepts: boolean, promptText: string | undefined): Promise<void> {
@@ -95,15 +100,17 @@ export class LiveView {
   }
 
   async showWindow(): Promise<void> {
-    const { ownersWindow } = await this.profile.open();
+    const { ownersWindow } = await this.profiles.default.open();
     if (!ownersWindow)
-      throw new SetupError(`The ${this.profile.engine.name} engine has no window of ours; use "mcp-browser open".`);
+      throw new SetupError(
+        `The ${this.profiles.default.engine.name} engine has no window of ours; use "mcp-browser open".`,
+      );
     if (!(await ownersWindow.present()))
       throw new SetupError('The browser runs headless, so its window can\'t be seen; use "mcp-browser open".');
   }
 
   private get magnifications(): Map<string, number> {
-    const { settings, paths } = this.profile;
+    const { settings, paths } = this.profiles.default;
     this.magnified ??= new Map(Object.entries(settings.ephemeral ? {} : readZooms(paths.zooms)));
     return this.magnified;
   }
@@ -115,6 +122,7 @@ export class LiveView {
       id: tab.id,
       url: clip(maskUserInfo(url), 4000),
       title: clip(title, 300),
+      ...(!tab.profile.isDefault && { profile: tab.profile.name }),
       isActive: tab === this.tabs.active,
       isAsleep: !tab.handle,
       agent: agent !== undefined && !takeover ? clip(agent, 40) : null,

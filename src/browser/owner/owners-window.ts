@@ -8,6 +8,7 @@ import type { Settings } from '../../store/settings-schema.ts';
 import { rememberZoom } from '../../store/zooms.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { BrowserEvents } from '../core/events.ts';
+import { listenWhileOpen } from '../core/events.ts';
 import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -38,7 +39,7 @@ export function serveOwnersWindow({ profile, tabs, events, contextFor, scope }: 
       }),
     );
   });
-  events.on('tab-event', (tab, event) => {
+  listenWhileOpen(profile, events, 'tab-event', (tab, event) => {
     const window = tab.profile === profile && profile.backend?.ownersWindow;
     if (!window) return;
     if (event.type === 'address-entered')

@@ -45,7 +45,9 @@ export async function fetchFile(
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     await demandHop(context, url, start);
     const login =
-      loginIn(url) ?? givenHttpLogin(context.profile, url.origin) ?? context.scope.storedHttpLogin(url.origin);
+      loginIn(url) ??
+      givenHttpLogin(context.profile, url.origin) ??
+      context.scope.storedHttpLogin(context.profile, url.origin);
     url = withLogin(url, undefined);
     const cookie = await cookieHeader(context, url, initiators, setOnTheWay, form !== undefined);
     const response = await fetch(url, {

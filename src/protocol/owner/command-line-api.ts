@@ -58,6 +58,13 @@ export interface LoginSummary {
   savedAt: string;
 }
 
+export interface ProfileSummary {
+  name: string;
+  /** False for one that goes with its last tab. */
+  saved: boolean;
+  tabs: number;
+}
+
 /** A refusal names its cause and the fix. */
 export type OwnerAnswer<Result> = { result: Result } | { refusal: string };
 
@@ -76,6 +83,9 @@ export const OWNER_ROUTES = {
   listLogins: '/owner/logins/list',
   importLogins: '/owner/logins/import',
   forgetLogin: '/owner/logins/forget',
+  listProfiles: '/owner/profiles/list',
+  addProfile: '/owner/profiles/add',
+  removeProfile: '/owner/profiles/remove',
   checkRecording: '/owner/recorder/check',
   replay: '/owner/recorder/replay',
   replayProgress: '/owner/recorder/progress',

@@ -5,6 +5,8 @@ export interface LiveTab {
   id: string;
   url: string;
   title: string;
+  /** Left out for the default one. */
+  profile?: string;
   isActive: boolean;
   /** The tab lost its window when the browser ended, and loads again when it is chosen. */
   isAsleep: boolean;

@@ -7,6 +7,8 @@ import type { DialogType, RequestEntry } from '../page/messages.ts';
 export interface WindowSetup {
   /** Undefined to store nothing. */
   profile: string | undefined;
+  /** Undefined for the default profile. Each profile has a window of its own. */
+  profileName: string | undefined;
   isSandboxed: boolean;
   /** Nobody sees the window, and pages are not composited. */
   isHeadless: boolean;

@@ -86,7 +86,7 @@ const addBookmark = defineBrowserTool({
 });
 
 async function currentPage({ browser, scope }: Services): Promise<{ url: string; title: string }> {
-  await browser.profile.open();
+  await browser.profileFor(scope.agent, undefined).open();
   const context = browser.contextFor(browser.tabs.currentOf(scope.agent), scope);
   await ensureOpen(context, { reload: true });
   await context.top.current.ping();

@@ -194,12 +194,14 @@ const storage = defineTool({
 const clearSession = defineBrowserTool({
   name: 'clear_session',
   description: "Clear every site's cookies and storage, which signs out everywhere.",
-  result: '`cleared`. It takes a new browser session, so the tabs load again and lose their history.',
+  result:
+    '`cleared`. It concerns the profile of your current tab, and takes a new browser session, so the tabs load again and lose their history.',
   effect: 'acts',
   permission: 'clear_session',
   input: {},
-  async run({ browser, scope, logins }) {
-    await clear(browser.contextFor(browser.tabs.active, scope), logins);
+  async run({ browser, scope, loginsOf }) {
+    const tab = browser.tabs.currentOf(scope.agent);
+    await clear(browser.contextFor(tab, scope), loginsOf(tab.profile));
     return text('cleared');
   },
 });

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
-import { takeoverOf } from '../../browser/core/takeover.ts';
+import { nameAfter } from '../../browser/core/tabs.ts';
+import { refuseIfTakenOver, takeoverOf } from '../../browser/core/takeover.ts';
 import { finishAction } from '../../browser/finish-action.ts';
 import { closeTab as close } from '../../browser/navigation/closing-tabs.ts';
-import { ensureOpen } from '../../browser/navigation/opening-tabs.ts';
+import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
-import { refreshTabs } from '../../browser/observe/refreshing-tabs.ts';
+import { refreshTabs, syncAllTabs } from '../../browser/observe/refreshing-tabs.ts';
 import { ToolError } from '../../common/errors.ts';
+import { DEFAULT_PROFILE, PROFILE_NAME, PROFILE_NAME_RULE } from '../../common/profile-names.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import { defineBrowserTool, list, type Services, text } from '../tool.ts';
@@ -16,7 +18,7 @@ const id = z.string().min(1);
 
 /** For what concerns all tabs. The browser opens first, since that makes the first tab. */
 async function inActiveTab({ browser, scope }: Services): Promise<TabContext> {
-  await browser.profile.open();
+  if (browser.profiles.all.length === 1) await openProfile(browser.profiles.default, scope);
   return browser.contextFor(browser.tabs.active, scope);
 }
 
@@ -24,21 +26,30 @@ async function inActiveTab({ browser, scope }: Services): Promise<TabContext> {
 export async function loadInNewTab(
   { browser, scope }: Services,
   load?: (context: TabContext) => Promise<string>,
+  profileName = browser.tabs.lastOf(scope.agent)?.profile.name ?? DEFAULT_PROFILE,
 ): Promise<string> {
-  const { profile, tabs } = browser;
-  await profile.open();
-  const earlier = tabs.lastOf(scope.agent);
-  const tab = tabs.addFor(scope.agent);
-  const context = browser.contextFor(tab, scope);
-  await ensureOpen(context, { reload: false }).catch((error) => {
-    tabs.withdraw(scope.agent, tab, earlier);
-    throw error;
+  const { tabs } = browser;
+  tabs.refuseIfFull();
+  const context = await browser.withProfile(profileName, async (profile) => {
+    await openProfile(profile, scope);
+    const earlier = tabs.lastOf(scope.agent);
+    const context = browser.contextFor(tabs.addFor(scope.agent, profile), scope);
+    await profile.calls
+      .whileRunning(() => ensureOpen(context, { reload: false }))
+      .catch((error) => {
+        tabs.withdraw(scope.agent, context.tab, earlier);
+        throw error;
+      });
+    return context;
   });
+  const { tab } = context;
   if (!load) return tab.id;
-  const loaded = await load(context).catch((error) => {
-    if (!(error instanceof ToolError)) throw error;
-    throw new ToolError(error.code, `${error.message} The new tab ${tab.id} is open, and is your current tab.`);
-  });
+  const loaded = await tab.profile.calls
+    .whileRunning(() => load(context))
+    .catch((error) => {
+      if (!(error instanceof ToolError)) throw error;
+      throw new ToolError(error.code, `${error.message} The new tab ${tab.id} is open, and is your current tab.`);
+    });
   const watch = watchOf(context);
   return [tab.id, loaded, ...(watch ? await finishAction(watch, 0) : [])].join('\n');
 }
@@ -47,7 +58,7 @@ const listTabs = defineBrowserTool({
   name: 'list_tabs',
   description: 'List the open tabs.',
   result:
-    'JSON `[{id, url, title, active}]`, popups included. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
+    'JSON `[{id, url, title, active}]`, popups included. A tab outside the default profile has a `profile`. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
   effect: 'reads',
   core: true,
   input: {},
@@ -64,6 +75,7 @@ const listTabs = defineBrowserTool({
           : scope.policy.admits(tab.site)
             ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
             : { url: '', title: '', blocked: true }),
+        ...(!tab.profile.isDefault && { profile: tab.profile.name }),
         active: tab === active,
         ...(tab === tabs.lastOf(scope.agent) && tab !== active && { current: true }),
       })),
@@ -73,14 +85,15 @@ const listTabs = defineBrowserTool({
 
 const newTab = defineBrowserTool({
   name: 'new_tab',
-  description: 'Open a tab and make it your current one.',
-  result: 'The id on the first line, then as `navigate`.',
+  description: 'Open a tab and make it your current one. Each profile, by any name, has its own cookies and storage.',
+  result:
+    'The id on the first line, then as `navigate`. Without `profile`, the tab is in the [profile](profiles.md) of your current tab.',
   effect: 'acts',
   core: true,
-  input: { url: address.optional() },
-  async run(services, { url }) {
+  input: { url: address.optional(), profile: z.string().trim().regex(PROFILE_NAME, PROFILE_NAME_RULE).optional() },
+  async run(services, { url, profile }) {
     const target = url === undefined ? undefined : await permittedUrl(services.scope, url);
-    return text(await loadInNewTab(services, target && ((context) => open(context, target))));
+    return text(await loadInNewTab(services, target && ((context) => open(context, target)), profile));
   },
 });
 
@@ -102,17 +115,22 @@ const switchTab = defineBrowserTool({
 const closeTab = defineBrowserTool({
   name: 'close_tab',
   description: 'Close a tab.',
-  result: '`closed`. Closing the last tab leaves a blank one.',
+  result:
+    "`closed`. Closing the default profile's last tab leaves a blank one. Any other profile closes with its last tab.",
   effect: 'acts',
   core: true,
   input: { id },
   async run(services, args) {
     const context = await inActiveTab(services);
     const { tabs, scope } = context;
-    await context.syncTabs();
+    await syncAllTabs(context);
     const tab = tabs.named(args.id);
-    await close(context.inTab(tab));
-    if (tabs.lastOf(scope.agent) === tab) scope.remarks.push(`Your current tab is now ${tabs.moveOn(scope.agent).id}.`);
+    if (services.browser.isLastOfProfile(tab)) {
+      refuseIfTakenOver(tab, scope.agent);
+      await services.browser.closeProfile(tab.profile);
+    } else await close(context.inTab(tab));
+    if (tabs.lastOf(scope.agent) === tab)
+      scope.remarks.push(`Your current tab is now ${nameAfter(tabs.moveOn(scope.agent), tab)}.`);
     return text('closed');
   },
 });

@@ -139,7 +139,8 @@ export class Pipeline {
     job: Job,
   ): Promise<Outcome> {
     const { services } = this.options;
-    const { calls, refs } = services.browser;
+    const { refs } = services.browser;
+    const { calls } = services.browser.profileFor(call.agent, args.tab);
     const { signal } = job;
     let scope: CallScope | undefined;
     let outcome: Outcome;
@@ -222,7 +223,7 @@ export class Pipeline {
       policy: gate,
       settings: gate.settings,
       tellOwner: options.tellOwner,
-      async waitForOwner(progress, wait) {
+      async standAside(progress, wait) {
         call.progress = progress;
         await call.locks.without(wait).finally(() => {
           call.progress = undefined;

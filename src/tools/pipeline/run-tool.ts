@@ -1,11 +1,12 @@
 /** The middle of the pipeline: gate, wait for the browser, tool, settle. */
 
 import { prefetchMatch } from '../../browser/core/locate.ts';
+import type { Profile } from '../../browser/core/profile.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { refuseIfTakenOver, takeoverOf } from '../../browser/core/takeover.ts';
 import { finishAction } from '../../browser/finish-action.ts';
 import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
-import { ensureOpen } from '../../browser/navigation/opening-tabs.ts';
+import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
 import { HIDDEN_WINDOW, noteIfHidden } from '../../browser/observe/hidden-window.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
@@ -21,19 +22,20 @@ const MIN_EVIDENCE_CHARS = 400;
 type TabTool = Extract<Tool, { kind: 'tab' }>;
 
 export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Output> {
-  const [, , call, { browser }] = given;
+  const [tool, args, call, { browser }] = given;
+  const profile = browser.profileFor(call.agent, tool.kind === 'tab' ? args.tab : args.id);
   return call.locks.during(
-    (task) => browser.calls.whileRunning(task),
-    () => browser.runChecked(() => readAgainIfLost(...given)),
+    (task) => profile.calls.whileRunning(task),
+    () => browser.runChecked(profile, () => readAgainIfLost(profile, ...given)),
   );
 }
 
 /** A browser may die too shortly before a call for that to be known. Reading again repeats nothing. */
-async function readAgainIfLost(...given: Parameters<typeof runInBrowser>): Promise<Output> {
-  const [tool, , , { browser }] = given;
-  const { backend } = browser.profile;
+async function readAgainIfLost(profile: Profile, ...given: Parameters<typeof runInBrowser>): Promise<Output> {
+  const [tool] = given;
+  const { backend } = profile;
   return runInBrowser(...given).catch((error) => {
-    const wasLost = backend && browser.profile.backend !== backend && hasCode(error, 'browser_unavailable');
+    const wasLost = backend && profile.backend !== backend && hasCode(error, 'browser_unavailable');
     return wasLost && tool.effect === 'reads' ? runInBrowser(...given) : Promise.reject(error);
   });
 }
@@ -52,7 +54,7 @@ async function runInBrowser(
     call.tab = tabs.lastOf(scope.agent);
     return withLines(output, scope.remarks);
   }
-  await browser.profile.open();
+  await openProfile(browser.profileFor(scope.agent, args.tab), scope);
   const named = typeof args.tab === 'string' ? tabs.named(args.tab) : undefined;
   const tab = named ?? (tool.page === 'opens' ? tabs.forNavigation(scope.agent) : tabs.currentOf(scope.agent));
   const context = browser.contextFor(tab, scope);

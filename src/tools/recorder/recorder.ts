@@ -1,37 +1,25 @@
 /** Gathers agents' calls and a person's steps into a recording. While it is off, nothing of it runs. */
 
 import type { CallScope } from '../../browser/core/call-scope.ts';
-import { isResponsive, showsDialog } from '../../browser/core/dialogs.ts';
-import { reachAllFrames } from '../../browser/core/frame-tree.ts';
 import { hearTargets } from '../../browser/core/locate.ts';
-import { isRecording, setRecording } from '../../browser/core/page-exchange.ts';
-import type { Profile } from '../../browser/core/profile.ts';
 import type { Tab } from '../../browser/core/tab.ts';
-import type { TabContext } from '../../browser/core/tab-context.ts';
-import type { Tabs } from '../../browser/core/tabs.ts';
 import { takePersonsSteps } from '../../browser/observe/persons-steps.ts';
 import { messageOf, SetupError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import type { Backend } from '../../engine/backend.ts';
 import type { Recording } from '../../protocol/owner/recording.ts';
 import type { Recordings } from '../../store/recordings.ts';
 import { repeat } from '../../system/repeat.ts';
-import { settlesWithin } from '../../system/waiting.ts';
 import { tellsOfShortfall } from '../action.ts';
 import type { Call } from '../pipeline/call.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
 import { hasActed, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
 import { RecordingDraft } from './draft.ts';
+import { type Pages, reachNewDocuments, tellPages } from './telling-pages.ts';
 
 const ROUND_MS = 300;
-const TELLING_WAIT_MS = 3000;
 
-interface Options {
-  profile: Profile;
-  tabs: Tabs;
+interface Options extends Pages {
   store: Recordings;
-  /** For the daemon's own use of a tab. */
-  contextFor(tab: Tab): TabContext;
   mask(text: string): string;
   warn(message: string): void;
 }
@@ -41,8 +29,6 @@ export class Recorder {
   private stopRounds: (() => void)[] = [];
   /** The tabs of the last round. One that has closed since may still hold steps. */
   private tabs: readonly Tab[] = [];
-  private toldBackend: Backend | undefined;
-  private toldFrames = '';
 
   constructor(private readonly options: Options) {}
 
@@ -51,25 +37,23 @@ export class Recorder {
   }
 
   async start(name: string): Promise<void> {
-    const { profile, tabs, store } = this.options;
+    const { tabs, store } = this.options;
     if (this.draft) throw new SetupError('A recording is running already; stop it first.');
     this.draft = new RecordingDraft(store.newId(), name, new Set(tabs.all));
-    setRecording(profile, true);
     const { draft } = this;
     this.stopRounds = [
       repeat(async () => this.keepUp(draft), ROUND_MS),
-      repeat(() => this.reachNewDocuments(), ROUND_MS),
+      repeat(() => reachNewDocuments(this.options), ROUND_MS),
     ];
-    await this.tellPages();
+    await tellPages(this.options, true);
   }
 
   /** Gives the recording's id, or undefined if it had no step and was not kept. */
   async stop(): Promise<string | undefined> {
     const { draft } = this;
     if (!draft) throw new SetupError('Nothing is being recorded; start a recording first.');
-    setRecording(this.options.profile, false);
     // Telling the pages also picks up the pages' last steps.
-    await this.tellPages();
+    await tellPages(this.options, false);
     this.collect(draft);
     // If this fails, the steps stay here for another try.
     const isKept = this.save(draft);
@@ -128,35 +112,5 @@ export class Recorder {
     draft.hasChanged = false;
     if (recording.steps.length > 0) this.options.store.write(draft.id, recording);
     return recording.steps.length > 0;
-  }
-
-  /** Every request tells a document whether to record. Some backends raise each window that they turn to. */
-  private async tellPages(): Promise<void> {
-    const { profile, tabs, contextFor } = this.options;
-    const { backend } = profile;
-    this.toldBackend = backend;
-    if (!backend) return;
-    await backend.announceRecording?.(isRecording(profile)).catch(() => {});
-    const telling = tabs
-      .of(profile)
-      .filter((tab) => tab.handle && !showsDialog(tab))
-      .filter(({ handle }) => backend.announceRecording || handle === backend.currentHandle)
-      .map((tab) => reachAllFrames(contextFor(tab).top));
-    await settlesWithin(Promise.allSettled(telling), TELLING_WAIT_MS);
-  }
-
-  /** Entering a frame moves the focus, so it is done only when there is a new one. */
-  private async reachNewDocuments(): Promise<void> {
-    const { profile, tabs, contextFor } = this.options;
-    const { backend } = profile;
-    if (backend !== this.toldBackend) return this.tellPages();
-    if (!backend || backend.announceRecording || !backend.isIdle) return;
-    const tab = tabs.withHandle(backend.currentHandle);
-    if (!tab || !isResponsive(tab)) return;
-    const { top } = contextFor(tab);
-    const frames = await top.current.frames();
-    const found = JSON.stringify([top.doc, frames]);
-    if (found !== this.toldFrames && frames.length > 0) await reachAllFrames(top);
-    this.toldFrames = found;
   }
 }

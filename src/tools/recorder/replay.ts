@@ -1,10 +1,12 @@
 /** Runs a recording's steps through the pipeline, as an agent with no rights of its own. */
+
 import { randomBytes } from 'node:crypto';
 import type { Agent } from '../../browser/core/agent.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
 import { messageOf, SetupError } from '../../common/errors.ts';
+import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Approvals } from '../../gate/approvals.ts';
 import {
@@ -116,7 +118,7 @@ export class Replay {
   private async runStep({ tool, arguments: args, tab: number, popup }: Step): Promise<void> {
     const kind = this.options.tools.find(({ name }) => name === tool)?.kind;
     if (kind === 'browser' && !NAMES_A_TAB.includes(tool)) {
-      await this.call(tool, args);
+      await this.call(tool, tool === 'new_tab' ? { profile: DEFAULT_PROFILE, ...args } : args);
       const opened = tool === 'new_tab' && this.options.tabs.lastOf(this.agent);
       if (opened) this.tabs.set(number, opened);
       return;
@@ -132,7 +134,7 @@ export class Replay {
   }
 
   private async openTab(): Promise<Tab> {
-    return this.options.tabs.named((await this.call('new_tab', {})).split('\n', 1)[0] ?? '');
+    return this.options.tabs.named((await this.call('new_tab', { profile: DEFAULT_PROFILE })).split('\n', 1)[0] ?? '');
   }
 
   private async awaitPopup(): Promise<Tab> {

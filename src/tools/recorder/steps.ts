@@ -50,13 +50,22 @@ export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>): Step[] {
     const known = tab ? numbers.get(tab) : 1;
     const number = known ?? numbers.size + 1;
     const step: Step = { tool, arguments: args, tab: number, by };
-    if (tab && !known && tool !== 'new_tab') {
+    const inProfile = tab && !tab.profile.isDefault ? { profile: tab.profile.name } : undefined;
+    if (tool === 'new_tab') step.arguments = { ...args, ...inProfile };
+    else if (tab && !known) {
       const start = parseUrl(url);
       const hasPage = start !== undefined && (isWebUrl(start) || start.protocol === 'file:') && tool !== 'navigate';
       // Plain WebDriver doesn't tell who opened a window that no agent's action led to.
       const isFromPage = tab.opener ? numbers.has(tab.opener) : hasPage && !tab.isOwners && numbers.size > 0;
       if (isFromPage && !tabsAtStart.has(tab)) step.popup = true;
       else if (tool === 'close_tab' && !hasPage) continue;
+      else if (inProfile)
+        steps.push({
+          tool: 'new_tab',
+          arguments: { ...(hasPage && { url: storableUrl(url) }), ...inProfile },
+          tab: number,
+          by,
+        });
       else if (hasPage) steps.push({ tool: 'navigate', arguments: { url: storableUrl(url) }, tab: number, by });
     }
     if (tab) numbers.set(tab, number);

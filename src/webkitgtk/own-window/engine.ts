@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { UsageError } from '../../common/errors.ts';
+import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import type { WindowEvent } from '../../protocol/window/messages.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import { tidyProfile } from '../../store/profile.ts';
@@ -64,6 +65,7 @@ export const webkitgtk = webDriverEngine({
     const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime, record), canSandbox()]);
     const link = new WindowLink({
       profile,
+      profileName: paths.profileName === DEFAULT_PROFILE ? undefined : paths.profileName,
       isSandboxed,
       isHeadless: isHeadless(settings),
       zoomByHost,

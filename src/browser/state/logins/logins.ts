@@ -1,4 +1,4 @@
-/** Saved logins, as the rest of the daemon meets them. Under `--ephemeral` there is no store, and nothing happens. */
+/** Saved logins, as the rest of the daemon meets them. Under `--ephemeral`, and for a profile that the owner has not added, there is no store, and nothing happens. */
 
 import { SetupError } from '../../../common/errors.ts';
 import type { Backend } from '../../../engine/backend.ts';
@@ -9,6 +9,7 @@ import { registrableDomain } from '../../../store/registrable-domain.ts';
 import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/saved-logins.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { BrowserEvents } from '../../core/events.ts';
+import { listenWhileOpen } from '../../core/events.ts';
 import { visitedOrigins } from '../../core/seen-sites.ts';
 import { setLoginHooks } from '../../navigation/login-hooks.ts';
 import { JarLogins } from './jar-logins.ts';
@@ -24,20 +25,29 @@ export class Logins {
 
   constructor(
     private readonly environment: LoginEnvironment,
-    private readonly saved: SavedLogins | undefined,
+    private saved: SavedLogins | undefined,
     events: BrowserEvents,
   ) {
-    if (!saved) return;
     const { profile } = environment;
-    profile.prepareEachBackend((backend) => this.attach(backend, saved));
+    profile.prepareEachBackend(async (backend) => this.saved && this.attach(backend, this.saved));
+    profile.beforeClosing(() => this.flush());
     // Nothing that a lost browser still answers is saved.
     profile.on('lost', () => {
       this.session?.ending.abort();
       this.session = undefined;
     });
-    events.on('answer', (tab, { doc }, hadInput) => {
+    listenWhileOpen(profile, events, 'answer', (tab, { doc }, hadInput) => {
       if (tab.profile === profile) this.session?.pages.noteDocument(tab, doc, hadInput);
     });
+  }
+
+  /** For a profile that the owner adds while it is open. */
+  async startSaving(saved: SavedLogins): Promise<void> {
+    const { profile } = this.environment;
+    if (this.saved) return;
+    if (profile.status().state === 'starting') await profile.open().catch(() => {});
+    this.saved = saved;
+    if (profile.backend) await this.attach(profile.backend, saved);
   }
 
   private async attach(backend: Backend, saved: SavedLogins): Promise<void> {

@@ -29,6 +29,11 @@ export function TabStrip(props: {
             onAuxClick={(event) => event.button === 1 && props.onClose(tab)}
           >
             <Favicon url={tab.url} />
+            {tab.profile && (
+              <span class="badge profile one-line" title={`In the profile ${tab.profile}`}>
+                {tab.profile}
+              </span>
+            )}
             <span class="one-line">{labelOf(tab)}</span>
           </button>
           <IconButton icon="close" label={`Close ${labelOf(tab)}`} onClick={() => props.onClose(tab)} />
