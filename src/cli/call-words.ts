@@ -6,7 +6,7 @@ import { inputSchemaOf, type JsonSchema } from '../tools/pipeline/listing.ts';
 import type { Tool } from '../tools/tool.ts';
 
 /** Of a tool that requires nothing, these may stand bare if they are its first argument. */
-const USUAL_SUBJECTS = ['selector', 'url'];
+const USUAL_SUBJECTS = ['selector', 'url', 'query', 'action'];
 
 export function toolNamed(name: string): Tool {
   const tool = catalog('all').find((each) => each.name === name.replaceAll('-', '_'));
@@ -55,7 +55,11 @@ export function argumentsFrom(tool: Tool, words: string[]): Record<string, unkno
     const name = open[index] ?? list;
     if (!name) {
       const takes = open.length === 0 ? 'no bare value' : `only ${open.join(', ')} without a name`;
-      throw mistake(`Too many values: ${tool.name} takes ${takes}. Put quotes around a value with spaces.`);
+      const fix =
+        open.length === 0
+          ? `Name it, as with --${[...schemas.keys()][0] ?? 'name'}`
+          : 'Put quotes around a value with spaces';
+      throw mistake(`Too many values: ${tool.name} takes ${takes}. ${fix}.`);
     }
     give(name, value);
   }

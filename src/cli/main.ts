@@ -71,10 +71,23 @@ function buildProgram(): Command {
     .action(async (names) => (await import('./skill.ts')).uninstall(names));
   program
     .command('replay')
-    .description('run the steps of a recording, and stop at the first that fails')
+    .description('run the steps of recordings; each stops at the first step that fails')
+    .argument('<files...>')
+    .option('--check', 'check the files and list their steps, and run none')
+    .option('--junit <file>', 'write a JUnit XML report')
+    .action(async (files, options) => (await import('./replay.ts')).replay(files, options));
+  const recordings = program.command('recordings').description('list recordings, and export them as tests');
+  recordings
+    .command('list')
+    .description('list them, the newest first')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./recordings.ts')).list(options));
+  recordings
+    .command('export')
+    .description('print one as a test')
     .argument('<file>')
-    .option('--check', 'check the file and list its steps, and run none')
-    .action(async (file, options) => (await import('./replay.ts')).replay(file, options));
+    .requiredOption('--format <name>', 'webdriverio or playwright')
+    .action(async (file, options) => (await import('./recordings.ts')).exportTest(file, options));
   program
     .command('logs')
     .description('print the action log')

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError } from '../common/errors.ts';
+import { messageOf, SetupError, UsageError } from '../common/errors.ts';
 import { clip, collapse, plural, printable } from '../common/text.ts';
 import { describeArguments, placeholdersIn, type Recording, type ReplayState } from '../protocol/owner/recording.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { readRecording } from '../store/recordings.ts';
 import { expandHome } from '../system/home.ts';
 import { askForResult } from './daemon-client.ts';
+import type { TestResult } from './junit.ts';
 import { askSecret, complain, print } from './terminal.ts';
 
 const POLL_MS = 100;
@@ -13,34 +14,97 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const variableFor = (name: string) => `MCP_BROWSER_SECRET_${name}`;
 
-export async function replay(file: string, options: { check?: boolean }): Promise<void> {
-  const paths = resolvePaths();
-  const recording = readRecording(expandHome(file));
-  const { steps, gaps } = recording;
-  const lines = steps.map(
-    (step, index) => `${index + 1}. ${clip(collapse(`${step.tool} ${describeArguments(step.arguments)}`), 200)}`,
-  );
-  const checked = await askForResult<{ stored: string[] } | null>(paths, 'checkRecording', { recording });
-  for (const gap of gaps) complain(`Not in this recording: ${gap}.`);
-  if (options.check) return print(lines.join('\n'));
+interface Options {
+  check?: boolean;
+  junit?: string;
+}
 
-  const secrets = await gatherSecrets(recording, checked?.stored ?? []);
-  let state = await askForResult<ReplayState>(paths, 'replay', { recording, secrets });
-  const { id } = state;
-  // The daemon runs the steps, and would go on without this process.
-  for (const signal of SIGNALS) process.once(signal, () => askForResult(paths, 'cancelReplay', { id }).catch(() => {}));
-  let printed = 0;
-  let told: string | undefined;
-  while (state.state === 'running' || state.state === 'waiting') {
-    await sleep(POLL_MS);
-    state = await askForResult<ReplayState>(paths, 'replayProgress', { id });
-    for (; printed < state.done; printed++) print(lines[printed] ?? '');
-    if (state.state !== 'waiting' || state.message === told) continue;
-    told = state.message;
-    complain(`${told} Answer in the dashboard, or with "mcp-browser approve".`);
+export async function replay(files: string[], { check = false, junit }: Options): Promise<void> {
+  if (check && junit !== undefined)
+    throw new UsageError('--check runs nothing, so it has no report. Leave out --junit.');
+  const runner = new Runner(check, files.length > 1 || junit !== undefined);
+  if (!runner.asTests) {
+    const { failure } = await runner.run(String(files[0]));
+    if (failure) throw new SetupError(failure.message);
+    return;
   }
-  if (state.state === 'failed') throw new SetupError(state.message);
-  print(`Replayed ${plural(state.total, 'step')}.`);
+  const report =
+    junit === undefined ? undefined : (await import('./junit.ts')).openReport(expandHome(junit), files.map(expandHome));
+  const results: TestResult[] = [];
+  for (const file of files) {
+    print(`${file}:`);
+    const result = await runner
+      .run(file)
+      .catch((error): TestResult => ({ file, name: file, seconds: 0, gaps: [], error: messageOf(error) }));
+    const { error, failure } = result;
+    for (const line of [error, failure?.message, failure?.evidence?.screenshot]) if (line) complain(line);
+    results.push(result);
+  }
+  report?.write(results);
+  const failed = results.filter(({ error, failure }) => error ?? failure).length;
+  print(`${results.length - failed} passed, ${failed} failed.`);
+  if (failed > 0) process.exitCode = 1;
+}
+
+class Runner {
+  private readonly paths = resolvePaths();
+  private isInterrupted = false;
+
+  constructor(
+    private readonly onlyChecks: boolean,
+    readonly asTests: boolean,
+  ) {}
+
+  async run(file: string): Promise<TestResult> {
+    const { paths } = this;
+    if (this.isInterrupted) throw new SetupError('It was not run, as the replay was cancelled.');
+    const recording = readRecording(expandHome(file));
+    const { name, steps, gaps } = recording;
+    const lines = steps.map(
+      (step, index) => `${index + 1}. ${clip(collapse(`${step.tool} ${describeArguments(step.arguments)}`), 200)}`,
+    );
+    const checked = await askForResult<{ stored: string[] } | null>(paths, 'checkRecording', { recording });
+    for (const gap of gaps) complain(`Not in this recording: ${gap}.`);
+    if (this.onlyChecks) {
+      print(lines.join('\n'));
+      return { file, name, gaps, seconds: 0 };
+    }
+    const secrets = await gatherSecrets(recording, checked?.stored ?? []);
+    const startedAt = Date.now();
+    const state = await this.follow(
+      await askForResult(paths, 'replay', { recording, secrets, asTest: this.asTests }),
+      lines,
+    );
+    const result = { file, name, gaps, seconds: (Date.now() - startedAt) / 1000 };
+    if (state.state === 'failed') return { ...result, failure: state };
+    print(
+      `Replayed ${plural(state.total, 'step')}${gaps.length > 0 ? `, without ${plural(gaps.length, 'thing')} that could not be recorded` : ''}.`,
+    );
+    return result;
+  }
+
+  private async follow(first: ReplayState, lines: string[]): Promise<ReplayState> {
+    const { id } = first;
+    // The daemon runs the steps, and would go on without this process.
+    const cancel = () => {
+      this.isInterrupted = true;
+      askForResult(this.paths, 'cancelReplay', { id }).catch(() => {});
+    };
+    for (const signal of SIGNALS) process.once(signal, cancel);
+    let state = first;
+    let printed = 0;
+    let told: string | undefined;
+    while (state.state === 'running' || state.state === 'waiting') {
+      await sleep(POLL_MS);
+      state = await askForResult<ReplayState>(this.paths, 'replayProgress', { id });
+      for (; printed < state.done; printed++) print(lines[printed] ?? '');
+      if (state.state !== 'waiting' || state.message === told) continue;
+      told = state.message;
+      complain(`${told} Answer in the dashboard, or with "mcp-browser approve".`);
+    }
+    for (const signal of SIGNALS) process.off(signal, cancel);
+    return state;
+  }
 }
 
 /** Reads secrets from variables or the terminal, never from arguments, which other users can read. */

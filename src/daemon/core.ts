@@ -3,6 +3,7 @@
 import { Browser } from '../browser/core/browser.ts';
 import { asOwner, type CallScope } from '../browser/core/call-scope.ts';
 import { Profile } from '../browser/core/profile.ts';
+import { markMockedPages } from '../browser/core/secrets-and-scripts.ts';
 import type { Tab } from '../browser/core/tab.ts';
 import { keepPersonsSteps } from '../browser/observe/persons-steps.ts';
 import { keepTabLogs } from '../browser/observe/tab-logs.ts';
@@ -82,7 +83,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const recorder: Recorder = new Recorder({ profiles, tabs, contextFor, store: recordings, mask, warn });
   const pipeline: Pipeline = new Pipeline({
     tools,
-    services: { browser, library, loginsOf },
+    services: { browser, library, recorder, loginsOf },
     approvals,
     daemon: address,
     settings: () => source.current(),
@@ -104,6 +105,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const livePictures = new LivePictures(tabs, ownersContextFor);
   const historyRecorder = new HistoryRecorder(events, library, scope, mask);
   keepTabLogs(events);
+  markMockedPages(events);
   keepPersonsSteps(events);
   profileServices.start();
 

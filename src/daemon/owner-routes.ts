@@ -1,43 +1,31 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Agent } from '../browser/core/agent.ts';
-import { BoundedMap } from '../common/bounded-map.ts';
 import { messageOf } from '../common/errors.ts';
 import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus, SHELL_NAME } from '../protocol/owner/command-line-api.ts';
-import type { Pipeline } from '../tools/pipeline/pipeline.ts';
+import type { Shells } from './shells.ts';
 
 const callBody = z.object({
   tool: z.string(),
   arguments: z.unknown().optional(),
   as: z.string().regex(SHELL_NAME).optional(),
 });
-const MAX_SHELLS = 100;
 
 interface Options {
-  pipeline: Pipeline;
+  shells: Shells;
   status(): OwnerStatus;
   reloadToken(): Promise<void>;
   stop(): void;
 }
 
 /** What the command line asks of a running daemon. The guard lets only the owner key through to here. */
-export function ownerRoutes(app: FastifyInstance, { pipeline, status, reloadToken, stop }: Options): void {
-  // One agent for each name that `mcp-browser call` goes by, so that its current tab carries over.
-  const shells = new BoundedMap<string, Agent>(MAX_SHELLS);
-  const shellFor = (as: string | undefined) => {
-    const name = as === undefined ? 'shell' : `shell:${as}`;
-    const shell: Agent = shells.get(name) ?? { name, isConnected: () => shells.get(name) === shell };
-    shells.set(name, shell);
-    return shell;
-  };
-
+export function ownerRoutes(app: FastifyInstance, { shells, status, reloadToken, stop }: Options): void {
   app.get(OWNER_ROUTES.status, async () => status());
   app.post(OWNER_ROUTES.call, async (request, reply) => {
     const body = callBody.safeParse(request.body).data;
     if (!body) return reply.code(400).send({ error: 'The body must be {"tool": …, "arguments": …}.' });
     const cancellation = new AbortController();
     reply.raw.once('close', () => cancellation.abort());
-    return pipeline.call(shellFor(body.as), body.tool, body.arguments, cancellation.signal);
+    return shells.call(body.as, body.tool, body.arguments, cancellation.signal);
   });
   app.post(OWNER_ROUTES.reloadToken, async () => {
     await reloadToken();

@@ -21,11 +21,12 @@ import { ownerRoutes } from './owner-routes.ts';
 import { profileRoutes } from './profile-routes.ts';
 import { secretRoutes } from './secret-routes.ts';
 import { reportSettings } from './settings-report.ts';
+import { Shells } from './shells.ts';
 import { StatusStreams } from './status-streams.ts';
 
 export async function serve(
   core: Core,
-  { paths, source, onStopRequest }: DaemonOptions,
+  { paths, source, warn, onStopRequest }: DaemonOptions,
   publishPort: (port: number) => void,
 ): Promise<{ url: string; close(): Promise<void> }> {
   const { address, approvals, browser, credentials, library, mask } = core;
@@ -58,7 +59,12 @@ export async function serve(
   acceptEmptyJson(app);
   mcp.register(app);
   const ownerStatus = () => ({ ...status(), ...reportSettings(source, settings) });
-  ownerRoutes(app, { pipeline, status: ownerStatus, reloadToken, stop: onStopRequest });
+  ownerRoutes(app, {
+    shells: new Shells({ pipeline, tabs: browser.tabs, profilesFile: paths.shellProfiles, warn }),
+    status: ownerStatus,
+    reloadToken,
+    stop: onStopRequest,
+  });
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   liveRoutes(app, core);
   approvalRoutes(app, approvals);

@@ -1,6 +1,7 @@
 import type { Cookie } from '../common/cookie.ts';
 import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
 import type { DialogType, PageReply, PageRequest } from '../protocol/page/messages.ts';
+import type { Overrides } from '../protocol/page/overrides.ts';
 import type { Region } from '../protocol/window/messages.ts';
 import type { Size } from '../system/images.ts';
 
@@ -55,6 +56,8 @@ export interface TabBackend {
   print?(): Promise<Buffer>;
   /** For the header and for scripts. Null goes back to the browser's own. */
   setUserAgent?(userAgent: string | null): Promise<void>;
+  /** Has each new document get them before its first script. */
+  setOverrides?(overrides: Overrides): Promise<void>;
   setZoom?(zoom: number): Promise<void>;
 }
 

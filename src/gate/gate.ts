@@ -70,6 +70,16 @@ export class Gate {
     return this.effectiveRule(permission, url).ruling === 'deny';
   }
 
+  /** Whether it needs no approval on any site that is not blocked. */
+  allowsEverywhere(permission: Permission): boolean {
+    const { sites, sensitive_sites: sensitive } = this.settings;
+    const rulings = [
+      ruleFor(this.settings, permission, undefined).ruling,
+      ...Object.values(sites).map((rules) => rules[permission]),
+    ];
+    return sensitive.length === 0 && rulings.every((ruling = 'allow') => ruling === 'allow');
+  }
+
   /** For filtering a list of cookies, where there is nobody to ask about each. */
   allowsCookies(url: string): boolean {
     return this.admits(url) && this.allows('cookies', url) && (!this.isSensitive(url) || this.allows('sensitive', url));

@@ -3,13 +3,14 @@ import { nextFrame, nextTask } from './clock.ts';
 import { originOfFrame } from './dom/frame-origin.ts';
 import { visibleFrames } from './dom/frames.ts';
 import { bounds, boundsThroughFrame } from './dom/geometry.ts';
-import { match } from './dom/query.ts';
+import { stopConcealing } from './dom/passwords.ts';
+import { countVisible, match, resolveTarget } from './dom/query.ts';
 import { focusedElement, isFrame } from './dom/tree.ts';
 import { aim, aimThroughFrame, elementAt } from './input/aim.ts';
 import { readBlob } from './input/downloads.ts';
 import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-drop.ts';
 import { copySelection, replaceSelection } from './input/editors.ts';
-import { field, isListOpen, readRow, readValue, replaceValue, setValue } from './input/fields.ts';
+import { field, isListOpen, readRow, readValue, replaceValue, setValue, valueSpellings } from './input/fields.ts';
 import { focus, focused } from './input/focus.ts';
 import { forms, planSubmit, requestSubmit, submission } from './input/forms.ts';
 import { expectInput, landing, withholdRelease } from './input/landing.ts';
@@ -28,10 +29,13 @@ import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles 
 import { beginWatch } from './observe/activity.ts';
 import { dismissDialogsFor, expectAgentsInput, inputCount } from './observe/driver-presence.ts';
 import { noteLoadAbandoned } from './observe/lifecycle.ts';
+import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
 import { outline } from './outline/outline.ts';
+import { sheetsOutOfReach } from './overrides/media-features.ts';
+import { auditResult, loadTimings, startAudit } from './read/audit.ts';
 import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
 import { drawnTexts } from './read/drawn-texts.ts';
 import { evaluation } from './read/evaluate.ts';
@@ -42,6 +46,7 @@ import { storage, writeDocument } from './read/page-state.ts';
 import { gaps, pageText } from './read/page-text.ts';
 import { pdfs } from './read/pdf-slots.ts';
 import { beginStitching, endStitching, prepareFullCapture, showTile } from './read/stitching.ts';
+import { computedStyles, hideCaret } from './read/styles.ts';
 import { table, tables } from './read/table-data.ts';
 import { findText, showMatch, textLayer } from './read/text-search.ts';
 import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/daemon-api.ts';
@@ -126,7 +131,9 @@ export const api: Implementation = {
     await focus(target, false);
     // Pages react to the focus a moment later, as by selecting the text.
     if (focusedElement() !== before) await nextTask();
-    return replaceValue(target, text);
+    const isTaken = replaceValue(target, text);
+    if (readValue(target) === text) stopConcealing(resolveTarget(target));
+    return isTaken;
   },
   takesSecret,
   focusForSecret,
@@ -177,6 +184,16 @@ export const api: Implementation = {
   findText,
   textLayer,
   drawnTexts,
+  countVisible,
+  startAudit,
+  auditResult,
+  loadTimings,
+  computedStyles,
+  hideCaret,
+  valueSpellings,
+  pageStart,
+  frameLoads,
+  sheetsOutOfReach,
   markup,
   tables,
   table,

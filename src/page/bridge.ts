@@ -16,9 +16,11 @@ import { enterAction } from './observe/activity.ts';
 import { noteCommand, noteDriverLeft, takeHadInput } from './observe/driver-presence.ts';
 import { documentId, isLeaving } from './observe/lifecycle.ts';
 import { flushResources } from './observe/network-log.ts';
-import { takeEvents } from './observe/outbox.ts';
+import { reportEvent, takeEvents } from './observe/outbox.ts';
 import { setRecording } from './observe/recording.ts';
 import { clearOutlineCache } from './outline/cache.ts';
+import { overrides } from './overrides/current.ts';
+import { setOverrides } from './overrides/index.ts';
 import { namedIcon } from './read/icon.ts';
 import { showUserAgent } from './read/page-state.ts';
 
@@ -46,6 +48,8 @@ export const bridge: Bridge = {
   element: (ref) => liveElement(ref) ?? null,
   leave: noteDriverLeft,
   setRecording,
+  setOverrides,
+  takeStep: (step) => reportEvent({ type: 'step', step }),
 };
 
 async function answer(request: PageRequest, script: unknown): Promise<string> {
@@ -55,6 +59,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   if (request.refocus) takeFocusBack();
   showUserAgent(request.userAgent);
   setRecording(request.isRecording);
+  if (request.overrides) setOverrides(request.overrides);
   // The outline cache holds refs, some of which have just been taken back.
   if (beginRefs(request)) clearOutlineCache();
   const outcome = await run(request, script);
@@ -67,6 +72,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
     leaving: isLeaving(),
     windowState: document.hidden ? 'hidden' : document.hasFocus() ? 'front' : 'behind',
     hadInput: takeHadInput(),
+    overridesVersion: overrides.version,
     ...outcome,
     ...endRefs(),
     events: takeEvents(),

@@ -26,9 +26,11 @@ import { feedHiddenObservers } from './observe/hidden-observers.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
 import { logDocumentAndResources, logFormBodies } from './observe/network-log.ts';
 import { keepEventsAcrossLoads } from './observe/outbox.ts';
+import { notePageStarts } from './observe/page-start.ts';
 import { trackRendering } from './observe/rendering.ts';
 import { trackRequests } from './observe/requests.ts';
 import { trackTimers } from './observe/timers.ts';
+import { awaitOverrides } from './overrides/index.ts';
 import { hostPageTools } from './webmcp/daemon-api.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
@@ -53,6 +55,7 @@ followPresses();
 followTyping();
 setUpScriptPointer();
 trackLifecycle();
+notePageStarts();
 trackShadowRoots();
 trackListeners();
 trackPasswords();
@@ -62,5 +65,6 @@ isolatePageFromDriver();
 suppressRepeatedChangeEvents();
 answerOriginQuestions();
 hostPageTools();
+awaitOverrides();
 
 Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

@@ -10,8 +10,11 @@ export function toJson(value: unknown): string {
 
 const MAX_DEPTH = 100;
 
-/** Any value of the page's: a string bare, the rest as JSON that stops growing at about `budget` characters. */
-export function formatValue(value: unknown, budget: number): string {
+/**
+ * Any value of the page's: a string bare, the rest as JSON that stops growing at about `budget` characters.
+ * `asInConsole` gives up being JSON to show classes, `undefined` and `NaN`, and what the browser's own objects hold.
+ */
+export function formatValue(value: unknown, budget: number, asInConsole = false): string {
   if (typeof value === 'string') return value.slice(0, budget);
   if (value === undefined || typeof value === 'number' || typeof value === 'bigint') return String(value);
   let left = budget;
@@ -20,7 +23,10 @@ export function formatValue(value: unknown, budget: number): string {
   const write = (item: unknown): string => {
     const plain = simplify(item);
     if (typeof plain !== 'object' || plain === null) {
-      const text = toJson(typeof plain === 'string' ? plain.slice(0, Math.max(left, 0)) : plain);
+      const isBeyondJson = asInConsole && (plain === undefined || typeof plain === 'number');
+      const text = isBeyondJson
+        ? String(plain)
+        : toJson(typeof plain === 'string' ? plain.slice(0, Math.max(left, 0)) : plain);
       left -= text.length + 1;
       return text;
     }
@@ -28,9 +34,11 @@ export function formatValue(value: unknown, budget: number): string {
     if (ancestors.length >= MAX_DEPTH) return '"…"';
     ancestors.push(item as object);
     left -= 2;
-    const text = isList(plain) ? `[${members(plain, write)}]` : `{${members(definedEntries(plain), writeEntry)}}`;
+    const text = isList(plain)
+      ? `[${members(plain, write)}]`
+      : `{${members(asInConsole ? shownEntries(plain) : definedEntries(plain), writeEntry)}}`;
     ancestors.pop();
-    return text;
+    return asInConsole ? classOf(item as object) + text : text;
   };
   const writeEntry = ([key, member]: [string, unknown]) => `${write(key)}:${write(member)}`;
   const members = <Item>(items: Iterable<Item>, writeOne: (item: Item) => string): string => {
@@ -64,6 +72,25 @@ function isList(value: object): value is Iterable<unknown> {
 
 function definedEntries(value: object): [string, unknown][] {
   return Object.entries(value).filter(([, member]) => member !== undefined);
+}
+
+/** The browser's own objects keep their members as getters on the prototype. */
+function shownEntries(value: object): [string, unknown][] {
+  const entries: [string, unknown][] = Object.entries(value);
+  for (const name in Object.getPrototypeOf(value)) {
+    try {
+      const member = Reflect.get(value, name);
+      if (member instanceof Element || (Object(member) !== member && member !== null && /[a-z]/.test(name)))
+        entries.push([name, member]);
+    } catch {
+      // Some throw in the object's present state.
+    }
+  }
+  return value instanceof Headers || value instanceof URLSearchParams ? [...value] : entries;
+}
+
+function classOf({ constructor: type }: object): string {
+  return typeof type === 'function' && !/^(Object|Array|)$/.test(type.name) ? `${type.name} ` : '';
 }
 
 function startTag(element: Element): string {

@@ -128,6 +128,7 @@ export class Trial {
       refocus: false,
       isRecording: false,
       userAgent: undefined,
+      overrides: undefined,
     };
     return tab.callPageScript({ frames, install, agentScript, request: () => request, takeIn: (it) => it });
   }

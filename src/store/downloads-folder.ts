@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
-import { copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { copyFile, link, lstat, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, parse } from 'node:path';
+import { BoundedMap } from '../common/bounded-map.ts';
 import { hasCode, messageOf, ToolError } from '../common/errors.ts';
 import { collapse } from '../common/text.ts';
 import { quarantine } from '../system/quarantine.ts';
@@ -26,6 +27,9 @@ export function toPlainFileName(suggested: string): string {
 
 /** The one place where tools put files. Nothing escapes it, and nothing in it is overwritten. */
 export class DownloadsFolder {
+  /** Where each name was last saved, which is under a number if it was taken. */
+  private readonly lastSaved = new BoundedMap<string, string>(1000);
+
   constructor(
     private readonly folder: string,
     private readonly warn: (message: string) => void,
@@ -34,6 +38,15 @@ export class DownloadsFolder {
 
   write(name: string, data: Uint8Array): Promise<string> {
     return this.underFreeName(name, (path) => writeFile(path, data, { flag: 'wx', mode: 0o600 }));
+  }
+
+  /** Takes a name as it was asked for, or the path that was given for it. Undefined if there is no such plain file. */
+  async read(name: string, maxBytes: number): Promise<{ path: string; bytes: Buffer } | undefined> {
+    const isOwnPath = dirname(name) === this.folder;
+    if (!isOwnPath && !isPlainFileName(name)) return undefined;
+    const path = this.lastSaved.get(name) ?? join(this.folder, basename(name));
+    const stat = await lstat(path).catch(() => undefined);
+    return stat?.isFile() && stat.size <= maxBytes ? { path, bytes: await readFile(path) } : undefined;
   }
 
   /** Moves a finished download in. */
@@ -59,6 +72,7 @@ export class DownloadsFolder {
       try {
         await mkdir(this.folder, { recursive: true, mode: 0o700 });
         await create(path);
+        this.lastSaved.set(suggested, path);
         return path;
       } catch (error) {
         if (hasCode(error, 'EEXIST') && copy < MAX_NUMBERED_COPIES) continue;

@@ -25,6 +25,7 @@ export interface Paths {
   secrets: string | undefined;
   /** The owner's passwords for sites, each in an encrypted file. */
   siteSecrets: string;
+  shellProfiles: string;
   counters: string;
   logins: string;
   daemonRecord: string;
@@ -59,6 +60,7 @@ export function resolvePaths(): Paths {
     settings: join(config, 'settings.json'),
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
     siteSecrets: join(data, 'site-secrets'),
+    shellProfiles: join(data, 'shells.json'),
     counters: join(data, 'counters.json'),
     logins: join(data, 'logins.json'),
     daemonRecord: join(data, 'daemon.json'),

@@ -135,7 +135,7 @@ export class Recordings {
     rmSync(this.pathOf(id), { force: true });
   }
 
-  private pathOf(id: string): string {
+  pathOf(id: string): string {
     if (/[/\0]/.test(id)) throw new SetupError('That is no id of a recording; take one from the list.');
     return join(this.folder, `${id}.json`);
   }

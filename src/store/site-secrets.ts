@@ -1,13 +1,16 @@
 /** The passwords that the owner has stored for agents to use by name. A file for each, so that no two writers collide. */
+
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../common/errors.ts';
+import { parseOriginPattern } from '../common/origin-pattern.ts';
 import { isSecureOrigin } from '../common/site.ts';
 import { readSites } from '../common/site-list.ts';
 import type { SecretSummary } from '../protocol/owner/settings-api.ts';
 import { EncryptedFile } from './encrypted-file.ts';
 import { parseSeed } from './one-time-codes.ts';
+import { registrableDomain } from './registrable-domain.ts';
 import type { SecretStore } from './secret-store.ts';
 
 const NAME = /^[a-z_][\w.-]{0,63}$/i;
@@ -116,5 +119,17 @@ export function secretSitesIn(text: string): string[] {
   const plain = sites.find((site) => site.startsWith('http://') && !isSecureOrigin(new URL(site.replace('*.', ''))));
   if (plain)
     throw new UsageError(`Nothing was stored: a secret is never typed over plain http. Use https for ${plain}.`);
+  const suffix = sites.find(coversOthersSites);
+  if (suffix)
+    throw new UsageError(
+      `Nothing was stored: ${suffix} covers the sites of others too. Name the site itself, or one origin with https://.`,
+    );
   return [...new Set(sites)];
+}
+
+function coversOthersSites(site: string): boolean {
+  const { host = '', subdomains } = parseOriginPattern(site) ?? {};
+  return (
+    Boolean(subdomains) && !/^(localhost|[\d.]+|\[.*)$/.test(host) && registrableDomain(`any.${host}`) === `any.${host}`
+  );
 }

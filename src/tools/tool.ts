@@ -1,6 +1,7 @@
 /** What a tool is. Its schema, annotations, docs, permission checks and log line all derive from this one object. */
 
 import { z } from 'zod';
+import type { Agent } from '../browser/core/agent.ts';
 import type { Browser } from '../browser/core/browser.ts';
 import type { CallScope } from '../browser/core/call-scope.ts';
 import type { Profile } from '../browser/core/profile.ts';
@@ -8,6 +9,7 @@ import type { TabContext } from '../browser/core/tab-context.ts';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, PermissionSubject } from '../common/permissions.ts';
+import type { Recording } from '../protocol/owner/recording.ts';
 import type { Library } from '../store/library/library.ts';
 import type { InlineImage } from '../system/images.ts';
 
@@ -32,11 +34,17 @@ export interface Output {
   notes?: string[];
 }
 
+export interface AgentsRecorder {
+  startFor(agent: Agent, name: string): void;
+  stopFor(agent: Agent, name: string | undefined): { path: string; recording: Recording; failedCalls: number };
+}
+
 /** For a tool that concerns no single tab. */
 export interface Services {
   browser: Browser;
   scope: CallScope;
   library: Library;
+  recorder: AgentsRecorder;
   loginsOf(profile: Profile): Logins;
 }
 

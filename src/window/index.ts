@@ -1,4 +1,5 @@
 /** The browser's own window. WebKitWebDriver starts it under gjs, with the path of the daemon's socket. */
+
 import System from 'system';
 import { VIEW_MARK } from '../protocol/window/messages.ts';
 import { BrowserWindow } from './browser-window.ts';
@@ -8,6 +9,7 @@ import { GLib, Gtk, WebKit } from './gi.ts';
 import { quit } from './gjs-helpers.ts';
 import { setHttpLogin } from './http-logins.ts';
 import { DaemonLink, type WindowApiHandlers } from './link.ts';
+import { EarlyOverrides } from './overrides.ts';
 import { announceRecording } from './page-scripts.ts';
 import { forgetSite, openProfile, quitIfCookiesAreLost, readCookies, writeCookies } from './profile.ts';
 import { Tabs } from './tabs.ts';
@@ -21,6 +23,7 @@ const link = new DaemonLink(System.programArgs[0] ?? '', () => void quit(0));
 const context = openProfile(link.setup);
 const zooms = new Zooms(link.setup.zoomByHost);
 const tabs = new Tabs(context, link, zooms);
+const overrides = new EarlyOverrides(context, tabs);
 // Opened this early, its web process starts while the window is built and the driver connects.
 const waiting = [tabs.openForDriver()];
 const window = new BrowserWindow(tabs, zooms, (event) => link.send(event), link.setup.profileName);
@@ -61,6 +64,7 @@ const api: WindowApiHandlers = {
   stepZoom: (view, direction) => zooms.step(tabs.withId(view), direction, tabs.all),
   resize: (view, width, height) => tabs.withId(view).resize(width, height),
   setUserAgent: (view, userAgent) => tabs.withId(view).view.get_settings().set_user_agent(userAgent),
+  setOverrides: (view, json, isMocked) => overrides.set(tabs.withId(view), json, isMocked),
   setZoom(view, zoom) {
     const tab = tabs.withId(view);
     tab.fixedZoom = zoom;

@@ -7,7 +7,7 @@ import { hostIn } from './gjs-helpers.ts';
 import type { Tab } from './tab.ts';
 
 /** Pages can't see into this world, so they can neither reach the message handler nor forge their address. */
-const WORLD = 'mcp-browser';
+export const WORLD = 'mcp-browser';
 const MAX_MESSAGE_CHARS = 4_000_000;
 const RELAY = `for (const name of ${JSON.stringify([HANDOVER_EVENT, CHOOSER_EVENT])}) addEventListener(name, ({ detail }) => {
   if (typeof detail !== 'string' || detail.length > ${MAX_MESSAGE_CHARS}) return;

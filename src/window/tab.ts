@@ -22,6 +22,8 @@ export class Tab {
   recentDocuments: string[] = [];
   /** An agent's zoom, which holds on every host. */
   fixedZoom: number | undefined;
+  /** What its pages pretend, as JSON for the page script. Empty for nothing. */
+  overrides = { json: '', isMocked: false };
   /** Who is at work here, or was a moment ago. */
   agentAtWork: AgentAtWork | undefined;
   /** Whether the tab may go into the window yet. A popup waits until WebKit is ready to show it. */
@@ -70,7 +72,8 @@ export class Tab {
   }
 
   get label(): string {
-    return this.view.title || this.host || (this.url === 'about:blank' ? 'New tab' : this.url.slice(0, 100));
+    const name = this.view.title || this.host || (this.url === 'about:blank' ? 'New tab' : this.url.slice(0, 100));
+    return this.overrides.isMocked ? `[mocked] ${name}` : name;
   }
 
   get isAwake(): boolean {

@@ -24,7 +24,13 @@ declare module 'gi://Soup?version=3.0' {
       set_same_site_policy(policy: SameSitePolicy): void;
       set_expires(expires: GLib.DateTime): void;
     }
+    enum MessageHeadersType {
+      REQUEST,
+      RESPONSE,
+    }
     class MessageHeaders {
+      static readonly new: (type: MessageHeadersType) => MessageHeaders;
+      append(name: string, value: string): void;
       get_one(name: string): string | null;
       foreach(visit: (name: string, value: string) => void): void;
     }
@@ -120,6 +126,22 @@ declare module 'gi://WebKit2?version=4.1' {
       get_website_data_manager(): WebsiteDataManager;
       get_favicon_database(): FaviconDatabase;
       get_cookie_manager(): CookieManager;
+      get_security_manager(): SecurityManager;
+      register_uri_scheme(scheme: string, answer: (request: URISchemeRequest) => void): void;
+    }
+    class SecurityManager {
+      register_uri_scheme_as_secure(scheme: string): void;
+      register_uri_scheme_as_cors_enabled(scheme: string): void;
+    }
+    class URISchemeRequest {
+      get_uri(): string;
+      get_web_view(): WebView;
+      finish_with_response(response: URISchemeResponse): void;
+    }
+    class URISchemeResponse {
+      static readonly new: (body: Gio.InputStream, length: number) => URISchemeResponse;
+      set_http_headers(headers: Soup.MessageHeaders): void;
+      set_content_type(type: string): void;
     }
     class FaviconDatabase extends GObject.Object {
       get_favicon(pageUri: string, cancellable: null, done: Done): void;

@@ -22,6 +22,7 @@ test.for([
   ['A hunter2! --site a.example --yes', '', /Other users can see a command line/],
   ['../A --site a.example --yes', 'hunter2!', /starts with a letter/],
   ['A --site http://a.example --yes', 'hunter2!', /plain http/],
+  ['A --site co.uk --yes', 'hunter2!', /sites of others/],
   ['A --site * --yes', 'hunter2!', /each site must be/],
   ['A --site a.example --yes', '\n', /empty/],
   ['A --site a.example --yes --totp', 'hunter2!', /no seed/],

@@ -34,6 +34,7 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
     ]);
 
     const newcomer = await daemon.connect('newcomer');
+    expect(await newcomer.call('current_title')).toBe('default default');
     expect(await whoIn(newcomer)).toBe('default default');
     await agent.call('close_tab', { id: seller });
     await agent.call('clear_session');
@@ -75,13 +76,15 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
   });
 });
 
-test('the next start clears up the profiles of a killed daemon', async () => {
+test('the next start clears up the profiles of a killed daemon, and tells the shell that was in one', async () => {
   const home = scratchHome();
   const daemon = await home.start(['--lazy']);
-  await (await daemon.connect()).call('new_tab', { profile: 'guest' });
+  await home.run(['call', 'new_tab', '--profile', 'guest']);
   await daemon.program.stop('SIGKILL');
   await home.start(['--lazy']);
   expect([processesOf(home).length, readdirSync(join(home.state, 'profiles'))]).toEqual([1, []]);
+  expect((await home.run(['call', 'list_secrets'])).stderr).toContain('Your tab in the profile guest ended');
+  expect((await home.run(['call', 'list_secrets'])).code).toBe(0);
 });
 
 test('local Safari has only the default profile, and names the ways out', async () => {

@@ -162,6 +162,29 @@ test("a command runs at each use, and what it says on failing stays the owner's"
   expect(sent()).toEqual({ a: 'from-the-vault' });
 });
 
+test('a table as CSV, a bookmark and a garbled echo hold no value, and a field that is filled anew shows again', async () => {
+  const { agent, home } = t;
+  await t.open(
+    `<title>${VALUE}</title><table><tr><th>A<th>B<tr><td>${VALUE}<td>${VALUE.replace('é', '\ufffd')}</table><input>`,
+  );
+  expect(await agent.call('read_table', { format: 'csv' })).not.toContain('Tr0ub');
+  await agent.call('add_bookmark');
+  expect((await home.run(['bookmarks', 'list'])).stdout).not.toContain('Tr0ub');
+  await fill('input');
+  await agent.call('fill', { selector: 'input', value: 'alice' });
+  expect(await agent.outline()).toContain('value="alice"');
+});
+
+test('a mocked page gets no secret', async () => {
+  await t.agent.call('mock', { url: '*/never' });
+  await t.open('<input>');
+  expect(await refused('input')).toMatch(/^denied: .*Clear the mocks/);
+  await t.agent.call('mock', { clear: true });
+  expect(await refused('input')).toMatch(/^denied: .*Reload the page/);
+  await t.agent.call('reload');
+  expect(await fill('input')).toMatch(/^filled/);
+});
+
 test('what cannot work is refused, and a field that keeps only a part says so', async () => {
   await t.open('<select><option>1</select><input maxlength=5>');
   expect(await refused('select')).toMatch(/^invalid_argument: A secret goes only into a text input/);
@@ -177,7 +200,7 @@ test('what cannot work is refused, and a field that keeps only a part says so', 
 test('pictures and PDFs paint over a field or a text that shows it', async () => {
   const style = '<style>* { color: red; font: 30px sans-serif; caret-color: transparent; outline: 0 }</style>';
   await t.open(
-    `${style}<input oninput="echo.textContent = value"><p id=echo></p><p style="color: blue; height: 1200px">Other`,
+    `${style}<input oninput="echo.textContent = value"><p id=echo></p><select style="appearance: none"><option>${VALUE}</select><p style="color: blue; height: 1200px">Other`,
   );
   await fill('input');
   for (const args of [{}, { full_page: true }]) {

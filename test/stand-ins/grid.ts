@@ -15,7 +15,7 @@ const failure = (status, error, message) => ({
   body: JSON.stringify({ value: { error, message, stacktrace: '' } }),
 });
 
-async function startNode() {
+export async function startNode() {
   const port = await freePort();
   const env = { ...process.env, ...new SafariStandIn(scratchHome()).env };
   const driver = new Program(spawn(SAFARIDRIVER, ['--port', String(port)], { env }));

@@ -5,7 +5,7 @@ import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { Box, Point } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import { boxOnScreen } from '../core/frame-tree.ts';
+import { boxOnScreen, eachFrame } from '../core/frame-tree.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForVisible } from '../core/locate.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -30,6 +30,23 @@ export async function captureScreenshot(
 ): Promise<Shot> {
   if (what.selector !== undefined) return captureElement(context, what.selector);
   return what.fullPage ? whileStitching(context, (size) => captureWhole(context, size)) : captureViewport(context);
+}
+
+/** For a picture that may be compared with another. */
+export async function withoutCaret(context: TabContext, capture: () => Promise<Shot>): Promise<Shot> {
+  const setHidden = async ({ top }: TabContext, isHidden: boolean) => {
+    await eachFrame(top, async (frame) => {
+      await frame.current.hideCaret(isHidden);
+      return frame.current.frames();
+    });
+    await top.current.nextFrame();
+  };
+  try {
+    await setHidden(context, true);
+    return await capture();
+  } finally {
+    await unlessInterrupted(setHidden(context.despiteCancellation(), false));
+  }
 }
 
 async function captureWhole(context: TabContext, whole: Box): Promise<Shot> {

@@ -37,7 +37,7 @@ export class Browser {
   /** The profile that a call on this tab, or else on the agent's current one, will use. */
   profileFor(agent: Agent, tabId: unknown): Profile {
     const named = typeof tabId === 'string' ? this.tabs.all.find(({ id }) => id === tabId.trim()) : undefined;
-    const tab = named ?? this.tabs.lastOf(agent) ?? (this.tabs.all.length > 0 ? this.tabs.active : undefined);
+    const tab = named ?? this.tabs.lastOf(agent);
     return tab && !tab.profile.isClosing ? tab.profile : this.profiles.default;
   }
 

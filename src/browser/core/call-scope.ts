@@ -17,6 +17,7 @@ interface PolicyCheck {
   allowsCookies(url: string): boolean;
   isStateFile(path: string): boolean;
   allows(permission: Permission, url?: string): boolean;
+  allowsEverywhere(permission: Permission): boolean;
   denies(permission: Permission, url: string): boolean;
   /** May wait minutes for the owner. */
   demand(permission: Permission, url?: string, subject?: PermissionSubject): Promise<void>;

@@ -32,6 +32,8 @@ type AnsweredDialog = Dialog & { answer: 'accepted' | 'dismissed'; by: string; s
 /** One tab's dialogs: the open one, the answered ones, and the policy for the next. */
 class TabDialogs {
   readonly answered = new BoundedLog<AnsweredDialog>(50);
+  /** When calls and their policies answered. A recording has those answers as the calls themselves. */
+  readonly answeredByCalls = new BoundedLog<number>(50);
   private shown: (Dialog & { since: number }) | undefined;
   private arranged: DialogPolicy | undefined;
 
@@ -72,6 +74,7 @@ class TabDialogs {
     // A page can forge the mark of an alert, so an alert is always closed the harmless way.
     const accepts = permissionFor(action, dialog) === 'dialog_accept';
     const answer = action === 'accept' ? 'accepted' : 'dismissed';
+    if (by === 'the agent' || by === 'policy') this.answeredByCalls.add(Date.now());
     if (await tab.backend?.answerDialog(dialog, accepts, promptText))
       this.noteAnswered({ type: dialog.type, text: dialog.text, answer, by, site: tab.site });
     // The backend may have reported the next one already.

@@ -6,6 +6,9 @@ import type { Tab } from './tab.ts';
 class Emulation {
   private wanted: { userAgent?: string | undefined; zoom?: number | undefined } = {};
 
+  /** The viewport as it was before `emulate` first changed it. */
+  ownSize: { width: number; height: number } | undefined;
+
   get userAgent(): string | undefined {
     return this.wanted.userAgent;
   }

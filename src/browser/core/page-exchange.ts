@@ -1,11 +1,13 @@
 /** Gets one request to the page script and its reply back, whatever the page does meanwhile. */
 
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { stateFor } from '../../common/state-for.ts';
 import type { PageScriptAnswer } from '../../engine/tab-backend.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
 import type { PageEvent, PageQuestion, PageReply, PageRequest } from '../../protocol/page/messages.ts';
 import { emulationOf } from './emulation.ts';
 import { DocumentGone } from './interruptions.ts';
+import { overridesOf } from './overrides.ts';
 import type { Profile } from './profile.ts';
 import type { Lease, RefLedger } from './ref-ledger.ts';
 import type { Tab } from './tab.ts';
@@ -13,11 +15,14 @@ import type { TabChannel } from './tab-channel.ts';
 
 const MAX_ATTEMPTS = 8;
 const MAX_LOST_REQUESTS = 16;
+const MAX_FRAMES_WITH_OVERRIDES = 200;
 
 const stateOf = stateFor<Tab, { lostRequests: number[]; focusIsInFrame: boolean }>(() => ({
   lostRequests: [],
   focusIsInFrame: false,
 }));
+/** By frame: the version of the overrides that its last reply named. */
+const heldOverrides = stateFor((_: Tab) => new BoundedMap<string, string>(MAX_FRAMES_WITH_OVERRIDES));
 const recording = new WeakSet<Profile>();
 let lastRequestId = 0;
 
@@ -34,6 +39,11 @@ export interface Exchange extends PageQuestion {
 /** Whether the last command entered a frame, which takes the page's focus along. */
 export function isFocusInFrame(tab: Tab): boolean {
   return stateOf(tab).focusIsInFrame;
+}
+
+/** Whether the top document, when it last answered, had overrides that have changed since. */
+export function holdsOldOverrides(tab: Tab): boolean {
+  return (heldOverrides(tab).get('') ?? '') !== overridesOf(tab).current.version;
 }
 
 /** While this holds, every request tells its document to report what a person does there. */
@@ -64,12 +74,20 @@ export async function exchange(channel: TabChannel, refs: RefLedger, given: Exch
     const refocus = frames.length === 0 && state.focusIsInFrame;
     state.focusIsInFrame = frames.length > 0;
     const userAgent = tab.backend?.setUserAgent ? undefined : emulationOf(tab).userAgent;
-    const setup = { refocus, userAgent, isRecording: isRecording(tab.profile) };
+    const { current } = overridesOf(tab);
+    const isHeld = current.version === (install ? '' : heldOverrides(tab).get(frames.join()));
+    const setup = {
+      refocus,
+      userAgent,
+      overrides: isHeld ? undefined : current,
+      isRecording: isRecording(tab.profile),
+    };
     return { id, method, args, ahead, doc, nextRef: lease.first, lost: state.lostRequests, ...setup };
   };
   const takeIn = (answer: PageScriptAnswer) => {
     if (typeof answer === 'string') return answer;
     const { url, reply } = answer;
+    heldOverrides(tab).set(frames.join(), reply.overridesVersion);
     given.onReply(url, reply);
     earlierEvents.push(...reply.events);
     const home = { tab: tab.id, frames, doc: reply.doc };

@@ -1,7 +1,10 @@
 /** Keeps agents' scripts and the owner's secrets out of each other's documents, whichever comes first. */
+
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import { stateFor } from '../../common/state-for.ts';
+import type { BrowserEvents } from './events.ts';
+import { overridesOf } from './overrides.ts';
 import type { Tab } from './tab.ts';
 import type { TabContext } from './tab-context.ts';
 
@@ -27,14 +30,25 @@ export async function admitScript(context: TabContext): Promise<void> {
   marks(tab).scripted.set(top.doc, true);
 }
 
+/** A mock can answer with a script, so it counts as one. */
+export function markMockedPages(events: BrowserEvents): void {
+  events.on('answer', (tab, { doc }) => {
+    if (overridesOf(tab).current.mocks.length > 0) marks(tab).scripted.set(doc, true);
+  });
+  events.on('page-event', (tab, { type }) => {
+    if (type === 'mock-used') marks(tab).scripted.set(tab.doc, true);
+  });
+}
+
 export function refuseSecretIfScripted(context: TabContext, name: string): void {
   const scripted = tabsInReach(context).find((each) => marks(each).scripted.has(each.doc));
   if (!scripted) return;
   const where = scripted === context.tab ? 'this page' : `${scripted.id}, which can reach this page`;
+  const clear = overridesOf(scripted).current.mocks.length > 0 ? 'Clear the mocks. ' : '';
   const what = scripted === context.tab ? 'the page' : 'both tabs';
   throw new ToolError(
     'denied',
-    `${name} was not typed: an agent's script has run in ${where}. Reload ${what}, then try again.`,
+    `${name} was not typed: an agent's script or mock has run in ${where}. ${clear}Reload ${what}, then try again.`,
   );
 }
 

@@ -169,7 +169,7 @@ export class Tabs {
 
   /** Fails once if the agent's tab was closed under it, so that a call meant for that page doesn't reach another. */
   currentOf(agent: Agent): Tab {
-    const { tab, isOwn } = this.current.get(agent) ?? { tab: this.active, isOwn: false };
+    const { tab, isOwn } = this.current.get(agent) ?? { tab: this.forNewcomer(), isOwn: false };
     this.current.set(agent, { tab, isOwn });
     if (!tab.isClosed) return tab;
     const next = this.moveOn(agent);
@@ -177,6 +177,12 @@ export class Tabs {
       'not_found',
       `Your tab ${tab.id} was closed, and ${nameAfter(next, tab)} is now your current tab. See list_tabs.`,
     );
+  }
+
+  /** The active tab, unless that would put the agent into another's profile unawares. */
+  private forNewcomer(): Tab {
+    const { active, defaultProfile } = this;
+    return active.profile.isDefault ? active : (this.of(defaultProfile).at(-1) ?? this.add(defaultProfile));
   }
 
   /** An agent's first navigation must not replace a page that someone else is using. */

@@ -32,7 +32,11 @@ export async function fillSecret(context: TabContext, selector: string, name: st
   const entry = await prepare(context, name, selector, false);
   const { secret, value, frame, field } = entry;
   const filled = { frame, field: { ...field, isPassword: true, searchesList: false }, expected: value };
-  if (field.kind === 'boxes') return { ...filled, verdict: await typeKeys(entry, true) };
+  // Not every row of boxes has a maxlength to tell it by.
+  const isRow =
+    field.kind === 'boxes' ||
+    ((await frame.seen.focused())?.room === 1 && (await frame.seen.readRow(field.target)) !== undefined);
+  if (isRow) return { ...filled, verdict: await typeKeys({ ...entry, field: { ...field, kind: 'boxes' } }, true) };
   admitSecret(context, secret.name);
   const outcome = await unlessInterrupted(frame.seen.insertSecret(field.target, value));
   if (outcome === 'moved') throw focusMoved(secret);

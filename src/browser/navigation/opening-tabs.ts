@@ -11,6 +11,7 @@ import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { takeoverOf } from '../core/takeover.ts';
+import { tellBackend } from '../observe/spreading-overrides.ts';
 import { navigate } from './loads.ts';
 
 /** More than `grid_wait_ms` can be. */
@@ -50,6 +51,7 @@ async function open(context: TabContext, reload: boolean): Promise<void> {
   await context.send(async (backend) => {
     await backend.setUp(tab === tabs.active);
     await emulationOf(tab).applyAgain(backend);
+    await tellBackend(tab);
   });
   if (!lostUrl || lostUrl.href === 'about:blank') return;
 

@@ -5,6 +5,7 @@ import type { TabContext } from '../core/tab-context.ts';
 import { checkHealth } from '../core/tab-sync.ts';
 import type { Tabs } from '../core/tabs.ts';
 import { unclaimedDownloads } from './download-claims.ts';
+import { hasStaleOverrides, spreadOverrides } from './spreading-overrides.ts';
 
 const COLLECT_MS = 150;
 const HEALTH_CHECK_MS = 1000;
@@ -25,8 +26,18 @@ export function startBackgroundChecks(profile: Profile, tabs: Tabs, contextFor: 
     const { backend } = profile;
     if (backend && !backend.reports.tabs) await checkHealth(profile, backend, tabs);
   };
+  /** Mocks end with their agent, which makes no call to say so. */
+  const endMocks = async () => {
+    for (const tab of profile.backend && !profile.calls.isAnyRunning ? tabs.of(profile).filter(hasStaleOverrides) : [])
+      await spreadOverrides(contextFor(tab)).catch(() => {});
+  };
   const tidy = async () => profile.backend?.tidy(unclaimedDownloads(profile));
-  const stops = [repeat(collect, COLLECT_MS), repeat(check, HEALTH_CHECK_MS), repeat(tidy, TIDY_MS)];
+  const stops = [
+    repeat(collect, COLLECT_MS),
+    repeat(check, HEALTH_CHECK_MS),
+    repeat(endMocks, HEALTH_CHECK_MS),
+    repeat(tidy, TIDY_MS),
+  ];
   return () => {
     for (const stop of stops) stop();
   };

@@ -79,8 +79,8 @@ function notableRequests({ context, before, isNewDocument }: ActionWatch): strin
     )
     .filter((request) => policy.admits(request.site) && policy.admits(request.url))
     .map(
-      ({ kind, method, url, status, error }) =>
-        `request: ${method} ${clip(url.split('?', 1)[0] ?? '', 100)} ${status ?? clip(error ?? (kind === 'beacon' ? 'sent' : 'pending'), 60)}`,
+      ({ kind, method, url, status, error, mocked }) =>
+        `request: ${method} ${clip(url.split('?', 1)[0] ?? '', 100)} ${status ?? clip(error ?? (kind === 'beacon' ? 'sent' : 'pending'), 60)}${mocked ? ' (mocked)' : ''}`,
     );
 }
 

@@ -13,8 +13,8 @@ const MAX_FORMS = 20;
 const MAX_SINGLE = 200;
 const SAME_START_MS = 2000;
 
-type Summary = Pick<RequestEntry, 'kind' | 'method' | 'url' | 'startedAt' | 'status' | 'duration' | 'error'>;
-type LoggedRequest = Summary & { id: string; site: string };
+type Summary = Pick<RequestEntry, 'kind' | 'method' | 'url' | 'startedAt' | 'status' | 'duration' | 'error' | 'mocked'>;
+export type LoggedRequest = Summary & { id: string; site: string };
 
 /** What the page says that a form held as it was sent. */
 type FormBody = { urls: string[]; body: string; at: number; site: string };
@@ -88,10 +88,10 @@ export class NetworkLog {
   }
 
   update(key: string, piece: Partial<RequestEntry>, site: string, source: Source = 'page'): void {
-    const { kind, method, url, startedAt, status, duration, error, ...details } = piece;
+    const { kind, method, url, startedAt, status, duration, error, mocked, ...details } = piece;
     if (url !== undefined && !this.requests.has(key) && !this.joined.has(key)) {
       const start = { kind: clip(String(kind), 20), method: clip(String(method), 20), url: clip(String(url), 2000) };
-      this.begin(key, { ...start, startedAt: Number(startedAt) || 0, site }, source);
+      this.begin(key, { ...start, startedAt: Number(startedAt) || 0, site, ...(mocked && { mocked: true }) }, source);
     }
     const request = this.requests.get(this.joined.get(key) ?? key);
     if (!request) return;
@@ -107,7 +107,8 @@ export class NetworkLog {
   }
 
   private begin(key: string, start: Omit<LoggedRequest, 'id'>, source: Source): void {
-    const isScripted = /^(fetch|xhr|beacon|other)$/.test(start.kind);
+    // The engine never hears of a mocked one.
+    const isScripted = /^(fetch|xhr|beacon|other)$/.test(start.kind) && !start.mocked;
     for (const [otherKey, otherSource] of isScripted ? this.single : []) {
       const other = otherSource !== source && this.requests.get(otherKey);
       if (!other || other.method !== start.method || withoutFragment(other.url) !== withoutFragment(start.url))

@@ -7,6 +7,7 @@ import type { DownloadRequest, FrameKey } from '../../protocol/page/api.ts';
 import type { ConsoleEntry, PageEvent } from '../../protocol/page/messages.ts';
 import { dialogsOf } from '../core/dialogs.ts';
 import type { BrowserEvents } from '../core/events.ts';
+import { overridesOf } from '../core/overrides.ts';
 import type { Tab } from '../core/tab.ts';
 import { isPrivateAt } from '../core/takeover.ts';
 import { NetworkLog } from './network-log.ts';
@@ -35,9 +36,10 @@ class TabLogs {
 
   takeIn(event: PageEvent, site: string, frames: FrameKey[]): void {
     if (event.type === 'console') {
-      const { level, message, at } = event.entry;
+      const { level, message, stack, doc, at } = event.entry;
+      const origin = { stack: stack && clip(String(stack), 4000), doc: doc && clip(String(doc), 100), site };
       if (!isPrivateAt(this.tab, Number(at)))
-        this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, site });
+        this.console.add({ level, message: clip(String(message), 2000), at: Number(at) || 0, ...origin });
     } else if (event.type === 'dialog-dismissed') {
       const [text, by] = [
         clip(String(event.text), 500),
@@ -53,6 +55,8 @@ class TabLogs {
       this.externalLinks.add(clip(String(event.url), 2000));
     } else if (event.type === 'form-body') {
       this.network.noteForm({ ...event, site });
+    } else if (event.type === 'mock-used') {
+      overridesOf(this.tab).noteUse(event.rule, clip(String(event.request), 100));
     } else if (event.type === 'print') {
       this.prints.add(site);
     } else if (event.type === 'dropped') {

@@ -8,6 +8,7 @@ import type { Choices } from '../../protocol/page/api.ts';
 import { readZooms, rememberZoom } from '../../store/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
 import { dialogsOf } from '../core/dialogs.ts';
+import { overridesOf } from '../core/overrides.ts';
 import type { Profiles } from '../core/profiles.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -123,6 +124,7 @@ export class LiveView {
       url: clip(maskUserInfo(url), 4000),
       title: clip(title, 300),
       ...(!tab.profile.isDefault && { profile: tab.profile.name }),
+      ...(overridesOf(tab).isMocked && { isMocked: true }),
       isActive: tab === this.tabs.active,
       isAsleep: !tab.handle,
       agent: agent !== undefined && !takeover ? clip(agent, 40) : null,

@@ -6,7 +6,8 @@ import type { RecorderApi } from '../../protocol/owner/recording.ts';
 import { parseRecording, type Recordings } from '../../store/recordings.ts';
 import type { SiteSecrets } from '../../store/site-secrets.ts';
 import type { Recorder } from '../../tools/recorder/recorder.ts';
-import { Replay, type ReplayOptions, runnableSteps } from '../../tools/recorder/replay.ts';
+import { Replay, type ReplayOptions } from '../../tools/recorder/replay.ts';
+import { runnableSteps } from '../../tools/recorder/runnable-steps.ts';
 import { storedPlaceholders, withStoredSecrets } from '../../tools/recorder/stored-placeholders.ts';
 import { serveApi } from './serve-api.ts';
 
@@ -58,7 +59,7 @@ export function recorderRoutes(
       },
     ],
     replay: [
-      z.object({ recording, secrets: z.record(z.string(), z.string()) }),
+      z.object({ recording, secrets: z.record(z.string(), z.string()), asTest: z.boolean().optional() }),
       (body) => {
         if (last?.isRunning)
           throw new SetupError('Another replay is running; wait for it, or cancel it in the dashboard.');
@@ -69,6 +70,7 @@ export function recorderRoutes(
           parsed.name,
           runnableSteps({ ...parsed, steps }, tools, body.secrets),
           Object.values(body.secrets),
+          body.asTest,
         );
         replays.set(last.state.id, last);
         return last.state;

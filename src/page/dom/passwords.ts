@@ -17,12 +17,19 @@ export function concealField(field: Element): void {
   holdsSecret.add(field);
 }
 
+export function stopConcealing(field: Element): void {
+  holdsSecret.delete(field);
+}
+
 export function isConcealed(field: Element): boolean {
   return holdsSecret.has(field);
 }
 
 export function isPassword(element: Element): boolean {
-  if (holdsSecret.has(element)) return true;
+  return holdsSecret.has(element) || isPasswordField(element);
+}
+
+export function isPasswordField(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
   const isHidden = /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
   if (element.type === 'password' || /password/.test(element.autocomplete) || isHidden) seen.add(element);

@@ -3,7 +3,7 @@
 import { messageOf, ToolError } from '../../common/errors.ts';
 import type { Selector, TextSelector } from '../../common/selector.ts';
 import { collapse } from '../../common/text.ts';
-import type { Matches, Target } from '../../protocol/page/api.ts';
+import type { Matches, PageApi, Target } from '../../protocol/page/api.ts';
 import { visibleFrames } from './frames.ts';
 import { openModal } from './modal.ts';
 import { elementOf, liveElement, refAndLabel } from './refs.ts';
@@ -49,6 +49,9 @@ export function bestMatches(selector: Selector): { elements: Element[]; rank: nu
     unranked: all.length - found.length,
   };
 }
+
+export const countVisible: PageApi['countVisible'] = (selector) =>
+  [...candidates(selector).keys()].filter((element) => isVisible(element) || visibleLabelOf(element)).length;
 
 /** Each element, and whether the selector names the whole of it. */
 function candidates(selector: Selector): Map<Element, boolean> {

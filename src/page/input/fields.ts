@@ -1,8 +1,9 @@
 /** Reading and setting the values of form fields. */
+
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { shellOf } from '../dom/editor-shells.ts';
-import { isPassword } from '../dom/passwords.ts';
+import { isPassword, isPasswordField } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { labelWithRef, refOf } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
@@ -35,7 +36,7 @@ export const field: PageApi['field'] = (target, value) => {
   return {
     target: element === given ? target : { ref: refOf(element) },
     kind: kind === 'text' && takesOneCharacter(element) && value.length > 1 ? 'boxes' : kind,
-    isPassword: isPassword(element),
+    isPassword: isPasswordField(element),
     searchesList: kind === 'text' && element.matches('[role=combobox]:not([type=search],search *,[role=search] *)'),
     shouldBeChecked: kind === 'toggle' ? stateNamed(value, element) : undefined,
   };
@@ -112,6 +113,17 @@ function setPickerValue(input: HTMLInputElement, value: string): string {
 }
 
 export const readValue: PageApi['readValue'] = (target) => currentValue(resolveTarget(target));
+
+export const valueSpellings: PageApi['valueSpellings'] = (target) => {
+  const given = resolveTarget(target);
+  const element = fieldBehind(given) ?? given;
+  if (isPassword(element))
+    throw new ToolError(
+      'invalid_argument',
+      `${labelWithRef(element)} is a password field, whose value is not told. Wait for something else.`,
+    );
+  return [currentValue(element), ...(element instanceof HTMLSelectElement ? [element.value] : [])];
+};
 
 export function currentValue(element: Element): string {
   if (element instanceof HTMLSelectElement) return selectedLabels(element);

@@ -58,6 +58,26 @@ function theOne<Kind extends Choice>(named: Kind[], wanted: string): Kind | unde
 }
 
 export function selectOptions(select: HTMLSelectElement, value: string): string {
+  const chosen = optionsNamed(select, value);
+  select.focus({ preventScroll: true });
+  for (const option of select.options) option.selected = chosen.includes(option);
+  return selectedLabels(select);
+}
+
+/** The text with which `fill` makes the present choice again, if there is any. */
+export function nameOfChoice(select: HTMLSelectElement): string | undefined {
+  const selected = [...select.selectedOptions];
+  return [selectedLabels(select), selected.map(({ value }) => value).join(', ')].find((name) => {
+    try {
+      const named = optionsNamed(select, name);
+      return named.length === selected.length && named.every((option) => selected.includes(option));
+    } catch {
+      return false;
+    }
+  });
+}
+
+function optionsNamed(select: HTMLSelectElement, value: string): HTMLOptionElement[] {
   const options = [...select.options];
   const find = (wanted: string) =>
     theOne(
@@ -70,7 +90,7 @@ export function selectOptions(select: HTMLSelectElement, value: string): string 
       wanted,
     );
   const wanted = select.multiple && !find(value) ? value.split(',').map(collapse).filter(Boolean) : [value];
-  const chosen = wanted.map((each) => {
+  return wanted.map((each) => {
     const option = find(each);
     if (option?.matches(':disabled'))
       throw new ToolError('not_actionable', `The option ${quote(each)} is disabled. Choose another.`);
@@ -82,7 +102,4 @@ export function selectOptions(select: HTMLSelectElement, value: string): string 
       `${labelWithRef(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
     );
   });
-  select.focus({ preventScroll: true });
-  for (const option of options) option.selected = chosen.includes(option);
-  return selectedLabels(select);
 }

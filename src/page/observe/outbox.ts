@@ -7,7 +7,8 @@ import { toJson } from '../json.ts';
 import { onWindow } from '../natives.ts';
 
 const CAPACITY = 2000;
-const HANDOVER_KEY = `${BRIDGE_KEY}:unsent`;
+/** A page shares its storage with its frames of the same origin. */
+const HANDOVER_KEY = `${BRIDGE_KEY}:unsent${window === top ? '' : ' in a frame'}`;
 const HANDOVER_EVENTS = 100;
 const UNCOLLECTED_MS = 500;
 const EVENTS_PER_MESSAGE = 50;
@@ -17,8 +18,8 @@ let dropped = 0;
 let isSendingSoon = false;
 
 export function reportEvent(event: PageEvent): void {
-  // At once, so that the daemon knows it before any address that holds it.
-  if (runsBeforePage && event.type === 'password') {
+  // At once: the daemon must know a password before any address that holds it, and the others before the document goes.
+  if (runsBeforePage && /^(password|mock-used|step)$/.test(event.type)) {
     tellEngine(HANDOVER_EVENT, toJson([event]));
     return;
   }
@@ -60,6 +61,7 @@ function passThroughStorage(): void {
     // Storage may reach the disk.
     const unsent = takeEvents()
       .filter(({ type }) => type !== 'password')
+      .map((event) => (event.type === 'step' ? { ...event, step: { ...event.step, password: undefined } } : event))
       .slice(-HANDOVER_EVENTS);
     if (unsent.length > 0) withStorage((storage) => storage.setItem(HANDOVER_KEY, toJson(unsent)));
   });

@@ -7,10 +7,11 @@ import { isPassword } from '../dom/passwords.ts';
 import { isControl, isEditingHost } from '../dom/roles.ts';
 import { selectedLabels } from '../dom/states.ts';
 import { closest, focusedElement, hitTest, isElement, queryAll, shadowOf } from '../dom/tree.ts';
+import { nameOfChoice } from '../input/options.ts';
 import { isOwnerEvent } from '../input/owner-events.ts';
-import { afterHandlers, onWindow } from '../natives.ts';
-import { reportEvent } from './outbox.ts';
+import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { selectorsOf } from './stable-selectors.ts';
+import { deliverStep, hearOfStepsInFrames } from './step-delivery.ts';
 
 /** A click on these changes a value or opens a native picker, and the value is what counts. */
 const SET_BY_CLICK = 'select,option,input:is([type=checkbox],[type=radio],[type=range],[type=color],[type=file])';
@@ -25,7 +26,7 @@ let isOn = false;
 let isListening = false;
 /** The owner's event that is being handled. What it causes is theirs too. */
 let cause: Event | undefined;
-let lastField: { element: Element; selector: string | undefined; value?: string } | undefined;
+let lastField: { element: Element; selector: string | undefined; value?: string; wasEmptied?: boolean } | undefined;
 
 export function setRecording(isRecording: boolean): void {
   isOn = isRecording;
@@ -35,7 +36,14 @@ export function setRecording(isRecording: boolean): void {
   notePasswordFields();
   on<MouseEvent>(['click'], onClick);
   on<KeyboardEvent>(['keydown'], onKey);
-  on(['input', 'change'], (event) => noteValue(targetOf(event)));
+  on(['beforeinput'], (event) => noteIfEmptied(targetOf(event)));
+  on(['input', 'change'], (event) => noteValue(targetOf(event), event.type === 'input'));
+  on(['drop'], () => note({ tool: 'gap', what: 'gesture' }));
+  on(['contextmenu'], (event) =>
+    afterHandlers(event, () => event.defaultPrevented && note({ tool: 'gap', what: 'gesture' })),
+  );
+  noteDialogAnswers();
+  hearOfStepsInFrames();
   // Rich editors change their text themselves, and raise no input event.
   on(['keyup', 'paste'], (event) => {
     const editor = closest(targetOf(event), isEditingHost);
@@ -55,13 +63,42 @@ function on<Kind extends Event>(types: string[], handle: (event: Kind) => void):
   });
 }
 
+/** Whoever answers. The daemon knows which answers were an agent's. */
+function noteDialogAnswers(): void {
+  for (const type of ['alert', 'confirm', 'prompt'] as const) {
+    wrapMethod(window, type, (proceed, args) => {
+      const answer: unknown = proceed(...args);
+      const text = typeof answer === 'string' && !looksLikeCredential(String(args[0])) ? answer : undefined;
+      if (isOn)
+        note({
+          tool: 'dialog',
+          accepts: answer === true || typeof answer === 'string',
+          isPrompt: type === 'prompt',
+          text,
+        });
+      return answer;
+    });
+  }
+}
+
+/** A page empties a field once it has taken the entry, and the next one may be the same again. */
+function noteIfEmptied(target: Element | undefined): void {
+  const field = fieldAround(target);
+  if (field && lastField?.element === field && lastField.value && !contentOf(field).trim())
+    Object.assign(lastField, { value: '', wasEmptied: true });
+}
+
+function fieldAround(target: Element | undefined): Element | undefined {
+  return target?.matches('input,textarea,select') ? target : closest(target, isEditingHost);
+}
+
 /** A "show password" button may turn one into a text field before anything is typed. */
 function notePasswordFields(): void {
   for (const field of queryAll('input[type=password]')) isPassword(field);
 }
 
 function note(step: Details, at = epochNow()): void {
-  reportEvent({ type: 'step', step: { ...step, at, url: window === window.top ? location.href : undefined } });
+  deliverStep({ ...step, at, url: window === window.top ? location.href : undefined });
 }
 
 /** An event's path hides what lies in a closed shadow root. */
@@ -92,6 +129,7 @@ function onClick(event: MouseEvent): void {
 function onKey(event: KeyboardEvent): void {
   const element = focusedElement();
   const editor = closest(element, isEditingHost);
+  noteIfEmptied(editor);
   if (editor && lastField?.element !== editor) lastField = { ...fieldFor(editor), value: contentOf(editor) };
   if (event.isComposing || !isRecordedKey(event, element)) return;
   const key = [...modifiersOf(event), event.key].join('+');
@@ -131,17 +169,23 @@ function isSecret(field: Element): boolean {
   );
 }
 
-function noteValue(target: Element | undefined): void {
-  const field = target?.matches('input,textarea,select') ? target : closest(target, isEditingHost);
+function noteValue(target: Element | undefined, isInput = false): void {
+  const field = fieldAround(target);
   if (!field) return;
   lastField = fieldFor(field);
-  const { selector } = lastField;
-  const value = contentOf(field);
+  const { selector, wasEmptied } = lastField;
+  const content = contentOf(field);
   // `change` repeats what `input` has told.
-  if (lastField.value === value) return;
-  lastField.value = value;
+  if (lastField.value === content && !isInput) return;
+  Object.assign(lastField, { value: content, wasEmptied: false });
+  const isSelect = field instanceof HTMLSelectElement;
+  const value = isSelect ? nameOfChoice(field) : content;
+  // A page may act on each choice, and then reset the list.
+  const isNew = isSelect || wasEmptied;
   if (field.matches('[type=file]')) note({ tool: 'gap', what: 'file' });
   else if (!selector) note({ tool: 'gap', what: 'unnamed' });
+  else if (value === undefined) note({ tool: 'gap', what: 'option' });
   else if (value.length > MAX_FILLED_CHARS) note({ tool: 'gap', what: 'long' });
-  else note({ tool: 'fill', selector, value: isSecret(field) ? undefined : value });
+  else if (!isSecret(field) || value === '') note({ tool: 'fill', selector, isNew, value });
+  else note({ tool: 'fill', selector, isNew, password: isPassword(field) ? value : undefined });
 }

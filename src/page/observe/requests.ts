@@ -2,6 +2,9 @@
 
 import { errorText, formatValue } from '../json.ts';
 import { listen, wrapMethod } from '../natives.ts';
+import { mockedFetch } from '../overrides/mock-fetch.ts';
+import { takeMockAnswer } from '../overrides/mock-rules.ts';
+import { forgetMock, sendMocked } from '../overrides/mock-xhr.ts';
 import { startWork, type Work } from './activity.ts';
 import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders, withImpliedType } from './network-log.ts';
 import { beginTransfer } from './quiet-times.ts';
@@ -58,12 +61,13 @@ function ignoringErrors<Result>(note: () => Result): Result | undefined {
 function trackFetch(): void {
   const requests = new WeakMap<Response, LoggedRequest>();
   wrapMethod(window, 'fetch', (proceed, args) => {
-    const answer = proceed(...args);
+    const [input, init] = args as Parameters<typeof fetch>;
+    const given = input instanceof Request ? input : undefined;
+    const method = ignoringErrors(() => String(init?.method ?? given?.method ?? 'GET').toUpperCase()) ?? '';
+    const mock = ignoringErrors(() => takeMockAnswer(method, given?.url ?? String(input)));
+    const answer = mock ? mockedFetch(mock, [input, init]) : proceed(...args);
     const followed = ignoringErrors(() => {
-      const [input, init] = args as Parameters<typeof fetch>;
-      const given = input instanceof Request ? input : undefined;
-      const method = String(init?.method ?? given?.method ?? 'GET').toUpperCase();
-      const request = new LoggedRequest('fetch', method, given?.url ?? String(input));
+      const request = new LoggedRequest('fetch', method, given?.url ?? String(input), mock && { mocked: true });
       ignoringErrors(() => {
         const requestHeaders = withImpliedType(shownHeaders(new Headers(init?.headers ?? given?.headers)), init?.body);
         const unread =
@@ -97,21 +101,30 @@ function trackFetch(): void {
 }
 
 function trackXhr(): void {
-  const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; headers: [string, string][] }>();
+  const opened = new WeakMap<
+    XMLHttpRequest,
+    { method: string; url: string; headers: [string, string][]; isAsync: boolean }
+  >();
   wrapMethod(XMLHttpRequest.prototype, 'open', (proceed, args, xhr) => {
+    const wasMocked = forgetMock(xhr);
     proceed(...args);
-    opened.set(xhr, { method: String(args[0]).toUpperCase(), url: String(args[1]), headers: [] });
+    const isAsync = args.length < 3 || Boolean(args[2]);
+    opened.set(xhr, { method: String(args[0]).toUpperCase(), url: String(args[1]), headers: [], isAsync });
+    // To the browser it has been open all along.
+    if (wasMocked) xhr.dispatchEvent(new Event('readystatechange'));
   });
   wrapMethod(XMLHttpRequest.prototype, 'setRequestHeader', (proceed, args, xhr) => {
     proceed(...args);
     opened.get(xhr)?.headers.push([String(args[0]).toLowerCase(), String(args[1])]);
   });
   wrapMethod(XMLHttpRequest.prototype, 'send', (proceed, args, xhr) => {
-    const { method, url, headers } = opened.get(xhr) ?? {};
+    const { method, url, headers, isAsync = true } = opened.get(xhr) ?? {};
     opened.delete(xhr);
     if (!method || url === undefined || !headers) return proceed(...args);
     const requestBody = ignoringErrors(() => shownBody(args[0]));
+    const mock = takeMockAnswer(method, url);
     const request = new LoggedRequest('xhr', method, url, {
+      ...(mock && { mocked: true }),
       requestHeaders: withImpliedType(shownHeaders(headers), args[0]),
       requestBody,
     });
@@ -128,7 +141,9 @@ function trackXhr(): void {
     listen(xhr, 'load', () => finish(), options);
     for (const type of ['error', 'abort', 'timeout']) listen(xhr, type, () => finish(type), options);
     try {
-      return proceed(...args);
+      return mock
+        ? sendMocked(xhr, mock, { body: /^(GET|HEAD)$/.test(method) ? null : args[0], isAsync })
+        : proceed(...args);
     } catch (error) {
       finish(errorText(error));
       throw error;

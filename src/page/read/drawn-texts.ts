@@ -21,6 +21,10 @@ export const drawnTexts: PageApi['drawnTexts'] = (scope) => {
       if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
         if (node.value && !/^(password|hidden)$/.test(node.type))
           add(node.value, node.getBoundingClientRect(), isConcealed(node));
+        else if (node.placeholder) add(node.placeholder, node.getBoundingClientRect());
+      } else if (node instanceof HTMLSelectElement) {
+        const options = node.multiple || node.size > 1 ? node.options : node.selectedOptions;
+        add([...options].map(({ label }) => label).join(' '), node.getBoundingClientRect());
       } else if (node instanceof HTMLAnchorElement && scope === 'document') {
         // A PDF keeps the addresses of links.
         add(node.href, node.getBoundingClientRect());

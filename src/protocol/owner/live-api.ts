@@ -7,6 +7,8 @@ export interface LiveTab {
   title: string;
   /** Left out for the default one. */
   profile?: string;
+  /** An agent's rules answer some of its requests. */
+  isMocked?: boolean;
   isActive: boolean;
   /** The tab lost its window when the browser ended, and loads again when it is chosen. */
   isAsleep: boolean;

@@ -34,12 +34,24 @@ export interface Recording {
   gaps: string[];
 }
 
-/** What the page script says that a person did. A `fill` of a password has no value. */
+export const GAP_KINDS = ['unnamed', 'file', 'long', 'option', 'gesture'] as const;
+
+/** What the page script says that a person did. A `fill` of a secret field has no `value`. */
 export type PersonsStep = { at: number; url?: string | undefined } & (
   | { tool: 'click'; selector: string; count: number; modifiers: string[] }
-  | { tool: 'fill'; selector: string; value?: string | undefined }
+  | {
+      tool: 'fill';
+      selector: string;
+      value?: string | undefined;
+      /** Only to tell two passwords apart. It is never stored. */
+      password?: string | undefined;
+      /** It is an entry of its own, and not more of the last one. */
+      isNew?: boolean | undefined;
+    }
+  /** `text` is left out for a prompt that asks for a credential. */
+  | { tool: 'dialog'; accepts: boolean; isPrompt: boolean; text?: string | undefined }
   | { tool: 'press_key'; selector?: string | undefined; key: string }
-  | { tool: 'gap'; what: 'unnamed' | 'file' | 'long' }
+  | { tool: 'gap'; what: (typeof GAP_KINDS)[number] }
 );
 
 export interface RecordingSummary {
@@ -60,6 +72,8 @@ export interface ReplayState {
   state: 'running' | 'waiting' | 'done' | 'failed';
   /** Where it stopped and why, or the approval that it waits for. */
   message?: string | undefined;
+  /** Of a test that failed: the path of a screenshot, and the console as JSON. Or why there is none. */
+  evidence?: { screenshot?: string; console?: string; problems: string[] };
 }
 
 export interface RecorderApi {
@@ -70,10 +84,10 @@ export interface RecorderApi {
   read(body: { id: string }): Recording;
   rename(body: { id: string; name: string }): null;
   delete(body: { id: string }): null;
-  /** Refuses a recording with a step that could not run. */
-  /** `stored` are the placeholders that a stored secret stands for. */
+  /** Refuses a recording with a step that could not run. `stored` are the placeholders that a stored secret stands for. */
   check(body: { recording: unknown }): { stored: string[] };
-  replay(body: { recording: unknown; secrets: Record<string, string> }): ReplayState;
+  /** `asTest` gathers evidence if it fails, and closes its tabs. */
+  replay(body: { recording: unknown; secrets: Record<string, string>; asTest?: boolean | undefined }): ReplayState;
   progress(body: { id: string }): ReplayState;
   cancel(body: { id: string }): null;
 }

@@ -221,6 +221,15 @@ export interface TextLayer {
   links: (Box & { url: string })[];
 }
 
+export interface AuditFinding {
+  rule: string;
+  impact: string;
+  help: string;
+  count: number;
+  /** The first so many, each as its label and ref. */
+  elements: string[];
+}
+
 export interface DrawnText {
   text: string;
   box: Box;
@@ -392,6 +401,23 @@ export interface PageApi {
   links(): { text: string; href: string; ref: string }[];
   forms(): Record<string, unknown>[];
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
+  /** How many style sheets of other origins keep their own media queries in spite of an emulation. */
+  sheetsOutOfReach(): number;
+  /** When its load began, or it came back from the cache, and the address that was loaded. */
+  pageStart(): { startedAt: number; url: string };
+  /** Rises whenever one of its frames has loaded a document. */
+  frameLoads(): number;
+  /** Needs axe-core as the call's script. Null stands for the whole document. */
+  startAudit(id: number, ref: number | null): void;
+  /** Null while it runs. */
+  auditResult(id: number): { faults: AuditFinding[]; doubts: AuditFinding[] } | { thrown: string } | null;
+  /** In milliseconds since the load began. 0 for what the engine has not measured. */
+  loadTimings(): Record<string, number>;
+  computedStyles(ref: number, names: string[]): Record<string, string>;
+  countVisible(selector: Selector): number;
+  hideCaret(isHidden: boolean): void;
+  /** A field's value as it reads, and for a select as its form would send it too. */
+  valueSpellings(target: Target): string[];
   textLayer(): TextLayer;
   drawnTexts(scope: 'viewport' | 'document'): DrawnText[];
   markup(ref?: number): Fragment;

@@ -1,7 +1,9 @@
 /** The request and the reply of each call to the page script, and the events that come with a reply. */
+
 import type { ErrorCode } from '../../common/errors.ts';
 import type { PersonsStep } from '../owner/recording.ts';
 import type { DownloadRequest, FrameKey, PageApi } from './api.ts';
+import type { Overrides } from './overrides.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
 export const BRIDGE_KEY = 'mcp-browser';
@@ -21,6 +23,10 @@ export interface Bridge {
   /** Tells the script that the driver is about to switch to another window. */
   leave(): void;
   setRecording(isRecording: boolean): void;
+  /** For a frame of the same origin, which may be gone before the daemon next visits it. */
+  takeStep(step: PersonsStep): void;
+  /** For a document to pass them on to its frames of the same origin. */
+  setOverrides(overrides: Overrides): void;
 }
 
 export interface PageQuestion {
@@ -42,6 +48,8 @@ export interface PageRequest extends PageQuestion {
   refocus: boolean;
   isRecording: boolean;
   userAgent: string | undefined;
+  /** Left out where the document is known to have the current ones. */
+  overrides: Overrides | undefined;
 }
 
 export interface PageReply {
@@ -57,6 +65,7 @@ export interface PageReply {
   windowState: 'front' | 'behind' | 'hidden';
   /** Whether input has arrived since the last reply. */
   hadInput: boolean;
+  overridesVersion: string;
   value?: unknown;
   ahead?: unknown[];
   error?: { code: ErrorCode; message: string };
@@ -71,6 +80,10 @@ export const CONSOLE_LEVELS = ['log', 'info', 'warn', 'error', 'debug', 'excepti
 export interface ConsoleEntry {
   level: (typeof CONSOLE_LEVELS)[number];
   message: string;
+  /** As WebKit writes it: a line of `name@address:line:column` for each call. */
+  stack?: string | undefined;
+  /** Only from a top document. */
+  doc?: string | undefined;
   /** Epoch milliseconds. */
   at: number;
 }
@@ -85,6 +98,8 @@ export interface RequestEntry {
   status?: number;
   duration?: number;
   error?: string;
+  /** A mock rule, or being offline, answered in the server's place. */
+  mocked?: boolean;
   requestHeaders?: Record<string, string>;
   requestBody?: string | undefined;
   responseHeaders?: Record<string, string>;
@@ -103,9 +118,12 @@ export type PageEvent =
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
   | { type: 'print' }
+  | { type: 'mock-used'; rule: number; request: string }
   /** What a form would post to one of these addresses. The engine does not tell. */
   | { type: 'form-body'; urls: string[]; body: string; at: number }
   | { type: 'step'; step: PersonsStep }
+  /** From a top document: a frame of another origin has noted the step of that time, which may be lost with it. */
+  | { type: 'step-in-frame'; at: number }
   /** What a password field holds. A later event with the same `entry` replaces this one. */
   | { type: 'password'; entry: string; field: string; value: string }
   | { type: 'dropped'; count: number };

@@ -90,6 +90,8 @@ export interface WindowApi {
   stepZoom(view: ViewId, direction: 1 | 0 | -1): void;
   resize(view: ViewId, width: number, height: number): void;
   setUserAgent(view: ViewId, userAgent: string | null): void;
+  /** For documents to come. `json` is empty for none. */
+  setOverrides(view: ViewId, json: string, isMocked: boolean): void;
   setZoom(view: ViewId, zoom: number): void;
   announceRecording(isRecording: boolean): void;
   answerDialog(view: ViewId, accepts: boolean, text: string | null): void;

@@ -6,11 +6,13 @@ import { flowTools } from './flow.ts';
 import { inspectingTools } from './inspecting.ts';
 import { libraryTools } from './library.ts';
 import { logTools } from './logs.ts';
+import { mockingTools } from './mocking.ts';
 import { navigationTools } from './navigation.ts';
 import { outputTools } from './output.ts';
 import { pageToolTools } from './page-tools.ts';
 import { pointerTools } from './pointer.ts';
 import { readingTools } from './reading.ts';
+import { recordingTools } from './recording.ts';
 import { scriptingTools } from './scripting.ts';
 import { stateTools } from './state.ts';
 import { tableTools } from './tables.ts';
@@ -26,7 +28,7 @@ export const FAMILIES: Record<string, Tool[]> = {
   Pointer: pointerTools,
   'Keys and forms': typingTools,
   Dialogs: dialogTools,
-  Flow: flowTools,
+  Flow: [...flowTools, ...recordingTools],
   Output: outputTools,
   Files: fileTools,
   'Bookmarks and history': libraryTools,
@@ -34,7 +36,7 @@ export const FAMILIES: Record<string, Tool[]> = {
   'Page tools': pageToolTools,
   Logs: logTools,
   'Cookies and storage': stateTools,
-  Emulation: emulationTools,
+  'Emulation and mocks': [...emulationTools, ...mockingTools],
 };
 
 export function catalog(set: 'core' | 'all'): Tool[] {

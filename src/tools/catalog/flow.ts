@@ -12,15 +12,19 @@ const flag = z.boolean().optional();
 const waitFor = defineTool({
   name: 'wait_for',
   description:
-    'Wait until all given conditions hold: selector or text visible (or gone), url contains, page idle, network idle.',
+    'Wait until all given conditions hold: selector or text visible (or gone), url contains, page idle, network idle. With selector: its value, or count of matches.',
   result:
-    '`matched`. It survives navigation. `text` ignores case. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
+    '`matched`. It survives navigation. `text` ignores case. `value` is exact: a select has its label or value, and a checkbox `true` or `false`. `count` counts visible matches. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
   effect: 'reads',
   core: true,
+  // A bare word could as well be a text.
+  bare: [],
   input: {
     selector: selector.optional(),
     text: z.string().min(1).optional(),
     url: z.string().min(1).optional(),
+    value: z.string().optional(),
+    count: z.int().min(0).optional(),
     gone: flag,
     idle: flag,
     network_idle: flag,
@@ -34,6 +38,11 @@ const waitFor = defineTool({
         'There is nothing to wait for. Give selector, text, url, idle or network_idle.',
       );
     }
+    if ((args.value ?? args.count) !== undefined && (!args.selector || args.gone))
+      throw new ToolError(
+        'invalid_argument',
+        'value and count need a selector, and do not go with gone. Use count 0 for none.',
+      );
     await waitForConditions(
       context,
       { ...args, networkIdle: args.network_idle, idleMs: args.idle_ms },

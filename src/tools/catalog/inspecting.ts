@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { audit as auditPage } from '../../browser/content/audit.ts';
 import { searchOutline } from '../../browser/content/outline-search.ts';
 import { findInPdf } from '../../browser/content/pdf-reading/index.ts';
 import {
@@ -13,6 +14,7 @@ import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
 import { gapsIn } from '../../common/gaps.ts';
 import { clip, patternFor, quote } from '../../common/text.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
+import { filename, savedAs } from './output.ts';
 
 const MAX_TEXT_MATCHES = 1000;
 
@@ -79,19 +81,32 @@ const findInPage = defineTool({
 
 const getElement = defineTool({
   name: 'get_element',
-  description: "An element's tag, text, value, attributes, bounds and visibility.",
+  description: "An element's tag, text, value, attributes, bounds and visibility, and the computed styles named.",
   result:
-    'JSON `{tag, text, value, attributes, bounds, visible}`, or `null`. Of several matches it takes the first visible one.',
+    'JSON `{tag, text, value, attributes, bounds, visible}`, or `null`. `styles` adds an object of that name. Of several matches it takes the first visible one.',
   effect: 'reads',
-  input: { selector },
+  input: { selector, styles: z.array(z.string().min(1).max(100)).max(100).optional() },
   async run(context, args) {
     const { matches, count } = await findAll(context, args.selector);
     const [first] = matches;
     if (!first) return json(null);
     const facts = await first.frame.seen.elementFacts(first.ref);
     const bounds = await boxOnScreen(first.frame, facts.bounds);
-    return json({ ...facts, bounds }, ...(count > 1 ? [`This is the first of ${count} matches.`] : []));
+    const styles = args.styles && (await first.frame.seen.computedStyles(first.ref, args.styles));
+    return json({ ...facts, bounds, styles }, ...(count > 1 ? [`This is the first of ${count} matches.`] : []));
   },
+});
+
+const audit = defineTool({
+  name: 'audit',
+  description: 'Accessibility faults by rule (axe-core), with refs, and load timings.',
+  result:
+    'Text: each broken rule with its impact and up to 10 elements, or 500 in a file. Then the rules that could not be decided, and the timings that the engine has.',
+  effect: 'reads',
+  paging: 'text',
+  input: { selector: selector.optional(), filename },
+  run: async (context, args) =>
+    savedAs(args.filename, '.txt', { text: await auditPage(context, args.selector, args.filename ? 500 : 10) }),
 });
 
 const pageMetadata = defineTool({
@@ -125,4 +140,4 @@ const listForms = defineTool({
   run: async (context) => list(await fromAllFrames(context, (frame) => frame.current.forms())),
 });
 
-export const inspectingTools = [find, findInPage, getElement, pageMetadata, listLinks, listForms];
+export const inspectingTools = [find, findInPage, getElement, audit, pageMetadata, listLinks, listForms];

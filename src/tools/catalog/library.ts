@@ -80,7 +80,11 @@ const addBookmark = defineBrowserTool({
     }
     services.scope.policy.admit(url);
     const title = args.title ?? page?.title ?? new URL(url).host;
-    const bookmark = services.library.bookmarks.addAtPath(args.folder ?? '', { title, url });
+    const { secrets } = services.scope;
+    const bookmark = services.library.bookmarks.addAtPath(args.folder ?? '', {
+      title: secrets.mask(title),
+      url: secrets.mask(url),
+    });
     return json(toListEntry({ ...bookmark, url: maskUserInfo(url) }));
   },
 });

@@ -1,9 +1,12 @@
 import { z } from 'zod';
-import { captureScreenshot } from '../../browser/content/screenshots.ts';
+import { captureScreenshot, withoutCaret } from '../../browser/content/screenshots.ts';
 import { renderHtml as render } from '../../browser/navigation/render-html.ts';
+import { ToolError } from '../../common/errors.ts';
 import { isPlainFileName } from '../../store/downloads-folder.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, type Output, selector, text } from '../tool.ts';
+
+const MAX_COMPARED_BYTES = 200_000_000;
 
 export const filename = z
   .string()
@@ -21,15 +24,34 @@ export function savedAs(name: string | undefined, extension: string, output: Out
 
 const screenshot = defineTool({
   name: 'screenshot',
-  description: 'An image of the viewport, an element or the full page. With filename, saves a PNG instead.',
-  result: 'An image, or the saved path. A full page shows fixed bars once.',
+  description:
+    'An image of the viewport, an element or the full page. With filename, saves a PNG instead. compare: an earlier filename.',
+  result:
+    'An image, or the saved path. A full page shows fixed bars once. With `compare`: `same`, or `differs` with the share of pixels, the boxes and an image that marks them.',
   effect: 'reads',
   core: true,
-  input: { selector: selector.optional(), full_page: z.boolean().optional(), filename },
+  input: {
+    selector: selector.optional(),
+    full_page: z.boolean().optional(),
+    filename,
+    compare: z.string().min(1).max(1000).optional(),
+  },
   async run(context, args) {
-    const { scope } = context;
-    const { png, cssWidth } = await captureScreenshot(context, { selector: args.selector, fullPage: args.full_page });
-    if (args.filename) return text(await scope.downloads.folder.write(withExtension(args.filename, '.png'), png));
+    const { folder } = context.scope.downloads;
+    const earlier = args.compare && (await folder.read(withExtension(args.compare, '.png'), MAX_COMPARED_BYTES));
+    if (args.compare && !earlier)
+      throw new ToolError('not_found', 'The downloads folder has no such screenshot. Save one first, with filename.');
+    const capture = () => captureScreenshot(context, { selector: args.selector, fullPage: args.full_page });
+    const { png, cssWidth } = await (args.filename || earlier ? withoutCaret(context, capture) : capture());
+    const saved = args.filename ? [await folder.write(withExtension(args.filename, '.png'), png)] : [];
+    if (earlier) {
+      const result = await (await import('../../browser/content/comparing.ts')).compareShot(earlier, { png, cssWidth });
+      return {
+        ...text(result.text, ...saved),
+        ...(result.marked && { image: await toInlineImage(result.marked, result.cssWidth) }),
+      };
+    }
+    if (saved[0]) return text(saved[0]);
     const image = await toInlineImage(png, cssWidth);
     const percent = Math.round((100 * image.width) / cssWidth);
     return { image, notes: percent < 100 ? [`Scaled to ${percent}%. With filename it is saved at full size.`] : [] };
@@ -46,7 +68,7 @@ const pdfExport = defineTool({
   async run(context, args) {
     const { scope } = context;
     const pdf = await (await import('../../browser/content/pdf.ts')).exportPdf(context);
-    const name = args.filename ?? (context.tab.title.replace(/[/\\]/g, '-') || 'page');
+    const name = args.filename ?? (scope.secrets.mask(context.tab.title).replace(/[/\\]/g, '-') || 'page');
     return text(await scope.downloads.folder.write(withExtension(name, '.pdf'), pdf));
   },
 });

@@ -38,7 +38,8 @@ async function plainAmong(context: TabContext, fields: Typed[]): Promise<string[
 function valueOrSecret({ value, secret }: Typed, name: string): { value: string } | { secret: string } {
   if (value !== undefined && secret === undefined) return { value };
   if (value === undefined && secret !== undefined) return { secret };
-  const problem = value === undefined ? `${name} is missing. Give that, or` : `Give either ${name} or`;
+  const problem =
+    value === undefined ? `${name} is missing. Give that, or` : `The field goes in selector. Give either ${name} or`;
   throw new ToolError('invalid_argument', `${problem} secret: the name of a stored one.`);
 }
 

@@ -144,9 +144,10 @@ export class Pipeline {
     const { signal } = job;
     let scope: CallScope | undefined;
     let outcome: Outcome;
+    let record: ReturnType<PipelineOptions['follow']>;
     try {
       scope = this.scope(call, signal, job);
-      const record = this.options.follow(call, scope);
+      record = this.options.follow(call, scope);
       const given = { ...services, scope };
       const run = () => calls.whileUnfinished(() => runTool(tool, args, call, given));
       const output = await this.results.outputOf(call, tool, args, run);
@@ -154,11 +155,11 @@ export class Pipeline {
       outcome = output.saveAs
         ? await presentSaved(output, output.saveAs, scope.downloads.folder, mask)
         : present(tool, args, output, mask);
-      record?.(outcome);
     } catch (error) {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
     }
+    record?.(outcome);
     if (call.tab?.notices.size) outcome.texts.push(this.mask([...call.tab.notices].join(' ')));
     call.tab?.notices.clear();
     if (scope) refs.recordShown(outcome.texts.join('\n'), scope.mentions);

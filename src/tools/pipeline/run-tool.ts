@@ -9,6 +9,7 @@ import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
 import { HIDDEN_WINDOW, noteIfHidden } from '../../browser/observe/hidden-window.ts';
+import { describeOverriddenLoad, spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
 import { hasCode } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
@@ -71,14 +72,23 @@ async function runInBrowser(
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;
   const output = await (takesTurns ? call.locks.during((task) => tab.actions.run(task, scope.signal), run) : run());
+  // The call has done its work, so a page that has moved on does not fail it.
+  await noteOverrides(context).catch(() => {});
   noteIfHidden(context, output.text?.includes(HIDDEN_WINDOW) ?? false);
   return output;
+}
+
+async function noteOverrides(context: TabContext): Promise<void> {
+  await spreadOverrides(context);
+  for (const line of await describeOverriddenLoad(context)) context.tab.notices.add(line);
 }
 
 async function runInTab(tool: TabTool, args: Arguments, call: Call, context: TabContext): Promise<Output> {
   const { scope } = context;
   if (!tool.page && (tool.effect === 'acts' || tool.permission)) await passGate(tool, args, call, context);
   if (tool.effect === 'acts') context.tab.claimFor(scope.agent);
+  // Where a page can't be told now, the tool itself says why.
+  if (tool.effect === 'acts') await spreadOverrides(context).catch(() => {});
   const output = await tool.run(context, args);
   const watch = watchOf(context);
   if (!watch || tool.returnsData)

@@ -19,8 +19,12 @@ export function maskFor(secret: string): (text: string) => string {
   const pieces = Array.from({ length: Math.ceil(characters.length / size) }, (_, index) =>
     characters.slice(index * size, (index + 1) * size),
   );
+  // Only then does the rest tell the value apart where its other characters are garbled.
+  const isMostlyAscii = value.replace(/[^ -~]/g, '').length > value.length / 2;
   // Without regard to case, for text that a style puts in capitals, and for either kind of hex digits.
-  const patterns = pieces.map((piece) => new RegExp(piece.map(spellings).join(''), 'gi'));
+  const patterns = pieces.map(
+    (piece) => new RegExp(piece.map((each, index) => spellings(each, index, isMostlyAscii)).join(''), 'gi'),
+  );
   return (text) => {
     const rest = text.includes(CUT) ? [value, JSON.stringify(value).slice(1, -1)].reduce(maskCut, text) : text;
     const masked = patterns.reduce((left, pattern) => left.replace(pattern, MASK), rest);
@@ -28,7 +32,7 @@ export function maskFor(secret: string): (text: string) => string {
   };
 }
 
-function spellings(character: string, index: number): string {
+function spellings(character: string, index: number, isMostlyAscii: boolean): string {
   // At the start, a run would be tried again from each of its blanks.
   if (/^\s/.test(character)) return index === 0 ? BLANKS : `${BLANKS}+`;
   const hex = (number: number, digits: number) => number.toString(16).padStart(digits, '0');
@@ -39,8 +43,10 @@ function spellings(character: string, index: number): string {
   const inUrl = [...Buffer.from(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join('');
   const inJson = units.map((unit) => `\\\\u${unit}`).join('');
   const inHtml = `&(?:#0*${point}|#x0*${hex(point, 1)}${ENTITIES[character] ? `|${ENTITIES[character]}` : ''});`;
-  const inLatin1 = point >= 0x80 && point <= 0xff ? `|%${hex(point, 2)}` : '';
-  return `(?:${inUrl}|${inJson}|${inHtml}${inLatin1}|\\\\{0,3}${itself})`;
+  // A form in an older charset sends one byte or a reference, and a server may then garble it.
+  const inOldCharset = point < 0x80 || !isMostlyAscii ? '' : `|%[89a-f][\\da-f]|%26%23${point}%3b|\\ufffd`;
+  const inCsv = character === '"' ? '|""' : '';
+  return `(?:${inUrl}|${inJson}|${inHtml}${inOldCharset}${inCsv}|\\\\{0,3}${itself})`;
 }
 
 /** The page script shortens long texts before the daemon sees them, and so may leave only one end of a value. */

@@ -1,5 +1,6 @@
 /** From an agent's call to a step that can run again: no refs, no ids, and nothing that the action log would mask. */
 
+import { dialogsOf } from '../../browser/core/dialogs.ts';
 import { findAll, type Located } from '../../browser/core/locate.ts';
 import { looksLikeCredential, MASK, maskUrls } from '../../common/redact.ts';
 import { parseSelector } from '../../common/selector.ts';
@@ -34,9 +35,11 @@ function isRef(selector: string): boolean {
   return parseSelector(selector).kind === 'ref';
 }
 
-/** Some tools that can act only read, with these arguments. */
-export function hasActed({ tool, args = {} }: Call): boolean {
-  if (tool?.effect !== 'acts' || tool.name === 'ask_user' || args.offset || tool.onlyReads?.(args)) return false;
+/** What acts is recorded, and so is a wait, which asserts. Some tools that can act only read, with these arguments. */
+export function isRecorded({ tool, args = {} }: Call): boolean {
+  if (tool?.name === 'wait_for') return true;
+  if (tool?.effect !== 'acts' || /^(ask_user|record)$/.test(tool.name) || args.offset || tool.onlyReads?.(args))
+    return false;
   return tool.name !== 'dialog' || Boolean(args.action || args.clear);
 }
 
@@ -59,6 +62,8 @@ export function storableArguments(
     const [name = ''] = path;
     const key = path.at(-1) ?? '';
     const isPageInput = name === 'input';
+    // Its keys are header names, of which one is `from`.
+    if (name === 'headers' && typeof value === 'string') return mask(value);
     if (typeof value === 'string' && !isPageInput && SELECTOR_ARGUMENTS.includes(key)) return lasting(value);
     // A page tool's input may itself look like a placeholder.
     if ((isPageInput && path.some(looksLikeCredential)) || isPlaceholder(value) || path.length > MAX_DEPTH)
@@ -76,7 +81,7 @@ export function storableArguments(
     if (tool?.typed?.includes(name) && !harmlessTexts.has(value)) {
       if (isPageInput) return secret('INPUT', `${path.join('.')} of ${call.claim?.name}`);
       return name === 'value' || name === 'fields' || name === 'text'
-        ? passwordFor(selector, call.url)
+        ? passwordFor(selector, call.url, value)
         : secret(name.toUpperCase(), `${name} of ${call.name}`);
     }
     const logged = maskUrls(mask(tool?.logAs?.[name]?.(value) ?? value));
@@ -95,7 +100,14 @@ export function storableArguments(
 }
 
 /** A Tab or an Enter in typed text must not vanish into a placeholder along with the password. */
-export function stepsOf(call: Call, stored: Entry['arguments']): Pick<Entry, 'tool' | 'arguments'>[] {
+export function stepsOf(
+  call: Call,
+  stored: Entry['arguments'],
+  hadDialog: boolean,
+): Pick<Entry, 'tool' | 'arguments'>[] {
+  // So that an answer for a coming dialog can be told from one to an open dialog.
+  const policy = call.name === 'dialog' && stored.action && call.tab ? dialogsOf(call.tab).policy : undefined;
+  if (policy && !hadDialog) return [{ tool: call.name, arguments: { ...stored, apply_to: policy.applyTo } }];
   if (call.name !== 'type_text' || !isPlaceholder(stored.text)) return [{ tool: call.name, arguments: stored }];
   const parts = String(call.args?.text)
     .split(/(\t|\r\n?|\n)/)
@@ -104,6 +116,6 @@ export function stepsOf(call: Call, stored: Entry['arguments']): Pick<Entry, 'to
     const target = index === 0 && stored.selector ? { selector: stored.selector } : {};
     if (/^[\t\r\n]/.test(part))
       return { tool: 'press_key', arguments: { ...target, key: part === '\t' ? 'Tab' : 'Enter' } };
-    return { tool: 'type_text', arguments: { ...target, text: passwordFor(target.selector, call.url) } };
+    return { tool: 'type_text', arguments: { ...target, text: passwordFor(target.selector, call.url, part) } };
   });
 }

@@ -3,6 +3,7 @@
 import type { Tab } from '../../browser/core/tab.ts';
 import type { TabStep } from '../../browser/observe/persons-steps.ts';
 import { parseUrl } from '../../common/address.ts';
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { maskUrls } from '../../common/redact.ts';
 import {
   MAX_FILLED_CHARS,
@@ -20,13 +21,21 @@ const GAPS = {
   unnamed: 'An action on an element that no selector tells from the others',
   file: 'The choice of a file; add an upload_file step for it',
   long: `A text of over ${MAX_FILLED_CHARS} characters`,
+  option: 'The choice of an option that neither its label nor its value tells from the others',
+  gesture: 'A drag and drop, or a right click',
+  short: 'An action that fell short of what was asked, and may have changed the page',
+  overrides: 'The mocks or emulation that a tab had before the recording began',
 };
 
 export class RecordingDraft {
   readonly startedAt = Date.now();
   hasChanged = false;
+  /** Calls that ended in an error, and so are no steps. */
+  failedCalls = 0;
   private readonly entries: Entry[] = [];
   private readonly gaps = new Set<string>();
+  /** By their time: the steps that frames have told of, and whether each has arrived. */
+  private readonly stepsInFrames = new BoundedMap<number, boolean>(MAX_STEPS);
   private bytes = 0;
   private isFull = false;
 
@@ -37,12 +46,16 @@ export class RecordingDraft {
   ) {}
 
   get recording(): Recording {
+    const isMissingSome = [...this.stepsInFrames.values()].includes(false);
     return {
       version: RECORDING_VERSION,
       name: this.name,
       createdAt: new Date(this.startedAt).toISOString(),
       steps: toSteps(this.entries, this.tabsAtStart),
-      gaps: [...this.gaps],
+      gaps: [
+        ...this.gaps,
+        ...(isMissingSome ? ['A step in a frame of another site, which left before it could be asked'] : []),
+      ],
     };
   }
 
@@ -59,6 +72,10 @@ export class RecordingDraft {
     this.hasChanged = true;
   }
 
+  hasStepIn(tab: Tab | undefined): boolean {
+    return this.entries.some((entry) => entry.tab === tab);
+  }
+
   addGap(what: keyof typeof GAPS): void {
     if (this.gaps.size < MAX_GAPS) this.gaps.add(`${GAPS[what]} (after step ${this.recording.steps.length})`);
     this.hasChanged = true;
@@ -67,6 +84,8 @@ export class RecordingDraft {
   addPersons(step: TabStep, tab: Tab, mask: (text: string) => string): void {
     // A page can keep a step from an earlier recording until it is next visited.
     if (step.at < this.startedAt) return;
+    this.stepsInFrames.set(step.at, step.tool !== 'expected' || this.stepsInFrames.get(step.at) === true);
+    if (step.tool === 'expected') return;
     const isOwnAddress = step.url && parseUrl(step.url)?.origin === parseUrl(step.page)?.origin;
     const url = mask((isOwnAddress ? step.url : undefined) ?? tab.view?.url ?? tab.url);
     const add = (args: Record<string, unknown>) =>
@@ -78,17 +97,23 @@ export class RecordingDraft {
         tab,
         url,
         isRaw: true,
+        isNew: step.tool === 'fill' && step.isNew,
       });
     if (step.tool === 'gap') this.addGap(step.what);
     else if (step.tool === 'navigate') add({ url: storableUrl(mask(step.url)) });
     else if (step.tool === 'press_key') add({ key: step.key, ...(step.selector && { selector: step.selector }) });
-    else if (step.tool === 'click') {
+    else if (step.tool === 'dialog') {
+      const { accepts, isPrompt, text } = step;
+      const answer =
+        text !== undefined && maskUrls(mask(text)) === text ? text : secret('PROMPT_TEXT', 'the answer to a prompt');
+      add({ action: accepts ? 'accept' : 'dismiss', ...(accepts && isPrompt && { prompt_text: answer }) });
+    } else if (step.tool === 'click') {
       const { selector, count, modifiers } = step;
       add({ selector, ...(count > 1 && { count }), ...(modifiers.length > 0 && { modifiers }) });
     } else {
       const { selector, value } = step;
       const shown = value === undefined ? undefined : maskUrls(mask(value));
-      if (shown === undefined) add({ selector, value: passwordFor(selector, step.page) });
+      if (shown === undefined) add({ selector, value: passwordFor(selector, step.page, step.password) });
       else add({ selector, value: shown === value ? value : secret('VALUE', shown) });
     }
   }

@@ -1,10 +1,14 @@
-/** Gathers agents' calls and a person's steps into a recording. While it is off, nothing of it runs. */
+/** The owner's recording has every agent's calls and a person's steps. An agent's has its own calls alone. While none runs, nothing of it runs. */
 
+import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
+import { showsDialog } from '../../browser/core/dialogs.ts';
 import { hearTargets } from '../../browser/core/locate.ts';
+import { overridesOf } from '../../browser/core/overrides.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { takePersonsSteps } from '../../browser/observe/persons-steps.ts';
-import { messageOf, SetupError } from '../../common/errors.ts';
+import { BoundedMap } from '../../common/bounded-map.ts';
+import { messageOf, SetupError, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { Recording } from '../../protocol/owner/recording.ts';
 import type { Recordings } from '../../store/recordings.ts';
@@ -12,11 +16,13 @@ import { repeat } from '../../system/repeat.ts';
 import { tellsOfShortfall } from '../action.ts';
 import type { Call } from '../pipeline/call.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
-import { hasActed, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
+import type { AgentsRecorder } from '../tool.ts';
+import { isRecorded, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
 import { RecordingDraft } from './draft.ts';
 import { type Pages, reachNewDocuments, tellPages } from './telling-pages.ts';
 
 const ROUND_MS = 300;
+const MAX_AGENTS_RECORDING = 100;
 
 interface Options extends Pages {
   store: Recordings;
@@ -24,8 +30,9 @@ interface Options extends Pages {
   warn(message: string): void;
 }
 
-export class Recorder {
+export class Recorder implements AgentsRecorder {
   private draft: RecordingDraft | undefined;
+  private readonly agentsDrafts = new BoundedMap<Agent, RecordingDraft>(MAX_AGENTS_RECORDING);
   private stopRounds: (() => void)[] = [];
   /** The tabs of the last round. One that has closed since may still hold steps. */
   private tabs: readonly Tab[] = [];
@@ -63,6 +70,23 @@ export class Recorder {
     return isKept ? draft.id : undefined;
   }
 
+  startFor(agent: Agent, name: string): void {
+    const { tabs, store } = this.options;
+    if (this.agentsDrafts.has(agent))
+      throw new ToolError('invalid_argument', 'You are recording already. Stop that recording first.');
+    this.agentsDrafts.set(agent, new RecordingDraft(store.newId(), name, new Set(tabs.all)));
+  }
+
+  stopFor(agent: Agent, name: string | undefined): ReturnType<AgentsRecorder['stopFor']> {
+    const draft = this.agentsDrafts.get(agent);
+    if (!draft) throw new ToolError('invalid_argument', 'You are not recording. Start first.');
+    draft.name = name ?? draft.name;
+    const isKept = this.save(draft);
+    this.agentsDrafts.delete(agent);
+    if (!isKept) throw new ToolError('not_found', 'The recording has stopped. It had no step, so there is no file.');
+    return { path: this.options.store.pathOf(draft.id), recording: draft.recording, failedCalls: draft.failedCalls };
+  }
+
   close(): void {
     for (const stop of this.stopRounds) stop();
     if (this.draft) this.keepUp(this.draft);
@@ -70,28 +94,42 @@ export class Recorder {
 
   /** The pipeline's hook, before a call runs. Gives what to do with its outcome. */
   follow(call: Call, scope: CallScope): ((outcome: Outcome) => void) | undefined {
-    const { draft } = this;
-    if (!draft || !hasActed(call)) return undefined;
+    const own = this.agentsDrafts.get(call.agent);
+    const drafts = [this.draft, own].filter((draft) => draft !== undefined);
+    if (drafts.length === 0 || !isRecorded(call)) return undefined;
     const { tabs, mask } = this.options;
     const targets: Targets = new Map();
     const at = Date.now();
     // Afterwards a closed tab can't be found by its id.
     const named = tabs.all.find(({ id }) => id === String(call.args?.id).trim());
+    const before = tabs.all.find(({ id }) => id === call.args?.tab) ?? tabs.lastOf(call.agent);
+    const hadDialog = before !== undefined && showsDialog(before);
+    const hadOverrides = before !== undefined && overridesOf(before).current.version !== '';
     hearTargets(scope, (element, given) => noteTarget(targets, element, given));
     return ({ code, texts: [answer = ''] }) => {
-      if (code !== 'ok' || tellsOfShortfall(answer)) return;
-      const args = storableArguments(call, targets, mask);
+      const args = code === 'ok' ? storableArguments(call, targets, mask) : undefined;
       const tab = named ?? call.tab;
       const by = call.agent.isOwner ? 'owner' : clip(call.agent.name, 100);
       const url = mask(call.url ?? tab?.url ?? '');
-      if (!args) draft.addGap('unnamed');
-      for (const step of args ? stepsOf(call, args) : []) draft.add({ ...step, at, by, tab, url });
+      for (const draft of drafts) {
+        if (hadOverrides && tab === before && !draft.hasStepIn(tab) && code === 'ok' && !args?.reset && !args?.clear)
+          draft.addGap('overrides');
+        if (code !== 'ok') draft.failedCalls++;
+        else if (tellsOfShortfall(answer)) draft.addGap('short');
+        else if (!args) draft.addGap('unnamed');
+        else for (const step of stepsOf(call, args, hadDialog)) draft.add({ ...step, at, by, tab, url });
+      }
+      if (own) this.saveIfChanged(own);
     };
   }
 
   /** Saves as it goes, so that a crash loses next to nothing. */
   private keepUp(draft: RecordingDraft): void {
     this.collect(draft);
+    this.saveIfChanged(draft);
+  }
+
+  private saveIfChanged(draft: RecordingDraft): void {
     try {
       if (draft.hasChanged) this.save(draft);
     } catch (error) {

@@ -2,30 +2,27 @@
 
 import { randomBytes } from 'node:crypto';
 import type { Agent } from '../../browser/core/agent.ts';
+import { dialogsOf, showsDialog } from '../../browser/core/dialogs.ts';
+import { describeDialog } from '../../browser/core/interruptions.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
-import { messageOf, SetupError } from '../../common/errors.ts';
+import { messageOf } from '../../common/errors.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Approvals } from '../../gate/approvals.ts';
-import {
-  isPlaceholder,
-  mapPlaceholders,
-  type Placeholder,
-  type Recording,
-  type ReplayState,
-  type Step,
-} from '../../protocol/owner/recording.ts';
+import type { ReplayState, Step } from '../../protocol/owner/recording.ts';
+import { toPlainFileName } from '../../store/downloads-folder.ts';
 import { poll } from '../../system/waiting.ts';
 import { tellsOfShortfall } from '../action.ts';
-import { type Arguments, parseArguments } from '../pipeline/arguments.ts';
+import type { Arguments } from '../pipeline/arguments.ts';
 import type { Pipeline } from '../pipeline/pipeline.ts';
 import type { Tool } from '../tool.ts';
+import { NAMES_A_TAB } from './runnable-steps.ts';
 
 const APPEARING_MS = 10_000;
 const LONGEST_STEP_MS = 3_700_000;
-const NAMES_A_TAB = ['switch_tab', 'close_tab'];
+const NO_DIALOG = 'The page did not show the dialog that the recording answers.';
 
 export interface ReplayOptions {
   pipeline: Pipeline;
@@ -34,56 +31,21 @@ export interface ReplayOptions {
   tools: Tool[];
 }
 
-/** The steps with their secrets in place, all checked. Without `secrets`, a stand-in takes each one's place. */
-export function runnableSteps({ steps }: Recording, tools: Tool[], secrets?: Record<string, string>): Step[] {
-  const secretFor = ({ $secret: name, json }: Placeholder) => {
-    if (!secrets) return 'x';
-    const value = secrets[name];
-    if (value === undefined) throw new Error(`${name} has no value. Give one.`);
-    try {
-      return json ? JSON.parse(value) : value;
-    } catch {
-      // The parser's own message would repeat the secret.
-      throw new Error(`${name} must be JSON. Correct it.`);
-    }
-  };
-  return steps.map((given, index) => {
-    try {
-      const step = { ...given, arguments: mapPlaceholders(given.arguments, secretFor) as Arguments };
-      check(step, tools, !secrets && isPlaceholder(given.arguments.input));
-      return step;
-    } catch (error) {
-      throw new SetupError(`Nothing has run, because of step ${index + 1}: ${messageOf(error)}`);
-    }
-  });
-}
-
-function check(step: Step, tools: Tool[], lacksInput: boolean): void {
-  const tool = tools.find(({ name }) => name === step.tool);
-  if (!tool) throw new Error(`This daemon has no tool ${quote(clip(step.tool, 60))}. See docs/tools.md, and --tools.`);
-  if (tool.kind === 'pipeline') throw new Error(`${tool.name} cannot be a step. List its steps one by one.`);
-  if ('tab' in step.arguments) throw new Error('Tab ids do not last. Give the step a "tab" number instead.');
-  if (tool.name !== 'call_page_tool') {
-    parseArguments(tool, { ...step.arguments, ...(NAMES_A_TAB.includes(tool.name) && { id: 't1' }) });
-    return;
-  }
-  const { name, origin: _, ...rest } = step.arguments;
-  if (typeof name !== 'string' || !name) throw new Error('A page tool goes by its name here. Give "name".');
-  parseArguments(tool, { ...rest, id: name, ...(lacksInput && { input: {} }) });
-}
-
 export class Replay {
   readonly state: ReplayState;
   private readonly cancellation = new AbortController();
   private readonly agent: Agent = { name: 'replay', isConnected: () => this.isRunning };
   private readonly tabs = new Map<number, Tab>();
   private readonly tabsAtStart: Set<Tab>;
+  /** Tabs in which a step has answered a dialog before it came. */
+  private readonly answeredEarly = new Set<Tab>();
 
   constructor(
     private readonly options: ReplayOptions,
     name: string,
     steps: Step[],
     secrets: string[],
+    private readonly isTest = false,
   ) {
     this.agent.secrets = secrets;
     this.state = { id: randomBytes(6).toString('hex'), name, total: steps.length, done: 0, state: 'running' };
@@ -101,21 +63,62 @@ export class Replay {
 
   private async run(steps: Step[]): Promise<void> {
     const { state } = this;
-    for (const step of steps) {
-      try {
+    let message: string | undefined;
+    try {
+      for (const step of steps) {
         await this.runStep(step);
-      } catch (error) {
-        const why = this.cancellation.signal.aborted ? 'It was cancelled.' : messageOf(error);
-        const message = `Stopped at step ${state.done + 1} of ${state.total} (${step.tool}): ${clip(why, 2000)}`;
-        Object.assign(state, { state: 'failed', message });
-        return;
+        Object.assign(state, { done: state.done + 1, state: 'running', message: undefined });
       }
-      Object.assign(state, { done: state.done + 1, state: 'running', message: undefined });
+      this.checkDialogs();
+    } catch (error) {
+      const step = steps[state.done];
+      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : messageOf(error);
+      const where = step ? `at step ${state.done + 1} of ${state.total} (${step.tool})` : 'after the last step';
+      message = `Stopped ${where}: ${clip(why, 2000)}`;
+      if (this.isTest) await this.gatherEvidence(this.tabs.get((step ?? steps.at(-1))?.tab ?? 1));
     }
-    state.state = 'done';
+    if (this.isTest) for (const { id } of this.tabs.values()) await this.call('close_tab', { id }).catch(() => {});
+    Object.assign(state, { state: message ? 'failed' : 'done', message });
   }
 
-  private async runStep({ tool, arguments: args, tab: number, popup }: Step): Promise<void> {
+  private checkDialogs(): void {
+    for (const tab of [...this.tabs.values()].filter(({ isClosed }) => !isClosed)) {
+      const { open, policy } = dialogsOf(tab);
+      if (open && open.type !== 'alert')
+        throw new Error(
+          `The page shows ${describeDialog(open)}, which no step answers. Add a dialog step, or record it again.`,
+        );
+      if (policy && this.answeredEarly.has(tab)) throw new Error(NO_DIALOG);
+    }
+  }
+
+  private async gatherEvidence(tab: Tab | undefined): Promise<void> {
+    const evidence: NonNullable<ReplayState['evidence']> = { problems: [] };
+    const filename = toPlainFileName(`${this.state.name.replace(/[/\\]/g, '-')} failed.png`);
+    const calls = {
+      screenshot: ['screenshot', { filename }],
+      console: ['console_logs', { fold: true, limit: 50 }],
+    } as const;
+    for (const kind of tab ? (['screenshot', 'console'] as const) : []) {
+      const [tool, args] = calls[kind];
+      await this.call(tool, { ...args, tab: tab?.id }).then(
+        (answer) => Object.assign(evidence, { [kind]: answer }),
+        (error) => evidence.problems.push(`No ${kind}: ${clip(messageOf(error), 300)}`),
+      );
+    }
+    this.state.evidence = evidence;
+  }
+
+  /** With no dialog open, the step would only arrange the answer for a later one. A person never did that. */
+  private async expectDialog(tab: Tab, by: string | undefined): Promise<void> {
+    const look = async () =>
+      showsDialog(tab) || (await this.call('dialog', { tab: tab.id }).then(() => showsDialog(tab)));
+    if (showsDialog(tab)) return;
+    if (by !== 'owner') this.answeredEarly.add(tab);
+    else if (!(await poll(look, APPEARING_MS, this.cancellation.signal))) throw new Error(NO_DIALOG);
+  }
+
+  private async runStep({ tool, arguments: args, tab: number, popup, by }: Step): Promise<void> {
     const kind = this.options.tools.find(({ name }) => name === tool)?.kind;
     if (kind === 'browser' && !NAMES_A_TAB.includes(tool)) {
       await this.call(tool, tool === 'new_tab' ? { profile: DEFAULT_PROFILE, ...args } : args);
@@ -125,6 +128,7 @@ export class Replay {
     }
     const tab = this.tabs.get(number) ?? (popup ? await this.awaitPopup() : await this.openTab());
     this.tabs.set(number, tab);
+    if (tool === 'dialog' && args.action && !args.apply_to) await this.expectDialog(tab, by);
     if (kind === 'browser') await this.call(tool, { id: tab.id });
     else if (tool !== 'call_page_tool') await this.call(tool, { ...args, tab: tab.id });
     else {

@@ -1,5 +1,6 @@
 /** Puts what was seen into order, and writes it as steps. A person's steps arrive late, so this is done afresh each time. */
 
+import { createHmac, randomBytes } from 'node:crypto';
 import type { Tab } from '../../browser/core/tab.ts';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { MASK, maskUrls } from '../../common/redact.ts';
@@ -7,6 +8,7 @@ import { clip } from '../../common/text.ts';
 import { mapPlaceholders, type Placeholder, type Step } from '../../protocol/owner/recording.ts';
 
 const MAX_HINT_CHARS = 200;
+const SALT = randomBytes(16);
 
 export interface Entry {
   at: number;
@@ -18,6 +20,8 @@ export interface Entry {
   url: string | undefined;
   /** From the page script, which tells of every keystroke and of each click of a double click. */
   isRaw?: boolean;
+  /** It never takes the place of the entry before it. */
+  isNew?: boolean | undefined;
 }
 
 /** A placeholder that has no number yet. Those with the same `identity` will share one. */
@@ -25,9 +29,14 @@ export function secret(kind: string, hint: string, more: { identity?: string; js
   return { $secret: kind, hint: clip(hint, MAX_HINT_CHARS), ...more };
 }
 
-export function passwordFor(selector: unknown, url: string | undefined): Placeholder {
+/** Two share a placeholder only where they are known to be the same password. */
+export function passwordFor(selector: unknown, url: string | undefined, value: string | undefined): Placeholder {
   const hint = `${selector ?? 'the focused field'} on ${parseUrl(url ?? '')?.host || 'the page'}`;
-  return secret('PASSWORD', hint, selector ? { identity: hint } : {});
+  return secret(
+    'PASSWORD',
+    hint,
+    value === undefined ? {} : { identity: createHmac('sha256', SALT).update(value).digest('hex') },
+  );
 }
 
 /** Takes a URL in which known passwords are masked already. */
@@ -36,11 +45,12 @@ export function storableUrl(url: string): string | Placeholder {
 }
 
 export function supersedes(entry: Entry, earlier: Entry | undefined): boolean {
-  if (!entry.isRaw || !earlier?.isRaw || earlier.tab !== entry.tab || earlier.tool !== entry.tool) return false;
+  if (!entry.isRaw || entry.isNew || !earlier?.isRaw || earlier.tab !== entry.tab || earlier.tool !== entry.tool)
+    return false;
   const { selector, value, count } = entry.arguments;
   // A page may react to each turn of a checkbox.
   const isTyping = entry.tool === 'fill' && value !== 'true' && value !== 'false';
-  return earlier.arguments.selector === selector && (isTyping || count !== undefined);
+  return entry.tool !== 'dialog' && earlier.arguments.selector === selector && (isTyping || count !== undefined);
 }
 
 export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>): Step[] {

@@ -55,7 +55,7 @@ async function reachNewIn(pages: Pages, profile: Profile): Promise<void> {
   if (!tab || !isResponsive(tab)) return;
   const { top } = pages.contextFor(tab);
   const frames = await top.current.frames();
-  const found = JSON.stringify([top.doc, frames]);
+  const found = JSON.stringify([top.doc, frames, frames.length > 0 && (await top.current.frameLoads())]);
   if (found !== told(profile).frames && frames.length > 0) await reachAllFrames(top);
   told(profile).frames = found;
 }

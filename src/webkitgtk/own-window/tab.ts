@@ -1,6 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import type { CommandOptions, Dialog } from '../../engine/tab-backend.ts';
 import type { FrameKey, Modifier, PointerStep } from '../../protocol/page/api.ts';
+import type { Overrides } from '../../protocol/page/overrides.ts';
 import type { Region, ShownDialog, ViewId } from '../../protocol/window/messages.ts';
 import { type Size, toPng } from '../../system/images.ts';
 import type { Command } from '../../webdriver/session.ts';
@@ -81,6 +82,16 @@ export class OwnWindowTab extends WebDriverTab {
     } finally {
       await rm(path, { force: true });
     }
+  }
+
+  async setOverrides(overrides: Overrides): Promise<void> {
+    const isMocked = overrides.mocks.length > 0 || overrides.isOffline;
+    await this.window.link.call(
+      'setOverrides',
+      await this.view(),
+      overrides.version && JSON.stringify(overrides),
+      isMocked,
+    );
   }
 
   async setUserAgent(userAgent: string | null): Promise<void> {

@@ -29,6 +29,11 @@ export function TabStrip(props: {
             onAuxClick={(event) => event.button === 1 && props.onClose(tab)}
           >
             <Favicon url={tab.url} />
+            {tab.isMocked && (
+              <span class="badge bad" title="An agent answers some of this page's requests in the server's place">
+                mocked
+              </span>
+            )}
             {tab.profile && (
               <span class="badge profile one-line" title={`In the profile ${tab.profile}`}>
                 {tab.profile}

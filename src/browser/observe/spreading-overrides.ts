@@ -1,0 +1,84 @@
+/** Brings a tab's overrides to its documents, and says how far they hold. */
+import { parseUrl } from '../../common/address.ts';
+import { stateFor } from '../../common/state-for.ts';
+import { clip, plural } from '../../common/text.ts';
+import { matchesRequest, NO_OVERRIDES } from '../../protocol/page/overrides.ts';
+import { isResponsive } from '../core/dialogs.ts';
+import { eachFrame, reachAllFrames, restoreFocus } from '../core/frame-tree.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
+import { overridesOf } from '../core/overrides.ts';
+import { holdsOldOverrides } from '../core/page-exchange.ts';
+import type { Tab } from '../core/tab.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { requestsOfPage } from './page-requests.ts';
+
+const spread = stateFor<Tab, { toBackend?: string; toFrames?: string; toldOf?: string | undefined }>(() => ({}));
+
+/** For the documents to come, where the backend can reach them first. */
+export async function tellBackend(tab: Tab): Promise<void> {
+  const { current } = overridesOf(tab);
+  const key = current.version && `${tab.handle} ${current.version}`;
+  if (key === (spread(tab).toBackend ?? '')) return;
+  await tab.backend?.setOverrides?.(current);
+  spread(tab).toBackend = key;
+}
+
+/** Costs nothing in a tab that has none. Entering a frame moves the focus, so only news leads to that. */
+export async function spreadOverrides(given: TabContext): Promise<void> {
+  const { tab } = given;
+  const { version } = overridesOf(tab).current;
+  await tellBackend(tab);
+  if ((!version && !spread(tab).toFrames && !holdsOldOverrides(tab)) || !isResponsive(tab)) return;
+  const { top } = given.inTab(tab);
+  await unlessInterrupted(
+    top.current.frames().then(async (frames) => {
+      const key = version && JSON.stringify([version, top.doc, frames, await top.current.frameLoads()]);
+      if (key !== spread(tab).toFrames && frames.length > 0) await reachAllFrames(top);
+      spread(tab).toFrames = key;
+    }),
+  );
+}
+
+/** Whether the overrides have changed or ended since the tab's frames were told. */
+export function hasStaleOverrides(tab: Tab): boolean {
+  const { toFrames } = spread(tab);
+  return Boolean(toFrames) && !toFrames?.startsWith(`["${overridesOf(tab).current.version}"`);
+}
+
+export async function countSheetsOutOfReach({ top }: TabContext): Promise<number> {
+  let count = 0;
+  await eachFrame(top, async (frame) => {
+    count += await frame.current.sheetsOutOfReach();
+    return frame.current.frames();
+  });
+  await restoreFocus(top);
+  return count;
+}
+
+/** Once for each page that is loaded under overrides. */
+export async function describeOverriddenLoad(given: TabContext): Promise<string[]> {
+  const { tab, profile } = given;
+  const { current } = overridesOf(tab);
+  const rules = overridesOf(tab).mocks.length;
+  const isNews = spread(tab).toldOf !== undefined && spread(tab).toldOf !== tab.doc;
+  spread(tab).toldOf = tab.doc;
+  if (!isNews || !isResponsive(tab) || (current === NO_OVERRIDES && rules === 0)) return [];
+  const context = given.inTab(tab);
+  const { mocks, isOffline } = current;
+  const isLate = !profile.backend?.runsScriptEarly;
+  const requests = isLate ? ((await unlessInterrupted(requestsOfPage(context))) ?? []) : [];
+  const missed = requests.filter(({ kind, method, url, mocked }) => {
+    const address = /^(fetch|xhr)$/.test(kind) && !mocked && parseUrl(url);
+    return address && (isOffline || mocks.some((rule) => matchesRequest(rule, method || (rule.method ?? ''), address)));
+  });
+  const rewritesStyles = current.colorScheme ?? current.reducedMotion ?? current.device;
+  const sheets = rewritesStyles === undefined ? 0 : await unlessInterrupted(countSheetsOutOfReach(context));
+  return [
+    rules > 0 && `This tab is mocked (${plural(rules, 'rule')}).`,
+    isOffline && 'This tab is offline for fetch and XHR. The page itself came from the network.',
+    isLate && "Mocks and emulation began only after the page's first scripts.",
+    missed[0] &&
+      `${plural(missed.length, 'request')} reached the real server before that, such as ${clip(missed[0].url, 200)}.`,
+    sheets && `The emulation does not reach ${plural(sheets, 'style sheet')} of another origin.`,
+  ].filter((line) => typeof line === 'string');
+}
