@@ -176,8 +176,9 @@ test('a table as CSV, a bookmark and a garbled echo hold no value, and a field t
 });
 
 test('a mocked page gets no secret', async () => {
-  await t.agent.call('mock', { url: '*/never' });
   await t.open('<input>');
+  await t.agent.call('mock', { url: '*/never' });
+  await t.agent.call('reload');
   expect(await refused('input')).toMatch(/^denied: .*Clear the mocks/);
   await t.agent.call('mock', { clear: true });
   expect(await refused('input')).toMatch(/^denied: .*Reload the page/);

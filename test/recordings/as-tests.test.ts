@@ -10,6 +10,8 @@ import { exportedTest } from '../support/exported.ts';
 const t = useBrowser({ args: ['--allow', 'dialog_accept'] });
 const HOSTILE = `\`\${process.exit(7)}\` "\\ */ </script> \u2028 &amp;`;
 
+const decodeXML = (text) => text.replace(/&(lt|gt|amp);/g, (_, name) => ({ lt: '<', gt: '>', amp: '&' })[name]);
+
 function fileWith(name, steps) {
   const path = join(t.home.root, `${name}.json`);
   writeFileSync(
@@ -111,12 +113,6 @@ test('several files give a JUnit report, with a screenshot and the console for a
     [/step 3 of 3/, /no step answers/, /did not show the dialog/].map((each) => expect.stringMatching(each)),
   );
   expect(xml).toContain('a &lt; b &amp;amp;');
-  expect(
-    existsSync(
-      /ATTACHMENT\|(.*)\]\]/
-        .exec(failed['system-out'])[1]
-        .replace(/&(lt|gt|amp);/g, (_, name) => ({ lt: '<', gt: '>', amp: '&' })[name]),
-    ),
-  ).toBe(true);
+  expect(existsSync(decodeXML(/ATTACHMENT\|(.*)\]\]/.exec(xml)[1]))).toBe(true);
   expect(await t.agent.json('list_tabs')).toHaveLength(tabs.length);
 });

@@ -29,7 +29,7 @@ export function scriptOf(script: unknown): string {
   return `(async () => { ${toFunctionBody(String(script))}\n})()`;
 }
 
-export function mockOf({
+function mockOf({
   url,
   method,
   status = 200,

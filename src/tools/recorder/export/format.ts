@@ -32,7 +32,7 @@ export function literal(value: unknown): string {
       text.split('').map(unicodeEscape).join(''),
     );
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  const keyOf = (key: string) => (/^[a-z]\w*$/i.test(key) ? key : `[${literal(key)}]`);
+  const keyOf = (key: string) => (/^[a-z]\w*$/i.test(key) ? key : literal(key));
   return members.length === 0
     ? '{}'
     : `{ ${members.map(([key, member]) => `${keyOf(key)}: ${literal(member)}`).join(', ')} }`;

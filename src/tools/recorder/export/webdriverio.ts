@@ -139,7 +139,11 @@ async function find(selector) {
   const field = await browser.$(await browser.execute((element) => element.control ?? element, await find(selector)));
   const type = await field.getProperty('type');
   if (type === 'checkbox' || type === 'radio') return (await field.isSelected()) === JSON.parse(value) || field.click();
-  if (!/^(select|date|time|month|week|color|range)/.test(type)) return field.setValue(value);
+  if (!/^(select|date|time|month|week|color|range)/.test(type)) {
+    // In a frame of another origin, WebKit gives a field the focus only after a click.
+    await field.click();
+    return field.setValue(value);
+  }
   await browser.execute((field, value) => {
     const names = field.multiple ? value.split(', ') : [value];
     const chosen = field.options && names.map((name) => [...field.options].find(({ label }) => label === name) ?? [...field.options].find((each) => each.value === name));
@@ -153,7 +157,7 @@ async function find(selector) {
   await browser.execute(${SUBMIT_FORM}, await find(selector));
 }`,
     answerDialog: `async function answerDialog(action, text) {
-  await browser.waitUntil(() => browser.isAlertOpen(), { timeoutMsg: 'The page showed no dialog' });
+  await browser.waitUntil(() => browser.getAlertText().then(() => true, () => false), { timeoutMsg: 'The page showed no dialog' });
   if (text !== undefined) await browser.sendAlertText(text);
   await (action === 'accept' ? browser.acceptAlert() : browser.dismissAlert());
 }`,
