@@ -6,6 +6,7 @@ import { SetupError, UsageError } from '../common/errors.ts';
 import { readSites } from '../common/site-list.ts';
 import { clip, plural } from '../common/text.ts';
 import type { LoginSummary } from '../protocol/owner/command-line-api.ts';
+import { withBrowsersStorage } from '../store/browsers-storage.ts';
 import { type CookieFile, parseCookieFile } from '../store/cookie-files.ts';
 import { readText } from '../store/files.ts';
 import { resolvePaths } from '../store/paths.ts';
@@ -46,12 +47,14 @@ export async function importFile(path: string, options: { domain?: string[]; jso
 }
 
 export async function list(options: { json?: boolean }): Promise<void> {
-  const logins = await withLogins<LoginSummary[]>('listLogins', {}, (saved) => saved.list());
+  const logins = await withLogins<LoginSummary[]>('listLogins', {}, (saved) =>
+    withBrowsersStorage(saved.list(), resolvePaths()),
+  );
   if (options.json) return printJson(logins);
   if (logins.length === 0) print('No logins are saved.');
   const width = Math.max(...logins.map(({ site }) => site.length));
-  for (const { site, hosts, cookies, storageItems, savedAt } of logins) {
-    const contents = `${plural(cookies, 'cookie')}, ${plural(storageItems, 'localStorage item')}`;
+  for (const { site, hosts, cookies, storageItems, unencryptedItems: plain = 0, savedAt } of logins) {
+    const contents = `${plural(cookies, 'cookie')}, ${plural(storageItems + plain, 'localStorage item')}${plain ? ' (not encrypted)' : ''}`;
     print(`${site.padEnd(width)}  ${savedAt}  ${contents} on ${listBriefly(hosts)}`);
   }
 }
@@ -59,8 +62,9 @@ export async function list(options: { json?: boolean }): Promise<void> {
 export async function forget(name: string): Promise<void> {
   const site = registrableDomain(hostIn(name));
   const offline = (saved: SavedLogins) => {
+    const hasStorage = withBrowsersStorage([], resolvePaths()).some((login) => login.site === site);
     forgetAtNextStart(resolvePaths(), site);
-    return saved.forget(site);
+    return saved.forget(site) || hasStorage;
   };
   if (!(await withLogins('forgetLogin', { site }, offline)))
     throw new SetupError(`No login is saved for ${site}; "mcp-browser cookies list" shows the sites.`);

@@ -4,7 +4,8 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Prompt } from '../daemon/native-prompt.ts';
-import { type Answer, describeApproval } from '../protocol/owner/approval.ts';
+import type { Answer } from '../protocol/owner/approval.ts';
+import { describeApproval } from '../protocol/owner/approval-words.ts';
 import { isInForeground } from '../system/process-table.ts';
 import { print } from './terminal.ts';
 

@@ -2,6 +2,8 @@ import { parseUrl } from './address.ts';
 import { clip } from './text.ts';
 
 export const MASK = '***';
+/** The codes that sign-ins pass around are longer, and those of products and countries shorter. */
+const MIN_CODE_CHARS = 16;
 const MAX_HEADERS = 50;
 
 const CREDENTIAL_PART =
@@ -25,8 +27,20 @@ export function holdsCredential(name: string, value: string): boolean {
 
 /** Masks the user info and credential-like parameters of every URL in a text. */
 export function maskUrls(text: string): string {
-  return maskUserInfo(text).replace(/([?&#;])([\w.%[\]-]{1,80})=[^&#;\s"]+/g, (whole, separator, name) =>
-    name === 'code' || looksLikeCredential(name) ? `${separator}${name}=${MASK}` : whole,
+  return maskParameters(text, (name) => name === 'code' || looksLikeCredential(name));
+}
+
+/** For history, where `?code=DE` or `?key=price` tells one page from another. The value must look like a credential too. */
+export function maskVisitedUrl(url: string): string {
+  const isSignIn = /[?&#](session_)?state=|oauth|callback|sign.?in|log.?in|verif|reset|confirm/i.test(url);
+  return maskParameters(url, (name, value) =>
+    name === 'code' ? isSignIn || value.length >= MIN_CODE_CHARS : holdsCredential(name, value),
+  );
+}
+
+function maskParameters(text: string, isSecret: (name: string, value: string) => boolean): string {
+  return maskUserInfo(text).replace(/([?&#;])([\w.%[\]-]{1,80})=([^&#;\s"]+)/g, (whole, separator, name, value) =>
+    isSecret(name, value) ? `${separator}${name}=${MASK}` : whole,
   );
 }
 

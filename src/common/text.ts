@@ -49,3 +49,10 @@ export function patternFor(query: string, caseSensitive: boolean): RegExp {
 export function contextIn(text: string, start: number, end: number): string {
   return collapse(text.slice(safeCut(text, Math.max(start - CONTEXT_CHARS, 0)), safeCut(text, end + CONTEXT_CHARS)));
 }
+
+const SIZE_UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
+
+export function readableSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZE_UNITS.length - 1);
+  return power === 0 ? plural(bytes, 'byte') : `${Number((bytes / 1000 ** power).toFixed(1))} ${SIZE_UNITS[power]}`;
+}

@@ -5,12 +5,22 @@ import { ANSWERS } from '../protocol/owner/approval.ts';
 import type { ApprovalsApi } from '../protocol/owner/methods.ts';
 import { serveApi } from './dashboard/serve-api.ts';
 
+const CHECK_EVERY_MS = 3000;
+
 export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void {
+  let checkedAt = 0;
+  /** Checking an approval asks its tab, which is too much for every poll of the dashboard. */
+  const checkNowAndThen = () => {
+    if (Date.now() - checkedAt > CHECK_EVERY_MS) {
+      checkedAt = Date.now();
+      void approvals.pending();
+    }
+    return approvals.unanswered.map(({ view }) => view);
+  };
   serveApi<ApprovalsApi>(app, 'approvals', {
     list: [
       z.object({ unchecked: z.boolean().optional() }),
-      // Checking an approval asks its tab, which is too much for every poll of the dashboard.
-      ({ unchecked }) => (unchecked ? approvals.unanswered.map(({ view }) => view) : approvals.pending()),
+      ({ unchecked }) => (unchecked ? checkNowAndThen() : approvals.pending()),
     ],
     answer: [
       z.object({ id: z.string(), answer: z.enum(ANSWERS), inDashboard: z.boolean().optional() }),

@@ -128,7 +128,10 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     settingsAtStart: settings,
     siteSecrets,
     tools,
-    stopChores: () => stopping.abort(),
+    stopChores() {
+      stopping.abort();
+      library.downloads.endAll();
+    },
     async close() {
       try {
         await Promise.all([profiles.closeAll(), pipeline.close()]);

@@ -1,4 +1,5 @@
 /** The dashboard's side of bookmarks, history and downloads. */
+
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { HistoryRecorder } from '../browser/state/history-recorder.ts';
@@ -13,6 +14,7 @@ import {
 } from '../protocol/owner/library.ts';
 import type { Library } from '../store/library/library.ts';
 import { serveApi } from './dashboard/serve-api.ts';
+import { type Undos, undoId } from './undos.ts';
 
 const UPLOAD_IDLE_MS = 60_000;
 
@@ -25,7 +27,12 @@ const query = z.string().transform((text) => text.slice(0, 2000));
 const address = z.string().transform((text) => webAddressIn(text)?.href ?? text);
 const fields = { title: z.string(), url: address.nullable() };
 
-export function libraryRoutes(app: FastifyInstance, library: Library, historyRecorder: HistoryRecorder): void {
+export function libraryRoutes(
+  app: FastifyInstance,
+  library: Library,
+  historyRecorder: HistoryRecorder,
+  undos: Undos,
+): void {
   const { bookmarks, history, favicons, downloads } = library;
   const upload = new Upload();
   serveApi<BookmarksApi>(app, 'bookmarks', {
@@ -35,7 +42,9 @@ export function libraryRoutes(app: FastifyInstance, library: Library, historyRec
     add: [z.object({ parent: folder, ...fields }), ({ parent, ...rest }) => bookmarks.add(parent, rest)],
     edit: [z.object({ id, parent: id, ...fields }), (body) => bookmarks.edit(body)],
     shift: [z.object({ id, step: z.literal([1, -1]) }), (body) => bookmarks.shift(body.id, body.step)],
-    remove: [z.object({ id }), (body) => bookmarks.remove(body.id)],
+    count: [z.object({ id }), (body) => bookmarks.countIn(body.id)],
+    useAsBar: [z.object({ id }), (body) => bookmarks.useAsBar(body.id)],
+    remove: [z.object({ id, undoId }), (body) => undos.keep(body, bookmarks.remove(body.id))],
     import: [
       z.object({ upload: z.string().max(100), offset: id, base64: z.string(), isLast: z.boolean() }),
       async (piece) => {
@@ -53,8 +62,8 @@ export function libraryRoutes(app: FastifyInstance, library: Library, historyRec
   });
   serveApi<HistoryApi>(app, 'history', {
     list: [z.object({ query, ...range }), (body) => ({ ...history.search(body.query, body), isKept: history.isKept })],
-    remove: [z.object({ url: z.string() }), ({ url }) => history.remove(url)],
-    clear: [z.object({ since: z.number() }), ({ since }) => history.clear(since)],
+    remove: [z.object({ url: z.string(), undoId }), (body) => undos.keep(body, history.remove(body.url))],
+    clear: [z.object({ since: z.number(), undoId }), (body) => undos.keep(body, history.clear(body.since))],
     complete: [z.object({ text: query }), ({ text }) => history.complete(text)],
     icons: [
       z.object({ origins: z.array(z.string()).max(MAX_ICONS_PER_REQUEST) }),
@@ -68,7 +77,7 @@ export function libraryRoutes(app: FastifyInstance, library: Library, historyRec
   serveApi<DownloadsApi>(app, 'downloads', {
     list: [z.object(range), (body) => downloads.list(body)],
     cancel: [z.object({ id: z.string() }), (body) => downloads.cancel(body.id)],
-    forget: [z.object({ id: z.string().optional() }), (body) => downloads.forget(body.id)],
+    forget: [z.object({ id: z.string().optional(), undoId }), (body) => undos.keep(body, downloads.forget(body.id))],
   });
 }
 

@@ -1,6 +1,7 @@
 /** Asks the owner in a window of the desktop's own: through osascript on macOS, and gjs on Linux. */
 import { execFile } from 'node:child_process';
-import { ANSWER_LABELS, type Answer, describeApproval, type PendingApproval } from '../protocol/owner/approval.ts';
+import { ANSWER_LABELS, type Answer, type PendingApproval } from '../protocol/owner/approval.ts';
+import { describeApproval } from '../protocol/owner/approval-words.ts';
 import type { Settings } from '../store/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { bundlePath } from '../system/product.ts';

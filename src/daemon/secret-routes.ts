@@ -4,9 +4,10 @@ import { SetupError } from '../common/errors.ts';
 import type { SecretsApi } from '../protocol/owner/settings-api.ts';
 import { type SiteSecrets, secretSitesIn } from '../store/site-secrets.ts';
 import { serveApi } from './dashboard/serve-api.ts';
+import { type Undos, undoId } from './undos.ts';
 
 /** No route gives a value, or stores a command. */
-export function secretRoutes(app: FastifyInstance, secrets: SiteSecrets): void {
+export function secretRoutes(app: FastifyInstance, secrets: SiteSecrets, undos: Undos): void {
   const name = z.string().trim();
   serveApi<SecretsApi>(app, 'secrets', {
     list: [z.object({}), () => secrets.list()],
@@ -19,6 +20,13 @@ export function secretRoutes(app: FastifyInstance, secrets: SiteSecrets): void {
         return null;
       },
     ],
-    remove: [z.object({ name }), ({ name }) => secrets.remove(name)],
+    remove: [
+      z.object({ name, undoId }),
+      (body) => {
+        const removed = secrets.named(body.name);
+        if (removed) undos.keep(body, () => secrets.named(body.name) ?? secrets.set(removed));
+        return secrets.remove(body.name);
+      },
+    ],
   });
 }

@@ -23,6 +23,7 @@ import { secretRoutes } from './secret-routes.ts';
 import { reportSettings } from './settings-report.ts';
 import { Shells } from './shells.ts';
 import { StatusStreams } from './status-streams.ts';
+import { Undos } from './undos.ts';
 
 export async function serve(
   core: Core,
@@ -69,8 +70,9 @@ export async function serve(
   liveRoutes(app, core);
   approvalRoutes(app, approvals);
   loginRoutes(app, core.logins);
+  const undos = new Undos(app);
   profileRoutes(app, core);
-  secretRoutes(app, core.siteSecrets);
+  secretRoutes(app, core.siteSecrets, undos);
   recorderRoutes(app, {
     recorder,
     store: recordings,
@@ -79,10 +81,11 @@ export async function serve(
     approvals,
     tools,
     siteSecrets: core.siteSecrets,
+    undos,
   });
   activityRoutes(app, { actionLog: paths.actionLog, tabs: browser.tabs, tools, mask });
   settingsRoutes(app, { paths, source, url, token: () => credentials.token, reloadToken });
-  libraryRoutes(app, library, core.historyRecorder);
+  libraryRoutes(app, library, core.historyRecorder, undos);
   address.port = await listen(app, settings.port);
   try {
     // Only now, so that a start which fails leaves registered clients working.

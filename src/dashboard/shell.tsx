@@ -41,7 +41,7 @@ export function Shell() {
   const state = useLoad(() => liveApi.state({}), [], TAKEOVER_POLL_MS, { whileHidden: true });
   const counts: Record<string, number> = {
     approvals: waiting,
-    live: state.data?.tabs.filter(({ takeover }) => takeover?.askedBy).length ?? 0,
+    live: state.data?.tabs.flatMap(({ takeover }) => takeover?.requests ?? []).length ?? 0,
   };
   const total = waiting + (counts.live ?? 0);
   document.title = `${total > 0 ? `(${total}) ` : ''}${current.title} - mcp-browser`;
@@ -61,6 +61,11 @@ export function Shell() {
         <ThemeButton />
       </nav>
       <main>
+        {state.data?.isRecording && (
+          <a class="recording-sign" href="#recorder">
+            Recording your steps and your agents'
+          </a>
+        )}
         <ApprovalsContext.Provider value={approvals}>
           <current.Content />
         </ApprovalsContext.Provider>

@@ -105,8 +105,8 @@ export interface OwnersWindow {
   stepZoom(handle: string, direction: 1 | 0 | -1): Promise<void>;
   /** Shows a passing message. */
   tell(text: string): Promise<void>;
-  /** Whether the owner takes the offer, by the button with this label. */
-  offer(text: string, label: string, withdrawn?: AbortSignal): Promise<boolean>;
+  /** Whether the owner takes the offer, by the button with this label. `refusal` labels the other. */
+  offer(text: string, label: string, withdrawn?: AbortSignal, refusal?: string): Promise<boolean>;
   /** Raises the window above all others. False if nobody can see it. */
   present(): Promise<boolean>;
 }

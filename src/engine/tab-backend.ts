@@ -86,4 +86,6 @@ export interface Dialog {
   /** `dialog` if it opened before the page script arrived, which is when its kind can't be told. */
   type: DialogType | 'dialog';
   text: string;
+  /** What a prompt's field starts with. */
+  defaultText?: string | undefined;
 }

@@ -17,6 +17,7 @@ import { noteCommand, noteDriverLeft, takeHadInput } from './observe/driver-pres
 import { documentId, isLeaving } from './observe/lifecycle.ts';
 import { flushResources } from './observe/network-log.ts';
 import { reportEvent, takeEvents } from './observe/outbox.ts';
+import { historyEntry } from './observe/page-start.ts';
 import { setRecording } from './observe/recording.ts';
 import { clearOutlineCache } from './outline/cache.ts';
 import { overrides } from './overrides/current.ts';
@@ -72,6 +73,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
     leaving: isLeaving(),
     windowState: document.hidden ? 'hidden' : document.hasFocus() ? 'front' : 'behind',
     hadInput: takeHadInput(),
+    entry: historyEntry + history.length,
     overridesVersion: overrides.version,
     ...outcome,
     ...endRefs(),

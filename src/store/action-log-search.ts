@@ -78,8 +78,33 @@ function matcherFor({ text, tool, errors }: LogQuery): (line: string) => ActionE
     const folded = words.length > 0 ? line.toLowerCase() : '';
     if (!asWritten.every((word) => folded.includes(word))) return undefined;
     const [entry] = parseEntry(line);
-    return entry && (!tool || entry.tool === tool) && (!errors || entry.outcome !== 'ok') ? entry : undefined;
+    if (!entry) return undefined;
+    const shown = words.length > 0 ? textsIn(entry).join('\n').toLowerCase() : '';
+    return words.every((word) => shown.includes(word)) &&
+      (!tool || entry.tool === tool) &&
+      (!errors || entry.outcome !== 'ok')
+      ? entry
+      : undefined;
   };
+}
+
+/** What the dashboard shows of an entry: its values, without the names that they are stored under. */
+function textsIn({
+  tool,
+  client,
+  tab,
+  url,
+  result,
+  outcome,
+  evidence,
+  pageAnswer,
+  claim,
+  decision,
+  arguments: args,
+}: ActionEntry): string[] {
+  const valuesIn = (value: unknown): string[] =>
+    typeof value === 'object' && value !== null ? Object.values(value).flatMap(valuesIn) : [String(value ?? '')];
+  return valuesIn([tool, client, tab, url, result, outcome, evidence, pageAnswer, claim, decision, args]);
 }
 
 /** Each chunk's whole lines, the last first. */

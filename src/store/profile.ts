@@ -36,6 +36,10 @@ export function forgetAtNextStart(paths: Paths, site: string): void {
   if (existsSync(paths.profile)) writePrivateFile(join(toForget(paths), encodeURIComponent(site)), '');
 }
 
+export function isToBeForgotten(paths: Paths, site: string): boolean {
+  return existsSync(join(toForget(paths), encodeURIComponent(site)));
+}
+
 export async function forgetNotedSites(paths: Paths, forget: (site: string) => Promise<void>): Promise<void> {
   const folder = toForget(paths);
   if (!existsSync(folder)) return;

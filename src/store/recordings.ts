@@ -131,8 +131,15 @@ export class Recordings {
     writePrivateFile(this.pathOf(id), `${JSON.stringify(recording, null, 2)}\n`);
   }
 
-  delete(id: string): void {
-    rmSync(this.pathOf(id), { force: true });
+  /** Gives the function that puts it back. */
+  delete(id: string): () => void {
+    const path = this.pathOf(id);
+    const text = (statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_FILE_BYTES ? undefined : readText(path);
+    rmSync(path, { force: true });
+    return () => {
+      if (text === undefined) throw new SetupError('That file was too large to keep for undoing.');
+      writePrivateFile(path, text);
+    };
   }
 
   pathOf(id: string): string {

@@ -2,7 +2,7 @@ import { hasFault } from '../common/backend-error.ts';
 import type { Cookie } from '../common/cookie.ts';
 import type { CommandOptions, Dialog, PageScriptCall, TabBackend } from '../engine/tab-backend.ts';
 import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
-import { DIALOG_MARKS, type DialogType } from '../protocol/page/messages.ts';
+import { readMarkedText } from '../protocol/page/dialog-marks.ts';
 import type { Size } from '../system/images.ts';
 import type { Queue } from '../system/waiting.ts';
 import type { Driver } from './driver.ts';
@@ -115,8 +115,7 @@ export class WebDriverTab implements TabBackend {
     if (this.handle !== this.connection.session.currentHandle) return undefined;
     const shown = await this.onDialog((driver) => driver.getAlertText());
     if (shown === undefined) return undefined;
-    const type = (Object.keys(DIALOG_MARKS) as DialogType[]).find((each) => shown.endsWith(DIALOG_MARKS[each]));
-    return { type: type ?? 'dialog', text: type ? shown.slice(0, -1) : shown };
+    return readMarkedText(shown) ?? { type: 'dialog', text: shown };
   }
 
   async answerDialog({ type }: Dialog, accepts: boolean, promptText: string | undefined): Promise<boolean> {

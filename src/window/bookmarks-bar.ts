@@ -1,6 +1,7 @@
 import { printable } from '../common/text.ts';
 import type { BarEntry } from '../protocol/window/messages.ts';
 import { GdkPixbuf, Gio, GLib, Gtk, Pango } from './gi.ts';
+import { Timer } from './gjs-helpers.ts';
 import { box, styled } from './widgets.ts';
 
 const HEIGHT = 30;
@@ -8,13 +9,24 @@ const ICON_SIDE = 16;
 
 /** The bar keeps its height when empty, so that no page is resized when the first bookmark comes. */
 export class BookmarksBar {
-  readonly widget = styled(new Gtk.ScrolledWindow({ height_request: HEIGHT }), 'bookmarks-bar');
+  private readonly scroller = new Gtk.ScrolledWindow({ height_request: HEIGHT, hexpand: true });
+  private readonly overflow = new Gtk.MenuButton({
+    label: '»',
+    tooltip_text: 'More bookmarks',
+    relief: Gtk.ReliefStyle.NONE,
+    no_show_all: true,
+  });
+  readonly widget = styled(box('row', [this.scroller, this.overflow], 0), 'bookmarks-bar');
+  private readonly relayout = new Timer();
   private readonly row = box('row', [], 0);
   private shown = '';
+  private entries: BarEntry[] = [];
 
   constructor(private readonly open: (url: string) => void) {
-    this.widget.set_policy(Gtk.PolicyType.EXTERNAL, Gtk.PolicyType.EXTERNAL);
-    this.widget.add(this.row);
+    this.scroller.set_policy(Gtk.PolicyType.EXTERNAL, Gtk.PolicyType.EXTERNAL);
+    this.scroller.add(this.row);
+    // Sizes can't be changed while they are being handed out.
+    this.scroller.hadjustment.connect('changed', () => this.relayout.set(0, () => this.offerOverflow()));
     this.show([]);
   }
 
@@ -22,12 +34,23 @@ export class BookmarksBar {
     const given = JSON.stringify(entries);
     if (given === this.shown) return;
     this.shown = given;
+    this.entries = entries;
     for (const child of this.row.get_children()) child.destroy();
     for (const entry of entries) this.row.add(this.button(entry));
     if (entries.length === 0) {
       this.row.add(styled(new Gtk.Label({ label: 'Ctrl+D keeps a page here.', margin_start: 12 }), 'dim-label'));
     }
     this.row.show_all();
+  }
+
+  private offerOverflow(): void {
+    const room = this.scroller.get_allocated_width();
+    const fitting = this.row
+      .get_children()
+      .filter((child) => child.get_allocation().x + child.get_allocated_width() <= room).length;
+    this.overflow.visible = fitting < this.entries.length;
+    this.overflow.popup?.destroy();
+    if (this.overflow.visible) this.overflow.set_popup(this.menu(this.entries.slice(fitting)));
   }
 
   private button(entry: BarEntry): Gtk.Button {

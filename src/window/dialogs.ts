@@ -43,7 +43,7 @@ export function showDialogs(tab: Tab): void {
     tab.widget.add_overlay(backdrop);
     backdrop.show_all();
     if (tab.view.is_focus) (entry ?? ok).grab_focus();
-    tab.report({ type: 'dialog', dialog: { type, text } });
+    tab.report({ type: 'dialog', dialog: { type, text, defaultText: entry?.text.slice(0, 10_000) } });
     return true;
   });
 }

@@ -28,7 +28,18 @@ export class Downloads {
     private readonly link: DaemonLink,
   ) {
     context.connect('download-started', (_, download: WebKit.Download) => {
+      let wasHeld = false;
+      download.connect('failed', (_, error) => {
+        const tab = tabs.all.find(({ view }) => view === download.get_web_view());
+        if (!wasHeld)
+          tab?.report({
+            type: 'download-failed',
+            url: download.get_request().get_uri().slice(0, 2000),
+            why: error.message,
+          });
+      });
       download.connect('decide-destination', (_, name: string) => {
+        wasHeld = true;
         this.hold(download, name);
         return true;
       });

@@ -49,7 +49,9 @@ const api: WindowApiHandlers = {
     const script = `void (window[Symbol.for('${VIEW_MARK}')] = ${JSON.stringify(mark)})`;
     tabs.withId(view).view.evaluate_javascript(script, -1, null, null, null, null);
   },
-  bringToFront: (view) => tabs.bringToFront(tabs.withId(view)),
+  // The rest of what the owner is typing would go to that tab's page.
+  bringToFront: (view) =>
+    window.toolbar.isBeingEdited ? tabs.choose(tabs.front) : tabs.bringToFront(tabs.withId(view)),
   wake(view) {
     tabs.withId(view).wake();
     window.show();
@@ -58,7 +60,7 @@ const api: WindowApiHandlers = {
   close: (view) => tabs.close(tabs.withId(view)),
   load: (view, url) => tabs.withId(view).view.load_uri(url),
   tell: (text) => window.notices.tell(text),
-  offer: (id, text, label) => window.notices.offer(id, text, label),
+  offer: (...offer) => window.notices.offer(...offer),
   withdraw: (id) => window.notices.withdraw(id),
   present: () => window.present(),
   stepZoom: (view, direction) => zooms.step(tabs.withId(view), direction, tabs.all),

@@ -36,9 +36,9 @@ export class Notices {
   }
 
   /** Whether the owner presses the button with this label. */
-  offer(id: string, text: string, label: string): Promise<boolean> {
+  offer(id: string, text: string, label: string, refusal: string): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
-      const dismiss = this.ask(text, { Dismiss: () => resolve(false), [label]: () => resolve(true) });
+      const dismiss = this.ask(text, { [refusal]: () => resolve(false), [label]: () => resolve(true) });
       this.offers.set(id, () => {
         dismiss();
         resolve(false);

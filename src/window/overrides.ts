@@ -2,7 +2,7 @@
  * Gives each new document its tab's overrides before the page's first script. All tabs share their user scripts, so
  * the script asks by a synchronous request, of which WebKit tells the tab.
  */
-import { OVERRIDES_EVENT } from '../protocol/page/overrides.ts';
+import { LISTENING_EVENT, OVERRIDES_EVENT } from '../protocol/page/overrides.ts';
 import { Gio, GLib, Soup, WebKit } from './gi.ts';
 import { WORLD } from './page-scripts.ts';
 import type { Tab } from './tab.ts';
@@ -15,7 +15,8 @@ const ASK = `try {
   const request = new XMLHttpRequest();
   request.open('GET', '${ADDRESS}', false);
   request.send();
-  if (request.responseText) dispatchEvent(new CustomEvent('${OVERRIDES_EVENT}', { detail: request.responseText }));
+  const isUnheard = () => dispatchEvent(new CustomEvent('${OVERRIDES_EVENT}', { detail: request.responseText, cancelable: true }));
+  if (request.responseText && isUnheard()) addEventListener('${LISTENING_EVENT}', isUnheard, { once: true });
 } catch {}`;
 
 export class EarlyOverrides {

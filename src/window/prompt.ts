@@ -2,14 +2,8 @@
 import Gio from 'gi://Gio?version=2.0';
 import GLib from 'gi://GLib?version=2.0';
 import Gtk from 'gi://Gtk?version=3.0';
-import {
-  ANSWER_LABELS,
-  approvalHeadline,
-  CLAIMS_HEADING,
-  claimLines,
-  factLines,
-  type PendingApproval,
-} from '../protocol/owner/approval.ts';
+import { ANSWER_LABELS, type PendingApproval } from '../protocol/owner/approval.ts';
+import { approvalHeadline, CLAIMS_HEADING, claimLines, factLines } from '../protocol/owner/approval-words.ts';
 import { Timer } from './gjs-helpers.ts';
 import { box, button, installStyle, paragraph, styled } from './widgets.ts';
 

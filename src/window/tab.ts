@@ -43,7 +43,9 @@ export class Tab {
     private readonly onChange: () => void,
   ) {
     this.popups = opener?.popups ?? new PopupAllowance();
-    this.widget.add(view);
+    // A view asks for its page's width. As the main child, it would keep the tab from being made narrower.
+    this.widget.add(new Gtk.Box({ visible: true }));
+    this.widget.add_overlay(view);
     view.show();
     for (const property of ['uri', 'title', 'zoom-level']) {
       view.connect(`notify::${property}`, () => {
@@ -51,6 +53,7 @@ export class Tab {
         onChange();
       });
     }
+    view.connect('notify::is-loading', () => this.reportState());
     for (const property of ['is-loading', 'estimated-load-progress']) view.connect(`notify::${property}`, onChange);
     view.connect('notify::favicon', () => this.loadFavicon());
     // The driver's input goes straight to the page, so these are a person's.
@@ -95,7 +98,14 @@ export class Tab {
     const scale = zoom * textScale;
     this.report({
       type: 'state',
-      state: { url: this.url, title: title ?? '', zoom, scale, pixelRatio: scale * this.view.scale_factor },
+      state: {
+        url: this.url,
+        title: title ?? '',
+        isLoading: this.view.is_loading,
+        zoom,
+        scale,
+        pixelRatio: scale * this.view.scale_factor,
+      },
     });
   }
 

@@ -70,6 +70,10 @@ export class Toolbar {
     this.address.grab_focus();
   }
 
+  get isBeingEdited(): boolean {
+    return this.address.is_focus && this.address.text !== (this.shown?.text ?? '');
+  }
+
   update(): void {
     const { front, all } = this.tabs;
     if (!front) return;
@@ -98,7 +102,7 @@ export class Toolbar {
 
   private showAddress(tab: Tab): void {
     const text = tab.url === 'about:blank' ? '' : clip(tab.url.replace(/^(https?:\/\/)[^/]*@/, '$1'), 4000);
-    const isBeingEdited = this.address.is_focus && this.shown?.tab === tab && this.address.text !== this.shown.text;
+    const isBeingEdited = this.isBeingEdited && this.shown?.tab === tab;
     if (isBeingEdited) return;
     this.isShowing = true;
     if (this.address.text !== text) this.address.text = text;

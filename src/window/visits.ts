@@ -11,9 +11,23 @@ export function reportVisits(tab: Tab): void {
   let documents = 0;
   let isPending = false;
   let isPage = false;
+  let entries = 0;
+  let lastItem: unknown;
+  const currentEntry = () => {
+    const item = view.get_back_forward_list().get_current_item();
+    if (item !== lastItem) entries++;
+    lastItem = item;
+    return entries;
+  };
   const report = () => {
     if (isPage && !isPending)
-      tab.report({ type: 'seen', url: tab.url, title: view.title ?? '', doc: String(documents) });
+      tab.report({
+        type: 'seen',
+        url: tab.url,
+        title: view.title ?? '',
+        doc: String(documents),
+        entry: currentEntry(),
+      });
   };
   view.connect('load-changed', (_: unknown, event: WebKit.LoadEvent) => {
     if (event === WebKit.LoadEvent.STARTED) isPending = true;
@@ -23,7 +37,7 @@ export function reportVisits(tab: Tab): void {
       isPending = false;
       // Our error page has no response of its own.
       isPage = Boolean(view.get_main_resource()?.get_response()?.get_status_code());
-      if (isPage) tab.report({ type: 'seen', url: tab.url, title: '', doc: String(documents) });
+      if (isPage) tab.report({ type: 'seen', url: tab.url, title: '', doc: String(documents), entry: currentEntry() });
     }
   });
   view.connect('notify::title', () => view.title && report());

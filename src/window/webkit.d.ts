@@ -243,6 +243,7 @@ declare module 'gi://WebKit2?version=4.1' {
       close(): void;
     }
     class Download extends GObject.Object {
+      get_request(): URIRequest;
       get_web_view(): WebView | null;
       get_response(): URIResponse | null;
       get_received_data_length(): number;
@@ -264,6 +265,7 @@ declare module 'gi://WebKit2?version=4.1' {
       run_dialog(parent: Gtk.Window): void;
     }
     class WebView extends Gtk.Container {
+      get_back_forward_list(): { get_current_item(): unknown };
       constructor(properties: {
         web_context?: WebContext;
         related_view?: WebView;

@@ -113,7 +113,7 @@ describe.each([
       remember: 'true',
     });
     const [, id] = /^in_progress: .*hand the tab back.*id "(\w+)"/.exec(await asked) ?? [];
-    await owner.call('click', { selector: 'text="Hand back"' });
+    await owner.call('click', { selector: 'text="Done"' });
     expect(await agent.call('resume', { id })).toBe(`handed back\nurl: ${landing}\ntitle: Welcome`);
 
     const { steps } = await recorder('read', await recorder('stop'));

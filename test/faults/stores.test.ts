@@ -44,7 +44,8 @@ test('on a full disk calls go on, no store is cut short, and saving resumes once
   for (const warning of ['Calls are not being logged', 'may repeat after a restart', 'logins could not be saved'])
     await expect.poll(() => daemon.program.stderr.split(warning)).toHaveLength(2);
   expect(stores()).toEqual(before);
-  expect(readdirSync(home.state).filter((name) => name.includes('.json.'))).toEqual([]);
+  // A write may be under way at any one moment.
+  await expect.poll(() => readdirSync(home.state).filter((name) => name.includes('.json.'))).toEqual([]);
 
   limitFiles(daemon, 'unlimited');
   expect(readFileSync(await agent.call('download', { url }))).toHaveLength(100_000);

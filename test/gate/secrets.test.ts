@@ -236,5 +236,8 @@ test("a recording's placeholder takes the stored secret, under the same site rul
   };
   expect(await replayOn(url)).toMatchObject({ code: 0, stderr: '' });
   expect(sent()).toEqual({ a: VALUE });
-  expect(await replayOn(t.site.crossOrigin(url))).toMatchObject({ code: 1, stderr: expect.stringContaining('denied') });
+  expect(await replayOn(t.site.crossOrigin(url))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('goes only into fields on'),
+  });
 });

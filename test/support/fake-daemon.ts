@@ -23,7 +23,7 @@ export async function fakeDaemon(settings = {}) {
     vi.unstubAllEnvs();
     rmSync(home, { recursive: true });
   });
-  const backend = await core.browser.profile.open();
+  const backend = await core.browser.profiles.default.open();
   const agent = { name: 'test', isConnected: () => true };
   /** Gives the answer's first text, which for an error begins with its code. */
   const call = async (tool, args = {}, signal = new AbortController().signal) =>

@@ -52,7 +52,7 @@ class TabDialogs {
   }
 
   noteShown(dialog: Dialog | undefined, since = Date.now()): void {
-    this.shown = dialog && { type: dialog.type, text: clip(dialog.text, 500), since };
+    this.shown = dialog && { type: dialog.type, text: clip(dialog.text, 500), defaultText: dialog.defaultText, since };
   }
 
   /** What the owner answers in a take-over is kept from agents. */

@@ -216,7 +216,12 @@ export class Frame {
     if (this.path.length > 0) return;
     tab.noteDoc(doc);
     tab.noteAddress(url, String(reply.title));
-    events.emit('answer', tab, { url, title: tab.title, doc, icon: String(reply.icon) }, hadInput);
+    events.emit(
+      'answer',
+      tab,
+      { url, title: tab.title, doc, entry: Number(reply.entry), icon: String(reply.icon) },
+      hadInput,
+    );
   }
 }
 

@@ -8,6 +8,7 @@ import type { CallScope } from '../core/call-scope.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { ActionWatch } from '../observe/action-watch.ts';
 import { whileClaimed } from '../observe/download-claims.ts';
+import { trackTransfer } from './transfers.ts';
 
 /** Saves a download if the owner allows. Otherwise it is deleted. `site` is where it seems to come from. */
 export function releaseDownload(
@@ -29,13 +30,13 @@ export function releaseDownload(
 }
 
 /** Call only for a download that has been claimed and allowed. */
-export function saveHeld(held: HeldDownload, { downloads, signal }: CallScope, filename = held.name): Promise<string> {
+export function saveHeld(held: HeldDownload, scope: CallScope, filename = held.name): Promise<string> {
   const transfer = { name: filename, url: held.hops?.at(-1) ?? '', progress: held.progress };
-  return downloads.list.track(transfer, signal, async (cancelled) => {
+  return trackTransfer(scope, transfer, async (cancelled) => {
     const arriving = held.finish(cancelled);
     if (!(await settlesWithin(arriving, LONGEST_DOWNLOAD_MS, cancelled))) throw brokeOff();
     const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));
-    return downloads.folder.adopt(filename, path);
+    return scope.downloads.folder.adopt(filename, path);
   });
 }
 

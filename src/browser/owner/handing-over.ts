@@ -5,43 +5,63 @@ import { poll } from '../../system/waiting.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { beginTakeover, lastTakeoverOf, type Takeover, takeoverOf } from '../core/takeover.ts';
+import { beginTakeover, lastTakeoverOf, takeoverOf } from '../core/takeover.ts';
 
 const LONGEST_WAIT_MS = 7_200_000;
 
-export function takeOver(tabs: Tabs, tab: Tab, request?: Takeover['request']): Takeover {
+const PRIVATE = "Agents can't see this tab meanwhile.";
+
+/** For the owner's own wish. */
+export function takeOver(tabs: Tabs, tab: Tab): void {
   const earlier = takeoverOf(tab);
   const takeover = earlier ?? beginTakeover(tab);
-  takeover.noteRequest(request);
-  if (earlier) return takeover;
-  if (!request) takeover.noteUse();
-  // The owner's next keys would go to this tab.
-  if (!request || !takeoverOf(tabs.active)) tabs.bringToFront(tab);
-  const asking = request
-    ? `${clip(printable(request.agent), 40)} asks: ${quote(clip(printable(request.message), 300))}`
-    : 'This tab is yours.';
+  takeover.noteUse();
+  if (earlier) return;
+  tabs.bringToFront(tab);
   tab.profile.backend?.ownersWindow
-    ?.offer(`${asking} Agents can't see it until you hand it back.`, 'Hand back', takeover.ended)
-    .then((isTaken) => isTaken && takeover.handBack())
+    ?.offer(`This tab is yours. ${PRIVATE}`, 'Hand back', takeover.ended)
+    .then((isTaken) => isTaken && takeover.requests.length === 0 && takeover.handBack())
     .catch(() => {});
-  return takeover;
 }
 
-/** Resolves once the owner has handed the tab back, wherever it has gone meanwhile. */
+/** Resolves once the owner has said that it is done, wherever the tab has gone meanwhile. */
 export async function handToOwner({ tabs, tab, scope }: TabContext, message: string): Promise<void> {
-  const takeover = takeOver(tabs, tab, { agent: scope.agent.name, message });
+  const isOwnerBusy = takeoverOf(tabs.active) !== undefined;
+  const takeover = takeoverOf(tab) ?? beginTakeover(tab);
+  const request = takeover.addRequest(scope.agent.name, message);
+  // The owner's next keys would go to this tab.
+  if (!isOwnerBusy) tabs.bringToFront(tab);
+  const asking = `${clip(printable(request.agent), 40)} asks: ${quote(clip(printable(message), 300))}`;
+  const over = new AbortController();
+  tab.profile.backend?.ownersWindow
+    ?.offer(
+      `${asking} It is about the tab ${quote(clip(printable(tab.title || tab.url), 60))}. ${PRIVATE}`,
+      'Done',
+      over.signal,
+      'Decline',
+    )
+    .then((isDone) => over.signal.aborted || takeover.handBack(isDone ? 'done' : 'declined', request.id))
+    .catch(() => {});
   scope.tellOwner(
     `${scope.agent.name} asks you to take over tab ${tab.id}: ${quote(clip(message, 300))}. Run "mcp-browser open".`,
   );
   try {
     await scope.standAside('waiting for your user to hand the tab back in the dashboard', () =>
-      poll(() => takeover.ended.aborted || tab.isClosed, LONGEST_WAIT_MS, scope.signal),
+      poll(() => request.answer || takeover.ended.aborted || tab.isClosed, LONGEST_WAIT_MS, scope.signal),
     );
   } finally {
-    // An agent that gives up must not end what the owner has begun.
-    if (lastTakeoverOf(tab) === takeover && (!takeover.wasUsed || tab.isClosed)) takeover.end();
+    over.abort();
+    takeover.withdraw(request);
+    // An agent that gives up must not end what the owner has begun, or what another waits for.
+    const isUnwanted = takeover.requests.length === 0 && !takeover.wasUsed;
+    if (isUnwanted || (tab.isClosed && lastTakeoverOf(tab) === takeover)) takeover.end();
   }
-  if (!takeover.wasHandedBack && !tab.isClosed) {
-    throw new ToolError('timeout', 'Your user did not hand the tab back in time. Ask them, then call again.');
-  }
+  if (request.answer === 'done') return;
+  if (request.answer) throw new ToolError('denied', 'Your user declined, and did not do it. Ask them how to go on.');
+  if (tab.isClosed)
+    throw new ToolError(
+      'not_found',
+      `Tab ${tab.id} was closed before your user answered, so it may not have been done. See list_tabs, or ask them.`,
+    );
+  throw new ToolError('timeout', 'Your user did not hand the tab back in time. Ask them, then call again.');
 }

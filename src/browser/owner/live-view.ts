@@ -8,22 +8,26 @@ import type { Choices } from '../../protocol/page/api.ts';
 import { readZooms, rememberZoom } from '../../store/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
 import { dialogsOf } from '../core/dialogs.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
 import { overridesOf } from '../core/overrides.ts';
 import type { Profiles } from '../core/profiles.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { syncTabs } from '../core/tab-sync.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { takeoverOf } from '../core/takeover.ts';
+import { lastTakeoverOf, takeoverOf } from '../core/takeover.ts';
 import { ensureOpen } from '../navigation/opening-tabs.ts';
 import { setHighlight } from '../observe/highlight.ts';
 import { agentAtWorkIn } from './agent-sign.ts';
 import { takeOver } from './handing-over.ts';
 import { sendOwnerInput } from './owner-input.ts';
+import { followOwnersDownloads } from './owners-downloads.ts';
 
 /** What the owner sees of the tabs in the dashboard, and does to them there. */
 export class LiveView {
   private readonly inputs = new Queue();
+  /** By tab. */
+  private readonly loads = new Map<string, AbortController>();
   private magnified: Map<string, number> | undefined;
 
   /** `contextFor` gives the owner's own use of a tab, to whom no blocked site is shut. */
@@ -33,7 +37,7 @@ export class LiveView {
     private readonly contextFor: (tab: Tab) => TabContext,
   ) {}
 
-  async state(): Promise<Omit<LiveState, 'browser'>> {
+  async state(): Promise<Omit<LiveState, 'browser' | 'isRecording'>> {
     const { profiles, tabs } = this;
     // Pages open and close tabs by themselves.
     const syncing = profiles.all.map(async (profile) => {
@@ -73,13 +77,29 @@ export class LiveView {
 
   async takeOver(id: string): Promise<void> {
     await this.choose(id);
-    takeOver(this.tabs, this.tabs.named(id)).noteUse();
+    takeOver(this.tabs, this.tabs.named(id));
   }
 
-  async handBack(id: string): Promise<void> {
+  async handBack(id: string, request: number | undefined, declines = false): Promise<void> {
     const takeover = takeoverOf(this.tabs.named(id));
     await this.inputs.drained();
-    takeover?.handBack();
+    takeover?.handBack(declines ? 'declined' : 'done', request);
+  }
+
+  /** Runs a load that the owner asked for in a tab. As in any browser, it takes the place of their last one there. */
+  async load<Result>(id: string, run: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+    if (this.loads.has(id)) await this.stop(id);
+    const cancellation = new AbortController();
+    this.loads.set(id, cancellation);
+    const result = await run(cancellation.signal);
+    if (this.loads.get(id) === cancellation) this.loads.delete(id);
+    return cancellation.signal.aborted ? undefined : result;
+  }
+
+  async stop(id: string): Promise<void> {
+    this.loads.get(id)?.abort();
+    this.loads.delete(id);
+    await unlessInterrupted(this.contextFor(this.tabs.named(id)).top.current.stopLoading());
   }
 
   input(id: string, events: OwnerInput[]): Promise<Choices | undefined> {
@@ -87,6 +107,7 @@ export class LiveView {
     const takeover = takeoverOf(context.tab);
     if (!takeover) throw new SetupError('Take the tab over first.');
     context.tab.noteInput();
+    if (events.some(({ type }) => type === 'up' || type === 'key')) followOwnersDownloads(context, takeover);
     const heardAt = Date.now();
     return this.inputs.run(() =>
       context.profile.calls.whileRunning(() => sendOwnerInput(context, takeover, events, heardAt)),
@@ -126,13 +147,16 @@ export class LiveView {
       ...(!tab.profile.isDefault && { profile: tab.profile.name }),
       ...(overridesOf(tab).isMocked && { isMocked: true }),
       isActive: tab === this.tabs.active,
+      isLoading: this.loads.has(tab.id) || Boolean(tab.view?.isLoading),
+      page: `${tab.doc} ${clip(maskUserInfo(url), 500)}`,
       isAsleep: !tab.handle,
       agent: agent !== undefined && !takeover ? clip(agent, 40) : null,
-      dialog: dialog ? { type: dialog.type, text: dialog.text } : null,
+      dialog: dialog ? { type: dialog.type, text: dialog.text, defaultText: dialog.defaultText } : null,
       takeover: takeover
         ? {
-            askedBy: takeover.request?.agent ?? null,
-            message: takeover.request?.message ?? null,
+            askedBy: takeover.requests[0]?.agent ?? null,
+            message: takeover.requests[0]?.message ?? null,
+            requests: lastTakeoverOf(tab) === takeover ? [...takeover.requests] : [],
             isByScript: takeover.byScript.pointer || takeover.byScript.keys,
           }
         : null,

@@ -1,6 +1,6 @@
 /** Serves the owner in a backend that has a window for them: the address bar, zoom, files, downloads and lost tabs. */
 
-import { opensInBrowser, parseAddress } from '../../common/address.ts';
+import { opensInBrowser, parseAddress, parseUrl } from '../../common/address.ts';
 import { messageOf } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import type { OwnersWindow } from '../../engine/backend.ts';
@@ -44,6 +44,13 @@ export function serveOwnersWindow({ profile, tabs, events, contextFor, scope }: 
     if (!window) return;
     if (event.type === 'address-entered')
       reportFailure(window, () => loadTyped(window, tab, event.text, scope().settings));
+    else if (event.type === 'download-failed')
+      reportFailure(window, async () =>
+        scope().downloads.list.noteFailure(
+          { name: parseUrl(event.url)?.pathname.split('/').at(-1) || 'download', url: event.url },
+          new Error(event.why),
+        ),
+      );
     else if (event.type === 'files-chosen')
       reportFailure(window, () => uploadForOwner(contextFor(tab), event.page, event.paths));
     else if (event.type === 'zoom-chosen' && !profile.settings.ephemeral)

@@ -10,6 +10,7 @@ import { repeat } from '../../system/repeat.ts';
 
 /** The command line changes bookmarks too, and tells nobody. */
 const POLL_MS = 1000;
+const UNDO_MS = 20_000;
 const MAX_PER_FOLDER = 50;
 const MAX_ENTRIES = 500;
 
@@ -30,17 +31,18 @@ export function serveLibraryBars(
 
   const toggle = async (url: string, title: string) => {
     const found = bookmarks.find(url);
-    if (found) bookmarks.remove(found.id);
-    else bookmarks.add('bar', { url, title });
+    const restore = found && bookmarks.remove(found.id);
+    if (!found) bookmarks.add('bar', { url, title });
     await refresh();
-    return found ? 'Bookmark removed' : 'Added to the bookmarks bar';
+    if (!restore) return bars.tell('Added to the bookmarks bar');
+    if (await bars.offer('Bookmark removed', 'Undo', AbortSignal.timeout(UNDO_MS))) restore();
   };
   const suggest = async (text: string) => bars.suggest(text, history.complete(text));
   bars.onLibraryEvent((event) => {
     const answer =
       event.type === 'address-typed'
         ? suggest(event.text)
-        : toggle(event.url, event.title).catch(messageOf).then(bars.tell);
+        : toggle(event.url, event.title).catch((error) => bars.tell(messageOf(error)));
     answer.catch(() => {});
   });
 }

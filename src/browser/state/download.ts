@@ -1,4 +1,5 @@
 /** Downloads that the daemon makes itself, with the browser's cookies. */
+
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -6,13 +7,14 @@ import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { extension, lookup } from 'mime-types';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
-import { messageOf, ToolError } from '../../common/errors.ts';
+import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { DownloadRequest } from '../../protocol/page/api.ts';
 import { notSaved } from '../../store/downloads-folder.ts';
 import { isDiskFull } from '../../store/files.ts';
 import { makePrivateFolder } from '../../store/paths.ts';
 import type { Frame } from '../core/tab-context.ts';
+import { trackTransfer, transferSignal } from '../navigation/transfers.ts';
 import type { Source } from './http-download.ts';
 
 /** A server gave a page where a file was wanted, as it does for a sign-in or an error. */
@@ -47,15 +49,16 @@ export async function download(
   if (!isWebUrl(url))
     await scope.policy.demand('download', await frame.provenSite(), {
       item: request,
-      claims: { name: request.filename || 'none' },
+      claims: { name: request.filename ?? '' },
     });
   const { partialFolder } = scope.downloads;
   makePrivateFolder(partialFolder);
   const folder = await mkdtemp(join(partialFolder, 'file-')).catch((error) => Promise.reject(notSaved(error)));
   const partial = join(folder, 'body');
   const ending = new AbortController();
+  let isListed = false;
   try {
-    const source = await open(frame, url, request, initiators, AbortSignal.any([scope.signal, ending.signal]));
+    const source = await open(frame, url, request, initiators, AbortSignal.any([transferSignal(scope), ending.signal]));
     if (source.pageAt && !isPageWanted(source.pageAt, url, filename ?? request.filename, mayBePage)) {
       ending.abort();
       throw new PageInsteadOfFile(clip(source.pageAt.origin + source.pageAt.pathname, 300));
@@ -65,7 +68,8 @@ export async function download(
       scope.remarks.push('The server sent JSON, so the file may hold only an error. Check it.');
     const file = createWriteStream(partial, { mode: 0o600 });
     const progress = () => ({ received: file.bytesWritten, total: source.size ?? null });
-    return await scope.downloads.list.track({ name, url: url.href, progress }, scope.signal, async (signal) => {
+    isListed = true;
+    return await trackTransfer(scope, { name, url: url.href, progress }, async (signal) => {
       // Ends the request too, even while its server is silent.
       signal.addEventListener('abort', () => ending.abort());
       await pipeline(source.body, file, { signal });
@@ -75,6 +79,14 @@ export async function download(
       return scope.downloads.folder.adopt(name, partial);
     });
   } catch (error) {
+    // A refusal is no failure, and a page may be one that the caller goes on from.
+    const isUntold =
+      !isListed &&
+      !scope.signal.aborted &&
+      !hasCode(error, 'denied', 'approval_pending') &&
+      !(error instanceof PageInsteadOfFile);
+    const name = filename || request.filename || (isWebUrl(url) && url.pathname.split('/').at(-1)) || 'download';
+    if (isUntold) scope.downloads.list.noteFailure({ name, url: url.href }, error);
     if (error instanceof ToolError || scope.signal.aborted) throw error;
     if (isDiskFull(error)) throw notSaved(error);
     const reason = messageOf(error instanceof Error && error.cause ? error.cause : error);

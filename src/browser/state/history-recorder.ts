@@ -44,6 +44,7 @@ export class HistoryRecorder {
     this.last.set(tab, seen);
     if (!isWebUrl(url)) return;
     const { history } = this.library;
+    if (isNew && last?.doc === seen.doc && last.entry === seen.entry) history.withdraw(this.mask(last.url));
     history[isNew ? 'record' : 'retitle'](this.mask(seen.url), this.mask(seen.title));
     if (seen.icon) this.fetchIcon(url.origin, seen.icon);
     if (seen.icon === '') this.unnamed.set(url.origin, true);

@@ -21,25 +21,25 @@ const done = async (task: Promise<unknown>) => task.then(() => null);
 
 export function liveRoutes(
   app: FastifyInstance,
-  parts: Pick<Core, 'browser' | 'liveView' | 'livePictures' | 'pipeline'>,
+  parts: Pick<Core, 'browser' | 'liveView' | 'livePictures' | 'pipeline' | 'recorder'>,
 ): void {
   const { browser, liveView: live, livePictures, pipeline } = parts;
   serveApi<LiveApi>(app, 'live', {
-    state: [z.object({}), async () => ({ ...(await live.state()), browser: browser.status() })],
+    state: [
+      z.object({}),
+      async () => ({ ...(await live.state()), browser: browser.status(), isRecording: parts.recorder.isRecording }),
+    ],
     frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => livePictures.next(stamp)],
     choose: [z.object({ tab }), (body) => done(live.choose(body.tab))],
     toolbar: [
       z.object({ tool: z.enum(TOOLBAR_TOOLS), arguments: z.record(z.string(), z.string()) }),
       async (body) => {
-        const { content, isError } = await pipeline.call(
-          OWNER,
-          body.tool,
-          body.arguments,
-          new AbortController().signal,
-        );
+        const run = (signal = new AbortController().signal) => pipeline.call(OWNER, body.tool, body.arguments, signal);
+        const { tab: id } = body.arguments;
+        const { content = [], isError } = (await (id ? live.load(id, run) : run())) ?? {};
         const [first] = content;
         // The rest of an error is advice for an agent.
-        if (isError && first?.type === 'text')
+        if (isError && first?.type === 'text' && !first.text.startsWith('in_progress'))
           throw new Error(first.text.replace(/^\w+: /, '').replace(/(\.) [A-Z].*$/s, '$1'));
         return null;
       },
@@ -50,7 +50,11 @@ export function liveRoutes(
       (body) => live.find(body.tab, body.query, body.index),
     ],
     takeOver: [z.object({ tab }), (body) => done(live.takeOver(body.tab))],
-    handBack: [z.object({ tab }), (body) => done(live.handBack(body.tab))],
+    handBack: [
+      z.object({ tab, request: z.int().optional(), declines: z.boolean().optional() }),
+      (body) => done(live.handBack(body.tab, body.request, body.declines)),
+    ],
+    stop: [z.object({ tab }), (body) => done(live.stop(body.tab))],
     input: [
       z.object({ tab, events: z.array(ownerInput).max(200) }),
       async (body) => (await live.input(body.tab, body.events)) ?? null,

@@ -9,6 +9,7 @@ import type { Recorder } from '../../tools/recorder/recorder.ts';
 import { Replay, type ReplayOptions } from '../../tools/recorder/replay.ts';
 import { runnableSteps } from '../../tools/recorder/runnable-steps.ts';
 import { storedPlaceholders, withStoredSecrets } from '../../tools/recorder/stored-placeholders.ts';
+import { type Undos, undoId } from '../undos.ts';
 import { serveApi } from './serve-api.ts';
 
 const nothing = z.object({});
@@ -18,7 +19,7 @@ const recording = z.unknown();
 
 export function recorderRoutes(
   app: FastifyInstance,
-  options: ReplayOptions & { recorder: Recorder; store: Recordings; siteSecrets: SiteSecrets },
+  options: ReplayOptions & { recorder: Recorder; store: Recordings; siteSecrets: SiteSecrets; undos: Undos },
 ): void {
   const { recorder, store, tools } = options;
   const isStored = (name: string) => options.siteSecrets.named(name) !== undefined;
@@ -49,7 +50,10 @@ export function recorderRoutes(
       z.object({ id, name }),
       ({ id, name }) => whenStored(id, () => store.write(id, { ...store.read(id), name })),
     ],
-    delete: [z.object({ id }), ({ id }) => whenStored(id, () => store.delete(id))],
+    delete: [
+      z.object({ id, undoId }),
+      (body) => whenStored(body.id, () => options.undos.keep(body, store.delete(body.id))),
+    ],
     check: [
       z.object({ recording }),
       (body) => {

@@ -4,8 +4,17 @@ import { useLoad } from '../use-load.ts';
 import { Favicon } from './favicon.tsx';
 import { Icon } from './icons.tsx';
 
+interface Props {
+  tab: string;
+  url: string;
+  /** `tab` is the one in which the typing began. An agent may have brought another to the front since. */
+  onGo(text: string, tab: string): unknown;
+  onLeave(): void;
+}
+
 /** Shows `url` unless it is being edited, and completes from history and bookmarks. */
-export function AddressField({ url, onGo }: { url: string; onGo(text: string): unknown }) {
+export function AddressField({ tab, url, onGo, onLeave }: Props) {
+  const typedIn = useRef(tab);
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
@@ -14,6 +23,7 @@ export function AddressField({ url, onGo }: { url: string; onGo(text: string): u
     async () => (typed?.trim() ? historyApi.complete({ text: typed.slice(0, 500) }) : []),
     [typed],
   );
+  if (typed === undefined) typedIn.current = tab;
   const options = typed?.trim() ? (data ?? []) : [];
   // Typing must replace the address, also where the page has moved on since the field was focused.
   useLayoutEffect(() => {
@@ -25,9 +35,9 @@ export function AddressField({ url, onGo }: { url: string; onGo(text: string): u
     setChosen(-1);
   };
   const go = (text: string) => {
+    if (text.trim()) void onGo(text, typedIn.current);
     edit(undefined);
     input.current?.blur();
-    if (text.trim()) void onGo(text);
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.isComposing) return;
@@ -57,7 +67,10 @@ export function AddressField({ url, onGo }: { url: string; onGo(text: string): u
         value={typed ?? (url === 'about:blank' ? '' : url)}
         onInput={(event) => edit(event.currentTarget.value)}
         onFocus={(event) => event.currentTarget.select()}
-        onBlur={() => edit(undefined)}
+        onBlur={() => {
+          edit(undefined);
+          onLeave();
+        }}
         onKeyDown={onKeyDown}
       />
       <div id={id} class="popup" role="listbox" aria-label="Suggestions" hidden={options.length === 0}>

@@ -1,10 +1,11 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Bookmark, canOpen } from '../../protocol/owner/library.ts';
 import { bookmarksApi, noteBookmarksChanged, useBookmarksRevision } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
 import { Favicon } from './favicon.tsx';
 import { Icon } from './icons.tsx';
-import { toast, toastOnError } from './toasts.tsx';
+import { useOneAtATime } from './one-gesture.ts';
+import { deleteWithUndo, toast, toastOnError } from './toasts.tsx';
 
 const POLL_MS = 3000;
 const SHOWN = { query: '', offset: 0, limit: 50 };
@@ -26,11 +27,35 @@ function Entry({ entry, isOpen, onPick }: { entry: Bookmark; isOpen?: boolean; o
   );
 }
 
+function useCountThatFits(row: { current: HTMLElement | null }, entries: unknown): number {
+  const [count, setCount] = useState(Number.POSITIVE_INFINITY);
+  useLayoutEffect(() => {
+    const measure = () => {
+      const edge = row.current?.getBoundingClientRect().right ?? 0;
+      setCount(
+        [...(row.current?.children ?? [])].filter((each) => each.getBoundingClientRect().right <= edge + 1).length,
+      );
+    };
+    const observer = new ResizeObserver(measure);
+    if (row.current) observer.observe(row.current);
+    return () => observer.disconnect();
+  }, [entries]);
+  return count;
+}
+
 export function BookmarksBar({ onOpen }: { onOpen(url: string): unknown }) {
   const revision = useBookmarksRevision();
   const { data: bar } = useLoad(() => bookmarksApi.list({ folder: 'bar', ...SHOWN }), [revision], POLL_MS);
-  const [menu, setMenu] = useState<{ folder: number; opener: HTMLElement }>();
-  const { data: inside } = useLoad(async () => menu && bookmarksApi.list({ folder: menu.folder, ...SHOWN }), [menu]);
+  const [menu, setMenu] = useState<{ folder: number; opener: HTMLElement; offset?: number }>();
+  const { data: inside } = useLoad(
+    async () => menu && bookmarksApi.list({ folder: menu.folder, ...SHOWN, offset: menu.offset ?? 0 }),
+    [menu],
+  );
+  const entries = useRef<HTMLDivElement>(null);
+  const fitting = useCountThatFits(entries, bar?.rows);
+  const folder = bar?.trail.at(-1);
+  const overflows = folder && bar && (bar.hasMore || fitting < bar.rows.length);
+  const isOverflowOpen = menu?.opener.dataset.overflow !== undefined;
   const close = () => {
     menu?.opener.focus();
     setMenu(undefined);
@@ -61,11 +86,11 @@ export function BookmarksBar({ onOpen }: { onOpen(url: string): unknown }) {
       onMouseDown={(event) => event.preventDefault()}
       onFocusOut={(event) => event.currentTarget.contains(event.relatedTarget as Node | null) || setMenu(undefined)}
     >
-      <div class="entries row grow">
-        {bar?.rows.map((entry) => {
+      <div ref={entries} class="entries row grow">
+        {bar?.rows.map((entry, place) => {
           const isOpen = menu?.opener.parentElement?.dataset.id === String(entry.id);
           return (
-            <div key={entry.id} data-id={entry.id}>
+            <div key={entry.id} data-id={entry.id} style={{ visibility: place < fitting ? undefined : 'hidden' }}>
               <Entry entry={entry} isOpen={isOpen} onPick={(button) => pick(entry, button)} />
               {isOpen && popup}
             </div>
@@ -73,7 +98,26 @@ export function BookmarksBar({ onOpen }: { onOpen(url: string): unknown }) {
         })}
         {bar?.rows.length === 0 && <span class="muted">Star a page to keep it here.</span>}
       </div>
-      <a href="#bookmarks">All bookmarks</a>
+      {overflows && (
+        <div>
+          <button
+            type="button"
+            aria-label="More bookmarks"
+            aria-expanded={isOverflowOpen}
+            data-overflow
+            onClick={({ currentTarget: opener }) => {
+              opener.focus();
+              setMenu(isOverflowOpen ? undefined : { folder: folder.id, opener, offset: fitting });
+            }}
+          >
+            <Icon name="more" />
+          </button>
+          {isOverflowOpen && popup}
+        </div>
+      )}
+      <a href="#bookmarks" title={folder && `This bar shows the folder ${folder.title}. Choose another there.`}>
+        All bookmarks
+      </a>
     </nav>
   );
 }
@@ -83,12 +127,18 @@ export function BookmarkButton({ url, title }: { url: string; title: string }) {
   const revision = useBookmarksRevision();
   const isPage = /^(https?|file):/.test(url);
   const { data: saved } = useLoad(async () => (isPage ? bookmarksApi.find({ url }) : null), [url, revision], POLL_MS);
-  const toggle = async () => {
+  const toggle = useOneAtATime(async () => {
     const found = await bookmarksApi.find({ url });
-    await (found ? bookmarksApi.remove({ id: found.id }) : bookmarksApi.add({ parent: 'bar', title, url }));
-    toast(found ? 'Bookmark removed' : 'Added to the bookmarks bar');
+    if (found)
+      return deleteWithUndo(
+        'Bookmark removed',
+        (undoId) => bookmarksApi.remove({ id: found.id, undoId }),
+        noteBookmarksChanged,
+      );
+    await bookmarksApi.add({ parent: 'bar', title, url });
+    toast('Added to the bookmarks bar');
     noteBookmarksChanged();
-  };
+  });
   return (
     <button
       type="button"

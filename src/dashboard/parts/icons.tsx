@@ -1,3 +1,5 @@
+import { useOneAtATime } from './one-gesture.ts';
+
 /** Strokes on a grid of 24. */
 const PATHS = {
   live: 'M3 5h18v12H3zM8 21h8M12 17v4',
@@ -25,6 +27,8 @@ const PATHS = {
   delete: 'M5 7h14M9 7V4h6v3M7 7l1 13h8l1-13',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   play: 'M7 4l13 8-13 8z',
+  more: 'M6 6l6 6-6 6M13 6l6 6-6 6',
+  bar: 'M3 5h18v14H3zM3 10h18',
   theme: 'M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z',
 };
 
@@ -38,7 +42,15 @@ export function Icon({ name }: { name: IconName }) {
   );
 }
 
-export function IconButton(props: { icon: IconName; label: string; onClick(): unknown; disabled?: boolean }) {
+/** `repeats`: each of several quick clicks counts, as for zooming. */
+export function IconButton(props: {
+  icon: IconName;
+  label: string;
+  onClick(): unknown;
+  disabled?: boolean;
+  repeats?: boolean;
+}) {
+  const actOnce = useOneAtATime(props.onClick);
   return (
     <button
       type="button"
@@ -46,7 +58,8 @@ export function IconButton(props: { icon: IconName; label: string; onClick(): un
       aria-label={props.label}
       title={props.label}
       disabled={props.disabled ?? false}
-      onClick={() => void props.onClick()}
+      data-repeats={props.repeats}
+      onClick={() => void (props.repeats ? props.onClick() : actOnce())}
     >
       <Icon name={props.icon} />
     </button>

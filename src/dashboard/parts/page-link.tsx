@@ -16,7 +16,14 @@ export function PageLink({ url, title }: { url: string; title: string }) {
       {content}
     </a>
   ) : (
-    <span class="entry row grow" title="Scripts are kept, but never run">
+    <span
+      class="entry row grow"
+      title={
+        url.includes('***')
+          ? 'A secret was left out of this address, so it cannot be opened'
+          : 'Scripts are kept, but never run'
+      }
+    >
       {content}
     </span>
   );

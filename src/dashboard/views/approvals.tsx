@@ -1,17 +1,11 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import {
-  ANSWER_LABELS,
-  type Answer,
-  approvalHeadline,
-  CLAIMS_HEADING,
-  claimLines,
-  factLines,
-  type PendingApproval,
-} from '../../protocol/owner/approval.ts';
+import { ANSWER_LABELS, type Answer, type PendingApproval } from '../../protocol/owner/approval.ts';
+import { approvalHeadline, CLAIMS_HEADING, claimLines, factLines } from '../../protocol/owner/approval-words.ts';
 import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
 import { apiClient } from '../api.ts';
 import { EmptyState, Time, View } from '../parts/layout.tsx';
+import { useOneAtATime } from '../parts/one-gesture.ts';
 import { toastOnError } from '../parts/toasts.tsx';
 import { type Loaded, useLoad } from '../use-load.ts';
 
@@ -35,20 +29,21 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
     const timer = setTimeout(() => setArmedAt(place), INPUT_DELAY_MS);
     return () => clearTimeout(timer);
   }, [place]);
-  const answer = (answer: Answer) =>
-    toastOnError(approvals.answer({ id: approval.id, answer, inDashboard: true })).then(reload);
+  const [isAnswered, setAnswered] = useState(false);
+  const answer = useOneAtATime(async (answer: Answer) => {
+    setAnswered(Boolean(await toastOnError(approvals.answer({ id: approval.id, answer, inDashboard: true }))));
+    reload();
+  });
   const claims = claimLines(approval);
-  const whole = JSON.stringify(approval.arguments, null, 2);
+  const whole = JSON.stringify({ tool: approval.tool, arguments: approval.arguments }, null, 2);
   return (
     <section class="card column" aria-label={`Approval for ${approval.tool}`}>
       <h2>{approvalHeadline(approval)}</h2>
-      <pre>{factLines(approval).join('\n')}</pre>
-      {whole.length > 200 && (
-        <details>
-          <summary>All the arguments</summary>
-          <pre>{whole}</pre>
-        </details>
-      )}
+      {factLines(approval).map((line) => (
+        <p key={line} class="fact">
+          {line}
+        </p>
+      ))}
       {claims.length > 0 && (
         <div class="claims">
           <h3>{CLAIMS_HEADING}</h3>
@@ -57,13 +52,17 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
           ))}
         </div>
       )}
-      <div class="row">
+      <details>
+        <summary class="muted">The exact call</summary>
+        <pre>{whole}</pre>
+      </details>
+      <div class="row wraps">
         {approval.answers.map((each) => (
           <button
             key={each}
             type="button"
             class={{ once: 'primary', deny: 'danger' }[each as string]}
-            disabled={armedAt !== place}
+            disabled={armedAt !== place || isAnswered}
             onClick={() => answer(each)}
           >
             {ANSWER_LABELS[each]}

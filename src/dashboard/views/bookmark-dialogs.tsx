@@ -3,6 +3,7 @@ import { clip, plural } from '../../common/text.ts';
 import { type Bookmark, ROOT_ID } from '../../protocol/owner/library.ts';
 import { bookmarksApi } from '../library-api.ts';
 import { FormDialog } from '../parts/form-dialog.tsx';
+import { deleteWithUndo } from '../parts/toasts.tsx';
 import { useLoad } from '../use-load.ts';
 
 /** A bookmark or folder being edited. One without an id is new. */
@@ -50,16 +51,25 @@ export function EditDialog({ draft, onClose }: { draft: Draft; onClose(): void }
   );
 }
 
-export function DeleteDialog({ entry, onClose }: { entry: Bookmark; onClose(): void }) {
+function deleteBookmark({ id, title, url }: Bookmark, onChange: () => void): Promise<void> {
+  return deleteWithUndo(
+    `“${clip(title || (url ?? ''), 60)}” is deleted.`,
+    (undoId) => bookmarksApi.remove({ id, undoId }),
+    onChange,
+  );
+}
+
+export function DeleteDialog({ entry, onChange, onClose }: { entry: Bookmark; onChange(): void; onClose(): void }) {
   const name = clip(entry.title || (entry.url ?? ''), 60);
+  const { data: count } = useLoad(() => bookmarksApi.count({ id: entry.id }), []);
   return (
     <FormDialog
       title={`Delete “${name}”?`}
       action="Delete"
-      onSubmit={() => bookmarksApi.remove({ id: entry.id })}
+      onSubmit={() => deleteBookmark(entry, onChange)}
       onClose={onClose}
     >
-      <p>{entry.size > 0 && `All that is in it goes too: ${plural(entry.size, 'item')}. `}This cannot be undone.</p>
+      {count ? <p>All that is in it goes too: {plural(count, 'item')}.</p> : null}
     </FormDialog>
   );
 }

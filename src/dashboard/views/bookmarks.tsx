@@ -83,7 +83,7 @@ export function Bookmarks() {
           <IconButton icon="close" label="Dismiss" onClick={() => setOutcome(undefined)} />
         </div>
       )}
-      <div class="row">
+      <div class="row wraps">
         <nav class="trail row grow" aria-label="Folders">
           {[{ id: ROOT_ID, title: 'All bookmarks' }, ...(isSearch ? [] : (data?.trail ?? []))].map(({ id, title }) => (
             <a
@@ -109,6 +109,13 @@ export function Bookmarks() {
             <li key={entry.id} class="row">
               {entry.url === null ? <FolderLink folder={entry} /> : <PageLink url={entry.url} title={entry.title} />}
               <span class="tools">
+                {entry.url === null && !entry.isBar && (
+                  <IconButton
+                    icon="bar"
+                    label={`Use ${entry.title} as the bookmarks bar`}
+                    onClick={() => toastOnError(bookmarksApi.useAsBar({ id: entry.id })).then(reload)}
+                  />
+                )}
                 {!isSearch && (
                   <IconButton icon="up" label={`Move up ${entry.title}`} onClick={() => shift(entry, -1)} />
                 )}
@@ -125,7 +132,7 @@ export function Bookmarks() {
       {data?.rows.length === 0 && range.offset === 0 && <NoBookmarks isSearch={isSearch} isTop={folder === ROOT_ID} />}
       <Pager range={range} slice={data} onPageChange={setOffset} />
       {draft && <EditDialog draft={draft} onClose={closeDialog} />}
-      {toDelete && <DeleteDialog entry={toDelete} onClose={closeDialog} />}
+      {toDelete && <DeleteDialog entry={toDelete} onChange={reload} onClose={closeDialog} />}
     </View>
   );
 }
@@ -136,6 +143,7 @@ function FolderLink({ folder }: { folder: Bookmark }) {
       <Icon name="folder" />
       <span class="one-line">{folder.title}</span>
       <span class="muted grow">{plural(folder.size, 'item')}</span>
+      {folder.isBar === 1 && <span class="badge">Bookmarks bar</span>}
     </a>
   );
 }

@@ -1,3 +1,5 @@
+import { readableSize } from '../../common/text.ts';
+import { deleteWithUndo } from '../parts/toasts.tsx';
 import './library.css';
 import type { Download } from '../../protocol/owner/library.ts';
 import { downloadsApi } from '../library-api.ts';
@@ -8,19 +10,16 @@ import { toast, toastOnError } from '../parts/toasts.tsx';
 import { useLoad } from '../use-load.ts';
 
 const POLL_MS = 600;
-const UNITS = ['bytes', 'kB', 'MB', 'GB', 'TB'];
 
-function sizeOf(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), UNITS.length - 1);
-  return `${Number((bytes / 1000 ** power).toFixed(1))} ${UNITS[power]}`;
+function statusOf({ state, received, total, detail, isGone }: Download): string {
+  const size = readableSize(received);
+  if (state === 'running') return total ? `${size} of ${readableSize(total)}` : `${size} so far`;
+  if (isGone) return `Gone: it has been moved or deleted from ${detail}`;
+  return { done: `${size}, saved as ${detail}`, failed: `Failed: ${detail}`, cancelled: `Cancelled. ${detail}` }[state];
 }
 
-function statusOf({ state, received, total, detail }: Download): string {
-  if (state === 'running') return total ? `${sizeOf(received)} of ${sizeOf(total)}` : `${sizeOf(received)} so far`;
-  return { done: `${sizeOf(received)}, saved as ${detail}`, failed: `Failed: ${detail}`, cancelled: 'Cancelled' }[
-    state
-  ];
-}
+const forget = (text: string, id: string | undefined, onChange: () => void) =>
+  toastOnError(deleteWithUndo(text, (undoId) => downloadsApi.forget({ id, undoId }), onChange));
 
 function Row({ download, onChange }: { download: Download; onChange(): void }) {
   const { id, name, url, state, received, total, detail } = download;
@@ -38,7 +37,9 @@ function Row({ download, onChange }: { download: Download; onChange(): void }) {
       </div>
       <Time at={download.startedAt} />
       <span class="tools">
-        {state === 'done' && <IconButton icon="copy" label={`Copy the path of ${name}`} onClick={copyPath} />}
+        {state === 'done' && !download.isGone && (
+          <IconButton icon="copy" label={`Copy the path of ${name}`} onClick={copyPath} />
+        )}
         {state === 'running' ? (
           <button
             type="button"
@@ -51,7 +52,7 @@ function Row({ download, onChange }: { download: Download; onChange(): void }) {
           <IconButton
             icon="close"
             label={`Take ${name} off the list`}
-            onClick={() => toastOnError(downloadsApi.forget({ id })).then(onChange)}
+            onClick={() => forget(`${name} is off the list.`, id, onChange)}
           />
         )}
       </span>
@@ -67,7 +68,7 @@ export function Downloads() {
       type="button"
       title="The files stay where they are"
       disabled={!data?.rows.some(({ state }) => state !== 'running')}
-      onClick={() => toastOnError(downloadsApi.forget({})).then(reload)}
+      onClick={() => forget('The list is cleared.', undefined, reload)}
     >
       Clear the list
     </button>

@@ -1,3 +1,4 @@
+import { deleteWithUndo } from '../parts/toasts.tsx';
 import './library.css';
 import { useState } from 'preact/hooks';
 import { historyApi } from '../library-api.ts';
@@ -18,8 +19,14 @@ export function History() {
   const [isClearing, setClearing] = useState(false);
   const [range, setOffset] = usePaging(query);
   const { data, error, reload } = useLoad(() => historyApi.list({ query, ...range }), [query, range.offset], POLL_MS);
-  const clear = (form: FormData) =>
-    historyApi.clear({ since: Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0) }).then(reload);
+  const clear = (form: FormData) => {
+    const since = Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0);
+    return deleteWithUndo('The history is cleared.', (undoId) => historyApi.clear({ since, undoId }), reload);
+  };
+  const remove = (url: string) =>
+    toastOnError(
+      deleteWithUndo('The page is deleted from the history.', (undoId) => historyApi.remove({ url, undoId }), reload),
+    );
   const actions = (
     <>
       <SearchField label="Search history" value={query} onInput={setQuery} />
@@ -43,11 +50,7 @@ export function History() {
               {count > 1 && <span class="badge">{count} visits</span>}
               <Time at={visitedAt} />
               <span class="tools">
-                <IconButton
-                  icon="delete"
-                  label={`Delete ${title || url}`}
-                  onClick={() => toastOnError(historyApi.remove({ url })).then(reload)}
-                />
+                <IconButton icon="delete" label={`Delete ${title || url}`} onClick={() => remove(url)} />
               </span>
             </li>
           ))}
@@ -73,7 +76,7 @@ export function History() {
               ))}
             </select>
           </label>
-          <p class="muted">Bookmarks, logins and the action log stay. This cannot be undone.</p>
+          <p class="muted">Bookmarks, logins and the action log stay.</p>
         </FormDialog>
       )}
     </View>

@@ -1,7 +1,8 @@
 /** Keeps the driver's window and frame switches from disturbing the page, and the page from blocking the driver. */
 
 import { PopupAllowance } from '../../common/popups.ts';
-import { BRIDGE_KEY, type Bridge, DIALOG_MARKS } from '../../protocol/page/messages.ts';
+import { markedText } from '../../protocol/page/dialog-marks.ts';
+import { BRIDGE_KEY, type Bridge } from '../../protocol/page/messages.ts';
 import { runsBeforePage } from '../injection.ts';
 import { now, onWindow, wrapMethod } from '../natives.ts';
 import { reportEvent } from './outbox.ts';
@@ -71,7 +72,8 @@ export function noteDriverLeft(): void {
 function guardNativePanels(): void {
   for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
     wrapMethod(window, dialog, (proceed, [message = '', ...rest]) => {
-      if (isDriverHere && now() >= dismissesUntil) return proceed(`${message}${DIALOG_MARKS[dialog]}`, ...rest);
+      if (isDriverHere && now() >= dismissesUntil)
+        return proceed(markedText(dialog, `${message}`, dialog === 'prompt' ? `${rest[0] ?? ''}` : ''), ...rest);
       // WebKit's driver cannot switch to a window that shows a dialog, so nobody could ever answer this one.
       reportEvent({ type: 'dialog-dismissed', dialog, text: String(message).slice(0, 500), wasTyping: isDriverHere });
       return UNANSWERED[dialog];

@@ -1,11 +1,18 @@
 import type { PageApi } from '../../protocol/page/api.ts';
 import { isFrame } from '../dom/tree.ts';
-import { listen, onWindow } from '../natives.ts';
+import { listen, onWindow, wrapMethod } from '../natives.ts';
 
 let restoredAt: number | undefined;
 let loads = 0;
+/** Rises with each move to another entry of the history. */
+export let historyEntry = 0;
 
 export function notePageStarts(): void {
+  onWindow(['popstate'], () => historyEntry++);
+  wrapMethod(History.prototype, 'pushState', (proceed, args) => {
+    proceed(...args);
+    historyEntry++;
+  });
   onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => {
     if (persisted) restoredAt = Date.now();
   });

@@ -1,5 +1,5 @@
 import { BRIDGE_KEY, type Bridge } from '../../protocol/page/messages.ts';
-import { OVERRIDES_EVENT, type Overrides } from '../../protocol/page/overrides.ts';
+import { LISTENING_EVENT, OVERRIDES_EVENT, type Overrides } from '../../protocol/page/overrides.ts';
 import { runsBeforePage } from '../injection.ts';
 import { listen } from '../natives.ts';
 import { once, overrideGetter, overrides, replaceOverrides } from './current.ts';
@@ -57,7 +57,10 @@ function passOnToFrames(next: Overrides): void {
 export function awaitOverrides(): void {
   noteMediaQueries();
   if (!runsBeforePage) return;
-  listen<CustomEvent<string>>(window, OVERRIDES_EVENT, ({ detail }) => setOverrides(JSON.parse(detail)), {
-    once: true,
-  });
+  const takeIn = (event: CustomEvent<string>) => {
+    event.preventDefault();
+    setOverrides(JSON.parse(event.detail));
+  };
+  listen(window, OVERRIDES_EVENT, takeIn, { once: true });
+  dispatchEvent(new Event(LISTENING_EVENT));
 }

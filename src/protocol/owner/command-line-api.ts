@@ -54,6 +54,8 @@ export interface LoginSummary {
   hosts: string[];
   cookies: number;
   storageItems: number;
+  /** localStorage items that the browser's own window keeps in its profile. */
+  unencryptedItems?: number;
   /** When it last changed. */
   savedAt: string;
 }

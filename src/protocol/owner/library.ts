@@ -1,4 +1,5 @@
 /** Bookmarks, history and downloads, as the daemon, the dashboard and the browser's own window speak of them. */
+import type { Undoable } from './undo.ts';
 
 /** The id of the top level, which is no folder of its own. */
 export const ROOT_ID = 0;
@@ -14,6 +15,8 @@ export interface Bookmark {
   addedAt: number | null;
   /** How many entries a folder holds directly. */
   size: number;
+  /** 1 for the folder that the bookmarks bar shows. */
+  isBar: number;
 }
 
 export interface FolderPath {
@@ -45,6 +48,8 @@ export interface Download {
   /** The saved file, or why there is none. */
   detail: string;
   startedAt: number;
+  /** Its file has been moved or deleted since. */
+  isGone?: boolean;
 }
 
 export interface ImportReport {
@@ -78,7 +83,10 @@ export interface BookmarksApi {
   edit(body: { id: number; parent: number; title: string; url: string | null }): Bookmark;
   /** One place up or down within its folder. */
   shift(body: { id: number; step: 1 | -1 }): void;
-  remove(body: { id: number }): void;
+  /** How many entries a folder holds at any depth. */
+  count(body: { id: number }): number;
+  useAsBar(body: { id: number }): void;
+  remove(body: { id: number } & Undoable): void;
   /** A file comes in pieces, since a request's body is limited. The last one imports it. */
   import(body: { upload: string; offset: number; base64: string; isLast: boolean }): ImportReport | null;
   export(body: None): string;
@@ -86,8 +94,8 @@ export interface BookmarksApi {
 
 export interface HistoryApi {
   list(body: Range & { query: string }): Slice<Visit> & { isKept: boolean };
-  remove(body: { url: string }): void;
-  clear(body: { since: number }): void;
+  remove(body: { url: string } & Undoable): void;
+  clear(body: { since: number } & Undoable): void;
   complete(body: { text: string }): Suggestion[];
   /** A `data:` URL of a PNG for each origin that has one cached. */
   icons(body: { origins: string[] }): Record<string, string>;
@@ -97,10 +105,10 @@ export interface DownloadsApi {
   list(body: Range): Slice<Download>;
   cancel(body: { id: string }): void;
   /** Forgets one record, or all. The files stay. */
-  forget(body: { id?: string | undefined }): void;
+  forget(body: { id?: string | undefined } & Undoable): void;
 }
 
-/** Bookmarklets and `data:` documents are kept, and exported again, but never opened. */
+/** Bookmarklets and `data:` documents are kept, and exported again, but never opened. Nor is a masked address. */
 export function canOpen(url: string): boolean {
-  return !/^(javascript|vbscript|data):/i.test(url);
+  return !/^(javascript|vbscript|data):|[=/]\*{3}([&#;/@]|$)/i.test(url);
 }

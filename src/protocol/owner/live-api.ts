@@ -1,6 +1,13 @@
 /** The dashboard's live view, and the owner's input through it. Positions are fractions of the viewport. */
 import type { Box, Choices, Modifier, Point } from '../page/api.ts';
 
+/** What an agent asks of the owner. */
+export interface LiveRequest {
+  id: number;
+  agent: string;
+  message: string;
+}
+
 export interface LiveTab {
   id: string;
   url: string;
@@ -14,12 +21,17 @@ export interface LiveTab {
   isAsleep: boolean;
   /** The agent that is at work here, or was a moment ago. */
   agent: string | null;
-  dialog: { type: string; text: string } | null;
-  takeover: { askedBy: string | null; message: string | null; isByScript: boolean } | null;
+  dialog: { type: string; text: string; defaultText?: string | undefined } | null;
+  /** `askedBy` and `message` are those of the first request. */
+  takeover: { askedBy: string | null; message: string | null; requests: LiveRequest[]; isByScript: boolean } | null;
+  isLoading: boolean;
+  /** Differs once the tab shows another page. */
+  page: string;
   zoom: number;
 }
 
 export interface LiveState {
+  isRecording: boolean;
   browser: { state: string; problem?: string };
   tabs: LiveTab[];
   /** Whether the engine can zoom a page. If not, the dashboard magnifies the picture. */
@@ -53,7 +65,9 @@ export interface LiveApi {
   zoom(body: { tab: string; direction: 1 | 0 | -1 }): null;
   find(body: { tab: string; query: string; index: number }): { count: number; index: number };
   takeOver(body: { tab: string }): null;
-  handBack(body: { tab: string }): null;
+  /** Answers one request, by default the oldest. The tab goes back once none is left. */
+  handBack(body: { tab: string; request?: number | undefined; declines?: boolean | undefined }): null;
+  stop(body: { tab: string }): null;
   input(body: { tab: string; events: OwnerInput[] }): Choices | null;
   answerDialog(body: { tab: string; accepts: boolean; text?: string | undefined }): null;
   showWindow(body: object): null;

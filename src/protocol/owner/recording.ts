@@ -1,4 +1,5 @@
 /** A recording as it is stored, and the recorder's side of the owner API. */
+import type { Undoable } from './undo.ts';
 
 export const RECORDING_VERSION = 1;
 export const MAX_STEPS = 1000;
@@ -83,7 +84,7 @@ export interface RecorderApi {
   list(body: object): RecordingSummary[];
   read(body: { id: string }): Recording;
   rename(body: { id: string; name: string }): null;
-  delete(body: { id: string }): null;
+  delete(body: { id: string } & Undoable): null;
   /** Refuses a recording with a step that could not run. `stored` are the placeholders that a stored secret stands for. */
   check(body: { recording: unknown }): { stored: string[] };
   /** `asTest` gathers evidence if it fails, and closes its tabs. */

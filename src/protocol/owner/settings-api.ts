@@ -2,6 +2,7 @@
 
 import type { Permission, Ruling } from '../../common/permissions.ts';
 import type { LoginSummary } from './command-line-api.ts';
+import type { Undoable } from './undo.ts';
 
 export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origins'] as const;
 export type SiteList = (typeof SITE_LISTS)[number];
@@ -73,7 +74,7 @@ export interface SecretsApi {
   list(body: object): SecretSummary[];
   /** `sites` is a list as it was typed. A name that is in use is refused. */
   add(body: { name: string; sites: string; value: string; isTotp: boolean }): null;
-  remove(body: { name: string }): boolean;
+  remove(body: { name: string } & Undoable): boolean;
 }
 
 export interface LoginsApi {

@@ -66,6 +66,8 @@ export interface PageReply {
   /** Whether input has arrived since the last reply. */
   hadInput: boolean;
   overridesVersion: string;
+  /** As in `PageVisit`. */
+  entry: number;
   value?: unknown;
   ahead?: unknown[];
   error?: { code: ErrorCode; message: string };
@@ -107,9 +109,6 @@ export interface RequestEntry {
 }
 
 export type DialogType = 'alert' | 'confirm' | 'prompt';
-
-/** WebDriver doesn't tell what kind a dialog is, so the page script ends its text with an invisible mark. */
-export const DIALOG_MARKS: Record<DialogType, string> = { alert: '\u2061', confirm: '\u2062', prompt: '\u2063' };
 
 export type PageEvent =
   | { type: 'console'; entry: ConsoleEntry }

@@ -3,6 +3,9 @@
 /** Where the script runs early, the engine gives it the overrides in a DOM event of this name. */
 export const OVERRIDES_EVENT = 'mcp-browser:overrides';
 
+/** WebKit runs the scripts of two worlds in either order, so the page script says when it listens. */
+export const LISTENING_EVENT = 'mcp-browser:listening';
+
 export interface MockRule {
   id: number;
   url: string;

@@ -28,6 +28,7 @@ export const LAUNCH_MARK = 'STARTED_BY_MCP_BROWSER';
 export interface ViewState {
   url: string;
   title: string;
+  isLoading: boolean;
   zoom: number;
   /** The window's pixels to one CSS pixel: the zoom, times the desktop's text scale. */
   scale: number;
@@ -55,6 +56,8 @@ export interface PageVisit {
   title: string;
   /** Differs after each load. */
   doc: string;
+  /** Differs for each entry in the tab's history, and stays when a page only replaces its address. */
+  entry: number;
   /** The address of its favicon: empty if it names none, and missing where the browser loads that itself. */
   icon?: string;
 }
@@ -84,7 +87,7 @@ export interface WindowApi {
   load(view: ViewId, url: string): void;
   tell(text: string): void;
   /** Answers whether the owner pressed the button with this label. */
-  offer(id: string, text: string, label: string): boolean;
+  offer(id: string, text: string, label: string, refusal: string): boolean;
   withdraw(id: string): void;
   present(): void;
   stepZoom(view: ViewId, direction: 1 | 0 | -1): void;
@@ -117,6 +120,7 @@ export interface WindowApi {
 export interface ShownDialog {
   type: DialogType;
   text: string;
+  defaultText?: string | undefined;
 }
 
 /** How the top document's newest load stands. */
@@ -132,6 +136,8 @@ export type ViewEvent =
   /** The owner brought it to the front. */
   | { type: 'chosen' }
   | ({ type: 'seen' } & PageVisit)
+  /** Before any of it came. */
+  | { type: 'download-failed'; url: string; why: string }
   | { type: 'favicon'; url: string; png: string }
   | { type: 'owner-input' }
   | { type: 'address-entered'; text: string }

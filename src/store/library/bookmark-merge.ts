@@ -27,10 +27,15 @@ export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): Impor
   };
   const mergeInto = (parent: number, stored: rows.StoredItem[], given: rows.Item[], depth: number) => {
     const take = matcher(barInFile ? stored.filter((item) => item !== bar) : stored);
+    const byName = new Map(
+      given.flatMap((item) => (item.url === null ? [[item, item === barInFile ? bar : take(item)] as const] : [])),
+    );
+    const taken = new Set(byName.values());
+    const takeRenamed = renamedMatcher(stored.filter((item) => item.url === null && !taken.has(item)));
     for (const item of given) {
       if (item.url === null) {
         if (depth >= rows.MAX_DEPTH) throw tooDeepError();
-        const known = item === barInFile ? bar : take(item);
+        const known = byName.get(item) ?? (item === barInFile ? undefined : takeRenamed(item));
         mergeInto(known?.id ?? add(parent, item), known?.children ?? [], item.children, depth + 1);
         continue;
       }
@@ -57,6 +62,34 @@ function matcher(stored: rows.StoredItem[]): (item: rows.Item) => rows.StoredIte
     unmatched.set(keyOf(item), alike);
   }
   return (item) => unmatched.get(keyOf(item))?.pop();
+}
+
+/** A folder that no name in the file matches is the same one renamed, if each holds most of the other's addresses. */
+function renamedMatcher(folders: rows.StoredItem[]): (folder: rows.Item) => rows.StoredItem | undefined {
+  const addressesIn = ({ url, children }: rows.Item): string[] =>
+    url === null ? children.flatMap(addressesIn) : [rows.normalizeUrl(url) ?? url];
+  const sizes = new Map<rows.StoredItem, number>();
+  let holders: Map<string, rows.StoredItem> | undefined;
+  const index = () =>
+    new Map(
+      folders.flatMap((folder) => {
+        const addresses = [...new Set(addressesIn(folder))];
+        sizes.set(folder, addresses.length);
+        return addresses.map((address) => [address, folder] as const);
+      }),
+    );
+  return (folder) => {
+    holders ??= index();
+    const addresses = holders.size > 0 ? new Set(addressesIn(folder)) : new Set<string>();
+    const shared = new Map<rows.StoredItem | undefined, number>();
+    for (const address of addresses) shared.set(holders.get(address), (shared.get(holders.get(address)) ?? 0) + 1);
+    const [same] =
+      [...shared].find(
+        ([other, count]) => other && count * 2 >= Math.max(addresses.size, sizes.get(other) ?? Infinity),
+      ) ?? [];
+    if (same) sizes.delete(same);
+    return same;
+  };
 }
 
 function barIn(items: rows.StoredItem[]): rows.StoredItem | undefined {

@@ -10,7 +10,7 @@ export const MAX_DEPTH = 50;
 export const BAR_NAME = 'Bookmarks Bar';
 const MAX_URL_CHARS = 65_536;
 
-export const SELECT = `SELECT id, parent, title, url, added_at AS addedAt,
+export const SELECT = `SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar,
   (SELECT count(*) FROM bookmarks AS inside WHERE inside.parent = bookmarks.id) AS size FROM bookmarks`;
 
 /** A bookmark, or a folder with all that it holds. */
@@ -81,7 +81,7 @@ export class BookmarkInserts {
 }
 
 export function treeOf(sql: Sql, root: number): StoredItem[] {
-  const rows = sql.all<Omit<Bookmark, 'size'> & { isBar: number }>(
+  const rows = sql.all<Omit<Bookmark, 'size'>>(
     'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
   );
   const lists = new Map<number, StoredItem[]>([[ROOT_ID, []]]);

@@ -11,6 +11,7 @@ import { mergeBookmarks } from './bookmark-merge.ts';
 import * as rows from './bookmark-rows.ts';
 import type { Database, Sql } from './database.ts';
 import type { BookmarkFile } from './formats/index.ts';
+import { copyRows, restoreRows } from './row-copies.ts';
 import { cleanTitle, containsTerms, foldForSearch, wordsOf } from './search-terms.ts';
 
 const { SELECT } = rows;
@@ -112,8 +113,43 @@ export class Bookmarks {
     });
   }
 
-  remove(id: number): void {
-    this.change((sql) => sql.run(`${WITH_DESCENDANTS} DELETE FROM bookmarks WHERE id IN (SELECT id FROM inside)`, id));
+  countIn(id: number): number {
+    const found = this.database.read((sql) =>
+      sql.first<{ count: number }>(`${WITH_DESCENDANTS} SELECT count(*) - 1 AS count FROM inside`, id),
+    );
+    return Math.max(found?.count ?? 0, 0);
+  }
+
+  useAsBar(id: number): void {
+    this.change((sql) => {
+      if (rowOf(sql, id).url !== null) throw invalid('That is a bookmark, not a folder. Choose a folder.');
+      sql.run('UPDATE bookmarks SET is_bar = 0 WHERE is_bar = 1');
+      sql.run('UPDATE bookmarks SET is_bar = 1 WHERE id = ?', id);
+    });
+  }
+
+  /** Gives the function that puts it back in its place, with all that it held. */
+  remove(id: number): () => void {
+    this.database.read((sql) => rowOf(sql, id));
+    const isInside = `id IN (${WITH_DESCENDANTS} SELECT id FROM inside)`;
+    const { copy, barId } = this.change((sql) => {
+      const columns = ['id', 'parent', 'position', 'title', 'url', 'added_at', 'words'];
+      const before = { copy: copyRows(sql, 'bookmarks', columns, isInside, id), barId: rows.barOf(sql)?.id ?? null };
+      sql.run(`DELETE FROM bookmarks WHERE ${isInside}`, id);
+      return before;
+    });
+    return () =>
+      this.change((sql) => {
+        restoreRows(sql, copy);
+        sql.run(`INSERT INTO bookmark_words (rowid, words) SELECT id, words FROM bookmarks WHERE ${isInside}`, id);
+        if (!rows.barOf(sql)) sql.run('UPDATE bookmarks SET is_bar = 1 WHERE id = ?', barId);
+        // Its folder may have been deleted since.
+        sql.run(
+          'UPDATE bookmarks SET parent = ? WHERE id = ? AND parent NOT IN (SELECT id FROM bookmarks)',
+          ROOT_ID,
+          id,
+        );
+      });
   }
 
   import(file: BookmarkFile): ImportReport {

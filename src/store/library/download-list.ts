@@ -1,15 +1,26 @@
 /** The downloads that are running, and a record of those that have ended. */
+
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { messageOf, ToolError } from '../../common/errors.ts';
+import { inOwnersWords } from '../../common/owners-words.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { Download, Range, Slice } from '../../protocol/owner/library.ts';
 import type { Database } from './database.ts';
+import { copyRows, restoreRows } from './row-copies.ts';
 import { cleanTitle } from './search-terms.ts';
 
 const MAX_RECORDS = 1000;
+const STOPPED = 'The daemon stopped before it was whole.';
+const COLUMNS = ['id', 'name', 'url', 'state', 'received', 'total', 'detail', 'started_at'];
+/** Node's words for a failure, and ours. */
+const CAUSES: [RegExp, string][] = [
+  [/terminated|other side closed|ECONNRESET|premature close/i, 'The connection broke off before the file was whole.'],
+  [/ECONNREFUSED|EHOSTUNREACH|timeout|timed out/i, 'The server did not answer.'],
+  [/ENOTFOUND|EAI_AGAIN/, 'No server of that name was found.'],
+];
 
 export type Progress = Pick<Download, 'received' | 'total'>;
 
@@ -22,6 +33,8 @@ interface Transfer {
 export class DownloadList {
   private readonly running = new Map<string, { row: Download; transfer: Transfer; cancellation: AbortController }>();
 
+  private readonly stopping = new AbortController();
+
   constructor(
     private readonly database: Database,
     private readonly isKept: boolean,
@@ -33,29 +46,21 @@ export class DownloadList {
     signal: AbortSignal,
     save: (signal: AbortSignal) => Promise<string>,
   ): Promise<string> {
-    const row: Download = {
-      id: randomUUID(),
-      name: cleanTitle(transfer.name),
-      url: transfer.url.startsWith('data:') ? 'data:' : cleanTitle(maskUrls(transfer.url)),
-      state: 'running',
-      received: 0,
-      total: null,
-      detail: '',
-      startedAt: Date.now(),
-    };
+    const row = rowFor(transfer);
     const cancellation = new AbortController();
     this.running.set(row.id, { row, transfer, cancellation });
     // What stays on record if the daemon is killed.
-    this.keep({ ...row, state: 'failed', detail: 'The daemon stopped before it was whole.' });
+    this.keep({ ...row, state: 'failed', detail: STOPPED });
     try {
-      const path = await save(AbortSignal.any([signal, cancellation.signal]));
+      const path = await save(AbortSignal.any([signal, cancellation.signal, this.stopping.signal]));
       const size = (await stat(path).catch(() => undefined))?.size ?? 0;
       this.keep({ ...row, state: 'done', name: basename(path), detail: path, received: size, total: size });
       return path;
     } catch (error) {
-      const isCancelled = cancellation.signal.aborted || signal.aborted;
-      const detail = isCancelled ? '' : clip(maskUrls(messageOf(error)), 300);
-      this.keep({ ...row, state: isCancelled ? 'cancelled' : 'failed', detail });
+      const detail = cancellation.signal.aborted ? '' : signal.aborted ? 'The agent gave it up.' : causeOf(error);
+      // The row that was kept at the start tells of a stop.
+      if (!this.stopping.signal.aborted)
+        this.keep({ ...row, state: cancellation.signal.aborted || signal.aborted ? 'cancelled' : 'failed', detail });
       if (!cancellation.signal.aborted) throw error;
       throw new ToolError(
         'denied',
@@ -64,6 +69,16 @@ export class DownloadList {
     } finally {
       this.running.delete(row.id);
     }
+  }
+
+  /** For a download that failed before any of it came. */
+  noteFailure(transfer: Pick<Transfer, 'name' | 'url'>, error: unknown): void {
+    this.keep({ ...rowFor(transfer), state: 'failed', detail: causeOf(error) });
+  }
+
+  /** Call first when the daemon stops, so that no download passes for one that somebody cancelled. */
+  endAll(): void {
+    this.stopping.abort();
   }
 
   /** Running downloads come first, on the first page. */
@@ -80,7 +95,10 @@ export class DownloadList {
     const current = (range.offset === 0 ? running : []).map(async ({ row, transfer }) =>
       Object.assign(row, await Promise.resolve(transfer.progress()).catch(() => {})),
     );
-    return { rows: [...(await Promise.all(current)), ...rows], hasMore };
+    const ended = rows.map(async (row) =>
+      row.state === 'done' && !(await stat(row.detail).catch(() => false)) ? { ...row, isGone: true } : row,
+    );
+    return { rows: await Promise.all([...current, ...ended]), hasMore };
   }
 
   cancel(id: string): void {
@@ -89,8 +107,14 @@ export class DownloadList {
     download.cancellation.abort();
   }
 
-  forget(id: string | undefined): void {
-    this.database.write((sql) => sql.run('DELETE FROM downloads WHERE id = coalesce(?, id)', id ?? null));
+  /** Gives the function that takes that back. */
+  forget(id: string | undefined): () => void {
+    const copy = this.database.write((sql) => {
+      const rows = copyRows(sql, 'downloads', COLUMNS, 'id = coalesce(?, id)', id ?? null);
+      sql.run('DELETE FROM downloads WHERE id = coalesce(?, id)', id ?? null);
+      return rows;
+    });
+    return () => this.database.write((sql) => restoreRows(sql, copy));
   }
 
   private keep({ id, name, url, state, received, total, detail, startedAt }: Download): void {
@@ -106,4 +130,24 @@ export class DownloadList {
       );
     });
   }
+}
+
+function rowFor({ name, url }: Pick<Transfer, 'name' | 'url'>): Download {
+  const address = url.startsWith('data:') ? 'data:' : cleanTitle(maskUrls(url));
+  return {
+    id: randomUUID(),
+    name: cleanTitle(name),
+    url: address,
+    state: 'running',
+    received: 0,
+    total: null,
+    detail: '',
+    startedAt: Date.now(),
+  };
+}
+
+function causeOf(error: unknown): string {
+  const message = messageOf(error instanceof Error && error.cause ? error.cause : error);
+  const known = error instanceof ToolError ? undefined : CAUSES.find(([words]) => words.test(message))?.[1];
+  return known ?? clip(maskUrls(inOwnersWords(message)), 300);
 }

@@ -1,8 +1,17 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
-import { maskUrls } from '../../common/redact.ts';
+import { maskUrls, maskVisitedUrl } from '../../common/redact.ts';
 import { canOpen, type Range, type Slice, type Suggestion, type Visit } from '../../protocol/owner/library.ts';
 import type { Database, Sql } from './database.ts';
-import { cleanTitle, containsTerms, foldForSearch, prefixQuery, shortAddress, wordsOf } from './search-terms.ts';
+import { copyRows, restoreRows } from './row-copies.ts';
+import {
+  cleanTitle,
+  containsTerms,
+  foldForSearch,
+  isWithoutSpaces,
+  prefixQuery,
+  shortAddress,
+  wordsOf,
+} from './search-terms.ts';
 
 const MAX_PAGES = 200_000;
 const MAX_URL_CHARS = 4000;
@@ -35,6 +44,16 @@ export class History {
     });
   }
 
+  /** For an address that a page has replaced with another, which makes no second visit. */
+  withdraw(address: string): void {
+    const page = this.isKept && pageAt(address);
+    if (!page) return;
+    this.database.writeLater((sql) => {
+      removeWhere(sql, 'url = ? AND visits = 1', page.url);
+      sql.run('UPDATE history SET visits = visits - 1 WHERE url = ?', page.url);
+    });
+  }
+
   retitle(address: string, title: string): void {
     const page = this.isKept && title && pageAt(address);
     if (!page) return;
@@ -61,16 +80,20 @@ export class History {
   complete(text: string): Suggestion[] {
     const match = prefixQuery(text);
     if (!match) return [];
-    const newest = (index: string) =>
-      `id IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ?1 ORDER BY rowid DESC LIMIT ?2)`;
+    // The index knows only the starts of words, and in such a script a whole title is one.
+    const terms = isWithoutSpaces(text) ? containsTerms(text)[1] : undefined;
+    const newest = (table: string, index: string) =>
+      terms
+        ? `id IN (SELECT id FROM ${table} WHERE NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE NOT instr(words, value)) ORDER BY id DESC LIMIT ?2)`
+        : `id IN (SELECT rowid FROM ${index} WHERE ${index} MATCH ?1 ORDER BY rowid DESC LIMIT ?2)`;
     const candidates = this.database.read((sql) =>
       sql.all<{ url: string; title: string; visits: number; saved: number }>(
         `SELECT url, title, visits, max(saved) AS saved FROM (
-           SELECT url, title, visits, 0 AS saved, id AS recency FROM history WHERE ${newest('history_words')}
+           SELECT url, title, visits, 0 AS saved, id AS recency FROM history WHERE ${newest('history', 'history_words')}
            UNION ALL SELECT url, title, coalesce((SELECT visits FROM history WHERE url = bookmarks.url), 0), 1, 0
-           FROM bookmarks WHERE ${newest('bookmark_words')} AND +url IS NOT NULL
+           FROM bookmarks WHERE ${newest('bookmarks', 'bookmark_words')} AND +url IS NOT NULL
          ) GROUP BY url ORDER BY recency DESC`,
-        ...[match, CANDIDATES],
+        ...[terms ? JSON.stringify(terms) : match, CANDIDATES],
       ),
     );
     const typed = foldForSearch(shortAddress(text));
@@ -83,16 +106,32 @@ export class History {
       .map(({ url, title, saved }) => ({ url, title, isBookmark: saved === 1 }));
   }
 
-  remove(url: string): void {
+  /** Each deletion gives the function that takes it back. */
+  remove(url: string): () => void {
+    const undo = this.undoFor('url = ?', url);
     this.erase((sql) => removeWhere(sql, 'url = ?', url));
+    return undo;
   }
 
-  clear(since: number): void {
+  clear(since: number): () => void {
+    const undo = this.undoFor('visited_at >= ?', since);
     this.erase((sql) => {
       // Building the index anew is far quicker than taking many pages out of it.
       sql.run('DELETE FROM history WHERE visited_at >= ?', since);
       sql.run("INSERT INTO history_words (history_words) VALUES ('rebuild')");
     });
+    return undo;
+  }
+
+  private undoFor(condition: string, value: string | number): () => void {
+    const columns = ['url', 'origin', 'title', 'visited_at', 'visits', 'words'];
+    const copy = this.database.read((sql) => copyRows(sql, 'history', [...columns, 'id'], condition, value));
+    return () =>
+      this.database.write((sql) => {
+        restoreRows(sql, copy);
+        // A page whose id a later visit has taken comes back under a new one.
+        restoreRows(sql, { ...copy, columns });
+      });
   }
 
   /** Also drops unused icons and empties the write-ahead log, since both would reveal the visits. */
@@ -119,7 +158,7 @@ function removeWhere(sql: Sql, condition: string, value: string | number): void 
 function pageAt(address: string): { url: string; origin: string } | undefined {
   const url = address.length <= MAX_URL_CHARS ? parseUrl(address) : undefined;
   if (!url || !isWebUrl(url)) return undefined;
-  return { url: maskUrls(Object.assign(url, { username: '', password: '' }).href), origin: url.origin };
+  return { url: maskVisitedUrl(Object.assign(url, { username: '', password: '' }).href), origin: url.origin };
 }
 
 /** Some pages take their address for a title. */

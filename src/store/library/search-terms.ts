@@ -42,3 +42,8 @@ export function prefixQuery(text: string): string {
   const terms = new Set(found.map(([, word, end]) => (end ? `"${word}"` : `"${word}"*`)));
   return [...terms].slice(0, MAX_TERMS).join(' ');
 }
+
+/** Whether it holds a script that puts no spaces between words. */
+export function isWithoutSpaces(text: string): boolean {
+  return /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u.test(text);
+}

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
+import { takeoverOf } from '../../browser/core/takeover.ts';
 import { waitFor as waitForConditions } from '../../browser/observe/conditions.ts';
 import { handToOwner as handToUser } from '../../browser/owner/handing-over.ts';
 import { ToolError } from '../../common/errors.ts';
@@ -79,7 +80,7 @@ const askUser = defineTool({
   name: 'ask_user',
   description: 'Hand the tab to your user, as for a login or CAPTCHA, and wait until they hand it back.',
   result:
-    '`handed back`, then the URL and title. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
+    '`handed back`, then the URL and title. `denied` if the user declines, and `not_found` if the tab is closed first. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
   effect: 'acts',
   page: 'waits',
   returnsData: 'public',
@@ -89,6 +90,7 @@ const askUser = defineTool({
     await handToUser(context, message);
     const { tab, top } = context;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
+    if (takeoverOf(tab)) return text('handed back\nYour user has done that, and keeps the tab for another request.');
     await unlessInterrupted(top.current.ping());
     scope.policy.admit(tab.site);
     return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);

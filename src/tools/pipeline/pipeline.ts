@@ -8,7 +8,7 @@ import { MASK } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
 import { Gate, type GateOptions } from '../../gate/gate.ts';
-import { describeApproval } from '../../protocol/owner/approval.ts';
+import { describeApproval } from '../../protocol/owner/approval-words.ts';
 import type { CallResult } from '../../protocol/owner/command-line-api.ts';
 import type { ActionLog } from '../../store/action-log.ts';
 import { catalog } from '../catalog/catalog.ts';

@@ -39,6 +39,10 @@ export class Recorder implements AgentsRecorder {
 
   constructor(private readonly options: Options) {}
 
+  get isRecording(): boolean {
+    return this.draft !== undefined;
+  }
+
   get live(): (Recording & { id: string }) | undefined {
     return this.draft && { id: this.draft.id, ...this.draft.recording };
   }

@@ -8,6 +8,7 @@ import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
 import { messageOf } from '../../common/errors.ts';
+import { inOwnersWords } from '../../common/owners-words.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Approvals } from '../../gate/approvals.ts';
@@ -72,7 +73,7 @@ export class Replay {
       this.checkDialogs();
     } catch (error) {
       const step = steps[state.done];
-      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : messageOf(error);
+      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : inOwnersWords(messageOf(error));
       const where = step ? `at step ${state.done + 1} of ${state.total} (${step.tool})` : 'after the last step';
       message = `Stopped ${where}: ${clip(why, 2000)}`;
       if (this.isTest) await this.gatherEvidence(this.tabs.get((step ?? steps.at(-1))?.tab ?? 1));

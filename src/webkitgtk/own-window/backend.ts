@@ -50,10 +50,10 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
     load: async (handle, url) => this.link.call('load', await this.view(handle), url),
     stepZoom: async (handle, direction) => this.link.call('stepZoom', await this.view(handle), direction),
     tell: (text) => this.link.call('tell', text),
-    offer: (text, label, withdrawn) => {
+    offer: (text, label, withdrawn, refusal = 'Dismiss') => {
       const id = randomUUID();
       withdrawn?.addEventListener('abort', () => void this.link.call('withdraw', id).catch(() => {}));
-      return this.link.call('offer', id, text, label);
+      return this.link.call('offer', id, text, label, refusal);
     },
     present: async () => !this.options.isHeadless && this.link.call('present').then(() => true),
   };

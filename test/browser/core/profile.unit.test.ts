@@ -1,17 +1,15 @@
 import { expect, test } from 'vitest';
 import { Profile } from '../../../src/browser/core/profile.ts';
-import { followProfile, syncTabs } from '../../../src/browser/core/tab-sync.ts';
 import { fakeDaemon } from '../../support/fake-daemon.ts';
 import { fakeEngine } from '../../support/fake-engine.ts';
 
 test('two backends share one list of tabs, and the end of one leaves the other alone', async () => {
-  const { browser, backend, call, paths, settingsAtStart } = await fakeDaemon();
-  const second = new Profile(fakeEngine(), settingsAtStart, paths);
-  followProfile(second, browser.tabs, browser.events);
-  const secondBackend = await second.open();
-  await syncTabs(second, secondBackend, browser.tabs);
+  const { browser, backend, call } = await fakeDaemon();
+  await call('new_tab', { profile: 'second' });
+  const second = browser.profiles.named('second');
+  const secondBackend = second.backend;
   const [one, two] = browser.tabs.all;
-  expect(browser.tabs.all.map(({ profile }) => profile)).toEqual([browser.profile, second]);
+  expect(browser.tabs.all.map(({ profile }) => profile)).toEqual([browser.profiles.default, second]);
 
   await call('eval_js', { script: 'there()', tab: two.id });
   expect([backend.page.scripts.length, secondBackend.page.scripts.length]).toEqual([0, 1]);
@@ -19,7 +17,7 @@ test('two backends share one list of tabs, and the end of one leaves the other a
   secondBackend.crash();
   await expect.poll(() => two.handle).toBeUndefined();
   expect(await call('eval_js', { script: 'here()', tab: one.id })).toBe('result 1');
-  expect(browser.profile.backend).toBe(backend);
+  expect(browser.profiles.default.backend).toBe(backend);
 });
 
 test('a start that fails is reported with its cause, and not tried again at once', async () => {

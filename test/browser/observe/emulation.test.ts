@@ -61,11 +61,11 @@ test.for(['America/New_York', 'Asia/Kathmandu'])(
 
 test('a device and a position take effect or are named, and bad values change nothing', async () => {
   const { agent } = t;
-  await t.open('Device');
+  await t.open('<div style="height: 100vh; width: 100vw">Device</div>');
   const before = await emulate({});
   const phone = await emulate({ device: 'iphone se', latitude: 0, longitude: 13.4 });
   expect(phone).toMatchObject({ device: 'iPhone SE', user_agent: expect.stringContaining('iPhone'), latitude: 0 });
-  expect(phone.width === 375).toBe(!phone.unsupported.join().includes('size: '));
+  expect([phone.width === 375, phone.unsupported.join().includes('size: ')]).toEqual([hasOwnWindow, !hasOwnWindow]);
   const place =
     'await new Promise((tell) => navigator.geolocation.getCurrentPosition(({ coords }) => tell(coords.longitude)))';
   expect(await agent.evaluate(`[screen.width, matchMedia('(hover: hover)').matches, ${place}]`)).toEqual([

@@ -3,6 +3,7 @@
 import { SetupError } from '../../../common/errors.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
+import { withBrowsersStorage } from '../../../store/browsers-storage.ts';
 import type { LoginData } from '../../../store/login-format.ts';
 import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profile.ts';
 import { registrableDomain } from '../../../store/registrable-domain.ts';
@@ -71,7 +72,7 @@ export class Logins {
   }
 
   list(): LoginSummary[] {
-    return this.store().list();
+    return withBrowsersStorage(this.store().list(), this.environment.profile.paths);
   }
 
   async import(data: LoginData): Promise<void> {
@@ -91,10 +92,11 @@ export class Logins {
     if (profile.status().state === 'starting') await profile.open().catch(() => {});
     const { backend } = profile;
     const jar = this.session?.jar;
+    const wasListed = this.list().some((login) => login.site === site);
     if (jar && backend?.storedProfile) {
       const hadLogin = await jar.forget(site);
       await backend.storedProfile.forget(site);
-      return hadLogin;
+      return hadLogin || wasListed;
     }
     const wasLoaded = visitedOrigins(profile).some(
       (origin) => registrableDomain(webUrl(origin)?.hostname ?? '') === site,
@@ -106,7 +108,7 @@ export class Logins {
         profile.lose(backend, 'The browser was restarted to forget a login.');
     }
     forgetAtNextStart(profile.paths, site);
-    return store.forget(site);
+    return store.forget(site) || wasListed;
   }
 
   /** Call with the browser closed, which would otherwise bring them back. */

@@ -28,7 +28,7 @@ export function TabStrip(props: {
             onClick={() => props.onChoose(tab)}
             onAuxClick={(event) => event.button === 1 && props.onClose(tab)}
           >
-            <Favicon url={tab.url} />
+            {tab.isLoading ? <span class="spinner" role="img" aria-label="Loading" /> : <Favicon url={tab.url} />}
             {tab.isMocked && (
               <span class="badge bad" title="An agent answers some of this page's requests in the server's place">
                 mocked
@@ -49,7 +49,7 @@ export function TabStrip(props: {
   );
 }
 
-export function FindBar({ tab, onClose }: { tab: string; onClose(): void }) {
+export function FindBar({ tab, page, onClose }: { tab: string; page: string; onClose(): void }) {
   const field = useRef<HTMLInputElement>(null);
   const [found, setFound] = useState<{ count: number; index: number }>();
   const find = async (index: number) => {
@@ -57,8 +57,9 @@ export function FindBar({ tab, onClose }: { tab: string; onClose(): void }) {
     const result = await toastOnError(liveApi.find({ tab, query, index }));
     if (field.current?.value === query) setFound(query ? result : undefined);
   };
-  const step = (by: number) => find((found?.index ?? 0) + by);
+  const step = (by: number) => find(found ? found.index + by : 0);
   useEffect(() => field.current?.focus(), []);
+  useEffect(() => setFound(undefined), [tab, page]);
   const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
     if (key === 'Enter') void step(shiftKey ? -1 : 1);
     if (key === 'Escape') onClose();
@@ -73,35 +74,12 @@ export function FindBar({ tab, onClose }: { tab: string; onClose(): void }) {
         onInput={() => find(0)}
         onKeyDown={onKeyDown}
       />
-      <IconButton icon="up" label="Previous match" onClick={() => step(-1)} />
-      <IconButton icon="down" label="Next match" onClick={() => step(1)} />
+      <IconButton icon="up" label="Previous match" repeats onClick={() => step(-1)} />
+      <IconButton icon="down" label="Next match" repeats onClick={() => step(1)} />
       <output class="muted grow">
         {found && (found.count > 0 ? `${found.index + 1} of ${found.count}` : 'No matches')}
       </output>
       <IconButton icon="close" label="Close find" onClick={onClose} />
     </search>
-  );
-}
-
-export function TakeoverBar({
-  takeover,
-  onHandBack,
-}: {
-  takeover: NonNullable<LiveTab['takeover']>;
-  onHandBack(): void;
-}) {
-  return (
-    <div class="bar row takeover" role="status">
-      <div class="grow">
-        <strong>{takeover.askedBy ? `${takeover.askedBy} asks: “${takeover.message}”` : 'You have taken over.'}</strong>
-        <p>
-          Agents can't see or use this tab, and what you type is not logged.
-          {takeover.isByScript && ' Your input is made by script here, which some pages ignore.'}
-        </p>
-      </div>
-      <button type="button" id="hand-back" class="primary" onClick={onHandBack}>
-        Hand back
-      </button>
-    </div>
   );
 }

@@ -1,3 +1,4 @@
+import { TakeoverBars } from './takeover-bars.tsx';
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
@@ -9,7 +10,7 @@ import { EmptyState } from '../../parts/layout.tsx';
 import { toastOnError } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { ApprovalCard, ApprovalsContext } from '../approvals.tsx';
-import { FindBar, TabStrip, TakeoverBar } from './bars.tsx';
+import { FindBar, TabStrip } from './bars.tsx';
 import { InputSender, liveApi } from './client.ts';
 import { Screen } from './screen.tsx';
 import { togglePictureInPicture, useFrames } from './use-frames.ts';
@@ -20,6 +21,7 @@ export function Live() {
   const { data, error, reload } = useLoad(() => liveApi.state({}), [], POLL_MS);
   const [approval] = useContext(ApprovalsContext).data ?? [];
   const canvas = useRef<HTMLCanvasElement>(null);
+  const opening = useRef<Promise<string | undefined>>(Promise.resolve(undefined));
   const [isFinding, setFinding] = useState(false);
   const [choices, setChoices] = useState<Choices>();
   const tab = data?.tabs.find(({ isActive }) => isActive);
@@ -31,7 +33,14 @@ export function Live() {
   const run = (tool: (typeof TOOLBAR_TOOLS)[number], args: Record<string, string> = {}) =>
     act(liveApi.toolbar({ tool, arguments: args }));
   const inTab = (tool: 'back' | 'forward' | 'reload') => () => run(tool, { tab: id });
-  const go = (url: string) => (tab ? run('navigate', { tab: id, url }) : run('navigate', { url }));
+  const go = (url: string, target = id) => run('navigate', { url, ...(target && { tab: target }) });
+  const newTab = () => {
+    document.querySelector<HTMLElement>('.address-field input')?.focus();
+    // What is typed at once is meant for the new tab, which is not there yet.
+    const opened = run('new_tab').then(async () => (await liveApi.state({})).tabs.find(({ isActive }) => isActive)?.id);
+    opening.current = opened.catch(() => undefined);
+    return opened;
+  };
   const zoom = (direction: 1 | 0 | -1) => () => act(liveApi.zoom({ tab: id, direction }));
   useEffect(() => {
     const url = /^#live\/open\/(.+)/.exec(location.hash)?.[1];
@@ -46,24 +55,35 @@ export function Live() {
         tabs={data?.tabs ?? []}
         onChoose={(each) => act(liveApi.choose({ tab: each.id }))}
         onClose={(each) => run('close_tab', { id: each.id })}
-        onNew={() => run('new_tab')}
+        onNew={newTab}
       />
       <div class="bar row toolbar">
-        <IconButton icon="back" label="Back" disabled={!tab} onClick={inTab('back')} />
-        <IconButton icon="forward" label="Forward" disabled={!tab} onClick={inTab('forward')} />
-        <IconButton icon="reload" label="Reload" disabled={!tab} onClick={inTab('reload')} />
+        <IconButton icon="back" label="Back" repeats disabled={!tab} onClick={inTab('back')} />
+        <IconButton icon="forward" label="Forward" repeats disabled={!tab} onClick={inTab('forward')} />
+        {tab?.isLoading ? (
+          <IconButton key="stop" icon="close" label="Stop" onClick={() => act(liveApi.stop({ tab: id }))} />
+        ) : (
+          <IconButton key="reload" icon="reload" label="Reload" disabled={!tab} onClick={inTab('reload')} />
+        )}
         <div class="grow">
-          <AddressField url={tab?.url ?? ''} onGo={go} />
+          <AddressField
+            tab={id}
+            url={tab?.url ?? ''}
+            onLeave={() => {
+              opening.current = Promise.resolve(undefined);
+            }}
+            onGo={(url, typedIn) => opening.current.then((opened) => go(url, opened ?? typedIn))}
+          />
         </div>
         {tab && (
           <>
             <BookmarkButton url={tab.url} title={tab.title} />
             <IconButton icon="search" label="Find in page" onClick={() => setFinding(!isFinding)} />
-            <IconButton icon="minus" label="Zoom out" onClick={zoom(-1)} />
+            <IconButton icon="minus" label="Zoom out" repeats onClick={zoom(-1)} />
             <button type="button" class="icon-button zoom" title="Back to 100%" onClick={zoom(0)}>
               {Math.round(tab.zoom * 100)}%
             </button>
-            <IconButton icon="plus" label="Zoom in" onClick={zoom(1)} />
+            <IconButton icon="plus" label="Zoom in" repeats onClick={zoom(1)} />
             <IconButton
               icon="float"
               label="Picture in picture"
@@ -77,19 +97,25 @@ export function Live() {
           </>
         )}
       </div>
-      <BookmarksBar onOpen={go} />
-      {isFinding && tab && <FindBar key={id} tab={id} onClose={() => setFinding(false)} />}
+      <BookmarksBar onOpen={(url) => go(url)} />
+      {isFinding && tab && <FindBar tab={id} page={tab.page} onClose={() => setFinding(false)} />}
       {(error ?? data?.browser.problem) && (
         <p class="banner error" role="alert">
           {error ?? data?.browser.problem}
         </p>
       )}
-      {tab?.takeover && (
-        <TakeoverBar
-          takeover={tab.takeover}
-          onHandBack={() => act(Promise.resolve(sender?.sent).then(() => liveApi.handBack({ tab: id })))}
-        />
-      )}
+      <TakeoverBars
+        tabs={data?.tabs ?? []}
+        isRecording={Boolean(data?.isRecording)}
+        onShow={(each) => act(liveApi.choose({ tab: each.id }))}
+        onAnswer={(each, request, declines) =>
+          act(
+            Promise.resolve(sender?.sent).then(() =>
+              liveApi.handBack({ tab: each.id, request: request?.id, declines }),
+            ),
+          )
+        }
+      />
       <div class="stage">
         {tab && !tab.isAsleep && (
           <Screen

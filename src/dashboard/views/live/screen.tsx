@@ -26,7 +26,10 @@ export function Screen({ tab, canvas, magnification, sender, choices, onChosen }
   const shown = useFrames(canvas);
   const keys = useRef<HTMLTextAreaElement>(null);
   const isCurrent = shown?.tab === tab.id;
-  useEffect(() => keys.current?.focus(), [sender]);
+  // An agent's request must not take the keys from a field that the owner is typing in.
+  useEffect(() => {
+    if (!document.activeElement?.matches('input')) keys.current?.focus();
+  }, [sender]);
 
   const placeOf = ({ clientX, clientY }: MouseEvent) => {
     const { left = 0, top = 0, width = 1, height = 1 } = canvas.current?.getBoundingClientRect() ?? {};
@@ -132,7 +135,12 @@ function PageDialog({ tab }: { tab: LiveTab }) {
       <h2>The page says</h2>
       <p class="claims">{message}</p>
       {(type === 'prompt' || type === 'dialog') && (
-        <input aria-label="Your answer" autocomplete="off" onInput={(event) => setText(event.currentTarget.value)} />
+        <input
+          aria-label="Your answer"
+          defaultValue={tab.dialog?.defaultText ?? ''}
+          autocomplete="off"
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
       )}
       <div class="row">
         <span class="grow" />

@@ -8,41 +8,50 @@ const COLOURS = { action: '#7c4dff', match: '#f59e0b' };
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Asks for one picture after another while they can be seen, and draws them. Gives what is on the canvas. */
-export function useFrames(
-  canvas: RefObject<HTMLCanvasElement | null>,
-): { tab: string; highlight: string | undefined } | undefined {
-  const [shown, setShown] = useState<{ tab: string; highlight: string | undefined }>();
-  useEffect(() => {
-    let isWatching = true;
-    let stamp: string | undefined;
-    let picture: ImageBitmap | undefined;
-    const showNext = async () => {
-      const frame = await liveApi.frame({ stamp });
-      if (!frame || !canvas.current) return;
-      if (frame.image) {
-        const bytes = Uint8Array.from(atob(frame.image.data), (character) => character.charCodeAt(0));
-        const next = await createImageBitmap(new Blob([bytes], { type: frame.image.mimeType }));
-        picture?.close();
-        picture = next;
-      }
-      stamp = frame.stamp;
-      if (picture && canvas.current) draw(canvas.current, picture, frame.highlight);
-      const highlight = frame.highlight?.kind;
-      setShown((before) =>
-        before?.tab === frame.tab && before.highlight === highlight ? before : { tab: frame.tab, highlight },
-      );
-    };
-    void (async () => {
-      while (isWatching) {
-        if (document.hidden && !document.pictureInPictureElement) await pause(RETRY_MS / 4);
-        else await showNext().catch(() => pause(RETRY_MS));
-      }
-    })();
-    return () => {
-      isWatching = false;
-    };
-  }, []);
+type Shown = { tab: string; highlight: string | undefined };
+
+/** Asks for one picture after another while they can be seen, and draws them. Gives the function that stops it. */
+function watchFrames(
+  canvas: { current: HTMLCanvasElement | null },
+  onShown: (shown: Shown) => void = () => {},
+): () => void {
+  let isWatching = true;
+  let stamp: string | undefined;
+  let picture: ImageBitmap | undefined;
+  const showNext = async () => {
+    const frame = await liveApi.frame({ stamp });
+    if (!frame || !canvas.current) return;
+    if (frame.image) {
+      const bytes = Uint8Array.from(atob(frame.image.data), (character) => character.charCodeAt(0));
+      const next = await createImageBitmap(new Blob([bytes], { type: frame.image.mimeType }));
+      picture?.close();
+      picture = next;
+    }
+    stamp = frame.stamp;
+    if (picture && canvas.current) draw(canvas.current, picture, frame.highlight);
+    onShown({ tab: frame.tab, highlight: frame.highlight?.kind });
+  };
+  void (async () => {
+    while (isWatching) {
+      if (document.hidden && !document.pictureInPictureElement) await pause(RETRY_MS / 4);
+      else await showNext().catch(() => pause(RETRY_MS));
+    }
+  })();
+  return () => {
+    isWatching = false;
+  };
+}
+
+/** Gives what is on the canvas. */
+export function useFrames(canvas: RefObject<HTMLCanvasElement | null>): Shown | undefined {
+  const [shown, setShown] = useState<Shown>();
+  useEffect(
+    () =>
+      watchFrames(canvas, (next) =>
+        setShown((before) => (before?.tab === next.tab && before.highlight === next.highlight ? before : next)),
+      ),
+    [],
+  );
   return shown;
 }
 
@@ -73,7 +82,11 @@ export async function togglePictureInPicture(canvas: HTMLCanvasElement | null): 
   if (document.pictureInPictureElement) return document.exitPictureInPicture();
   if (!canvas || !document.pictureInPictureEnabled)
     return void window.open('#float', 'float', 'popup,width=520,height=340');
-  const video = Object.assign(document.createElement('video'), { muted: true, srcObject: canvas.captureStream() });
+  // It has a canvas of its own, since the view's goes when another view is chosen.
+  const own = Object.assign(document.createElement('canvas'), { width: canvas.width, height: canvas.height });
+  const video = Object.assign(document.createElement('video'), { muted: true, srcObject: own.captureStream() });
+  own.getContext('2d')?.drawImage(canvas, 0, 0);
   await video.play();
   await video.requestPictureInPicture();
+  video.addEventListener('leavepictureinpicture', watchFrames({ current: own }));
 }

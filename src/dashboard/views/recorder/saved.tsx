@@ -11,7 +11,7 @@ import { apiClient } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';
 import { Time } from '../../parts/layout.tsx';
-import { toastOnError } from '../../parts/toasts.tsx';
+import { deleteWithUndo, toastOnError } from '../../parts/toasts.tsx';
 import { Steps } from './steps.tsx';
 
 const URL_LIFE_MS = 60_000;
@@ -79,10 +79,10 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
         <FormDialog
           title={`Delete ${name}?`}
           action="Delete"
-          onSubmit={() => recorder.delete({ id }).then(onChange)}
+          onSubmit={() => deleteWithUndo(`${name} is deleted.`, (undoId) => recorder.delete({ id, undoId }), onChange)}
           onClose={close}
         >
-          <p>This cannot be undone.</p>
+          <p>Its file is deleted too.</p>
         </FormDialog>
       )}
       {typeof question === 'object' && (

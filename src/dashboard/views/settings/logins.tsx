@@ -15,7 +15,10 @@ export function Logins() {
   const { data, error, reload } = useLoad(() => logins.list({}), [], POLL_MS);
   const [asked, ask] = useState<string>();
   return (
-    <Section title="Saved logins" about="The cookies and storage that keep the browser signed in, stored encrypted.">
+    <Section
+      title="Saved logins"
+      about="The cookies and storage that keep the browser signed in. Cookies are stored encrypted, and so is storage unless it says otherwise."
+    >
       {error && <p>{error}</p>}
       {data?.length === 0 && (
         <p>
@@ -23,12 +26,12 @@ export function Logins() {
         </p>
       )}
       <ul class="rules">
-        {data?.map(({ site, hosts, cookies, storageItems, savedAt }) => (
+        {data?.map(({ site, hosts, cookies, storageItems, unencryptedItems: plain = 0, savedAt }) => (
           <li key={site} class="row">
             <strong class="grow one-line" title={hosts.join(', ')}>
               {site}
             </strong>
-            <span class="muted">{`${plural(cookies, 'cookie')}, ${plural(storageItems, 'stored item')}`}</span>
+            <span class="muted">{`${plural(cookies, 'cookie')}, ${plural(storageItems + plain, 'stored item')}${plain ? ' (not encrypted)' : ''}`}</span>
             <Time at={savedAt} />
             <button type="button" aria-label={`Forget ${site}`} onClick={() => ask(site)}>
               Forget…
@@ -43,7 +46,10 @@ export function Logins() {
           onSubmit={() => logins.forget({ site: asked }).then(reload)}
           onClose={() => ask(undefined)}
         >
-          <p>The browser is signed out of it. On some engines that takes a restart, which reloads its tabs.</p>
+          <p>
+            The browser is signed out of it. On some engines that takes a restart, which reloads its tabs. This cannot
+            be undone.
+          </p>
         </FormDialog>
       )}
     </Section>

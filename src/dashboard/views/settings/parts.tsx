@@ -1,12 +1,13 @@
 import type { ComponentChildren } from 'preact';
 import type { EditableSetting, SettingsApi, SettingsState } from '../../../protocol/owner/settings-api.ts';
 import { apiClient } from '../../api.ts';
+import { useOneAtATime } from '../../parts/one-gesture.ts';
 
 export const settingsApi = apiClient<SettingsApi>('settings');
 
 export interface SettingsEditorProps extends SettingsState {
-  /** Shows how the change went, and says whether it was made. */
-  save(change: Promise<null>): Promise<boolean>;
+  /** Shows how the change went, and says whether it was made. A removal brings the change that undoes it. */
+  save(change: Promise<null>, undo?: () => Promise<null>): Promise<boolean>;
 }
 
 export function Section(props: { title: string; about: string; children: ComponentChildren }) {
@@ -38,13 +39,15 @@ export function AddForm(props: {
   onAdd(fields: FormData): Promise<boolean>;
   children?: ComponentChildren;
 }) {
+  const add = useOneAtATime(async (form: HTMLFormElement) => {
+    if (await props.onAdd(new FormData(form))) form.reset();
+  });
   return (
     <form
       class="row"
-      onSubmit={async (event) => {
+      onSubmit={(event) => {
         event.preventDefault();
-        const form = event.currentTarget;
-        if (await props.onAdd(new FormData(form))) form.reset();
+        void add(event.currentTarget);
       }}
     >
       <input class="grow" name="site" aria-label={props.label} placeholder="example.com" pattern=".*\S.*" required />

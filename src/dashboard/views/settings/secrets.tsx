@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { SecretSummary, SecretsApi } from '../../../protocol/owner/settings-api.ts';
 import { apiClient } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
+import { deleteWithUndo } from '../../parts/toasts.tsx';
 import { useLoad } from '../../use-load.ts';
 import { Section } from './parts.tsx';
 
@@ -46,10 +47,16 @@ export function Secrets() {
         <FormDialog
           title={`Remove ${question.name}?`}
           action="Remove"
-          onSubmit={() => secrets.remove({ name: question.name }).then(reload)}
+          onSubmit={() =>
+            deleteWithUndo(
+              `${question.name} is removed.`,
+              (undoId) => secrets.remove({ name: question.name, undoId }),
+              reload,
+            )
+          }
           onClose={close}
         >
-          <p>Agents can no longer use it. This cannot be undone.</p>
+          <p>Agents can no longer use it.</p>
         </FormDialog>
       )}
     </Section>

@@ -1,3 +1,4 @@
+import { offerUndo } from '../../parts/toasts.tsx';
 import { Secrets } from './secrets.tsx';
 import './settings.css';
 import { View } from '../../parts/layout.tsx';
@@ -19,9 +20,10 @@ const SEARCH_ENGINES = {
 
 export function Settings() {
   const { data, error, reload } = useLoad(() => settingsApi.read({}), [], POLL_MS);
-  const save: SettingsEditorProps['save'] = async (change) => {
+  const save: SettingsEditorProps['save'] = async (change, undo) => {
     const isSaved = (await toastOnError(change)) === null;
-    if (isSaved) toast('Saved.');
+    if (isSaved && undo) offerUndo('Removed.', () => undo().then(reload));
+    else if (isSaved) toast('Saved.');
     reload();
     return isSaved;
   };

@@ -16,6 +16,10 @@ function flatten<Value>(bySite: Record<string, Record<string, Value>>): [string,
   );
 }
 
+function removeRule(save: SettingsEditorProps['save'], name: 'sites' | 'page_tools', keys: string[], value: string) {
+  return save(settingsApi.set({ name, keys }), () => settingsApi.set({ name, keys, value }));
+}
+
 export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
   const set = (site: string, permission: string, value?: unknown) =>
     save(settingsApi.set({ name: 'sites', keys: [site, permission], value }));
@@ -35,7 +39,11 @@ export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
               value={ruling}
               onChange={(value) => set(site, permission, value)}
             />
-            <IconButton icon="close" label={`Remove ${permission} on ${site}`} onClick={() => set(site, permission)} />
+            <IconButton
+              icon="close"
+              label={`Remove ${permission} on ${site}`}
+              onClick={() => removeRule(save, 'sites', [site, permission], ruling)}
+            />
           </li>
         ))}
       </ul>
@@ -78,7 +86,7 @@ export function PageToolRules({ values, overrides, save }: SettingsEditorProps) 
             <IconButton
               icon="close"
               label={`Remove ${name} on ${site}`}
-              onClick={() => save(settingsApi.set({ name: 'page_tools', keys: [site, name] }))}
+              onClick={() => removeRule(save, 'page_tools', [site, name], hash)}
             />
           </li>
         ))}
@@ -92,7 +100,7 @@ export function SiteLists({ values, overrides, save }: SettingsEditorProps) {
     <div class="site-lists">
       {SITE_LISTS.map((name) => {
         const { title } = LISTS[name];
-        const set = (item: string, isListed: boolean) => save(settingsApi.setListed({ name, item, isListed }));
+        const list = (item: string, isListed: boolean) => settingsApi.setListed({ name, item, isListed });
         return (
           <Section key={name} {...LISTS[name]}>
             <Override name={name} overrides={overrides} />
@@ -100,11 +108,15 @@ export function SiteLists({ values, overrides, save }: SettingsEditorProps) {
               {values[name].map((site) => (
                 <li key={site} class="row">
                   <code class="grow">{site}</code>
-                  <IconButton icon="close" label={`Remove ${site} from ${title}`} onClick={() => set(site, false)} />
+                  <IconButton
+                    icon="close"
+                    label={`Remove ${site} from ${title}`}
+                    onClick={() => save(list(site, false), () => list(site, true))}
+                  />
                 </li>
               ))}
             </ul>
-            <AddForm label={`Add to ${title}`} onAdd={(fields) => set(siteIn(fields), true)} />
+            <AddForm label={`Add to ${title}`} onAdd={(fields) => save(list(siteIn(fields), true))} />
           </Section>
         );
       })}

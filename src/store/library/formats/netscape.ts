@@ -46,9 +46,9 @@ export function readNetscape(html: string): Item[] {
   const handler = { ...ignored, onStartTag, onEndTag, onCharacter, onWhitespaceCharacter: onCharacter };
   new Tokenizer({}, handler).write(repairMarkup(html), true);
 
-  // Safari marks no folder as its bar, and puts that one first.
-  const [first] = top;
-  if (first && /<H3 FOLDED>Favou?rites</i.test(html.slice(0, 1000))) first.isBar = true;
+  // Safari, and browsers that write as it does, mark no folder as their bar.
+  const favorites = top.find(({ title, url }) => url === null && /^Favou?rites$/i.test(title.trim()));
+  if (favorites && /<H3 FOLDED>Favou?rites</i.test(html) && !top.some(({ isBar }) => isBar)) favorites.isBar = true;
   return top;
 }
 
