@@ -128,7 +128,7 @@ test('a client is asked only once the owner has turned elicitation on', async ()
   expect(await asked.call('eval_js', { script: '2' })).toBe('2');
   reply = { action: 'decline' };
   expect(await asked.error('eval_js', { script: '2' })).toMatch(/^denied/);
-  expect(questions).toEqual([expect.stringContaining('{"script":"2"}'), expect.any(String)]);
+  expect(questions).toEqual([expect.stringContaining('script: "2"'), expect.any(String)]);
 });
 
 test('an approved call does not run for a client that has gone', async () => {

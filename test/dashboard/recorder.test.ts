@@ -224,7 +224,9 @@ describe('on plain WebDriver', () => {
     );
     expect(site.requestsTo('/once')).toEqual([]);
     const steps = [open, { tool: 'click', arguments: { selector: 'button' } }, { tool: 'reload' }];
-    expect(await replay({ version: 1, steps })).toMatchObject(failing('Stopped at step 2 of 3 (click): ambiguous'));
+    expect(await replay({ version: 1, steps })).toMatchObject(
+      failing('Stopped at step 2 of 3 (click): ambiguous: 2 elements match "button".\n'),
+    );
     expect(site.requestsTo('/once')).toHaveLength(1);
     expect(logEntries(home).at(-1)).toMatchObject({ client: 'replay', tool: 'click', outcome: 'ambiguous' });
 

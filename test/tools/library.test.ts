@@ -46,7 +46,9 @@ test("history holds agents' and pages' navigations, with credentials masked and 
     { url: first.replace('hunter2', '***'), title: 'Café zanzibar', visits: 2, visitedAt: expect.stringMatching(/Z$/) },
   ]);
   for (const query of ['dropped', '" OR 1 --', '%']) expect(await titles(query)).toEqual([]);
-  expect(await asOwner('history/complete', { text: '"zan* (caf' })).toMatchObject([{ title: 'Café zanzibar' }]);
+  expect(await asOwner('history/complete', { text: '"push* (' })).toMatchObject([{ title: 'Pushed' }]);
+  // An address that is masked cannot be opened, so it is not suggested.
+  expect(await asOwner('history/complete', { text: '"zan* (caf' })).toEqual([]);
   block(new URL(next).origin);
   expect(await titles()).toEqual(['Café zanzibar']);
   block();

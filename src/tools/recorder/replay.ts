@@ -73,7 +73,9 @@ export class Replay {
       this.checkDialogs();
     } catch (error) {
       const step = steps[state.done];
-      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : inOwnersWords(messageOf(error));
+      // The code stays, for programs that read it.
+      const [code = ''] = /^[a-z_]+: /.exec(messageOf(error)) ?? [];
+      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : code + inOwnersWords(messageOf(error));
       const where = step ? `at step ${state.done + 1} of ${state.total} (${step.tool})` : 'after the last step';
       message = `Stopped ${where}: ${clip(why, 2000)}`;
       if (this.isTest) await this.gatherEvidence(this.tabs.get((step ?? steps.at(-1))?.tab ?? 1));

@@ -87,7 +87,11 @@ function Progress({ replay, isRunning }: { replay: ReplayState; isRunning: boole
           )}
         </div>
         {isRunning && <progress class="replayed" aria-label="Steps done" value={done} max={total} />}
-        {message && <pre class={state === 'failed' ? 'banner error' : 'banner'}>{message}</pre>}
+        {message && (
+          <pre class={state === 'failed' ? 'banner error' : 'banner'}>
+            {message.replace(/(?<=^[^:]*: )[a-z_]+: /, '')}
+          </pre>
+        )}
       </section>
       {approvals.map((approval, place) => (
         <ApprovalCard key={approval.id} approval={approval} place={place} />
