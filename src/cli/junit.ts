@@ -10,6 +10,7 @@ export interface TestResult {
   name: string;
   seconds: number;
   gaps: string[];
+  limits?: string[];
   /** Why it could not run. */
   error?: string;
   failure?: Pick<ReplayState, 'message' | 'evidence'>;
@@ -38,14 +39,18 @@ function toXml(results: TestResult[]): string {
   const suite = create({ encoding: 'UTF-8', invalidCharReplacement: '\ufffd' })
     .ele('testsuites', totals)
     .ele('testsuite', totals);
-  for (const { file, name, seconds, gaps, error, failure } of results) {
+  for (const { file, name, seconds, gaps, limits = [], error, failure } of results) {
     const test = suite.ele('testcase', { name: plain(name), classname: plain(file), time: seconds.toFixed(3) });
     if (error) test.ele('error', { message: plain(error) }).txt(plain(error));
     if (failure) test.ele('failure', { message: plain(failure.message) }).txt(plain(failure.message));
     const { screenshot, console, problems = [] } = failure?.evidence ?? {};
     // Jenkins and GitLab show a file that is named this way.
     const output = [screenshot && `[[ATTACHMENT|${screenshot}]]`, console && `console: ${console}`].filter(Boolean);
-    const notes = [...problems, ...gaps.map((gap) => `Not in this recording: ${gap}.`)];
+    const notes = [
+      ...problems,
+      ...limits.map((limit) => `Not emulated: ${limit}`),
+      ...gaps.map((gap) => `Not in this recording: ${gap}.`),
+    ];
     if (output.length > 0) test.ele('system-out').txt(plain(output.join('\n')));
     if (notes.length > 0) test.ele('system-err').txt(plain(notes.join('\n')));
   }

@@ -75,7 +75,9 @@ class Runner {
       await askForResult(paths, 'replay', { recording, secrets, asTest: this.asTests }),
       lines,
     );
-    const result = { file, name, gaps, seconds: (Date.now() - startedAt) / 1000 };
+    const { limits = [] } = state;
+    for (const limit of limits) complain(`Not emulated: ${limit}`);
+    const result = { file, name, gaps, limits, seconds: (Date.now() - startedAt) / 1000 };
     if (state.state === 'failed') return { ...result, failure: state };
     print(
       `Replayed ${plural(state.total, 'step')}${gaps.length > 0 ? `, without ${plural(gaps.length, 'thing')} that could not be recorded` : ''}.`,

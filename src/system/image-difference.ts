@@ -14,6 +14,8 @@ export interface Difference {
   /** The part that both pictures have, from their top-left corners. */
   compared: Size;
   pixels: number;
+  /** Whether not even anti-aliasing differs. */
+  isIdentical: boolean;
   /** The largest first. */
   boxes: Box[];
   /** The later picture, faded, with the differences marked. */
@@ -42,7 +44,13 @@ export async function differenceOf(earlier: Buffer, later: Buffer): Promise<Diff
   const marked = await sharp(output, { raw: { ...compared, channels: 4 } })
     .png()
     .toBuffer();
-  return { compared, pixels, boxes: pixels > 0 ? boxesIn(output, compared) : [], marked };
+  return {
+    compared,
+    pixels,
+    isIdentical: before.equals(after),
+    boxes: pixels > 0 ? boxesIn(output, compared) : [],
+    marked,
+  };
 }
 
 function boxesIn(output: Buffer, { width, height }: Size): Box[] {

@@ -72,6 +72,21 @@ test('it has the calls of that agent alone, and its exports do the same', { time
   expect(code).toMatch(/page.once\('dialog'.*\n.*Delete.*click/);
 });
 
+test.for([
+  ['fill', { selector: 'input', value: 'abcdef' }, 'kept another value'],
+  ['click', { selector: 'text="Delete"' }, 'Several elements match'],
+])('an exported %s fails where the replay does', async ([tool, args, cause]) => {
+  const url = t.site.page('<input maxlength=3><button>Delete</button><button>Delete</button>');
+  const exported = await exportedTest(
+    t.home,
+    fileWith('short', [
+      ['navigate', { url }],
+      [tool, args],
+    ]),
+  );
+  expect(await exported.run()).toContain(cause);
+});
+
 test('a step that a format cannot do fails the exported test, and is named', async () => {
   const path = fileWith('odd', [
     ['clear_session', {}],

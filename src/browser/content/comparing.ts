@@ -6,6 +6,8 @@ import { pngSize } from '../../system/images.ts';
 import type { Shot } from './screenshots.ts';
 
 const MAX_BOXES = 10;
+const EDGES_DIFFER =
+  'Some pixels at edges differ, and were taken for anti-aliasing. A change of a pixel or two in a shape looks the same.\n';
 
 export async function compareShot(
   earlier: { path: string; bytes: Buffer },
@@ -15,12 +17,12 @@ export async function compareShot(
   const [before, now] = [pngSize(earlier.bytes), pngSize(png)];
   if ([before, now].some(({ width, height }) => width * height > MAX_COMPARED_PIXELS))
     throw new ToolError('invalid_argument', 'Pictures of over 40 million pixels are not compared. Give a selector.');
-  const { compared, pixels, boxes, marked } = await differenceOf(earlier.bytes, png).catch(() =>
+  const { compared, pixels, isIdentical, boxes, marked } = await differenceOf(earlier.bytes, png).catch(() =>
     Promise.reject(notPicture(earlier.path)),
   );
   const source = `Compared with ${earlier.path}`;
   const isSameSize = before.width === now.width && before.height === now.height;
-  if (isSameSize && pixels === 0) return { text: `same\n${source}`, cssWidth };
+  if (isSameSize && pixels === 0) return { text: `same\n${isIdentical ? '' : EDGES_DIFFER}${source}`, cssWidth };
 
   const inCss = (length: number) => Math.ceil((length * cssWidth) / now.width);
   const share = (100 * pixels) / (compared.width * compared.height);

@@ -12,6 +12,9 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { requestsOfPage } from './page-requests.ts';
 
+/** A replay fails at these words. */
+export const REACHED_SERVER = 'reached the real server';
+
 const spread = stateFor<Tab, { toBackend?: string; toFrames?: string; toldOf?: string | undefined }>(() => ({}));
 
 /** For the documents to come, where the backend can reach them first. */
@@ -78,7 +81,8 @@ export async function describeOverriddenLoad(given: TabContext): Promise<string[
     isOffline && 'This tab is offline for fetch and XHR. The page itself came from the network.',
     isLate && "Mocks and emulation began only after the page's first scripts.",
     missed[0] &&
-      `${plural(missed.length, 'request')} reached the real server before that, such as ${clip(missed[0].url, 200)}.`,
-    sheets && `The emulation does not reach ${plural(sheets, 'style sheet')} of another origin.`,
+      `${plural(missed.length, 'request')} ${REACHED_SERVER} before that, such as ${clip(missed[0].url, 200)}.`,
+    sheets &&
+      `The emulation does not reach ${plural(sheets, 'style sheet')} of another origin, or imported under a media query.`,
   ].filter((line) => typeof line === 'string');
 }

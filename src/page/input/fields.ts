@@ -122,7 +122,7 @@ export const valueSpellings: PageApi['valueSpellings'] = (target) => {
       'invalid_argument',
       `${labelWithRef(element)} is a password field, whose value is not told. Wait for something else.`,
     );
-  return [currentValue(element), ...(element instanceof HTMLSelectElement ? [element.value] : [])];
+  return [currentValue(element), ...(element instanceof HTMLSelectElement && !element.multiple ? [element.value] : [])];
 };
 
 export function currentValue(element: Element): string {

@@ -123,6 +123,8 @@ function rewriteMedia(media: MediaList | null): void {
 function rewriteRules(rules: CSSRuleList): void {
   for (const rule of rules) {
     if (rule instanceof CSSMediaRule) rewriteMedia(rule.media);
+    // An import's query is left as it is, so it counts as out of reach.
+    if (rule instanceof CSSImportRule && rewritten(rule.media.mediaText) !== rule.media.mediaText) unreadSheets++;
     if (rule instanceof CSSImportRule && rule.styleSheet) rewriteSheet(rule.styleSheet);
     if ('cssRules' in rule) rewriteRules(rule.cssRules as CSSRuleList);
   }

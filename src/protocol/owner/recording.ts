@@ -73,6 +73,8 @@ export interface ReplayState {
   state: 'running' | 'waiting' | 'done' | 'failed';
   /** Where it stopped and why, or the approval that it waits for. */
   message?: string | undefined;
+  /** What the engine could not emulate. */
+  limits?: string[];
   /** Of a test that failed: the path of a screenshot, and the console as JSON. Or why there is none. */
   evidence?: { screenshot?: string; console?: string; problems: string[] };
 }

@@ -57,7 +57,8 @@ async function limitsOfPretence(context: TabContext): Promise<(string | false | 
     names.length > 0 &&
       !context.profile.backend?.runsScriptEarly &&
       `${names.join(', ')}: a page's first scripts, and the listeners that they add, still get the real values.`,
-    sheets > 0 && `media queries: ${plural(sheets, 'style sheet')} of another origin cannot be changed.`,
+    sheets > 0 &&
+      `media queries: ${plural(sheets, 'style sheet')} of another origin, or imported under such a query, cannot be changed.`,
     locale && 'locale: the Accept-Language header and workers do not change.',
     timeZone && 'timezone: workers keep the real one.',
     isOffline &&

@@ -7,6 +7,7 @@ import { describeDialog } from '../../browser/core/interruptions.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
+import { REACHED_SERVER } from '../../browser/observe/spreading-overrides.ts';
 import { messageOf } from '../../common/errors.ts';
 import { inOwnersWords } from '../../common/owners-words.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
@@ -184,7 +185,11 @@ export class Replay {
     );
     let result = await this.options.pipeline.call(this.agent, tool, args, signal);
     for (;;) {
-      const [text = ''] = result.content.flatMap((block) => (block.type === 'text' ? block.text : []));
+      const [text = '', ...notes] = result.content.flatMap((block) => (block.type === 'text' ? block.text : []));
+      const unmocked = notes.find((note) => note.includes(REACHED_SERVER));
+      if (unmocked) throw new Error(unmocked);
+      if (tool === 'emulate' && !result.isError)
+        this.state.limits = [...new Set([...(this.state.limits ?? []), ...JSON.parse(text).unsupported])];
       if (!result.isError && !(isInput && tellsOfShortfall(text))) return text;
       const [, code, id] = /^(approval_pending|in_progress): .*resume with id "(\w+)"/s.exec(text) ?? [];
       if (!id || Date.now() > deadline) throw new Error(text);

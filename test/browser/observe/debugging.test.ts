@@ -87,7 +87,7 @@ test('a comparison ignores the caret, boxes a slight change, and tells of other 
   await agent.call('screenshot', { filename: 'base', selector: 'input' });
   await agent.call('screenshot', { filename: 'base' });
   await agent.call('click', { selector: 'input' });
-  expect(await agent.call('screenshot', { compare: 'base' })).toMatch(/^same\n.*base-2.png/);
+  expect(await agent.call('screenshot', { compare: 'base' })).toMatch(/^same\n.*base-2.png/s);
   await agent.evaluate('document.querySelector("div").style.background = "#f8f8f8"');
   const { content } = await agent.client.callTool({ name: 'screenshot', arguments: { compare: 'base.png' } });
   expect(content).toMatchObject([

@@ -94,11 +94,16 @@ export function commonSteps(url: string): Record<string, StepWriter> {
 }
 
 /** Runs in the page, for both formats. */
-export const READ_VALUE = `(field, wanted) => {
+export const READ_VALUE = `(element, wanted) => {
+    const field = element.control ?? element;
     if (/^(checkbox|radio)$/.test(field.type)) return String(field.checked);
     if (field.localName !== 'select') return field.value ?? field.innerText;
-    return field.value === wanted ? wanted : [...field.selectedOptions].map(({ label }) => label).join(', ');
+    return field.value === wanted && !field.multiple ? wanted : [...field.selectedOptions].map(({ label }) => label).join(', ');
   }`;
+
+/** A page may add its own punctuation. The message leaves the value out, which may be a password. */
+export const CHECK_KEPT = String.raw`const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  if (letters(kept) !== letters(value)) throw new Error('The page kept another value in ' + selector);`;
 
 export const SUBMIT_FORM = `(field) => {
     const form = field.form ?? field.closest('form');

@@ -1,5 +1,5 @@
 import { presetNamed } from '../../../browser/navigation/devices.ts';
-import { addressOf, commonSteps, keysOf, on, READ_VALUE, SUBMIT_FORM, scriptOf } from './common-steps.ts';
+import { addressOf, CHECK_KEPT, commonSteps, keysOf, on, READ_VALUE, SUBMIT_FORM, scriptOf } from './common-steps.ts';
 import { call, type Format, literal, NotExportable, only, SECRET_HELPER, typedBy } from './format.ts';
 
 const focus = (selector: unknown) => (selector === undefined ? [] : [call(`${on(selector)}.focus`)]);
@@ -101,6 +101,9 @@ async function find(selector) {
   else if (type === 'select-multiple') await field.selectOption(value.split(', '));
   else if (type === 'checkbox' || type === 'radio') await field.setChecked(JSON.parse(value));
   else await field.fill(value);
+  // A page may leave as soon as it has the value.
+  const kept = await field.evaluate(${READ_VALUE}, value, { timeout: 1000 }).catch(() => value);
+  ${CHECK_KEPT}
 }`,
     submit: `async function submit(selector) {
   await (await find(selector)).evaluate(${SUBMIT_FORM});

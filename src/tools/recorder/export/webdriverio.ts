@@ -1,5 +1,5 @@
 import { presetNamed } from '../../../browser/navigation/devices.ts';
-import { addressOf, commonSteps, keysOf, on, READ_VALUE, SUBMIT_FORM, scriptOf } from './common-steps.ts';
+import { addressOf, CHECK_KEPT, commonSteps, keysOf, on, READ_VALUE, SUBMIT_FORM, scriptOf } from './common-steps.ts';
 import { call, type Format, NotExportable, only, SECRET_HELPER, typedBy } from './format.ts';
 
 const focus = (selector: unknown) => (selector === undefined ? [] : [call('focus', selector)]);
@@ -95,8 +95,8 @@ async function inEachFrame(visit, isTop = true) {
   return false;
 }`,
     visibleMatches: String.raw`/** Takes CSS, text=… or xpath=…, and looks into open shadow roots too. */
-function visibleMatches(selector) {
-  return browser.execute((selector) => {
+function visibleMatches(selector, prefersWhole = false) {
+  return browser.execute((selector, prefersWhole) => {
     const [, kind = /^\(*\/\//.test(selector) ? 'xpath' : 'css', query = selector] = /^(css|text|xpath)=(.*)$/s.exec(selector) ?? [];
     const within = (root) => [...root.querySelectorAll('*')].flatMap((each) => [each, ...(each.shadowRoot ? within(each.shadowRoot) : [])]);
     const isVisible = (each) => each.getClientRects().length > 0 && getComputedStyle(each).visibility === 'visible';
@@ -110,15 +110,18 @@ function visibleMatches(selector) {
     const all = within(document).filter((each) => isVisible(each) && (exact ? textOf(each) === exact : textOf(each).toLowerCase().includes(query.toLowerCase())));
     const innermost = all.filter((each) => !all.some((other) => other !== each && each.contains(other)));
     const isWhole = (each) => textOf(each).toLowerCase() === query.toLowerCase();
-    return innermost.toSorted((a, b) => isWhole(b) - isWhole(a));
-  }, selector);
+    return prefersWhole && innermost.some(isWhole) ? innermost.filter(isWhole) : innermost;
+  }, selector, prefersWhole);
 }`,
     find: `/** Looks in every frame, as the recording's selectors do. */
-async function find(selector) {
-  let element;
-  const look = async () => ([element] = await visibleMatches(selector)).length > 0;
+async function find(selector, { mayBeDisabled = false } = {}) {
+  let matches;
+  const look = async () => (matches = await visibleMatches(selector, true)).length > 0;
   await browser.waitUntil(() => inEachFrame(look), { timeout: 10_000, timeoutMsg: \`Nothing matches \${selector}\` });
-  return browser.$(element);
+  assert.equal(matches.length, 1, \`Several elements match \${selector}\`);
+  const element = await browser.$(matches[0]);
+  if (!mayBeDisabled) await element.waitForEnabled();
+  return element;
 }`,
     countVisible: `async function countVisible(selector) {
   let count = 0;
@@ -130,13 +133,20 @@ async function find(selector) {
   return inEachFrame(async () => fold(await browser.$('body').getText()).includes(fold(text)));
 }`,
     fieldValue: `async function fieldValue(selector, wanted) {
-  return browser.execute(${READ_VALUE}, await find(selector), wanted);
+  return browser.execute(${READ_VALUE}, await find(selector, { mayBeDisabled: true }), wanted);
 }`,
     focus: `async function focus(selector) {
   await browser.execute((element) => element.focus(), await find(selector));
 }`,
     fill: `async function fill(selector, value) {
   const field = await browser.$(await browser.execute((element) => element.control ?? element, await find(selector)));
+  await enter(field, value);
+  // A page may leave as soon as it has the value.
+  const kept = await browser.execute(${READ_VALUE}, field, value).catch(() => value);
+  ${CHECK_KEPT}
+}
+
+async function enter(field, value) {
   const type = await field.getProperty('type');
   if (type === 'checkbox' || type === 'radio') return (await field.isSelected()) === JSON.parse(value) || field.click();
   if (!/^(select|date|time|month|week|color|range)/.test(type)) {
@@ -147,7 +157,7 @@ async function find(selector) {
   await browser.execute((field, value) => {
     const names = field.multiple ? value.split(', ') : [value];
     const chosen = field.options && names.map((name) => [...field.options].find(({ label }) => label === name) ?? [...field.options].find((each) => each.value === name));
-    if (chosen?.includes(undefined)) throw new Error('There is no such option.');
+    if (chosen?.some((option) => !option || option.matches(':disabled'))) throw new Error('That option cannot be chosen.');
     if (chosen) for (const option of field.options) option.selected = chosen.includes(option);
     else Reflect.set(HTMLInputElement.prototype, 'value', value, field);
     for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, { bubbles: true }));
@@ -191,7 +201,7 @@ function rewriteColorQueries(scheme) {
   [...document.styleSheets].forEach(visit);
 }`,
     mock: String.raw`async function mock(rule) {
-  preparations.set(answerRequests, [{ ...rule, id: Math.random() }, ...(preparations.get(answerRequests) ?? [])]);
+  preparations.set(answerRequests, [{ ...rule, id: Math.random(), since: Date.now() }, ...(preparations.get(answerRequests) ?? [])]);
   await inEachFrame(() => false);
 }
 
@@ -199,15 +209,21 @@ function answerRequests(rules) {
   const isInstalled = 'mockRules' in window;
   window.mockRules = rules;
   if (isInstalled) return;
-  const uses = {};
-  const ruleFor = (method, address) => {
+  // The count outlasts a load.
+  const countUse = (id) => (sessionStorage[id] = Number(sessionStorage[id] ?? 0) + 1);
+  const ruleFor = (method, address, isLate = false) => {
     const { href, pathname, search } = new URL(address, document.baseURI);
     return window.mockRules.find(({ id, url, times = Infinity, ...rule }) => {
       const pattern = new RegExp('^' + url.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*') + '$');
-      const applies = pattern.test(url.startsWith('/') ? pathname + search : href) && (rule.method ?? method) === method;
-      return applies && (uses[id] = (uses[id] ?? 0) + 1) <= times;
+      const applies = pattern.test(url.startsWith('/') ? pathname + search : href) && (isLate ? rule.since < performance.timeOrigin : (rule.method ?? method) === method);
+      return applies && (times === Infinity || countUse(id) <= times);
     });
   };
+  const missed = performance.getEntriesByType('resource').find(({ initiatorType, name }) => /fetch|xmlhttp/.test(initiatorType) && ruleFor('', name, true));
+  if (missed) {
+    delete window.mockRules;
+    throw new Error(missed.name + ' reached the real server before the mock was in place.');
+  }
   const { fetch } = window;
   window.fetch = async (input, init) => {
     const rule = ruleFor((init?.method ?? input.method ?? 'GET').toUpperCase(), input.url ?? input);
