@@ -136,6 +136,8 @@ const SAME_AS_REAL: Record<string, Case> = {
     html: '<input><dialog id=modal><input id=start type=search value=x><input id=b></dialog><script>modal.showModal()</script>',
     steps: ['Escape', 'Tab', 'Escape'],
     ends: ['[start.value, modal.open]', ['', false]],
+    // A closed dialog loses the focus at the next frame, which may come before the key is let go or after.
+    differsIn: /^(focusout b|keyup b? key=Escape)/,
   },
   'Escape on a popover': {
     html: '<button id=start popovertarget=tip>b</button><p id=tip popover>tip</p>',
@@ -145,7 +147,8 @@ const SAME_AS_REAL: Record<string, Case> = {
   'paging a scroller': {
     html: `<div id=start tabindex=0 style="height:200px;overflow:auto">${TALL}</div>${TALL}`,
     steps: ['PageDown', 'Space', 'ArrowDown'],
-    ends: ['[start.scrollTop, scrollY]', [354, 0]],
+    // A real key that comes during the last one's animation lands a pixel or two off.
+    ends: ['[Math.abs(start.scrollTop - 354) <= 4, scrollY]', [true, 0]],
   },
   'paging the page': {
     html: TALL,
