@@ -55,7 +55,7 @@ export class Browser {
 
   /** Whether closing this tab ends its profile. */
   isLastOfProfile({ profile }: Tab): boolean {
-    return !profile.isDefault && this.tabs.of(profile).length + this.tabsToCome(profile).count === 1;
+    return !profile.isDefault && this.countTabs(profile) === 1;
   }
 
   /** The tabs go last, since saving the logins may need them. */
@@ -66,8 +66,11 @@ export class Browser {
   }
 
   private async closeIfUnused(profile: Profile): Promise<void> {
-    const isUsed = profile.isDefault || this.tabs.of(profile).length + this.tabsToCome(profile).count > 0;
-    if (!isUsed) await this.closeProfile(profile);
+    if (!profile.isDefault && this.countTabs(profile) === 0) await this.closeProfile(profile);
+  }
+
+  private countTabs(profile: Profile): number {
+    return this.tabs.of(profile).length + this.tabsToCome(profile).count;
   }
 
   contextFor(tab: Tab, scope: CallScope): TabContext {

@@ -1,5 +1,5 @@
 /** Entering a stored secret, into a field on one of its own sites and nowhere else. No real key ever carries it. */
-import { ToolError } from '../../common/errors.ts';
+import { hasCode, ToolError } from '../../common/errors.ts';
 import { matchesOrigin } from '../../common/origin-pattern.ts';
 import { isReformatted } from '../../common/reformatting.ts';
 import { isSecureOrigin, webOriginOf } from '../../common/site.ts';
@@ -73,7 +73,7 @@ async function prepare(
   const hasFocus =
     selector === undefined ||
     (await withFocusRights(frame, () => frame.seen.focusForSecret(field.target, appends)).catch((error) =>
-      error instanceof ToolError && error.code === 'not_actionable' ? false : Promise.reject(error),
+      hasCode(error, 'not_actionable') ? false : Promise.reject(error),
     ));
   if (!hasFocus) throw focusMoved(secret);
   return { secret, value, frame, field };

@@ -68,9 +68,8 @@ export class NetworkLog {
   }
 
   /** The form whose submission this request is. */
-  formOf(id: string): FormBody | undefined {
-    const { kind, method, url = '', startedAt = 0 } = this.entries.find((each) => each.id === id) ?? {};
-    if (method !== 'POST' || !/^(document|iframe)$/.test(kind ?? '')) return undefined;
+  formOf({ kind, method, url, startedAt }: LoggedRequest): FormBody | undefined {
+    if (method !== 'POST' || !/^(document|iframe)$/.test(kind)) return undefined;
     const isIts = ({ urls, at }: FormBody) =>
       urls.includes(withoutFragment(url)) && at <= startedAt + 50 && startedAt - at < SAME_START_MS;
     return this.forms.entries.findLast(isIts);

@@ -15,7 +15,14 @@ import { requestsOfPage } from './page-requests.ts';
 /** A replay fails at these words. */
 export const REACHED_SERVER = 'reached the real server';
 
-const spread = stateFor<Tab, { toBackend?: string; toFrames?: string; toldOf?: string | undefined }>(() => ({}));
+interface Spread {
+  toBackend?: string;
+  /** `tree` changes with the documents that were reached. */
+  toFrames?: { version: string; tree: string };
+  toldOf?: string | undefined;
+}
+
+const spread = stateFor<Tab, Spread>(() => ({}));
 
 /** For the documents to come, where the backend can reach them first. */
 export async function tellBackend(tab: Tab): Promise<void> {
@@ -31,21 +38,22 @@ export async function spreadOverrides(given: TabContext): Promise<void> {
   const { tab } = given;
   const { version } = overridesOf(tab).current;
   await tellBackend(tab);
-  if ((!version && !spread(tab).toFrames && !holdsOldOverrides(tab)) || !isResponsive(tab)) return;
+  if ((!version && !spread(tab).toFrames?.version && !holdsOldOverrides(tab)) || !isResponsive(tab)) return;
   const { top } = given.inTab(tab);
   await unlessInterrupted(
     top.current.frames().then(async (frames) => {
-      const key = version && JSON.stringify([version, top.doc, frames, await top.current.frameLoads()]);
-      if (key !== spread(tab).toFrames && frames.length > 0) await reachAllFrames(top);
-      spread(tab).toFrames = key;
+      const tree = version && JSON.stringify([top.doc, frames, await top.current.frameLoads()]);
+      const told = spread(tab).toFrames;
+      if ((version !== told?.version || tree !== told.tree) && frames.length > 0) await reachAllFrames(top);
+      spread(tab).toFrames = { version, tree };
     }),
   );
 }
 
 /** Whether the overrides have changed or ended since the tab's frames were told. */
 export function hasStaleOverrides(tab: Tab): boolean {
-  const { toFrames } = spread(tab);
-  return Boolean(toFrames) && !toFrames?.startsWith(`["${overridesOf(tab).current.version}"`);
+  const told = spread(tab).toFrames?.version;
+  return Boolean(told) && told !== overridesOf(tab).current.version;
 }
 
 export async function countSheetsOutOfReach({ top }: TabContext): Promise<number> {

@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../common/errors.ts';
+import { stateFor } from '../../common/state-for.ts';
 import { initiatorsIn } from '../core/frame-tree.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
 import { type Takeover, takeoverOf } from '../core/takeover.ts';
@@ -14,14 +15,13 @@ const ROUND_MS = 200;
 /** A page can start downloads by itself, and must not fill the disk while the owner looks on. */
 const MAX_PER_INPUT = 5;
 
-const followed = new WeakMap<Takeover, Map<string, { room: number }>>();
+const followed = stateFor<Takeover, Map<string, { room: number }>>(() => new Map());
 
 /** Call before each click or key of the owner's. It goes on until the take-over ends. */
 export function followOwnersDownloads(context: TabContext, takeover: Takeover): void {
-  const tabs = followed.get(takeover) ?? new Map<string, { room: number }>();
-  const known = tabs.get(context.tab.id);
+  const known = followed(takeover).get(context.tab.id);
   const allowance = Object.assign(known ?? {}, { room: MAX_PER_INPUT });
-  followed.set(takeover, tabs.set(context.tab.id, allowance));
+  followed(takeover).set(context.tab.id, allowance);
   if (!known) void follow(context, takeover, allowance);
 }
 

@@ -2,7 +2,7 @@
 
 import { PopupAllowance } from '../../common/popups.ts';
 import { markedText } from '../../protocol/page/dialog-marks.ts';
-import { BRIDGE_KEY, type Bridge } from '../../protocol/page/messages.ts';
+import { tellChildFrames } from '../dom/bridges.ts';
 import { runsBeforePage } from '../injection.ts';
 import { now, onWindow, wrapMethod } from '../natives.ts';
 import { reportEvent } from './outbox.ts';
@@ -60,13 +60,7 @@ export function takeHadInput(): boolean {
 
 export function noteDriverLeft(): void {
   isDriverHere = false;
-  for (let index = 0; index < window.length; index++) {
-    try {
-      (Reflect.get(window[index] ?? {}, Symbol.for(BRIDGE_KEY)) as Bridge | undefined)?.leave();
-    } catch {
-      // Cross-origin frames are out of reach.
-    }
-  }
+  tellChildFrames((bridge) => bridge.leave());
 }
 
 function guardNativePanels(): void {

@@ -1,6 +1,8 @@
 /** Gets a person's step out of a frame that the step itself may replace or remove, as a submit does. */
+
 import type { PersonsStep } from '../../protocol/owner/recording.ts';
-import { BRIDGE_KEY, type Bridge } from '../../protocol/page/messages.ts';
+import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
+import { bridgeOf } from '../dom/bridges.ts';
 import { runsBeforePage } from '../injection.ts';
 import { onWindow } from '../natives.ts';
 import { reportEvent } from './outbox.ts';
@@ -22,12 +24,4 @@ export function hearOfStepsInFrames(): void {
     event.stopImmediatePropagation();
     reportEvent({ type: 'step-in-frame', at: Number(event.data.slice(NOTICE.length)) });
   });
-}
-
-function bridgeOf(other: Window | null): Bridge | undefined {
-  try {
-    return Reflect.get(other ?? {}, Symbol.for(BRIDGE_KEY));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
-import { BRIDGE_KEY, type Bridge } from '../../protocol/page/messages.ts';
 import { LISTENING_EVENT, OVERRIDES_EVENT, type Overrides } from '../../protocol/page/overrides.ts';
+import { tellChildFrames } from '../dom/bridges.ts';
 import { runsBeforePage } from '../injection.ts';
 import { listen } from '../natives.ts';
 import { once, overrideGetter, overrides, replaceOverrides } from './current.ts';
@@ -40,18 +40,8 @@ export function setOverrides(next: Overrides): void {
   applyMediaFeatures();
   if (next.isOffline !== before.isOffline) dispatchEvent(new Event(next.isOffline ? 'offline' : 'online'));
   if (next.locale !== before.locale) dispatchEvent(new Event('languagechange'));
-  passOnToFrames(next);
-}
-
-/** The daemon visits only frames that can be seen. */
-function passOnToFrames(next: Overrides): void {
-  for (let index = 0; index < window.length; index++) {
-    try {
-      (Reflect.get(window[index] ?? {}, Symbol.for(BRIDGE_KEY)) as Bridge | undefined)?.setOverrides(next);
-    } catch {
-      // Cross-origin frames are out of reach.
-    }
-  }
+  // The daemon visits only frames that can be seen.
+  tellChildFrames((bridge) => bridge.setOverrides(next));
 }
 
 export function awaitOverrides(): void {

@@ -401,6 +401,23 @@ export interface PageApi {
   links(): { text: string; href: string; ref: string }[];
   forms(): Record<string, unknown>[];
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
+  textLayer(): TextLayer;
+  drawnTexts(scope: 'viewport' | 'document'): DrawnText[];
+  markup(ref?: number): Fragment;
+  /** The tables that an element or the document holds, or the one that the element lies in. */
+  tables(ref?: number): { ref: number; label: string }[];
+  table(ref: number): TableData;
+  pdfs(): PdfSlot[];
+  /** The notices of lists that are in the page only in part. */
+  gaps(): string[];
+  /** Asks by GET as the page would, with its cookies and its service worker. Undefined if that fails. */
+  openStream(url: string, options: { followsRedirects: boolean }): StreamHead | undefined;
+  /** For the frame in which WebKitGTK shows a PDF: the very bytes that it shows. */
+  openViewersPdf(): StreamHead | 'loading' | 'encrypted' | 'broken';
+  /** The next bytes. With `cancel`, ends the stream instead. */
+  readStream(id: number, cancel: boolean): { base64: string; isLast: boolean };
+  isUnderServiceWorker(): boolean;
+
   /** How many style sheets of other origins keep their own media queries in spite of an emulation. */
   sheetsOutOfReach(): number;
   /** When its load began, or it came back from the cache, and the address that was loaded. */
@@ -418,22 +435,6 @@ export interface PageApi {
   hideCaret(isHidden: boolean): void;
   /** A field's value as it reads, and for a select as its form would send it too. */
   valueSpellings(target: Target): string[];
-  textLayer(): TextLayer;
-  drawnTexts(scope: 'viewport' | 'document'): DrawnText[];
-  markup(ref?: number): Fragment;
-  /** The tables that an element or the document holds, or the one that the element lies in. */
-  tables(ref?: number): { ref: number; label: string }[];
-  table(ref: number): TableData;
-  pdfs(): PdfSlot[];
-  /** The notices of lists that are in the page only in part. */
-  gaps(): string[];
-  /** Asks by GET as the page would, with its cookies and its service worker. Undefined if that fails. */
-  openStream(url: string, options: { followsRedirects: boolean }): StreamHead | undefined;
-  /** For the frame in which WebKitGTK shows a PDF: the very bytes that it shows. */
-  openViewersPdf(): StreamHead | 'loading' | 'encrypted' | 'broken';
-  /** The next bytes. With `cancel`, ends the stream instead. */
-  readStream(id: number, cancel: boolean): { base64: string; isLast: boolean };
-  isUnderServiceWorker(): boolean;
 
   /** Gives the entries that `key` names after the operation, or all of them for null. */
   storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];

@@ -54,7 +54,7 @@ const consoleLogs = defineTool({
     const entries = console.entries
       .filter((entry) => (!level || levels.includes(entry.level)) && scope.policy.admits(entry.site))
       .filter(({ doc, at }) => !start || (doc ? doc === top.doc : at >= start.startedAt))
-      .filter(({ message }) => scope.secrets.mask(message).toLowerCase().includes(filter.toLowerCase()))
+      .filter(({ message }) => !filter || scope.secrets.mask(message).toLowerCase().includes(filter.toLowerCase()))
       .sort((a, b) => a.at - b.at);
     const runs = fold ? folded(entries) : entries.map((entry) => ({ entry, count: 1 }));
     const stacks = entries.some(({ stack }) => stack)
@@ -95,9 +95,12 @@ const networkLog = defineTool({
     const { scope } = context;
     await unlessInterrupted(reachAllFrames(context.top));
     const { network } = logsOf(context.tab);
-    const detailsOf = (id: string) => {
-      const form = network.formOf(id);
-      return { ...network.detailsOf(id), ...(form && scope.policy.admits(form.site) && { requestBody: form.body }) };
+    const detailsOf = (request: LoggedRequest) => {
+      const form = network.formOf(request);
+      return {
+        ...network.detailsOf(request.id),
+        ...(form && scope.policy.admits(form.site) && { requestBody: form.body }),
+      };
     };
     const entries = (isPageOnly && id === undefined ? await requestsOfPage(context) : admittedRequests(context)).filter(
       (each) =>
@@ -113,14 +116,14 @@ const networkLog = defineTool({
       : `${LATE_START}. Documents, resources and earlier requests come from resource timing, which has no status${failed ? ', so some that failed may be missing' : ''}.`;
     const missed = whatWasMissed(late, network.dropped);
     if (filename !== undefined) {
-      const har = toHar(entries.map((each) => ({ ...each, ...detailsOf(each.id), startedAt: time(each.startedAt) })));
+      const har = toHar(entries.map((each) => ({ ...each, ...detailsOf(each), startedAt: time(each.startedAt) })));
       const bare = entries.filter((each) => !network.detailsOf(each.id)).length;
       const count = `${plural(entries.length, 'request')}${bare > 0 ? `, ${bare} without headers and bodies` : ''}.`;
       return savedAs(filename, '.har', { text: har, notes: [count, ...missed] });
     }
     if (id === undefined || !first) return list(entries.map(summaryOf), ...missed);
     return json(
-      { ...summaryOf(first), ...detailsOf(id) },
+      { ...summaryOf(first), ...detailsOf(first) },
       ...(network.detailsOf(id)
         ? []
         : ['Headers and bodies are kept for the last 100 fetches, XHRs and beacons only.']),
