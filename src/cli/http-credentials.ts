@@ -5,7 +5,7 @@ import { MASK } from '../common/redact.ts';
 import { readHttpLogins, writeHttpLogin } from '../store/http-logins.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { openSecrets } from '../store/secrets.ts';
-import { askSecret, print, printJson, readInput } from './terminal.ts';
+import { print, printJson, readSecret } from './terminal.ts';
 
 const KEY = /^http[_-]credentials(?:\.(.*))?$/;
 
@@ -28,9 +28,7 @@ export async function setHttpCredentials(key: string, value: string | undefined)
       'Other users can see a command line; give - as the value, and user:password on standard input.',
     );
   }
-  const read = async () =>
-    process.stdin.isTTY ? askSecret('user:password (hidden): ') : (await readInput()).replace(/\r?\n$/, '');
-  const login = value === undefined ? undefined : await read();
+  const login = value === undefined ? undefined : await readSecret('user:password');
   if (login !== undefined && !/^[^:\p{Cc}]+:\P{Cc}{0,1000}$/u.test(login)) {
     throw new UsageError('Nothing was changed: give one line, written as user:password.');
   }

@@ -42,7 +42,8 @@ export async function replay(files: string[], { check = false, junit }: Options)
   }
   report?.write(results);
   const failed = results.filter(({ error, failure }) => error ?? failure).length;
-  print(`${results.length - failed} passed, ${failed} failed.`);
+  const fine = results.length - failed;
+  print(check ? `${fine} valid, ${failed} not. Nothing was run.` : `${fine} passed, ${failed} failed.`);
   if (failed > 0) process.exitCode = 1;
 }
 

@@ -5,7 +5,7 @@ import { resolvePaths } from '../store/paths.ts';
 import { openSecrets } from '../store/secrets.ts';
 import { checkSecretName, SiteSecrets, secretSitesIn } from '../store/site-secrets.ts';
 import { MIN_MASKED_CHARS } from '../tools/pipeline/secret-mask.ts';
-import { askSecret, complain, print, printJson, readInput } from './terminal.ts';
+import { complain, print, printJson, readSecret } from './terminal.ts';
 
 interface SetOptions {
   site: string[];
@@ -34,18 +34,13 @@ export async function set(
     throw new SetupError(
       'Nothing was stored: run this in a terminal, or add --yes and give the value on standard input.',
     );
-  const text = command ?? (await readValue(totp ? 'Setup key or otpauth:// address' : `Value of ${name}`));
+  const text = command ?? (await readSecret(totp ? 'Setup key or otpauth:// address' : `Value of ${name}`));
   const store = openStore();
   const wasThere = store.named(name) !== undefined;
   store.set({ name, sites, isTotp: totp, isCommand: command !== undefined, text });
   print(`${name} is ${wasThere ? 'replaced' : 'stored'}. Agents can type it on ${sites.join(', ')}.`);
   if (command === undefined && text.trim().length < MIN_MASKED_CHARS)
     complain('A value this short is masked in its field, but not where a page repeats it.');
-}
-
-async function readValue(question: string): Promise<string> {
-  if (process.stdin.isTTY) return askSecret(`${question} (hidden): `);
-  return (await readInput()).replace(/^\ufeff|\r?\n$/g, '');
 }
 
 export function list(options: { json?: boolean }): void {

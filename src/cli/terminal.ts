@@ -43,3 +43,9 @@ export async function readInput(): Promise<string> {
   }
   return text;
 }
+
+/** From a hidden prompt, or else from standard input, without what an editor or `echo` puts around it. */
+export async function readSecret(question: string): Promise<string> {
+  if (process.stdin.isTTY) return askSecret(`${question} (hidden): `);
+  return (await readInput()).replace(/^\ufeff|\r?\n$/g, '');
+}

@@ -70,6 +70,8 @@ interface Definition<Shape extends z.ZodRawShape> {
   core?: true;
   permission?: Permission;
   input: Shape;
+  /** Throws for arguments that fit the flat schema and yet not each other. A batch or replay then runs no step at all. */
+  check?(args: Args<Shape>): void;
   /** What bare values stand for in `mcp-browser call`, where that is not just the required arguments. */
   bare?: (keyof Shape & string)[];
   /** Adds `max_chars` and `offset`, or `limit` with this default and `offset`. */

@@ -48,6 +48,23 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
     expect(daemon.program.stderr).toBe('');
   });
 
+  test('when a tab closes itself, the answer tells of a move to another profile', async () => {
+    const { site } = await identitySite();
+    const daemon = await scratchHome().start(['--engine', engine]);
+    const [agent, other] = [await daemon.connect(), await daemon.connect('other')];
+    await agent.call('navigate', { url: site.page('Home') });
+    await other.call('new_tab', { profile: 'guest' });
+    const url = site.page(
+      `<a href=${site.page('<button onclick="window.close()">Close</button>')} target=_blank rel=opener>Open</a>`,
+    );
+    const [opener] = (await agent.call('new_tab', { url, profile: 'guest' })).split('\n');
+    await agent.call('click', { selector: 'a' });
+    await expect.poll(() => agent.json('list_tabs')).toHaveLength(4);
+    await agent.call('switch_tab', { id: (await agent.json('list_tabs'))[3].id });
+    await agent.call('close_tab', { id: opener });
+    expect(await agent.call('click', { selector: 'button' })).toMatch(/closed itself.*\(in the profile default\)/);
+  });
+
   test('an added profile keeps its logins, even if it was added while open, until it is removed', async () => {
     const home = scratchHome();
     const { signIn, whoIn } = await identitySite();

@@ -39,7 +39,8 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
     site.file('/plain.bin', 'one', { 'content-disposition': 'attachment' });
     site.file('/named.txt', 'two', {});
     await dashboard.open(`<title>Files</title><style>body { margin: 0 } a { display: block; height: 25vh }</style>
-      <a href=/plain.bin>A</a><a href=/named.txt download>B</a><a onclick="prompt('Name?', 'Zoë 😀')">C</a>`);
+      <a href=/plain.bin>A</a><a href=/named.txt download>B</a><a onclick="prompt('Name?', 'Zoë 😀')">C</a>
+      <a onclick="for (let n = 0; n < 7; n++) setTimeout(() => Object.assign(document.createElement('a'), { href: 'data:,' + n, download: n + '.txt' }).click(), n * 250)">D</a>`);
     await dashboard.show('recorder');
     await click('text=Start recording');
     await dashboard.show('live');
@@ -59,6 +60,11 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
     await press(2);
     await sees('value="Zoë 😀"');
     await click('text="Cancel"');
+    await press(3);
+    await expect.poll(saved).toHaveLength(2 + 5);
+    await dashboard.show('downloads');
+    await sees('saves at most 5 files');
+    await dashboard.show('live');
     await click('text="Hand back"');
   });
 

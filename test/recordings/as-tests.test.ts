@@ -113,6 +113,7 @@ test('several files give a JUnit report, with a screenshot and the console for a
     fileWith('leaves a dialog', [start, ['click', { selector: 'a' }]]),
     fileWith('meets no dialog', [start, ['dialog', { action: 'dismiss' }]]),
   ];
+  expect((await t.home.run(['replay', ...files, '--check'])).stdout).toContain('4 valid, 1 not. Nothing was run.');
   const tabs = await t.agent.json('list_tabs');
   const report = join(t.home.root, 'reports/junit.xml');
   expect(await t.home.run(['replay', ...files, '--junit', report])).toMatchObject({

@@ -31,8 +31,11 @@ const RECORDER = `<script>
   });
 </script>`;
 
-/** A string is a chord for `press_key`, and `{ text }` goes to `type_text`. */
-type Step = string | { text: string };
+/**
+ * A string is a chord for `press_key`, and `{ text }` goes to `type_text`. `{ until }` waits for an expression, since a
+ * real key that comes during the last one's animation lands a pixel or two off.
+ */
+type Step = string | { text: string } | { until: string };
 
 interface Case {
   html: string;
@@ -133,11 +136,10 @@ const SAME_AS_REAL: Record<string, Case> = {
     ends: ['[start.value, list.value]', ['Dog', 'Cat']],
   },
   'Escape, in a search field in a modal dialog': {
-    html: '<input><dialog id=modal><input id=start type=search value=x><input id=b></dialog><script>modal.showModal()</script>',
+    // With no opener to give it back to, the focus would go at the next frame, before the key's release or after.
+    html: '<input id=a><dialog id=modal><input id=start type=search value=x><input id=b></dialog><script>a.focus(); modal.showModal()</script>',
     steps: ['Escape', 'Tab', 'Escape'],
     ends: ['[start.value, modal.open]', ['', false]],
-    // A closed dialog loses the focus at the next frame, which may come before the key is let go or after.
-    differsIn: /^(focusout b|keyup b? key=Escape)/,
   },
   'Escape on a popover': {
     html: '<button id=start popovertarget=tip>b</button><p id=tip popover>tip</p>',
@@ -146,9 +148,14 @@ const SAME_AS_REAL: Record<string, Case> = {
   },
   'paging a scroller': {
     html: `<div id=start tabindex=0 style="height:200px;overflow:auto">${TALL}</div>${TALL}`,
-    steps: ['PageDown', 'Space', 'ArrowDown'],
-    // A real key that comes during the last one's animation lands a pixel or two off.
-    ends: ['[Math.abs(start.scrollTop - 354) <= 4, scrollY]', [true, 0]],
+    steps: [
+      'PageDown',
+      { until: 'start.scrollTop === 160' },
+      'Space',
+      { until: 'start.scrollTop === 320' },
+      'ArrowDown',
+    ],
+    ends: ['[start.scrollTop, scrollY]', [354, 0]],
   },
   'paging the page': {
     html: TALL,
@@ -203,6 +210,10 @@ afterAll(async () => {
 async function perform(agent: Agent, html: string, steps: Step[]): Promise<void> {
   await agent.call('navigate', { url: site.page(html + RECORDER) });
   for (const step of steps) {
+    if (step.until) {
+      await expect.poll(() => agent.evaluate(step.until)).toBe(true);
+      continue;
+    }
     const answer = await (typeof step === 'string'
       ? agent.call('press_key', { key: step })
       : agent.call('type_text', step));

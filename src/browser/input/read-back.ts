@@ -10,6 +10,7 @@ import { selectAll, sendKeys } from './keyboard.ts';
 import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 const MIN_DRAWN_LINES = 10;
+export const NOT_READ_BACK = 'It could not be read back, as the page moved on.';
 
 export interface Filled {
   frame: Frame;
@@ -39,7 +40,7 @@ export async function readBack(
     prefetch?.();
   });
   const actual = await readIfThere(frame, field);
-  if (actual === undefined) return { verdict: DONE, remark: 'It could not be read back, as the page moved on.' };
+  if (actual === undefined) return { verdict: DONE, remark: NOT_READ_BACK };
   const expected = given.replace(/\r\n?/g, '\n');
   if (field.kind === 'code') return { verdict: await checkCode(frame, actual, expected) };
   if (field.searchesList && actual === expected && actual && (await frame.seen.isListOpen(field.target)))

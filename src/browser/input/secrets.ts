@@ -14,7 +14,7 @@ import { watchOf } from '../observe/action-watch.ts';
 import { takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
 import { focusedFrame, frameForKeys, withFocusRights } from './keyboard.ts';
-import { type Filled, readIfThere } from './read-back.ts';
+import { type Filled, NOT_READ_BACK, readIfThere } from './read-back.ts';
 import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 /** Stands for the value where the page only needs to know that it is longer than one character. */
@@ -143,8 +143,10 @@ async function typeKeys({ secret, value, frame, field }: Entry, replaces: boolea
   }
   const held: (string | undefined)[] = [];
   for (const target of used) held.push(await readIfThere(frame, { target }));
-  // A page that leaves at the last key has clearly taken it.
-  if (held.includes(undefined)) return DONE;
+  if (held.includes(undefined)) {
+    frame.context.scope.remarks.push(NOT_READ_BACK);
+    return DONE;
+  }
   const text = held.join('');
   const isThere =
     (replaces ? text === value : text.includes(value)) || (!field.isPassword && isReformatted(value, text));

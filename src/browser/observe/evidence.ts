@@ -4,6 +4,7 @@ import { reachAllFrames } from '../core/frame-tree.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
+import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
@@ -88,7 +89,8 @@ async function newLocation(watch: ActionWatch): Promise<string[]> {
   const { context, before, status } = watch;
   const { tab, scope, tabs } = context;
   if (tab.isClosed) {
-    const next = tabs.lastOf(scope.agent) === tab ? `; your current tab is now ${tabs.moveOn(scope.agent).id}` : '';
+    const next =
+      tabs.lastOf(scope.agent) === tab ? `; your current tab is now ${nameAfter(tabs.moveOn(scope.agent), tab)}` : '';
     return [`tab ${tab.id} closed itself${next}`];
   }
   const refusal = await refusedCertificate(watch);

@@ -14,6 +14,7 @@ import { download } from '../state/download.ts';
 const ROUND_MS = 200;
 /** A page can start downloads by itself, and must not fill the disk while the owner looks on. */
 const MAX_PER_INPUT = 5;
+const TOO_MANY = `One click or key saves at most ${MAX_PER_INPUT} files, so the others were not saved.`;
 
 const followed = stateFor<Takeover, Map<string, { room: number }>>(() => new Map());
 
@@ -34,7 +35,10 @@ async function follow(given: TabContext, takeover: Takeover, allowance: { room: 
   const seen = new Set(unclaimedDownloads(profile).map(({ id }) => id));
   let count = caught.count;
   const save = (task: () => Promise<string>) => {
-    if (allowance.room-- > 0) task().catch((error) => scope.tellOwner(`A download failed: ${messageOf(error)}`));
+    const room = allowance.room--;
+    if (room > 0) task().catch((error) => scope.tellOwner(`A download failed: ${messageOf(error)}`));
+    else if (room === 0)
+      scope.downloads.list.noteFailure({ name: 'More downloads', url: tab.url }, new Error(TOO_MANY));
   };
   for (let isLast = false; !isLast && !tab.isClosed && !scope.signal.aborted; ) {
     await sleep(ROUND_MS, undefined, { ref: false, signal: takeover.ended }).catch(() => {});

@@ -46,7 +46,7 @@ export async function scroll(
   const scroller = element
     ? scrollerAt(hasDistance ? element : parentOf(element), isAcross === isDown ? undefined : isAcross)
     : (scrollerOfModal() ?? mainScroller() ?? rootScroller());
-  const from = { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop) };
+  const start = { x: scroller.scrollLeft, y: scroller.scrollTop };
   watchScrollersAround(element ?? scroller);
   let wasHandled = false;
   if (element && !hasDistance) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
@@ -55,10 +55,13 @@ export async function scroll(
     const by = { x: dx ?? 0, y: dy ?? screenful };
     const share = await turnWheel(element ?? scroller, scroller, by);
     wasHandled = share === 0;
-    const [left, top] = [(x ?? scroller.scrollLeft) + by.x * share, (y ?? scroller.scrollTop) + by.y * share];
+    // WebKit itself begins to glide at a wheel event, so the distance counts from where the scroller was before.
+    const left = (x ?? (by.x ? start.x : scroller.scrollLeft)) + by.x * share;
+    const top = (y ?? (by.y ? start.y : scroller.scrollTop)) + by.y * share;
     if (!wasHandled || (x ?? y) !== undefined) scroller.scrollTo({ left, top, behavior: 'instant' });
   }
   noteScrolling();
+  const from = { x: Math.round(start.x), y: Math.round(start.y) };
   return { scroller: scroller === rootScroller() ? null : refOf(scroller), wasHandled, from };
 }
 

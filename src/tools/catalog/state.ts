@@ -193,7 +193,7 @@ const storage = defineTool({
 
 const clearSession = defineBrowserTool({
   name: 'clear_session',
-  description: "Clear every site's cookies and storage, which signs out everywhere.",
+  description: "Clear this profile's cookies and storage, which signs out everywhere.",
   result:
     '`cleared`. It concerns the profile of your current tab, and takes a new browser session, so the tabs load again and lose their history.',
   effect: 'acts',

@@ -57,6 +57,7 @@ const fill = defineAction({
   core: true,
   typed: ['value', 'secret'],
   input: fieldShape,
+  check: fillingOf,
   bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
   act: (context, field) => fillOne(context, fillingOf(field)),
@@ -70,6 +71,7 @@ const typeText = defineAction({
   core: true,
   typed: ['text', 'secret'],
   input: { text: z.string().max(20_000).optional(), selector: selector.optional(), secret: secretName },
+  check: ({ text, secret }) => valueOrSecret({ value: text, secret }, 'text'),
   bare: ['text'],
   // Where a Tab or an Enter leads can't be known beforehand.
   plainTexts: (context, { text, ...rest }) =>
@@ -132,6 +134,7 @@ const fillForm = defineTool({
     fields: z.array(z.strictObject(fieldShape)).min(1).max(50),
     submit: z.boolean().optional(),
   },
+  check: ({ fields }) => fields.forEach(fillingOf),
   plainTexts: (context, { fields }) => plainAmong(context, fields),
   async run(context, args) {
     const results = await fillAll(context, args.fields.map(fillingOf));

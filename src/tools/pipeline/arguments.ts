@@ -9,7 +9,10 @@ export type Arguments = Record<string, unknown>;
 export function parseArguments(tool: Tool, given: unknown): Arguments {
   const schema = inputSchemaOf(tool);
   const result = tool.schema.safeParse(coerce(given ?? {}, schema), { reportInput: true });
-  if (result.success) return result.data;
+  if (result.success) {
+    tool.check?.(result.data);
+    return result.data;
+  }
   const problems = result.error.issues.slice(0, 3).map(describeIssue).join('; ');
   const names = Object.keys(schema.properties ?? {}).map((name) =>
     schema.required?.includes(name) ? `${name} (required)` : name,

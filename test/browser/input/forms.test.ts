@@ -65,6 +65,14 @@ test('batch runs its steps in order, gates and logs each, and stops at the first
   expect(await agent.error('batch', { steps: [...finish, step('clik')] })).toMatch(
     /^invalid_argument: In step 4, so nothing has run/,
   );
+  for (const lacking of [
+    step('fill', { selector: 'input' }),
+    step('type_text'),
+    step('fill_form', { fields: [{ selector: 'input' }] }),
+  ])
+    expect(await agent.error('batch', { steps: [...finish, lacking] })).toMatch(
+      /^invalid_argument: In step 4, so nothing has run: (value|text) is missing/,
+    );
   expect(await agent.error('batch', { steps: [step('batch', { steps: finish })] })).toMatch(/^invalid_argument/);
   expect(sent()).toEqual([]);
   expect(await agent.call('batch', { steps: finish })).toMatch(/\n3\. current_title: Sent$/);

@@ -214,8 +214,15 @@ describe('the pointer', () => {
     await browser.open(`${LOG}<div id=dial style="height: 100px" onwheel="log.push(event.deltaY); return false"></div>
       <div id=list style="height: 100px; overflow: auto" onwheel="log.push('list')"><p style="height: 900px"></div><p style="height: 200vh">`);
     expect(await act('scroll', { selector: '#dial', dy: 200 })).toMatch(/^scrolled by the wheel/);
-    expect(await act('scroll', { selector: '#list', dy: 80 })).toMatch(/y=8\d of/);
+    expect(await act('scroll', { selector: '#list', dy: 80 })).toMatch(/y=80 of/);
     expect(await value('[log, scrollY]')).toEqual([[100, 100, 'list'], 0]);
+  });
+
+  test('a scroller moves by the distance once, however long the page takes over each notch', async () => {
+    await browser.open(`<div id=list style="height: 100px; overflow: auto"
+      onwheel="for (const end = performance.now() + 25; performance.now() < end; );"><p style="height: 9000px"></div>`);
+    for (const y of [1500, 3000, 4500])
+      expect(await act('scroll', { selector: '#list', dy: 1500 })).toContain(`y=${y} of`);
   });
 
   test('a request to print is told', async () => {
