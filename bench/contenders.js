@@ -64,6 +64,7 @@ const ours = (engine) => async () => {
   return {
     pid: daemon.pid,
     stop: daemon.stop,
+    commandsSent: daemon.commandsSent,
     load: (url) => use('navigate', { url }),
     outline: () => use('accessibility_tree', { max_chars: 1_000_000 }),
     ref: (outline, label) => refIn(outline, new RegExp(`${label} \\[(e\\d+)`)),
@@ -119,5 +120,7 @@ async function devTools() {
   };
 }
 
-export const OURS = { webkitgtk: ours('webkitgtk'), minibrowser: ours('minibrowser') };
-export const THEIRS = { playwright, devtools: devTools };
+const THEIRS = { playwright, devtools: devTools };
+export const CONTENDERS = { webkitgtk: ours('webkitgtk'), minibrowser: ours('minibrowser'), ...THEIRS };
+
+export const peersAmong = (names) => names.filter((name) => name in THEIRS);

@@ -2,8 +2,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const TICKS_PER_SECOND = 100;
-
 function read(pid, file) {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8');
@@ -41,12 +39,24 @@ export function censusOf(root) {
   return { processes: family.length, descriptors: sum(family.map(descriptors)) };
 }
 
-/** In per cent of one core, over the next seconds. */
+function threadsOf(pid) {
+  try {
+    return readdirSync(`/proc/${pid}/task`).map((thread) => `${pid}/task/${thread}`);
+  } catch {
+    return [];
+  }
+}
+
+/** In per cent of one core, over the next seconds. The scheduler counts nanoseconds, where `stat` has only ticks of 10 ms. */
 export async function processorUseOf(root, seconds) {
-  const family = familyOf(root);
-  const ticks = (pid) => sum(read(pid, 'stat').split(') ').at(-1).split(' ').slice(11, 13).map(Number));
-  const before = family.map(ticks);
+  const timesNow = () =>
+    new Map(
+      familyOf(root)
+        .flatMap(threadsOf)
+        .map((thread) => [thread, Number(read(thread, 'schedstat').split(' ')[0])]),
+    );
+  const before = timesNow();
   await sleep(seconds * 1000);
-  const used = sum(family.map((pid, index) => Math.max(ticks(pid) - before[index], 0)));
-  return (100 * used) / TICKS_PER_SECOND / seconds;
+  const used = sum([...timesNow()].map(([thread, time]) => Math.max(time - (before.get(thread) ?? 0), 0)));
+  return (100 * used) / 1e9 / seconds;
 }

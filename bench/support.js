@@ -1,14 +1,24 @@
 // What the benchmarks share: a daemon in a scratch home, a real MCP client, and medians.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
 const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
+const COUNTER = new URL('count-commands.js', import.meta.url).href;
+/** Long enough for caches to cool and for two clicks not to make a double click, as while an agent thinks. */
+export const PAUSE_MS = 600;
+
+export const pause = () => sleep(PAUSE_MS);
+
+export function check(result, expected, what) {
+  if (!result.includes(expected)) throw new Error(`${what} did not work: ${result.slice(0, 300)}`);
+}
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -36,11 +46,10 @@ export function environmentIn(home) {
 /** `standIn`: the variables of the stand-in for safaridriver, which has a display of its own. */
 export async function startDaemon(args, standIn) {
   const home = mkdtempSync(join(tmpdir(), 'mcp-browser-bench-'));
-  const env = { ...environmentIn(home), ...standIn, MCP_BROWSER_HOME: home };
-  const child = spawn(process.execPath, [BIN, 'start', '--port', '0', ...(standIn ? [] : ['--headless']), ...args], {
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const tally = join(home, 'commands');
+  const env = { ...environmentIn(home), ...standIn, MCP_BROWSER_HOME: home, BENCH_TALLY: tally };
+  const start = [BIN, 'start', '--port', '0', ...(standIn ? [] : ['--headless']), ...args];
+  const child = spawn(process.execPath, ['--import', COUNTER, ...start], { env, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
   const url = await new Promise((resolve, reject) => {
     child.stdout.on('data', (text) => /listening on/.test(text) && resolve(/listening on (\S+)/.exec(text)[1]));
@@ -52,6 +61,7 @@ export async function startDaemon(args, standIn) {
     home,
     url,
     pid: child.pid,
+    commandsSent: () => statSync(tally).size,
     async connect() {
       const client = new Client({ name: 'bench', version: '1' });
       const requestInit = { headers: { authorization: `Bearer ${token}` } };
