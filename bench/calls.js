@@ -50,7 +50,9 @@ async function measure(start, pages, note, noteCommands, measuresIdle) {
     await repeat('click, settled', () => browser.click(browser.ref(outline, 'button "Add one"')));
     const field = (round) => browser.ref(outline, `textbox "Name ${round} ?"`);
     const values = () =>
-      browser.evaluate(`[count.textContent, ...[...document.querySelectorAll('input')].map(({ value }) => value)].join()`);
+      browser.evaluate(
+        `[count.textContent, ...[...document.querySelectorAll('input')].map(({ value }) => value)].join()`,
+      );
     const each = (name) => [REPEATS, ...Array.from({ length: REPEATS }, (_, round) => `${name} ${round}`)].join();
     await repeat('fill an empty field', (round) => browser.fill(field(round), `Ada ${round}`));
     check(await values(), each('Ada'), 'Clicking and filling');

@@ -1,5 +1,5 @@
 import type { PageApi } from '../protocol/page/api.ts';
-import { nextFrame, nextTask } from './clock.ts';
+import { nextFrame, nextTask, requestRealFrame } from './clock.ts';
 import { originOfFrame } from './dom/frame-origin.ts';
 import { visibleFrames } from './dom/frames.ts';
 import { bounds, boundsThroughFrame } from './dom/geometry.ts';
@@ -157,6 +157,7 @@ export const api: Implementation = {
   prepareFullCapture,
   endStitching,
   nextFrame,
+  startDrawing: () => requestRealFrame(() => {}),
   placeOf,
   startDrag,
   drop,

@@ -1,8 +1,15 @@
 /** Runs the daemon's requests. */
 
 import { ToolError } from '../common/errors.ts';
-import type { Aim } from '../protocol/page/api.ts';
-import type { Bridge, PageQuestion, PageReply, PageRequest } from '../protocol/page/messages.ts';
+import type { Selector } from '../common/selector.ts';
+import { type Aim, type AimOptions, type Matches, soleTarget, type Target } from '../protocol/page/api.ts';
+import {
+  type Bridge,
+  type PageQuestion,
+  type PageReply,
+  type PageRequest,
+  withTarget,
+} from '../protocol/page/messages.ts';
 import { api } from './api.ts';
 import { keepTimeDuring } from './clock.ts';
 import { forgetClickables } from './dom/clickable.ts';
@@ -10,6 +17,7 @@ import { frameElement } from './dom/frames.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { forgetUnseen } from './dom/unseen.ts';
+import { aimInPlace } from './input/aim.ts';
 import { errorText, toJson } from './json.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
@@ -106,18 +114,25 @@ function ask({ method, args }: PageQuestion, script?: unknown): unknown {
   return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
 }
 
-/** After an aim that failed or scrolled, it is too early to note how the page stands before the action. */
+/** It is too early for more after an aim that failed or scrolled, and while input is still on its way. */
 function mayRunAhead({ method }: PageQuestion, value: unknown): boolean {
   const aim = method === 'aim' ? (value as Aim) : undefined;
-  return !aim || !('problem' in aim || aim.hasScrolled);
+  return aim ? !('problem' in aim || aim.hasScrolled) : method !== 'landing' || value !== 'nothing';
 }
 
 async function askAhead(questions: PageQuestion[]): Promise<unknown[]> {
   const values: unknown[] = [];
+  let target: Target | undefined;
   try {
-    for (const question of questions) {
-      values.push(await ask(question));
-      if (!mayRunAhead(question, values.at(-1))) break;
+    for (const given of questions) {
+      const question = target ? withTarget(given, target) : given;
+      // The gate has not ruled on this element yet, so nothing may scroll for it.
+      const isInPlace = target && question.method === 'aim';
+      const value = await (isInPlace ? aimInPlace(...(question.args as [Target, AimOptions])) : ask(question));
+      if (isInPlace && 'problem' in (value as Aim)) break;
+      values.push(value);
+      if (question.method === 'match') target = soleTarget(value as Matches, question.args[0] as Selector);
+      if (question.method === 'match' ? !target : !mayRunAhead(question, value)) break;
     }
   } catch {
     // If the daemon does need that answer, it asks again and gets the error.

@@ -85,11 +85,14 @@ export class Browser {
   }
 
   /** A dead web process ends the session and no process of ours. Found out before a call, that costs it nothing. */
-  async runChecked<Result>(profile: Profile, call: () => Promise<Result>): Promise<Result> {
-    const { tabs } = this;
+  async checkIfRested(profile: Profile): Promise<void> {
     if (profile.backend && Date.now() - profile.calls.lastEnd > FRESH_MS)
-      await checkHealth(profile, profile.backend, tabs);
-    return call().catch((error) => {
+      await checkHealth(profile, profile.backend, this.tabs);
+  }
+
+  /** Adds the cause to a call's error, where the browser has ended for want of disk space. */
+  explainingLoss<Result>(profile: Profile, call: Promise<Result>): Promise<Result> {
+    return call.catch((error) => {
       const fullDisk =
         hasCode(error, 'browser_unavailable') && profile.status().state === 'closed' && profile.fullDisk();
       if (!fullDisk) throw error;

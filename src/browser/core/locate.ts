@@ -2,7 +2,7 @@
 import { ToolError } from '../../common/errors.ts';
 import { parseSelector, type Selector } from '../../common/selector.ts';
 import { clip, quote } from '../../common/text.ts';
-import type { Match, Target } from '../../protocol/page/api.ts';
+import { type Match, type Target, targetOf } from '../../protocol/page/api.ts';
 import { poll } from '../../system/waiting.ts';
 import type { CallScope } from './call-scope.ts';
 import { eachFrame } from './frame-tree.ts';
@@ -42,7 +42,7 @@ export async function findAll(context: TabContext, text: string): Promise<{ matc
     const lead = (found.best[0]?.rank ?? -1) - (matches[0]?.rank ?? -1);
     if (lead > 0) [matches, count] = [[], 0];
     if (lead >= 0) {
-      matches.push(...found.best.map((match) => ({ ...match, frame, target: { ref: match.ref, selector } })));
+      matches.push(...found.best.map((match) => ({ ...match, frame, target: targetOf(match, selector) })));
       count += found.count;
     }
     return found.frames;
@@ -101,10 +101,11 @@ function ifReplaced(error: unknown): string {
   throw error;
 }
 
-/** Has the gate's look at the page bring the selector's matches too. */
-export function prefetchMatch({ top }: TabContext, selector: string): void {
+/** Has the gate's look at the page bring the selector's matches too, and then whatever `more` asks about `MATCHED`. */
+export function prefetchMatch({ top }: TabContext, selector: string, more?: () => void): void {
   try {
     top.prefetch.match(parseSelector(selector));
+    more?.();
   } catch {
     // The gate has the first word, and the tool then reports the mistake.
   }
@@ -138,7 +139,7 @@ async function findRef(context: TabContext, selector: Extract<Selector, { kind: 
   if (shown !== undefined && identityOf(shown) !== identityOf(match.label)) {
     throw stale(`is now ${match.label} [e${ref}]. If that is what you want, send the call again.`);
   }
-  return { ...match, frame, target: { ref } };
+  return { ...match, frame, target: targetOf(match, selector) };
 }
 
 /** Whether a plain element looks clickable can change with the pointer, and makes it no other element. */

@@ -1,5 +1,7 @@
 /** A command costs more than most of what it asks, so one can carry the questions that are likely to follow it. */
-import type { PageQuestion, PageReply } from '../../protocol/page/messages.ts';
+import type { Selector } from '../../common/selector.ts';
+import { type Matches, soleTarget, type Target } from '../../protocol/page/api.ts';
+import { type PageQuestion, type PageReply, withTarget } from '../../protocol/page/messages.ts';
 
 const FRESH_MS = 50;
 
@@ -23,14 +25,14 @@ export class Prefetcher {
 
   keepAnswers(questions: PageQuestion[], reply: PageReply): void {
     const values = Array.isArray(reply.ahead) ? reply.ahead : [];
-    const replies = questions
-      .slice(0, values.length)
-      .map((question, index) => [keyOf(question), { ...reply, value: values[index] }] as const);
-    this.answered = {
-      replies: new Map<string, PageReply>(replies),
-      commands: this.commandsSent(),
-      at: performance.now(),
-    };
+    const replies = new Map<string, PageReply>();
+    let target: Target | undefined;
+    for (const [index, question] of questions.slice(0, values.length).entries()) {
+      const value = values[index];
+      replies.set(keyOf(target ? withTarget(question, target) : question), { ...reply, value });
+      if (question.method === 'match') target = soleTarget(value as Matches, question.args[0] as Selector);
+    }
+    this.answered = { replies, commands: this.commandsSent(), at: performance.now() };
   }
 
   takeAnswer(question: PageQuestion): PageReply | undefined {

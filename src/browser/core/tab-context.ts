@@ -35,8 +35,10 @@ type Remote = {
 };
 
 /** The methods that do no harm if their answer is not wanted after all. None of them gives input. */
+type Harmless =
+  'match' | 'field' | 'aim' | 'outline' | 'beginWatch' | 'watchedStatus' | 'readValue' | 'frames' | 'startDrawing';
 type Prefetchable = {
-  [Method in 'match' | 'aim' | 'outline' | 'beginWatch' | 'readValue']: (...args: Parameters<PageApi[Method]>) => void;
+  [Method in Harmless]: (...args: Parameters<PageApi[Method]>) => void;
 };
 
 interface Call extends PageQuestion {

@@ -2,6 +2,7 @@
 
 import { ToolError } from '../../common/errors.ts';
 import type { Aim, AimOptions, Point } from '../../protocol/page/api.ts';
+import { MATCHED } from '../../protocol/page/messages.ts';
 import { announceTarget, type Located } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn, watchOf } from '../observe/action-watch.ts';
@@ -24,9 +25,14 @@ export interface Aimed extends Located {
 export type Aiming = Partial<Pick<AimOptions, 'mustBeEnabled' | 'offsets' | 'isDrop'>>;
 
 /** Has the next command to the frame bring all that `takeAim` asks. */
-export function prefetchAim({ frame, target }: Located): void {
+export function prefetchAim({ frame, target }: Pick<Located, 'frame' | 'target'>): void {
   frame.prefetch.aim(target, firstAim(frame, {}));
   prefetchBaselineFor(frame);
+}
+
+/** For a tool's `lookAhead`. */
+export function prefetchAimAtMatch({ top }: TabContext): void {
+  prefetchAim({ frame: top, target: MATCHED });
 }
 
 function prefetchBaselineFor(frame: Frame): void {

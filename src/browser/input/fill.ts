@@ -3,12 +3,13 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
+import { MATCHED } from '../../protocol/page/messages.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { prefetchComparableOutline } from '../observe/baseline.ts';
-import { type Aimed, prefetchAim, takeAim } from './aim.ts';
+import { type Aimed, prefetchAim, prefetchAimAtMatch, takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
 import { selectAll, sendKeys, withFocusRights } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
@@ -29,6 +30,11 @@ export async function fillOne(context: TabContext, filling: Filling): Promise<Ve
   if (remark) context.scope.remarks.push(remark);
   watchOf(context)?.markSettled();
   return verdict;
+}
+
+export function prefetchField(context: TabContext, value: string): void {
+  context.top.prefetch.field(MATCHED, value);
+  prefetchAimAtMatch(context);
 }
 
 function fill(context: TabContext, filling: Filling): Promise<Filled> {

@@ -5,8 +5,8 @@ import { type Located, waitForElement } from '../core/locate.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
-import { type ActionWatch, watchOf } from '../observe/action-watch.ts';
-import { type Aimed, type Aiming, aimAtPoint, takeAim } from './aim.ts';
+import { type ActionWatch, prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
+import { type Aimed, type Aiming, aimAtPoint, prefetchAimAtMatch, takeAim } from './aim.ts';
 import { notePress, outwaitDoubleClick } from './last-press.ts';
 import { holdFor, whilePressed } from './press.ts';
 import { canBeReal, noteDelivery, pointerArrives, refuseIfCovered, whileInFront } from './real-input.ts';
@@ -20,6 +20,11 @@ type Clicked = Aimed & { delivery: InputDelivery };
 
 /** Each tab's last click by script. */
 const lastByScript = new WeakMap<Tab, { ref: number; watch: ActionWatch | undefined }>();
+
+export function prefetchClick(context: TabContext): void {
+  context.top.prefetch.startDrawing();
+  prefetchAimAtMatch(context);
+}
 
 /** `offset` is from the element's top-left. */
 export async function click(
@@ -107,6 +112,7 @@ async function clickForReal({ frame, target, point }: Aimed, input: PointerInput
   await context.profile.pointer.drained();
   await sendPointer(context, stepsOfClick(point, input), input.modifiers);
   notePress(context.tab, point);
+  prefetchFirstLook(frame);
   const delivery = await waitForArrival(frame);
   noteDelivery(context, delivery !== 'nothing');
   return delivery;

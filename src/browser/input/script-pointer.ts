@@ -4,6 +4,7 @@ import { plural } from '../../common/text.ts';
 import type { InputDelivery, Modifier, PageApi, PointerStep } from '../../protocol/page/api.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import type { Frame } from '../core/tab-context.ts';
+import { prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
 import type { Aimed } from './aim.ts';
 import { canBeReal, remarkOnScriptInput } from './real-input.ts';
 import { sendRealKeys } from './sending.ts';
@@ -39,5 +40,6 @@ export async function runPrepared(
   asGesture: boolean,
 ): Promise<ReturnType<PageApi['finishPointer']> | undefined> {
   if (asGesture) await sendRealKeys(frame, ['Shift'], []);
+  if (asGesture && watchOf(frame.context)) prefetchFirstLook(frame);
   return unlessInterrupted(frame.seen.finishPointer());
 }

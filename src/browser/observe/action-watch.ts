@@ -19,6 +19,7 @@ const MAX_FOLLOWED_POPUPS = 5;
 const LOAD_START_MS = 300;
 const POPUP_WAIT_MS = 500;
 const DOWNLOAD_WAIT_MS = 100;
+const JUST_SETTLED_MS = 10;
 
 /** The baseline of each tab's action that is waiting on a dialog. */
 const heldUp = new WeakMap<Tab, Baseline>();
@@ -45,6 +46,11 @@ export async function startWatchIn(frame: Frame): Promise<ActionWatch> {
   const watch = await startWatch(frame.context);
   await watch.include(frame);
   return watch;
+}
+
+/** Has the command that asks where real input landed bring the first look of `settle` too. */
+export function prefetchFirstLook(frame: Frame): void {
+  if (!frame.parent) frame.prefetch.watchedStatus();
 }
 
 /** Goes on watching the action that a dialog held up, if one did. */
@@ -80,6 +86,8 @@ export class ActionWatch {
   private stayingSince: number | undefined;
   private readonly loadedPopups = new Set<Tab>();
   private popupAskedAt: number | undefined;
+  /** When a wait last ended with nothing pending, and the tab's count of commands then. */
+  private settled: { at: number; commands: number } | undefined;
 
   /** Only the watch itself writes its fields. `isResumed`: the action goes on after a dialog. */
   constructor(
@@ -157,6 +165,7 @@ export class ActionWatch {
   /** The document is being written anew, so its load counts as the action's. */
   expectLoadEvent(): void {
     this.awaitsLoad = true;
+    this.settled = undefined;
   }
 
   /** Lets the next `settle` wait in full, though the last one waited in vain. */
@@ -174,18 +183,24 @@ export class ActionWatch {
 
   /** `prefetch` is called before a look that may be the last, for what the caller wants to know next. */
   async settle(prefetch?: () => void): Promise<void> {
+    const { context, settled } = this;
+    if (settled?.commands === context.commandsSent && performance.now() - settled.at < JUST_SETTLED_MS) return;
     // Having waited in vain once, the same call doesn't wait again.
     const wait = this.unfinished.length > 0 ? 0 : SETTLE_MS;
     const isSettled = async () => {
+      let wasInterrupted = false;
       this.unfinished = await this.pending(prefetch).catch((error) => {
         if (!isInterruption(error)) throw error;
+        wasInterrupted = true;
         if (error instanceof DialogOpen) this.openDialog = error;
         if (this.openDialog) heldUp.set(this.context.tab, this.before);
         return [];
       });
+      const isClear = !wasInterrupted && this.unfinished.length === 0;
+      this.settled = isClear ? { at: performance.now(), commands: context.commandsSent } : undefined;
       return this.unfinished.length === 0;
     };
-    await poll(isSettled, wait, this.context.scope.signal);
+    await poll(isSettled, wait, context.scope.signal);
     if (this.wasAbandoned) await poll(() => this.newDownloads.length > 0, DOWNLOAD_WAIT_MS);
   }
 

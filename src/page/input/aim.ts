@@ -34,6 +34,15 @@ type Spot = Pick<Exclude<Aim, { problem: string }>, 'point' | 'inner'>;
 
 export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   if (options.afterNextFrame) await nextFrame();
+  return aimAt(target, options, ALIGNMENTS);
+}
+
+/** As `aim`, but an element that takes scrolling to reach is a problem. */
+export function aimInPlace(target: Target, options: AimOptions): Aim {
+  return aimAt(target, options, []);
+}
+
+function aimAt(target: Target, options: AimOptions, alignments: readonly ScrollLogicalPosition[]): Aim {
   const element = resolveTarget(target);
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
   if (options.mustBeEnabled && isDisabled(control ?? element))
@@ -56,7 +65,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
   const { offsets } = options;
   if (offsets) refuseIfOutside(offsets, first);
-  for (const block of [undefined, ...ALIGNMENTS]) {
+  for (const block of [undefined, ...alignments]) {
     for (const surface of offsets ? [first] : surfaces) {
       if (block) reveal(imageUnder(surface) ?? surface, block, 'nearest');
       if (block === 'start' && offsets) revealOffsets(surface, offsets);
@@ -78,7 +87,7 @@ export async function aim(target: Target, options: AimOptions): Promise<Aim> {
   const points = offsets ? pointsAt(offsets, first) : [];
   if (!points.every(isInViewport))
     throw new ToolError('invalid_argument', 'Those points do not fit into the viewport together. Give a shorter path.');
-  if (!offsets) reveal(first, 'center', 'center');
+  if (!offsets && alignments.length > 0) reveal(first, 'center', 'center');
   return { problem: `${labelWithRef(element)} ${obstacleAt(points[0] ?? centerOf(first), first)}` };
 }
 

@@ -41,7 +41,7 @@ export function status(): DocumentStatus {
     pending: [
       ...(isAnimating() ? ['an animation'] : []),
       ...(isLoadingFrame() ? ['a frame'] : []),
-      ...(isAboutToRedirect(timing) ? ['a navigation'] : []),
+      ...(isAboutToRedirect(timing) || isAboutToRefresh(timing) ? ['a navigation'] : []),
       ...pendingWork().slice(0, 20),
     ],
     restyled: restylings(),
@@ -73,6 +73,15 @@ function postTargets(): string[] {
 function isAboutToRedirect(timing: PerformanceNavigationTiming | undefined): boolean {
   if (!timing || timing.loadEventStart > 0 || document.readyState !== 'complete') return false;
   return document.contentType === 'text/html' && now() - timing.domComplete < LOAD_START_MS;
+}
+
+/** A refresh with no delay is a redirect, which starts a moment after the load event. */
+function isAboutToRefresh(timing: PerformanceNavigationTiming | undefined): boolean {
+  if (!timing || now() - timing.loadEventStart > LOAD_START_MS || counts.abandonedLoads > 0) return false;
+  const refresh = document.head?.querySelector('meta[http-equiv=refresh i]:not(noscript *)');
+  return /^\s*0+(\.\d*)?\s*[;,]\s*(url\s*=\s*)?['"]?(https?:|[^:#]+([/?]|$))/i.test(
+    refresh?.getAttribute('content') ?? '',
+  );
 }
 
 /** Safari has an error page of its own. WebKitGTK writes the error, and nothing else, into `about:blank`. */

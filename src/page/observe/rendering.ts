@@ -5,12 +5,14 @@ import { nextFrame, setOwnTimeout } from '../clock.ts';
 import { allRoots, isElement } from '../dom/tree.ts';
 import { runsBeforePage } from '../injection.ts';
 import { listen, now, onWindow } from '../natives.ts';
+import { unchangedMs } from '../outline/changes.ts';
 import { isInAction, startWork, type Work } from './activity.ts';
 import { hasShortTimers } from './timers.ts';
 
 const LONGEST_AWAITED_ANIMATION_MS = 5000;
 const MAX_RESTYLINGS = 2;
 const AFTER_SCROLL_MS = 100;
+const STILL_MS = 100;
 const OBSERVE_MS = 5000;
 
 let earlier = new WeakSet<Animation>();
@@ -51,11 +53,14 @@ export function isLoadingFrame(): boolean {
   );
 }
 
-/** Whether nothing can move by the next frame. Only a script that ran before the page knows all of its timers. */
+/**
+ * Whether nothing can move by the next frame. A script that came after the page's own knows only some of its timers, and
+ * takes a stretch of several frames without a change as proof that the others move nothing.
+ */
 export function isAtRest(): boolean {
   const isLoaded = document.readyState === 'complete' && document.fonts.status === 'loaded';
   return (
-    runsBeforePage &&
+    (runsBeforePage || unchangedMs() > STILL_MS) &&
     isLoaded &&
     !hasShortTimers() &&
     now() - lastScroll > AFTER_SCROLL_MS &&

@@ -11,10 +11,13 @@ const MAX_RECORDS = 2000;
 let isObserving = false;
 let lastAsked = 0;
 let structure = 0;
+let unchangedSince = 0;
 /** Undefined once some were missed. */
 let records: MutationRecord[] | undefined;
 
 function note(more: MutationRecord[]): void {
+  if (more.length === 0) return;
+  unchangedSince = now();
   if (
     more.some(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes].some(({ nodeType }) => nodeType === 1))
   )
@@ -42,6 +45,7 @@ export function observeRoot(root: Document | ShadowRoot): void {
 function catchUp(): void {
   lastAsked = now();
   if (!isObserving) {
+    unchangedSince = now();
     observeRoot(document);
     setOwnTimeout(stopIfIdle, IDLE_MS);
   }
@@ -55,7 +59,14 @@ export function structureVersion(): number {
   return structure;
 }
 
+/** For how long the document has been seen not to change. */
+export function unchangedMs(): number {
+  catchUp();
+  return now() - unchangedSince;
+}
+
 export function noteNewRoot(): void {
+  unchangedSince = now();
   structure++;
   records = undefined;
 }

@@ -83,6 +83,15 @@ export interface Matches {
   frames: FrameKey[];
 }
 
+export function targetOf({ ref }: Match, selector: Selector): Target {
+  return selector.kind === 'ref' ? { ref } : { ref, selector };
+}
+
+/** What a selector names for certain, with no frame left to search. */
+export function soleTarget({ best: [first], count, frames }: Matches, selector: Selector): Target | undefined {
+  return first?.visible && count === 1 && frames.length === 0 ? targetOf(first, selector) : undefined;
+}
+
 export interface DocumentStatus {
   readyState: 'loading' | 'interactive' | 'complete';
   contentType: string;
@@ -353,6 +362,8 @@ export interface PageApi {
   endStitching(): void;
 
   nextFrame(): void;
+  /** Asks for a frame and does not wait. WebKit confirms a move of the pointer only with one, and idles until asked. */
+  startDrawing(): void;
   /**
    * Where the element is, and a digest of the page but for its announcements to screen readers. Undefined for a canvas,
    * where what is dragged is only drawn.

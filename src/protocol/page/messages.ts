@@ -2,7 +2,7 @@
 
 import type { ErrorCode } from '../../common/errors.ts';
 import type { PersonsStep } from '../owner/recording.ts';
-import type { DownloadRequest, FrameKey, PageApi } from './api.ts';
+import type { DownloadRequest, FrameKey, PageApi, Target } from './api.ts';
 import type { Overrides } from './overrides.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
@@ -32,6 +32,13 @@ export interface Bridge {
 export interface PageQuestion {
   method: keyof PageApi;
   args: unknown[];
+}
+
+/** In a question that follows `match` in one request, this stands for the match's `soleTarget`. */
+export const MATCHED: Target = { ref: -1 };
+
+export function withTarget({ method, args }: PageQuestion, target: Target): PageQuestion {
+  return { method, args: args.map((arg) => (Object(arg).ref === MATCHED.ref ? target : arg)) };
 }
 
 export interface PageRequest extends PageQuestion {

@@ -41,6 +41,7 @@ const click = defineAction({
     hold_ms: holdMs,
     modifiers,
   },
+  lookAhead: (context, { x }) => x === undefined && pointer.prefetchClick(context),
   async act(context, { button = 'left', count = 1, hold_ms, modifiers = [], ...args }) {
     if (hold_ms && count > 1)
       throw new ToolError('invalid_argument', 'A long press is a single one. Leave out count or hold_ms.');

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
+import { prefetchAimAtMatch } from '../../browser/input/aim.ts';
 import type { Filling } from '../../browser/input/fill.ts';
-import { fillAll, fillOne } from '../../browser/input/fill.ts';
+import { fillAll, fillOne, prefetchField } from '../../browser/input/fill.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
 import { paste as pasteInto } from '../../browser/input/paste.ts';
@@ -60,6 +61,7 @@ const fill = defineAction({
   check: fillingOf,
   bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
+  lookAhead: (context, { value }) => value !== undefined && prefetchField(context, value),
   act: (context, field) => fillOne(context, fillingOf(field)),
 });
 
@@ -76,6 +78,7 @@ const typeText = defineAction({
   // Where a Tab or an Enter leads can't be known beforehand.
   plainTexts: (context, { text, ...rest }) =>
     plainAmong(context, /[\t\r\n]./s.test(text ?? '') ? [] : [{ ...rest, value: text }]),
+  lookAhead: prefetchAimAtMatch,
   act(context, { text, selector, secret }) {
     const given = valueOrSecret({ value: text, secret }, 'text');
     return 'secret' in given ? typeSecret(context, selector, given.secret) : typeKeys(context, given.value, selector);
@@ -92,6 +95,7 @@ const pressKey = defineAction({
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
   plainTexts: async (context, { selector, key }) =>
     key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
+  lookAhead: prefetchAimAtMatch,
   act: (context, { key, modifiers, selector }) =>
     keyboard.pressChord(context, parseChord(key, modifiers), selector, key),
 });

@@ -25,19 +25,23 @@ type TabTool = Extract<Tool, { kind: 'tab' }>;
 export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Output> {
   const [tool, args, call, { browser }] = given;
   const profile = browser.profileFor(call.agent, tool.kind === 'tab' ? args.tab : args.id);
-  return call.locks.during(
-    (task) => profile.calls.whileRunning(task),
-    () => browser.runChecked(profile, () => readAgainIfLost(profile, ...given)),
-  );
+  // The others begin with a look that does nothing, and finds a dead browser as well as a check would.
+  const needsCheck = tool.kind !== 'tab' || tool.page !== undefined;
+  const run = async () => {
+    if (needsCheck) await browser.checkIfRested(profile);
+    return browser.explainingLoss(profile, runAgainIfLost(profile, ...given));
+  };
+  return call.locks.during((task) => profile.calls.whileRunning(task), run);
 }
 
-/** A browser may die too shortly before a call for that to be known. Reading again repeats nothing. */
-async function readAgainIfLost(profile: Profile, ...given: Parameters<typeof runInBrowser>): Promise<Output> {
-  const [tool] = given;
+/** A browser may die too shortly before a call for that to be known. A call that has only looked repeats nothing. */
+async function runAgainIfLost(profile: Profile, ...given: Parameters<typeof runInBrowser>): Promise<Output> {
+  const [tool, , call] = given;
   const { backend } = profile;
   return runInBrowser(...given).catch((error) => {
     const wasLost = backend && profile.backend !== backend && hasCode(error, 'browser_unavailable');
-    return wasLost && tool.effect === 'reads' ? runInBrowser(...given) : Promise.reject(error);
+    const hasOnlyLooked = tool.effect === 'reads' || (tool.kind === 'tab' && !tool.page && call.url === undefined);
+    return wasLost && hasOnlyLooked ? runInBrowser(...given) : Promise.reject(error);
   });
 }
 
@@ -109,7 +113,9 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
 async function passGate(tool: TabTool, args: Arguments, call: Call, context: TabContext): Promise<void> {
   const { top } = context;
   const { policy } = context.scope;
-  if (typeof args.selector === 'string') prefetchMatch(context, args.selector);
+  // Where a rule may forbid this site, the page learns nothing of the action before the gate has ruled.
+  const lookAhead = () => policy.hasSiteRules || tool.lookAhead?.(context, args);
+  if (typeof args.selector === 'string') prefetchMatch(context, args.selector, lookAhead);
   await top.current.ping();
   call.url = top.url;
   // An approval names the site to the owner.
