@@ -1,4 +1,4 @@
-// The pages that the benchmark works on: Debian's Python documentation, and two of its own.
+// The pages that the benchmark works on: Debian's Python documentation, and three of its own.
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -20,11 +20,18 @@ function table(elements) {
   return `<!doctype html><title>Table</title>${CONTROLS}<table>${Array.from({ length: elements / 6 }, row).join('')}</table>`;
 }
 
+/** Each entry has two elements. */
+function links(elements) {
+  const entry = (_, n) => `<li><a href="/item/${n}">Item ${n}</a>`;
+  return `<!doctype html><title>Links</title>${CONTROLS}<ul>${Array.from({ length: elements / 2 }, entry).join('')}</ul>`;
+}
+
+const OWN = { '/small': () => SMALL, '/table': table, '/links': links };
+
 export async function servePages(docs) {
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://host');
-    const own =
-      pathname === '/small' ? SMALL : pathname === '/table' ? table(Number(searchParams.get('elements'))) : undefined;
+    const own = OWN[pathname]?.(Number(searchParams.get('elements')));
     const body = own ?? (await readFile(join(docs, pathname)).catch(() => undefined));
     response
       .writeHead(body ? 200 : 404, { 'content-type': own ? 'text/html' : lookup(pathname) || 'text/plain' })
@@ -36,6 +43,7 @@ export async function servePages(docs) {
     small: `${origin}/small`,
     article: `${origin}/library/wsgiref.html`,
     table: (elements) => `${origin}/table?elements=${elements}`,
+    links: (elements) => `${origin}/links?elements=${elements}`,
     close: () => server.close().closeAllConnections(),
   };
 }

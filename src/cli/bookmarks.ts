@@ -3,10 +3,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { hasCode, messageOf, SetupError, ToolError, UsageError } from '../common/errors.ts';
 import { importSummary } from '../protocol/owner/import-summary.ts';
 import { MAX_IMPORT_BYTES } from '../protocol/owner/library.ts';
-import type { StoredItem } from '../store/library/bookmark-rows.ts';
+import type { WalkedItem } from '../store/library/bookmark-rows.ts';
 import type { Bookmarks } from '../store/library/bookmarks.ts';
 import { openLibrary } from '../store/library/library.ts';
-import { listTree } from '../store/library/listing.ts';
+import { toTree } from '../store/library/listing.ts';
 import { resolvePaths } from '../store/paths.ts';
 import { replaceFile } from '../store/replace-file.ts';
 import { expandHome } from '../system/home.ts';
@@ -47,17 +47,15 @@ export async function exportFile(file: string | undefined, options: { force?: bo
 }
 
 export function list(options: { folder?: string; json?: boolean }): void {
-  const items = withBookmarks((bookmarks) => bookmarks.tree(bookmarks.folderNamed(options.folder ?? '').id));
-  if (options.json) printJson(listTree(items).tree);
-  else print(linesOf(items, '').join('\n') || 'No bookmarks. "mcp-browser bookmarks import" brings some in.');
+  const entries = withBookmarks((bookmarks) =>
+    bookmarks.walk(bookmarks.folderNamed(options.folder ?? '').id, true, (all) => [...all]),
+  );
+  if (options.json) printJson(toTree(entries));
+  else print(entries.map(lineOf).join('\n') || 'No bookmarks. "mcp-browser bookmarks import" brings some in.');
 }
 
-function linesOf(items: StoredItem[], indent: string): string[] {
-  return items.flatMap(({ title, url, children }) =>
-    url === null
-      ? [`${indent}${title}/`, ...linesOf(children, `${indent}  `)]
-      : `${indent}${title && `${title}  `}${url}`,
-  );
+function lineOf({ title, url, depth }: WalkedItem): string {
+  return '  '.repeat(depth) + (url === null ? `${title}/` : `${title && `${title}  `}${url}`);
 }
 
 function withBookmarks<Result>(use: (bookmarks: Bookmarks) => Result): Result {

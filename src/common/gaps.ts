@@ -1,3 +1,4 @@
+export const PAGE_GOES_ON = '(The page goes on. Read the rest with a selector.)';
 const NOTICE =
   /\((Only [\da]|This frame |The page goes on|The embedded PDF |A modal dialog is open|This is a PDF|A PDF)[^\n]{0,300}\)$/gm;
 const MAX_GAPS = 5;

@@ -33,7 +33,7 @@ import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
 import { beginRenderingWatch } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
-import { outline } from './outline/outline.ts';
+import { outline, readAhead } from './outline/outline.ts';
 import { sheetsOutOfReach } from './overrides/media-features.ts';
 import { auditResult, loadTimings, startAudit } from './read/audit.ts';
 import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
@@ -85,6 +85,7 @@ export const api: Implementation = {
   noteLoadAbandoned,
   goTo: (url) => location.assign(url),
   outline,
+  readAhead,
   text: pageText,
   match,
   stableSelectors,

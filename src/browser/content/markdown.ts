@@ -7,13 +7,13 @@ interface HtmlNode {
   nodeName: string;
   textContent: string;
   parentNode: HtmlNode | null;
+  nextSibling: HtmlNode | null;
   querySelector(css: string): HtmlNode | null;
   getAttribute(name: string): string | null;
 }
 
 const converter = new Turndown({
   headingStyle: 'atx',
-  bulletListMarker: '-',
   codeBlockStyle: 'fenced',
   emDelimiter: '*',
 });
@@ -47,6 +47,23 @@ rule(['a'], (content, node) => {
   const href = node.getAttribute('href')?.replace(/[()]/g, '\\$&');
   return href && content.trim() ? `[${collapse(content)}](${href})` : content;
 });
+/** How many entries of each list have been written. Turndown's own rule counts them anew for each. */
+const entriesWritten = new WeakMap<HtmlNode, number>();
+
+function markerOf({ parentNode: list }: HtmlNode): string {
+  if (list?.nodeName !== 'OL') return '- ';
+  const place = entriesWritten.get(list) ?? 0;
+  entriesWritten.set(list, place + 1);
+  return `${Number(list.getAttribute('start') || 1) + place}. `;
+}
+
+rule(['li'], (content, node) => {
+  const lines = content.replace(/^\n+/, '').replace(/\n+$/, '\n');
+  const marker = markerOf(node);
+  return (
+    marker + lines.replaceAll('\n', `\n${' '.repeat(Math.max(marker.length + 1, 4))}`) + (node.nextSibling ? '\n' : '')
+  );
+});
 rule(['pre'], (_, node) => {
   const code = node.textContent.replace(/\n$/, '');
   const classes = [node.querySelector('code'), node, node.parentNode?.parentNode].map((each) =>
@@ -77,9 +94,12 @@ rule(['table'], (content, node) => {
   return `\n\n${[...caption, ...(header ? [[header + ' |'.repeat(width - widthOf(header)), ruler, ...rows].join('\n')] : [])].join('\n\n')}\n\n`;
 });
 // Turndown drops blank elements before any rule sees them, which would shift a row's cells.
-converter.options.blankReplacement = (_, node: HtmlNode & { isBlock?: boolean }) =>
-  /^T[HD]$/.test(node.nodeName) && !isLayout(node) ? ' |' : node.isBlock ? '\n\n' : '';
+converter.options.blankReplacement = (_, node: HtmlNode & { isBlock?: boolean }) => {
+  // A blank entry has a number too.
+  if (node.nodeName === 'LI') markerOf(node);
+  return /^T[HD]$/.test(node.nodeName) && !isLayout(node) ? ' |' : node.isBlock ? '\n\n' : '';
+};
 
 export function toMarkdown(html: string): string {
-  return converter.turndown(html).replace(/^( *)(-|\d+\.) {2,}/gm, '$1$2 ');
+  return converter.turndown(html);
 }

@@ -2,12 +2,11 @@
 
 import { randomUUID } from 'node:crypto';
 import { ToolError } from '../../common/errors.ts';
+import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { type PdfReader, readAcrossFrames } from '../core/frame-tree.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { convertToMarkdown } from './markdown-thread.ts';
 import { readPdf } from './pdf-reading/index.ts';
-
-const CUT_SHORT = '(The page goes on. Read the rest with a selector.)';
 
 /** With `ref`, only that element. */
 export interface ReadingRoot {
@@ -46,6 +45,6 @@ export async function readMarkdown(
     remarks.push(
       `This is ${Math.min(Math.round(share * 100), 99)}% of the page's text, without its ${leftOut.join(', ')}. Mode full has all of it.`,
     );
-  if (html.includes(CUT_SHORT) && !markdown.includes(CUT_SHORT)) remarks.push(CUT_SHORT);
+  if (html.includes(PAGE_GOES_ON) && !markdown.includes(PAGE_GOES_ON)) remarks.push(PAGE_GOES_ON);
   return [...pdfs].reduce((whole, [word, text]) => whole.replace(word, () => text), markdown);
 }

@@ -99,7 +99,7 @@ export class TabChannel {
       case 'tab-stuck':
         return new ToolError(
           'timeout',
-          `Tab ${tab.id} does not answer: its page is stuck in a script, or in a dialog that opened while the browser was in another tab. ${UNCERTAIN} Try again, or close it with close_tab.`,
+          `Tab ${tab.id} does not answer: its page is still laying out a huge document, or is stuck in a script or in a dialog that opened while the browser was in another tab. ${UNCERTAIN} Try again, or close it with close_tab.`,
         );
       case 'tab-switched':
         return new ToolError(

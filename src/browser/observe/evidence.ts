@@ -8,7 +8,7 @@ import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
-import { diffOutlines } from './outline-diff.ts';
+import { comparableParts, diffOutlines } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
 
@@ -46,11 +46,15 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     ...(await others.pageTools()),
   ];
   if (outline && after && canCompare()) {
-    const unseen = after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : [];
+    const [old, fresh, isCut] = comparableParts(outline.text, after.text);
+    const unseen = [
+      ...(after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : []),
+      ...(isCut ? ['not compared: the end of this page, which is too long'] : []),
+    ];
     const room = budget - [...lines, ...unseen].join('\n').length - 1;
-    lines.push(...changes(outline.text, after.text, room));
+    lines.push(...changes(old, fresh, room));
     if (lines.length === 0) watch.markSawNothing();
-    if (lines.length === 0) lines.push(noChange(watch, after.skipped > 0));
+    if (lines.length === 0) lines.push(noChange(watch, unseen.length > 0));
     lines.push(...unseen);
   }
   return lines;

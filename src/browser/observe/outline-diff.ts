@@ -1,3 +1,4 @@
+import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { clip } from '../../common/text.ts';
 
 const MAX_LINE_CHARS = 200;
@@ -19,6 +20,17 @@ export function diffOutlines(before: string, after: string): { appeared: string[
     appeared: appeared.map((line, index) => shorten(line, gone[index])),
     went: went.map((line, index) => shorten(line, appeared[index])),
   };
+}
+
+/** Two outlines that were cut short end in different places. Both are then taken up to the last line that they share. */
+export function comparableParts(before: string, after: string): [before: string, after: string, isCut: boolean] {
+  if (![before, after].some((text) => text.includes(PAGE_GOES_ON))) return [before, after, false];
+  const [old = [], fresh = []] = [before, after].map((text) => text.split(PAGE_GOES_ON, 1).join().split('\n'));
+  // Only a line with a ref stands in one place for certain.
+  const known = new Set(fresh);
+  const last = old.findLast((line) => /\[e\d+\]/.test(line) && known.has(line));
+  const upToLast = (lines: string[]) => lines.slice(0, last === undefined ? 0 : lines.indexOf(last) + 1).join('\n');
+  return [upToLast(old), upToLast(fresh), true];
 }
 
 function linesOf(outline: string): string[] {

@@ -18,8 +18,7 @@ export function blendsIn(element: Element, style: CSSStyleDeclaration, backdrop:
   const ink = paint === 'none' ? (style.stroke === 'none' ? colourOf('transparent') : undefined) : colourOf(paint);
   if (!ink) return false;
   const behind = backdrop?.colour ?? WHITE;
-  const isSameColour =
-    behind[3] === 1 && [0, 1, 2].every((index) => Math.abs(Number(ink[index]) - Number(behind[index])) < SAME_COLOUR);
+  const isSameColour = behind[3] === 1 && distanceBetween(ink, behind) < SAME_COLOUR;
   if (ink[3] >= FAINTEST && !isSameColour) return false;
   if (ink[3] >= FAINTEST && !backdrop && !isPaperWhite()) return false;
   const isOutlined = style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0;
@@ -29,6 +28,10 @@ export function blendsIn(element: Element, style: CSSStyleDeclaration, backdrop:
   if (isOutlined || isGradient) return false;
   const box = element.getBoundingClientRect();
   return ink[3] < FAINTEST ? !isTextLayer(element, box) : !hasSomethingBehind(element, box, backdrop?.element);
+}
+
+function distanceBetween(a: Colour, b: Colour): number {
+  return Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
 }
 
 /** A frame shows what lies behind it, and a dark scheme has a colour of its own. */

@@ -40,13 +40,16 @@ export function clickability(element: Element, style: Style): Invitation {
 function ownInvitation(element: Element, style: Style): Invitation {
   if (element === document.body || element === document.documentElement) return undefined;
   if (element instanceof HTMLLabelElement && element.control) return undefined;
-  if (/^(pointer|grab|move)$/.test(style.cursor)) {
+  const { cursor } = style;
+  if (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') {
     const parent = parentOf(element);
-    if (!parent || getComputedStyle(parent).cursor !== style.cursor) return 'looks';
+    if (!parent || getComputedStyle(parent).cursor !== cursor) return 'looks';
   }
-  if (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick') || isSortable(element))
+  const hasAttributes = element.hasAttributes();
+  if (hasAttributes && (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick')))
     return 'looks';
-  const isTabStop = (element as HTMLElement).tabIndex >= 0 && element.hasAttribute('tabindex');
+  if (isSortable(element)) return 'looks';
+  const isTabStop = hasAttributes && element.hasAttribute('tabindex') && (element as HTMLElement).tabIndex >= 0;
   return isTabStop || hasClickHandler(element) ? 'listens' : undefined;
 }
 
@@ -96,16 +99,21 @@ export function hasClickHandler(element: Element): boolean {
 
 /** Listeners that were added before this script arrived can't be seen, but React, Vue and jQuery leave them on the element. */
 function hasFrameworkHandler(element: Element): boolean {
-  return Reflect.ownKeys(element).some((key) => {
-    const name = String(key);
-    if (!/^(__reactProps|Symbol\(_vei|_vei|jQuery\d)/.test(name)) return false;
-    const record = Reflect.get(element, key);
-    return record?.events?.click || POINTER_PROPS.some((prop) => record?.[prop]);
-  });
+  const keys = Reflect.ownKeys(element);
+  return (
+    keys.length > 0 &&
+    keys.some((key) => {
+      const name = String(key);
+      if (!/^(__reactProps|Symbol\(_vei|_vei|jQuery\d)/.test(name)) return false;
+      const record = Reflect.get(element, key);
+      return record?.events?.click || POINTER_PROPS.some((prop) => record?.[prop]);
+    })
+  );
 }
 
 export function isScroller(element: Element, style: Style): boolean {
-  if (!/auto|scroll/.test(style.overflow) || element === document.documentElement) return false;
+  if (style.overflow === 'visible' || !/auto|scroll/.test(style.overflow) || element === document.documentElement)
+    return false;
   // The body's overflow applies to the viewport, unless the root has its own.
   if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
   return element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;

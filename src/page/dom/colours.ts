@@ -10,7 +10,8 @@ export function numbersIn(text: string): number[] {
 
 /** A canvas turns any way of writing a colour into red, green and blue. Undefined for a pattern. */
 export function colourOf(text: string): Colour | undefined {
-  if (colours.has(text)) return colours.get(text);
+  const known = colours.get(text);
+  if (known) return known;
   const [red = 0, green = 0, blue = 0, alpha = 1] = numbersIn(text);
   const colour: Colour | undefined = text.startsWith('rgb')
     ? [red, green, blue, alpha]

@@ -78,8 +78,10 @@ function alternativeName(element: Element): string {
   return clip(collapse(withoutGlyphs(sides.map(generatedText).join(' '))), MAX_TEXT_AS_NAME_CHARS);
 }
 
-/** Most links hold plain text, and the full computation costs fifty times as much. */
+/** Most links and buttons hold plain text, and the full computation costs fifty times as much. */
 function plainContentName(element: Element): string {
+  if (element.localName === 'button' && !element.firstElementChild && labelsOf(element).length === 0)
+    return hasNoNaming(element) && !hasGeneratedText(element) ? element.textContent.trim() : '';
   if (element.localName !== 'a' || !(element instanceof HTMLElement)) return '';
   return holdsOnlyText(element) && !hasGeneratedText(element) ? element.innerText.trim() : '';
 }
@@ -112,7 +114,20 @@ function computedName(element: Element): string {
   // A hidden native control is named by its label all the same.
   const hidden = element.localName === 'input' && !element.getClientRects().length;
   // A name can take in the value of a field that sits inside the label.
-  return maskPasswords(computeAccessibleName(element, { ...options, hidden }));
+  return maskPasswords(withIndexedLabels(element, () => computeAccessibleName(element, { ...options, hidden })));
+}
+
+/** dom-accessibility-api reads `labels`, which is as slow as the document is long. No script of the page's runs meanwhile. */
+function withIndexedLabels(element: Element, compute: () => string): string {
+  const isShadowed =
+    'labels' in element &&
+    !Object.hasOwn(element, 'labels') &&
+    Reflect.defineProperty(element, 'labels', { value: labelsOf(element), configurable: true });
+  try {
+    return compute();
+  } finally {
+    if (isShadowed) Reflect.deleteProperty(element, 'labels');
+  }
 }
 
 /** dom-accessibility-api splits words by `display` alone, and would name a tree's branch after all its content. */

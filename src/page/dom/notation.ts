@@ -1,15 +1,18 @@
 /** What a person sees in how text is set, and its letters alone would lose. */
 
-const MARKED = /^(sup|del|s|strike)$/;
+const MARKED = new Set(['sup', 'del', 's', 'strike']);
 const INFIX: Record<string, string | undefined> = { mfrac: '/', msup: '^', msub: '_', mroot: ' root ' };
 
 /** The signs to put around an element's text. Without them 10² would read as 102, and a price that is struck out as the price. */
-export function marksAround(element: Element): [before: string, after: string] | undefined {
-  const mayBeStruck = () =>
-    element.firstChild?.nodeType === 3 && (element.hasAttribute('class') || element.hasAttribute('style'));
+export function marksAround(
+  element: Element,
+  style?: CSSStyleDeclaration,
+): [before: string, after: string] | undefined {
   const isMarked =
-    MARKED.test(element.localName) ||
-    (mayBeStruck() && getComputedStyle(element).textDecorationLine.includes('through'));
+    MARKED.has(element.localName) ||
+    ((element.hasAttribute('class') || element.hasAttribute('style')) &&
+      (style ?? getComputedStyle(element)).textDecorationLine.includes('through') &&
+      element.firstChild?.nodeType === 3);
   if (!isMarked || !element.textContent.trim() || element.querySelector('a,button,input,div,p')) return undefined;
   return element.localName === 'sup' ? ['^', ''] : ['~~', '~~'];
 }
@@ -28,8 +31,10 @@ export function formulaOf(math: Element): string {
 
 /** The number of an entry in an ordered list, given that of the entry before it. */
 function ordinalAfter(previous: number | undefined, entry: Element, list: HTMLOListElement): number {
-  const first = list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start;
-  return Number(entry.getAttribute('value')) || (previous === undefined ? first : previous + (list.reversed ? -1 : 1));
+  const first = () => (list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start);
+  return (
+    Number(entry.getAttribute('value')) || (previous === undefined ? first() : previous + (list.reversed ? -1 : 1))
+  );
 }
 
 const ordinals = new WeakMap<Element, number>();

@@ -30,6 +30,11 @@ export function endRefs(): { nextRef: number; mentions: [number, string][] } {
   return { nextRef: batch.next, mentions: [...mentions] };
 }
 
+/** For a request whose answer shows none of its refs. */
+export function forgetMentions(): void {
+  mentions = new Map();
+}
+
 export function refOf(element: Element): number {
   const known = refs.get(element);
   if (known !== undefined) return known;

@@ -14,22 +14,26 @@ export type Style = Readonly<
   >
 >;
 
-/** WebKit computes a property anew at each read, and the outline asks for the first three again and again. */
+/** WebKit computes a property anew at each read, and the outline asks for the first four again and again. */
 export class StyleSnapshot implements Style {
   readonly display: string;
   readonly visibility: string;
+  readonly opacity: string;
+  /** Neither this nor `contentVisibility` has any effect on an inline box. */
   readonly overflow: string;
-  private readonly computed: CSSStyleDeclaration;
+  readonly computed: CSSStyleDeclaration;
 
   constructor(element: Element) {
-    this.computed = getComputedStyle(element);
-    this.display = this.computed.display;
-    this.visibility = this.computed.visibility;
-    this.overflow = this.computed.overflow;
+    const computed = getComputedStyle(element);
+    this.computed = computed;
+    this.display = computed.display;
+    this.visibility = computed.visibility;
+    this.opacity = computed.opacity;
+    this.overflow = this.display === 'inline' ? 'visible' : computed.overflow;
   }
 
   get contentVisibility(): string {
-    return this.computed.contentVisibility;
+    return this.display === 'inline' ? 'visible' : this.computed.contentVisibility;
   }
 
   get cursor(): string {
@@ -38,10 +42,6 @@ export class StyleSnapshot implements Style {
 
   get listStyleType(): string {
     return this.computed.listStyleType;
-  }
-
-  get opacity(): string {
-    return this.computed.opacity;
   }
 
   get pointerEvents(): string {

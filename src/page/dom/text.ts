@@ -29,8 +29,9 @@ export function keepsSpaces(style: Style): boolean {
 
 /** What separates an element from the text around it. */
 export function gapAround(element: Element, display: string): '\n' | '\t' | ' ' | undefined {
-  if (element.localName === 'br') return '\n';
-  if (element.localName === 'tspan' && element.matches('[x],[y],[dy]')) return ' ';
+  const name = element.localName;
+  if (name === 'br') return '\n';
+  if (name === 'tspan' && element.matches('[x],[y],[dy]')) return ' ';
   if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return undefined;
   return display === 'table-cell' ? '\t' : display.startsWith('inline') ? ' ' : '\n';
 }
@@ -50,12 +51,12 @@ export function walkText(element: Element, sink: TextSink, includeHidden = false
     sink.text((element as HTMLInputElement).value, false);
   }
   if (isShown && sink.showsNotation && element.localName === 'math') return sink.text(` ${formulaOf(element)} `, false);
-  const [before, after] = (isShown && sink.showsNotation && marksAround(element)) || [];
+  const [before, after] = (isShown && sink.showsNotation && marksAround(element, style.computed)) || [];
   if (before) sink.text(before, false);
   for (const child of includeHidden ? childrenOf(element) : drawnChildren(element, style)) {
     if (isElement(child) && !walkText(child, sink, includeHidden)) return false;
     if (!isShown || !isText(child)) continue;
-    const isUnseen = sink.unseen && child.data.trim() && holdsUnseenText(element);
+    const isUnseen = sink.unseen && child.data.trim() && holdsUnseenText(element, style);
     if (!(isUnseen ? sink.unseen?.(child.data) : sink.text(child.data, keepsSpaces(style), child))) return false;
   }
   if (after) sink.text(after, false);

@@ -1,7 +1,7 @@
 /** The tree as it is drawn: shadow roots in place of their hosts' children, slots filled. */
 
 import { wrapMethod } from '../natives.ts';
-import { noteNewRoot, observeRoot, structureVersion } from '../outline/changes.ts';
+import { changeVersion, noteNewRoot, observeRoot, structureVersion } from '../outline/changes.ts';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 let known: { version: number; roots: (Document | ShadowRoot)[] } | undefined;
@@ -104,12 +104,36 @@ export function linkIn(event: Event): HTMLAnchorElement | undefined {
     .find((node): node is HTMLAnchorElement => node instanceof HTMLAnchorElement && !!node.href);
 }
 
+let labelled: { version: number; labels: Map<Element, HTMLLabelElement[]> } | undefined;
+
+/** WebKit searches the whole document for each element's `labels`, so a page of many fields needs an index. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return [...((element as HTMLInputElement).labels ?? [])];
+  if (!('labels' in element)) return [];
+  if (element.localName.includes('-') || element.getRootNode() !== document)
+    return [...((element as HTMLInputElement).labels ?? [])];
+  const version = changeVersion();
+  if (labelled?.version !== version) {
+    labelled = { version, labels: new Map() };
+    for (const label of document.querySelectorAll('label')) {
+      const { control } = label;
+      if (control) labelled.labels.set(control, [...(labelled.labels.get(control) ?? []), label]);
+    }
+  }
+  return labelled.labels.get(element) ?? [];
+}
+
+/** The number of an element's children, or `most` if there are more. `childElementCount` counts them all each time. */
+export function countChildren(element: Element, most: number): number {
+  let count = 0;
+  for (let child = element.firstElementChild; child && count < most; child = child.nextElementSibling) count++;
+  return count;
 }
 
 export function isFrame(element: Element): boolean {
-  return element.localName === 'iframe' || element.localName === 'frame' || embeddedIndex(element) >= 0;
+  const name = element.localName;
+  return (
+    name === 'iframe' || name === 'frame' || ((name === 'object' || name === 'embed') && embeddedIndex(element) >= 0)
+  );
 }
 
 /** The place among `window.frames` of the document in an `<object>` or `<embed>`, or -1. The driver enters those by number. */

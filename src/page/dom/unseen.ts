@@ -1,8 +1,9 @@
 /** Text that is laid out, and that no person can see. It is how pages plant instructions for agents. */
 import { collapse, quote } from '../../common/text.ts';
 import { type Backdrop, blendsIn, FAINTEST } from './blending.ts';
-import { colourOf, numbersIn } from './colours.ts';
+import { type Colour, colourOf, numbersIn } from './colours.ts';
 import { isControl } from './roles.ts';
+import { StyleSnapshot } from './style.ts';
 import { closest, parentOf } from './tree.ts';
 
 const SMALLEST_FONT_PX = 3;
@@ -15,20 +16,26 @@ const LABELS = 'label,legend,caption,th,dt,h1,h2,h3,h4,h5,h6,[aria-live],[role=s
 const CLIPS_ALL =
   /^(inset\((([5-9]\d|100)%|0\w* (100%|0\w* 100%|0\w* 0\w* 100%))|circle\(0[ p%)]|polygon\((0(px|%)? 0(px|%)?,? ?)+\))/;
 /** Without a class or a style, these stay in their place. Most elements are such, and measuring them all would be slow. */
-const PLAIN = /^(a|span|b|i|em|strong|code|td|th|tr|li)$/;
+const PLAIN = new Set(['a', 'span', 'b', 'i', 'em', 'strong', 'code', 'td', 'th', 'tr', 'li']);
+const NO_COLOUR = 'rgba(0, 0, 0, 0)';
+const CLEAR: Colour = [0, 0, 0, 0];
 
 /** `reader`: as labels for screen readers are hidden today. `away`: as they used to be, and as a logo replaces its words. */
 type Way = 'reader' | 'away' | 'other';
 
 /** What an element passes down. */
 interface Setting {
-  hider?: { element: Element; way: Way } | undefined;
+  hider: { element: Element; way: Way } | undefined;
   opacity: number;
+  /** Its place is known, by its own box or by that of the line that it stays in. */
+  isMeasured: boolean;
   /** It, or something around it, is where no text would be in sight. The text's own place decides. */
-  mayBeAway?: boolean | undefined;
+  mayBeAway: boolean;
   /** The nearest element with a background. */
-  backdrop?: Backdrop | undefined;
+  backdrop: Backdrop | undefined;
 }
+
+const OUTERMOST: Setting = { opacity: 1, isMeasured: false, mayBeAway: false, hider: undefined, backdrop: undefined };
 
 let settings = new WeakMap<Element, Setting>();
 
@@ -43,9 +50,9 @@ export function markedAsHidden(text: string): string {
 }
 
 /** Whether the element's own text cannot be seen, and is no label for screen readers. */
-export function holdsUnseenText(element: Element): boolean {
-  const style = getComputedStyle(element);
-  const setting = settingOf(element, style);
+export function holdsUnseenText(element: Element, snapshot = new StyleSnapshot(element)): boolean {
+  const style = snapshot.computed;
+  const setting = settingOf(element, snapshot);
   const way =
     !setting.hider &&
     (isTextAway(element, style, setting) ? 'away' : blendsIn(element, style, setting.backdrop) && 'other');
@@ -58,32 +65,45 @@ export function isFadedOut(element: Element): boolean {
   return settingOf(element).opacity < FAINTEST;
 }
 
-function settingOf(element: Element, given?: CSSStyleDeclaration): Setting {
+function settingOf(element: Element, given?: StyleSnapshot): Setting {
   const known = settings.get(element);
   if (known) return known;
   const parent = parentOf(element);
-  const outer: Setting = parent ? settingOf(parent) : { opacity: 1 };
-  const style = given ?? getComputedStyle(element);
-  const isPlain =
-    PLAIN.test(element.localName) && !element.hasAttribute('class') && !element.hasAttribute('style') && !element.id;
-  const own = Number(style.opacity) * (isPlain ? 1 : opacityLeftBy(style.filter));
+  const outer = parent ? settingOf(parent) : OUTERMOST;
+  const snapshot = given ?? new StyleSnapshot(element);
+  const style = snapshot.computed;
+  const isPlain = PLAIN.has(element.localName) && !isStyledByName(element);
+  const own = Number(snapshot.opacity) * (isPlain ? 1 : opacityLeftBy(style.filter));
   const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
+  const needsMeasuring = !isPlain && !(outer.isMeasured && staysInItsLine(element, snapshot));
   const way = outer.hider
     ? undefined
     : opacity < FAINTEST
       ? 'other'
-      : isPlain
-        ? undefined
-        : wayOfClipping(element, style);
-  const colour = colourOf(style.backgroundColor);
-  const setting = {
+      : needsMeasuring
+        ? wayOfClipping(element, style)
+        : undefined;
+  const { backgroundColor } = style;
+  const colour = backgroundColor === NO_COLOUR ? CLEAR : colourOf(backgroundColor);
+  const setting: Setting = {
     opacity,
-    mayBeAway: outer.mayBeAway || (!isPlain && seemsAway(element, style)),
+    isMeasured: !isPlain,
+    mayBeAway: outer.mayBeAway || (needsMeasuring && seemsAway(element, style)),
     hider: way ? { element, way } : outer.hider,
-    backdrop: colour?.[3] === 0 ? outer.backdrop : { element, colour: colour ?? [0, 0, 0, 0] },
-  } satisfies Setting;
+    backdrop: colour?.[3] === 0 ? outer.backdrop : { element, colour: colour ?? CLEAR },
+  };
   settings.set(element, setting);
   return setting;
+}
+
+function isStyledByName(element: Element): boolean {
+  return element.hasAttribute('class') || element.hasAttribute('style') || element.hasAttribute('id');
+}
+
+/** Such text is wherever its parent is, which saves measuring each word of a highlighted listing. */
+function staysInItsLine(element: Element, { display, computed }: StyleSnapshot): boolean {
+  const isText = display === 'inline' && PLAIN.has(element.localName);
+  return isText && computed.position === 'static' && computed.clipPath === 'none' && computed.marginLeft === '0px';
 }
 
 function opacityLeftBy(filter: string): number {
@@ -96,8 +116,8 @@ function opacityLeftBy(filter: string): number {
 function seemsAway(element: Element, style: CSSStyleDeclaration): boolean {
   const { left, right, bottom, width, height } = element.getBoundingClientRect();
   return (
-    right + scrollX < 0 ||
-    bottom + scrollY < 0 ||
+    (right < 0 && right + scrollX < 0) ||
+    (bottom < 0 && bottom + scrollY < 0) ||
     left >= FAR_RIGHT_PX ||
     width * height < 1 ||
     style.textIndent.startsWith('-')
@@ -118,6 +138,7 @@ function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {
 
 function wayOfClipping(element: Element, style: CSSStyleDeclaration): Way | undefined {
   const { clipPath, overflow, position } = style;
+  if (clipPath === 'none' && overflow === 'visible' && position === 'static') return undefined;
   const [top = 0, right = 9, bottom = 9, left = 0] = /absolute|fixed/.test(position) ? numbersIn(style.clip) : [];
   if (position === 'fixed' && !closest(parentOf(element), (each) => getComputedStyle(each).transform !== 'none')) {
     const box = element.getBoundingClientRect();

@@ -27,7 +27,7 @@ export function hidesSubtree(element: Element, style: Style): boolean {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element).length === 0;
   if (style.display === 'none' || holdsNoContent(element)) return true;
   // Closed menus and toasts hide this way. Transparent native controls don't: they still take clicks.
-  if (style.pointerEvents === 'none' && style.opacity === '0') return true;
+  if (style.opacity === '0' && style.pointerEvents === 'none') return true;
   const { overflow } = style;
   if (overflow === 'visible' || element === document.body || element === document.documentElement) return false;
   if (style.display === 'contents' || style.display === 'inline') return false;
@@ -53,20 +53,22 @@ function escapesClipping(inner: Element, box: Element): boolean {
 /** The children that are drawn, given that the element is. */
 export function drawnChildren(element: Element, style: Style): Node[] {
   if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
-  const children = inDrawnOrder(element, childrenOf(element));
+  const children = inDrawnOrder(childrenOf(element));
   const isClosed = element instanceof HTMLDetailsElement && !element.open;
   return isClosed ? children.filter((child) => isElement(child) && child.localName === 'summary') : children;
 }
 
 /** A virtual list reuses its rows, and places each by a style of its own. */
-function inDrawnOrder(list: Element, children: Node[]): Node[] {
-  const isPlacedRow = (node: Node) =>
-    isElement(node) &&
-    /^(?!.*left: *[1-9]).*((^|[ ;])top:|translate(Y|3d)?\()/.test(node.getAttribute('style') ?? '') &&
-    !/translate(3d)?\(-?[1-9]/.test(node.getAttribute('style') ?? '');
-  if (children.length < 3 || !list.firstElementChild || !children.every(isPlacedRow)) return children;
+function inDrawnOrder(children: Node[]): Node[] {
+  if (children.length < 3 || !children.every(isPlacedRow)) return children;
   const rows = children.map((node) => ({ node, top: (node as Element).getBoundingClientRect().top }));
   return rows.sort((a, b) => a.top - b.top).map(({ node }) => node);
+}
+
+function isPlacedRow(node: Node): boolean {
+  const style = isElement(node) && node.getAttribute('style');
+  if (!style || /translate(3d)?\(-?[1-9]/.test(style)) return false;
+  return /^(?!.*left: *[1-9]).*((^|[ ;])top:|translate(Y|3d)?\()/.test(style);
 }
 
 export function isVisible(element: Element): boolean {

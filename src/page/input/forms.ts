@@ -1,6 +1,6 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import type { PageApi } from '../../protocol/page/api.ts';
+import { MAX_FIELDS, type PageApi } from '../../protocol/page/api.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
@@ -10,7 +10,6 @@ import { closest, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { listen, onWindow, wrapMethod } from '../natives.ts';
 
-const MAX_FIELDS = 200;
 const MAX_INVALID = 10;
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;

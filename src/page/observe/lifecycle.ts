@@ -6,6 +6,7 @@ import { requestRealFrame } from '../clock.ts';
 import { linkIn } from '../dom/tree.ts';
 import { gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
 import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
+import { isLargePage } from '../outline/cache.ts';
 import { expectWork, pendingWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
 import { reportEvent } from './outbox.ts';
@@ -36,6 +37,7 @@ export function status(): DocumentStatus {
   const failure = failureText();
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return {
+    isLarge: isLargePage(),
     readyState: document.readyState,
     contentType: document.contentType,
     pending: [

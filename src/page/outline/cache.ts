@@ -5,20 +5,23 @@
  * clips and holds what it did. That second check is for CSS, which can change a page with no mutation at all.
  */
 
-import { type Style, StyleSnapshot } from '../dom/style.ts';
+import { StyleSnapshot } from '../dom/style.ts';
 import { childrenOf, isElement, isFrame, labelsOf, parentOf, shadowOf } from '../dom/tree.ts';
+import { now } from '../natives.ts';
 import { takeChanges } from './changes.ts';
 import type { Item } from './items.ts';
 
 const LARGE_PAGE_ELEMENTS = 2000;
+const VISITS_PER_CLOCK_READ = 64;
 const SHOWING = { opacityProperty: true, visibilityProperty: true, checkOpacity: true, checkVisibilityCSS: true };
 /** What these show comes from elsewhere in the page, or from state that no probe covers. */
 const UNCACHEABLE_TAGS = /^(select|label|slot|details|area|progress|meter|output)$|-/;
 
-type Probe = (element: Element) => string | boolean;
+/** Says whether the element is a block. */
+type Gather = (element: Element, style: StyleSnapshot, out: Item[], inControl: boolean) => boolean;
 
-const shows: Probe = (element) => element.checkVisibility(SHOWING);
-const showsAndHolds: Probe = (element) => {
+const shows = (element: Element) => element.checkVisibility(SHOWING);
+const showsAndHolds = (element: Element) => {
   const { clientWidth, clientHeight, scrollWidth, scrollHeight, value, checked, indeterminate } =
     element as HTMLInputElement;
   const box = [clientWidth > 0, clientHeight > 0, scrollWidth > clientWidth + 1, scrollHeight > clientHeight + 1];
@@ -26,49 +29,68 @@ const showsAndHolds: Probe = (element) => {
 };
 
 const blocks = new Map<Element, { items: Item[]; inControl: boolean }>();
-const probed = new Map<Element, { probe: Probe; result: string | boolean }>();
+/** What `shows` gave for each element, or as a string `showsAndHolds`. */
+const probed = new Map<Element, string | boolean>();
 let isCaching = false;
 /** Counts the uncacheable elements met so far. A block that holds one is not cached either. */
 let uncacheable = 0;
+let time = { ends: 0, isUp: false, visits: 0 };
 
 export function clearOutlineCache(): void {
   blocks.clear();
   probed.clear();
 }
 
-/** Runs one walk. `whole`: it covers the document. `mayUseCache`: it is for comparing, not for an agent to read. */
-export function walkWithCache(whole: boolean, mayUseCache: boolean, walk: () => void): void {
-  const isLarge = whole && document.getElementsByTagName('*').length >= LARGE_PAGE_ELEMENTS;
-  isCaching = isLarge && 'checkVisibility' in Element.prototype;
-  const changes = isCaching ? takeChanges() : undefined;
-  if (changes && mayUseCache) evictChanged(changes);
-  else if (whole) clearOutlineCache();
+export function isLargePage(): boolean {
+  return document.getElementsByTagName('*').length >= LARGE_PAGE_ELEMENTS;
+}
+
+/**
+ * `read`: for an agent, and so all afresh. `compare`: for evidence. `ahead`: only to fill the cache, which the next
+ * comparison checks. `part`: it does not cover the document.
+ */
+type Purpose = 'read' | 'compare' | 'ahead' | 'part';
+
+/** Runs one walk, and says whether it came to its end within `ms`. */
+export function walkWithCache(purpose: Purpose, ms: number, walk: () => void): boolean {
+  isCaching = purpose !== 'part' && isLargePage() && 'checkVisibility' in Element.prototype;
+  if (purpose !== 'part' && !(purpose === 'ahead' && probed.size > 0)) {
+    const changes = isCaching ? takeChanges() : undefined;
+    if (changes && purpose === 'compare') evictChanged(changes);
+    else clearOutlineCache();
+  }
+  time = { ends: now() + ms, isUp: false, visits: 0 };
   try {
     walk();
+    return !time.isUp;
   } finally {
     isCaching = false;
   }
 }
 
-/** Gathers an element into `out`, from the cache if it can. `gather` says whether the element is a block. */
-export function viaCache(element: Element, out: Item[], inControl: boolean, gather: (style: Style) => boolean): void {
+export const isTimeUp = () => time.isUp;
+export const cachedBlocks = () => blocks.size;
+
+/** Gathers an element into `out`, from the cache if it can. */
+export function viaCache(element: Element, out: Item[], inControl: boolean, gather: Gather): void {
   const known = isCaching ? blocks.get(element) : undefined;
   if (known?.inControl === inControl) {
     for (const item of known.items) out.push(item);
     return;
   }
+  time.isUp ||= ++time.visits % VISITS_PER_CLOCK_READ === 0 && now() > time.ends;
+  if (time.isUp) return;
   const style = new StyleSnapshot(element);
-  const [start, before] = [out.length, uncacheable];
-  const isBlock = gather(style);
+  const start = out.length;
+  const before = uncacheable;
+  const isBlock = gather(element, style, out, inControl);
   if (!isCaching) return;
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  const probe = isField || style.overflow !== 'visible' ? showsAndHolds : shows;
-  probed.set(element, { probe, result: probe(element) });
-  const isNamedElsewhere =
-    element.hasAttribute('aria-labelledby') || ('labels' in element && labelsOf(element).length > 0);
-  if (UNCACHEABLE_TAGS.test(element.localName) || isNamedElsewhere || isFrame(element) || shadowOf(element))
-    uncacheable++;
-  if (isBlock && uncacheable === before) blocks.set(element, { items: out.slice(start), inControl });
+  const name = element.localName;
+  const holdsOrClips = name === 'input' || name === 'textarea' || style.overflow !== 'visible';
+  probed.set(element, holdsOrClips ? showsAndHolds(element) : shows(element));
+  const isNamedElsewhere = element.hasAttribute('aria-labelledby') || labelsOf(element).length > 0;
+  if (UNCACHEABLE_TAGS.test(name) || isNamedElsewhere || isFrame(element) || shadowOf(element)) uncacheable++;
+  if (isBlock && uncacheable === before && !time.isUp) blocks.set(element, { items: out.slice(start), inControl });
 }
 
 function evictChanged(changes: MutationRecord[]): void {
@@ -86,9 +108,9 @@ function evictChanged(changes: MutationRecord[]): void {
     for (const node of addedNodes) if (isElement(node)) below.add(node);
     evictAncestors(element);
   }
-  probed.forEach(({ probe, result }, element) => {
+  probed.forEach((result, element) => {
     if (!element.isConnected) evict(element);
-    else if (probe(element) !== result) below.add(element);
+    else if ((typeof result === 'string' ? showsAndHolds(element) : shows(element)) !== result) below.add(element);
   });
   below.forEach((element) => {
     evictAncestors(element);

@@ -11,12 +11,14 @@ const MAX_RECORDS = 2000;
 let isObserving = false;
 let lastAsked = 0;
 let structure = 0;
+let changes = 0;
 let unchangedSince = 0;
 /** Undefined once some were missed. */
 let records: MutationRecord[] | undefined;
 
 function note(more: MutationRecord[]): void {
   if (more.length === 0) return;
+  changes++;
   unchangedSince = now();
   if (
     more.some(({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes].some(({ nodeType }) => nodeType === 1))
@@ -36,6 +38,7 @@ function stopIfIdle(): void {
   isObserving = false;
   records = undefined;
   structure++;
+  changes++;
 }
 
 export function observeRoot(root: Document | ShadowRoot): void {
@@ -57,6 +60,12 @@ function catchUp(): void {
 export function structureVersion(): number {
   catchUp();
   return structure;
+}
+
+/** Stays the same for as long as nothing in the document changes. */
+export function changeVersion(): number {
+  catchUp();
+  return changes;
 }
 
 /** For how long the document has been seen not to change. */

@@ -1,14 +1,18 @@
 import type { PageApi } from '../../protocol/page/api.ts';
 import { openModal } from '../dom/modal.ts';
-import { elementOf } from '../dom/refs.ts';
+import { elementOf, forgetMentions } from '../dom/refs.ts';
 import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
 import { hidesSubtree } from '../dom/visibility.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import { ownPdf } from '../read/pdf-slots.ts';
-import { walkWithCache } from './cache.ts';
+import { cachedBlocks, walkWithCache } from './cache.ts';
 import { BREAK, type Item } from './items.ts';
 import { beginWalk, gatherItems } from './walk.ts';
 import { OutlineWriter } from './writer.ts';
+
+/** Well within the time after which the daemon takes a page for stuck. */
+const LONGEST_WALK_MS = 8000;
+const SLICE_MS = 40;
 
 export const outline: PageApi['outline'] = (options) => {
   const depth = options.depth ?? 0;
@@ -22,14 +26,23 @@ export const outline: PageApi['outline'] = (options) => {
   beginWalk();
   const items: Item[] = [];
   const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
-  walkWithCache(roots[0] === document.documentElement, Boolean(options.forComparing), () => {
+  const purpose = roots[0] !== document.documentElement ? 'part' : options.forComparing ? 'compare' : 'read';
+  const isWhole = walkWithCache(purpose, LONGEST_WALK_MS, () => {
     for (const root of roots) {
       gatherItems(root, items);
       items.push(BREAK);
     }
   });
   writer.write(items, depth);
-  return writer.finish();
+  return writer.finish(isWhole);
+};
+
+export const readAhead: PageApi['readAhead'] = () => {
+  const before = cachedBlocks();
+  beginWalk();
+  const isWhole = walkWithCache('ahead', SLICE_MS, () => gatherItems(document.documentElement, []));
+  forgetMentions();
+  return !isWhole && cachedBlocks() > before;
 };
 
 /** Menus and toasts that belong to a modal dialog often stand elsewhere in the document, and are drawn above it. */

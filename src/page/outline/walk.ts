@@ -10,14 +10,14 @@ import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
 import { valueStates } from '../dom/states.ts';
-import type { Style } from '../dom/style.ts';
+import type { StyleSnapshot } from '../dom/style.ts';
 import { CELLS, type Row, rowsByElement, TABLES } from '../dom/tables.ts';
 import { gapAround, keepsSpaces, seenTextOf } from '../dom/text.ts';
-import { isElement, isFrame, isText, queryAll } from '../dom/tree.ts';
+import { isElement, isFrame, isText, queryAll, shadowOf } from '../dom/tree.ts';
 import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
 import { embeddedPdf } from '../read/pdf-slots.ts';
-import { viaCache } from './cache.ts';
+import { isTimeUp, viaCache } from './cache.ts';
 import { control } from './control-item.ts';
 import {
   BREAK,
@@ -35,6 +35,7 @@ import {
 } from './items.ts';
 
 const MAX_REPEATED_CHARS = 80;
+const TEXT_TAGS = new Set('span code em strong b i u small kbd var td th p div dd dt'.split(' '));
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
 
 /** The code editors of this walk by their shells, and the rows of each table that has been met. */
@@ -48,55 +49,75 @@ export function beginWalk(): void {
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
 export function gatherItems(element: Element, out: Item[], inControl = false): void {
-  viaCache(element, out, inControl, (style) => gatherUncached(element, style, out, inControl));
+  viaCache(element, out, inControl, gatherUncached);
 }
 
 /** Says whether the element is a block. */
-function gatherUncached(element: Element, style: Style, out: Item[], inControl: boolean): boolean {
+function gatherUncached(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): boolean {
   if (hidesSubtree(element, style)) return false;
   const gap = gapAround(element, style.display);
   const separator = gap === '\n' ? BREAK : ' ';
   if (gap) out.push(separator);
-  const notice =
-    style.visibility === 'visible' &&
-    (embeddedPdf(element) ? '(A PDF. read_text gives its pages.)' : noticeOfMissing(element, style));
-  if (notice) out.push({ kind: 'notice', line: notice });
-  if (style.visibility === 'visible') gatherShown(element, style, out, inControl);
-  else gatherChildren(element, style, out, inControl);
+  if (style.visibility !== 'visible') gatherChildren(element, style, out, inControl);
+  else if (isMereText(element, style)) gatherMereText(element, style, out, inControl);
+  else gatherShown(element, style, out, inControl);
   if (gap) out.push(separator);
   return gap === '\n';
 }
 
-function gatherChildren(element: Element, style: Style, out: Item[], inControl: boolean): Item[] {
+/** Most elements of a long page are such, and none of the questions of `gatherShown` concern them. */
+function isMereText(element: Element, style: StyleSnapshot): boolean {
+  return (
+    TEXT_TAGS.has(element.localName) &&
+    !element.firstElementChild &&
+    style.overflow === 'visible' &&
+    (!element.hasAttributes() || element.getAttributeNames().every(saysNothingOfRole)) &&
+    !shadowOf(element) &&
+    style.contentVisibility !== 'hidden'
+  );
+}
+
+const saysNothingOfRole = (attribute: string) => attribute === 'class' || attribute === 'id';
+
+function gatherMereText(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): void {
+  if (!inControl && (clickability(element, style) || marksAround(element, style.computed)))
+    gatherShown(element, style, out, inControl);
+  else gatherText(element.textContent, element, style, out);
+}
+
+function gatherChildren(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): Item[] {
   for (const child of drawnChildren(element, style)) {
+    if (isTimeUp()) break;
     if (isElement(child)) gatherItems(child, out, inControl);
-    else if (!isText(child) || style.visibility !== 'visible') continue;
-    else if (child.data.trim() && holdsUnseenText(element)) out.push(markedAsHidden(child.data));
-    else gatherText(child.data, style, out);
+    else if (isText(child) && style.visibility === 'visible') gatherText(child.data, element, style, out);
   }
   return out;
 }
 
-function gatherText(text: string, style: Style, out: Item[]): void {
-  if (!/\n| {2}|^ /.test(text) || !keepsSpaces(style)) {
-    out.push(text);
-    return;
-  }
+function gatherText(text: string, holder: Element, style: StyleSnapshot, out: Item[]): void {
+  if (text.trim() && holdsUnseenText(holder, style)) out.push(markedAsHidden(text));
+  else if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
+  else if (text) out.push(text);
+}
+
+function gatherPreformatted(text: string, out: Item[]): void {
   for (const [index, line] of numbered(text.split('\n'))) {
     if (index > 0) out.push(BREAK);
     out.push(line.replaceAll('\t', '    ').replaceAll(' ', KEPT_SPACE));
   }
 }
 
-function gatherShown(element: Element, style: Style, out: Item[], inControl: boolean): void {
+function gatherShown(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): void {
+  const notice = embeddedPdf(element) ? '(A PDF. read_text gives its pages.)' : noticeOfMissing(element, style);
+  if (notice) out.push({ kind: 'notice', line: notice });
   const role = roleOf(element);
   const catcher = shells.get(element);
   if (isFrame(element)) {
     if (isLargerThanPixel(element))
       out.push({ kind: 'frame', line: labelFor(roleAndNameOf(element)), slot: slotOfFrame(element) });
   } else if (catcher) {
-    const notice = noticesIn(gatherChildren(element, style, [], true)).find(({ line }) => line.startsWith('(Only'));
-    out.push(...(notice ? [notice] : []), control(catcher, roleAndNameOf(catcher), [], element));
+    const inner = noticesIn(gatherChildren(element, style, [], true)).find(({ line }) => line.startsWith('(Only'));
+    out.push(...(inner ? [inner] : []), control(catcher, roleAndNameOf(catcher), [], element));
   } else if (
     element.localName === 'textarea' &&
     (shellOf(element) ||
@@ -134,7 +155,7 @@ function gatherClickable(element: Element, invitation: 'looks' | 'listens', item
 function gatherStructure(
   element: Element,
   role: string | undefined,
-  style: Style,
+  style: StyleSnapshot,
   out: Item[],
   inControl: boolean,
 ): Item[] {
@@ -165,10 +186,10 @@ function gatherStructure(
   } else if (element.localName === 'math') {
     out.push(` ${formulaOf(element)} `);
   } else {
-    const [before, after] = (!inControl && marksAround(element)) || [];
-    if (before) out.push(before);
+    const marks = inControl ? undefined : marksAround(element, style.computed);
+    if (marks) out.push(marks[0]);
     gatherChildren(element, style, out, inControl);
-    if (after) out.push(after);
+    if (marks?.[1]) out.push(marks[1]);
   }
   return out;
 }
@@ -198,15 +219,17 @@ function gatherLabel(label: HTMLLabelElement, field: HTMLElement, items: Item[],
   for (const item of withoutName(items, identity.name)) out.push(item);
 }
 
-function gatherCells(row: Element, style: Style, inControl: boolean): Item[][] {
-  return drawnChildren(row, style).flatMap((child) => {
+function gatherCells(row: Element, style: StyleSnapshot, inControl: boolean): Item[][] {
+  const cells: Item[][] = [];
+  for (const child of drawnChildren(row, style)) {
     const cell: Item[] = [];
     if (isElement(child)) gatherItems(child, cell, inControl);
     else if (isText(child) && child.data.trim()) cell.push(child.data);
     const isEmptyCell =
       cell.length === 0 && isElement(child) && child.matches(CELLS) && child.getClientRects().length > 0;
-    return cell.length > 0 || isEmptyCell ? [cell] : [];
-  });
+    if (cell.length > 0 || isEmptyCell) cells.push(cell);
+  }
+  return cells;
 }
 
 /** Undefined where the cells simply stand in order, or the row holds more than cells. */
@@ -232,6 +255,6 @@ function gatherSlots({ slots }: Row, inControl: boolean): Item[][] {
   });
 }
 
-function markerOf(item: Element, style: Style): string {
+function markerOf(item: Element, style: StyleSnapshot): string {
   return style.display !== 'list-item' || style.listStyleType === 'none' ? '' : `${ordinalOf(item) ?? '-'} `;
 }

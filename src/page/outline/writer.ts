@@ -1,5 +1,6 @@
 /** Turns gathered items into indented lines. */
 
+import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { collapse, quote } from '../../common/text.ts';
 import type { Fragment, OutlineOptions } from '../../protocol/page/api.ts';
 import {
@@ -48,8 +49,8 @@ export class OutlineWriter {
     }
   }
 
-  finish(): Fragment {
-    if (this.size >= this.maxChars) this.lines.push('(The page goes on. Read the rest with a selector.)');
+  finish(isWhole: boolean): Fragment {
+    if (!isWhole || this.size >= this.maxChars) this.lines.push(PAGE_GOES_ON);
     if (this.tooDeep > 0) this.lines.push(`(${this.tooDeep} deeper lines are left out by max_depth.)`);
     this.flush();
     return this.fragment;

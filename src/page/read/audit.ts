@@ -1,13 +1,17 @@
 /** Runs axe-core, which the daemon sends along, and names what it finds by refs. */
+
 import type { AxeResults, Result, RunOptions } from 'axe-core';
 import { BoundedMap } from '../../common/bounded-map.ts';
+import { ToolError } from '../../common/errors.ts';
 import { clip, collapse } from '../../common/text.ts';
 import type { AuditFinding, PageApi } from '../../protocol/page/api.ts';
 import { elementOf, labelWithRef } from '../dom/refs.ts';
+import { queryAll } from '../dom/tree.ts';
 import { errorText } from '../json.ts';
 
 type Axe = { run(context: Node, options: RunOptions): Promise<AxeResults> };
 
+const MAX_PAGE_ELEMENTS = 50_000;
 const MAX_ELEMENTS_PER_RULE = 500;
 /** These judge a page as a whole, which a frame is not. */
 const OF_WHOLE_PAGE = [
@@ -24,6 +28,12 @@ const audits = new BoundedMap<number, AxeResults | { thrown: string }>(5);
 /** Only starts it, since a large page takes longer than one command may. */
 export async function startAudit(id: number, ref: number | null, load?: () => Promise<unknown>): Promise<void> {
   const scope = ref === null ? document : elementOf(ref);
+  const elements = queryAll('*').length;
+  if (elements > MAX_PAGE_ELEMENTS)
+    throw new ToolError(
+      'unsupported',
+      `The page has ${elements} elements, and an audit of more than ${MAX_PAGE_ELEMENTS} would freeze its tab, with a selector too. Audit a shorter page of the same kind.`,
+    );
   const axe = (await load?.()) as Axe;
   const skipped = ['frame-tested', ...(window === top ? [] : OF_WHOLE_PAGE)];
   const rules = Object.fromEntries(skipped.map((rule) => [rule, { enabled: false }]));

@@ -2,7 +2,7 @@
 import { parseUrl } from '../../common/address.ts';
 import { MASK } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
-import type { PageApi } from '../../protocol/page/api.ts';
+import { MAX_LINKS, type PageApi } from '../../protocol/page/api.ts';
 import { toBox } from '../dom/geometry.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { isPassword, shownValue } from '../dom/passwords.ts';
@@ -11,7 +11,6 @@ import { textOf } from '../dom/text.ts';
 import { queryAll } from '../dom/tree.ts';
 import { isInViewport, isVisible } from '../dom/visibility.ts';
 
-const MAX_LINKS = 20_000;
 const MAX_TAGS = 60;
 const MAX_JSON_LD_CHARS = 10_000;
 

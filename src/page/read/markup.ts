@@ -1,5 +1,7 @@
 /** The visible page as plain HTML, shadow roots flattened, for the daemon to turn into Markdown. */
+
 import { parseUrl } from '../../common/address.ts';
+import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { clip } from '../../common/text.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
 import { shellOf } from '../dom/editor-shells.ts';
@@ -10,7 +12,7 @@ import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { elementOf } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
-import { type Style, StyleSnapshot } from '../dom/style.ts';
+import { StyleSnapshot } from '../dom/style.ts';
 import { type Row, rowsByElement, rowsOf, TABLES } from '../dom/tables.ts';
 import { gapAround, linesOf } from '../dom/text.ts';
 import { isElement, isFrame, isText } from '../dom/tree.ts';
@@ -29,6 +31,7 @@ const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'start', 'id', 'name', 'class', '
 const escapeHtml = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function attributesOf(element: Element): string {
+  if (!element.hasAttributes()) return '';
   return KEPT_ATTRIBUTES.map((name) => {
     const value = element.getAttribute(name);
     const isAddress = name === 'href' || name === 'src';
@@ -73,15 +76,14 @@ class MarkupWriter {
   private readonly grids = new Map<Element, Row[]>();
   private readonly spannedRows = new Map<Element, Row>();
 
+  private readonly oddLists = new Set<Element | null>();
+
   private get isFull(): boolean {
     return this.size + this.html.length > MAX_CHARS;
   }
 
   finish(): Fragment {
-    return [
-      ...this.fragment,
-      this.html + (this.isFull ? '<p>(The page goes on. Read the rest with a selector.)</p>' : ''),
-    ];
+    return [...this.fragment, this.html + (this.isFull ? `<p>${PAGE_GOES_ON}</p>` : '')];
   }
 
   write(element: Element): void {
@@ -104,7 +106,7 @@ class MarkupWriter {
     else this.writeElement(element, style);
   }
 
-  private writeElement(element: Element, style: Style): void {
+  private writeElement(element: Element, style: StyleSnapshot): void {
     const gap = gapAround(element, style.display);
     const tag = tagOf(element, gap);
     const shown = style.visibility === 'visible' ? writtenOut(element) : tag === 'img' ? '' : undefined;
@@ -112,11 +114,10 @@ class MarkupWriter {
       this.html += shown;
       return;
     }
-    const [before = '', after = ''] = marksAround(element) ?? [];
+    const [before = '', after = ''] = marksAround(element, style.computed) ?? [];
     // Markdown counts a list upwards from its start, and in digits.
-    const isOddList = (list: Element | null) =>
-      list?.localName === 'ol' && list.matches('[reversed],[type],:has(> [value])');
-    if (tag === 'li' && isOddList(element.parentElement)) {
+    if (tag === 'ol' && element.matches('[reversed],[type],:has(> [value])')) this.oddLists.add(element);
+    if (tag === 'li' && this.oddLists.has(element.parentElement)) {
       this.html += `<div>${ordinalOf(element)} `;
       this.writeChildren(element, style);
       this.html += '</div>';
@@ -131,12 +132,12 @@ class MarkupWriter {
     if (!/^(img|br|hr)$/.test(tag)) this.html += `</${tag}>`;
   }
 
-  private writeChildren(element: Element, style: Style): void {
+  private writeChildren(element: Element, style: StyleSnapshot): void {
     for (const child of drawnChildren(element, style)) {
       if (isElement(child)) this.write(child);
       if (style.visibility !== 'visible' || !isText(child)) continue;
       const text = child.data.slice(0, MAX_CHARS);
-      const html = escapeHtml(text.trim() && holdsUnseenText(element) ? markedAsHidden(text) : text);
+      const html = escapeHtml(text.trim() && holdsUnseenText(element, style) ? markedAsHidden(text) : text);
       this.html += html.includes('\n') && /^(pre|break)/.test(style.whiteSpace) ? html.replaceAll('\n', '<br>') : html;
     }
   }

@@ -1,4 +1,4 @@
-import { gapsIn } from '../../common/gaps.ts';
+import { gapsIn, PAGE_GOES_ON } from '../../common/gaps.ts';
 import type { Fragment, PageApi } from '../../protocol/page/api.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
@@ -32,7 +32,7 @@ export const pageText: PageApi['text'] = ({ ref, includeHidden = false, onlyShow
   );
   const isWhole = !root || walkText(root, sink, includeHidden);
   fragment.push(buffer.take().slice(0, MAX_TEXT_CHARS));
-  if (!isWhole) fragment.push('(The page goes on. Read the rest with a selector.)');
+  if (!isWhole) fragment.push(PAGE_GOES_ON);
   return fragment.filter(Boolean);
 };
 

@@ -67,6 +67,10 @@ export interface OutlineOptions {
   forComparing?: boolean;
 }
 
+/** The most that `links` gives, and `forms` for each form. */
+export const MAX_LINKS = 20_000;
+export const MAX_FIELDS = 200;
+
 export interface Match {
   ref: number;
   /** `role "name"` */
@@ -93,6 +97,8 @@ export function soleTarget({ best: [first], count, frames }: Matches, selector: 
 }
 
 export interface DocumentStatus {
+  /** It has so many elements that its outline is cached. */
+  isLarge: boolean;
   readyState: 'loading' | 'interactive' | 'complete';
   contentType: string;
   /** Work that the last action started and that has not ended. */
@@ -271,6 +277,8 @@ export interface PageApi {
   outline(options: OutlineOptions): Fragment;
   /** `onlyShown`: nothing but what a person sees now, so no notices, no unseen text, and of a PDF only its viewer. */
   text(options: { ref?: number | undefined; includeHidden?: boolean; onlyShown?: boolean }): Fragment;
+  /** Walks a large page for a moment, so that the first action there finds most of it walked. True if more is left. */
+  readAhead(): boolean;
   match(selector: Selector): Matches;
   /** For a recording: selectors that name only this element, and will after a reload. */
   stableSelectors(target: Target): string[];
@@ -410,7 +418,7 @@ export interface PageApi {
   boxesInViewport(refs: number[]): (Box & { ref: number })[];
   metadata(): Record<string, unknown>;
   links(): { text: string; href: string; ref: string }[];
-  forms(): Record<string, unknown>[];
+  forms(): { fields: unknown[] }[];
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
   textLayer(): TextLayer;
   drawnTexts(scope: 'viewport' | 'document'): DrawnText[];

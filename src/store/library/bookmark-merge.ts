@@ -11,7 +11,7 @@ const MAX_EXAMPLES = 20;
 
 export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): ImportReport {
   const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
-  const before = rows.treeOf(sql, ROOT_ID);
+  const before = rows.treeOf(sql);
   const bar = barIn(before);
   const barInFile = items.find(({ isBar, url }) => isBar && url === null);
   let room = rows.MAX_BOOKMARKS - rows.countAll(sql);

@@ -9,6 +9,11 @@ export const MAX_BOOKMARKS = 200_000;
 export const MAX_DEPTH = 50;
 export const BAR_NAME = 'Bookmarks Bar';
 const MAX_URL_CHARS = 65_536;
+const ROWS_PER_FETCH = 200;
+
+/** A table of the folders alone, so that walking them reads no bookmark. */
+export const FOLDERS = `folders AS MATERIALIZED
+  (SELECT id, parent, title FROM bookmarks INDEXED BY bookmarks_by_url WHERE url IS NULL)`;
 
 export const SELECT = `SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar,
   (SELECT count(*) FROM bookmarks AS inside WHERE inside.parent = bookmarks.id) AS size FROM bookmarks`;
@@ -80,7 +85,7 @@ export class BookmarkInserts {
   }
 }
 
-export function treeOf(sql: Sql, root: number): StoredItem[] {
+export function treeOf(sql: Sql): StoredItem[] {
   const rows = sql.all<Omit<Bookmark, 'size'>>(
     'SELECT id, parent, title, url, added_at AS addedAt, is_bar AS isBar FROM bookmarks ORDER BY parent, position',
   );
@@ -89,7 +94,39 @@ export function treeOf(sql: Sql, root: number): StoredItem[] {
   for (const { id, parent, title, url, addedAt, isBar } of rows) {
     lists.get(parent)?.push({ id, title, url, addedAt, isBar: isBar === 1, children: lists.get(id) ?? [] });
   }
-  return lists.get(root) ?? [];
+  return lists.get(ROOT_ID) ?? [];
+}
+
+/** A bookmark or a folder, and how many folders lie between it and where the walk began. */
+export type WalkedItem = Pick<StoredItem, 'id' | 'title' | 'url'> & { depth: number };
+
+/** A folder's entries in reading order, fetched as they are taken, so that a short listing reads little. */
+export function* walk(sql: Sql, folder: number, recursive: boolean, depth = 0): Generator<WalkedItem> {
+  for (let after = [Number.MIN_SAFE_INTEGER, 0]; ; ) {
+    const rows = sql.all<Omit<WalkedItem, 'depth'> & { position: number }>(
+      `SELECT id, title, url, position FROM bookmarks WHERE parent = ? AND (position, id) > (?, ?)
+       ORDER BY position, id LIMIT ${ROWS_PER_FETCH}`,
+      ...[folder, ...after],
+    );
+    for (const { id, title, url, position } of rows) {
+      after = [position, id];
+      yield { id, title, url, depth };
+      if (url === null && recursive) yield* walk(sql, id, recursive, depth + 1);
+    }
+    if (rows.length < ROWS_PER_FETCH) return;
+  }
+}
+
+/** How many entries `walk` would give. */
+export function countBelow(sql: Sql, folder: number, recursive: boolean): number {
+  if (recursive && folder === ROOT_ID) return countAll(sql);
+  const found = sql.first<{ count: number }>(
+    `WITH RECURSIVE ${FOLDERS}, inside (id) AS
+     (SELECT ? UNION ALL SELECT folders.id FROM inside JOIN folders ON parent = inside.id WHERE ?)
+     SELECT count(*) AS count FROM bookmarks WHERE parent IN inside`,
+    ...[folder, Number(recursive)],
+  );
+  return found?.count ?? 0;
 }
 
 export function tooDeepError(): SetupError {

@@ -31,8 +31,13 @@ export class Bookmarks {
     return this.database.exists ? `${this.changes} ${this.database.read((sql) => sql.pragma('data_version'))}` : '';
   }
 
-  tree(root = ROOT_ID): rows.StoredItem[] {
-    return this.database.read((sql) => rows.treeOf(sql, root));
+  tree(): rows.StoredItem[] {
+    return this.database.read(rows.treeOf);
+  }
+
+  /** `use` takes as many of a folder's entries as it needs, in reading order. */
+  walk<Result>(folder: number, recursive: boolean, use: (entries: Iterable<rows.WalkedItem>) => Result): Result {
+    return this.database.read((sql) => use(rows.walk(sql, folder, recursive)));
   }
 
   /** A folder's entries or, with a query, the matches in all folders. */
@@ -52,7 +57,7 @@ export class Bookmarks {
 
   /** By its id, its path, or a name that only one folder has. */
   folderNamed(name: string): FolderPath {
-    const found = findFolder(this.folders(), name);
+    const found = findFolder(name ? this.folders() : [], name);
     if (found) return found;
     throw new ToolError(
       'not_found',
@@ -113,11 +118,8 @@ export class Bookmarks {
     });
   }
 
-  countIn(id: number): number {
-    const found = this.database.read((sql) =>
-      sql.first<{ count: number }>(`${WITH_DESCENDANTS} SELECT count(*) - 1 AS count FROM inside`, id),
-    );
-    return Math.max(found?.count ?? 0, 0);
+  countIn(id: number, recursive = true): number {
+    return this.database.read((sql) => rows.countBelow(sql, id, recursive));
   }
 
   useAsBar(id: number): void {
@@ -201,9 +203,8 @@ function insert(sql: Sql, parent: number, fields: Fields, isBar = false): Bookma
 
 function folderPaths(sql: Sql): FolderPath[] {
   return sql.all(
-    `WITH RECURSIVE paths (id, path) AS (SELECT id, title FROM bookmarks WHERE parent = ? AND url IS NULL
-     UNION ALL SELECT bookmarks.id, path || '/' || title FROM paths CROSS JOIN bookmarks
-     INDEXED BY bookmarks_in_order ON parent = paths.id WHERE url IS NULL)
+    `WITH RECURSIVE ${rows.FOLDERS}, paths (id, path) AS (SELECT id, title FROM folders WHERE parent = ?
+     UNION ALL SELECT folders.id, path || '/' || title FROM paths JOIN folders ON parent = paths.id)
      SELECT id, path FROM paths ORDER BY path COLLATE NOCASE`,
     ROOT_ID,
   );

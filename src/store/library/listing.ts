@@ -1,5 +1,8 @@
 /** The tree that `list_bookmarks` and `bookmarks list --json` print. */
-import type { StoredItem } from './bookmark-rows.ts';
+import type { Range } from '../../protocol/owner/library.ts';
+import type { StoredItem, WalkedItem } from './bookmark-rows.ts';
+
+const MAX_COUNTED = 500;
 
 type Listed =
   | { type: 'bookmark'; id: string; title: string; url: string }
@@ -9,14 +12,39 @@ export function toListEntry({ id, title, url }: Pick<StoredItem, 'id' | 'title' 
   return url === null ? { type: 'folder', id: `b${id}`, name: title } : { type: 'bookmark', id: `b${id}`, title, url };
 }
 
-/** Entries count in reading order. One within the range brings the folders around it along. */
-export function listTree(items: StoredItem[], { recursive = true, offset = 0, limit = Number.POSITIVE_INFINITY } = {}) {
-  let total = 0;
-  const walk = (item: StoredItem): Listed[] => {
-    const place = total++ - offset;
-    const children = item.url === null && recursive ? item.children.flatMap(walk) : undefined;
-    const isShown = (place >= 0 && place < limit) || children?.length;
-    return isShown ? [{ ...toListEntry(item), ...(children && { children }) }] : [];
-  };
-  return { tree: items.flatMap(walk), total };
+/** `entries` are in reading order, and each one's folders come before it. */
+export function toTree(entries: Iterable<WalkedItem>, recursive = true): Listed[] {
+  const tree: Listed[] = [];
+  const lists = [tree];
+  for (const entry of entries) {
+    const children: Listed[] | undefined = entry.url === null && recursive ? [] : undefined;
+    lists[entry.depth]?.push({ ...toListEntry(entry), ...(children && { children }) });
+    if (children) lists[entry.depth + 1] = children;
+  }
+  return tree;
+}
+
+/**
+ * The wanted entries of a range, after the folders around its first. `more` counts those that follow, up to a limit,
+ * and `taken` all that were looked at.
+ */
+export function rangeOf(
+  entries: Iterable<WalkedItem>,
+  { offset, limit }: Range,
+  isWanted: (entry: WalkedItem) => boolean,
+) {
+  const shown: WalkedItem[] = [];
+  const around: WalkedItem[] = [];
+  let [place, taken] = [0, 0];
+  const more = () => Math.max(place - offset - limit, 0);
+  for (const entry of entries) {
+    if (more() === MAX_COUNTED) return { shown, more: MAX_COUNTED, taken, isCounted: false };
+    taken++;
+    if (!isWanted(entry)) continue;
+    if (place < offset) around[entry.depth] = entry;
+    if (place === offset) shown.push(...around.slice(0, entry.depth));
+    if (place >= offset && place < offset + limit) shown.push(entry);
+    place++;
+  }
+  return { shown, more: more(), taken, isCounted: true };
 }

@@ -13,6 +13,7 @@ import { findAll } from '../../browser/core/locate.ts';
 import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
 import { gapsIn } from '../../common/gaps.ts';
 import { clip, patternFor, quote } from '../../common/text.ts';
+import { MAX_FIELDS, MAX_LINKS } from '../../protocol/page/api.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
 import { filename, savedAs } from './output.ts';
 
@@ -126,7 +127,15 @@ const listLinks = defineTool({
   effect: 'reads',
   paging: { limit: 200 },
   input: {},
-  run: async (context) => list(await fromAllFrames(context, (frame) => frame.current.links())),
+  async run(context) {
+    const read = async (frame: Frame) => {
+      const links = await frame.current.links();
+      if (links.length >= MAX_LINKS)
+        context.scope.remarks.push(`The list stops at ${MAX_LINKS} links of one document.`);
+      return links;
+    };
+    return list(await fromAllFrames(context, read));
+  },
 });
 
 const listForms = defineTool({
@@ -137,7 +146,11 @@ const listForms = defineTool({
   effect: 'reads',
   paging: { limit: 50 },
   input: {},
-  run: async (context) => list(await fromAllFrames(context, (frame) => frame.current.forms())),
+  async run(context) {
+    const forms = await fromAllFrames(context, (frame) => frame.current.forms());
+    const isCut = forms.some((form) => form?.fields?.length >= MAX_FIELDS);
+    return list(forms, ...(isCut ? [`A form's list stops at ${MAX_FIELDS} fields. The outline has them all.`] : []));
+  },
 });
 
 export const inspectingTools = [find, findInPage, getElement, audit, pageMetadata, listLinks, listForms];

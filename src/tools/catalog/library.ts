@@ -5,8 +5,8 @@ import { parseAddress } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
-import type { StoredItem } from '../../store/library/bookmark-rows.ts';
-import { listTree, toListEntry } from '../../store/library/listing.ts';
+import type { WalkedItem } from '../../store/library/bookmark-rows.ts';
+import { rangeOf, toListEntry, toTree } from '../../store/library/listing.ts';
 import { defineBrowserTool, json, type Services } from '../tool.ts';
 import { open } from './navigation.ts';
 import { loadInNewTab } from './tabs.ts';
@@ -24,25 +24,14 @@ const limit = z.int().min(1).max(1_000_000).optional();
 
 const isWeb = (url: string) => /^https?:/.test(url);
 
-/** Without the bookmarks of blocked sites. */
-function admitted(items: StoredItem[], scope: CallScope): StoredItem[] {
-  return items
-    .filter(({ url }) => url === null || scope.policy.admits(url))
-    .map((item) => ({ ...item, children: admitted(item.children, scope) }));
-}
+/** False for a bookmark of a blocked site. */
+const isAdmittedIn =
+  ({ policy }: CallScope) =>
+  ({ url }: WalkedItem) =>
+    url === null || policy.admits(url);
 
-function folderOf({ library, scope }: Services, name = '') {
-  const { bookmarks } = library;
-  const { id, path } = bookmarks.folderNamed(name);
-  return { path, items: admitted(bookmarks.tree(id), scope) };
-}
-
-function forShow(items: StoredItem[]): StoredItem[] {
-  return items.map((item) => ({
-    ...item,
-    url: item.url && clip(maskUserInfo(item.url), MAX_URL_CHARS),
-    children: forShow(item.children),
-  }));
+function forShow(item: WalkedItem): WalkedItem {
+  return { ...item, url: item.url && clip(maskUserInfo(item.url), MAX_URL_CHARS) };
 }
 
 const listBookmarks = defineBrowserTool({
@@ -52,11 +41,15 @@ const listBookmarks = defineBrowserTool({
     'A JSON tree of `{type:"bookmark", id, title, url}` and `{type:"folder", id, name, children}`. With `recursive: false`, folders have no `children`. `limit` is 300 entries by default. Blocked sites are left out.',
   effect: 'reads',
   input: { folder: folder.optional(), recursive, limit, offset },
-  async run(services, { folder, recursive = true, limit = DEFAULT_LISTED, offset = 0 }) {
-    const { tree, total } = listTree(forShow(folderOf(services, folder).items), { recursive, limit, offset });
-    const next = offset + limit;
-    return next < total
-      ? json(tree, `${total - next} more entries. Go on with offset ${next}, or name a folder.`)
+  async run({ library: { bookmarks }, scope }, { folder = '', recursive = true, limit = DEFAULT_LISTED, offset = 0 }) {
+    const { id } = bookmarks.folderNamed(folder);
+    const range = bookmarks.walk(id, recursive, (entries) => rangeOf(entries, { limit, offset }, isAdmittedIn(scope)));
+    const tree = toTree(range.shown.map(forShow), recursive);
+    const more = range.more + (range.isCounted ? 0 : bookmarks.countIn(id, recursive) - range.taken);
+    // The database counts the rest, and cannot tell which of them are blocked.
+    const atMost = !range.isCounted && scope.policy.blocksSites ? 'At most ' : '';
+    return more > 0
+      ? json(tree, `${atMost}${more} more entries. Go on with offset ${offset + limit}, or name a folder.`)
       : json(tree);
   },
 });
@@ -106,10 +99,10 @@ const openBookmarkFolder = defineBrowserTool({
   input: { folder: folder.min(1), recursive, limit },
   async run(services, { folder, recursive = true, limit = 50 }) {
     const { scope } = services;
-    const { path, items } = folderOf(services, folder);
-    const urlsIn = (list: StoredItem[]): string[] =>
-      list.flatMap(({ url, children }) => url ?? (recursive ? urlsIn(children) : []));
-    const urls = urlsIn(items);
+    const { bookmarks } = services.library;
+    const { id, path } = bookmarks.folderNamed(folder);
+    const entries = bookmarks.walk(id, recursive, (all) => [...all]);
+    const urls = entries.filter(isAdmittedIn(scope)).flatMap(({ url }) => url ?? []);
     const pages = urls.filter(isWeb);
     const notes =
       pages.length < urls.length ? [`Left out: ${urls.length - pages.length} that are not http or https.`] : [];

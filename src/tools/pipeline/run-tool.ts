@@ -9,6 +9,7 @@ import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
 import { HIDDEN_WINDOW, noteIfHidden } from '../../browser/observe/hidden-window.ts';
+import { readAheadAfter } from '../../browser/observe/reading-ahead.ts';
 import { describeOverriddenLoad, spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
 import { hasCode } from '../../common/errors.ts';
@@ -79,6 +80,7 @@ async function runInBrowser(
   // The call has done its work, so a page that has moved on does not fail it.
   await noteOverrides(context).catch(() => {});
   noteIfHidden(context, output.text?.includes(HIDDEN_WINDOW) ?? false);
+  readAheadAfter(context).catch(() => {});
   return output;
 }
 
