@@ -7,7 +7,7 @@ import { lookup } from 'mime-types';
 
 export const PYTHON_DOCS = ['/usr/share/doc/python3.11/html', '/usr/share/doc/python3/html'];
 
-export const FIELD_COUNT = 7;
+const FIELD_COUNT = 7;
 
 const CONTROLS = `<button onclick="count.textContent++">Add one</button> <p id=count>0</p>`;
 const FIELDS = Array.from({ length: FIELD_COUNT }, (_, n) => `<label>Name ${n} <input></label>`).join(' ');

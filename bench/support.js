@@ -12,7 +12,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
 const COUNTER = new URL('count-commands.js', import.meta.url).href;
 /** Long enough for caches to cool and for two clicks not to make a double click, as while an agent thinks. */
-export const PAUSE_MS = 600;
+const PAUSE_MS = 600;
 
 export const pause = () => sleep(PAUSE_MS);
 
