@@ -10,7 +10,7 @@ import { check, pause, timed } from './support.js';
 const LAUNCHES = 5;
 const REPEATS = 3;
 const BEFORE_IDLE_MS = 3000;
-const IDLE_SECONDS = 10;
+const IDLE_SECONDS = 60;
 const IDLE = 'processor while idle (% of a core)';
 const IDLE_GOAL = 1;
 
@@ -76,8 +76,7 @@ async function measure(start, pages, note, noteCommands, measuresIdle) {
 export async function compareCalls(names, pages) {
   const [samples, commands] = [new Samples(), new Samples()];
   for (let launch = 0; launch < LAUNCHES; launch++) {
-    for (const name of names)
-      await measure(CONTENDERS[name], pages, samples.of(name), commands.of(name), launch % 2 === 0);
+    for (const name of names) await measure(CONTENDERS[name], pages, samples.of(name), commands.of(name), launch === 0);
   }
   const peers = peersAmong(names);
   samples.print(GOALS, peers);

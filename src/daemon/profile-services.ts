@@ -61,7 +61,7 @@ export class ProfileServices {
     profile.on('opened', (backend) => serveLibraryBars(library, backend));
 
     const { lazy, idle_ms: idleMs } = profile.settings;
-    const chores = [startBackgroundChecks(profile, tabs, contextFor)];
+    const chores = [startBackgroundChecks(profile, browser, contextFor)];
     if (lazy && idleMs > 0)
       chores.push(releaseWhenIdle({ profile, tabs, contextFor, lastUseAt, saveLogins: () => logins.flush() }, idleMs));
     const stopChores = () => {

@@ -40,7 +40,7 @@ import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
 import { drawnTexts } from './read/drawn-texts.ts';
 import { evaluation } from './read/evaluate.ts';
 import { boxesInViewport, elementFacts, links, metadata } from './read/inspection.ts';
-import { fillStorage, readStorage } from './read/login-storage.ts';
+import { fillStorage, loginStamp, readStorage } from './read/login-storage.ts';
 import { markup } from './read/markup.ts';
 import { storage, writeDocument } from './read/page-state.ts';
 import { gaps, pageText } from './read/page-text.ts';
@@ -207,6 +207,7 @@ export const api: Implementation = {
   isUnderServiceWorker: () => Boolean(navigator.serviceWorker?.controller),
   storage,
   readStorage,
+  loginStamp,
   fillStorage,
   writeDocument,
   formToolValues,

@@ -1,6 +1,9 @@
 import { settlesWithin } from '../../system/waiting.ts';
+import type { Pace } from './pace.ts';
 
 const GIVE_WAY_MS = 4000;
+/** What an action starts may go on for a moment after its answer. */
+const BRISK_AFTER_CALL_MS = 2000;
 
 /** A profile's count of calls, by which background work keeps out of their way. */
 export class CallsInFlight {
@@ -9,6 +12,8 @@ export class CallsInFlight {
   private unfinished = 0;
   private finishedAt = Date.now();
   private chore: { done: Promise<unknown>; giveWay(): void } | undefined;
+
+  constructor(private readonly pace: Pace) {}
 
   /** Whether a call is using the browser. One that waits for the owner is not. */
   get isAnyRunning(): boolean {
@@ -39,11 +44,13 @@ export class CallsInFlight {
 
   async whileRunning<Result>(call: () => Promise<Result>): Promise<Result> {
     this.inBrowser++;
+    const release = this.pace.hold(BRISK_AFTER_CALL_MS);
     try {
       this.chore?.giveWay();
       if (this.chore) await settlesWithin(this.chore.done, GIVE_WAY_MS);
       return await call();
     } finally {
+      release();
       this.inBrowser--;
       this.leftBrowserAt = Date.now();
     }

@@ -13,6 +13,7 @@ import type { Paths } from '../../store/paths.ts';
 import type { Settings } from '../../store/settings-schema.ts';
 import { Queue } from '../../system/waiting.ts';
 import { CallsInFlight } from './calls-in-flight.ts';
+import { Pace } from './pace.ts';
 import { RestartPacer } from './restart-pacer.ts';
 
 interface ProfileEvents {
@@ -28,7 +29,8 @@ interface ProfileEvents {
 export class Profile extends EventEmitter<ProfileEvents> {
   /** There is one pointer for all tabs, and a drag holds its button down over several commands. */
   readonly pointer = new Queue();
-  readonly calls = new CallsInFlight();
+  readonly pace = new Pace();
+  readonly calls = new CallsInFlight(this.pace);
   private readonly lastUses: (() => Promise<void>)[] = [];
   private readonly pacer = new RestartPacer();
   private readonly preparations: ((backend: Backend) => Promise<void>)[] = [];

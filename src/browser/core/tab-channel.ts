@@ -17,7 +17,7 @@ const MAX_DIALOGS_OF_OTHER_TABS = 20;
 const UNCERTAIN = 'An action may or may not have happened.';
 const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
 
-const sent = stateFor<Tab, { commands: number }>(() => ({ commands: 0 }));
+const sent = stateFor((_: Tab) => ({ commands: 0, lastAt: 0 }));
 
 /** One call's line to a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
 export class TabChannel {
@@ -36,6 +36,10 @@ export class TabChannel {
     return sent(this.tab).commands;
   }
 
+  get lastCommandAt(): number {
+    return sent(this.tab).lastAt;
+  }
+
   /** Runs `command`, and again after each dialog that was in its way and could be answered. */
   async send<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
     const { tab, scope } = this;
@@ -48,6 +52,7 @@ export class TabChannel {
       if (!backend || !tab.handle) throw browserEnded();
       try {
         sent(tab).commands++;
+        sent(tab).lastAt = Date.now();
         return await command(backend.tab(tab.handle, options));
       } catch (error) {
         if (!hasFault(error, 'dialog')) return this.fail(error, backend);

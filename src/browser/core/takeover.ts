@@ -98,6 +98,7 @@ const takeovers = new WeakMap<Tab, Takeover>();
 export function beginTakeover(tab: Tab): Takeover {
   const takeover = new Takeover(tab.profile.engine.traits.inputNeedsFocus ?? false);
   takeovers.set(tab, takeover);
+  takeover.ended.addEventListener('abort', tab.profile.pace.hold(0));
   return takeover;
 }
 

@@ -1,4 +1,4 @@
-import { repeat } from '../../system/repeat.ts';
+import { type BrowserEvents, listenWhileOpen } from '../core/events.ts';
 import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -7,12 +7,21 @@ import type { Tabs } from '../core/tabs.ts';
 import { unclaimedDownloads } from './download-claims.ts';
 import { hasStaleOverrides, spreadOverrides } from './spreading-overrides.ts';
 
-const COLLECT_MS = 150;
-const HEALTH_CHECK_MS = 1000;
-const TIDY_MS = 6000;
+const COLLECTING = { briskMs: 150, quietMs: 3000 };
+const HEALTH_CHECKS = { briskMs: 1000, quietMs: 15_000 };
+const ENDING_MOCKS = { briskMs: 1000, quietMs: 3000 };
+const TIDYING = { briskMs: 6000, quietMs: 30_000 };
+/** A person pauses between clicks, and a page that has loaded by itself may be one of a chain. */
+const BRISK_AFTER_MS = { input: 15_000, load: 3000 };
 
 /** The work that goes on between calls. Gives the function that stops it. */
-export function startBackgroundChecks(profile: Profile, tabs: Tabs, contextFor: (tab: Tab) => TabContext): () => void {
+export function startBackgroundChecks(
+  profile: Profile,
+  { tabs, events }: { tabs: Tabs; events: BrowserEvents },
+  contextFor: (tab: Tab) => TabContext,
+): () => void {
+  const { pace } = profile;
+  quickenWithUse(profile, events);
   /**
    * Brings the page script to documents that a page loads by itself, and collects what it has gathered.
    * It stays in the backend's current tab: turning to another would raise windows, and move the focus within pages.
@@ -20,7 +29,11 @@ export function startBackgroundChecks(profile: Profile, tabs: Tabs, contextFor: 
   const collect = async () => {
     const { backend } = profile;
     const tab = backend?.isIdle && !backend.runsScriptEarly ? tabs.withHandle(backend.currentHandle) : undefined;
-    if (tab?.backend?.isStuck === false) await contextFor(tab).top.current.ping();
+    if (tab?.backend?.isStuck !== false) return;
+    const context = contextFor(tab);
+    // Any command collects, such as the look for a changed login.
+    if (pace.isBrisk || Date.now() - context.lastCommandAt >= pace.intervalOf(COLLECTING))
+      await context.top.current.ping();
   };
   const check = async () => {
     const { backend } = profile;
@@ -33,12 +46,23 @@ export function startBackgroundChecks(profile: Profile, tabs: Tabs, contextFor: 
   };
   const tidy = async () => profile.backend?.tidy(unclaimedDownloads(profile));
   const stops = [
-    repeat(collect, COLLECT_MS),
-    repeat(check, HEALTH_CHECK_MS),
-    repeat(endMocks, HEALTH_CHECK_MS),
-    repeat(tidy, TIDY_MS),
+    pace.repeat(collect, COLLECTING),
+    pace.repeat(check, HEALTH_CHECKS),
+    pace.repeat(endMocks, ENDING_MOCKS),
+    pace.repeat(tidy, TIDYING),
   ];
   return () => {
     for (const stop of stops) stop();
   };
+}
+
+/** Calls quicken the pace by themselves. This is for what happens without one. */
+function quickenWithUse(profile: Profile, events: BrowserEvents): void {
+  const documents = new WeakMap<Tab, string | undefined>();
+  listenWhileOpen(profile, events, 'answer', (tab, { doc }, hadInput) => {
+    const isNew = documents.get(tab) !== doc;
+    documents.set(tab, doc);
+    if (tab.profile !== profile || profile.calls.isAnyRunning) return;
+    if (hadInput || isNew) profile.pace.quickenFor(BRISK_AFTER_MS[hadInput ? 'input' : 'load']);
+  });
 }

@@ -16,8 +16,14 @@ const EVENTS_PER_MESSAGE = 50;
 let events: PageEvent[] = [];
 let dropped = 0;
 let isSendingSoon = false;
+let requestEvents = 0;
+
+export function requestEventCount(): number {
+  return requestEvents;
+}
 
 export function reportEvent(event: PageEvent): void {
+  if (event.type === 'request') requestEvents++;
   // At once: the daemon must know a password before any address that holds it, and the others before the document goes.
   if (runsBeforePage && /^(password|mock-used|step)$/.test(event.type)) {
     tellEngine(HANDOVER_EVENT, toJson([event]));

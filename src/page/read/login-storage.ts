@@ -1,5 +1,8 @@
 /** localStorage as a whole, for saving a login and restoring it. */
+
 import type { PageApi } from '../../protocol/page/api.ts';
+import { documentId } from '../observe/lifecycle.ts';
+import { requestEventCount } from '../observe/outbox.ts';
 
 export const readStorage: PageApi['readStorage'] = (maxChars, knownDigest) => {
   let all: [string, string][];
@@ -22,6 +25,9 @@ export const readStorage: PageApi['readStorage'] = (maxChars, knownDigest) => {
   const digest = digestOf(items);
   return digest === knownDigest ? { digest } : { digest, items };
 };
+
+export const loginStamp: PageApi['loginStamp'] = () =>
+  [documentId, requestEventCount(), digestOf([['', document.cookie]]), readStorage(Infinity)?.digest].join();
 
 export const fillStorage: PageApi['fillStorage'] = (items) => {
   try {

@@ -459,6 +459,8 @@ export interface PageApi {
   storage(kind: 'local' | 'session', op: string, key: string | null, value: string | null): [string, string | null][];
   /** localStorage, without `items` if it still has the known digest. Null where the document has none. */
   readStorage(maxChars: number, knownDigest?: string): { digest: string; items?: [string, string][] } | null;
+  /** Changes with the document, its cookies and its storage, and with each request, whose answer may set a cookie. */
+  loginStamp(): string;
   /** False where the document has no localStorage. */
   fillStorage(items: [string, string][]): boolean;
   writeDocument(html: string): void;

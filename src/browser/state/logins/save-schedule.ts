@@ -1,7 +1,6 @@
 /** When saving may use the browser: beside calls if it stays in the backend's current tab, and otherwise between them. */
 
 import type { Backend } from '../../../engine/backend.ts';
-import { repeat } from '../../../system/repeat.ts';
 import type { CallsInFlight } from '../../core/calls-in-flight.ts';
 import { isResponsive, showsDialog } from '../../core/dialogs.ts';
 import type { Profile } from '../../core/profile.ts';
@@ -14,7 +13,10 @@ import type { LoginRestorer } from './restorer.ts';
 import type { LoginSaver } from './saver.ts';
 
 const TICK_MS = 100;
+const QUIET_TICK_MS = 2500;
 const READ_EVERY_MS = 1000;
+/** For what no page shows a sign of, such as an HttpOnly cookie that another tab has been given. */
+const READ_WITHOUT_SIGN_MS = 30_000;
 /** A helper window takes the focus, so it waits for a pause in the calls, and a longer one in the owner's input. */
 const AFTER_CALL_MS = 800;
 const AFTER_OWNER_MS = 3000;
@@ -40,14 +42,16 @@ interface Parts extends LoginEnvironment {
 }
 
 export class SaveSchedule {
-  private lastReadAt = 0;
+  private lastLookAt = 0;
   private lastSweepAt = 0;
+  /** The page's stamp before the last reading, and when that was. */
+  private lastRead: { stamp?: string | undefined; at: number } = { at: 0 };
   private readonly warnedOf = new Set<string>();
 
   constructor(private readonly parts: Parts) {
     parts.ended.addEventListener(
       'abort',
-      repeat(() => this.tick(), TICK_MS),
+      parts.profile.pace.repeat(() => this.tick(), { briskMs: TICK_MS, quietMs: QUIET_TICK_MS }),
     );
   }
 
@@ -72,18 +76,27 @@ export class SaveSchedule {
     const url = webUrl(tab?.url);
     if (!backend.isIdle) return;
     const isPaused = !calls.isAnyRunning && Date.now() - calls.lastEnd >= TICK_MS;
-    const wait = url && isPaused && calls.lastEnd > this.lastReadAt ? 0 : READ_EVERY_MS;
-    if (tab && url && Date.now() - this.lastReadAt >= wait) {
-      this.lastReadAt = Date.now();
+    const wait = url && isPaused && calls.lastEnd > this.lastLookAt ? 0 : READ_EVERY_MS;
+    if (tab && url && Date.now() - this.lastLookAt >= wait) {
+      this.lastLookAt = Date.now();
       const context = contextFor(tab, ended);
       if (!calls.isAnyRunning && restorer.owes(url)) {
         await restorer.restoreIn(context);
         if (!restorer.owes(url)) tab.notices.add(LATE_RESTORE);
       }
       // Going on after a call has turned the backend to another tab would pull it back.
-      await saver.read(context, () => !ended.aborted && backend.currentHandle === tab.handle).catch(() => {});
+      const mayGoOn = () => !ended.aborted && backend.currentHandle === tab.handle;
+      if ((await this.mayHaveChanged(context)) && mayGoOn()) await saver.read(context, mayGoOn).catch(() => {});
     }
     if (saver.hasUnread && !calls.isAnyRunning) await this.sweepIfDue();
+  }
+
+  /** While nobody uses the browser, one command tells whether the four of a reading are needed. */
+  private async mayHaveChanged({ top, profile }: TabContext): Promise<boolean> {
+    const stamp = profile.pace.isBrisk ? undefined : await top.current.loginStamp().catch(() => undefined);
+    if (stamp && stamp === this.lastRead.stamp && Date.now() - this.lastRead.at < READ_WITHOUT_SIGN_MS) return false;
+    this.lastRead = { stamp, at: Date.now() };
+    return true;
   }
 
   private async sweepIfDue(): Promise<void> {
