@@ -1,12 +1,15 @@
 // The same work through a real MCP client on our two Linux engines and on the two peers. Arguments choose parts and contenders.
+
 import { existsSync } from 'node:fs';
 import { compareCalls } from './calls.js';
 import { CHROMIUM, CONTENDERS, installPeers, peersAmong } from './contenders.js';
 import { PYTHON_DOCS, servePages } from './pages.js';
+import { compareTasks } from './tasks/compare.js';
 import { compareWindowStates } from './window-states.js';
 
 const PARTS = {
   calls: compareCalls,
+  tasks: compareTasks,
   'stand-in': (_, pages) => compareWindowStates(pages.small),
 };
 

@@ -65,6 +65,7 @@ const ours = (engine) => async () => {
     pid: daemon.pid,
     stop: daemon.stop,
     commandsSent: daemon.commandsSent,
+    use,
     load: (url) => use('navigate', { url }),
     outline: () => use('accessibility_tree', { max_chars: 1_000_000 }),
     ref: (outline, label) => refIn(outline, new RegExp(`${label} \\[(e\\d+)`)),
@@ -87,6 +88,7 @@ async function playwright() {
   return {
     pid,
     stop,
+    use,
     load: (url) => use('browser_navigate', { url }),
     outline: () => use('browser_snapshot'),
     ref: (outline, label) => refIn(outline, new RegExp(`${label}.*?\\[ref=(\\w+)`)),
@@ -110,6 +112,7 @@ async function devTools() {
   return {
     pid: peer.pid,
     stop: peer.stop,
+    use,
     load: (url) => use('navigate_page', { url }),
     outline: () => use('take_snapshot'),
     ref: (outline, label) => refIn(outline, new RegExp(`uid=(\\w+) ${label}`)),

@@ -42,6 +42,7 @@ export async function servePages(docs) {
   return {
     small: `${origin}/small`,
     article: `${origin}/library/wsgiref.html`,
+    manual: `${origin}/library/stdtypes.html`,
     table: (elements) => `${origin}/table?elements=${elements}`,
     links: (elements) => `${origin}/links?elements=${elements}`,
     close: () => server.close().closeAllConnections(),

@@ -32,6 +32,10 @@ export interface Output {
   pageAnswer?: string;
   /** Each becomes a text block of its own, so that the first stays bare. */
   notes?: string[];
+  /** Reads the outline once the evidence is in, since gathering that may load the page again. */
+  readOutline?: (() => Promise<string>) | undefined;
+  /** What `readOutline` gave. Its first part is the last block. */
+  outline?: string | undefined;
 }
 
 export interface AgentsRecorder {

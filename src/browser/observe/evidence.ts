@@ -8,12 +8,14 @@ import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
+import { canShowNewPage, describeNewPage, readNewPage } from './new-page.ts';
 import { comparableParts, diffOutlines } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
 
 const MAX_OF_A_KIND = 3;
 const MAX_URL_CHARS = 300;
+const MAX_CHANGED_LINES = 100;
 
 /** The parts that other features play in an action's evidence. All but the first give lines. */
 interface Contributions {
@@ -37,7 +39,10 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
   if (watch.isNewDocument || context.top.isLeaving) await watch.settle();
 
   const needsScript = watch.isNewDocument && !watch.openDialog && !context.profile.backend?.runsScriptEarly;
+  const showsNewPage = outline !== undefined && canShowNewPage(watch);
+  if (needsScript && showsNewPage) prefetchComparableOutline(context);
   if (needsScript) await unlessInterrupted(ifReadable(reachAllFrames(context.top)));
+  const newPage = showsNewPage ? await readNewPage(context) : undefined;
 
   const lines = [
     ...unmet,
@@ -45,6 +50,7 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     ...(await sideEffects(watch, others)),
     ...(await others.pageTools()),
   ];
+  if (outline && newPage) lines.push(...describeNewPage(outline.text, newPage, budget - lines.join('\n').length - 1));
   if (outline && after && canCompare()) {
     const [old, fresh, isCut] = comparableParts(outline.text, after.text);
     const unseen = [
@@ -133,7 +139,7 @@ async function sideEffects(watch: ActionWatch, others: Contributions): Promise<s
     ...firstFew(await others.downloads()),
     ...(await others.externalLinks()),
     ...(askedToPrint ? ['not done: the page asked to print. pdf_export saves a page as a PDF.'] : []),
-    ...firstFew(notableRequests(watch)),
+    ...firstFew(foldRepeats(notableRequests(watch))),
     ...firstFew(errors),
     ...(unfinished.length > 0 ? [`not finished yet: ${unfinished.join(', ')}`] : []),
   ];
@@ -141,6 +147,12 @@ async function sideEffects(watch: ActionWatch, others: Contributions): Promise<s
 
 function describeTab({ scope }: TabContext, { url, site }: Tab): string {
   return scope.policy.admits(site) ? clip(url, MAX_URL_CHARS) : 'a blocked page, which no tool reads or acts on';
+}
+
+function foldRepeats(lines: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
 }
 
 function firstFew(lines: string[]): string[] {
@@ -151,16 +163,17 @@ function firstFew(lines: string[]): string[] {
 function changes(before: string, after: string, budget: number): string[] {
   const { appeared, went, moved } = diffOutlines(before, after);
   if (moved) return [`the order changed, first at: ${moved}`];
-  const take = (sign: string, verb: string, lines: string[], room: number) => {
+  const take = (sign: string, verb: string, lines: string[], room: number, mostOfAPart = MAX_CHANGED_LINES) => {
     let used = 0;
-    const shown = lines.slice(0, 100).filter((line) => {
+    const fitting = lines.slice(0, MAX_CHANGED_LINES).filter((line) => {
       used += line.length + 3;
       return used <= room - 40;
     });
+    const shown = fitting.length < lines.length ? fitting.slice(0, mostOfAPart) : fitting;
     const rest = lines.length - shown.length;
     return [...shown.map((line) => `${sign} ${line}`), ...(rest > 0 ? [`(${plural(rest, 'more line')} ${verb})`] : [])];
   };
   // What went matters less: the agent can do nothing with it.
-  const gone = take('-', 'went', went, appeared.length > 0 ? budget / 4 : budget / 2);
+  const gone = take('-', 'went', went, appeared.length > 0 ? budget / 4 : budget / 2, MAX_OF_A_KIND);
   return [...take('+', 'appeared', appeared, budget - gone.join('\n').length), ...gone];
 }

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import type { CallScope } from '../../browser/core/call-scope.ts';
+import { readOutline } from '../../browser/core/frame-tree.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
+import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { defineTool, text } from '../tool.ts';
+import { NOTHING_VISIBLE } from './reading.ts';
 
 const LOAD_RESULT = 'As `navigate`.';
 
@@ -22,18 +25,30 @@ export function open(context: TabContext, url: URL, timeoutMs?: number): Promise
   return opensInBrowser(url) ? loads.navigate(context, url, timeoutMs) : openExternally(context, url.href);
 }
 
+/** The load is done, so a page that can't be read is no error. */
+async function outlineAfterLoad({ top }: TabContext): Promise<string> {
+  try {
+    return (await readOutline(top, {})).text || NOTHING_VISIBLE;
+  } catch (error) {
+    if (error instanceof ToolError) return `The outline was not read. ${error.code}: ${error.message}`;
+    throw error;
+  }
+}
+
 const navigate = defineTool({
   name: 'navigate',
-  description: 'Load a URL or domain, or search for words. Waits for the page.',
+  description:
+    'Load a URL or domain, or search for words. Waits for the page. outline: also read it, as accessibility_tree.',
   result:
-    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default.',
+    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default. With `outline`, the last block is what `accessibility_tree` would give.',
   effect: 'acts',
   core: true,
   page: 'opens',
-  input: { url: address, timeout_ms: z.int().min(1).max(600_000).optional() },
-  async run(context, { url, timeout_ms }) {
+  input: { url: address, outline: z.boolean().optional(), timeout_ms: z.int().min(1).max(600_000).optional() },
+  async run(context, { url, outline, timeout_ms }) {
     const { scope } = context;
-    return text(await open(context, await permittedUrl(scope, url, context.tab.site), timeout_ms));
+    const answer = await open(context, await permittedUrl(scope, url, context.tab.site), timeout_ms);
+    return { text: answer, readOutline: outline ? () => outlineAfterLoad(context) : undefined };
   },
 });
 

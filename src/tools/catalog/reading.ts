@@ -8,6 +8,8 @@ import { toInlineImage } from '../../system/images.ts';
 import { defineTool, selector, text } from '../tool.ts';
 import { filename, savedAs } from './output.ts';
 
+export const NOTHING_VISIBLE = '(Nothing is visible.)';
+
 const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
 
 /** The frame and element that an optional selector narrows a reading to. */
@@ -19,7 +21,7 @@ async function readingRoot(context: TabContext, within: string | undefined): Pro
 }
 
 function limitLines(outline: string, maxNodes: number | undefined): string {
-  if (outline === '') return '(Nothing is visible.)';
+  if (outline === '') return NOTHING_VISIBLE;
   const lines = maxNodes === undefined ? [] : outline.split('\n');
   if (maxNodes === undefined || lines.length <= maxNodes) return outline;
   return [...lines.slice(0, maxNodes), `(${lines.length - maxNodes} more lines are left out by max_nodes.)`].join('\n');

@@ -3,7 +3,8 @@ import { ToolError } from '../../common/errors.ts';
 import { safeCut } from '../../common/text.ts';
 import { DEFAULT_MAX_CHARS, LARGEST_MAX_CHARS, type ListPaging } from '../tool.ts';
 
-export function pageOfText(text: string, maxChars = DEFAULT_MAX_CHARS, offset = 0): string {
+/** `otherTool` words the way on, where that is not the same tool again. */
+export function pageOfText(text: string, maxChars = DEFAULT_MAX_CHARS, offset = 0, otherTool = ''): string {
   if (offset > text.length) {
     throw new ToolError('invalid_argument', `offset is past the end, which is at ${text.length}. Start again from 0.`);
   }
@@ -12,7 +13,7 @@ export function pageOfText(text: string, maxChars = DEFAULT_MAX_CHARS, offset = 
   // A cut at a line's end keeps a control and its ref together.
   const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;
   const end = lineEnd > offset + maxChars * 0.8 ? lineEnd : Math.max(safeCut(text, limit), offset + 1);
-  return `${text.slice(offset, end)}\n[${text.length - end} more characters. Continue with offset=${end}]`;
+  return `${text.slice(offset, end)}\n[${text.length - end} more characters. Continue with ${otherTool}offset=${end}]`;
 }
 
 /** The JSON of one page of entries, and a note if others remain. A log's `offset` counts back from its newest entry. */

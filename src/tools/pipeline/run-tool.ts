@@ -104,8 +104,8 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
   const lines = await finishAction(watch, room());
   if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
   const evidence = lines.join('\n');
-  const { textIfNothingChanged: text } = output;
-  return withLines(text && watch.sawNothing ? { ...output, text } : output, [
+  const text = (watch.sawNothing && output.textIfNothingChanged) || output.text;
+  return withLines({ ...output, ...(text !== undefined && { text }), outline: await output.readOutline?.() }, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),
   ]);
