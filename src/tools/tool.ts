@@ -103,7 +103,9 @@ export interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<S
   touches?(context: TabContext, args: Args<Shape>): Promise<PermissionSubject & { url: string }>;
   /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
   plainTexts?(context: TabContext, args: Args<Shape>): Promise<string[]>;
-  /** Prefetches what `run` will ask about the element that `selector` names, so that the gate's look at the page brings it. */
+  /** Names the element that `run` turns to first, where no `selector` argument does. */
+  firstSelector?(args: Args<Shape>): string | undefined;
+  /** Prefetches what `run` will ask about that element, so that the gate's look at the page brings it. */
   lookAhead?(context: TabContext, args: Args<Shape>): void;
   run(context: TabContext, args: Args<Shape>): Promise<Output>;
 }

@@ -101,11 +101,12 @@ function ifReplaced(error: unknown): string {
   throw error;
 }
 
-/** Has the gate's look at the page bring the selector's matches too, and then whatever `more` asks about `MATCHED`. */
-export function prefetchMatch({ top }: TabContext, selector: string, more?: () => void): void {
+/** Has the next look at the page, such as the gate's, bring the selector's matches too, and then whatever `more` asks about `MATCHED`. */
+export function prefetchMatch({ top, scope }: TabContext, selector: string, more?: () => void): void {
   try {
     top.prefetch.match(parseSelector(selector));
-    more?.();
+    // Where a rule may forbid this site, the page learns nothing of the action before the gate has ruled.
+    if (!scope.policy.hasSiteRules) more?.();
   } catch {
     // The gate has the first word, and the tool then reports the mistake.
   }

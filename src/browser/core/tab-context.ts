@@ -36,7 +36,17 @@ type Remote = {
 
 /** The methods that do no harm if their answer is not wanted after all. None of them gives input. */
 type Harmless =
-  'match' | 'field' | 'aim' | 'outline' | 'beginWatch' | 'watchedStatus' | 'readValue' | 'frames' | 'startDrawing';
+  | 'match'
+  | 'field'
+  | 'aim'
+  | 'outline'
+  | 'beginWatch'
+  | 'watchedStatus'
+  | 'readValue'
+  | 'focused'
+  | 'submission'
+  | 'frames'
+  | 'startDrawing';
 type Prefetchable = {
   [Method in Harmless]: (...args: Parameters<PageApi[Method]>) => void;
 };
@@ -129,6 +139,12 @@ export class Frame {
   /** A copy that stays with the document seen last. This frame itself moves on with each `current` call, as in settling. */
   pinned(context = this.context): Frame {
     return new Frame(context, this.path, this.doc);
+  }
+
+  /** For a pinned copy: the call's own top frame while that is in the same document, since it holds what was prefetched. */
+  get topIfSame(): Frame {
+    const { top } = this.context;
+    return this.path.length === 0 && this.doc === top.doc ? top : this;
   }
 
   child(key: FrameKey): Frame {

@@ -5,7 +5,7 @@ import { clip, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
 import { MATCHED } from '../../protocol/page/messages.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { waitForElement } from '../core/locate.ts';
+import { prefetchMatch, waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { prefetchComparableOutline } from '../observe/baseline.ts';
@@ -32,7 +32,8 @@ export async function fillOne(context: TabContext, filling: Filling): Promise<Ve
   return verdict;
 }
 
-export function prefetchField(context: TabContext, value: string): void {
+export function prefetchField(context: TabContext, { value }: { value?: string | undefined } = {}): void {
+  if (value === undefined) return;
   context.top.prefetch.field(MATCHED, value);
   prefetchAimAtMatch(context);
 }
@@ -56,17 +57,22 @@ function fill(context: TabContext, filling: Filling): Promise<Filled> {
 }
 
 /** A field that fails doesn't stop the others, unless the page itself is out of reach. */
-export async function fillAll(context: TabContext, fields: Filling[]) {
+export async function fillAll(context: TabContext, fields: Filling[], prefetchAfterwards?: () => void) {
   const results: ({ selector: string } & (ReadBack | { error: ToolError }))[] = [];
   /** By the field's ref, so that one which is filled twice counts with its last value. */
   const passed = new Map<number, { filled: Filled; index: number }>();
-  for (const filling of fields) {
+  const prefetchNext = (next: Filling | undefined) => {
+    if (next) return prefetchMatch(context, next.selector, () => 'value' in next && prefetchField(context, next));
+    for (const { filled } of passed.values()) filled.frame.topIfSame.prefetch.readValue(filled.field.target);
+    prefetchAfterwards?.();
+  };
+  for (const [index, filling] of fields.entries()) {
     const { selector } = filling;
     try {
       const filled = await fill(context, filling);
       const page = filled.frame.pinned();
-      const result = await readBack(filled);
-      const index = results.push({ selector, ...result }) - 1;
+      const result = await readBack(filled, () => prefetchNext(fields[index + 1]));
+      results.push({ selector, ...result });
       passed.delete(filled.field.target.ref);
       if (result.verdict.is !== 'short' && index < fields.length - 1)
         passed.set(filled.field.target.ref, { filled: { ...filled, frame: page }, index });
@@ -78,7 +84,7 @@ export async function fillAll(context: TabContext, fields: Filling[]) {
   }
   // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
   for (const { filled, index } of passed.values()) {
-    const verdict = await readAgain(filled);
+    const verdict = await readAgain({ ...filled, frame: filled.frame.topIfSame });
     if (verdict) results[index] = { selector: fields[index]?.selector ?? '', verdict };
   }
   return results;

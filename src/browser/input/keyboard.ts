@@ -88,6 +88,7 @@ export async function frameForKeys(
     return frame;
   }
   const { frame, target } = await waitForElement(context, selector, (element) => takeAim(element));
+  frame.prefetch.focused();
   await withFocusRights(frame, () => frame.seen.focus(target, caretAtEnd));
   return frame;
 }
@@ -118,7 +119,9 @@ export async function focusedFrame(context: TabContext): Promise<Frame> {
 async function findFocusedFrame(context: TabContext): Promise<Frame> {
   let holder: Frame | undefined;
   await eachFrame(context.top, async (frame) => {
-    if (!holder && (await frame.current.holdsFocusedElement())) holder = frame;
+    if (holder) return [];
+    frame.prefetch.focused();
+    if (await frame.current.holdsFocusedElement()) holder = frame;
     return holder ? [] : frame.seen.frames();
   });
   return holder ?? context.top;

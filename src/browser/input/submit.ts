@@ -3,6 +3,7 @@ import { unlessInterrupted } from '../core/interruptions.ts';
 import { type Located, waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { startWatchIn } from '../observe/action-watch.ts';
+import { prefetchComparableOutline } from '../observe/baseline.ts';
 import { logsOf } from '../observe/tab-logs.ts';
 import { focusedFrame } from './keyboard.ts';
 import { tryClick } from './pointer.ts';
@@ -19,11 +20,15 @@ export async function submit(context: TabContext, selector: string | undefined):
   if (invalid.length > 0)
     return fellShort(['The form was not sent. These fields fail validation:', ...invalid].join('\n'));
   const watch = await startWatchIn(frame);
-  await watch.settle();
+  await watch.settle(() => {
+    frame.topIfSame.prefetch.submission();
+    prefetchComparableOutline(context);
+  });
+  watch.markSettled();
   if (watch.openDialog) return qualified('A dialog has opened, and the form may be waiting for its answer.');
   // A page that has left can't be asked.
-  const submission = (await unlessInterrupted(frame.seen.submission())) ?? 'made';
-  if (submission === 'made' || frame.isLeaving) return DONE;
+  const submission = (await unlessInterrupted(frame.topIfSame.seen.submission())) ?? 'made';
+  if (submission === 'made' || frame.topIfSame.isLeaving) return DONE;
   if (submission === 'refused')
     return fellShort("The browser did not send it. A sandbox or the page's own policy forbids that.");
   const requests = logsOf(context.tab).network.since(watch.before.counts.network);

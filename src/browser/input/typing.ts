@@ -124,6 +124,7 @@ async function sendInPace(start: Place, keys: string[]): Promise<Frame> {
 /** `meant` is the ref of the field that the text was for. */
 export async function checkText(frame: Frame, text: string, meant: number, isLast = true): Promise<Verdict> {
   const check = (isFinal: boolean) => unlessInterrupted(frame.seen.checkTyping(text, meant, isFinal));
+  if (!isLast) frame.prefetch.focused();
   const atOnce = isLast ? undefined : await check(false);
   if (atOnce && /there|elsewhere/.test(atOnce.is)) return verdictOn(atOnce);
   await watchOf(frame.context)?.settle();

@@ -82,6 +82,7 @@ export class ActionWatch {
   /** Where the forms would post to of each page that the tab was on as it left. */
   private postTargets: string[];
   private awaitsLoad = false;
+  private hasJustLooked = false;
   /** Since when the page has been leaving while the backend loads nothing else. */
   private stayingSince: number | undefined;
   private readonly loadedPopups = new Set<Tab>();
@@ -204,6 +205,12 @@ export class ActionWatch {
     if (this.wasAbandoned) await poll(() => this.newDownloads.length > 0, DOWNLOAD_WAIT_MS);
   }
 
+  /** For a caller whose `isNavigating` has just said no. That look is the wait's first. */
+  settleAfterLook(): Promise<void> {
+    this.hasJustLooked = true;
+    return this.settle().finally(() => (this.hasJustLooked = false));
+  }
+
   /** Looks at the top document, and says whether another one is on its way. */
   async isNavigating(): Promise<boolean> {
     const { top } = this.context;
@@ -242,7 +249,9 @@ export class ActionWatch {
 
   private async pending(prefetch?: () => void): Promise<string[]> {
     this.openDialog = undefined;
-    if (await this.isNavigating()) {
+    const { hasJustLooked } = this;
+    this.hasJustLooked = false;
+    if (!hasJustLooked && (await this.isNavigating())) {
       const prompt = await stopAtLoginPrompt(this);
       if (prompt) this.context.scope.remarks.push(prompt);
       return [`loading ${this.destination ?? this.context.top.url}`];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { prefetchMatch } from '../../browser/core/locate.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { prefetchAimAtMatch } from '../../browser/input/aim.ts';
 import type { Filling } from '../../browser/input/fill.ts';
@@ -61,7 +62,7 @@ const fill = defineAction({
   check: fillingOf,
   bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
-  lookAhead: (context, { value }) => value !== undefined && prefetchField(context, value),
+  lookAhead: prefetchField,
   act: (context, field) => fillOne(context, fillingOf(field)),
 });
 
@@ -140,8 +141,11 @@ const fillForm = defineTool({
   },
   check: ({ fields }) => fields.forEach(fillingOf),
   plainTexts: (context, { fields }) => plainAmong(context, fields),
+  firstSelector: ({ fields }) => fields[0]?.selector,
+  lookAhead: (context, { fields }) => prefetchField(context, fields[0]),
   async run(context, args) {
-    const results = await fillAll(context, args.fields.map(fillingOf));
+    const form = args.submit ? args.fields.at(-1)?.selector : undefined;
+    const results = await fillAll(context, args.fields.map(fillingOf), () => form && prefetchMatch(context, form));
     const lines = results.map((result) => {
       const name = clip(result.selector, 60);
       if ('error' in result) return `${name}: ${result.error.code}: ${clip(collapse(result.error.message), 300)}`;
@@ -156,7 +160,7 @@ const fillForm = defineTool({
         text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
       };
     if (!args.submit) return text(lines.join('\n'));
-    const submission = answerFor('submitted', await submitForm(context, args.fields.at(-1)?.selector));
+    const submission = answerFor('submitted', await submitForm(context, form));
     return {
       ...submission,
       text: (submission.halts ? [submission.text, ...lines] : [...lines, submission.text]).join('\n'),

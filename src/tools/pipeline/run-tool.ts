@@ -115,9 +115,8 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
 async function passGate(tool: TabTool, args: Arguments, call: Call, context: TabContext): Promise<void> {
   const { top } = context;
   const { policy } = context.scope;
-  // Where a rule may forbid this site, the page learns nothing of the action before the gate has ruled.
-  const lookAhead = () => policy.hasSiteRules || tool.lookAhead?.(context, args);
-  if (typeof args.selector === 'string') prefetchMatch(context, args.selector, lookAhead);
+  const selector = tool.firstSelector?.(args) ?? args.selector;
+  if (typeof selector === 'string') prefetchMatch(context, selector, () => tool.lookAhead?.(context, args));
   await top.current.ping();
   call.url = top.url;
   // An approval names the site to the owner.
