@@ -4,12 +4,14 @@ import { existsSync } from 'node:fs';
 import { compareCalls } from './calls.js';
 import { CHROMIUM, CONTENDERS, installPeers, peersAmong } from './contenders.js';
 import { PYTHON_DOCS, servePages } from './pages.js';
+import { compareSizes } from './size.js';
 import { compareTasks } from './tasks/compare.js';
 import { compareWindowStates } from './window-states.js';
 
 const PARTS = {
   calls: compareCalls,
   tasks: compareTasks,
+  size: compareSizes,
   'stand-in': (_, pages) => compareWindowStates(pages.small),
 };
 

@@ -1,15 +1,16 @@
-// Times a bookmark import through the command line, and address completion through the dashboard's route.
+// Times a bookmark import through the command line, and address completion through the dashboard's route,
+// and the listing of one bookmark through MCP.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import Sqlite from 'libsql';
-import { median, startDaemon, timed } from './support.js';
+import { call, check, median, startDaemon, timed } from './support.js';
 
 const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
 const [BOOKMARKS, PAGES, IMPORTS, ROUNDS] = [20_000, 100_000, 3, 15];
-const LIMITS_MS = { import: 3000, completion: 50 };
+const LIMITS_MS = { import: 3000, completion: 50, listing: 20 };
 const QUERIES = {
   'one letter': 's',
   'two letters': 'ka',
@@ -33,11 +34,11 @@ const page = (number) => ({
   url: `https://site${random(2000)}.example/docs/${word()}/${number}`,
 });
 
-function bookmarkFile() {
+function bookmarkFile(count) {
   const link = ({ url, title }) => `<DT><A HREF="${url}" ADD_DATE="1700000000">${title}</A>\n`;
   const folder = (_, number) =>
     `<DT><H3>Folder ${number}</H3>\n<DL><p>\n${Array.from({ length: 100 }, (_, place) => link(page(place))).join('')}</DL><p>\n`;
-  return `<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n${Array.from({ length: BOOKMARKS / 100 }, folder).join('')}</DL>`;
+  return `<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n${Array.from({ length: count / 100 }, folder).join('')}</DL>`;
 }
 
 function fillHistory(path) {
@@ -74,7 +75,7 @@ function report(label, times, limit, cpu) {
 const daemon = await startDaemon(['--lazy']);
 try {
   const file = join(daemon.home, 'bookmarks.html');
-  writeFileSync(file, bookmarkFile());
+  writeFileSync(file, bookmarkFile(BOOKMARKS));
   const imports = [];
   for (let round = 0; round < IMPORTS; round++) {
     const env = { ...process.env, MCP_BROWSER_HOME: round === 0 ? daemon.home : join(daemon.home, `other-${round}`) };
@@ -114,3 +115,24 @@ try {
 } finally {
   await daemon.stop();
 }
+
+async function timeListing(count) {
+  const daemon = await startDaemon(['--lazy']);
+  try {
+    const file = join(daemon.home, 'bookmarks.html');
+    writeFileSync(file, bookmarkFile(count));
+    const env = { ...process.env, MCP_BROWSER_HOME: daemon.home };
+    await promisify(execFile)(process.execPath, [BIN, 'bookmarks', 'import', file], { env });
+    const client = await daemon.connect();
+    const list = () => call(client, 'list_bookmarks', { limit: 1 });
+    check(await list(), `${count + count / 100 - 1} more entries`, 'Listing');
+    const times = [];
+    const cpuBefore = cpuMs(daemon.pid, 'own');
+    for (let round = 0; round < ROUNDS; round++) times.push((await timed(list)).ms);
+    report(`Listing 1 of ${count} bookmarks`, times, LIMITS_MS.listing, cpuMs(daemon.pid, 'own') - cpuBefore);
+  } finally {
+    await daemon.stop();
+  }
+}
+
+for (const count of [1000, 100_000]) await timeListing(count);

@@ -113,3 +113,21 @@ test.each(ENGINE === 'safari' ? ['download'] : ['download', 'navigate'])(
     expect(existsSync(join(home.downloads, `${tool}.bin`))).toBe(false);
   },
 );
+
+test('a part of a large library counts the rest, and its parts add up to the whole', async () => {
+  const { agent, home } = browser;
+  const file = join(home.root, 'many.html');
+  const links = (from) =>
+    Array.from({ length: 400 }, (_, n) => link(`https://many.example/${from + n}`, 'Page')).join('');
+  writeFileSync(file, netscapeFile(folder('Many', folder('First', links(0)) + folder('Second', links(400)))));
+  await home.run(['bookmarks', 'import', file]);
+  const part = (offset, limit) => agent.result('list_bookmarks', { folder: 'Many', offset, limit });
+  expect((await part(0, 1)).notes).toBe('801 more entries. Go on with offset 1, or name a folder.');
+  expect((await part(400, 2)).notes).toMatch(/^400 more entries/);
+  expect(JSON.parse((await part(402, 1)).text)).toMatchObject([
+    { name: 'Second', children: [{ url: 'https://many.example/400' }] },
+  ]);
+  const parts = await Promise.all([0, 300, 600].map((offset) => part(offset, 300)));
+  const numbers = parts.flatMap(({ text }) => text.match(/(?<=example\/)\d+/g).map(Number));
+  expect(numbers).toEqual([...Array(800).keys()]);
+});

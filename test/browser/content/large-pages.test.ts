@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { useBrowser } from '../../support/browser.ts';
+
+const browser = useBrowser();
+
+const repeated = (count, html) => Array.from({ length: count }, (_, n) => html(n)).join('');
+
+test('the first action on a large page reports its own change, and none from before it', async () => {
+  const { agent, site } = browser;
+  const change = site.held('/change');
+  site.route('/changed', (response) => response.end());
+  await browser.open(`<button onclick="row2500.append(' sold')">Sell</button>
+    ${repeated(3000, (n) => `<p id=row${n}>Item <b>${n}</b></p>`)}
+    <script>setTimeout(() => fetch('/change').then(() => (row7.append(' early'), fetch('/changed'))), 700)</script>`);
+  // By then the daemon has read ahead, and what it keeps must not hide the change.
+  await expect.poll(() => site.requestsTo('/change')).toHaveLength(1);
+  change.release();
+  await expect.poll(() => site.requestsTo('/changed')).toHaveLength(1);
+  expect(await agent.call('click', { selector: 'button' })).toBe('clicked\n+ Item 2500 sold\n- Item 2500');
+});
+
+test('labels name their fields on a page of many, also once one has moved', async () => {
+  const { agent } = browser;
+  await browser.open(repeated(1200, (n) => `<label for=f${n}>Field ${n}</label><input id=f${n}>`));
+  expect(await agent.outline()).toMatch(/textbox "Field 0" .*textbox "Field 1199" /s);
+  await agent.evaluate(`document.querySelector('[for=f5]').htmlFor = 'f6'`);
+  expect(await agent.outline()).toContain('textbox "Field 5 Field 6" ');
+  expect(await agent.evaluate(`Object.hasOwn(f6, 'labels')`)).toBe(false);
+});
+
+test('read_page numbers and nests the entries of lists', async () => {
+  await browser.open(`<ol start=9><li>Nine<ul><li>Inner<li>Second</ul><li><li>Eleven</ol><p>-   not an entry</p>`);
+  expect(await browser.agent.call('read_page')).toMatch(/^9\. Nine\n {4}- Inner\n {4}- Second\n+11\. Eleven\n/);
+});
+
+test('past their limits, tools say what they left out or why they refuse, and the tab stays usable', async () => {
+  const { agent } = browser;
+  await browser.open(`<form>${'<input>'.repeat(201)}</form><button onclick="this.remove()">Go</button>
+    <div hidden>${'<p><a href=/a>a</a></p>'.repeat(25_001)}</div>`);
+  expect((await agent.result('list_links', { limit: 1 })).notes).toContain('The list stops at 20000 links');
+  expect((await agent.result('list_forms')).notes).toContain("A form's list stops at 200 fields");
+  expect(await agent.error('audit')).toMatch(/^unsupported: The page has 502\d\d elements.*more than 50000/);
+  expect(await agent.call('click', { selector: 'button' })).toMatch(/^clicked\n- button "Go"/);
+});

@@ -1,0 +1,122 @@
+import { expect, test } from 'vitest';
+import { useBrowser } from '../../support/browser.ts';
+
+const browser = useBrowser();
+
+const paragraphs = (count, word) => Array.from({ length: count }, (_, n) => `<p>${word} number ${n}</p>`).join('');
+const appeared = (answer) => answer.split('\n').filter((line) => /^[+(]/.test(line));
+
+async function follow(html, around = '') {
+  await browser.open(`${around}<a href=${browser.site.page(html)}>Go</a>`);
+  return browser.agent.call('click', { selector: 'text="Go"' });
+}
+
+test('an action that loads a short page shows all of it, frames too, with refs that work', async () => {
+  const frame = browser.site.crossOrigin(browser.site.page('In the frame'));
+  const answer = await follow(
+    `<h1>Welcome</h1><button onclick="this.remove()">Start</button><iframe src=${frame}></iframe>`,
+  );
+  const outline = await browser.agent.outline();
+  expect(outline).toContain('In the frame');
+  expect(appeared(answer)).toEqual(outline.split('\n').map((line) => `+ ${line.trim()}`));
+  const [, ref] = /button "Start" \[(e\d+)/.exec(answer);
+  expect(await browser.agent.call('click', { selector: ref })).toContain(`- button "Start" [${ref}]`);
+});
+
+test('of a longer page it shows what the last page lacked, and counts the rest', async () => {
+  const shared = `${paragraphs(150, 'Shared')}<button>Help</button>`;
+  expect(appeared(await follow(`<p role=alert>Wrong password</p>${shared}`, shared))).toEqual([
+    '+ alert',
+    '+ Wrong password',
+    '(and 151 lines that the last page had too, now with other refs)',
+  ]);
+});
+
+test.each([150, 2500])('it shows no part of a page with %i new lines', async (count) => {
+  expect(await follow(`<title>Long</title>${paragraphs(count, 'Fresh')}`)).toMatch(/^clicked\nurl: \S+\ntitle: Long$/);
+});
+
+test('it shows nothing of a blocked page', async () => {
+  const { agent, site, home } = browser;
+  const blocked = site.crossOrigin(site.page('Top secret'));
+  const hop = site.route('/hop', (response) => response.writeHead(302, { location: blocked }).end());
+  home.writeSettings({ blocked_origins: [new URL(blocked).origin] });
+  await browser.open(`<a href=${hop}>Go</a>`);
+  const answers = [
+    await agent.result('click', { selector: 'a' }),
+    await agent.result('navigate', { url: hop, outline: true }),
+  ];
+  home.writeSettings({});
+  expect(answers[0].text).toContain('a blocked page');
+  expect(JSON.stringify(answers)).not.toContain('Top secret');
+});
+
+test('navigate gives the outline when asked, in a block of its own that the log leaves out', async () => {
+  const { agent, site, home } = browser;
+  site.file('/late', 'Fetched late', { 'content-type': 'text/plain' });
+  const url = site.page(`<button>Pay</button><p></p><script>
+    fetch('/late').then(async (answer) => (document.querySelector('p').textContent = await answer.text()))</script>`);
+  const plain = await agent.result('navigate', { url });
+  const read = await agent.result('navigate', { url, outline: true });
+  expect([plain.notes, read.text]).toEqual(['', plain.text]);
+  expect(read.notes).toMatch(/^button "Pay" \[e\d+\]/);
+  expect(await agent.outline()).toContain(read.notes);
+  await agent.call('current_url');
+  await expect.poll(() => home.actionLog()).toContain('current_url');
+  expect(home.actionLog()).not.toContain('button \\"Pay');
+});
+
+test("navigate's outline says how to go on where it is cut, and why it is missing", async () => {
+  const { agent, site } = browser;
+  const { notes } = await agent.result('navigate', { url: site.page(paragraphs(1500, 'Line')), outline: true });
+  const [, start, offset] = /^(.*)\n\[\d+ more characters. Continue with accessibility_tree and offset=(\d+)\]$/s.exec(
+    notes,
+  );
+  expect(start + (await agent.outline({ offset: Number(offset) }))).toBe(await agent.outline());
+
+  const held = await agent.result('navigate', {
+    url: site.page('<script>onload = () => confirm("Sure?")</script>'),
+    outline: true,
+  });
+  await agent.call('dialog', { action: 'dismiss' });
+  expect(held).toMatchObject({
+    isError: false,
+    notes: expect.stringMatching(/^The outline was not read. dialog_open/),
+  });
+});
+
+test('a refresh without delay is followed like a redirect', async () => {
+  const { agent, site } = browser;
+  const url = site.page(`<meta http-equiv=refresh content="0; url=${site.page('<title>There</title>')}">`);
+  expect(await agent.call('navigate', { url })).toContain('title: There');
+});
+
+test('a load that a handler starts is never missed', async () => {
+  const { agent, site } = browser;
+  const there = site.page('<title>There</title>');
+  const leave = `location.href = '${there}'`;
+  const url =
+    site.page(`<form onsubmit="${leave}; return false"><input id=a oninput="${leave}"><input id=b><button>Send</button></form>
+    <button id=go onclick="${leave}">Go</button>`);
+  const calls = [
+    ['click', { selector: '#go' }],
+    ['fill', { selector: '#a', value: 'x' }],
+    ['fill_form', { fields: [{ selector: '#b', value: 'x' }], submit: true }],
+  ];
+  for (const [tool, given] of [...calls, ...calls, ...calls]) {
+    await agent.call('navigate', { url });
+    expect(await agent.call(tool, given)).toContain('title: There');
+  }
+});
+
+test('equal requests are one line, and of many lines that went only the first are shown', async () => {
+  browser.site.route('/save', (response) => response.end());
+  await browser.open(`<div>${paragraphs(100, 'Old')}</div><button onclick="document.querySelector('div').remove();
+    for (const _ of '12345') fetch('/save', { method: 'PUT' })">Clear</button>`);
+  expect((await browser.agent.call('click', { selector: 'button' })).split('\n')).toEqual([
+    'clicked',
+    `request: PUT ${browser.site.origin}/save 200 (5 times)`,
+    ...[0, 1, 2].map((n) => `- Old number ${n}`),
+    '(97 more lines went)',
+  ]);
+});

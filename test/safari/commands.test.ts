@@ -1,0 +1,57 @@
+// On Safari each command is a round trip, so their number is what makes a call quick or slow.
+import { expect, test } from 'vitest';
+import { cookieCounts } from '../support/logins.ts';
+import { SafariStandIn } from '../support/safari.ts';
+import { scratchHome, scratchSite } from '../support/scratch.ts';
+
+const ROUNDS = 5;
+
+async function start() {
+  const [home, site] = [scratchHome(), await scratchSite()];
+  const safari = new SafariStandIn(home);
+  return { home, site, safari, ...(await safari.start(['--allow', 'eval'])) };
+}
+
+test('common calls keep to their budgets of commands', async () => {
+  const { site, safari, agent } = await start();
+  const url = site.page(
+    `<form onsubmit="return false"><input id=a><input id=b><input id=c><button>Send</button></form>`,
+  );
+  const fields = ['#a', '#b', '#c'].map((selector) => ({ selector, value: 'Ada' }));
+  const budgets = [
+    ['eval_js', { script: '1' }, 2],
+    ['fill', { selector: '#a', value: 'Grace' }, 6],
+    ['click', { selector: '#b' }, 9],
+    ['fill_form', { fields, submit: true }, 25],
+  ];
+  await agent.call('navigate', { url });
+  for (const [tool, given, budget] of budgets) {
+    // Background work and a slow page add commands, and never take one away.
+    const counts = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const before = safari.commands().length;
+      await agent.call(tool, given);
+      counts.push(safari.commands().length - before);
+    }
+    expect.soft(Math.min(...counts), tool).toBeLessThanOrEqual(budget);
+  }
+});
+
+test('an unused browser is sent few commands, and a login that it then gets is still saved', async () => {
+  const { home, site, safari, agent } = await start();
+  // The page's beats measure out the time. They are no fetches, which would be a sign of a login.
+  const commandsAtBeat = [];
+  site.route('/beat', (response) => response.end(void commandsAtBeat.push(safari.commands().length)));
+  const signIn = site.held('/signal');
+  site.route('/login', (response) => response.setHeader('set-cookie', 'sid=1; HttpOnly').end());
+  const url = site.page(`<script>
+    setTimeout(() => fetch('/signal').then(() => fetch('/login')), 700);
+    setInterval(() => new WebSocket('ws://' + location.host + '/beat'), 1000)</script>`);
+  await agent.call('navigate', { url });
+  await expect.poll(() => commandsAtBeat.length).toBeGreaterThan(12);
+  expect(commandsAtBeat.at(-1) - commandsAtBeat.at(-6)).toBeLessThan(10);
+
+  expect(await cookieCounts(home)).toEqual({});
+  signIn.release();
+  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
+});
