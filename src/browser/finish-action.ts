@@ -6,13 +6,13 @@ import { lostToFullDisk } from './navigation/held-downloads.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
 import { noteIfPosted } from './navigation/reposting.ts';
 import type { ActionWatch } from './observe/action-watch.ts';
-import { gatherEvidence } from './observe/evidence.ts';
+import { type Evidence, gatherEvidence } from './observe/evidence.ts';
 import { logsOf } from './observe/tab-logs.ts';
 import { describePageTools } from './page-tools/evidence.ts';
 import { downloadsOf } from './state/action-downloads.ts';
 
 /** The end of every action: evidence of what it did, with each feature's part in it. */
-export async function finishAction(watch: ActionWatch, budget: number): Promise<string[]> {
+export async function finishAction(watch: ActionWatch, budget: number): Promise<Evidence> {
   const { context, before } = watch;
   const evidence = await gatherEvidence(watch, budget, {
     afterSettling: async () => (await loginHooksOf(context)?.afterAction(watch)) ?? false,

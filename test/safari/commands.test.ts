@@ -37,19 +37,19 @@ test('common calls keep to their budgets of commands', async () => {
   }
 });
 
-test('an unused browser is sent few commands, and a login that it then gets is still saved', async () => {
+test('an unused browser is left alone for seconds, and a login that it then gets is still saved', async () => {
   const { home, site, safari, agent } = await start();
-  // The page's beats measure out the time. They are no fetches, which would be a sign of a login.
-  const commandsAtBeat = [];
-  site.route('/beat', (response) => response.end(void commandsAtBeat.push(safari.commands().length)));
   const signIn = site.held('/signal');
   site.route('/login', (response) => response.setHeader('set-cookie', 'sid=1; HttpOnly').end());
-  const url = site.page(`<script>
-    setTimeout(() => fetch('/signal').then(() => fetch('/login')), 700);
-    setInterval(() => new WebSocket('ws://' + location.host + '/beat'), 1000)</script>`);
+  const url = site.page(`<script>setTimeout(() => fetch('/signal').then(() => fetch('/login')), 700)</script>`);
   await agent.call('navigate', { url });
-  await expect.poll(() => commandsAtBeat.length).toBeGreaterThan(12);
-  expect(commandsAtBeat.at(-1) - commandsAtBeat.at(-6)).toBeLessThan(10);
+  let last = { count: 0, at: 0 };
+  const msWithoutCommand = () => {
+    const count = safari.commands().length;
+    if (count !== last.count) last = { count, at: Date.now() };
+    return Date.now() - last.at;
+  };
+  await expect.poll(msWithoutCommand, { timeout: 40_000 }).toBeGreaterThan(1500);
 
   expect(await cookieCounts(home)).toEqual({});
   signIn.release();

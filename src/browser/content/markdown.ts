@@ -16,6 +16,11 @@ const converter = new Turndown({
   headingStyle: 'atx',
   codeBlockStyle: 'fenced',
   emDelimiter: '*',
+  blankReplacement(_, node: HtmlNode & { isBlock?: boolean }) {
+    // No rule sees a blank entry, and it has a number too.
+    if (node.nodeName === 'LI') markerOf(node);
+    return node.isBlock ? '\n\n' : '';
+  },
 });
 // Escapes cost tokens and change identifiers, and an agent reads the text rather than renders it.
 converter.escape = (text) => text;
@@ -93,12 +98,6 @@ rule(['table'], (content, node) => {
   const caption = lines.filter((line) => !line.startsWith('|'));
   return `\n\n${[...caption, ...(header ? [[header + ' |'.repeat(width - widthOf(header)), ruler, ...rows].join('\n')] : [])].join('\n\n')}\n\n`;
 });
-// Turndown drops blank elements before any rule sees them, which would shift a row's cells.
-converter.options.blankReplacement = (_, node: HtmlNode & { isBlock?: boolean }) => {
-  // A blank entry has a number too.
-  if (node.nodeName === 'LI') markerOf(node);
-  return /^T[HD]$/.test(node.nodeName) && !isLayout(node) ? ' |' : node.isBlock ? '\n\n' : '';
-};
 
 export function toMarkdown(html: string): string {
   return converter.turndown(html);

@@ -27,8 +27,14 @@ interface Contributions {
   pageTools(): Promise<string[]>;
 }
 
+export interface Evidence {
+  lines: string[];
+  /** The page that the action has loaded, as a block of its own. */
+  notes: string[];
+}
+
 /** Waits for the page to settle, then reports within `budget` characters. */
-export async function gatherEvidence(watch: ActionWatch, budget: number, others: Contributions): Promise<string[]> {
+export async function gatherEvidence(watch: ActionWatch, budget: number, others: Contributions): Promise<Evidence> {
   const { context, before } = watch;
   const { outline } = before;
   const canCompare = () => outline !== undefined && !watch.isNewDocument && !watch.openDialog && !context.tab.isClosed;
@@ -50,7 +56,6 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     ...(await sideEffects(watch, others)),
     ...(await others.pageTools()),
   ];
-  if (outline && newPage) lines.push(...describeNewPage(outline.text, newPage, budget - lines.join('\n').length - 1));
   if (outline && after && canCompare()) {
     const [old, fresh, isCut] = comparableParts(outline.text, after.text);
     const unseen = [
@@ -63,7 +68,8 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     if (lines.length === 0) lines.push(noChange(watch, unseen.length > 0));
     lines.push(...unseen);
   }
-  return lines;
+  const room = budget - lines.join('\n').length - 1;
+  return { lines, notes: outline && newPage ? describeNewPage(outline.text, newPage, room) : [] };
 }
 
 /** For when the outline is as it was. */

@@ -6,6 +6,8 @@ import type { ActionWatch } from './action-watch.ts';
 import { readComparable } from './baseline.ts';
 import { linesOf } from './outline-diff.ts';
 
+const SAME = 'The new page has no line that the last lacked. Its refs are new.';
+
 /** A large page would take long to read, and could not fit. */
 export function canShowNewPage({ isNewDocument, isLeaving, openDialog, context, status }: ActionWatch): boolean {
   const isShown = isNewDocument && !isLeaving && !openDialog && !context.tab.isClosed && !status.failure;
@@ -24,10 +26,11 @@ export function describeNewPage(last: string, outline: string, budget: number): 
   const lines = linesOf(outline);
   const known = new Set(linesOf(last).map(withoutRefs));
   const fresh = lines.filter((line) => !known.has(withoutRefs(line)));
-  const rest = `(and ${plural(lines.length - fresh.length, 'line')} that the last page had too, now with other refs)`;
-  const choices = [lines.map(asAppeared), ...(fresh.length > 0 ? [[...fresh.map(asAppeared), rest]] : [])];
-  return choices.find((choice) => choice.join('\n').length <= budget) ?? [];
+  const rest = plural(lines.length - fresh.length, 'line');
+  const whole = `The new page:\n${outline}`;
+  const heading = fresh.length > 0 ? `The new page, without ${rest} that the last had too (under other refs):` : SAME;
+  const part = [heading, ...fresh].join('\n');
+  return [whole, part].filter((block) => block.length <= budget).slice(0, 1);
 }
 
 const withoutRefs = (line: string) => line.replace(/ \[e\d+\]/g, '');
-const asAppeared = (line: string) => `+ ${line}`;

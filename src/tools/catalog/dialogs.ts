@@ -61,7 +61,8 @@ const dialog = defineTool({
     if (action && open) {
       await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));
       const watch = await unlessInterrupted(resumeWatch(context));
-      if (watch) evidence = await finishAction(watch, MAX_EVIDENCE_CHARS);
+      const found = watch && (await finishAction(watch, MAX_EVIDENCE_CHARS));
+      if (found) evidence = [...found.lines, ...found.notes];
     }
     const { open: shown, policy: dialogPolicy } = dialogs;
     const events = dialogs.answered.entries.filter((event) => policy.admits(event.site)).slice(-MAX_EVENTS);

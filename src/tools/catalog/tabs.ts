@@ -51,7 +51,7 @@ export async function loadInNewTab(
       throw new ToolError(error.code, `${error.message} The new tab ${tab.id} is open, and is your current tab.`);
     });
   const watch = watchOf(context);
-  return [tab.id, loaded, ...(watch ? await finishAction(watch, 0) : [])].join('\n');
+  return [tab.id, loaded, ...(watch ? (await finishAction(watch, 0)).lines : [])].join('\n');
 }
 
 const listTabs = defineBrowserTool({

@@ -101,11 +101,12 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
     return withLines(output, scope.remarks, Boolean(tool.returnsData) || tool.effect === 'reads');
   const word = output.pageAnswer === undefined ? output.text : '';
   const room = () => MAX_ACTION_CHARS - [word, ...scope.remarks, ''].join('\n').length;
-  const lines = await finishAction(watch, room());
+  const { lines, notes } = await finishAction(watch, room());
   if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
   const evidence = lines.join('\n');
   const text = (watch.sawNothing && output.textIfNothingChanged) || output.text;
-  return withLines({ ...output, ...(text !== undefined && { text }), outline: await output.readOutline?.() }, [
+  const read = { notes: [...(output.notes ?? []), ...notes], outline: await output.readOutline?.() };
+  return withLines({ ...output, ...(text !== undefined && { text }), ...read }, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),
   ]);

@@ -62,7 +62,10 @@ export const webkitgtk = webDriverEngine({
     const profile = settings.ephemeral ? undefined : paths.profile;
     const zoomByHost = settings.ephemeral ? {} : readZooms(paths.zooms);
     if (profile) makePrivateFolder(profile);
-    const [desktop, isSandboxed] = await Promise.all([prepareDesktop(settings, paths.runtime, record), canSandbox()]);
+    const trial = canSandbox();
+    // A launch that fails must leave no process behind, so it waits for the trial too.
+    const desktop = await prepareDesktop(settings, paths.runtime, record).finally(() => trial);
+    const isSandboxed = await trial;
     const link = new WindowLink({
       profile,
       profileName: paths.profileName === DEFAULT_PROFILE ? undefined : paths.profileName,

@@ -4,36 +4,35 @@ import { useBrowser } from '../../support/browser.ts';
 const browser = useBrowser();
 
 const paragraphs = (count, word) => Array.from({ length: count }, (_, n) => `<p>${word} number ${n}</p>`).join('');
-const appeared = (answer) => answer.split('\n').filter((line) => /^[+(]/.test(line));
 
 async function follow(html, around = '') {
   await browser.open(`${around}<a href=${browser.site.page(html)}>Go</a>`);
-  return browser.agent.call('click', { selector: 'text="Go"' });
+  return browser.agent.result('click', { selector: 'text="Go"' });
 }
 
 test('an action that loads a short page shows all of it, frames too, with refs that work', async () => {
   const frame = browser.site.crossOrigin(browser.site.page('In the frame'));
-  const answer = await follow(
+  const { notes } = await follow(
     `<h1>Welcome</h1><button onclick="this.remove()">Start</button><iframe src=${frame}></iframe>`,
   );
   const outline = await browser.agent.outline();
   expect(outline).toContain('In the frame');
-  expect(appeared(answer)).toEqual(outline.split('\n').map((line) => `+ ${line.trim()}`));
-  const [, ref] = /button "Start" \[(e\d+)/.exec(answer);
+  expect(notes).toBe(`The new page:\n${outline}`);
+  const [, ref] = /button "Start" \[(e\d+)/.exec(notes);
   expect(await browser.agent.call('click', { selector: ref })).toContain(`- button "Start" [${ref}]`);
 });
 
 test('of a longer page it shows what the last page lacked, and counts the rest', async () => {
   const shared = `${paragraphs(150, 'Shared')}<button>Help</button>`;
-  expect(appeared(await follow(`<p role=alert>Wrong password</p>${shared}`, shared))).toEqual([
-    '+ alert',
-    '+ Wrong password',
-    '(and 151 lines that the last page had too, now with other refs)',
-  ]);
+  expect((await follow(`<p role=alert>Wrong password</p>${shared}`, shared)).notes).toBe(
+    'The new page, without 151 lines that the last had too (under other refs):\nalert\nWrong password',
+  );
+  expect((await follow(shared, shared)).notes).toMatch(/^The new page has no line that the last lacked/);
 });
 
 test.each([150, 2500])('it shows no part of a page with %i new lines', async (count) => {
-  expect(await follow(`<title>Long</title>${paragraphs(count, 'Fresh')}`)).toMatch(/^clicked\nurl: \S+\ntitle: Long$/);
+  const answer = await follow(`<title>Long</title>${paragraphs(count, 'Fresh')}`);
+  expect(answer).toMatchObject({ text: expect.stringMatching(/title: Long$/), notes: '' });
 });
 
 test('it shows nothing of a blocked page', async () => {
