@@ -18,7 +18,7 @@ export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pi
   if (!pixels) throw new Error('the page has no size');
   // Raw, since the daemon makes a PNG several times as fast.
   const rgba = pixels.has_alpha ? pixels : (pixels.add_alpha(false, 0, 0, 0) ?? pixels);
-  collectSoon();
+  collectSoon(1);
   return { width: pixels.width, height: pixels.height, bytes: rgba.read_pixel_bytes().toArray() };
 }
 

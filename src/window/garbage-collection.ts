@@ -11,8 +11,8 @@ const nextRound = new Timer();
 let roundsLeft = 0;
 
 /** Forces a collection, after dropping objects that hold far more memory than the collector can see. */
-export function collectSoon(): void {
-  roundsLeft = ROUNDS;
+export function collectSoon(rounds = ROUNDS): void {
+  roundsLeft = Math.max(roundsLeft, rounds);
   if (!nextRound.isSet) nextRound.set(PAUSE_MS, collect);
 }
 
