@@ -9,8 +9,9 @@ import { check, pause, timed } from './support.js';
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
 const LAUNCHES = 5;
 const REPEATS = 3;
-const BEFORE_IDLE_MS = 3000;
-const IDLE_SECONDS = 60;
+/** Node collects its garbage in full once, some seconds after the last work. */
+const BEFORE_IDLE_MS = 30_000;
+const IDLE_SECONDS = 30;
 const IDLE = 'processor while idle (% of a core)';
 const IDLE_GOAL = 1;
 

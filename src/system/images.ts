@@ -23,7 +23,7 @@ export async function toPng(bytes: Uint8Array, { width, height }: Size): Promise
   const sharp = await loadSharp();
   return sharp(bytes, { raw: { width, height, channels: 4 }, limitInputPixels: false })
     .removeAlpha()
-    .png({ compressionLevel: 3 })
+    .png({ compressionLevel: 2 })
     .toBuffer();
 }
 

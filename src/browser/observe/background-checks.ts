@@ -7,7 +7,7 @@ import type { Tabs } from '../core/tabs.ts';
 import { unclaimedDownloads } from './download-claims.ts';
 import { hasStaleOverrides, spreadOverrides } from './spreading-overrides.ts';
 
-const COLLECTING = { briskMs: 150, quietMs: 3000 };
+const COLLECTING = { briskMs: 150, quietMs: 4000 };
 const HEALTH_CHECKS = { briskMs: 1000, quietMs: 15_000 };
 const ENDING_MOCKS = { briskMs: 1000, quietMs: 3000 };
 const TIDYING = { briskMs: 6000, quietMs: 30_000 };

@@ -3,7 +3,7 @@ import type { CommandOptions, Dialog } from '../../engine/tab-backend.ts';
 import type { FrameKey, Modifier, PointerStep } from '../../protocol/page/api.ts';
 import type { Overrides } from '../../protocol/page/overrides.ts';
 import type { Region, ShownDialog, ViewId } from '../../protocol/window/messages.ts';
-import { type Size, toPng } from '../../system/images.ts';
+import { loadSharp, type Size, toPng } from '../../system/images.ts';
 import type { Command } from '../../webdriver/session.ts';
 import { type Connection, WebDriverTab } from '../../webdriver/tab.ts';
 import type { WindowLink } from './link.ts';
@@ -70,7 +70,8 @@ export class OwnWindowTab extends WebDriverTab {
   }
 
   async paint(region: Region): Promise<Buffer> {
-    const { bytes, ...size } = await this.window.link.call('snapshot', await this.view(), region);
+    const painting = this.window.link.call('snapshot', await this.view(), region);
+    const [{ bytes, ...size }] = await Promise.all([painting, loadSharp()]);
     return toPng(bytes, size);
   }
 

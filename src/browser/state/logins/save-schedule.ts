@@ -13,7 +13,7 @@ import type { LoginRestorer } from './restorer.ts';
 import type { LoginSaver } from './saver.ts';
 
 const TICK_MS = 100;
-const QUIET_TICK_MS = 2500;
+const QUIET_TICK_MS = 3500;
 const READ_EVERY_MS = 1000;
 /** For what no page shows a sign of, such as an HttpOnly cookie that another tab has been given. */
 const READ_WITHOUT_SIGN_MS = 30_000;
