@@ -7,3 +7,5 @@ const MAX_GAPS = 5;
 export function gapsIn(text: string): string[] {
   return [...new Set(text.match(NOTICE))].slice(0, MAX_GAPS);
 }
+
+export const NOTHING_VISIBLE = '(Nothing is visible.)';

@@ -12,7 +12,7 @@ import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-d
 import { copySelection, replaceSelection } from './input/editors.ts';
 import { field, isListOpen, readRow, readValue, replaceValue, setValue, valueSpellings } from './input/fields.ts';
 import { focus, focused } from './input/focus.ts';
-import { forms, planSubmit, requestSubmit, submission } from './input/forms.ts';
+import { forms, leaveFields, planSubmit, requestSubmit, submission } from './input/forms.ts';
 import { expectInput, landing, withholdRelease } from './input/landing.ts';
 import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
 import { paste } from './input/paste.ts';
@@ -166,6 +166,7 @@ export const api: Implementation = {
   endDrag,
   scroll,
   scrollPosition,
+  leaveFields,
   planSubmit,
   requestSubmit,
   submission,

@@ -14,6 +14,7 @@ import { api } from './api.ts';
 import { keepTimeDuring } from './clock.ts';
 import { forgetClickables } from './dom/clickable.ts';
 import { frameElement } from './dom/frames.ts';
+import { forgetOrdinals } from './dom/ordinals.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { forgetUnseen } from './dom/unseen.ts';
@@ -110,6 +111,7 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
 function ask({ method, args }: PageQuestion, script?: unknown): unknown {
   enterAction();
   forgetClickables();
+  forgetOrdinals();
   forgetUnseen();
   return (api[method] as (...args: unknown[]) => unknown)(...args, ...(script ? [script] : []));
 }

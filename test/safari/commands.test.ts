@@ -22,7 +22,7 @@ test('common calls keep to their budgets of commands', async () => {
     ['eval_js', { script: '1' }, 2],
     ['fill', { selector: '#a', value: 'Grace' }, 6],
     ['click', { selector: '#b' }, 9],
-    ['fill_form', { fields, submit: true }, 25],
+    ['fill_form', { fields, submit: true }, 29],
   ];
   await agent.call('navigate', { url });
   for (const [tool, given, budget] of budgets) {

@@ -12,15 +12,12 @@ interface HtmlNode {
   getAttribute(name: string): string | null;
 }
 
+const INDENT = 4;
+
 const converter = new Turndown({
   headingStyle: 'atx',
   codeBlockStyle: 'fenced',
   emDelimiter: '*',
-  blankReplacement(_, node: HtmlNode & { isBlock?: boolean }) {
-    // No rule sees a blank entry, and it has a number too.
-    if (node.nodeName === 'LI') markerOf(node);
-    return node.isBlock ? '\n\n' : '';
-  },
 });
 // Escapes cost tokens and change identifiers, and an agent reads the text rather than renders it.
 converter.escape = (text) => text;
@@ -31,6 +28,8 @@ function rule(names: string[], replacement: (content: string, node: HtmlNode) =>
     replacement,
   });
 }
+
+const indented = (lines: string, width: number) => lines.replaceAll('\n', `\n${' '.repeat(width)}`);
 
 function around(node: HtmlNode | null, name: string): HtmlNode | null {
   return !node || node.nodeName === name ? node : around(node.parentNode, name);
@@ -52,22 +51,25 @@ rule(['a'], (content, node) => {
   const href = node.getAttribute('href')?.replace(/[()]/g, '\\$&');
   return href && content.trim() ? `[${collapse(content)}](${href})` : content;
 });
-/** How many entries of each list have been written. Turndown's own rule counts them anew for each. */
-const entriesWritten = new WeakMap<HtmlNode, number>();
+const markerOf = (entry: HtmlNode) => entry.getAttribute('value') || '-';
 
-function markerOf({ parentNode: list }: HtmlNode): string {
-  if (list?.nodeName !== 'OL') return '- ';
-  const place = entriesWritten.get(list) ?? 0;
-  entriesWritten.set(list, place + 1);
-  return `${Number(list.getAttribute('start') || 1) + place}. `;
+/** Markdown counts upwards, and in digits. Entries with other numbers stand apart, like paragraphs. */
+function gapAfter(entry: HtmlNode): string {
+  const [marker, next] = [markerOf(entry), entry.nextSibling];
+  if (next?.nodeName !== 'LI') return next ? '\n' : '';
+  return marker === '-' || markerOf(next) === `${Number.parseInt(marker, 10) + 1}.` ? '\n' : '\n\n';
 }
 
+// Turndown's own rule for entries counts them anew for each. The page has written their numbers into `value`.
 rule(['li'], (content, node) => {
   const lines = content.replace(/^\n+/, '').replace(/\n+$/, '\n');
   const marker = markerOf(node);
-  return (
-    marker + lines.replaceAll('\n', `\n${' '.repeat(Math.max(marker.length + 1, 4))}`) + (node.nextSibling ? '\n' : '')
-  );
+  return `${marker} ${indented(lines, Math.max(marker.length + 2, INDENT))}${gapAfter(node)}`;
+});
+rule(['ul', 'ol'], (content, { parentNode, nextSibling }) => {
+  const outer = parentNode?.nodeName ?? '';
+  if (/^[OU]L$/.test(outer)) return `${indented(`\n${content.trim()}`, INDENT)}\n`;
+  return outer === 'LI' && !nextSibling ? `\n${content}` : `${outer === 'LI' ? '\n' : '\n\n'}${content}\n\n`;
 });
 rule(['pre'], (_, node) => {
   const code = node.textContent.replace(/\n$/, '');

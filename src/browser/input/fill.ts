@@ -5,7 +5,7 @@ import { clip, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
 import { MATCHED } from '../../protocol/page/messages.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { prefetchMatch, waitForElement } from '../core/locate.ts';
+import { waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { prefetchComparableOutline } from '../observe/baseline.ts';
@@ -13,7 +13,7 @@ import { type Aimed, prefetchAim, prefetchAimAtMatch, takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
 import { selectAll, sendKeys, withFocusRights } from './keyboard.ts';
 import { clickAimed, SINGLE_CLICK } from './pointer.ts';
-import { type Filled, type ReadBack, readAgain, readBack } from './read-back.ts';
+import { type Filled, readBack } from './read-back.ts';
 import { fillSecret } from './secrets.ts';
 import { typeInto } from './typing.ts';
 import type { Verdict } from './verdict.ts';
@@ -38,7 +38,7 @@ export function prefetchField(context: TabContext, { value }: { value?: string |
   prefetchAimAtMatch(context);
 }
 
-function fill(context: TabContext, filling: Filling): Promise<Filled> {
+export function fill(context: TabContext, filling: Filling): Promise<Filled> {
   if ('secret' in filling) return fillSecret(context, filling.selector, filling.secret);
   const { selector, value } = filling;
   return waitForElement(context, selector, async (element) => {
@@ -54,40 +54,6 @@ function fill(context: TabContext, filling: Filling): Promise<Filled> {
     const expected = await unlessInterrupted(withFocusRights(frame, () => SETTERS[kind](frame, field, value)));
     return { frame, field, expected: expected ?? value };
   });
-}
-
-/** A field that fails doesn't stop the others, unless the page itself is out of reach. */
-export async function fillAll(context: TabContext, fields: Filling[], prefetchAfterwards?: () => void) {
-  const results: ({ selector: string } & (ReadBack | { error: ToolError }))[] = [];
-  /** By the field's ref, so that one which is filled twice counts with its last value. */
-  const passed = new Map<number, { filled: Filled; index: number }>();
-  const prefetchNext = (next: Filling | undefined) => {
-    if (next) return prefetchMatch(context, next.selector, () => 'value' in next && prefetchField(context, next));
-    for (const { filled } of passed.values()) filled.frame.topIfSame.prefetch.readValue(filled.field.target);
-    prefetchAfterwards?.();
-  };
-  for (const [index, filling] of fields.entries()) {
-    const { selector } = filling;
-    try {
-      const filled = await fill(context, filling);
-      const page = filled.frame.pinned();
-      const result = await readBack(filled, () => prefetchNext(fields[index + 1]));
-      results.push({ selector, ...result });
-      passed.delete(filled.field.target.ref);
-      if (result.verdict.is !== 'short' && index < fields.length - 1)
-        passed.set(filled.field.target.ref, { filled: { ...filled, frame: page }, index });
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      results.push({ selector, error });
-      if (/^(dialog_open|timeout|browser_unavailable)$/.test(error.code)) break;
-    }
-  }
-  // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
-  for (const { filled, index } of passed.values()) {
-    const verdict = await readAgain({ ...filled, frame: filled.frame.topIfSame });
-    if (verdict) results[index] = { selector: fields[index]?.selector ?? '', verdict };
-  }
-  return results;
 }
 
 type Setter = (frame: Frame, field: Field, value: string) => Promise<string>;

@@ -59,13 +59,14 @@ export async function readBack(
 }
 
 /** For a field that held its value a while ago. Undefined if it still does, or has gone. */
-export async function readAgain({ frame, field, expected }: Filled): Promise<Verdict | undefined> {
+export async function readAgain({ frame, field, expected }: Filled, isLast: boolean): Promise<Verdict | undefined> {
   const actual = /^(code|boxes)$/.test(field.kind) ? undefined : await readIfThere(frame, field);
   if (actual === undefined || collapse(actual) === collapse(expected) || isEndOf(actual, expected)) return undefined;
   if (/^(text|editor)$/.test(field.kind) && isReformatted(expected, actual)) return undefined;
   if (await isSpreadOverRow(frame, field, actual, expected)) return undefined;
   const holds = field.isPassword ? 'another value' : quote(clip(actual, 300));
-  return fellShort(`The page changed it to ${holds} as the later fields were filled. Fill it again.`);
+  const when = isLast ? 'the focus left it' : 'the later fields were filled';
+  return fellShort(`The page changed it to ${holds} as ${when}. Fill it again.`);
 }
 
 async function isSpreadOverRow(frame: Frame, field: Field, actual: string, expected: string): Promise<boolean> {
@@ -73,7 +74,12 @@ async function isSpreadOverRow(frame: Frame, field: Field, actual: string, expec
 }
 
 export function readIfThere(frame: Frame, { target }: Pick<Field, 'target'>): Promise<string | undefined> {
-  return frame.seen.readValue(target).catch((error) => {
+  return ifThere(frame.seen.readValue(target));
+}
+
+/** Undefined if the field or its page has gone. */
+export function ifThere<Answer>(asking: Promise<Answer>): Promise<Answer | undefined> {
+  return asking.catch((error) => {
     if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
     return undefined;
   });

@@ -1,13 +1,15 @@
 /** Typing text key by key, and checking that every character is there. */
 
 import { ToolError } from '../../common/errors.ts';
-import { plural, quote } from '../../common/text.ts';
+import { isReformatted } from '../../common/reformatting.ts';
+import { clip, plural, quote } from '../../common/text.ts';
 import type { FocusedElement, TypingResult } from '../../protocol/page/api.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { isTypable } from './key-chords.ts';
 import { focusedFrame, frameForKeys, noteFocusedPassword, sendKeys } from './keyboard.ts';
+import { readIfThere } from './read-back.ts';
 import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 const KEYS_IN_TEXT: Record<string, string | undefined> = { '\n': 'Enter', '\t': 'Tab' };
@@ -58,8 +60,9 @@ async function typeParts(start: Place, parts: string[]): Promise<{ place: Place;
       };
     if (key) {
       // The page may have moved the focus by itself, and this key may send the form.
-      await noteFocusedPassword(place.frame);
-      await sendKeys(place.frame, [key], []);
+      const field = await noteFocusedPassword(place.frame);
+      const own = await pressAmongText({ frame: place.frame, field }, key, index < parts.length - 1);
+      if (verdict.is === 'done') verdict = own;
       continue;
     }
     const isLast = index === parts.length - 1;
@@ -74,6 +77,18 @@ async function typeParts(start: Place, parts: string[]): Promise<{ place: Place;
     if (verdict.is === 'done' || (verdict.is === 'qualified' && own.is === 'short')) verdict = own;
   }
   return { place, verdict };
+}
+
+/** In a field of one line these keys end the entry, and the page may take a moment to move the focus or to refuse the value. */
+async function pressAmongText({ frame, field }: Place, key: string, isMoreToCome: boolean): Promise<Verdict> {
+  const leaves = key === 'Tab' && field?.isOneLine && field.takes === 'text';
+  const typed = leaves ? await readIfThere(frame, { target: field }) : undefined;
+  await sendKeys(frame, [key], []);
+  if (typed || (field?.isOneLine && isMoreToCome)) await watchOf(frame.context)?.settle();
+  const held = typed && field ? await readIfThere(frame, { target: field }) : undefined;
+  if (!field || !typed || held === undefined || held === typed || isReformatted(typed, held)) return DONE;
+  const value = field.isPassword ? 'another value' : quote(clip(held, 300));
+  return qualified(`The page changed ${field.label} [e${field.ref}] to ${value} as the focus left it.`);
 }
 
 async function placeOfFocus(context: TabContext): Promise<Place> {

@@ -68,7 +68,7 @@ export function prefetchComparableOutline({ top }: TabContext): void {
   top.prefetch.outline({ ...FOR_COMPARING, depth: 0 });
 }
 
-export function readComparable(frame: Frame): Promise<JoinedText> {
+function readComparable(frame: Frame): Promise<JoinedText> {
   return readOutline(frame, FOR_COMPARING, MAX_COMPARED_FRAMES);
 }
 

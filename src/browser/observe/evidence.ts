@@ -8,7 +8,7 @@ import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
-import { canShowNewPage, describeNewPage, readNewPage } from './new-page.ts';
+import { canShowNewPage, describeNewPage, prefetchNewPage, readNewPage } from './new-page.ts';
 import { comparableParts, diffOutlines } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
@@ -46,7 +46,7 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
 
   const needsScript = watch.isNewDocument && !watch.openDialog && !context.profile.backend?.runsScriptEarly;
   const showsNewPage = outline !== undefined && canShowNewPage(watch);
-  if (needsScript && showsNewPage) prefetchComparableOutline(context);
+  if (needsScript && showsNewPage) prefetchNewPage(context);
   if (needsScript) await unlessInterrupted(ifReadable(reachAllFrames(context.top)));
   const newPage = showsNewPage ? await readNewPage(context) : undefined;
 
@@ -69,7 +69,7 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     lines.push(...unseen);
   }
   const room = budget - lines.join('\n').length - 1;
-  return { lines, notes: outline && newPage ? describeNewPage(outline.text, newPage, room) : [] };
+  return { lines, notes: outline && newPage !== undefined ? describeNewPage(watch, outline.text, newPage, room) : [] };
 }
 
 /** For when the outline is as it was. */

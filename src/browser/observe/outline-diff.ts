@@ -33,7 +33,7 @@ export function comparableParts(before: string, after: string): [before: string,
   return [upToLast(old), upToLast(fresh), true];
 }
 
-export function linesOf(outline: string): string[] {
+function linesOf(outline: string): string[] {
   return outline
     .split('\n')
     .map((line) => line.replace(/^\s*(- )?/, ''))

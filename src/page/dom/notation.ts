@@ -28,23 +28,3 @@ export function formulaOf(math: Element): string {
   const infix = INFIX[math.localName];
   return infix ? [first, ...rest].join(infix) : parts.join(/^mt(able|r)$/.test(math.localName) ? '; ' : '');
 }
-
-/** The number of an entry in an ordered list, given that of the entry before it. */
-function ordinalAfter(previous: number | undefined, entry: Element, list: HTMLOListElement): number {
-  const first = () => (list.reversed && !list.hasAttribute('start') ? list.childElementCount : list.start);
-  return (
-    Number(entry.getAttribute('value')) || (previous === undefined ? first() : previous + (list.reversed ? -1 : 1))
-  );
-}
-
-const ordinals = new WeakMap<Element, number>();
-
-/** Such as `3.` or `c.`. Call for a list's entries in their order. Undefined outside an ordered list. */
-export function ordinalOf(entry: Element): string | undefined {
-  const { parentElement: list, previousElementSibling: previous } = entry;
-  if (!(list instanceof HTMLOListElement)) return undefined;
-  const ordinal = ordinalAfter(previous ? (ordinals.get(previous) ?? 0) : undefined, entry, list);
-  ordinals.set(entry, ordinal);
-  const letter = /^a$/i.test(list.type) && ordinal >= 1 && ordinal <= 26;
-  return `${letter ? String.fromCharCode(list.type.charCodeAt(0) + ordinal - 1) : ordinal}.`;
-}

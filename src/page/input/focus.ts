@@ -21,6 +21,7 @@ export const focused: PageApi['focused'] = () => {
     ...refAndLabel(element),
     isPassword: isPassword(element),
     takes: inputTakenBy(element),
+    isOneLine: element instanceof HTMLInputElement,
     room: roomIn(element),
   };
 };

@@ -4,9 +4,9 @@ import { MAX_FIELDS, type PageApi } from '../../protocol/page/api.ts';
 import { roleAndNameOf } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
-import { labelWithRef, refAndLabel, refOf } from '../dom/refs.ts';
+import { labelWithRef, liveElement, refAndLabel, refOf } from '../dom/refs.ts';
 import { checkedState } from '../dom/states.ts';
-import { closest, queryAll } from '../dom/tree.ts';
+import { closest, focusedElement, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { listen, onWindow, wrapMethod } from '../natives.ts';
 
@@ -63,6 +63,21 @@ export const submission: PageApi['submission'] = () => {
   const goesElsewhere = attribute('target') !== '' || document.querySelector('base[target]') !== null;
   const loadsNoPage = /^dialog$/i.test(attribute('method')) || /#|^(?!https?:)\w+:/i.test(attribute('action'));
   return goesElsewhere || loadsNoPage || location.hash ? 'made' : 'refused';
+};
+
+export const leaveFields: PageApi['leaveFields'] = (last, fields) => {
+  const form = formOf(resolveTarget(last));
+  if (!form) return [];
+  const button = controlsOf(form).find(isSubmitButton);
+  const left = focusedElement();
+  if (button && isVisible(button) && left !== button) {
+    button.focus({ preventScroll: true });
+    if (left instanceof HTMLElement && focusedElement() === left) left.blur();
+  }
+  return fields.filter((ref) => {
+    const field = liveElement(ref);
+    return field && (formOf(field) !== form || field.matches(':disabled'));
+  });
 };
 
 export const planSubmit: PageApi['planSubmit'] = (target) => {

@@ -4,6 +4,7 @@ import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.
 import type { DocumentStatus } from '../../protocol/page/api.ts';
 import { requestRealFrame } from '../clock.ts';
 import { linkIn } from '../dom/tree.ts';
+import { runsBeforePage } from '../injection.ts';
 import { gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
 import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
 import { isLargePage } from '../outline/cache.ts';
@@ -38,6 +39,7 @@ export function status(): DocumentStatus {
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return {
     isLarge: isLargePage(),
+    mayHideWork: !runsBeforePage && document.scripts.length > 0,
     readyState: document.readyState,
     contentType: document.contentType,
     pending: [

@@ -6,7 +6,8 @@ import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { authorName, labelFor, roleAndNameOf } from '../dom/names.ts';
-import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
+import { formulaOf, marksAround } from '../dom/notation.ts';
+import { ordinalOf } from '../dom/ordinals.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
 import { valueStates } from '../dom/states.ts';
@@ -256,5 +257,6 @@ function gatherSlots({ slots }: Row, inControl: boolean): Item[][] {
 }
 
 function markerOf(item: Element, style: StyleSnapshot): string {
-  return style.display !== 'list-item' || style.listStyleType === 'none' ? '' : `${ordinalOf(item) ?? '-'} `;
+  if (style.display !== 'list-item' || style.listStyleType === 'none') return '';
+  return `${ordinalOf(item, style.listStyleType) ?? '-'} `;
 }

@@ -8,7 +8,8 @@ import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { authorName } from '../dom/names.ts';
-import { formulaOf, marksAround, ordinalOf } from '../dom/notation.ts';
+import { formulaOf, marksAround } from '../dom/notation.ts';
+import { ordinalOf } from '../dom/ordinals.ts';
 import { shownValue } from '../dom/passwords.ts';
 import { elementOf } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
@@ -26,7 +27,7 @@ const MAX_REPEATED_CHARS = 200;
 const KEPT_TAGS =
   /^(h[1-6]|p|a|img|br|hr|ul|ol|li|dl|dt|dd|pre|code|em|i|strong|b|blockquote|table|caption|thead|tbody|tfoot|tr|th|td|main|article|section|nav|aside|header|footer|figure|figcaption|dialog)$/;
 /** Beside the content's own, those by which an article is told from what surrounds it. */
-const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'start', 'id', 'name', 'class', 'role'];
+const KEPT_ATTRIBUTES = ['href', 'src', 'alt', 'id', 'name', 'class', 'role'];
 
 const escapeHtml = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -76,8 +77,6 @@ class MarkupWriter {
   private readonly grids = new Map<Element, Row[]>();
   private readonly spannedRows = new Map<Element, Row>();
 
-  private readonly oddLists = new Set<Element | null>();
-
   private get isFull(): boolean {
     return this.size + this.html.length > MAX_CHARS;
   }
@@ -115,18 +114,11 @@ class MarkupWriter {
       return;
     }
     const [before = '', after = ''] = marksAround(element, style.computed) ?? [];
-    // Markdown counts a list upwards from its start, and in digits.
-    if (tag === 'ol' && element.matches('[reversed],[type],:has(> [value])')) this.oddLists.add(element);
-    if (tag === 'li' && this.oddLists.has(element.parentElement)) {
-      this.html += `<div>${ordinalOf(element)} `;
-      this.writeChildren(element, style);
-      this.html += '</div>';
-      return;
-    }
+    const ordinal = tag === 'li' && ordinalOf(element, style.listStyleType);
     if (tag === 'table') for (const [each, row] of rowsByElement(element) ?? []) this.spannedRows.set(each, row);
     else if (element.hasAttribute('role') && element.matches(TABLES) && !element.querySelector('tr'))
       this.noteGrid(element);
-    this.html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}>${before}`;
+    this.html += `${gap === ' ' ? ' ' : ''}<${tag}${attributesOf(element)}${ordinal ? ` value="${ordinal}"` : ''}>${before}`;
     this.writeChildren(element, style);
     this.html += after;
     if (!/^(img|br|hr)$/.test(tag)) this.html += `</${tag}>`;

@@ -99,6 +99,8 @@ export function soleTarget({ best: [first], count, frames }: Matches, selector: 
 export interface DocumentStatus {
   /** It has so many elements that its outline is cached. */
   isLarge: boolean;
+  /** Its scripts ran before ours, so `pending` lacks what they started. */
+  mayHideWork: boolean;
   readyState: 'loading' | 'interactive' | 'complete';
   contentType: string;
   /** Work that the last action started and that has not ended. */
@@ -194,6 +196,7 @@ export interface FocusedElement {
   isPassword: boolean;
   /** `keys`: any other element, which may act on keys and keeps no text. */
   takes: 'text' | 'code' | 'date' | 'choice' | 'keys';
+  isOneLine: boolean;
   /** After this many characters the page may move the focus on, as in a row of boxes for a code. */
   room?: number | undefined;
 }
@@ -391,6 +394,11 @@ export interface PageApi {
     distance: Partial<Record<'x' | 'y' | 'dx' | 'dy', number | undefined>>,
   ): { scroller: number | null; wasHandled: boolean; from: Point };
   scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
+  /**
+   * Takes the focus to the button of this field's form, as the click on it will. Gives those of the fields that the
+   * browser would not send with that form.
+   */
+  leaveFields(last: Target, fields: number[]): number[];
   planSubmit(target: Target): { form: number; invalid: string[]; button: { ref: number; label: string } | undefined };
   requestSubmit(form: number): void;
   /** Since `planSubmit`. `refused`: the page left it to the browser, which began no load. */

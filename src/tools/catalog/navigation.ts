@@ -6,9 +6,9 @@ import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
+import { NOTHING_VISIBLE } from '../../common/gaps.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { defineTool, text } from '../tool.ts';
-import { NOTHING_VISIBLE } from './reading.ts';
 
 const LOAD_RESULT = 'As `navigate`.';
 

@@ -4,11 +4,10 @@ import { type ReadingRoot, readMarkdown, readPlainText } from '../../browser/con
 import { readOutline } from '../../browser/core/frame-tree.ts';
 import { findAll, findFirst } from '../../browser/core/locate.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
+import { NOTHING_VISIBLE } from '../../common/gaps.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, selector, text } from '../tool.ts';
 import { filename, savedAs } from './output.ts';
-
-export const NOTHING_VISIBLE = '(Nothing is visible.)';
 
 const outlineLimits = { max_depth: z.int().min(1).optional(), max_nodes: z.int().min(1).optional() };
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { prefetchMatch } from '../../browser/core/locate.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { prefetchAimAtMatch } from '../../browser/input/aim.ts';
 import type { Filling } from '../../browser/input/fill.ts';
-import { fillAll, fillOne, prefetchField } from '../../browser/input/fill.ts';
+import { fillOne, prefetchField } from '../../browser/input/fill.ts';
+import { fillAll } from '../../browser/input/fill-form.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
 import { paste as pasteInto } from '../../browser/input/paste.ts';
@@ -144,8 +144,7 @@ const fillForm = defineTool({
   firstSelector: ({ fields }) => fields[0]?.selector,
   lookAhead: (context, { fields }) => prefetchField(context, fields[0]),
   async run(context, args) {
-    const form = args.submit ? args.fields.at(-1)?.selector : undefined;
-    const results = await fillAll(context, args.fields.map(fillingOf), () => form && prefetchMatch(context, form));
+    const results = await fillAll(context, args.fields.map(fillingOf), args.submit ?? false);
     const lines = results.map((result) => {
       const name = clip(result.selector, 60);
       if ('error' in result) return `${name}: ${result.error.code}: ${clip(collapse(result.error.message), 300)}`;
@@ -160,7 +159,7 @@ const fillForm = defineTool({
         text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
       };
     if (!args.submit) return text(lines.join('\n'));
-    const submission = answerFor('submitted', await submitForm(context, form));
+    const submission = answerFor('submitted', await submitForm(context, args.fields.at(-1)?.selector));
     return {
       ...submission,
       text: (submission.halts ? [submission.text, ...lines] : [...lines, submission.text]).join('\n'),

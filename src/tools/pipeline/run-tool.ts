@@ -9,6 +9,7 @@ import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { watchOf } from '../../browser/observe/action-watch.ts';
 import { HIDDEN_WINDOW, noteIfHidden } from '../../browser/observe/hidden-window.ts';
+import { warningOfEarlyRead } from '../../browser/observe/new-page.ts';
 import { readAheadAfter } from '../../browser/observe/reading-ahead.ts';
 import { describeOverriddenLoad, spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
@@ -105,7 +106,8 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
   if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
   const evidence = lines.join('\n');
   const text = (watch.sawNothing && output.textIfNothingChanged) || output.text;
-  const read = { notes: [...(output.notes ?? []), ...notes], outline: await output.readOutline?.() };
+  const warning = output.readOutline ? warningOfEarlyRead(watch) : [];
+  const read = { notes: [...(output.notes ?? []), ...notes, ...warning], outline: await output.readOutline?.() };
   return withLines({ ...output, ...(text !== undefined && { text }), ...read }, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),

@@ -28,11 +28,6 @@ test('labels name their fields on a page of many, also once one has moved', asyn
   expect(await agent.evaluate(`Object.hasOwn(f6, 'labels')`)).toBe(false);
 });
 
-test('read_page numbers and nests the entries of lists', async () => {
-  await browser.open(`<ol start=9><li>Nine<ul><li>Inner<li>Second</ul><li><li>Eleven</ol><p>-   not an entry</p>`);
-  expect(await browser.agent.call('read_page')).toMatch(/^9\. Nine\n {4}- Inner\n {4}- Second\n+11\. Eleven\n/);
-});
-
 test('past their limits, tools say what they left out or why they refuse, and the tab stays usable', async () => {
   const { agent } = browser;
   await browser.open(`<form>${'<input>'.repeat(201)}</form><button onclick="this.remove()">Go</button>

@@ -84,3 +84,37 @@ test('batch runs its steps in order, gates and logs each, and stops at the first
   expect(tools.slice(-4)).toEqual(['fill', 'submit', 'current_title', 'batch']);
   expect(home.actionLog()).not.toContain('batched-secret');
 });
+
+test.each([
+  ['itself', `this.value = ''`, '#b: not filled as asked. The page changed it to "" as the focus left it'],
+  ['an earlier field', `setTimeout(() => (a.value = ''), 50)`, '#a: not filled as asked'],
+])('fill_form sends no form whose last field clears %s as it loses the focus', async (_, onBlur, expected) => {
+  const { agent, site } = browser;
+  await browser.open(
+    `<form method=post action=/cleared><input id=a><input id=b onblur="${onBlur}"><button>Go</button></form>`,
+  );
+  const fields = ['#a', '#b'].map((selector) => ({ selector, value: 'Paris' }));
+  expect(await agent.error('fill_form', { fields, submit: true })).toContain(expected);
+  expect(site.requestsTo('/cleared')).toEqual([]);
+});
+
+test('fill_form names the fields that were not sent with the form', async () => {
+  const { agent, site } = browser;
+  await browser.open(`<form><input id=a name=a></form><form method=post action=${site.page('Thanks', '/partly')}>
+    <input id=b name=b><input id=c name=c oninput="b.disabled = true"><button>Go</button></form>`);
+  const fields = ['#a', '#b', '#c'].map((selector) => ({ selector, value: 'x' }));
+  expect(await agent.call('fill_form', { fields, submit: true })).toMatch(
+    /^#a: filled, but note: .*not send it.\n#b: filled, but note: .*not send it.\n#c: filled\nsubmitted/,
+  );
+  expect(site.requestsTo('/partly')).toMatchObject([{ body: 'c=x' }]);
+});
+
+test('type_text tells of a value that the page drops at Tab, and waits for the focus that an Enter moves', async () => {
+  const { agent } = browser;
+  await browser.open(`<input id=a aria-label=City onblur="value = ''"><input id=b
+    onkeydown="event.key === 'Enter' && setTimeout(() => p.focus(), 150)"><input id=p type=password>`);
+  expect(await agent.call('type_text', { selector: '#a', text: 'Paris\tada\nSekret05x' })).toMatch(
+    /^typed, but note: The page changed textbox "City" \[e\d+\] to "" as the focus left it/,
+  );
+  expect(await agent.evaluate('[b.value, p.value]')).toEqual(['ada', 'Sekret05x']);
+});

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 
 const paragraphs = (count, word) => Array.from({ length: count }, (_, n) => `<p>${word} number ${n}</p>`).join('');
 
 async function follow(html, around = '') {
-  await browser.open(`${around}<a href=${browser.site.page(html)}>Go</a>`);
+  await browser.open(`<a href=${browser.site.page(html)}>Go</a>${around}`);
   return browser.agent.result('click', { selector: 'text="Go"' });
 }
 
@@ -22,12 +23,24 @@ test('an action that loads a short page shows all of it, frames too, with refs t
   expect(await browser.agent.call('click', { selector: ref })).toContain(`- button "Start" [${ref}]`);
 });
 
-test('of a longer page it shows what the last page lacked, and counts the rest', async () => {
-  const shared = `${paragraphs(150, 'Shared')}<button>Help</button>`;
-  expect((await follow(`<p role=alert>Wrong password</p>${shared}`, shared)).notes).toBe(
-    'The new page, without 151 lines that the last had too (under other refs):\nalert\nWrong password',
-  );
-  expect((await follow(shared, shared)).notes).toMatch(/^The new page has no line that the last lacked/);
+test('of a longer page it shows all that lies between what it shares with the last', async () => {
+  const framed = (...middle) =>
+    `${paragraphs(150, 'Shared')}${middle.map((text) => `<p>${text}</p>`).join('')}<button>Help</button>`;
+  const change = async (last, next) => (await follow(`<a href=/>Go</a>${framed(...next)}`, framed(...last))).notes;
+  const same = (first, last) =>
+    `The new page's first ${first} and last ${last} lines are as on the last, with other refs.`;
+  expect(await change([], ['Wrong password'])).toBe(`${same(151, 1)} Between them:\nWrong password`);
+  expect(await change(['Required'], ['Required', 'Required'])).toBe(`${same(152, 1)} Between them:\nRequired`);
+  expect(await change(['Ann', 'Yes', 'Bob', 'No'], ['Ann', 'No', 'Bob', 'Yes'])).toMatch(/them:\nNo\nBob\nYes$/);
+  expect(await change(['Wrong password'], [])).toBe(`${same(151, 1)} Between them, 1 line went.`);
+  expect(await change([], [])).toBe('The new page reads as the last did, with other refs.');
+});
+
+test("it leaves out what lies behind a modal dialog, and warns where the page's first work is out of sight", async () => {
+  const { notes } = await follow('<h1>Behind</h1><dialog id=d>Cookies?</dialog><script>d.showModal()</script>');
+  expect(notes).toContain('Cookies?');
+  expect(notes).not.toContain('"Behind"');
+  expect(notes.includes('scripts may still change it')).toBe(!hasOwnWindow);
 });
 
 test.each([150, 2500])('it shows no part of a page with %i new lines', async (count) => {
@@ -58,8 +71,9 @@ test('navigate gives the outline when asked, in a block of its own that the log 
   const plain = await agent.result('navigate', { url });
   const read = await agent.result('navigate', { url, outline: true });
   expect([plain.notes, read.text]).toEqual(['', plain.text]);
-  expect(read.notes).toMatch(/^button "Pay" \[e\d+\]/);
-  expect(await agent.outline()).toContain(read.notes);
+  const [, warning, outline] = /^(\(Read just after the load.*?\n)?(button "Pay".*)/s.exec(read.notes);
+  expect(Boolean(warning)).toBe(!hasOwnWindow);
+  expect(await agent.outline()).toContain(outline);
   await agent.call('current_url');
   await expect.poll(() => home.actionLog()).toContain('current_url');
   expect(home.actionLog()).not.toContain('button \\"Pay');
@@ -80,7 +94,7 @@ test("navigate's outline says how to go on where it is cut, and why it is missin
   await agent.call('dialog', { action: 'dismiss' });
   expect(held).toMatchObject({
     isError: false,
-    notes: expect.stringMatching(/^The outline was not read. dialog_open/),
+    notes: expect.stringMatching(/The outline was not read. dialog_open/),
   });
 });
 

@@ -1,0 +1,65 @@
+/** Filling several fields, and checking that all still hold their values at the end. */
+
+import { ToolError } from '../../common/errors.ts';
+import { prefetchMatch } from '../core/locate.ts';
+import type { TabContext } from '../core/tab-context.ts';
+import { watchOf } from '../observe/action-watch.ts';
+import { type Filling, fill, prefetchField } from './fill.ts';
+import { type Filled, ifThere, type ReadBack, readAgain, readBack } from './read-back.ts';
+import { qualified } from './verdict.ts';
+
+const NOT_SENT = qualified('It is disabled or outside the submitted form, so the browser does not send it.');
+
+type Result = { selector: string } & (ReadBack | { error: ToolError });
+
+/** A field that held its value, and its place among the results. */
+interface Passed extends Filled {
+  index: number;
+}
+
+/** A field that fails doesn't stop the others, unless the page itself is out of reach. */
+export async function fillAll(context: TabContext, fields: Filling[], isToBeSent: boolean): Promise<Result[]> {
+  const results: Result[] = [];
+  /** By the field's ref, so that one which is filled twice counts with its last value. */
+  const passed = new Map<number, Passed>();
+  const prefetchValues = () => {
+    for (const { frame, field } of passed.values()) frame.topIfSame.prefetch.readValue(field.target);
+  };
+  const prefetchAfter = (index: number) => {
+    const next = fields[index + 1];
+    if (next) prefetchMatch(context, next.selector, () => 'value' in next && prefetchField(context, next));
+    else if (!isToBeSent) prefetchValues();
+  };
+  for (const [index, filling] of fields.entries()) {
+    const { selector } = filling;
+    try {
+      const filled = await fill(context, filling);
+      const frame = filled.frame.pinned();
+      const result = await readBack(filled, () => prefetchAfter(index));
+      results.push({ selector, ...result });
+      passed.delete(filled.field.target.ref);
+      if (result.verdict.is !== 'short' && (isToBeSent || index < fields.length - 1))
+        passed.set(filled.field.target.ref, { ...filled, frame, index });
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      results.push({ selector, error });
+      if (/^(dialog_open|timeout|browser_unavailable)$/.test(error.code)) break;
+    }
+  }
+  const last = [...passed.values()].at(-1);
+  const willBeSent = isToBeSent && last && results.every((each) => 'verdict' in each && each.verdict.is !== 'short');
+  // The click on the form's button would take the focus from the last field, too late for what the page does about that.
+  const unsent = willBeSent ? await ifThere(last.frame.seen.leaveFields(last.field.target, [...passed.keys()])) : [];
+  if (willBeSent)
+    await watchOf(context)?.settle(() => {
+      prefetchValues();
+      prefetchMatch(context, fields.at(-1)?.selector ?? '');
+    });
+  // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
+  for (const [ref, filled] of passed) {
+    const change = await readAgain({ ...filled, frame: filled.frame.topIfSame }, filled.index === fields.length - 1);
+    const verdict = change ?? (unsent?.includes(ref) ? NOT_SENT : undefined);
+    if (verdict) results[filled.index] = { selector: fields[filled.index]?.selector ?? '', verdict };
+  }
+  return results;
+}
