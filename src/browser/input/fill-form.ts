@@ -6,9 +6,10 @@ import type { TabContext } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { type Filling, fill, prefetchField } from './fill.ts';
 import { type Filled, ifThere, type ReadBack, readAgain, readBack } from './read-back.ts';
-import { qualified } from './verdict.ts';
+import { fellShort, qualified } from './verdict.ts';
 
 const NOT_SENT = qualified('It is disabled or outside the submitted form, so the browser does not send it.');
+const MOVED_ON = fellShort('Another page came as the focus left it, so the page may have sent the form itself.');
 
 type Result = { selector: string } & (ReadBack | { error: ToolError });
 
@@ -47,14 +48,18 @@ export async function fillAll(context: TabContext, fields: Filling[], isToBeSent
     }
   }
   const last = [...passed.values()].at(-1);
+  const lastSelector = fields.at(-1)?.selector ?? '';
+  const { doc } = context.top;
   const willBeSent = isToBeSent && last && results.every((each) => 'verdict' in each && each.verdict.is !== 'short');
   // The click on the form's button would take the focus from the last field, too late for what the page does about that.
   const unsent = willBeSent ? await ifThere(last.frame.seen.leaveFields(last.field.target, [...passed.keys()])) : [];
   if (willBeSent)
     await watchOf(context)?.settle(() => {
       prefetchValues();
-      prefetchMatch(context, fields.at(-1)?.selector ?? '');
+      prefetchMatch(context, lastSelector);
     });
+  // Submitting now could send the next page's form too.
+  if (willBeSent && context.top.doc !== doc) return results.with(-1, { selector: lastSelector, verdict: MOVED_ON });
   // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
   for (const [ref, filled] of passed) {
     const change = await readAgain({ ...filled, frame: filled.frame.topIfSame }, filled.index === fields.length - 1);

@@ -118,3 +118,12 @@ test('type_text tells of a value that the page drops at Tab, and waits for the f
   );
   expect(await agent.evaluate('[b.value, p.value]')).toEqual(['ada', 'Sekret05x']);
 });
+
+test('fill_form does not send a form again that its page sent as the focus left', async () => {
+  const { agent, site } = browser;
+  const url = site.page('<form method=post><input name=a onblur="form.submit()"><button>Go</button></form>', '/twice');
+  await agent.call('navigate', { url });
+  const fields = [{ selector: 'input', value: 'x' }];
+  expect(await agent.error('fill_form', { fields, submit: true })).toContain('may have sent the form itself');
+  expect(site.requestsTo('/twice').map(({ body }) => body)).toEqual(['', 'a=x']);
+});
