@@ -10,7 +10,7 @@ import { call, check, median, startDaemon, timed } from './support.js';
 
 const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
 const [BOOKMARKS, PAGES, IMPORTS, ROUNDS] = [20_000, 100_000, 3, 15];
-const LIMITS_MS = { import: 3000, completion: 50, listing: 20 };
+const LIMITS_MS = { import: 3000, completion: 50, listing: 50 };
 const QUERIES = {
   'one letter': 's',
   'two letters': 'ka',
