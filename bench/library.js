@@ -1,5 +1,4 @@
-// Times a bookmark import through the command line, and address completion through the dashboard's route,
-// and the listing of one bookmark through MCP.
+// Times a bookmark import through the command line, address completion through the dashboard's route, and a listing through MCP.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -48,18 +48,19 @@ export async function fillAll(context: TabContext, fields: Filling[], isToBeSent
     }
   }
   const last = [...passed.values()].at(-1);
-  const lastSelector = fields.at(-1)?.selector ?? '';
-  const { doc } = context.top;
-  const willBeSent = isToBeSent && last && results.every((each) => 'verdict' in each && each.verdict.is !== 'short');
-  // The click on the form's button would take the focus from the last field, too late for what the page does about that.
-  const unsent = willBeSent ? await ifThere(last.frame.seen.leaveFields(last.field.target, [...passed.keys()])) : [];
-  if (willBeSent)
+  let unsent: number[] | undefined;
+  if (isToBeSent && last && results.every((each) => 'verdict' in each && each.verdict.is !== 'short')) {
+    const selector = fields.at(-1)?.selector ?? '';
+    const { doc } = context.top;
+    // The click on the form's button would take the focus from the last field, too late for what the page does about that.
+    unsent = await ifThere(last.frame.seen.leaveFields(last.field.target, [...passed.keys()]));
     await watchOf(context)?.settle(() => {
       prefetchValues();
-      prefetchMatch(context, lastSelector);
+      prefetchMatch(context, selector);
     });
-  // Submitting now could send the next page's form too.
-  if (willBeSent && context.top.doc !== doc) return results.with(-1, { selector: lastSelector, verdict: MOVED_ON });
+    // Submitting now could send the next page's form too.
+    if (context.top.doc !== doc) return results.with(-1, { selector, verdict: MOVED_ON });
+  }
   // A later field may reset an earlier one, as a country does a city, and so may the loss of the focus.
   for (const [ref, filled] of passed) {
     const change = await readAgain({ ...filled, frame: filled.frame.topIfSame }, filled.index === fields.length - 1);

@@ -141,7 +141,7 @@ async function awaitLoad(
   const ask = async () => {
     const ending = await look().catch((error) => (error instanceof DialogOpen ? 'dialog' : Promise.reject(error)));
     if (!ending) return undefined;
-    await (ending === 'dialog' ? watch.settle() : watch.settleAfterLook());
+    await watch.settle(undefined, { hasJustLooked: ending !== 'dialog' });
     if (watch.unfinished.length === 0 || !watch.isLeaving) return ending;
     // The page has redirected since it was parsed, and that load gets the rest of the time.
     watch.waitAnew();

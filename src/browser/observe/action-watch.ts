@@ -82,7 +82,6 @@ export class ActionWatch {
   /** Where the forms would post to of each page that the tab was on as it left. */
   private postTargets: string[];
   private awaitsLoad = false;
-  private hasJustLooked = false;
   /** Since when the page has been leaving while the backend loads nothing else. */
   private stayingSince: number | undefined;
   private readonly loadedPopups = new Set<Tab>();
@@ -182,15 +181,19 @@ export class ActionWatch {
     this.hasSettled = true;
   }
 
-  /** `prefetch` is called before a look that may be the last, for what the caller wants to know next. */
-  async settle(prefetch?: () => void): Promise<void> {
+  /**
+   * `prefetch` is called before a look that may be the last, for what the caller wants to know next. `hasJustLooked`: the
+   * caller's own `isNavigating` has just said no, and counts as the first look.
+   */
+  async settle(prefetch?: () => void, { hasJustLooked = false } = {}): Promise<void> {
     const { context, settled } = this;
     if (settled?.commands === context.commandsSent && performance.now() - settled.at < JUST_SETTLED_MS) return;
     // Having waited in vain once, the same call doesn't wait again.
     const wait = this.unfinished.length > 0 ? 0 : SETTLE_MS;
+    let looks = 0;
     const isSettled = async () => {
       let wasInterrupted = false;
-      this.unfinished = await this.pending(prefetch).catch((error) => {
+      this.unfinished = await this.pending(hasJustLooked && looks++ === 0, prefetch).catch((error) => {
         if (!isInterruption(error)) throw error;
         wasInterrupted = true;
         if (error instanceof DialogOpen) this.openDialog = error;
@@ -203,12 +206,6 @@ export class ActionWatch {
     };
     await poll(isSettled, wait, context.scope.signal);
     if (this.wasAbandoned) await poll(() => this.newDownloads.length > 0, DOWNLOAD_WAIT_MS);
-  }
-
-  /** For a caller whose `isNavigating` has just said no. That look is the wait's first. */
-  settleAfterLook(): Promise<void> {
-    this.hasJustLooked = true;
-    return this.settle().finally(() => (this.hasJustLooked = false));
   }
 
   /** Looks at the top document, and says whether another one is on its way. */
@@ -247,10 +244,8 @@ export class ActionWatch {
       await unlessInterrupted(context.top.seen.noteLoadAbandoned());
   }
 
-  private async pending(prefetch?: () => void): Promise<string[]> {
+  private async pending(hasJustLooked: boolean, prefetch?: () => void): Promise<string[]> {
     this.openDialog = undefined;
-    const { hasJustLooked } = this;
-    this.hasJustLooked = false;
     if (!hasJustLooked && (await this.isNavigating())) {
       const prompt = await stopAtLoginPrompt(this);
       if (prompt) this.context.scope.remarks.push(prompt);

@@ -9,7 +9,7 @@ import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
 import { canShowNewPage, describeNewPage, prefetchNewPage, readNewPage } from './new-page.ts';
-import { comparableParts, diffOutlines } from './outline-diff.ts';
+import { comparableParts, diffOutlines, tally } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
 
@@ -156,9 +156,7 @@ function describeTab({ scope }: TabContext, { url, site }: Tab): string {
 }
 
 function foldRepeats(lines: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return [...counts].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
+  return [...tally(lines)].map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
 }
 
 function firstFew(lines: string[]): string[] {

@@ -32,9 +32,11 @@ export function warningOfEarlyRead({ isNewDocument, status }: ActionWatch): stri
 
 /** The whole page if it fits, or else all that lies between the start and the end that it shares with the last page. */
 export function describeNewPage(watch: ActionWatch, last: string, outline: string, budget: number): string[] {
-  const whole = `The new page:\n${outline || NOTHING_VISIBLE}`;
-  const blocks = [whole, differingPart(last, outline)].map((block) => [block, ...warningOfEarlyRead(watch)].join('\n'));
-  return blocks.filter((block) => block.length <= budget).slice(0, 1);
+  const ifItFits = (text: string) => {
+    const block = [text, ...warningOfEarlyRead(watch)].join('\n');
+    return block.length <= budget ? [block] : undefined;
+  };
+  return ifItFits(`The new page:\n${outline || NOTHING_VISIBLE}`) ?? ifItFits(differingPart(last, outline)) ?? [];
 }
 
 function differingPart(last: string, outline: string): string {

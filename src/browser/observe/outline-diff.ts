@@ -40,10 +40,15 @@ function linesOf(outline: string): string[] {
     .filter(Boolean);
 }
 
+export function tally(lines: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
 /** Counts repeats: of three equal rows, one can go. */
 function without(lines: string[], others: string[]): string[] {
-  const spare = new Map<string, number>();
-  for (const line of others) spare.set(line, (spare.get(line) ?? 0) + 1);
+  const spare = tally(others);
   return lines.filter((line) => {
     const left = spare.get(line) ?? 0;
     spare.set(line, left - 1);

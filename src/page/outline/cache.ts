@@ -41,8 +41,9 @@ export function clearOutlineCache(): void {
   probed.clear();
 }
 
+/** Each look at the page asks this, and `length` would count all elements after every change. */
 export function isLargePage(): boolean {
-  return document.getElementsByTagName('*').length >= LARGE_PAGE_ELEMENTS;
+  return document.getElementsByTagName('*').item(LARGE_PAGE_ELEMENTS - 1) !== null;
 }
 
 /**

@@ -40,7 +40,7 @@ const navigate = defineTool({
   description:
     'Load a URL or domain, or search for words. Waits for the page. outline: also read it, as accessibility_tree.',
   result:
-    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default. With `outline`, the last block is what `accessibility_tree` would give.',
+    'The final URL, the title and, where the engine tells it, the HTTP status. A failed load is `navigation_failed`. `timeout_ms` is 30,000 by default. With `outline`, a further block is what `accessibility_tree` would give.',
   effect: 'acts',
   core: true,
   page: 'opens',

@@ -105,10 +105,10 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
   const { lines, notes } = await finishAction(watch, room());
   if (output.pageAnswer !== undefined) call.pageTool = { answer: output.pageAnswer, evidence: lines };
   const evidence = lines.join('\n');
-  const text = (watch.sawNothing && output.textIfNothingChanged) || output.text;
-  const warning = output.readOutline ? warningOfEarlyRead(watch) : [];
-  const read = { notes: [...(output.notes ?? []), ...notes, ...warning], outline: await output.readOutline?.() };
-  return withLines({ ...output, ...(text !== undefined && { text }), ...read }, [
+  const answer = { ...output, outline: await output.readOutline?.() };
+  if (watch.sawNothing && output.textIfNothingChanged) answer.text = output.textIfNothingChanged;
+  answer.notes = [...(output.notes ?? []), ...notes, ...(output.readOutline ? warningOfEarlyRead(watch) : [])];
+  return withLines(answer, [
     ...scope.remarks,
     ...(evidence ? [clip(evidence, Math.max(room(), MIN_EVIDENCE_CHARS))] : []),
   ]);
