@@ -7,7 +7,7 @@ import { ToolError } from '../../common/errors.ts';
 import type { Backend, BackendListener, CookieJar, HeldDownload, OwnersWindow } from '../../engine/backend.ts';
 import type { CommandOptions, TabBackend } from '../../engine/tab-backend.ts';
 import type { LibraryEvent, ViewEvent, ViewId, WindowEvent } from '../../protocol/window/messages.ts';
-import { poll } from '../../system/waiting.ts';
+import { poll, settlesWithin } from '../../system/waiting.ts';
 import { WebDriverBackend } from '../../webdriver/backend.ts';
 import type { DriverServer } from '../../webdriver/driver-server.ts';
 import type { Session } from '../../webdriver/session.ts';
@@ -19,6 +19,8 @@ const MAX_KEPT_BACK = 2000;
 const PAIRING_WAIT_MS = 3000;
 /** Well within the time for which the window keeps a tab awake. */
 const WAKE_AGAIN_MS = 10_000;
+/** WebKit writes localStorage to disk about half a second after a change, and loses it if it is ended sooner. */
+const STORAGE_COMMIT_MS = 700;
 
 interface Options {
   /** Files that the window writes pass through this folder. */
@@ -157,6 +159,11 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
     this.wokenAt.set(handle, Date.now());
     // If the tab has just closed, the command that follows says so.
     await this.link.call('wake', view).catch(() => {});
+  }
+
+  override async stop(): Promise<void> {
+    if (this.options.storesProfile) await settlesWithin(this.ended, STORAGE_COMMIT_MS);
+    await super.stop();
   }
 
   scratchPath(): string {
