@@ -63,6 +63,11 @@ const built = await Promise.all([
   }),
 ]);
 
+// esbuild escapes all but regular expressions, and one wide character makes every copy of the script twice as large.
+const page = join(root, 'dist/page.js');
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(page, readFileSync(page, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+
 const inputs = built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
 const licences = [...bundled].sort().map((folder) => {

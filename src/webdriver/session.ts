@@ -13,6 +13,7 @@ const SWITCH_PATIENCE_MS = 2500;
 const DIALOG_LOOK_MS = 200;
 /** The driver answers a command that a dialog cuts off. One that it has not by then is waiting behind the dialog. */
 const CUT_OFF_WAIT_MS = 1500;
+const JUST_LISTED_MS = 5;
 
 /** A window, and the path to a frame in it. Without `frames`, any frame will do. */
 export interface Place {
@@ -34,6 +35,8 @@ export class Session {
   private readonly stalled = new Map<string, { ends: Promise<unknown>; since: number }>();
   /** Windows that the driver has opened and not yet been to. They are blank, but their process takes time to start. */
   private readonly unvisited = new Set<string>();
+  /** The windows, if listing them was the last command. */
+  private listed: { handles: string[]; at: number } | undefined;
   private lateSwitches = 0;
   private isDeleted = false;
   private hasEnded = false;
@@ -95,8 +98,15 @@ export class Session {
     return done ? done.result : this.run({ handle }, command);
   }
 
-  windowHandles(): Promise<string[]> {
-    return this.inTurn((driver) => driver.getWindowHandles());
+  /** A call's health check and its action both begin with this, and one command does for the two. */
+  async windowHandles(): Promise<string[]> {
+    if (this.listed && this.isIdle && performance.now() - this.listed.at < JUST_LISTED_MS) return this.listed.handles;
+    return this.inTurn(async (driver) => {
+      const handles = await driver.getWindowHandles();
+      // A browser that tells of its dialogs also tells of its tabs, and that news must not be answered from memory.
+      if (!this.showsDialog) this.listed = { handles, at: performance.now() };
+      return handles;
+    });
   }
 
   /** A window, not a tab: MiniBrowser draws no frames for a tab that isn't in front. */
@@ -218,6 +228,7 @@ export class Session {
   private async start<Result>(command: Command<Result>, handle?: string): Promise<Result> {
     if (this.hasStalled) throw this.abandon(handle);
     if (this.isDeleted || this.hasEnded) throw sessionEnded();
+    this.listed = undefined;
     try {
       return await new Promise<Result>((resolve, reject) => {
         command(this.driver)

@@ -16,3 +16,9 @@ export const isHidden = SAFARI_STATE === 'hidden';
 
 /** Safari, or its stand-in: a download or an HTTP login prompt stalls it, and a stuck page stalls every tab. */
 export const isSafari = ENGINE === 'safari';
+
+/**
+ * Goes before a dialog that a page opens by itself. WebKit never answers a command that arrives in the instant in which one
+ * opens, and Safari takes no second command to find that out. A busy page has the daemon's look waiting for it by then.
+ */
+export const BEFORE_OWN_DIALOG = isSafari ? 'for (const from = Date.now(); Date.now() - from < 600; );' : '';

@@ -18,7 +18,7 @@ export function claimedSite({ url, origin }: Claim): string {
 }
 
 export async function proveTopSite(channel: TabChannel, claim: Claim): Promise<string> {
-  const address = await channel.send((backend) => backend.address());
+  const address = await channel.address();
   // During a load, the backend already gives the next address.
   if (authorityOf(address) !== authorityOf(claim.url)) return unprovenSite([address, claim.url, claim.origin]);
   const { opener } = channel.tab;

@@ -31,7 +31,7 @@ export class TabChannel {
     return this.tab.profile;
   }
 
-  /** Counts the commands of all calls to this tab. */
+  /** Counts the commands of all calls to this tab that may have reached its page. */
   get commandsSent(): number {
     return sent(this.tab).commands;
   }
@@ -41,7 +41,20 @@ export class TabChannel {
   }
 
   /** Runs `command`, and again after each dialog that was in its way and could be answered. */
-  async send<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
+  send<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
+    return this.sendPastDialogs((backend) => {
+      sent(this.tab).commands++;
+      sent(this.tab).lastAt = Date.now();
+      return command(backend);
+    });
+  }
+
+  /** The address that the browser shows or is loading. The page is not asked, so what it last said still stands. */
+  address(): Promise<string> {
+    return this.sendPastDialogs((backend) => backend.address());
+  }
+
+  private async sendPastDialogs<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
     const { tab, scope } = this;
     const options = { signal: scope.signal, onDialog: () => clearDialog(tab, tab, scope, false) };
     for (let dialogs = 0; dialogs < MAX_DIALOGS_PER_COMMAND; dialogs++) {
@@ -51,8 +64,6 @@ export class TabChannel {
       refuseIfTakenOver(tab, scope.agent);
       if (!backend || !tab.handle) throw browserEnded();
       try {
-        sent(tab).commands++;
-        sent(tab).lastAt = Date.now();
         return await command(backend.tab(tab.handle, options));
       } catch (error) {
         if (!hasFault(error, 'dialog')) return this.fail(error, backend);
@@ -125,6 +136,8 @@ function browserEnded(): ToolError {
 }
 
 function browserStuck(mayBeDownload = false): ToolError {
-  const remedy = mayBeDownload ? ' If this was a link to a file, fetch it with the download tool.' : '';
+  const remedy = mayBeDownload
+    ? ' If this was a link to a file, fetch it with the download tool. A dialog that the page opens by itself can do this too, though seldom twice.'
+    : '';
   return new ToolError('timeout', `The browser stopped answering and was closed. ${UNCERTAIN} ${REOPENING}${remedy}`);
 }

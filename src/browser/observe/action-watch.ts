@@ -217,7 +217,7 @@ export class ActionWatch {
     // A new document may be leaving unheard: since before the page script came, or in the middle of being parsed.
     if (!this.isLeaving && !this.isNewDocument) return false;
     // The backend gives the address of a load that is under way or has failed, which the page itself can't know.
-    const address = await this.context.send((backend) => backend.address());
+    const address = await this.context.address();
     // The page is not shown a text fragment (`#:~:text=`), and the backend is.
     const isElsewhere = ![this.status.documentUrl, top.url].map(withoutFragment).includes(withoutFragment(address));
     const isBackAtErrorPage = !this.isNewDocument && address === this.before.failedAddress;
@@ -268,6 +268,7 @@ export class ActionWatch {
       return work;
     }
     if (!this.isNewDocument) prefetch?.();
+    else if (!this.context.profile.backend?.runsScriptEarly) this.context.top.prefetch.frames();
     // A script's navigation shows a moment after the script ran. The commands since then gave it that moment.
     return (await this.isNavigating()) ? ['loading'] : workIn(this.status, this.isNewDocument);
   }
@@ -305,7 +306,7 @@ async function hasLoaded(popup: TabContext): Promise<boolean> {
   const look = async () => {
     const status = await popup.top.current.watchedStatus();
     if (popup.top.url !== 'about:blank') return isParsed(status) && !popup.top.isLeaving;
-    return status.failure !== undefined || /^(about:blank)?$/.test(await popup.send((backend) => backend.address()));
+    return status.failure !== undefined || /^(about:blank)?$/.test(await popup.address());
   };
   return (await unlessInterrupted(look())) ?? true;
 }

@@ -42,7 +42,7 @@ export async function takeBaseline(context: TabContext, comparesOutlines: boolea
     doc: top.doc,
     status,
     wasLeaving: top.isLeaving,
-    failedAddress: status.failure ? await context.send((backend) => backend.address()) : undefined,
+    failedAddress: status.failure ? await context.address() : undefined,
     outline: outline && top.doc === doc ? new OutlineBaseline(outline) : undefined,
     tabs: [...context.tabs.all],
     heldDownloads: unclaimedDownloads(context.profile).map(({ id }) => id),

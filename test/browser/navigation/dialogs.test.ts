@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { hasOwnWindow } from '../../support/engine.ts';
+import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
@@ -54,9 +54,8 @@ test('an alert needs no permission, and a dialog during the load can be answered
   await browser.open('<button onclick="alert(1)">Go</button>');
   await agent.call('click', { selector: 'button' });
   expect(await agent.json('dialog', { action: 'accept' })).toMatchObject({ open: null });
-  expect(await agent.call('navigate', { url: site.page('<script>alert("Welcome")</script><p>After') })).toMatch(
-    /"Welcome" is open/,
-  );
+  const url = site.page(`<script>${BEFORE_OWN_DIALOG} alert("Welcome")</script><p>After`);
+  expect(await agent.call('navigate', { url })).toMatch(/"Welcome" is open/);
   await agent.call('dialog', { action: 'dismiss' });
   expect(await agent.call('read_text')).toBe('After');
 });

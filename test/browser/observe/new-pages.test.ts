@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { hasOwnWindow } from '../../support/engine.ts';
+import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 
@@ -88,7 +88,7 @@ test("navigate's outline says how to go on where it is cut, and why it is missin
   expect(start + (await agent.outline({ offset: Number(offset) }))).toBe(await agent.outline());
 
   const held = await agent.result('navigate', {
-    url: site.page('<script>onload = () => confirm("Sure?")</script>'),
+    url: site.page(`<script>onload = () => { ${BEFORE_OWN_DIALOG} confirm("Sure?") }</script>`),
     outline: true,
   });
   await agent.call('dialog', { action: 'dismiss' });
