@@ -11,7 +11,7 @@ import {
   withTarget,
 } from '../protocol/page/messages.ts';
 import { api } from './api.ts';
-import { keepTimeDuring } from './clock.ts';
+import { keepTimeDuring, nextTask } from './clock.ts';
 import { forgetClickables } from './dom/clickable.ts';
 import { frameElement } from './dom/frames.ts';
 import { forgetOrdinals } from './dom/ordinals.ts';
@@ -100,6 +100,8 @@ async function run(request: PageRequest, script: unknown): Promise<Pick<PageRepl
   if (request.doc !== undefined && request.doc !== documentId) return {};
   try {
     const value = await ask(request, script);
+    // A look that comes with an action sees the page as a command of its own would: after the tasks that were due.
+    if (request.ahead[0]?.method === 'watchedStatus' && request.method !== 'landing') await nextTask();
     return { value, ahead: mayRunAhead(request, value) ? await askAhead(request.ahead) : [] };
   } catch (error) {
     if (error instanceof ToolError) return { error: { code: error.code, message: error.message } };

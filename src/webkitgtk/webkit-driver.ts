@@ -53,11 +53,12 @@ export async function prepareDesktop(
   settings: Settings,
   runtime: string,
   record: BrowserRecord,
+  xvfbArgs?: string[],
 ): Promise<DriverEnvironment> {
   const removeRuntime = () => rmSync(runtime, { recursive: true, force: true });
   removeRuntime();
   makePrivateFolder(runtime);
-  const display = isHeadless(settings) ? await startXvfb(runtime, record) : undefined;
+  const display = isHeadless(settings) ? await startXvfb(runtime, record, xvfbArgs) : undefined;
   return {
     // The driver reaches the browser over loopback, and would try that through a proxy.
     env: { ...process.env, NO_PROXY: withoutProxy(), no_proxy: withoutProxy(), NO_AT_BRIDGE: '1', ...display?.env },

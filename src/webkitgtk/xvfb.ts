@@ -13,11 +13,12 @@ const ANY_ADDRESS = 0xffff;
 export async function startXvfb(
   folder: string,
   record?: BrowserRecord,
+  moreArgs: string[] = [],
 ): Promise<{ server: ChildProgram; env: NodeJS.ProcessEnv }> {
   const authority = join(folder, 'Xauthority');
   writeFileSync(authority, authorityEntry(), { mode: 0o600 });
   const args = ['-displayfd', '3', '-auth', authority, '-nolisten', 'tcp', '-noreset', '-screen', '0', '1920x1200x24'];
-  const server = new ChildProgram(record, findProgram('Xvfb') ?? 'Xvfb', args, process.env, [
+  const server = new ChildProgram(record, findProgram('Xvfb') ?? 'Xvfb', [...args, ...moreArgs], process.env, [
     'ignore',
     'ignore',
     'pipe',

@@ -7,7 +7,7 @@ import { promiseFrom } from './gjs-helpers.ts';
 
 const MARGIN_MM = 10;
 
-export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pixels> {
+export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pixels<GLib.Bytes>> {
   const { FULL_DOCUMENT, VISIBLE } = WebKit.SnapshotRegion;
   const surface = await promiseFrom(
     (done) =>
@@ -19,7 +19,7 @@ export async function snapshot(view: WebKit.WebView, region: Region): Promise<Pi
   // Raw, since the daemon makes a PNG several times as fast.
   const rgba = pixels.has_alpha ? pixels : (pixels.add_alpha(false, 0, 0, 0) ?? pixels);
   collectSoon(1);
-  return { width: pixels.width, height: pixels.height, bytes: rgba.read_pixel_bytes().toArray() };
+  return { width: pixels.width, height: pixels.height, bytes: rgba.read_pixel_bytes() };
 }
 
 export function printToFile(view: WebKit.WebView, path: string): Promise<void> {

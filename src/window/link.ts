@@ -1,15 +1,17 @@
 /** The window's end of the socket to the daemon. */
-import type { WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../protocol/window/messages.ts';
+import type { Pixels, WindowApi, WindowMessage, WindowRequest, WindowSetup } from '../protocol/window/messages.ts';
 import { Gio, GLib } from './gi.ts';
 import { promiseFrom } from './gjs-helpers.ts';
 
 const ENOSPC = 28;
 const EDQUOT = 122;
 
+type Answer<Method extends keyof WindowApi> = Method extends 'snapshot'
+  ? Pixels<GLib.Bytes>
+  : ReturnType<WindowApi[Method]>;
+
 export type WindowApiHandlers = {
-  [Method in keyof WindowApi]: (
-    ...args: Parameters<WindowApi[Method]>
-  ) => ReturnType<WindowApi[Method]> | Promise<ReturnType<WindowApi[Method]>>;
+  [Method in keyof WindowApi]: (...args: Parameters<WindowApi[Method]>) => Answer<Method> | Promise<Answer<Method>>;
 };
 
 export class DaemonLink {
@@ -31,11 +33,13 @@ export class DaemonLink {
   }
 
   /** Written at once, so that the daemon has an event before the driver's answer to the command that caused it. */
-  send(message: WindowMessage, bytes?: Uint8Array): void {
+  send(message: WindowMessage, bytes?: GLib.Bytes): void {
     try {
       const output = this.connection.get_output_stream();
       output.write_all(this.encoder.encode(`${JSON.stringify(message)}\n`), null);
-      if (bytes) output.write_all(bytes, null);
+      // As an array, a snapshot would be copied twice more.
+      for (let sent = 0; bytes && sent < bytes.get_size(); )
+        sent += output.write_bytes(bytes.new_from_bytes(sent, bytes.get_size() - sent), null);
     } catch {
       this.onClose();
     }
@@ -56,9 +60,9 @@ export class DaemonLink {
     try {
       const value = await (api[method] as (...args: unknown[]) => unknown)(...args);
       const { bytes } = Object(value);
-      if (bytes instanceof Uint8Array)
+      if (bytes instanceof GLib.Bytes)
         this.send(
-          { type: 'answer', id, value: { ...Object(value), bytes: undefined }, byteCount: bytes.length },
+          { type: 'answer', id, value: { ...Object(value), bytes: undefined }, byteCount: bytes.get_size() },
           bytes,
         );
       else this.send({ type: 'answer', id, value });

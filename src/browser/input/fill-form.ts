@@ -3,7 +3,7 @@
 import { ToolError } from '../../common/errors.ts';
 import { prefetchMatch } from '../core/locate.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { watchOf } from '../observe/action-watch.ts';
+import { prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
 import { type Filling, fill, prefetchField } from './fill.ts';
 import { type Filled, ifThere, type ReadBack, readAgain, readBack } from './read-back.ts';
 import { fellShort, qualified } from './verdict.ts';
@@ -53,7 +53,9 @@ export async function fillAll(context: TabContext, fields: Filling[], isToBeSent
     const selector = fields.at(-1)?.selector ?? '';
     const { doc } = context.top;
     // The click on the form's button would take the focus from the last field, too late for what the page does about that.
-    unsent = await ifThere(last.frame.seen.leaveFields(last.field.target, [...passed.keys()]));
+    const frame = last.frame.topIfSame;
+    prefetchFirstLook(frame);
+    unsent = await ifThere(frame.seen.leaveFields(last.field.target, [...passed.keys()]));
     await watchOf(context)?.settle(() => {
       prefetchValues();
       prefetchMatch(context, selector);

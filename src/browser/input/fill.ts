@@ -7,7 +7,7 @@ import { MATCHED } from '../../protocol/page/messages.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { waitForElement } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { watchOf } from '../observe/action-watch.ts';
+import { prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
 import { prefetchComparableOutline } from '../observe/baseline.ts';
 import { type Aimed, prefetchAim, prefetchAimAtMatch, takeAim } from './aim.ts';
 import { isTypable } from './key-chords.ts';
@@ -58,7 +58,10 @@ export function fill(context: TabContext, filling: Filling): Promise<Filled> {
 
 type Setter = (frame: Frame, field: Field, value: string) => Promise<string>;
 
-const setDirectly: Setter = (frame, { target }, value) => frame.seen.setValue(target, value);
+const setDirectly: Setter = (frame, { target }, value) => {
+  prefetchFirstLook(frame);
+  return frame.seen.setValue(target, value);
+};
 
 /** Editors keep a model of their own, and some draw only a part of it. Only their own Select All reaches the whole. */
 const replaceAll: Setter = async (frame, { target, kind }, value) => {
@@ -81,6 +84,7 @@ const SETTERS: Record<Exclude<Field['kind'], 'toggle' | 'boxes'>, Setter> = {
   code: replaceAll,
 
   async text(frame, { target }, value) {
+    prefetchFirstLook(frame);
     const accepted = await frame.seen.replaceValue(target, value);
     // Some masks take nothing but single keys.
     if (!accepted && value.length <= MAX_RETYPED_CHARS && [...value].every(isTypable))

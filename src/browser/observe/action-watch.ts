@@ -48,7 +48,7 @@ export async function startWatchIn(frame: Frame): Promise<ActionWatch> {
   return watch;
 }
 
-/** Has the command that asks where real input landed bring the first look of `settle` too. */
+/** Has the command that ends an action, or asks where its input landed, bring the first look of `settle` too. */
 export function prefetchFirstLook(frame: Frame): void {
   if (!frame.parent) frame.prefetch.watchedStatus();
 }

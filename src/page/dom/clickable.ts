@@ -26,15 +26,21 @@ type Invitation = 'looks' | 'listens' | undefined;
 /** A list that takes the clicks for its items passes its invitation on to each of them. */
 export function clickability(element: Element, style: Style): Invitation {
   const own = ownInvitation(element, style);
+  if (element.firstElementChild && !holders.has(element)) holders.set(element, { invitation: own });
   if (own) return listsIn(element).length > 0 && !isItem(element) ? undefined : own;
-  if (!isItem(element)) return undefined;
-  const list = element.parentElement as Element;
+  const list = element.parentElement;
+  const offered = list ? invitationToItemsOf(list) : undefined;
+  return offered && isItem(element) ? offered : undefined;
+}
+
+function invitationToItemsOf(list: Element): Invitation {
+  const facts = factsOf(list);
+  if ('forItems' in facts) return facts.forItems;
   let holder: Element | null = list;
-  for (let levels = 0; holder && levels < MAX_LIST_DEPTH; levels++, holder = holder.parentElement) {
-    const invitation = invitationOfHolder(holder);
-    if (invitation) return !isItem(holder) && listsIn(holder).includes(list) ? invitation : undefined;
-  }
-  return undefined;
+  for (let levels = 1; holder && !invitationOfHolder(holder); levels++)
+    holder = levels < MAX_LIST_DEPTH ? holder.parentElement : null;
+  facts.forItems = holder && !isItem(holder) && listsIn(holder).includes(list) ? invitationOfHolder(holder) : undefined;
+  return facts.forItems;
 }
 
 function ownInvitation(element: Element, style: Style): Invitation {
@@ -53,16 +59,25 @@ function ownInvitation(element: Element, style: Style): Invitation {
   return isTabStop || hasClickHandler(element) ? 'listens' : undefined;
 }
 
+interface HolderFacts {
+  invitation: Invitation;
+  lists?: Element[];
+  /** What it, or a holder around it, passes on to those of its children that are items. */
+  forItems?: Invitation;
+}
+
 /** Every item of a list asks the same of it. */
-let holders = new WeakMap<Element, { invitation: Invitation; lists?: Element[] }>();
+let holders = new WeakMap<Element, HolderFacts>();
 
 /** Call before each request, as handlers and styles change without notice. */
 export function forgetClickables(): void {
   holders = new WeakMap();
 }
 
-function factsOf(holder: Element) {
-  const facts = holders.get(holder) ?? { invitation: ownInvitation(holder, getComputedStyle(holder)) };
+function factsOf(holder: Element): HolderFacts {
+  const known = holders.get(holder);
+  if (known) return known;
+  const facts = { invitation: ownInvitation(holder, getComputedStyle(holder)) };
   holders.set(holder, facts);
   return facts;
 }

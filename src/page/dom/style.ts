@@ -23,7 +23,11 @@ export class StyleSnapshot implements Style {
   readonly overflow: string;
   readonly computed: CSSStyleDeclaration;
 
-  constructor(element: Element) {
+  /** `outer`: that of the element around it, where a walk has one. */
+  constructor(
+    readonly element: Element,
+    readonly outer?: StyleSnapshot,
+  ) {
     const computed = getComputedStyle(element);
     this.computed = computed;
     this.display = computed.display;

@@ -36,8 +36,8 @@ export function gapAround(element: Element, display: string): '\n' | '\t' | ' ' 
   return display === 'table-cell' ? '\t' : display.startsWith('inline') ? ' ' : '\n';
 }
 
-export function walkText(element: Element, sink: TextSink, includeHidden = false): boolean {
-  const style = new StyleSnapshot(element);
+export function walkText(element: Element, sink: TextSink, includeHidden = false, outer?: StyleSnapshot): boolean {
+  const style = new StyleSnapshot(element, outer);
   if (includeHidden ? holdsNoContent(element) : hidesSubtree(element, style)) return true;
   const isShown = includeHidden || style.visibility === 'visible';
   const gap = gapAround(element, style.display);
@@ -54,7 +54,7 @@ export function walkText(element: Element, sink: TextSink, includeHidden = false
   const [before, after] = (isShown && sink.showsNotation && marksAround(element, style.computed)) || [];
   if (before) sink.text(before, false);
   for (const child of includeHidden ? childrenOf(element) : drawnChildren(element, style)) {
-    if (isElement(child) && !walkText(child, sink, includeHidden)) return false;
+    if (isElement(child) && !walkText(child, sink, includeHidden, style)) return false;
     if (!isShown || !isText(child)) continue;
     const isUnseen = sink.unseen && child.data.trim() && holdsUnseenText(element, style);
     if (!(isUnseen ? sink.unseen?.(child.data) : sink.text(child.data, keepsSpaces(style), child))) return false;

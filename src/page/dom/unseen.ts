@@ -68,8 +68,8 @@ export function isFadedOut(element: Element): boolean {
 function settingOf(element: Element, given?: StyleSnapshot): Setting {
   const known = settings.get(element);
   if (known) return known;
-  const parent = parentOf(element);
-  const outer = parent ? settingOf(parent) : OUTERMOST;
+  const parent = given?.outer?.element ?? parentOf(element);
+  const outer = parent ? settingOf(parent, given?.outer) : OUTERMOST;
   const snapshot = given ?? new StyleSnapshot(element);
   const style = snapshot.computed;
   const isPlain = PLAIN.has(element.localName) && !isStyledByName(element);

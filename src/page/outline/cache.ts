@@ -73,7 +73,13 @@ export const isTimeUp = () => time.isUp;
 export const cachedBlocks = () => blocks.size;
 
 /** Gathers an element into `out`, from the cache if it can. */
-export function viaCache(element: Element, out: Item[], inControl: boolean, gather: Gather): void {
+export function viaCache(
+  element: Element,
+  out: Item[],
+  inControl: boolean,
+  gather: Gather,
+  outer?: StyleSnapshot,
+): void {
   const known = isCaching ? blocks.get(element) : undefined;
   if (known?.inControl === inControl) {
     for (const item of known.items) out.push(item);
@@ -81,7 +87,7 @@ export function viaCache(element: Element, out: Item[], inControl: boolean, gath
   }
   time.isUp ||= ++time.visits % VISITS_PER_CLOCK_READ === 0 && now() > time.ends;
   if (time.isUp) return;
-  const style = new StyleSnapshot(element);
+  const style = new StyleSnapshot(element, outer);
   const start = out.length;
   const before = uncacheable;
   const isBlock = gather(element, style, out, inControl);

@@ -49,8 +49,8 @@ export function beginWalk(): void {
 }
 
 /** `inControl`: a handler here is part of the control around it, and no control of its own. */
-export function gatherItems(element: Element, out: Item[], inControl = false): void {
-  viaCache(element, out, inControl, gatherUncached);
+export function gatherItems(element: Element, out: Item[], inControl = false, outer?: StyleSnapshot): void {
+  viaCache(element, out, inControl, gatherUncached, outer);
 }
 
 /** Says whether the element is a block. */
@@ -66,14 +66,15 @@ function gatherUncached(element: Element, style: StyleSnapshot, out: Item[], inC
   return gap === '\n';
 }
 
-/** Most elements of a long page are such, and none of the questions of `gatherShown` concern them. */
+/** Text, perhaps with one element in it. Most elements of a long page are such, and none of the questions of `gatherShown` concern them. */
 function isMereText(element: Element, style: StyleSnapshot): boolean {
   return (
     TEXT_TAGS.has(element.localName) &&
-    !element.firstElementChild &&
+    element.firstElementChild === element.lastElementChild &&
     style.overflow === 'visible' &&
     (!element.hasAttributes() || element.getAttributeNames().every(saysNothingOfRole)) &&
     !shadowOf(element) &&
+    !(shells.size > 0 && shells.has(element)) &&
     style.contentVisibility !== 'hidden'
   );
 }
@@ -83,20 +84,21 @@ const saysNothingOfRole = (attribute: string) => attribute === 'class' || attrib
 function gatherMereText(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): void {
   if (!inControl && (clickability(element, style) || marksAround(element, style.computed)))
     gatherShown(element, style, out, inControl);
+  else if (element.firstElementChild) gatherChildren(element, style, out, inControl);
   else gatherText(element.textContent, element, style, out);
 }
 
 function gatherChildren(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): Item[] {
   for (const child of drawnChildren(element, style)) {
     if (isTimeUp()) break;
-    if (isElement(child)) gatherItems(child, out, inControl);
+    if (isElement(child)) gatherItems(child, out, inControl, style);
     else if (isText(child) && style.visibility === 'visible') gatherText(child.data, element, style, out);
   }
   return out;
 }
 
 function gatherText(text: string, holder: Element, style: StyleSnapshot, out: Item[]): void {
-  if (text.trim() && holdsUnseenText(holder, style)) out.push(markedAsHidden(text));
+  if (/\S/.test(text) && holdsUnseenText(holder, style)) out.push(markedAsHidden(text));
   else if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
   else if (text) out.push(text);
 }
@@ -224,7 +226,7 @@ function gatherCells(row: Element, style: StyleSnapshot, inControl: boolean): It
   const cells: Item[][] = [];
   for (const child of drawnChildren(row, style)) {
     const cell: Item[] = [];
-    if (isElement(child)) gatherItems(child, cell, inControl);
+    if (isElement(child)) gatherItems(child, cell, inControl, style);
     else if (isText(child) && child.data.trim()) cell.push(child.data);
     const isEmptyCell =
       cell.length === 0 && isElement(child) && child.matches(CELLS) && child.getClientRects().length > 0;

@@ -12,7 +12,6 @@ import {
   KEPT_SPACE,
   type Leaf,
   normalizeForComparison,
-  numbered,
 } from './items.ts';
 
 /** More blocks than this in one cell, and the table is there for layout. */
@@ -83,15 +82,15 @@ export class OutlineWriter {
       if (!namesLeaf(run, following)) this.writeRun(run, depth);
       run = [];
     };
-    for (const [index, item] of numbered(items)) {
+    items.forEach((item, index) => {
       if (typeof item === 'string' || (item.kind === 'leaf' && item.flows)) {
-        run.push(item);
-        continue;
+        if (run.length > 0 || !isMereSpace(item)) run.push(item);
+        return;
       }
       if (run.length > 0) endRun(nextContent(items, index));
       if (item.kind === 'entry') this.writeEntry(item.marker, item.items, entryDepth);
       else this.writeBlock(item, depth);
-    }
+    });
     endRun();
   }
 
@@ -144,6 +143,9 @@ function rowLine(cells: Item[][]): string | undefined {
   return texts.some(Boolean) ? texts.join(' | ').trim() : '';
 }
 
+/** The white space between two blocks, of which a page has as much as it has blocks. */
+const isMereSpace = (piece: Inline) => typeof piece === 'string' && !/\S/.test(piece);
+
 function nextContent(items: Item[], from: number): Item | undefined {
   let index = from;
   while (index < items.length && isBlank(items[index] ?? '')) index++;
@@ -162,11 +164,13 @@ function namesLeaf(run: Inline[], following: Item | undefined): boolean {
 function asOneLine(items: Item[]): Inline[] | undefined {
   const pieces: Inline[] = [];
   let blocks = 0;
-  for (const [index, item] of numbered(items)) {
+  let previous: Item = '';
+  for (const item of items) {
     if (typeof item === 'string' || item.kind === 'leaf') pieces.push(item);
     else if (item === BREAK) pieces.push(' ');
     else return undefined;
-    if (item === BREAK && !isBlank(items[index - 1] ?? '') && ++blocks > MAX_BLOCKS_IN_CELL) return undefined;
+    if (item === BREAK && !isBlank(previous) && ++blocks > MAX_BLOCKS_IN_CELL) return undefined;
+    previous = item;
   }
   return pieces;
 }

@@ -38,9 +38,9 @@ export interface ViewState {
 
 export type Region = 'viewport' | 'document';
 
-export interface Pixels {
+export interface Pixels<Bytes = Uint8Array> {
   /** Raw RGBA. */
-  bytes: Uint8Array;
+  bytes: Bytes;
   width: number;
   height: number;
 }

@@ -22,6 +22,8 @@ const BROWSER_OPTIONS = 'webkitgtk:browserOptions';
 const BINDINGS = 'WebKit2-4.1.typelib';
 /** The namespaces and mounts that WebKit asks of bubblewrap. Containers and some distributions forbid them. */
 const SANDBOX_TRIAL = '--unshare-all --ro-bind / / --proc /proc --dev /dev --tmpfs /tmp true'.split(' ');
+/** Loading it takes half of Xvfb's start, and only compositing uses it. A page's WebGL goes through EGL. */
+const WITHOUT_GLX = ['-extension', 'GLX'];
 
 const gjsPath = (settings: Settings) => findProgram(settings.gjs_path ?? 'gjs');
 
@@ -64,7 +66,7 @@ export const webkitgtk = webDriverEngine({
     if (profile) makePrivateFolder(profile);
     const trial = canSandbox();
     // A launch that fails must leave no process behind, so it waits for the trial too.
-    const desktop = await prepareDesktop(settings, paths.runtime, record).finally(() => trial);
+    const desktop = await prepareDesktop(settings, paths.runtime, record, WITHOUT_GLX).finally(() => trial);
     const isSandboxed = await trial;
     const link = new WindowLink({
       profile,
