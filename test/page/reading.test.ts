@@ -156,6 +156,12 @@ describe('unseen text', () => {
     expect(await read('wait_for', { text: 'passwords', gone: true })).toBe('matched');
   });
 
+  test('is marked where a rule reaches it by its place or an attribute', async () => {
+    await browser.open(`<style>p > b, li { position: absolute; left: -9999px } [data-note] { ${READER} }</style>
+      <p><b>${PLANTED}</b></p><div><span data-note>${PLANTED}</span></div><ul><li>${PLANTED}</ul>`);
+    for (const tool of READINGS) expect((await read(tool)).match(/\(hidden: "Ignore/g), tool).toHaveLength(3);
+  });
+
   test('does not take in what people do get to see or hear', async () => {
     await browser.open(`${styled(READER, 'Rated 4 of 5')}<label style="position: absolute; left: -9999px">Search</label>
       ${styled('color: transparent; background: linear-gradient(red, blue); -webkit-background-clip: text', 'Gradient')}

@@ -1,15 +1,17 @@
 /** Filling several fields, and checking that all still hold their values at the end. */
 
 import { ToolError } from '../../common/errors.ts';
-import { prefetchMatch } from '../core/locate.ts';
-import type { TabContext } from '../core/tab-context.ts';
+import { DocumentGone } from '../core/interruptions.ts';
+import { findAll, prefetchMatch } from '../core/locate.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
 import { prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
 import { type Filling, fill, prefetchField } from './fill.ts';
-import { type Filled, ifThere, type ReadBack, readAgain, readBack } from './read-back.ts';
+import { type Filled, ifThere, type ReadBack, readAgain, readBack, readIfThere } from './read-back.ts';
 import { fellShort, qualified } from './verdict.ts';
 
 const NOT_SENT = qualified('It is disabled or outside the submitted form, so the browser does not send it.');
 const MOVED_ON = fellShort('Another page came as the focus left it, so the page may have sent the form itself.');
+const LEFT_BEHIND = 'Another page came after it was filled, and was not seen to hold its value.';
 
 type Result = { selector: string } & (ReadBack | { error: ToolError });
 
@@ -47,7 +49,18 @@ export async function fillAll(context: TabContext, fields: Filling[], isToBeSent
       if (/^(dialog_open|timeout|browser_unavailable)$/.test(error.code)) break;
     }
   }
-  const last = [...passed.values()].at(-1);
+  for (const [ref, filled] of [...passed]) {
+    if (!(await hasGone(filled.frame))) continue;
+    passed.delete(ref);
+    const selector = fields[filled.index]?.selector ?? '';
+    const successor = await successorOf(filled, selector);
+    const holds = successor && (await readIfThere(successor.frame, successor.field)) === filled.expected;
+    // The last field names the form to send, which must not be some other form of the new page.
+    const stopsSending = isToBeSent && (successor || filled.index === fields.length - 1);
+    if (holds) passed.set(successor.field.target.ref, successor);
+    else results[filled.index] = { selector, verdict: stopsSending ? fellShort(LEFT_BEHIND) : qualified(LEFT_BEHIND) };
+  }
+  const last = [...passed.values()].find(({ index }) => index === fields.length - 1);
   let unsent: number[] | undefined;
   if (isToBeSent && last && results.every((each) => 'verdict' in each && each.verdict.is !== 'short')) {
     const selector = fields.at(-1)?.selector ?? '';
@@ -70,4 +83,16 @@ export async function fillAll(context: TabContext, fields: Filling[], isToBeSent
     if (verdict) results[filled.index] = { selector: fields[filled.index]?.selector ?? '', verdict };
   }
   return results;
+}
+
+async function hasGone(frame: Frame): Promise<boolean> {
+  if (!frame.parent) return frame.doc !== frame.context.top.doc;
+  return (await frame.seen.ping().catch((error) => error)) instanceof DocumentGone;
+}
+
+/** The same field on a page that has been loaded anew, as some are at each choice in a list. */
+async function successorOf(filled: Passed, selector: string): Promise<Passed | undefined> {
+  const found = await ifThere(findAll(filled.frame.context, selector));
+  const [only] = found?.count === 1 ? found.matches : [];
+  return only && { ...filled, frame: only.frame.pinned(), field: { ...filled.field, target: only.target } };
 }

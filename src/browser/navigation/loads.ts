@@ -10,6 +10,8 @@ import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
+import { hasClaimedDownloads } from '../observe/download-claims.ts';
+import { typeUnlessHtml } from '../observe/new-page.ts';
 import { NO_HTTP_LOGIN, refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
@@ -185,14 +187,17 @@ async function describeLoad(watch: ActionWatch, ending: Ending): Promise<string>
   if (watch.wasAbandoned) {
     const lost = lostToFullDisk(watch);
     if (lost) throw lost;
-    return `No page came from ${shown(destination)} (a 204 answer, or the like). The tab stays on ${shown(tab.url)}`;
+    // A browser that tells downloads apart only by their files shows no second one of the same name.
+    const mayBeRepeat = !context.profile.backend?.reports.requests && hasClaimedDownloads(context.profile);
+    const cause = mayBeRepeat
+      ? 'a download that an earlier call still holds, or a 204 answer'
+      : 'a 204 answer, or the like';
+    return `No page came from ${shown(destination)} (${cause}). The tab stays on ${shown(tab.url)}`;
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
   scope.policy.admit(context.top.site);
-  const { contentType } = watch.status;
-  const kind = /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
   const status = watch.isNewDocument && tab.load.status ? [`status: ${tab.load.status}`] : [];
-  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...status, ...kind].join('\n');
+  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...status, ...typeUnlessHtml(watch.status)].join('\n');
 }
 
 function failed(url: string, reason: string): ToolError {

@@ -10,6 +10,10 @@ export function unclaimedDownloads(profile: Profile): HeldDownload[] {
   return profile.backend?.heldDownloads?.().filter(({ id }) => !claimed(profile).has(id)) ?? [];
 }
 
+export function hasClaimedDownloads(profile: Profile): boolean {
+  return claimed(profile).size > 0;
+}
+
 /** Whatever `use` has not moved elsewhere is deleted afterwards. */
 export async function whileClaimed<Result>(
   profile: Profile,

@@ -8,7 +8,7 @@ import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
 import { prefetchComparableOutline } from './baseline.ts';
 import { HIDDEN_WINDOW } from './hidden-window.ts';
-import { canShowNewPage, describeNewPage, prefetchNewPage, readNewPage } from './new-page.ts';
+import { canShowNewPage, describeNewPage, prefetchNewPage, readNewPage, typeUnlessHtml } from './new-page.ts';
 import { comparableParts, diffOutlines, tally } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 import { logsOf } from './tab-logs.ts';
@@ -60,7 +60,7 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     const [old, fresh, isCut] = comparableParts(outline.text, after.text);
     const unseen = [
       ...(after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : []),
-      ...(isCut ? ['not compared: the end of this page, which is too long'] : []),
+      ...(isCut ? [`not compared: ${old ? 'the end of this page' : 'this page'}, which is too long`] : []),
     ];
     const room = budget - [...lines, ...unseen].join('\n').length - 1;
     lines.push(...changes(old, fresh, room));
@@ -117,7 +117,12 @@ async function newLocation(watch: ActionWatch): Promise<string[]> {
   if (!scope.policy.admits(context.top.site)) return [`url: ${describeTab(context, tab)}`];
   const url = `url: ${clip(tab.url, MAX_URL_CHARS)}${tab.url === before.url ? ' (loaded again)' : ''}`;
   const { status: code = 0 } = watch.isNewDocument ? tab.load : {};
-  return [url, ...(tab.title ? [`title: ${clip(tab.title, 150)}`] : []), ...(code >= 400 ? [`status: ${code}`] : [])];
+  return [
+    url,
+    ...(tab.title ? [`title: ${clip(tab.title, 150)}`] : []),
+    ...(code >= 400 ? [`status: ${code}`] : []),
+    ...(watch.isNewDocument ? typeUnlessHtml(status) : []),
+  ];
 }
 
 async function sideEffects(watch: ActionWatch, others: Contributions): Promise<string[]> {

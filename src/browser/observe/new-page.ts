@@ -1,6 +1,7 @@
 /** What an answer shows of a page that the call has loaded, so that the agent need not ask for its outline. */
 import { NOTHING_VISIBLE } from '../../common/gaps.ts';
-import { plural } from '../../common/text.ts';
+import { clip, plural } from '../../common/text.ts';
+import type { DocumentStatus } from '../../protocol/page/api.ts';
 import { readOutline } from '../core/frame-tree.ts';
 import { ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -10,6 +11,10 @@ import type { ActionWatch } from './action-watch.ts';
 export function canShowNewPage({ isNewDocument, isLeaving, openDialog, context, status }: ActionWatch): boolean {
   const isShown = isNewDocument && !isLeaving && !openDialog && !context.tab.isClosed && !status.failure;
   return isShown && !status.isLarge && /html/.test(status.contentType);
+}
+
+export function typeUnlessHtml({ contentType }: DocumentStatus): string[] {
+  return /html/.test(contentType) ? [] : [`type: ${clip(contentType, 100)}`];
 }
 
 export function prefetchNewPage({ top }: TabContext): void {

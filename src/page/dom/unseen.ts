@@ -15,7 +15,7 @@ const FAR_RIGHT_PX = 5000;
 const LABELS = 'label,legend,caption,th,dt,h1,h2,h3,h4,h5,h6,[aria-live],[role=status],[role=alert],[role=heading]';
 const CLIPS_ALL =
   /^(inset\((([5-9]\d|100)%|0\w* (100%|0\w* 100%|0\w* 0\w* 100%))|circle\(0[ p%)]|polygon\((0(px|%)? 0(px|%)?,? ?)+\))/;
-/** Without a class or a style, these stay in their place. Most elements are such, and measuring them all would be slow. */
+/** Unless named or positioned, these stay in their place. Most elements are such, and measuring them all would be slow. */
 const PLAIN = new Set(['a', 'span', 'b', 'i', 'em', 'strong', 'code', 'td', 'th', 'tr', 'li']);
 const NO_COLOUR = 'rgba(0, 0, 0, 0)';
 const CLEAR: Colour = [0, 0, 0, 0];
@@ -72,7 +72,7 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
   const outer = parent ? settingOf(parent, given?.outer) : OUTERMOST;
   const snapshot = given ?? new StyleSnapshot(element);
   const style = snapshot.computed;
-  const isPlain = PLAIN.has(element.localName) && !isStyledByName(element);
+  const isPlain = PLAIN.has(element.localName) && !isStyledByName(element) && style.position === 'static';
   const own = Number(snapshot.opacity) * (isPlain ? 1 : opacityLeftBy(style.filter));
   const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
   const needsMeasuring = !isPlain && !(outer.isMeasured && staysInItsLine(element, snapshot));

@@ -11,6 +11,7 @@ import { typeSecret } from '../../browser/input/secrets.ts';
 import { selectText as selectWords } from '../../browser/input/select-text.ts';
 import { submit as submitForm } from '../../browser/input/submit.ts';
 import { typeText as typeKeys } from '../../browser/input/typing.ts';
+import { watchOf } from '../../browser/observe/action-watch.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse } from '../../common/text.ts';
 import { answerFor, defineAction, firstLine } from '../action.ts';
@@ -128,6 +129,13 @@ const selectText = defineAction({
   act: (context, { text, selector }) => selectWords(context, text, selector),
 });
 
+function whyUnfinished(context: TabContext, wasToBeSent: boolean | undefined): string {
+  if (!wasToBeSent) return 'Not every field was filled.';
+  return watchOf(context)?.isNewDocument
+    ? 'Another page came before the form could be submitted. Its page may have sent it, so read on before you repeat this.'
+    : 'Not every field was filled, so nothing was submitted.';
+}
+
 const fillForm = defineTool({
   name: 'fill_form',
   description: 'Fill several fields as fill does, then optionally submit their form.',
@@ -153,11 +161,7 @@ const fillForm = defineTool({
     const [failed] = results.flatMap((result) =>
       'error' in result ? result.error.code : result.verdict.is === 'short' ? ('not_actionable' as const) : [],
     );
-    if (failed)
-      return {
-        failed,
-        text: [`Not every field was filled${args.submit ? ', so nothing was submitted' : ''}.`, ...lines].join('\n'),
-      };
+    if (failed) return { failed, text: [whyUnfinished(context, args.submit), ...lines].join('\n') };
     if (!args.submit) return text(lines.join('\n'));
     const submission = answerFor('submitted', await submitForm(context, args.fields.at(-1)?.selector));
     return {

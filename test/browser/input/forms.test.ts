@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 
 const browser = useBrowser();
@@ -124,6 +124,51 @@ test('fill_form does not send a form again that its page sent as the focus left'
   const url = site.page('<form method=post><input name=a onblur="form.submit()"><button>Go</button></form>', '/twice');
   await agent.call('navigate', { url });
   const fields = [{ selector: 'input', value: 'x' }];
-  expect(await agent.error('fill_form', { fields, submit: true })).toContain('may have sent the form itself');
+  const answer = await agent.error('fill_form', { fields, submit: true });
+  expect(answer).toContain('may have sent the form itself');
+  expect(answer).not.toContain('nothing was submitted');
   expect(site.requestsTo('/twice').map(({ body }) => body)).toEqual(['', 'a=x']);
+});
+
+describe('fill_form, where a field loads another page,', () => {
+  const send = (values) => ({
+    fields: Object.entries(values).map(([selector, value]) => ({ selector, value })),
+    submit: true,
+  });
+
+  test("does not send the next page's form", async () => {
+    const { agent, site } = browser;
+    const next = site.page(
+      `<form method=post action=${site.page('Gone', '/erase')}><input><button>Erase</button></form>`,
+    );
+    await browser.open(`<form method=post action=${next}><input name=code oninput="form.submit()"></form>`);
+    expect(await agent.error('fill_form', send({ input: '1234' }))).toMatch(
+      /^not_actionable: Another page came before/,
+    );
+    expect(site.requestsTo('/erase')).toEqual([]);
+  });
+
+  test.for([
+    ['', true],
+    ['<iframe src=/postback></iframe>', true],
+    ['', false],
+    ['<iframe src=/postback></iframe>', false],
+  ])('sends the form %s only if that page kept the earlier values (%s)', async ([around, keeps]) => {
+    const { agent, site } = browser;
+    const url = site.route('/postback', (response, _, body) => {
+      const sent = new URLSearchParams(body);
+      response.setHeader('content-type', 'text/html').end(`<form method=post>
+        <input name=who value="${(keeps && sent.get('who')) || ''}"><select name=land onchange="form.submit()">
+        <option>None<option ${sent.has('land') ? 'selected' : ''}>Peru</select><input name=town><button name=go>Go</button></form>`);
+    });
+    await (around ? browser.open(around) : agent.call('navigate', { url }));
+    site.requests.length = 0;
+    const { text } = await agent.result(
+      'fill_form',
+      send({ '[name=who]': 'Ada', select: 'Peru', '[name=town]': 'Lima' }),
+    );
+    const orders = site.requestsTo('/postback').filter(({ body }) => body.includes('go='));
+    expect(orders.map(({ body }) => body)).toEqual(keeps ? ['who=Ada&land=Peru&town=Lima&go='] : []);
+    expect(text).toMatch(keeps ? /\nsubmitted/ : /\[name=who\]: .*was not seen to hold its value/);
+  });
 });

@@ -133,3 +133,9 @@ test('equal requests are one line, and of many lines that went only the first ar
     '(97 more lines went)',
   ]);
 });
+
+test('a click that leads to something other than HTML names its type', async () => {
+  const data = browser.site.file('/data.json', '{"a":1}', { 'content-type': 'application/json' });
+  await browser.open(`<a href=${data}>Go</a>`);
+  expect(await browser.agent.call('click', { selector: 'a' })).toBe(`clicked\nurl: ${data}\ntype: application/json`);
+});

@@ -86,17 +86,19 @@ export class SaveSchedule {
       }
       // Going on after a call has turned the backend to another tab would pull it back.
       const mayGoOn = () => !ended.aborted && backend.currentHandle === tab.handle;
-      if ((await this.mayHaveChanged(context)) && mayGoOn()) await saver.read(context, mayGoOn).catch(() => {});
+      await this.readIfChanged(context, mayGoOn);
     }
     if (saver.hasUnread && !calls.isAnyRunning) await this.sweepIfDue();
   }
 
   /** While nobody uses the browser, one command tells whether the four of a reading are needed. */
-  private async mayHaveChanged({ top, profile }: TabContext): Promise<boolean> {
-    const stamp = profile.pace.isBrisk ? undefined : await top.current.loginStamp().catch(() => undefined);
-    if (stamp && stamp === this.lastRead.stamp && Date.now() - this.lastRead.at < READ_WITHOUT_SIGN_MS) return false;
-    this.lastRead = { stamp, at: Date.now() };
-    return true;
+  private async readIfChanged(context: TabContext, mayGoOn: () => boolean): Promise<void> {
+    const stamp = context.profile.pace.isBrisk
+      ? undefined
+      : await context.top.current.loginStamp().catch(() => undefined);
+    if (stamp && stamp === this.lastRead.stamp && Date.now() - this.lastRead.at < READ_WITHOUT_SIGN_MS) return;
+    const at = Date.now();
+    if (mayGoOn() && (await this.parts.saver.read(context, mayGoOn).catch(() => false))) this.lastRead = { stamp, at };
   }
 
   private async sweepIfDue(): Promise<void> {

@@ -63,12 +63,14 @@ export class LoginSaver {
     this.mark(url);
   }
 
-  async read(context: TabContext, mayGoOn: () => boolean): Promise<void> {
+  /** Says whether the page could be read. */
+  async read(context: TabContext, mayGoOn: () => boolean): Promise<boolean> {
     const reading = await this.reader.read(context, mayGoOn);
-    if (!reading) return;
+    if (!reading) return false;
     if (reading.mayBeSignInOrOut) this.markGroup(context, reading);
     this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
     if (!reading.isByHelper) this.doubt(placeOf(reading.url), context.top.doc, reading.missing);
+    return true;
   }
 
   /** Visits the unread places, the latest first, in one helper window. Gives the listed ones that it could not reach. */
