@@ -20,9 +20,10 @@ test('common calls keep to their budgets of commands', async () => {
   const fields = ['#a', '#b', '#c'].map((selector) => ({ selector, value: 'Ada' }));
   const budgets = [
     ['eval_js', { script: '1' }, 2],
-    ['fill', { selector: '#a', value: 'Grace' }, 6],
+    ['fill', { selector: '#a', value: 'Grace' }, 5],
     ['click', { selector: '#b' }, 9],
-    ['fill_form', { fields, submit: true }, 29],
+    ['fill_form', { fields, submit: true }, 25],
+    ['navigate', { url }, 10],
   ];
   await agent.call('navigate', { url });
   for (const [tool, given, budget] of budgets) {

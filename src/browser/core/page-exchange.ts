@@ -17,9 +17,10 @@ const MAX_ATTEMPTS = 8;
 const MAX_LOST_REQUESTS = 16;
 const MAX_FRAMES_WITH_OVERRIDES = 200;
 
-const stateOf = stateFor<Tab, { lostRequests: number[]; focusIsInFrame: boolean }>(() => ({
+const stateOf = stateFor<Tab, { lostRequests: number[]; focusIsInFrame: boolean; expectsDocument: boolean }>(() => ({
   lostRequests: [],
   focusIsInFrame: false,
+  expectsDocument: false,
 }));
 /** By frame: the version of the overrides that its last reply named. */
 const heldOverrides = stateFor((_: Tab) => new BoundedMap<string, string>(MAX_FRAMES_WITH_OVERRIDES));
@@ -39,6 +40,11 @@ export interface Exchange extends PageQuestion {
 /** Whether the last command entered a frame, which takes the page's focus along. */
 export function isFocusInFrame(tab: Tab): boolean {
   return stateOf(tab).focusIsInFrame;
+}
+
+/** Has the next request bring the page script along, which spares a page that comes quickly one command. */
+export function expectNewDocument(tab: Tab): void {
+  stateOf(tab).expectsDocument = !tab.profile.backend?.runsScriptEarly;
 }
 
 /** Whether the top document, when it last answered, had overrides that have changed since. */
@@ -63,7 +69,8 @@ export async function exchange(channel: TabChannel, refs: RefLedger, given: Exch
   let id = ++lastRequestId;
   let lease: Lease | undefined;
   let reserve = 0;
-  let install = false;
+  let install = state.expectsDocument && frames.length === 0 && doc === undefined;
+  state.expectsDocument = false;
   const markLost = () => {
     state.lostRequests = [...state.lostRequests.slice(-MAX_LOST_REQUESTS), id];
   };

@@ -7,6 +7,7 @@ import { clip, collapse } from '../../common/text.ts';
 import { poll } from '../../system/waiting.ts';
 import { givenHttpLogin, noteHttpLogin } from '../core/http-logins.ts';
 import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
+import { expectNewDocument } from '../core/page-exchange.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
@@ -86,6 +87,7 @@ async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Pr
   watch.expectLoadOf(url.href);
   const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
   await context.send((backend) => backend.load(url.href));
+  if (!staysInDocument) expectNewDocument(context.tab);
   const ending = await awaitLoad(watch, timeoutMs, inDocument);
   if (ending === 'loaded' && context.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
@@ -105,6 +107,7 @@ export async function reload(context: TabContext): Promise<string> {
   refuseRepost(watch);
   watch.expectLoadOf(watch.destination ?? watch.before.failedAddress);
   await context.send((backend) => backend.reload());
+  expectNewDocument(context.tab);
   return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));
 }
 
