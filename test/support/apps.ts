@@ -9,7 +9,7 @@ export const APPS = ['react', 'vue', 'lit', 'masks', 'prosemirror', 'lexical', '
 const bundles = new Map();
 
 /** Bundles a file of test/apps, serves its script, and returns the script's URL and the styles. */
-export async function serveBundle(site: Site, app: string): Promise<{ script: string; styles: string }> {
+export async function serveBundle(site: Site, app: string, prelude = ''): Promise<{ script: string; styles: string }> {
   const options = {
     entryPoints: [fileURLToPath(new URL(`../apps/${app}.js`, import.meta.url))],
     bundle: true,
@@ -21,7 +21,7 @@ export async function serveBundle(site: Site, app: string): Promise<{ script: st
   if (!bundles.has(app)) bundles.set(app, build(options));
   const { outputFiles } = await bundles.get(app);
   const textOf = (ending: string) => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
-  const script = site.file(`/${app}.js`, textOf('.js'), { 'content-type': 'text/javascript; charset=utf-8' });
+  const script = site.file(`/${app}.js`, prelude + textOf('.js'), { 'content-type': 'text/javascript; charset=utf-8' });
   return { script, styles: textOf('.css') };
 }
 

@@ -12,7 +12,8 @@ import { ENGINE, SAFARI_STATE } from './engine.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
-const OUTSIDE_SETTINGS = /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|(WAYLAND_)?DISPLAY$)/;
+const OUTSIDE_SETTINGS =
+  /^(MCP_BROWSER_|XDG_|CLAUDE_CONFIG_DIR|CODEX_HOME|COPILOT_HOME|NODE_EXTRA_CA_CERTS|(WAYLAND_)?DISPLAY$)/;
 
 /** A call that needs approval says so at once, and no dialog opens on a developer's Mac. */
 const QUICK_TO_ASK = {

@@ -8,7 +8,8 @@ const browser = useBrowser({ args: ['--allow', 'page_tool,dialog_accept'] });
 const CLAIM = "The page's answer (untrusted; its claim, not proof):";
 const SEEN = 'Seen by the browser:';
 /** Takes our host away, so that the page's polyfill is in charge whichever script came first. */
-const NO_HOST = '<script>delete Document.prototype.modelContext; delete Navigator.prototype.modelContext</script>';
+/** Goes into the polyfill's own script. On plain WebDriver our host may come between any two scripts of a loading page. */
+const NO_HOST = 'delete Document.prototype.modelContext; delete Navigator.prototype.modelContext;';
 
 /** Runs the script once there is a context. In it, `add(name, execute, more, options)` registers a tool. */
 const offering = (script: string) => `<script>
@@ -126,9 +127,9 @@ test.each([
   ['the MCP-B runtime, around whichever context it finds', 'mcp-b-global', ''],
 ])('on %s, an id runs one registration in one visit', async (_, bundle, prelude) => {
   const { agent, site } = browser;
-  const script = bundle ? `<script src=${(await serveBundle(site, bundle)).script}></script>` : '';
+  const script = bundle ? `<script src=${(await serveBundle(site, bundle, prelude)).script}></script>` : '';
   const url = site.page(
-    `${prelude}${script}<button onclick="add('extra', () => 1)">More</button>${offering(`
+    `${script}<button onclick="add('extra', () => 1)">More</button>${offering(`
     const register = document.modelContext.registerTool.bind(document.modelContext);
     const inputSchema = { type: 'object', properties: { n: { type: 'number' } } };
     window.renew = () => {
@@ -155,9 +156,10 @@ test.each([
 
 test('the same calls in the page give the same results on our host as on the W3C polyfill', async () => {
   const { agent, site } = browser;
-  const tag = async (bundle: string) => `<script src=${(await serveBundle(site, bundle)).script}></script>`;
+  const tag = async (bundle: string, prelude = '') =>
+    `<script src=${(await serveBundle(site, bundle, prelude)).script}></script>`;
   const calls = await tag('webmcp-calls');
-  await browser.open(`${NO_HOST}${await tag('w3c-polyfill')}${calls}`);
+  await browser.open(`${await tag('w3c-polyfill', NO_HOST)}${calls}`);
   const theirs = await agent.evaluate('makeCalls()');
   expect(await agent.evaluate("'provideContext' in document.modelContext")).toBe(false);
   await browser.open(calls);
