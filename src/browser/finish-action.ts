@@ -1,4 +1,4 @@
-import { ToolError } from '../common/errors.ts';
+import { orRefusal } from '../common/errors.ts';
 import { clip, quote } from '../common/text.ts';
 import { openExternally } from './navigation/external-links.ts';
 import { meetGestureNeeds } from './navigation/gesture-needs.ts';
@@ -22,25 +22,17 @@ export async function finishAction(watch: ActionWatch, budget: number): Promise<
       const lines = lost ? [lost.message] : [];
       for (const { name, save } of downloadsOf(watch)) {
         const saving = save().then((path) => `download: ${path}`);
-        lines.push(await orRefusal(`download of ${quote(clip(name, 100))}`, saving));
+        lines.push(await orRefusal(`download of ${quote(clip(name, 100))}:`, saving));
       }
       return lines;
     },
     async externalLinks() {
       const [url] = logsOf(context.tab).externalLinks.since(before.counts.externalLinks);
-      return url === undefined ? [] : [await orRefusal(`link to ${clip(url, 100)}`, openExternally(context, url))];
+      return url === undefined ? [] : [await orRefusal(`link to ${clip(url, 100)}:`, openExternally(context, url))];
     },
     pageTools: () => describePageTools(watch),
   });
   // Only input has an outline to compare.
   if (before.outline) noteIfPosted(watch);
   return evidence;
-}
-
-/** The action itself did happen, so a refusal of what followed from it is evidence, and no error. */
-function orRefusal(subject: string, outcome: Promise<string>): Promise<string> {
-  return outcome.catch((error) => {
-    if (error instanceof ToolError) return `${subject}: ${error.code}: ${error.message}`;
-    throw error;
-  });
 }

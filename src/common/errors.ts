@@ -38,3 +38,11 @@ export function messageOf(error: unknown): string {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
+
+/** For what follows from an action. The action itself did happen, so a refusal is a part of its answer, and no error. */
+export function orRefusal(lead: string, outcome: Promise<string>): Promise<string> {
+  return outcome.catch((error) => {
+    if (error instanceof ToolError) return `${lead} ${error.code}: ${error.message}`;
+    throw error;
+  });
+}

@@ -220,3 +220,16 @@ test('between calls the window sleeps, and takes no processor', async () => {
   const state = () => /^State:\s+(\w)/m.exec(readFileSync(`/proc/${window?.pid}/status`, 'utf8'))?.[1];
   await expect.poll(() => Array.from({ length: 100 }, state).join('')).toMatch(/^S+$/);
 });
+
+test('a page can draw with WebGL', async () => {
+  await browser.open('<canvas id=picture width=1 height=1></canvas>');
+  const pixel = await browser.agent.evaluate(`(() => {
+    const gl = picture.getContext('webgl');
+    const read = new Uint8Array(4);
+    gl.clearColor(1, 0, 1, 1);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, read);
+    return [...read];
+  })()`);
+  expect(pixel).toEqual([255, 0, 255, 255]);
+});

@@ -5,7 +5,7 @@ import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { opensInBrowser, parseAddress } from '../../common/address.ts';
-import { ToolError } from '../../common/errors.ts';
+import { orRefusal } from '../../common/errors.ts';
 import { NOTHING_VISIBLE } from '../../common/gaps.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { defineTool, text } from '../tool.ts';
@@ -25,14 +25,9 @@ export function open(context: TabContext, url: URL, timeoutMs?: number): Promise
   return opensInBrowser(url) ? loads.navigate(context, url, timeoutMs) : openExternally(context, url.href);
 }
 
-/** The load is done, so a page that can't be read is no error. */
-async function outlineAfterLoad({ top }: TabContext): Promise<string> {
-  try {
-    return (await readOutline(top, {})).text || NOTHING_VISIBLE;
-  } catch (error) {
-    if (error instanceof ToolError) return `The outline was not read. ${error.code}: ${error.message}`;
-    throw error;
-  }
+function outlineAfterLoad({ top }: TabContext): Promise<string> {
+  const reading = readOutline(top, {}).then(({ text }) => text || NOTHING_VISIBLE);
+  return orRefusal('The outline was not read.', reading);
 }
 
 const navigate = defineTool({
