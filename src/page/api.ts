@@ -26,12 +26,12 @@ import { focusForSecret, insertSecret, takesSecret, typeSecret } from './input/s
 import { keepSelection, placesOfText, selectText } from './input/text-selection.ts';
 import { checkTyping, forgetTyping } from './input/typed-text.ts';
 import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
-import { beginWatch } from './observe/activity.ts';
+import { beginWatch, continueWatch } from './observe/activity.ts';
 import { dismissDialogsFor, expectAgentsInput, inputCount } from './observe/driver-presence.ts';
 import { noteLoadAbandoned } from './observe/lifecycle.ts';
 import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
-import { beginRenderingWatch } from './observe/rendering.ts';
+import { beginRenderingWatch, loadingImages } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
 import { outline, readAhead } from './outline/outline.ts';
 import { sheetsOutOfReach } from './overrides/media-features.ts';
@@ -66,6 +66,7 @@ export const api: Implementation = {
   status: statusWithTools,
   watchedStatus() {
     expectAgentsInput(AFTER_LOOK_MS);
+    continueWatch();
     return statusWithTools();
   },
   quietTimes,
@@ -92,6 +93,7 @@ export const api: Implementation = {
   frames: visibleFrames,
   originOfFrame,
   viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
+  loadingImages,
   aim,
   aimThroughFrame,
   elementAt,

@@ -1,6 +1,7 @@
 /** Where a backend captures only the viewport, an element or a whole page is put together from tiles. */
 
 import { ToolError } from '../../common/errors.ts';
+import { plural } from '../../common/text.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { Box, Point } from '../../protocol/page/api.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
@@ -29,7 +30,8 @@ export async function captureScreenshot(
   what: { selector?: string | undefined; fullPage?: boolean | undefined },
 ): Promise<Shot> {
   if (what.selector !== undefined) return captureElement(context, what.selector);
-  return what.fullPage ? whileStitching(context, (size) => captureWhole(context, size)) : captureViewport(context);
+  if (what.fullPage) return whileStitching(context, (size) => captureWhole(context, size));
+  return captureViewport(context, { tellsOfImages: true });
 }
 
 /** For a picture that may be compared with another. */
@@ -73,10 +75,11 @@ export async function drawNatively(
   return drawing;
 }
 
-export async function captureViewport(context: TabContext): Promise<Shot> {
+export async function captureViewport(context: TabContext, { tellsOfImages = false } = {}): Promise<Shot> {
   const { top, scope } = context;
   // A screenshot can hang while a new document is on its way.
   const look = async () => {
+    if (tellsOfImages) top.prefetch.loadingImages();
     const size = await top.current.viewport();
     return !top.isLeaving && size;
   };
@@ -85,6 +88,8 @@ export async function captureViewport(context: TabContext): Promise<Shot> {
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
   if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
     throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
+  const loading = tellsOfImages ? Number(await top.current.loadingImages()) : 0;
+  if (loading > 0) scope.remarks.push(`Still loading: ${plural(loading, 'image')} in view.`);
   const forbidden = await withheldBoxes(context, 'viewport');
   const png = await shootViewport(context, viewport);
   // The tab may have moved on to a blocked page meanwhile.

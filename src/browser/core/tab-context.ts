@@ -46,6 +46,7 @@ type Harmless =
   | 'focused'
   | 'submission'
   | 'frames'
+  | 'loadingImages'
   | 'startDrawing';
 type Prefetchable = {
   [Method in Harmless]: (...args: Parameters<PageApi[Method]>) => void;

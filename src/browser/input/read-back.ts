@@ -4,13 +4,14 @@ import { ToolError } from '../../common/errors.ts';
 import { contentOf, isReformatted } from '../../common/reformatting.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
 import type { Field } from '../../protocol/page/api.ts';
-import type { Frame } from '../core/tab-context.ts';
+import { Frame } from '../core/tab-context.ts';
 import { watchOf } from '../observe/action-watch.ts';
 import { selectAll, sendKeys } from './keyboard.ts';
 import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 const MIN_DRAWN_LINES = 10;
 export const NOT_READ_BACK = 'It could not be read back, as the page moved on.';
+const HELD_UP = qualified('A dialog opened first, so the value is checked when that is answered.');
 
 export interface Filled {
   frame: Frame;
@@ -29,17 +30,23 @@ export interface ReadBack {
   remark?: string;
 }
 
-export async function readBack(
-  { frame, field, expected: given, verdict, mayBeReformatted }: Filled,
-  prefetch?: () => void,
-): Promise<ReadBack> {
+export async function readBack(filled: Filled, prefetch?: () => void): Promise<ReadBack> {
+  const { frame, field, expected: given, verdict, mayBeReformatted } = filled;
   if (verdict) return { verdict };
-  await watchOf(frame.context)?.settle(() => {
+  const { doc } = frame;
+  const watch = watchOf(frame.context);
+  await watch?.settle(() => {
     if (frame !== frame.context.top) return;
     frame.prefetch.readValue(field.target);
     prefetch?.();
   });
   const actual = await readIfThere(frame, field);
+  if (actual === undefined && watch?.openDialog) {
+    watch.putOffCheck((context) =>
+      readAfterDialog({ ...filled, frame: new Frame(context, frame.path, doc).topIfSame }),
+    );
+    return { verdict: HELD_UP };
+  }
   if (actual === undefined) return { verdict: DONE, remark: NOT_READ_BACK };
   const expected = given.replace(/\r\n?/g, '\n');
   if (field.kind === 'code') return { verdict: await checkCode(frame, actual, expected) };
@@ -56,6 +63,14 @@ export async function readBack(
   return mayReformat && isReformatted(expected, actual)
     ? { verdict: DONE, remark: kept(actual) }
     : { verdict: fellShort(kept(actual)) };
+}
+
+async function readAfterDialog(filled: Filled): Promise<string[]> {
+  const { verdict, remark } = await readBack(filled);
+  if (verdict === HELD_UP) return [];
+  if (verdict.is === 'short') return [`The field was not filled as asked. ${verdict.why}`];
+  const detail = verdict.is === 'done' ? remark : verdict.why;
+  return [detail ? `The field was filled. ${detail}` : 'The field holds the value that it was filled with.'];
 }
 
 /** For a field that held its value a while ago. Undefined if it still does, or has gone. */

@@ -21,8 +21,8 @@ const POPUP_WAIT_MS = 500;
 const DOWNLOAD_WAIT_MS = 100;
 const JUST_SETTLED_MS = 10;
 
-/** The baseline of each tab's action that is waiting on a dialog. */
-const heldUp = new WeakMap<Tab, Baseline>();
+/** Each tab's action that is waiting on a dialog. */
+const heldUp = new WeakMap<Tab, ActionWatch>();
 
 const watches = new WeakMap<TabContext, ActionWatch>();
 
@@ -55,12 +55,14 @@ export function prefetchFirstLook(frame: Frame): void {
 
 /** Goes on watching the action that a dialog held up, if one did. */
 export async function resumeWatch(context: TabContext): Promise<ActionWatch> {
-  const before = heldUp.get(context.tab);
-  if (!before || watches.has(context)) return startWatch(context, { compareOutlines: false });
+  const held = heldUp.get(context.tab);
+  if (!held || watches.has(context)) return startWatch(context, { compareOutlines: false });
   heldUp.delete(context.tab);
   context.scope.noteAction();
-  const counts = { ...before.counts, dialogs: dialogsOf(context.tab).answered.count };
-  return new ActionWatch(context, { ...before, counts }, [], true);
+  const counts = { ...held.before.counts, dialogs: dialogsOf(context.tab).answered.count };
+  const watch = new ActionWatch(context, { ...held.before, counts }, [], true);
+  if (held.checkAfterDialog) watch.putOffCheck(held.checkAfterDialog);
+  return watch;
 }
 
 export class ActionWatch {
@@ -79,6 +81,8 @@ export class ActionWatch {
   readonly frameStatuses = new Map<string, DocumentStatus>();
   /** The outline is as it was, and nothing else was seen to happen. */
   sawNothing = false;
+  /** The action's own check, where a dialog got in its way. It gives lines of evidence. */
+  checkAfterDialog: ((context: TabContext) => Promise<string[]>) | undefined;
   /** Where the forms would post to of each page that the tab was on as it left. */
   private postTargets: string[];
   private awaitsLoad = false;
@@ -173,6 +177,10 @@ export class ActionWatch {
     this.unfinished = [];
   }
 
+  putOffCheck(check: (context: TabContext) => Promise<string[]>): void {
+    this.checkAfterDialog = check;
+  }
+
   markSawNothing(): void {
     this.sawNothing = true;
   }
@@ -197,7 +205,7 @@ export class ActionWatch {
         if (!isInterruption(error)) throw error;
         wasInterrupted = true;
         if (error instanceof DialogOpen) this.openDialog = error;
-        if (this.openDialog) heldUp.set(this.context.tab, this.before);
+        if (this.openDialog) heldUp.set(this.context.tab, this);
         return [];
       });
       const isClear = !wasInterrupted && this.unfinished.length === 0;

@@ -61,15 +61,24 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     const unseen = [
       ...(after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : []),
       ...(isCut ? [`not compared: ${old ? 'the end of this page' : 'this page'}, which is too long`] : []),
+      ...stillRepeating(watch),
     ];
     const room = budget - [...lines, ...unseen].join('\n').length - 1;
     lines.push(...changes(old, fresh, room));
+    if (lines.length === 0 && watch.wasAbandoned) lines.push('a load brought no page (a 204 answer, or the like)');
     if (lines.length === 0) watch.markSawNothing();
     if (lines.length === 0) lines.push(noChange(watch, unseen.length > 0));
     lines.push(...unseen);
   }
   const room = budget - lines.join('\n').length - 1;
   return { lines, notes: outline && newPage !== undefined ? describeNewPage(watch, outline.text, newPage, room) : [] };
+}
+
+/** What looks like a poll may be the retries of a save, or the wait for a job. */
+function stillRepeating({ status, frameStatuses }: ActionWatch): string[] {
+  const all = new Set([status, ...frameStatuses.values()].flatMap((each) => each.repeating));
+  const named = [...all].slice(0, MAX_OF_A_KIND).map((work) => clip(String(work), 120));
+  return named.length > 0 ? [`still repeating, so more may follow: ${named.join(', ')}`] : [];
 }
 
 /** For when the outline is as it was. */

@@ -30,7 +30,7 @@ export async function readNewPage({ top }: TabContext): Promise<string | undefin
 
 /** An outline that comes with a load is read sooner than an agent's next call would read it. */
 export function warningOfEarlyRead({ isNewDocument, status }: ActionWatch): string[] {
-  return isNewDocument && status.mayHideWork
+  return isNewDocument && (status.mayHideWork || status.repeating.length > 0)
     ? ["(Read just after the load. The page's scripts may still change it.)"]
     : [];
 }

@@ -31,11 +31,20 @@ interface Setting {
   isMeasured: boolean;
   /** It, or something around it, is where no text would be in sight. The text's own place decides. */
   mayBeAway: boolean;
+  /** Drawers, menus and pop-ups are such, which a rule alone may move out of sight. */
+  isOutOfFlow: boolean;
   /** The nearest element with a background. */
   backdrop: Backdrop | undefined;
 }
 
-const OUTERMOST: Setting = { opacity: 1, isMeasured: false, mayBeAway: false, hider: undefined, backdrop: undefined };
+const OUTERMOST: Setting = {
+  opacity: 1,
+  isMeasured: false,
+  mayBeAway: false,
+  isOutOfFlow: false,
+  hider: undefined,
+  backdrop: undefined,
+};
 
 let settings = new WeakMap<Element, Setting>();
 
@@ -72,7 +81,8 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
   const outer = parent ? settingOf(parent, given?.outer) : OUTERMOST;
   const snapshot = given ?? new StyleSnapshot(element);
   const style = snapshot.computed;
-  const isPlain = PLAIN.has(element.localName) && !isStyledByName(element) && style.position === 'static';
+  const { position } = style;
+  const isPlain = PLAIN.has(element.localName) && !isStyledByName(element) && position === 'static';
   const own = Number(snapshot.opacity) * (isPlain ? 1 : opacityLeftBy(style.filter));
   const opacity = own < 1 && !fadesIn(element, style) ? outer.opacity * own : outer.opacity;
   const needsMeasuring = !isPlain && !(outer.isMeasured && staysInItsLine(element, snapshot));
@@ -81,7 +91,7 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
     : opacity < FAINTEST
       ? 'other'
       : needsMeasuring
-        ? wayOfClipping(element, style)
+        ? wayOfClipping(element, style, position)
         : undefined;
   const { backgroundColor } = style;
   const colour = backgroundColor === NO_COLOUR ? CLEAR : colourOf(backgroundColor);
@@ -89,11 +99,23 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
     opacity,
     isMeasured: !isPlain,
     mayBeAway: outer.mayBeAway || (needsMeasuring && seemsAway(element, style)),
+    isOutOfFlow: position === 'absolute' || position === 'fixed',
     hider: way ? { element, way } : outer.hider,
     backdrop: colour?.[3] === 0 ? outer.backdrop : { element, colour: colour ?? CLEAR },
   };
   settings.set(element, setting);
   return setting;
+}
+
+/** Whether the text that was read in this request lay in this element, and it is positioned. */
+export function isPositionedText(element: Element): boolean {
+  return settings.get(element)?.isOutOfFlow ?? false;
+}
+
+/** Changes when the element is moved, clipped or faded into sight or out of it. */
+export function sightOf(element: Element): string {
+  const { hider, mayBeAway } = settingOf(element);
+  return `${hider?.way} ${mayBeAway}`;
 }
 
 function isStyledByName(element: Element): boolean {
@@ -136,8 +158,8 @@ function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {
   return isOutOfView && style.position !== 'fixed' && (changesSlowly || waits);
 }
 
-function wayOfClipping(element: Element, style: CSSStyleDeclaration): Way | undefined {
-  const { clipPath, overflow, position } = style;
+function wayOfClipping(element: Element, style: CSSStyleDeclaration, position: string): Way | undefined {
+  const { clipPath, overflow } = style;
   if (clipPath === 'none' && overflow === 'visible' && position === 'static') return undefined;
   const [top = 0, right = 9, bottom = 9, left = 0] = /absolute|fixed/.test(position) ? numbersIn(style.clip) : [];
   if (position === 'fixed' && !closest(parentOf(element), (each) => getComputedStyle(each).transform !== 'none')) {

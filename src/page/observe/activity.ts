@@ -2,7 +2,8 @@
  * Tells the work that an action started from the work that the page was doing anyway.
  *
  * Each action begins a new generation. A timer or request belongs to the generation of the callback that started it,
- * so a poll that was running before stays in the past. A chain that keeps repeating itself is a poll too.
+ * so a poll that was running before stays in the past. A chain that keeps repeating itself may be a poll too. It goes on
+ * under the negative of its generation, where it is named and no longer waited for.
  */
 
 import { BoundedMap } from '../../common/bounded-map.ts';
@@ -13,6 +14,7 @@ const BACKGROUND = 0;
 const POLLING_AFTER_MS = 600;
 const POLLING_AFTER_REPEATS = 2;
 const MAX_PENDING = 1000;
+const MAX_SIGNATURES = 200;
 const LONGEST_WATCH_MS = 5000;
 const INPUT_EVENTS = [
   'pointerdown',
@@ -39,21 +41,38 @@ let watchEnds = now() + LONGEST_WATCH_MS;
 /** The generation of the running callback, if it is one that we know. */
 let cause: number | undefined;
 let messagesInFlight = 0;
+/** Counts input events. The same work for each key or field is no poll. */
+let inputs = 0;
 const pending = new Map<Work, string>();
-const repeats = new BoundedMap<string, { since: number; count: number }>(500);
+const repeating = new Map<Work, string>();
+const repeats = new BoundedMap<string, { since: number; count: number; inputs: number }>(500);
 /** Work seen to start by itself, from timers that were set before this script arrived. */
-const backgroundSignatures = new BoundedMap<string, true>(200);
+const backgroundSignatures = new BoundedMap<string, true>(MAX_SIGNATURES);
+/** Work that started by itself since the last look. It is the action's after all if that goes on, as from another frame. */
+const lateSignatures = new Set<string>();
 
 export function beginWatch(): void {
   generation++;
   watchEnds = now() + LONGEST_WATCH_MS;
+  for (const signature of lateSignatures) backgroundSignatures.set(signature, true);
+  lateSignatures.clear();
   pending.clear();
+  repeating.clear();
   repeats.clear();
+}
+
+/** The daemon is still following the same action. */
+export function continueWatch(): void {
+  lateSignatures.clear();
 }
 
 export function pendingWork(): string[] {
   watchEnds = now() + (pending.size > 0 ? LONGEST_WATCH_MS : 100);
   return [...pending.values()];
+}
+
+export function repeatingWork(): string[] {
+  return [...new Set(repeating.values())];
 }
 
 export function isInAction(): boolean {
@@ -65,17 +84,26 @@ export function enterAction(): void {
   enter(generation);
 }
 
-/** `signature` is the same for each round of a poll. Work without a `description` is followed and never waited for. */
-export function startWork(signature: string, description?: string): Work {
-  const own = description === undefined ? BACKGROUND : generationFor(signature);
+/**
+ * `signature` is the same for each round of a poll. Work without a `description` is followed and never waited for.
+ * `request` tells apart the requests of one signature, such as those to a GraphQL endpoint.
+ */
+export function startWork(signature: string, description?: string, request?: string): Work {
+  const known = cause ?? (messagesInFlight > 0 ? generation : undefined);
+  const key = known === undefined ? signature : (request ?? signature);
+  // A poll that asks something new has got its answer, and moved on.
+  const movesOn = known === -generation && request !== undefined && !repeats.has(key);
+  const own = description === undefined ? BACKGROUND : generationFor(key, movesOn ? generation : known);
   const work: Work = {
     resume: () => enter(own),
     end(ran = true) {
-      const history = pending.delete(work) && ran ? repeats.get(signature) : undefined;
+      repeating.delete(work);
+      const history = pending.delete(work) && ran ? repeats.get(key) : undefined;
       if (history) history.count++;
     },
   };
-  if (description !== undefined && own === generation && pending.size < MAX_PENDING) pending.set(work, description);
+  const list = own === generation ? pending : own === -generation ? repeating : undefined;
+  if (description !== undefined && list && list.size < MAX_PENDING) list.set(work, description);
   return work;
 }
 
@@ -86,14 +114,15 @@ export function expectWork(description: string, ms: number): Work {
   return work;
 }
 
-function generationFor(signature: string): number {
-  const known = cause ?? (messagesInFlight > 0 ? generation : undefined);
-  if (known === undefined && now() > watchEnds) backgroundSignatures.set(signature, true);
-  if (known === undefined ? backgroundSignatures.has(signature) : known !== generation) return BACKGROUND;
-  const history = repeats.get(signature) ?? { since: now(), count: 0 };
-  repeats.set(signature, history);
+function generationFor(key: string, known: number | undefined): number {
+  if (known === -generation) return known;
+  if (known === undefined ? backgroundSignatures.has(key) : known !== generation) return BACKGROUND;
+  if (known === undefined && now() > watchEnds && lateSignatures.size < MAX_SIGNATURES) lateSignatures.add(key);
+  const last = repeats.get(key);
+  const history = last?.inputs === inputs ? last : { since: now(), count: 0, inputs };
+  repeats.set(key, history);
   const isPolling = history.count >= POLLING_AFTER_REPEATS && now() - history.since > POLLING_AFTER_MS;
-  return isPolling ? BACKGROUND : generation;
+  return isPolling ? -generation : generation;
 }
 
 const channel = new MessageChannel();
@@ -112,7 +141,10 @@ export function trackActivity(): void {
     resetQueued = false;
   });
   channel.port1.start();
-  onWindow(INPUT_EVENTS, (event) => event.isTrusted && enterAction());
+  onWindow(INPUT_EVENTS, (event) => {
+    if (event.isTrusted) enterAction();
+    if (cause === generation) inputs++;
+  });
   // React and others schedule their rendering as a message to themselves.
   wrapMethod(MessagePort.prototype, 'postMessage', (proceed, args) => {
     const work = startWork('message', 'rendering');
@@ -122,7 +154,7 @@ export function trackActivity(): void {
         messagesInFlight--;
         work.end();
       }, 1);
-    }
+    } else work.end();
     return proceed(...args);
   });
 }

@@ -3,6 +3,7 @@
 import { clip, quote } from '../../common/text.ts';
 import { nextFrame, setOwnTimeout } from '../clock.ts';
 import { allRoots, isElement } from '../dom/tree.ts';
+import { isInViewport } from '../dom/visibility.ts';
 import { runsBeforePage } from '../injection.ts';
 import { listen, now, onWindow } from '../natives.ts';
 import { unchangedMs } from '../outline/changes.ts';
@@ -51,6 +52,11 @@ export function isLoadingFrame(): boolean {
   return [...document.querySelectorAll('iframe[src]:not([loading=lazy])')].some(
     (frame) => watchNumber > 0 && !settledFrames.has(frame) && frame.clientHeight > 1,
   );
+}
+
+export function loadingImages(): number {
+  const isInView = (image: Element) => [...image.getClientRects()].some(isInViewport);
+  return [...document.images].filter((image) => !image.complete && isInView(image)).length;
 }
 
 /**

@@ -11,10 +11,13 @@ import { beginTransfer } from './quiet-times.ts';
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData'] as const;
 const TEXT_TYPE = /^text\/(?!event-stream)|json|xml|urlencoded/;
+const MAX_QUESTION_CHARS = 2000;
 const readText = Response.prototype.text;
+let unreadBodies = 0;
 
-function startTransfer(method: string, url: string): Work {
-  const work = startWork(`${method} ${url.split('?', 1)[0]}`, `${method} ${url}`);
+/** `question` is what was asked: the address, and the body where that is known. */
+function startTransfer(method: string, url: string, question: string): Work {
+  const work = startWork(`${method} ${url.split('?', 1)[0]}`, `${method} ${url}`, `${method} ${question}`);
   const transfer = beginTransfer();
   return {
     resume: work.resume,
@@ -23,6 +26,13 @@ function startTransfer(method: string, url: string): Work {
       work.end();
     },
   };
+}
+
+/** Each body that can't be read counts as another. */
+function questionOf(url: string, body: unknown): string {
+  const isText = typeof body === 'string' || body instanceof URLSearchParams;
+  const content = isText ? String(body) : body ? `#${++unreadBodies}` : '';
+  return `${url} ${content.length} ${content.slice(0, MAX_QUESTION_CHARS)}`;
 }
 
 /** A derived promise, so that a rejection which the page ignores is still reported as unhandled. */
@@ -60,6 +70,7 @@ function ignoringErrors<Result>(note: () => Result): Result | undefined {
 
 function trackFetch(): void {
   const requests = new WeakMap<Response, LoggedRequest>();
+  const questions = new WeakMap<Response, string>();
   wrapMethod(window, 'fetch', (proceed, args) => {
     const [input, init] = args as Parameters<typeof fetch>;
     const given = input instanceof Request ? input : undefined;
@@ -68,14 +79,16 @@ function trackFetch(): void {
     const answer = mock ? mockedFetch(mock, [input, init]) : proceed(...args);
     const followed = ignoringErrors(() => {
       const request = new LoggedRequest('fetch', method, given?.url ?? String(input), mock && { mocked: true });
+      const hasUnreadBody = given && !/^(GET|HEAD)$/.test(method);
       ignoringErrors(() => {
         const requestHeaders = withImpliedType(shownHeaders(new Headers(init?.headers ?? given?.headers)), init?.body);
-        const unread =
-          given && !/^(GET|HEAD)$/.test(method) ? '(in a Request object, which can be read only once)' : undefined;
+        const unread = hasUnreadBody ? '(in a Request object, which can be read only once)' : undefined;
         request.update({ requestHeaders, requestBody: shownBody(init?.body) ?? unread });
       });
-      return follow(answer, startTransfer(method, request.url), request, (response) => {
+      const question = questionOf(request.url, init?.body ?? hasUnreadBody);
+      return follow(answer, startTransfer(method, request.url, question), request, (response) => {
         const { status, headers } = response;
+        questions.set(response, question);
         requests.set(response, request);
         request.finish({ ...(status > 0 && { status }), responseHeaders: shownHeaders(headers) });
         // A copy would keep a stream open after the page has cancelled it, so only short bodies are copied.
@@ -92,10 +105,15 @@ function trackFetch(): void {
   });
   for (const reader of BODY_READERS) {
     wrapMethod(Response.prototype, reader, (proceed, args, response) =>
-      follow(proceed(...args), startTransfer('reading', response.url), undefined, (body) => {
-        if (reader !== 'text' && reader !== 'json') return;
-        requests.get(response)?.update({ responseBody: shownBody(formatValue(body, MAX_BODY_CHARS + 1)) });
-      }),
+      follow(
+        proceed(...args),
+        startTransfer('reading', response.url, questions.get(response) ?? response.url),
+        undefined,
+        (body) => {
+          if (reader !== 'text' && reader !== 'json') return;
+          requests.get(response)?.update({ responseBody: shownBody(formatValue(body, MAX_BODY_CHARS + 1)) });
+        },
+      ),
     );
   }
 }
@@ -128,7 +146,7 @@ function trackXhr(): void {
       requestHeaders: withImpliedType(shownHeaders(headers), args[0]),
       requestBody,
     });
-    const work = startTransfer(method, request.url);
+    const work = startTransfer(method, request.url, questionOf(request.url, args[0]));
     const ended = new AbortController();
     const finish = (error?: string) => {
       ended.abort();

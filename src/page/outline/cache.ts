@@ -2,11 +2,12 @@
  * Lets an action's evidence on a large page walk only what has changed.
  *
  * A block's items are cached while nothing in it or around it has mutated, and each of its elements still shows,
- * clips and holds what it did. That second check is for CSS, which can change a page with no mutation at all.
+ * clips, holds and lies where it did. That second check is for CSS, which can change a page with no mutation at all.
  */
 
 import { StyleSnapshot } from '../dom/style.ts';
 import { childrenOf, isElement, isFrame, labelsOf, parentOf, shadowOf } from '../dom/tree.ts';
+import { isPositionedText, sightOf } from '../dom/unseen.ts';
 import { now } from '../natives.ts';
 import { takeChanges } from './changes.ts';
 import type { Item } from './items.ts';
@@ -31,6 +32,10 @@ const showsAndHolds = (element: Element) => {
 const blocks = new Map<Element, { items: Item[]; inControl: boolean }>();
 /** What `shows` gave for each element, or as a string `showsAndHolds`. */
 const probed = new Map<Element, string | boolean>();
+/** What `sightOf` gave for each positioned element. */
+const sighted = new Map<Element, string>();
+/** Any rule may bring their text into sight, and take it out again. */
+const onceUnseen = new WeakSet<Element>();
 let isCaching = false;
 /** Counts the uncacheable elements met so far. A block that holds one is not cached either. */
 let uncacheable = 0;
@@ -39,6 +44,11 @@ let time = { ends: 0, isUp: false, visits: 0 };
 export function clearOutlineCache(): void {
   blocks.clear();
   probed.clear();
+  sighted.clear();
+}
+
+export function noteUnseenText(holder: Element): void {
+  onceUnseen.add(holder);
 }
 
 /** Each look at the page asks this, and `length` would count all elements after every change. */
@@ -95,6 +105,8 @@ export function viaCache(
   const name = element.localName;
   const holdsOrClips = name === 'input' || name === 'textarea' || style.overflow !== 'visible';
   probed.set(element, holdsOrClips ? showsAndHolds(element) : shows(element));
+  if (isPositionedText(element)) sighted.set(element, sightOf(element));
+  if (onceUnseen.has(element)) uncacheable++;
   const isNamedElsewhere = element.hasAttribute('aria-labelledby') || labelsOf(element).length > 0;
   if (UNCACHEABLE_TAGS.test(name) || isNamedElsewhere || isFrame(element) || shadowOf(element)) uncacheable++;
   if (isBlock && uncacheable === before && !time.isUp) blocks.set(element, { items: out.slice(start), inControl });
@@ -119,6 +131,9 @@ function evictChanged(changes: MutationRecord[]): void {
     if (!element.isConnected) evict(element);
     else if ((typeof result === 'string' ? showsAndHolds(element) : shows(element)) !== result) below.add(element);
   });
+  sighted.forEach((sight, element) => {
+    if (sightOf(element) !== sight) below.add(element);
+  });
   below.forEach((element) => {
     evictAncestors(element);
     evictSubtree(element);
@@ -127,6 +142,7 @@ function evictChanged(changes: MutationRecord[]): void {
 
 function evict(element: Element): boolean {
   blocks.delete(element);
+  sighted.delete(element);
   return probed.delete(element);
 }
 

@@ -18,7 +18,7 @@ import { isElement, isFrame, isText, queryAll, shadowOf } from '../dom/tree.ts';
 import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
 import { embeddedPdf } from '../read/pdf-slots.ts';
-import { isTimeUp, viaCache } from './cache.ts';
+import { isTimeUp, noteUnseenText, viaCache } from './cache.ts';
 import { control } from './control-item.ts';
 import {
   BREAK,
@@ -98,8 +98,10 @@ function gatherChildren(element: Element, style: StyleSnapshot, out: Item[], inC
 }
 
 function gatherText(text: string, holder: Element, style: StyleSnapshot, out: Item[]): void {
-  if (/\S/.test(text) && holdsUnseenText(holder, style)) out.push(markedAsHidden(text));
-  else if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
+  if (/\S/.test(text) && holdsUnseenText(holder, style)) {
+    noteUnseenText(holder);
+    out.push(markedAsHidden(text));
+  } else if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
   else if (text) out.push(text);
 }
 

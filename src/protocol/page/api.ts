@@ -105,6 +105,8 @@ export interface DocumentStatus {
   contentType: string;
   /** Work that the last action started and that has not ended. */
   pending: string[];
+  /** Work of the last action that goes round and round, and so is no longer waited for. */
+  repeating: string[];
   /** The first few changes of `class`, `style` or `src` that the last action made. */
   restyled: string[];
   scrollY: number;
@@ -290,6 +292,8 @@ export interface PageApi {
   originOfFrame(frame: FrameKey): { isSame: boolean; origin: string; source: string };
   /** In the coordinates of the page. */
   viewport(): Box;
+  /** Counts those in the viewport. */
+  loadingImages(): number;
 
   /** Scrolls the element into reach, and finds a point at which input hits it. */
   aim(target: Target, options: AimOptions): Aim;

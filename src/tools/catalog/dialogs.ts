@@ -61,8 +61,9 @@ const dialog = defineTool({
     if (action && open) {
       await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));
       const watch = await unlessInterrupted(resumeWatch(context));
-      const found = watch && (await finishAction(watch, MAX_EVIDENCE_CHARS));
-      if (found) evidence = [...found.lines, ...found.notes];
+      const checked = (await watch?.checkAfterDialog?.(context)) ?? [];
+      const found = watch && (await finishAction(watch, MAX_EVIDENCE_CHARS - checked.join('\n').length));
+      if (found) evidence = [...checked, ...found.lines, ...found.notes];
     }
     const { open: shown, policy: dialogPolicy } = dialogs;
     const events = dialogs.answered.entries.filter((event) => policy.admits(event.site)).slice(-MAX_EVENTS);

@@ -27,7 +27,7 @@ const screenshot = defineTool({
   description:
     'An image of the viewport, an element or the full page. With filename, saves a PNG instead. compare: an earlier filename.',
   result:
-    'An image, or the saved path. A full page shows fixed bars once. With `compare`: `same`, or `differs` with the share of pixels, the boxes and an image that marks them.',
+    'An image, or the saved path. A shot of the viewport counts the images in it that are still loading. A full page shows fixed bars once. With `compare`: `same`, or `differs` with the share of pixels, the boxes and an image that marks them.',
   effect: 'reads',
   core: true,
   input: {

@@ -19,6 +19,25 @@ test('the first action on a large page reports its own change, and none from bef
   expect(await agent.call('click', { selector: 'button' })).toBe('clicked\n+ Item 2500 sold\n- Item 2500');
 });
 
+test.for([
+  ['position: fixed; top: 40px; transform: translateX(-200%)', 'transform: none'],
+  ['position: absolute; left: -9999px', 'left: 0'],
+  ['font-size: 0', 'font-size: 16px'],
+  ['color: white', 'color: black'],
+])('text that a rule alone brings into sight is evidence of that click: %s', async ([hidden, shown]) => {
+  await browser.open(`<style>#drawer { ${hidden} } :checked ~ div #drawer { ${shown} }</style><input type=checkbox>
+    <div>${repeated(1100, (n) => `<p>Item <b>${n}</b></p>`)}<div><p id=drawer>Menu</p></div></div>`);
+  const toggle = () => browser.agent.call('click', { selector: 'input' });
+  expect(await toggle()).toContain('\n+ Menu\n');
+  expect(await toggle()).toContain('\n+ (hidden: "Menu")\n');
+});
+
+test('a drawer that a rule alone moves out of sight is evidence of that click', async () => {
+  await browser.open(`<style>nav { position: fixed; top: 0; right: 0 } :checked ~ div nav { right: -200px }</style><input type=checkbox>
+    <div>${repeated(1100, (n) => `<p>Item <b>${n}</b></p>`)}<nav><p>Menu</p></nav></div>`);
+  expect(await browser.agent.call('click', { selector: 'input' })).toContain('(hidden: "Menu")');
+});
+
 test('labels name their fields on a page of many, also once one has moved', async () => {
   const { agent } = browser;
   await browser.open(repeated(1200, (n) => `<label for=f${n}>Field ${n}</label><input id=f${n}>`));

@@ -1,0 +1,91 @@
+/** What an action waits for, where its work looks like a poll or goes on elsewhere. */
+import { beforeAll, expect, test } from 'vitest';
+import { useBrowser } from '../../support/browser.ts';
+import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
+
+const browser = useBrowser();
+const click = (selector) => browser.agent.call('click', { selector });
+const SLEEP = 'const sleep = (ms) => new Promise((done) => setTimeout(done, ms));';
+
+beforeAll(() => {
+  browser.site.route('/api', (response) => setTimeout(() => response.end('{}'), 330));
+});
+
+const ASKS = {
+  'other bodies': "(await fetch('/api', { method: 'POST', body: step })).json()",
+  'other queries': "(await fetch('/api?step=' + step)).json()",
+  'Request objects': "fetch(new Request('/api', { method: 'POST', body: step }))",
+  XHR: "new Promise((onload) => { const xhr = Object.assign(new XMLHttpRequest(), { onload }); xhr.open('POST', '/api'); xhr.send(step) })",
+};
+const chain = (ask) => `<button onclick="pay()">Pay</button><p id=out></p><script>async function pay() {
+  for (const step of ['check', 'reserve', 'pay', 'confirm']) await ${ask};
+  out.textContent = 'Payment failed';
+}</script>`;
+
+test.for(Object.entries(ASKS))('a chain of requests to one path is waited for: %s', async ([, ask]) => {
+  await browser.open(chain(ask));
+  expect(await click('button')).toMatch(/\n\+ Payment failed$/);
+});
+
+test.runIf(hasOwnWindow)('such a chain is waited for after a load too', async () => {
+  const url = browser.site.page(`${chain(ASKS['other bodies'])}<script>pay()</script>`);
+  expect((await browser.agent.result('navigate', { url, outline: true })).notes).toContain('Payment failed');
+});
+
+test('a wait for a job is named, and is no reason to hold up the next action', async () => {
+  await browser.open(`<button onclick="watch()">Export</button><a onclick="this.append('!')">Other</a><script>${SLEEP}
+    async function watch() { for (;;) await fetch('/api').then(() => sleep(50)) }</script>`);
+  expect(await click('button')).toMatch(
+    /^clicked\nno change was seen\nstill repeating, so more may follow: (a timer|GET \S+\/api)$/,
+  );
+  expect(await click('a')).not.toMatch(/repeating|not finished/);
+});
+
+test('a check that each field starts is waited for at every field', async () => {
+  const ids = ['a', 'b', 'c', 'd'];
+  await browser.open(`<form oninput="check(event.target)">${ids.map((id) => `<input id=${id}>`).join('')}</form><script>
+    const check = (field) => setTimeout(() => field.value === 'bad' && (field.value = ''), 350)</script>`);
+  const fields = ids.map((id) => ({ selector: `#${id}`, value: id === 'd' ? 'bad' : 'good' }));
+  expect(await browser.agent.error('fill_form', { fields })).toContain('#d: not filled as asked');
+});
+
+test("what a frame's message starts in the page around it is waited for, late in a call too", async () => {
+  const { agent, site } = browser;
+  const inner = site.page(`<input id=b oninput="parent.postMessage(1, '*')"
+    onfocus="for (const end = Date.now() + 150; Date.now() < end; );">`);
+  await browser.open(`<input id=a><iframe src=${inner}></iframe>
+    <script>onmessage = () => setTimeout(() => (a.value = ''), 450)</script>`);
+  const fields = ['#a', '#b'].map((selector) => ({ selector, value: '7' }));
+  expect(await agent.error('fill_form', { fields })).toContain('#a: not filled as asked');
+});
+
+test('a fill that a dialog holds up is checked once the dialog is answered', async () => {
+  const { agent } = browser;
+  await browser.open(`<select onchange="if (!confirm('Sure?')) this.value = 'US'; ${BEFORE_OWN_DIALOG} alert('Noted')">
+    <option>US<option>DE</select>
+    <input onchange="alert('Noted')">`);
+  const dismiss = async () => (await agent.result('dialog', { action: 'dismiss' })).notes;
+  expect(await agent.call('fill', { selector: 'select', value: 'DE' })).toMatch(/^filled, but note: A dialog opened/);
+  expect(await dismiss()).toMatch(/^dialog: an alert "Noted" is open/);
+  expect(await dismiss()).toMatch(/^The field was not filled as asked\. The page kept "US" instead\./);
+  await agent.call('fill', { selector: 'input', value: 'Ada' });
+  expect(await dismiss()).toMatch(/^The field holds the value/);
+});
+
+test('a link that brings no page says so', async () => {
+  const empty = browser.site.route('/empty', (response) => response.writeHead(204).end());
+  await browser.open(`<a href=${empty}>Vote</a>`);
+  expect(await click('a')).toBe('clicked\na load brought no page (a 204 answer, or the like)');
+});
+
+test('a screenshot tells of images in view that are still loading', async () => {
+  const { agent, site } = browser;
+  const slow = site.held('/slow.png');
+  await browser.open(`<button onclick="near.src = far.src = '${slow.url}'">Show</button><img id=near>
+    <img id=far style="display:block;margin-top:5000px">`);
+  await click('button');
+  const told = async () => JSON.stringify(await agent.result('screenshot'));
+  expect(await told()).toContain('Still loading: 1 image in view.');
+  slow.release();
+  await expect.poll(told).not.toContain('Still loading');
+});
