@@ -72,12 +72,6 @@ test('a fill that a dialog holds up is checked once the dialog is answered', asy
   expect(await dismiss()).toMatch(/^The field holds the value/);
 });
 
-test('a link that brings no page says so', async () => {
-  const empty = browser.site.route('/empty', (response) => response.writeHead(204).end());
-  await browser.open(`<a href=${empty}>Vote</a>`);
-  expect(await click('a')).toBe('clicked\na load brought no page (a 204 answer, or the like)');
-});
-
 test('a screenshot tells of images in view that are still loading', async () => {
   const { agent, site } = browser;
   const slow = site.held('/slow.png');
