@@ -24,6 +24,7 @@ import { isolatePageFromDriver } from './observe/driver-presence.ts';
 import { standInForFrames } from './observe/hidden-frames.ts';
 import { feedHiddenObservers } from './observe/hidden-observers.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
+import { trackLocalWork } from './observe/local-work.ts';
 import { logDocumentAndResources, logFormBodies } from './observe/network-log.ts';
 import { keepEventsAcrossLoads } from './observe/outbox.ts';
 import { notePageStarts } from './observe/page-start.ts';
@@ -40,6 +41,7 @@ keepEventsAcrossLoads();
 trackActivity();
 trackTimers();
 trackRequests();
+trackLocalWork();
 logFormBodies();
 trackRendering();
 // Our own window keeps drawing the tabs that agents use.

@@ -9,7 +9,7 @@ type Args = Record<string, unknown>;
 function asInFront(text: string): string {
   if (!isPointerByScript) return text;
   const bare = text.replace(/\nThe input was made by script.*/, '').replace(/\. The window is hidden.*/, '');
-  return /not compared|still repeating/.test(bare) ? bare : bare.replace('no change was seen', 'nothing changed');
+  return /not compared|more may follow/.test(bare) ? bare : bare.replace('no change was seen', 'nothing changed');
 }
 
 /** A real MCP client, with shorthands for what tests ask of it. */

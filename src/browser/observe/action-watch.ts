@@ -36,9 +36,11 @@ export async function startWatch(context: TabContext, { compareOutlines = true }
   context.scope.noteAction();
   const running = watches.get(context);
   if (running) return running;
-  heldUp.delete(context.tab);
   await releaseLeftovers(context);
-  return new ActionWatch(context, ...(await takeBaseline(context, compareOutlines)));
+  const baseline = await takeBaseline(context, compareOutlines);
+  // Only now, since an action that the dialog refuses leaves the held one as it was.
+  heldUp.delete(context.tab);
+  return new ActionWatch(context, ...baseline);
 }
 
 /** As `startWatch`, for an action in this frame. */

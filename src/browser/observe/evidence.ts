@@ -61,7 +61,9 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
     const unseen = [
       ...(after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : []),
       ...(isCut ? [`not compared: ${old ? 'the end of this page' : 'this page'}, which is too long`] : []),
-      ...stillRepeating(watch),
+      ...openEnds(watch, 'repeating', 'still repeating'),
+      // Most clicks on a real site set some timer, which matters where nothing else shows.
+      ...(old === fresh ? openEnds(watch, 'postponed', 'set for later') : []),
     ];
     const room = budget - [...lines, ...unseen].join('\n').length - 1;
     lines.push(...changes(old, fresh, room));
@@ -74,11 +76,11 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
   return { lines, notes: outline && newPage !== undefined ? describeNewPage(watch, outline.text, newPage, room) : [] };
 }
 
-/** What looks like a poll may be the retries of a save, or the wait for a job. */
-function stillRepeating({ status, frameStatuses }: ActionWatch): string[] {
-  const all = new Set([status, ...frameStatuses.values()].flatMap((each) => each.repeating));
+/** Work that is not waited for may be the retries of a save, or the wait for a job. */
+function openEnds({ status, frameStatuses }: ActionWatch, kind: 'repeating' | 'postponed', lead: string): string[] {
+  const all = new Set([status, ...frameStatuses.values()].flatMap((each) => each[kind]));
   const named = [...all].slice(0, MAX_OF_A_KIND).map((work) => clip(String(work), 120));
-  return named.length > 0 ? [`still repeating, so more may follow: ${named.join(', ')}`] : [];
+  return named.length > 0 ? [`${lead}, so more may follow: ${named.join(', ')}`] : [];
 }
 
 /** For when the outline is as it was. */

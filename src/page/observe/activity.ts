@@ -45,6 +45,7 @@ let messagesInFlight = 0;
 let inputs = 0;
 const pending = new Map<Work, string>();
 const repeating = new Map<Work, string>();
+const postponed = new Map<Work, string>();
 const repeats = new BoundedMap<string, { since: number; count: number; inputs: number }>(500);
 /** Work seen to start by itself, from timers that were set before this script arrived. */
 const backgroundSignatures = new BoundedMap<string, true>(MAX_SIGNATURES);
@@ -58,6 +59,7 @@ export function beginWatch(): void {
   lateSignatures.clear();
   pending.clear();
   repeating.clear();
+  postponed.clear();
   repeats.clear();
 }
 
@@ -75,6 +77,10 @@ export function repeatingWork(): string[] {
   return [...new Set(repeating.values())];
 }
 
+export function postponedWork(): string[] {
+  return [...new Set(postponed.values())];
+}
+
 export function isInAction(): boolean {
   return cause === generation || (cause === undefined && messagesInFlight > 0);
 }
@@ -84,16 +90,20 @@ export function enterAction(): void {
   enter(generation);
 }
 
+function knownCause(): number | undefined {
+  return cause ?? (messagesInFlight > 0 ? generation : undefined);
+}
+
 /**
- * `signature` is the same for each round of a poll. Work without a `description` is followed and never waited for.
- * `request` tells apart the requests of one signature, such as those to a GraphQL endpoint.
+ * `signature` is the same for each round of a poll. `request` tells apart the requests of one signature, such as those to
+ * a GraphQL endpoint.
  */
-export function startWork(signature: string, description?: string, request?: string): Work {
-  const known = cause ?? (messagesInFlight > 0 ? generation : undefined);
+export function startWork(signature: string, description: string, request?: string): Work {
+  const known = knownCause();
   const key = known === undefined ? signature : (request ?? signature);
   // A poll that asks something new has got its answer, and moved on.
   const movesOn = known === -generation && request !== undefined && !repeats.has(key);
-  const own = description === undefined ? BACKGROUND : generationFor(key, movesOn ? generation : known);
+  const own = generationFor(key, movesOn ? generation : known);
   const work: Work = {
     resume: () => enter(own),
     end(ran = true) {
@@ -103,7 +113,15 @@ export function startWork(signature: string, description?: string, request?: str
     },
   };
   const list = own === generation ? pending : own === -generation ? repeating : undefined;
-  if (description !== undefined && list && list.size < MAX_PENDING) list.set(work, description);
+  if (list && list.size < MAX_PENDING) list.set(work, description);
+  return work;
+}
+
+/** Work that is never waited for, nor is what it starts. With a `description`, it is named if the action set it up. */
+export function postponeWork(description: string | undefined): Work {
+  const work: Work = { resume: () => enter(BACKGROUND), end: () => postponed.delete(work) };
+  const isOwn = Math.abs(knownCause() ?? BACKGROUND) === generation;
+  if (description && isOwn && postponed.size < MAX_PENDING) postponed.set(work, description);
   return work;
 }
 

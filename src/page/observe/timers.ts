@@ -1,8 +1,10 @@
 import { runIfOverdue, runInHiddenFrame } from '../clock.ts';
 import { wrapMethod } from '../natives.ts';
-import { startWork, type Work } from './activity.ts';
+import { postponeWork, startWork, type Work } from './activity.ts';
 
 const LONGEST_AWAITED_TIMER_MS = 500;
+/** Longer ones end sessions and hide notices, and seldom bring an action's outcome. */
+const LONGEST_NAMED_TIMER_MS = 5000;
 const SHORT_TIMER_MS = 100;
 const sourceOf = Function.prototype.toString;
 const cancelNative = { timer: window.clearTimeout.bind(window), frame: window.cancelAnimationFrame.bind(window) };
@@ -31,8 +33,13 @@ function forget(live: Map<number, Scheduled>, id: number, ran: boolean): void {
 }
 
 function workFor(callback: unknown, delay: number): Work {
-  const signature = `${delay} ${sourceOf.call(callback).slice(0, 100)}`;
-  return delay <= LONGEST_AWAITED_TIMER_MS ? startWork(signature, 'a timer') : startWork('');
+  if (delay > LONGEST_AWAITED_TIMER_MS) return laterWork('a timer', delay);
+  // Not the delay itself, which many polls vary at random.
+  return startWork(`${delay < SHORT_TIMER_MS} ${sourceOf.call(callback).slice(0, 100)}`, 'a timer');
+}
+
+function laterWork(kind: string, delay: number): Work {
+  return postponeWork(delay <= LONGEST_NAMED_TIMER_MS ? `${kind} of ${Math.round(delay)} ms` : undefined);
 }
 
 export function trackTimers(): void {
@@ -68,7 +75,7 @@ export function trackTimers(): void {
       scheduled.work.resume();
       callback.apply(window, passed);
     };
-    const scheduled = { work: startWork(''), withdraw: runIfOverdue(() => tick(true), delay) };
+    const scheduled = { work: laterWork('an interval', delay), withdraw: runIfOverdue(() => tick(true), delay) };
     const id = proceed(() => tick(false), given);
     timers.set(id, scheduled);
     if (delay <= SHORT_TIMER_MS) shortTimers.add(id);

@@ -107,6 +107,8 @@ export interface DocumentStatus {
   pending: string[];
   /** Work of the last action that goes round and round, and so is no longer waited for. */
   repeating: string[];
+  /** Intervals, and timers too long to wait for, that the last action set. */
+  postponed: string[];
   /** The first few changes of `class`, `style` or `src` that the last action made. */
   restyled: string[];
   scrollY: number;

@@ -41,6 +41,36 @@ test('a wait for a job is named, and is no reason to hold up the next action', a
   expect(await click('a')).not.toMatch(/repeating|not finished/);
 });
 
+test('a poll that varies its pause and its address is named too', async () => {
+  await browser.open(`<button onclick="watch()">Export</button><script>${SLEEP}
+    async function watch() { for (;;) await fetch('/none?' + Date.now(), { method: 'HEAD' }).then(() => sleep(200 + Math.random() * 200)) }</script>`);
+  expect(await click('button')).toMatch(/\nstill repeating, so more may follow: a timer$/);
+});
+
+test.for([
+  ['setInterval(() => {}, 300)', 'no change was seen\nset for later, so more may follow: an interval of 300 ms'],
+  ['setTimeout(() => {}, 5000)', 'no change was seen\nset for later, so more may follow: a timer of 5000 ms'],
+  ['clearTimeout(setTimeout(() => {}, 5000)); setTimeout(() => {}, 60000)', 'nothing changed'],
+  ["setTimeout(() => {}, 5000); document.body.append('Saved')", '+ Saved'],
+])('where nothing else shows, what is set for later is named: %s', async ([script, evidence]) => {
+  await browser.open(`<p><button onclick="${script}">Go</button></p>`);
+  expect(await click('button')).toBe(`clicked\n${evidence}`);
+});
+
+test.for([
+  'new Promise((onload) => Object.assign(new FileReader(), { onload }).readAsDataURL(new Blob([bytes])))',
+  'new Blob([bytes]).text()',
+  "crypto.subtle.digest('SHA-512', bytes)",
+  `new Promise((oncomplete) => Object.assign(indexedDB.open('notes' + Math.random()), {
+    onupgradeneeded: ({ target }) => target.result.createObjectStore('all'),
+    onsuccess: ({ target }) =>
+      Object.assign(target.result.transaction('all', 'readwrite'), { oncomplete }).objectStore('all').put(bytes, 1) }))`,
+])('slow work within the browser is waited for: %#', async (step) => {
+  await browser.open(`<p><button>Go</button></p><script>const bytes = new Uint8Array(1e7);
+    document.querySelector('button').onclick = () => ${step}.then(() => document.body.append('Stored'))</script>`);
+  expect(await click('button')).toBe('clicked\n+ Stored');
+});
+
 test('a check that each field starts is waited for at every field', async () => {
   const ids = ['a', 'b', 'c', 'd'];
   await browser.open(`<form oninput="check(event.target)">${ids.map((id) => `<input id=${id}>`).join('')}</form><script>
@@ -66,6 +96,7 @@ test('a fill that a dialog holds up is checked once the dialog is answered', asy
     <input onchange="alert('Noted')">`);
   const dismiss = async () => (await agent.result('dialog', { action: 'dismiss' })).notes;
   expect(await agent.call('fill', { selector: 'select', value: 'DE' })).toMatch(/^filled, but note: A dialog opened/);
+  expect(await agent.error('reload')).toMatch(/^dialog_open/);
   expect(await dismiss()).toMatch(/^dialog: an alert "Noted" is open/);
   expect(await dismiss()).toMatch(/^The field was not filled as asked\. The page kept "US" instead\./);
   await agent.call('fill', { selector: 'input', value: 'Ada' });
