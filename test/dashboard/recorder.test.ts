@@ -80,6 +80,34 @@ describe('in our own window', { timeout: 120_000 }, () => {
     await click('dialog .primary');
     await sees('No recordings yet');
   });
+
+  test('an Enter that comes right after a Tab is one step, and no click besides', async () => {
+    const { owner, site, home, sees } = dashboard;
+    const person = new Person(home);
+    const ROUNDS = 20;
+    const buttons = Array.from(
+      { length: ROUNDS },
+      (_, n) => `<button onclick="document.title = 'Pressed ${n + 1}'">No ${n}</button>`,
+    );
+    const url = site.page(
+      `<title>Keys</title><input name=first style="display:block;width:600px;height:200px">${buttons.join('')}`,
+    );
+    await dashboard.show('recorder');
+    await owner.call('click', { selector: 'text=Start recording' });
+    await sees('0 steps so far');
+    await person.press('ctrl+l');
+    await person.enter(url);
+    await expect.poll(() => person.title()).toBe('Keys - mcp-browser');
+    await person.click(50, 190);
+    await sees('input[name="first"]');
+    await person.press('--delay', '0', 'shift', ...buttons.flatMap(() => ['Tab', 'Return']));
+    await expect.poll(() => person.title()).toBe(`Pressed ${ROUNDS} - mcp-browser`);
+    await owner.call('click', { selector: 'text=Stop recording' });
+    await sees('The recording is saved');
+    const { steps } = saved(dashboard);
+    expect(steps.filter((step) => step.arguments.key === 'Enter')).toHaveLength(ROUNDS);
+    expect(steps.filter(({ tool }) => tool === 'click')).toHaveLength(1);
+  });
 });
 
 describe('on plain WebDriver', () => {

@@ -55,10 +55,11 @@ function on<Kind extends Event>(types: string[], handle: (event: Kind) => void):
   onWindow<Kind>(types, (event) => {
     if (!isOn || !(isOwnerEvent(event) || (cause && event.isTrusted))) return;
     handle(event);
-    if (cause) return;
+    // A quick key comes before the timer of the last one.
+    if (cause && event.type !== 'keydown') return;
     cause = event;
     setOwnTimeout(() => {
-      cause = undefined;
+      if (cause === event) cause = undefined;
     });
   });
 }

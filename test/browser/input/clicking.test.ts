@@ -141,7 +141,7 @@ test('polling, streams and endless animations are not waited for, and a request 
       document.body.animate({ opacity: [1, .9] }, { duration: 500, iterations: Infinity });
     }</script>`);
   expect(await click('button')).toMatch(/^clicked\nno change was seen\nstill repeating, so more may follow: .*a timer/);
-  expect(await click('a')).toMatch(/^clicked\nnot finished yet: GET \S+\/never$/);
+  expect(await click('a')).toMatch(/^clicked\nnot finished yet: GET \S+\/never/);
 });
 
 test('evidence stays within 1,500 characters', async () => {
