@@ -112,6 +112,8 @@ export function trackLifecycle(): void {
   });
   onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => {
     if (persisted) counts.returns++;
+    // A load handler's redirect starts from a timer, which on a busy machine may run after the daemon's looks.
+    expectWork('a navigation', 0);
   });
   onWindow(['popstate'], () => {
     counts.traversals++;
