@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { Recording } from '../../src/protocol/owner/recording.ts';
@@ -11,7 +11,10 @@ const PASSWORD = 'correct-horse-9';
 
 function saved({ home }: Fixture) {
   const folder = join(home.state, 'recordings');
-  const path = join(folder, readdirSync(folder).sort().at(-1) ?? '');
+  // Two names from the same second sort at random.
+  const [path = ''] = readdirSync(folder)
+    .map((name) => join(folder, name))
+    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   const text = readFileSync(path, 'utf8');
   expect(text).not.toContain(PASSWORD);
   const { steps } = JSON.parse(text) as Recording;
@@ -25,6 +28,16 @@ function saved({ home }: Fixture) {
 describe('in our own window', { timeout: 120_000 }, () => {
   const dashboard = useDashboard({ args: ['--engine', 'webkitgtk'] });
 
+  /** Starts a recording, in which the person opens the page and clicks the field at its top. */
+  async function recordFrom(person, url, title) {
+    await dashboard.owner.call('click', { selector: 'text=Start recording' });
+    await dashboard.sees('0 steps so far');
+    await person.press('ctrl+l');
+    await person.enter(url);
+    await expect.poll(() => person.title()).toBe(`${title} - mcp-browser`);
+    await person.click(50, 190);
+  }
+
   test("a person's steps are recorded without the password, and replayed from the dashboard", async () => {
     const { owner, site, home, sees } = dashboard;
     const person = new Person(home);
@@ -36,12 +49,7 @@ describe('in our own window', { timeout: 120_000 }, () => {
       <select name=size><option>S<option>M</select><input type=checkbox name=keep><button>Go</button></form>`);
     await dashboard.show('recorder');
     await sees('No recordings yet');
-    await click('text=Start recording');
-    await sees('0 steps so far');
-    await person.press('ctrl+l');
-    await person.enter(url);
-    await expect.poll(() => person.title()).toBe('Form - mcp-browser');
-    await person.click(50, 190);
+    await recordFrom(person, url, 'Form');
     await sees('input[name="user"]');
     // On a busy machine, the first key after xdotool's instant Ctrl+L may not reach the page.
     await person.press('shift');
@@ -93,12 +101,7 @@ describe('in our own window', { timeout: 120_000 }, () => {
       `<title>Keys</title><input name=first style="display:block;width:600px;height:200px">${buttons.join('')}`,
     );
     await dashboard.show('recorder');
-    await owner.call('click', { selector: 'text=Start recording' });
-    await sees('0 steps so far');
-    await person.press('ctrl+l');
-    await person.enter(url);
-    await expect.poll(() => person.title()).toBe('Keys - mcp-browser');
-    await person.click(50, 190);
+    await recordFrom(person, url, 'Keys');
     await sees('input[name="first"]');
     await person.press('--delay', '0', 'shift', ...buttons.flatMap(() => ['Tab', 'Return']));
     await expect.poll(() => person.title()).toBe(`Pressed ${ROUNDS} - mcp-browser`);
