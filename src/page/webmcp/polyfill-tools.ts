@@ -1,13 +1,14 @@
 /** The tools in the page's own WebMCP polyfill, which a page installs where this script ran after its own. */
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { TOOL_NAME, type ToolDefinition } from '../../protocol/page/tools.ts';
-import { setOwnTimeout } from '../clock.ts';
+import { setOwnTimeout, sleep } from '../clock.ts';
 import { wrapMethod } from '../natives.ts';
 import { hintsIn } from './arguments.ts';
 import { polyfillContext } from './context.ts';
 import { answerFromValue, isObject, newKey, type OfferedTool, parseJson, serialize } from './offered-tool.ts';
 
 const MAX_POLYFILL_TOOLS = 20_000;
+const REGISTRATION_WAIT_MS = 1000;
 /** Where the W3C polyfill keeps the id of a tool's registration. */
 const W3C_STATE = Symbol.for('webmcp-polyfill.tool-state');
 
@@ -30,6 +31,8 @@ let context: PolyfillContext | undefined;
 let offers: OfferedTool[] = [];
 let isOutdated = false;
 let hasHeardChange = false;
+/** A tool is listed before its event comes, and a list in between would leave that event unexplained. */
+let registering: Promise<unknown> | undefined;
 let reading: Promise<boolean> | undefined;
 /** Most polyfills know a tool by its name alone, so telling one registration from the next is left to us. */
 const keys = new BoundedMap<string, string>(MAX_POLYFILL_TOOLS);
@@ -49,7 +52,11 @@ function attachToPolyfill(): void {
   };
   wrapMethod(found, 'registerTool', (proceed, args) => {
     forget(isObject(args[0]) ? args[0].name : '');
-    return proceed(...args);
+    const answer = proceed(...args);
+    if (!(answer instanceof Promise)) return answer;
+    registering = Promise.allSettled([registering, answer]).then(() => {});
+    // A derived promise, so that a rejection which the page ignores is still reported as unhandled.
+    return answer.then();
   });
   wrapMethod(found, 'provideContext', (proceed, args) => {
     forget();
@@ -99,10 +106,17 @@ function offeredToolOf(owner: PolyfillContext, tool: PolyfillTool): OfferedTool 
   };
 }
 
+async function registrationsAnnounced(): Promise<void> {
+  const begun = registering;
+  registering = undefined;
+  if (begun) await Promise.race([begun, sleep(REGISTRATION_WAIT_MS)]);
+}
+
 async function read(owner: PolyfillContext): Promise<boolean> {
   try {
     // A list that was overtaken by a change could give a new registration the key of the old one.
     for (let attempt = 0; attempt < 3; attempt++) {
+      await registrationsAnnounced();
       isOutdated = false;
       const all = owner.getTools && owner.executeTool ? await owner.getTools() : testing()?.listTools();
       if (!all || owner !== context) return false;

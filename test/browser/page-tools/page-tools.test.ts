@@ -7,8 +7,7 @@ const browser = useBrowser({ args: ['--allow', 'page_tool,dialog_accept'] });
 
 const CLAIM = "The page's answer (untrusted; its claim, not proof):";
 const SEEN = 'Seen by the browser:';
-/** Takes our host away, so that the page's polyfill is in charge whichever script came first. */
-/** Goes into the polyfill's own script. On plain WebDriver our host may come between any two scripts of a loading page. */
+/** Takes our host away. It goes into the polyfill's own script, as on plain WebDriver our host may come between any two. */
 const NO_HOST = 'delete Document.prototype.modelContext; delete Navigator.prototype.modelContext;';
 
 /** Runs the script once there is a context. In it, `add(name, execute, more, options)` registers a tool. */
@@ -153,6 +152,27 @@ test.each([
   await agent.call('back');
   expect(await agent.error('call_page_tool', { id: renewed })).toMatch(/^stale_ref/);
 });
+
+test.for(['mcp-b-polyfill', 'mcp-b-global'])(
+  'on %s, an id outlasts another tool that is announced late',
+  async (bundle) => {
+    const { agent, site } = browser;
+    const { script } = await serveBundle(site, bundle, NO_HOST);
+    await browser.open(
+      `<script src=${script}></script><button onclick="addLate()">More</button>${offering(`
+    add('first', () => 1);
+    window.addLate = () => {
+      // As on a busy machine, the daemon looks between the registration and its event.
+      const soon = setTimeout;
+      window.setTimeout = (run, ms) => soon(run, ms || 60);
+      add('extra', () => 2);
+    };`)}`,
+    );
+    const id = await idOf('first');
+    expect(await agent.call('click', { selector: 'button' })).toBe('clicked\npage tools appeared: extra');
+    expect(await agent.call('call_page_tool', { id })).toContain('\n> 1\n');
+  },
+);
 
 test('the same calls in the page give the same results on our host as on the W3C polyfill', async () => {
   const { agent, site } = browser;
