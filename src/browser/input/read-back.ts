@@ -68,6 +68,7 @@ export async function readBack(filled: Filled, prefetch?: () => void): Promise<R
 async function readAfterDialog(filled: Filled): Promise<string[]> {
   const { verdict, remark } = await readBack(filled);
   if (verdict === HELD_UP) return [];
+  if (remark === NOT_READ_BACK) return ['The field is gone, so whether the page kept its value is not known.'];
   if (verdict.is === 'short') return [`The field was not filled as asked. ${verdict.why}`];
   const detail = verdict.is === 'done' ? remark : verdict.why;
   return [detail ? `The field was filled. ${detail}` : 'The field holds the value that it was filled with.'];

@@ -103,6 +103,14 @@ test('a fill that a dialog holds up is checked once the dialog is answered', asy
   expect(await dismiss()).toMatch(/^The field holds the value/);
 });
 
+test('a field that is gone after its dialog is not said to be filled', async () => {
+  const { agent } = browser;
+  await browser.open(`<input type=checkbox onchange="confirm('Sure?') || location.reload()">`);
+  await agent.call('fill', { selector: 'input', value: 'true' });
+  const { notes } = await agent.result('dialog', { action: 'dismiss' });
+  expect(notes).toMatch(/^The field is gone, so whether the page kept its value is not known\./);
+});
+
 test('a screenshot tells of images in view that are still loading', async () => {
   const { agent, site } = browser;
   const slow = site.held('/slow.png');
