@@ -58,19 +58,19 @@ export async function gatherEvidence(watch: ActionWatch, budget: number, others:
   ];
   if (outline && after && canCompare()) {
     const [old, fresh, isCut] = comparableParts(outline.text, after.text);
-    const unseen = [
+    const caveats = [
       ...(after.skipped > 0 ? [`not compared: ${plural(after.skipped, 'frame')} of this page`] : []),
       ...(isCut ? [`not compared: ${old ? 'the end of this page' : 'this page'}, which is too long`] : []),
       ...openEnds(watch, 'repeating', 'still repeating'),
       // Most clicks on a real site set some timer, which matters where nothing else shows.
       ...(old === fresh ? openEnds(watch, 'postponed', 'set for later') : []),
     ];
-    const room = budget - [...lines, ...unseen].join('\n').length - 1;
+    const room = budget - [...lines, ...caveats].join('\n').length - 1;
     lines.push(...changes(old, fresh, room));
     if (lines.length === 0 && watch.wasAbandoned) lines.push('a load brought no page (a 204 answer, or the like)');
     if (lines.length === 0) watch.markSawNothing();
-    if (lines.length === 0) lines.push(noChange(watch, unseen.length > 0));
-    lines.push(...unseen);
+    if (lines.length === 0) lines.push(noChange(watch, caveats.length > 0));
+    lines.push(...caveats);
   }
   const room = budget - lines.join('\n').length - 1;
   return { lines, notes: outline && newPage !== undefined ? describeNewPage(watch, outline.text, newPage, room) : [] };

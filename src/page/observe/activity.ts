@@ -14,6 +14,7 @@ const BACKGROUND = 0;
 const POLLING_AFTER_MS = 600;
 const POLLING_AFTER_REPEATS = 2;
 const MAX_PENDING = 1000;
+const MAX_NAMED = 3;
 const MAX_SIGNATURES = 200;
 const LONGEST_WATCH_MS = 5000;
 const INPUT_EVENTS = [
@@ -73,12 +74,10 @@ export function pendingWork(): string[] {
   return [...pending.values()];
 }
 
-export function repeatingWork(): string[] {
-  return [...new Set(repeating.values())];
-}
-
-export function postponedWork(): string[] {
-  return [...new Set(postponed.values())];
+/** The action's work that is named and not waited for. */
+export function unawaitedWork(): { repeating: string[]; postponed: string[] } {
+  const named = (list: Map<Work, string>) => [...new Set(list.values())].slice(0, MAX_NAMED);
+  return { repeating: named(repeating), postponed: named(postponed) };
 }
 
 export function isInAction(): boolean {

@@ -8,7 +8,7 @@ import { runsBeforePage } from '../injection.ts';
 import { gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
 import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
 import { isLargePage } from '../outline/cache.ts';
-import { expectWork, pendingWork, postponedWork, repeatingWork, type Work } from './activity.ts';
+import { expectWork, pendingWork, unawaitedWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
 import { reportEvent } from './outbox.ts';
 import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
@@ -48,8 +48,7 @@ export function status(): DocumentStatus {
       ...(isAboutToRedirect(timing) || isAboutToRefresh(timing) ? ['a navigation'] : []),
       ...pendingWork().slice(0, 20),
     ],
-    repeating: repeatingWork().slice(0, 3),
-    postponed: postponedWork().slice(0, 3),
+    ...unawaitedWork(),
     restyled: restylings(),
     scrollY: Math.round(scrollY),
     documentUrl: document.URL,
