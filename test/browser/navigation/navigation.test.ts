@@ -99,7 +99,9 @@ test('a 204 answer leaves the page in place, and says so', async () => {
   const empty = site.route('/204', (response) => response.writeHead(204).end());
   const url = await browser.open(`<a href=/204>Ping</a>`);
   expect(await agent.call('navigate', { url: empty })).toMatch(/No page came .* The tab stays on/);
-  expect(await agent.call('click', { selector: 'a' })).toMatch(/^clicked\na load brought no page \(a 204/);
+  expect(await agent.call('click', { selector: 'a' })).toBe(
+    'clicked\na load brought no page (a 204 answer, or the like)',
+  );
   expect(await agent.call('current_url')).toBe(url);
 });
 
