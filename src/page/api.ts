@@ -27,7 +27,7 @@ import { keepSelection, placesOfText, selectText } from './input/text-selection.
 import { checkTyping, forgetTyping } from './input/typed-text.ts';
 import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
 import { beginWatch, continueWatch } from './observe/activity.ts';
-import { dismissDialogsFor, expectAgentsInput, inputCount } from './observe/driver-presence.ts';
+import { dismissDialogsFor, expectAgentsInput, expectOwnersInput, inputCount } from './observe/driver-presence.ts';
 import { noteLoadAbandoned } from './observe/lifecycle.ts';
 import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
@@ -115,6 +115,7 @@ export const api: Implementation = {
   preparePointer,
   finishPointer,
   scriptKeys,
+  expectOwnersInput,
   inputCount,
   ownerHit,
   ownerChoose,

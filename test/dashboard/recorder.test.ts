@@ -111,6 +111,23 @@ describe('in our own window', { timeout: 120_000 }, () => {
     expect(steps.filter((step) => step.arguments.key === 'Enter')).toHaveLength(ROUNDS);
     expect(steps.filter(({ tool }) => tool === 'click')).toHaveLength(1);
   });
+
+  test("a click right after an agent's failed action is recorded", async () => {
+    const { owner, agent, site, home, sees } = dashboard;
+    const person = new Person(home);
+    const url = site.page(`<title>Help</title><input type=number style="display:block;width:600px;height:200px">`);
+    await agent.call('navigate', { url });
+    await expect.poll(() => person.title()).toBe('Help - mcp-browser');
+    await dashboard.show('recorder');
+    await owner.call('click', { selector: 'text=Start recording' });
+    await sees('0 steps so far');
+    expect(await agent.error('fill', { selector: 'input', value: 'many' })).toMatch(/^invalid_argument/);
+    await person.click(50, 190);
+    await sees('2 steps so far');
+    await owner.call('click', { selector: 'text=Stop recording' });
+    await sees('The recording is saved');
+    expect(saved(dashboard).steps.at(-1)).toMatchObject({ tool: 'click', by: 'owner' });
+  });
 });
 
 describe('on plain WebDriver', () => {

@@ -81,6 +81,25 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', { timeout: 120_000 }, (engin
     expect(text).not.toMatch(/pw[12]/);
   });
 
+  test.for([
+    ['click', { selector: '#tag' }, ['move', 'down', 'up'].map((type) => ({ type, x: 0.1, y: 0.1, modifiers: [] }))],
+    ['press_key', { key: 'Escape', selector: '#tag' }, [{ type: 'key', key: 'Escape', modifiers: [] }]],
+    ['fill', { selector: '#tag', value: '12' }, [{ type: 'paste', text: '12' }]],
+  ])("a %s right after an agent's call is the owner's", async ([tool, args, events]) => {
+    const { agent, home } = t;
+    await t.open('<input id=tag type=number autofocus style="width:50vw;height:50vh">');
+    const { id: tab } = (await agent.json('list_tabs')).find(({ active }) => active);
+    // The page goes on expecting the input of an action that failed.
+    expect(await agent.error('fill', { selector: '#tag', value: 'many' })).toMatch(/^invalid_argument/);
+    await owner('recorder/start', { name: 'Quick' });
+    await owner('live/takeOver', { tab });
+    await owner('live/input', { tab, events });
+    await owner('live/handBack', { tab });
+    const path = join(home.state, 'recordings', `${(await owner('recorder/stop')).id}.json`);
+    const { steps } = JSON.parse(readFileSync(path, 'utf8'));
+    expect(steps.slice(1)).toEqual([{ tool, arguments: args, tab: 1, by: 'owner' }]);
+  });
+
   test.for(['same', 'another'])('a submit in a frame of %s origin', async (origin) => {
     t.site.page('Sent', '/told');
     const form = t.site.page('<form action=/told><input name=q><button>Send</button></form>');

@@ -46,10 +46,10 @@ async function send(
   heardAt: number,
 ): Promise<Choices | undefined> {
   if (event.type === 'choose') await choosing.get(context.tab)?.seen.ownerChoose(event.index);
-  else if (event.type === 'paste') await (await focusedFrame(context)).current.replaceSelection(event.text);
+  else if (event.type === 'paste') await (await frameForKeys(context)).current.replaceSelection(event.text);
   else if (event.type !== 'key') return point(context, takeover, event, heardAt);
   else if (isKnownKey(event.key)) {
-    const frame = await focusedFrame(context);
+    const frame = await frameForKeys(context);
     // The owner's Command or Control, whichever this browser takes.
     const modifiers = event.modifiers.map((each) =>
       each === 'meta' || each === 'ctrl' ? shortcutModifier(context) : each,
@@ -60,6 +60,12 @@ async function send(
       await frame.seen.scriptKeys([event.key], modifiers, true);
   }
   return undefined;
+}
+
+async function frameForKeys(context: TabContext): Promise<Frame> {
+  const frame = await focusedFrame(context);
+  await frame.current.expectOwnersInput();
+  return frame;
 }
 
 async function point(

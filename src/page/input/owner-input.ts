@@ -5,6 +5,7 @@ import type { PageApi, Point } from '../../protocol/page/api.ts';
 import { isSameSpot } from '../../protocol/page/api.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { closest, hitTest, isDropDown, rootScroller } from '../dom/tree.ts';
+import { expectOwnersInput } from '../observe/driver-presence.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { elementAt } from './aim.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
@@ -19,6 +20,7 @@ let lastPoint: Point | undefined;
 let lastPress: (Point & { at: number; count: number }) | undefined;
 
 export const ownerHit: PageApi['ownerHit'] = (point) => {
+  expectOwnersInput();
   const inside = elementAt(point)?.inside;
   const select = closest(hitTest(point.x, point.y), isDropDown);
   if (!isDropDown(select) || select.disabled) return { inside };

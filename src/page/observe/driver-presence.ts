@@ -29,6 +29,10 @@ export function expectAgentsInput(ms: number): void {
   agentActsUntil = now() + ms;
 }
 
+export function expectOwnersInput(): void {
+  agentActsUntil = 0;
+}
+
 export function dismissDialogsFor(ms: number): void {
   dismissesUntil = now() + ms;
 }

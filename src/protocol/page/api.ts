@@ -319,6 +319,8 @@ export interface PageApi {
   preparePointer(...given: Parameters<PageApi['scriptPointer']>): void;
   finishPointer(): ReturnType<PageApi['scriptPointer']>;
   scriptKeys(keys: string[], modifiers: Modifier[], isOwners?: boolean): void;
+  /** Ends the time in which real input counts as an agent's. `ownerHit` does so too. */
+  expectOwnersInput(): void;
   /** Counts the real presses of a key or button. */
   inputCount(): number;
   /** What lies under the owner's press: a frame to enter, or a select whose options to show. */

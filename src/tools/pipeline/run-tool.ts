@@ -13,6 +13,7 @@ import { warningOfEarlyRead } from '../../browser/observe/new-page.ts';
 import { readAheadAfter } from '../../browser/observe/reading-ahead.ts';
 import { describeOverriddenLoad, spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
 import { withAgentSign } from '../../browser/owner/agent-sign.ts';
+import { expectingOwnerOnFailure } from '../../browser/owner/expecting-owner.ts';
 import { hasCode } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { Output, Services, Tool } from '../tool.ts';
@@ -77,7 +78,8 @@ async function runInBrowser(
     );
   // A script may wait for what another call does, and a dialog may be what an action is stuck on.
   const takesTurns = tool.effect === 'acts' && !tool.returnsData;
-  const output = await (takesTurns ? call.locks.during((task) => tab.actions.run(task, scope.signal), run) : run());
+  const act = () => expectingOwnerOnFailure(context, run);
+  const output = await (takesTurns ? call.locks.during((task) => tab.actions.run(task, scope.signal), act) : run());
   // The call has done its work, so a page that has moved on does not fail it.
   await noteOverrides(context).catch(() => {});
   noteIfHidden(context, output.text?.includes(HIDDEN_WINDOW) ?? false);
