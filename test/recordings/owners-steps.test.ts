@@ -17,6 +17,11 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', { timeout: 120_000 }, (engin
     return answer.result;
   }
 
+  /** Gives the recording's path. */
+  async function stopRecording() {
+    return join(t.home.state, 'recordings', `${(await owner('recorder/stop')).id}.json`);
+  }
+
   /** Records `act`, replays it, and gives what the site was told each time. */
   async function recordAndReplay(html, selectors, act, env = {}) {
     const { agent, site, home } = t;
@@ -48,7 +53,7 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', { timeout: 120_000 }, (engin
       toldSoFar,
     });
     await owner('live/handBack', { tab });
-    const path = join(home.state, 'recordings', `${(await owner('recorder/stop')).id}.json`);
+    const path = await stopRecording();
     const done = told();
     const { code, stderr } = await home.run(['replay', path, '--junit', join(home.root, 'report.xml')], { env });
     return { done, replayed: told(), code, stderr, text: readFileSync(path, 'utf8') };
@@ -86,7 +91,7 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', { timeout: 120_000 }, (engin
     ['press_key', { key: 'Escape', selector: '#tag' }, [{ type: 'key', key: 'Escape', modifiers: [] }]],
     ['fill', { selector: '#tag', value: '12' }, [{ type: 'paste', text: '12' }]],
   ])("a %s right after an agent's call is the owner's", async ([tool, args, events]) => {
-    const { agent, home } = t;
+    const { agent } = t;
     await t.open('<input id=tag type=number autofocus style="width:50vw;height:50vh">');
     const { id: tab } = (await agent.json('list_tabs')).find(({ active }) => active);
     // The page goes on expecting the input of an action that failed.
@@ -95,7 +100,7 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', { timeout: 120_000 }, (engin
     await owner('live/takeOver', { tab });
     await owner('live/input', { tab, events });
     await owner('live/handBack', { tab });
-    const path = join(home.state, 'recordings', `${(await owner('recorder/stop')).id}.json`);
+    const path = await stopRecording();
     const { steps } = JSON.parse(readFileSync(path, 'utf8'));
     expect(steps.slice(1)).toEqual([{ tool, arguments: args, tab: 1, by: 'owner' }]);
   });

@@ -14,10 +14,8 @@ export async function expectingOwnerOnFailure<Result>(
   try {
     return await act();
   } catch (error) {
-    if (isRecording(context.profile) && isResponsive(context.tab)) {
-      const telling = context.despiteCancellation().top.current.expectOwnersInput();
-      await settlesWithin(Promise.allSettled([telling]), TELLING_WAIT_MS);
-    }
+    if (isRecording(context.profile) && isResponsive(context.tab))
+      await settlesWithin(context.despiteCancellation().top.current.expectOwnersInput(), TELLING_WAIT_MS);
     throw error;
   }
 }
