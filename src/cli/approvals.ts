@@ -1,7 +1,7 @@
 import { SetupError, UsageError } from '../common/errors.ts';
 import { ANSWER_LABELS, type Answer, type PendingApproval } from '../protocol/owner/approval.ts';
 import { describeApproval } from '../protocol/owner/approval-words.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
 import { askForResult } from './daemon-client.ts';
 import { confirm, print, printJson } from './terminal.ts';
 

@@ -3,8 +3,8 @@ import { printable } from '../common/text.ts';
 import { ensureDaemon } from '../daemon/autostart.ts';
 import type { CallResult } from '../protocol/owner/command-line-api.ts';
 import { SHELL_NAME } from '../protocol/owner/command-line-api.ts';
-import { DownloadsFolder } from '../store/downloads-folder.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { DownloadsFolder } from '../store/outputs/downloads-folder.ts';
 import { askDaemon } from './daemon-client.ts';
 import { complain, print, printJson, readInput } from './terminal.ts';
 

@@ -3,9 +3,9 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { messageOf, SetupError } from '../common/errors.ts';
 import { OWNER_ROUTES, type OwnerAnswer } from '../protocol/owner/command-line-api.ts';
-import { claimDaemonRecord, findDaemon } from '../store/daemon-record.ts';
-import type { Paths } from '../store/paths.ts';
-import { ensureKey, openSecrets } from '../store/secrets.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { claimDaemonRecord, findDaemon } from '../store/records/daemon-record.ts';
+import { ensureKey, openSecrets } from '../store/secrets/secrets.ts';
 import { poll } from '../system/waiting.ts';
 
 const STARTING_WAIT_MS = 10_000;

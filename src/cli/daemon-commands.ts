@@ -2,10 +2,10 @@
 import { messageOf, SetupError } from '../common/errors.ts';
 import { plural } from '../common/text.ts';
 import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
-import { findDaemon } from '../store/daemon-record.ts';
-import { type Paths, resolvePaths } from '../store/paths.ts';
-import { ensureKey, openSecrets, rotateToken, tokenIfAny } from '../store/secrets.ts';
-import { SettingsSource } from '../store/settings.ts';
+import { type Paths, resolvePaths } from '../store/disk/paths.ts';
+import { findDaemon } from '../store/records/daemon-record.ts';
+import { ensureKey, openSecrets, rotateToken, tokenIfAny } from '../store/secrets/secrets.ts';
+import { SettingsSource } from '../store/settings/settings.ts';
 import { isRunning } from '../system/process-table.ts';
 import { poll } from '../system/waiting.ts';
 import { askDaemon, NOT_RUNNING } from './daemon-client.ts';

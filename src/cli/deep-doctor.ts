@@ -2,8 +2,8 @@
 import { SetupError, UsageError } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
 import { type ProbeResult, probesFor, runSelfTest } from '../self-test/self-test.ts';
-import { makePrivateFolder, resolvePaths } from '../store/paths.ts';
-import { SettingsSource } from '../store/settings.ts';
+import { makePrivateFolder, resolvePaths } from '../store/disk/paths.ts';
+import { SettingsSource } from '../store/settings/settings.ts';
 import { VERSION } from '../system/product.ts';
 import { type Options, toFlags } from './flags.ts';
 import { complain, print, printJson } from './terminal.ts';

@@ -1,4 +1,4 @@
-import type { Flags } from '../store/settings.ts';
+import type { Flags } from '../store/settings/settings.ts';
 
 export type Options = Record<string, string | boolean | undefined>;
 

@@ -2,9 +2,9 @@
 import { isWebUrl, parseUrl } from '../common/address.ts';
 import { UsageError } from '../common/errors.ts';
 import { MASK } from '../common/redact.ts';
-import { readHttpLogins, writeHttpLogin } from '../store/http-logins.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { openSecrets } from '../store/secrets.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { readHttpLogins, writeHttpLogin } from '../store/secrets/http-logins.ts';
+import { openSecrets } from '../store/secrets/secrets.ts';
 import { print, printJson, readSecret } from './terminal.ts';
 
 const KEY = /^http[_-]credentials(?:\.(.*))?$/;

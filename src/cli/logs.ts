@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UsageError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
 import type { ActionEntry } from '../protocol/owner/activity-api.ts';
-import { ActionLogReader } from '../store/action-log-reader.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { ActionLogReader } from '../store/log/action-log-reader.ts';
 import { print, printJson } from './terminal.ts';
 
 const FOLLOW_INTERVAL_MS = 100;

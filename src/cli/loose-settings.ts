@@ -2,7 +2,7 @@
 
 import { looseSettings } from '../gate/loosening.ts';
 import type { LooseSetting, SettingsReport } from '../protocol/owner/command-line-api.ts';
-import type { SettingsSource } from '../store/settings.ts';
+import type { SettingsSource } from '../store/settings/settings.ts';
 
 /** What a running daemon uses, then whatever else a start from here would. */
 export function allLooseSettings(source: SettingsSource, daemon: SettingsReport | undefined): LooseSetting[] {

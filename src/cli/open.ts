@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { UsageError } from '../common/errors.ts';
 import type { DaemonStatus } from '../protocol/owner/command-line-api.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
 import { findProgram } from '../system/child-program.ts';
 import { askDaemon, askForResult } from './daemon-client.ts';
 import { complain, print } from './terminal.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { SetupError, UsageError } from '../common/errors.ts';
-import { readJsonObject } from '../store/files.ts';
+import { readJsonObject } from '../store/disk/files.ts';
 
 export const FULL_DISK_ACCESS =
   'give your terminal Full Disk Access in System Settings, or export the bookmarks from the browser and import that file';

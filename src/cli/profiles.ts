@@ -3,9 +3,15 @@ import { SetupError, UsageError } from '../common/errors.ts';
 import { DEFAULT_PROFILE, isSameProfile, PROFILE_NAME, PROFILE_NAME_RULE } from '../common/profile-names.ts';
 import { clip, plural } from '../common/text.ts';
 import type { ProfileSummary } from '../protocol/owner/command-line-api.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { addedName, addedProfiles, addProfile, eraseProfileFolder, pathsOfProfile } from '../store/profile-folders.ts';
-import { SettingsSource } from '../store/settings.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import {
+  addedName,
+  addedProfiles,
+  addProfile,
+  eraseProfileFolder,
+  pathsOfProfile,
+} from '../store/profiles/profile-folders.ts';
+import { SettingsSource } from '../store/settings/settings.ts';
 import { clearLeftovers } from '../webdriver/leftovers.ts';
 import { askOrDoAlone } from './daemon-client.ts';
 import { print, printJson } from './terminal.ts';

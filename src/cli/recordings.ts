@@ -1,8 +1,8 @@
 /** `recordings list` and `recordings export`. Neither needs the daemon. */
 import { UsageError } from '../common/errors.ts';
 import { collapse, plural } from '../common/text.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { Recordings, readRecording } from '../store/recordings.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { Recordings, readRecording } from '../store/outputs/recordings.ts';
 import { expandHome } from '../system/home.ts';
 import { complain, print, printJson } from './terminal.ts';
 

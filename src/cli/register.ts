@@ -7,7 +7,7 @@ import { describeChange } from '../registrar/dry-run.ts';
 import { ConfigText } from '../registrar/patch.ts';
 import { type ConfigTarget, Registrar, type Transport } from '../registrar/registrar.ts';
 import { distributeToken, inspectClients } from '../registrar/survey.ts';
-import { type Paths, resolvePaths } from '../store/paths.ts';
+import { type Paths, resolvePaths } from '../store/disk/paths.ts';
 import { expandHome } from '../system/home.ts';
 import { complain, print, printJson } from './terminal.ts';
 

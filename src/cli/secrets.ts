@@ -1,9 +1,9 @@
 /** `secrets set`, `secrets list` and `secrets remove`. A running daemon sees a change at its next call. */
 import { SetupError, UsageError } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { openSecrets } from '../store/secrets.ts';
-import { checkSecretName, SiteSecrets, secretSitesIn } from '../store/site-secrets.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { openSecrets } from '../store/secrets/secrets.ts';
+import { checkSecretName, SiteSecrets, secretSitesIn } from '../store/secrets/site-secrets.ts';
 import { MIN_MASKED_CHARS } from '../tools/pipeline/secret-mask.ts';
 import { complain, print, printJson, readSecret } from './terminal.ts';
 

@@ -4,12 +4,12 @@ import { messageOf, SetupError, UsageError } from '../common/errors.ts';
 import { launchd } from '../service/launchd.ts';
 import type { ServiceManager } from '../service/manager.ts';
 import { systemd } from '../service/systemd.ts';
-import { findDaemon } from '../store/daemon-record.ts';
-import { readText } from '../store/files.ts';
-import { resolveLauncher } from '../store/launcher.ts';
-import { makePrivateFolder, type Paths, resolvePaths } from '../store/paths.ts';
-import { replaceFile } from '../store/replace-file.ts';
-import { SettingsSource } from '../store/settings.ts';
+import { readText } from '../store/disk/files.ts';
+import { makePrivateFolder, type Paths, resolvePaths } from '../store/disk/paths.ts';
+import { replaceFile } from '../store/disk/replace-file.ts';
+import { findDaemon } from '../store/records/daemon-record.ts';
+import { resolveLauncher } from '../store/records/launcher.ts';
+import { SettingsSource } from '../store/settings/settings.ts';
 import { complain, print, printJson } from './terminal.ts';
 
 const MANAGERS = new Map<string, ServiceManager>(Object.entries({ launchd, systemd }));

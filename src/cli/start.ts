@@ -1,8 +1,8 @@
 import { messageOf } from '../common/errors.ts';
 import { startDaemon } from '../daemon/daemon.ts';
-import { resolvePaths } from '../store/paths.ts';
-import { openSecrets, tokenIfAny } from '../store/secrets.ts';
-import { SettingsSource } from '../store/settings.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
+import { openSecrets, tokenIfAny } from '../store/secrets/secrets.ts';
+import { SettingsSource } from '../store/settings/settings.ts';
 import { type Options, toFlags } from './flags.ts';
 import { complain, print } from './terminal.ts';
 import { terminalPrompt } from './terminal-prompt.ts';

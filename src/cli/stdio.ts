@@ -1,5 +1,5 @@
 import { StdioBridge } from '../daemon/stdio-bridge.ts';
-import { resolvePaths } from '../store/paths.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
 import { complain } from './terminal.ts';
 
 export async function stdio(): Promise<void> {

@@ -1,8 +1,8 @@
 import type { Backend } from '../engine/backend.ts';
 import type { Engine } from '../engine/engine.ts';
-import { findDaemon } from '../store/daemon-record.ts';
-import type { Paths } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { findDaemon } from '../store/records/daemon-record.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 
 /** Catches Ctrl-C, so that the browser can be closed first. */
 export function interruption(): AbortSignal {

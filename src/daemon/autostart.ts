@@ -3,8 +3,8 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import { findDaemon } from '../store/daemon-record.ts';
-import { makePrivateFolder, type Paths } from '../store/paths.ts';
+import { makePrivateFolder, type Paths } from '../store/disk/paths.ts';
+import { findDaemon } from '../store/records/daemon-record.ts';
 import { PACKAGE_ROOT } from '../system/product.ts';
 import { poll } from '../system/waiting.ts';
 

@@ -1,8 +1,8 @@
 /** Puts the daemon together, and takes it apart. */
 
 import type { Profile } from '../browser/core/profile.ts';
-import { claimDaemonRecord } from '../store/daemon-record.ts';
-import { makePrivateFolder } from '../store/paths.ts';
+import { makePrivateFolder } from '../store/disk/paths.ts';
+import { claimDaemonRecord } from '../store/records/daemon-record.ts';
 import { freePort } from '../system/ports.ts';
 import { clearAllLeftovers } from '../webdriver/leftovers.ts';
 import { assembleCore, type DaemonOptions } from './core.ts';

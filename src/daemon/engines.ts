@@ -1,7 +1,7 @@
 import type { EngineName } from '../common/engines.ts';
 import type { Engine } from '../engine/engine.ts';
 import { safari, safariPreview } from '../safari/engines.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { minibrowser } from '../webkitgtk/minibrowser.ts';
 import { missingForOwnWindow, webkitgtk } from '../webkitgtk/own-window/engine.ts';
 

@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import { OWNER_ROUTES } from '../protocol/owner/command-line-api.ts';
-import { loginData } from '../store/login-format.ts';
+import { loginData } from '../store/logins/login-format.ts';
 import { ownerRoute } from './owner-routes.ts';
 
 /** The owner's routes for saved logins. None of them gives out a value. */

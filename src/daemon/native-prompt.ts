@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { ANSWER_LABELS, type Answer, type PendingApproval } from '../protocol/owner/approval.ts';
 import { describeApproval } from '../protocol/owner/approval-words.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { bundlePath } from '../system/product.ts';
 

@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { DEFAULT_PROFILE, isSameProfile, PROFILE_NAME } from '../common/profile-names.ts';
 import { OWNER_ROUTES, type ProfileSummary } from '../protocol/owner/command-line-api.ts';
-import { addedName, addedProfiles, addProfile, eraseProfileFolder } from '../store/profile-folders.ts';
+import { addedName, addedProfiles, addProfile, eraseProfileFolder } from '../store/profiles/profile-folders.ts';
 import type { Core } from './core.ts';
 import { ownerRoute } from './owner-routes.ts';
 

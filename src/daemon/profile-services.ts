@@ -10,8 +10,8 @@ import { serveLibraryBars } from '../browser/owner/window-bars.ts';
 import { Logins } from '../browser/state/logins/logins.ts';
 import { stateFor } from '../common/state-for.ts';
 import type { Library } from '../store/library/library.ts';
-import { SavedLogins } from '../store/saved-logins.ts';
-import type { SecretStore } from '../store/secret-store.ts';
+import { SavedLogins } from '../store/logins/saved-logins.ts';
+import type { SecretStore } from '../store/secrets/secret-store.ts';
 
 interface Parts {
   browser: Browser;

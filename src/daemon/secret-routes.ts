@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { SetupError } from '../common/errors.ts';
 import type { SecretsApi } from '../protocol/owner/settings-api.ts';
-import { type SiteSecrets, secretSitesIn } from '../store/site-secrets.ts';
+import { type SiteSecrets, secretSitesIn } from '../store/secrets/site-secrets.ts';
 import { serveApi } from './dashboard/serve-api.ts';
 import { type Undos, undoId } from './undos.ts';
 

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 import { hasCode, SetupError } from '../common/errors.ts';
 import type { DaemonStatus } from '../protocol/owner/command-line-api.ts';
-import { ensureKey, rotateToken } from '../store/secrets.ts';
+import { ensureKey, rotateToken } from '../store/secrets/secrets.ts';
 import { VERSION } from '../system/product.ts';
 import { approvalRoutes } from './approval-routes.ts';
 import type { Core, DaemonOptions } from './core.ts';

@@ -3,7 +3,7 @@ import type { Tabs } from '../browser/core/tabs.ts';
 import { BoundedMap } from '../common/bounded-map.ts';
 import { messageOf } from '../common/errors.ts';
 import type { CallResult } from '../protocol/owner/command-line-api.ts';
-import { ShellProfiles } from '../store/shell-profiles.ts';
+import { ShellProfiles } from '../store/profiles/shell-profiles.ts';
 import type { Pipeline } from '../tools/pipeline/pipeline.ts';
 
 const MAX_SHELLS = 100;

@@ -8,9 +8,9 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, SetupError } from '../common/errors.ts';
-import { findDaemon } from '../store/daemon-record.ts';
-import type { Paths } from '../store/paths.ts';
-import { ensureKey, openSecrets } from '../store/secrets.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { findDaemon } from '../store/records/daemon-record.ts';
+import { ensureKey, openSecrets } from '../store/secrets/secrets.ts';
 import { Queue, settlesWithin } from '../system/waiting.ts';
 import { ensureDaemon } from './autostart.ts';
 import { DaemonSession, NotDeliveredError } from './daemon-session.ts';

@@ -1,6 +1,6 @@
 import type { EngineName } from '../common/engines.ts';
-import type { Paths } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import type { Assumptions } from './assumptions.ts';
 import type { Backend } from './backend.ts';
 

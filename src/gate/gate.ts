@@ -5,9 +5,9 @@ import { hostOf, portOf } from '../common/origin-pattern.ts';
 import { type Decision, type Permission, type PermissionSubject, RULINGS } from '../common/permissions.ts';
 import { possibleOriginsOf, webOriginOf } from '../common/site.ts';
 import { isPlainOrigin } from '../common/site-list.ts';
-import type { Paths } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
-import { isStateFile } from '../store/state-files.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { isStateFile } from '../store/disk/state-files.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import type { Approvals } from './approvals.ts';
 import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './policy.ts';
 

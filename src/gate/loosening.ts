@@ -4,8 +4,8 @@ import { parseUrl } from '../common/address.ts';
 import { PERMISSIONS, type Permission, RULINGS } from '../common/permissions.ts';
 import { maskAddress } from '../common/redact.ts';
 import type { LooseSetting } from '../protocol/owner/command-line-api.ts';
-import type { SettingsSource } from '../store/settings.ts';
-import { DEFAULT_SETTINGS, SETTING_NAMES, type SettingName, type Settings } from '../store/settings-schema.ts';
+import type { SettingsSource } from '../store/settings/settings.ts';
+import { DEFAULT_SETTINGS, SETTING_NAMES, type SettingName, type Settings } from '../store/settings/settings-schema.ts';
 import { ruleFor } from './policy.ts';
 
 interface Loosening<Value> {

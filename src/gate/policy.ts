@@ -1,6 +1,6 @@
 import { matchesOrigin, specificity } from '../common/origin-pattern.ts';
 import { DEFAULT_RULINGS, type Permission, type Ruling } from '../common/permissions.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 
 export interface Rule {
   ruling: Ruling;

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { hasCode, SetupError } from '../common/errors.ts';
-import { replaceFile } from '../store/replace-file.ts';
+import { replaceFile } from '../store/disk/replace-file.ts';
 
 const MAX_ATTEMPTS = 5;
 const MAX_BYTES = 256 * 1024 * 1024;

@@ -1,6 +1,6 @@
 /** JSON and JSONC. The library's own edits reformat the neighbours, so it only finds the places. */
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { commaAfter, parseJsonc, withValue } from '../store/jsonc.ts';
+import { commaAfter, parseJsonc, withValue } from '../store/settings/jsonc.ts';
 import { type ConfigEditor, lineEndOf, nestUnder, splice } from './config-editor.ts';
 
 const endOf = ({ offset, length }: Node) => offset + length;

@@ -1,6 +1,6 @@
 /** Puts our entry into a config's text, or takes it out. Whatever else the text holds stays byte for byte. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Registration } from '../store/registrations.ts';
+import type { Registration } from '../store/records/registrations.ts';
 import { type Client, ENTRY_NAME, type Entry } from './clients.ts';
 import { type ConfigEditor, isTable, valueAt } from './config-editor.ts';
 import { jsonEditor } from './json-editor.ts';

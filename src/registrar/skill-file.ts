@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readText } from '../store/files.ts';
+import { readText } from '../store/disk/files.ts';
 import { ENTRY_NAME } from './clients.ts';
 import { SKILL_TEXT } from './skill-text.ts';
 

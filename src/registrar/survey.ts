@@ -1,7 +1,7 @@
 /** Operations on all clients at once, for the command line and the dashboard. */
 import { messageOf } from '../common/errors.ts';
 import type { ClientState, TokenReport } from '../protocol/owner/settings-api.ts';
-import type { Paths } from '../store/paths.ts';
+import type { Paths } from '../store/disk/paths.ts';
 import { CLIENTS, isInstalled } from './clients.ts';
 import { Registrar } from './registrar.ts';
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import type { EngineName } from '../common/engines.ts';
 import { UsageError } from '../common/errors.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';
 import { driverPrerequisite } from '../webdriver/recipe.ts';

@@ -1,7 +1,7 @@
 import { withLogin } from '../common/address.ts';
 import { SetupError } from '../common/errors.ts';
 import { LAUNCH_MARK } from '../protocol/window/messages.ts';
-import type { BrowserRecord } from '../store/browser-record.ts';
+import type { BrowserRecord } from '../store/records/browser-record.ts';
 import { ChildProgram, endMarked } from '../system/child-program.ts';
 import { acceptsConnections, freePort, isStrangersPort } from '../system/ports.ts';
 import { identify } from '../system/process-table.ts';

@@ -1,10 +1,10 @@
 import { messageOf, SetupError } from '../common/errors.ts';
 import type { Backend } from '../engine/backend.ts';
 import type { Engine } from '../engine/engine.ts';
-import { BrowserRecord } from '../store/browser-record.ts';
-import { maskCapabilitiesIn } from '../store/capabilities.ts';
-import type { Paths } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { BrowserRecord } from '../store/records/browser-record.ts';
+import { maskCapabilitiesIn } from '../store/settings/capabilities.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { settlesWithin } from '../system/waiting.ts';
 import { WebDriverBackend } from './backend.ts';
 import { driverMessage } from './driver.ts';

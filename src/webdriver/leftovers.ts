@@ -4,11 +4,11 @@ import { rmSync } from 'node:fs';
 import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import { withLogin } from '../common/address.ts';
-import { type LaunchRecord, readBrowserRecord } from '../store/browser-record.ts';
-import type { Paths } from '../store/paths.ts';
-import { tidyProfile } from '../store/profile.ts';
-import { eraseUnlessAdded, pathsOfProfile, profileFolderNames } from '../store/profile-folders.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import { tidyProfile } from '../store/profiles/profile.ts';
+import { eraseUnlessAdded, pathsOfProfile, profileFolderNames } from '../store/profiles/profile-folders.ts';
+import { type LaunchRecord, readBrowserRecord } from '../store/records/browser-record.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { endMarked, endProcesses } from '../system/child-program.ts';
 import { bootId, descendantsOf, isRunning } from '../system/process-table.ts';
 

@@ -1,8 +1,8 @@
 import type { Backend } from '../engine/backend.ts';
 import type { Engine, Prerequisite } from '../engine/engine.ts';
-import type { BrowserRecord } from '../store/browser-record.ts';
-import type { Paths } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import type { Paths } from '../store/disk/paths.ts';
+import type { BrowserRecord } from '../store/records/browser-record.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import type { Driver } from './driver.ts';
 import type { DriverServer, ProcessEnvironment } from './driver-server.ts';
 import type { Session } from './session.ts';

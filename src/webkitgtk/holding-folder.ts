@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { HeldDownload } from '../engine/backend.ts';
-import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../store/downloads-folder.ts';
-import { isOnFullDisk } from '../store/full-disk.ts';
+import { isOnFullDisk } from '../store/disk/full-disk.ts';
+import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../store/outputs/downloads-folder.ts';
 import { poll } from '../system/waiting.ts';
 
 const PARTIAL = '.wkdownload';

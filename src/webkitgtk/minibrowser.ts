@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { HeldDownload } from '../engine/backend.ts';
-import { makePrivateFolder } from '../store/paths.ts';
+import { makePrivateFolder } from '../store/disk/paths.ts';
 import { WebDriverBackend } from '../webdriver/backend.ts';
 import type { DriverServer } from '../webdriver/driver-server.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';

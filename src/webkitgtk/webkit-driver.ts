@@ -2,9 +2,9 @@
 
 import { rmSync } from 'node:fs';
 import type { EngineName } from '../common/engines.ts';
-import type { BrowserRecord } from '../store/browser-record.ts';
-import { makePrivateFolder } from '../store/paths.ts';
-import type { Settings } from '../store/settings-schema.ts';
+import { makePrivateFolder } from '../store/disk/paths.ts';
+import type { BrowserRecord } from '../store/records/browser-record.ts';
+import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { type DriverEnvironment, type DriverRecipe, driverPrerequisite } from '../webdriver/recipe.ts';
 import { withoutProxy } from '../webdriver/webdriverio-client.ts';

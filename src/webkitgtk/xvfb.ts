@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../common/errors.ts';
-import type { BrowserRecord } from '../store/browser-record.ts';
+import type { BrowserRecord } from '../store/records/browser-record.ts';
 import { ChildProgram, findProgram } from '../system/child-program.ts';
 import { poll } from '../system/waiting.ts';
 

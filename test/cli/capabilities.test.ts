@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { settingsSchema } from '../../src/store/settings-schema.ts';
+import { settingsSchema } from '../../src/store/settings/settings-schema.ts';
 import { WebDriverTab } from '../../src/webdriver/tab.ts';
 import { scratchHome } from '../support/scratch.ts';
 

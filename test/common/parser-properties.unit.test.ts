@@ -6,7 +6,7 @@ import { isKnownKey, isTypable, parseChord } from '../../src/browser/input/key-c
 import { parseAddress } from '../../src/common/address.ts';
 import { parseSelector } from '../../src/common/selector.ts';
 import type { Modifier } from '../../src/protocol/page/api.ts';
-import { isPlainFileName, toPlainFileName } from '../../src/store/downloads-folder.ts';
+import { isPlainFileName, toPlainFileName } from '../../src/store/outputs/downloads-folder.ts';
 
 const SEARCH = 'https://search.test/?q=%s';
 const SEEDED = { seed: 20261225, numRuns: 500 };

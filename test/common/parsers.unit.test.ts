@@ -6,7 +6,7 @@ import { ToolError } from '../../src/common/errors.ts';
 import { matchesOrigin } from '../../src/common/origin-pattern.ts';
 import { maskBody, maskUrls } from '../../src/common/redact.ts';
 import { parseSelector } from '../../src/common/selector.ts';
-import { toPlainFileName } from '../../src/store/downloads-folder.ts';
+import { toPlainFileName } from '../../src/store/outputs/downloads-folder.ts';
 
 const SEARCH = 'https://search.test/?q=%s';
 const SEEDED = { seed: 20261225, numRuns: 1000 };

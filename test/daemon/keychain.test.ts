@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { Keychain } from '../../src/store/keychain.ts';
-import { ensureKey, rotateToken } from '../../src/store/secrets.ts';
+import { Keychain } from '../../src/store/secrets/keychain.ts';
+import { ensureKey, rotateToken } from '../../src/store/secrets/secrets.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const keychain = new Keychain(fileURLToPath(new URL('../stand-ins/security.js', import.meta.url)));

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { freshCode, parseSeed } from '../../src/store/one-time-codes.ts';
+import { freshCode, parseSeed } from '../../src/store/secrets/one-time-codes.ts';
 
 const SEED = 'GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ';
 const { signal } = new AbortController();

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { resolvePaths } from '../../src/store/paths.ts';
-import { addProfile } from '../../src/store/profile-folders.ts';
+import { resolvePaths } from '../../src/store/disk/paths.ts';
+import { addProfile } from '../../src/store/profiles/profile-folders.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 test('one machine takes 16 profiles, and a Grid as many as the setting says', () => {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Cookie, cookieKey } from '../../src/common/cookie.ts';
 import { SetupError } from '../../src/common/errors.ts';
-import { parseCookieFile } from '../../src/store/cookie-files.ts';
-import { loginData } from '../../src/store/login-format.ts';
+import { parseCookieFile } from '../../src/store/logins/cookie-files.ts';
+import { loginData } from '../../src/store/logins/login-format.ts';
 
 const SEEDED = { seed: 20261225, numRuns: 500 };
 const FAR = 4_000_000_000;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DownloadsFolder } from '../../src/store/downloads-folder.ts';
+import { DownloadsFolder } from '../../src/store/outputs/downloads-folder.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const XATTR = fileURLToPath(new URL('../stand-ins/xattr.js', import.meta.url));

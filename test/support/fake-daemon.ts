@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { assembleCore } from '../../src/daemon/core.ts';
-import { resolvePaths } from '../../src/store/paths.ts';
-import { SettingsSource } from '../../src/store/settings.ts';
+import { resolvePaths } from '../../src/store/disk/paths.ts';
+import { SettingsSource } from '../../src/store/settings/settings.ts';
 import { fakeEngine } from './fake-engine.ts';
 
 const QUICK = { version: 1, ephemeral: true, native_prompt: false, approval_wait_ms: 0, port: 4000 };

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
 import { stateFor } from '../../common/state-for.ts';
 import type { BrowserStatus } from '../../protocol/owner/command-line-api.ts';
-import type { Counters } from '../../store/counters.ts';
+import type { Counters } from '../../store/records/counters.ts';
 import type { Agent } from './agent.ts';
 import type { CallScope } from './call-scope.ts';
 import type { BrowserEvents } from './events.ts';

@@ -1,8 +1,8 @@
 import type { Permission, PermissionSubject } from '../../common/permissions.ts';
 import type { SecretSummary } from '../../protocol/owner/settings-api.ts';
-import type { DownloadsFolder } from '../../store/downloads-folder.ts';
 import type { DownloadList } from '../../store/library/download-list.ts';
-import type { Settings } from '../../store/settings-schema.ts';
+import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
+import type { Settings } from '../../store/settings/settings-schema.ts';
 import { type Agent, OWNER } from './agent.ts';
 import type { Profile } from './profile.ts';
 

@@ -5,7 +5,7 @@ import { connect } from 'node:tls';
 import { Agent, type Dispatcher, fetch, ProxyAgent } from 'undici';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { matchesOrigin } from '../../common/origin-pattern.ts';
-import type { Settings } from '../../store/settings-schema.ts';
+import type { Settings } from '../../store/settings/settings-schema.ts';
 import { systemTrust } from '../../system/certificates.ts';
 
 const SILENCE_MS = 60_000;

@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { dirname } from 'node:path';
 import { ToolError } from '../../common/errors.ts';
 import { isSameProfile } from '../../common/profile-names.ts';
-import { makePrivateFolder } from '../../store/paths.ts';
-import { addedName, eraseUnlessAdded, pathsOfProfile, profileLimitAt } from '../../store/profile-folders.ts';
+import { makePrivateFolder } from '../../store/disk/paths.ts';
+import { addedName, eraseUnlessAdded, pathsOfProfile, profileLimitAt } from '../../store/profiles/profile-folders.ts';
 import { Profile } from './profile.ts';
 
 /** The profiles that are open, each with a browser of its own. All but the default one last as long as their tabs. */

@@ -1,6 +1,6 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
-import type { Counters } from '../../store/counters.ts';
+import type { Counters } from '../../store/records/counters.ts';
 
 const MAX_RANGES = 20_000;
 const MAX_SHOWN = 100_000;

@@ -1,7 +1,7 @@
 import { ToolError } from '../../common/errors.ts';
 import { stateFor } from '../../common/state-for.ts';
 import { clip } from '../../common/text.ts';
-import type { Counters } from '../../store/counters.ts';
+import type { Counters } from '../../store/records/counters.ts';
 import type { Agent } from './agent.ts';
 import type { Profile } from './profile.ts';
 import { Tab } from './tab.ts';

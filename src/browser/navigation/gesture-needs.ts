@@ -3,7 +3,7 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { webOriginOf } from '../../common/site.ts';
-import { registrableDomain } from '../../store/registrable-domain.ts';
+import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { initiatorsIn } from '../core/frame-tree.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { ActionWatch } from '../observe/action-watch.ts';

@@ -2,7 +2,7 @@
 
 import { hasCode, type ToolError } from '../../common/errors.ts';
 import type { HeldDownload } from '../../engine/backend.ts';
-import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../../store/downloads-folder.ts';
+import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../../store/outputs/downloads-folder.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { TabContext } from '../core/tab-context.ts';

@@ -5,7 +5,7 @@ import { clip } from '../../common/text.ts';
 import { stepZoom } from '../../common/zoom.ts';
 import type { LiveState, LiveTab, OwnerInput } from '../../protocol/owner/live-api.ts';
 import type { Choices } from '../../protocol/page/api.ts';
-import { readZooms, rememberZoom } from '../../store/zooms.ts';
+import { readZooms, rememberZoom } from '../../store/profiles/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
 import { dialogsOf } from '../core/dialogs.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';

@@ -4,8 +4,8 @@ import { opensInBrowser, parseAddress, parseUrl } from '../../common/address.ts'
 import { messageOf } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import type { OwnersWindow } from '../../engine/backend.ts';
-import type { Settings } from '../../store/settings-schema.ts';
-import { rememberZoom } from '../../store/zooms.ts';
+import { rememberZoom } from '../../store/profiles/zooms.ts';
+import type { Settings } from '../../store/settings/settings-schema.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { BrowserEvents } from '../core/events.ts';
 import { listenWhileOpen } from '../core/events.ts';

@@ -9,7 +9,7 @@ import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
 import type { DownloadRequest } from '../../protocol/page/api.ts';
-import { registrableDomain } from '../../store/registrable-domain.ts';
+import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
 import { givenHttpLogin } from '../core/http-logins.ts';
 import { bytesOf, cancelStream } from '../core/page-streams.ts';

@@ -3,7 +3,7 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
 import type { FrameKey } from '../../protocol/page/api.ts';
-import { registrableDomain } from '../../store/registrable-domain.ts';
+import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { dialogsOf } from '../core/dialogs.ts';
 import { restoreFocus } from '../core/frame-tree.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';

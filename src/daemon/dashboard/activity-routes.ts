@@ -6,7 +6,7 @@ import { SetupError } from '../../common/errors.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { ActivityApi } from '../../protocol/owner/activity-api.ts';
-import { searchLog } from '../../store/action-log-search.ts';
+import { searchLog } from '../../store/log/action-log-search.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { serveApi } from './serve-api.ts';
 

@@ -5,10 +5,10 @@ import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../.
 import { CLIENTS } from '../../registrar/clients.ts';
 import { Registrar } from '../../registrar/registrar.ts';
 import { distributeToken, inspectClients } from '../../registrar/survey.ts';
-import type { Paths } from '../../store/paths.ts';
-import { openSecrets, rotateToken } from '../../store/secrets.ts';
-import type { SettingsSource } from '../../store/settings.ts';
-import { editSettings } from '../../store/settings-edit.ts';
+import type { Paths } from '../../store/disk/paths.ts';
+import { openSecrets, rotateToken } from '../../store/secrets/secrets.ts';
+import type { SettingsSource } from '../../store/settings/settings.ts';
+import { editSettings } from '../../store/settings/settings-edit.ts';
 import { serveApi } from './serve-api.ts';
 
 interface Options {

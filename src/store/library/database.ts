@@ -5,9 +5,9 @@ import { dirname } from 'node:path';
 import type Sqlite from 'libsql';
 import { messageOf, SetupError } from '../../common/errors.ts';
 import type { Range, Slice } from '../../protocol/owner/library.ts';
-import { moveAside } from '../damaged-files.ts';
-import { refuseNewerFormat } from '../files.ts';
-import { makePrivateFolder } from '../paths.ts';
+import { moveAside } from '../disk/damaged-files.ts';
+import { refuseNewerFormat } from '../disk/files.ts';
+import { makePrivateFolder } from '../disk/paths.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const BUSY_WAIT_MS = 5000;

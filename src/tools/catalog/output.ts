@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { captureScreenshot, withoutCaret } from '../../browser/content/screenshots.ts';
 import { renderHtml as render } from '../../browser/navigation/render-html.ts';
 import { ToolError } from '../../common/errors.ts';
-import { isPlainFileName } from '../../store/downloads-folder.ts';
+import { isPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { toInlineImage } from '../../system/images.ts';
 import { defineTool, type Output, selector, text } from '../tool.ts';
 

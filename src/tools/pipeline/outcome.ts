@@ -1,8 +1,8 @@
 import { type ErrorCode, messageOf, SetupError, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { CallResult } from '../../protocol/owner/command-line-api.ts';
-import { notSaved } from '../../store/downloads-folder.ts';
-import { isDiskFull } from '../../store/files.ts';
+import { isDiskFull } from '../../store/disk/files.ts';
+import { notSaved } from '../../store/outputs/downloads-folder.ts';
 import type { InlineImage } from '../../system/images.ts';
 
 /** How a call ended, ready to be sent and logged. */

@@ -10,7 +10,7 @@ import type { Approval } from '../../gate/approvals.ts';
 import { Gate, type GateOptions } from '../../gate/gate.ts';
 import { describeApproval } from '../../protocol/owner/approval-words.ts';
 import type { CallResult } from '../../protocol/owner/command-line-api.ts';
-import type { ActionLog } from '../../store/action-log.ts';
+import type { ActionLog } from '../../store/log/action-log.ts';
 import { catalog } from '../catalog/catalog.ts';
 import type { Services, Tool } from '../tool.ts';
 import { type Arguments, parseArguments } from './arguments.ts';

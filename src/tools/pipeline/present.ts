@@ -1,6 +1,6 @@
 import { gapsIn } from '../../common/gaps.ts';
 import { plural } from '../../common/text.ts';
-import type { DownloadsFolder } from '../../store/downloads-folder.ts';
+import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import { DEFAULT_MAX_CHARS, type Output, type Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
 import type { Outcome } from './outcome.ts';

@@ -6,8 +6,8 @@ import type { OwnersSecrets, UsableSecret } from '../../browser/core/call-scope.
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import type { SecretSummary } from '../../protocol/owner/settings-api.ts';
-import { freshCode } from '../../store/one-time-codes.ts';
-import { MAX_SECRET_CHARS, type SiteSecret, type SiteSecrets } from '../../store/site-secrets.ts';
+import { freshCode } from '../../store/secrets/one-time-codes.ts';
+import { MAX_SECRET_CHARS, type SiteSecret, type SiteSecrets } from '../../store/secrets/site-secrets.ts';
 import { maskFor } from './secret-mask.ts';
 
 const MAX_MASKED_VALUES = 500;

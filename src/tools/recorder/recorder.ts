@@ -11,7 +11,7 @@ import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, SetupError, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { Recording } from '../../protocol/owner/recording.ts';
-import type { Recordings } from '../../store/recordings.ts';
+import type { Recordings } from '../../store/outputs/recordings.ts';
 import { repeat } from '../../system/repeat.ts';
 import { tellsOfShortfall } from '../action.ts';
 import type { Call } from '../pipeline/call.ts';

@@ -14,7 +14,7 @@ import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { Approvals } from '../../gate/approvals.ts';
 import type { ReplayState, Step } from '../../protocol/owner/recording.ts';
-import { toPlainFileName } from '../../store/downloads-folder.ts';
+import { toPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { poll } from '../../system/waiting.ts';
 import { tellsOfShortfall } from '../action.ts';
 import type { Arguments } from '../pipeline/arguments.ts';

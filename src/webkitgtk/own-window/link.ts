@@ -13,7 +13,7 @@ import type {
   WindowMessage,
   WindowSetup,
 } from '../../protocol/window/messages.ts';
-import { noRoomForFile } from '../../store/downloads-folder.ts';
+import { noRoomForFile } from '../../store/outputs/downloads-folder.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import { MessageReader } from './message-reader.ts';
 

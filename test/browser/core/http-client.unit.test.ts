@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import tls from 'node:tls';
 import { fetch } from 'undici';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { DEFAULT_SETTINGS } from '../../../src/store/settings-schema.ts';
+import { DEFAULT_SETTINGS } from '../../../src/store/settings/settings-schema.ts';
 
 const REQUEST = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=office -addext subjectAltName=IP:127.0.0.1 -keyout -';
 const pem = execFileSync('openssl', REQUEST.split(' '), { stdio: 'pipe', encoding: 'utf8' });

@@ -1,7 +1,7 @@
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import type { CookieJar } from '../../../engine/backend.ts';
-import { registrableDomain } from '../../../store/registrable-domain.ts';
-import { bySite, type SavedLogins } from '../../../store/saved-logins.ts';
+import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
+import { bySite, type SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
 
 const SAVE_DELAY_MS = 300;

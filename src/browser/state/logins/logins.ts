@@ -3,11 +3,11 @@
 import { SetupError } from '../../../common/errors.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
-import { withBrowsersStorage } from '../../../store/browsers-storage.ts';
-import type { LoginData } from '../../../store/login-format.ts';
-import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profile.ts';
-import { registrableDomain } from '../../../store/registrable-domain.ts';
-import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/saved-logins.ts';
+import { withBrowsersStorage } from '../../../store/logins/browsers-storage.ts';
+import type { LoginData } from '../../../store/logins/login-format.ts';
+import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
+import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/logins/saved-logins.ts';
+import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profiles/profile.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { BrowserEvents } from '../../core/events.ts';
 import { listenWhileOpen } from '../../core/events.ts';

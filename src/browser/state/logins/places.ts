@@ -2,8 +2,8 @@
 import { isWebUrl, parseUrl, webAddressIn } from '../../../common/address.ts';
 import { type Cookie, isWithinDomain, isWithinPath } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
-import { registrableDomain } from '../../../store/registrable-domain.ts';
-import type { Settings } from '../../../store/settings-schema.ts';
+import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
+import type { Settings } from '../../../store/settings/settings-schema.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { navigate } from '../../navigation/loads.ts';
 import { INERT_NAME } from '../cookies.ts';

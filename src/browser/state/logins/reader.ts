@@ -2,9 +2,9 @@
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import type { Backend } from '../../../engine/backend.ts';
-import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/login-format.ts';
-import { registrableDomain } from '../../../store/registrable-domain.ts';
-import type { SavedLogins } from '../../../store/saved-logins.ts';
+import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/logins/login-format.ts';
+import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
+import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { HELPER_TAB } from '../../core/tab.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { cookiesOfPage } from '../cookies.ts';

@@ -2,9 +2,9 @@
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
 import type { Backend } from '../../../engine/backend.ts';
-import type { LoginData } from '../../../store/login-format.ts';
-import { registrableDomain } from '../../../store/registrable-domain.ts';
-import type { SavedLogins } from '../../../store/saved-logins.ts';
+import type { LoginData } from '../../../store/logins/login-format.ts';
+import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
+import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { inHelperTab } from '../../navigation/helper-tabs.ts';

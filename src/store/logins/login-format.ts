@@ -1,0 +1,37 @@
+/** The shapes of what is saved for a site, and of what an import brings. */
+import { z } from 'zod';
+import type { Cookie } from '../../common/cookie.ts';
+
+/** The most that is saved of one origin's localStorage, keys and values together. */
+export const MAX_STORAGE_CHARS = 1_000_000;
+
+const cookie: z.ZodType<Cookie> = z.object({
+  name: z.string(),
+  value: z.string(),
+  domain: z.string().min(1),
+  path: z.string(),
+  secure: z.boolean(),
+  httpOnly: z.boolean(),
+  sameSite: z.enum(['Strict', 'Lax', 'None']),
+  expiry: z.number().optional(),
+});
+
+/** Pairs, since a key may be `__proto__`. */
+export const storageItems = z.array(z.tuple([z.string(), z.string()]));
+
+export const loginData = z.object({
+  cookies: z.array(cookie),
+  storage: z.array(z.object({ origin: z.url({ protocol: /^https?$/ }), items: storageItems })),
+});
+
+export const savedLogin = loginData.extend({
+  site: z.string(),
+  /** Addresses at which the site's cookies were read, and can be set again. */
+  places: z.array(z.url()),
+  /** Other sites that signing in here went through. */
+  group: z.array(z.string()),
+  savedAt: z.number(),
+});
+
+export type LoginData = z.infer<typeof loginData>;
+export type SavedLogin = z.infer<typeof savedLogin>;
