@@ -20,6 +20,7 @@ const project = (name, engine, { include, repeats = [], env = {} }) => ({
 const standIn = (state, tests) => project(`safari-${state}`, 'safari', { ...tests, env: { TEST_SAFARI_STATE: state } });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
 const INPUT = files('clicking', 'typing', 'forms', 'gestures');
+const ANSWERS = ['test/browser/answers/*.test.ts'];
 const WIDGETS = files('widgets', 'verdicts', 'sequences');
 const WAITING = files('frameworks', 'navigation', 'dialogs');
 const GUARD_AND_TABS = files('origins', 'approvals', 'policy', 'tabs');
@@ -38,7 +39,7 @@ const onLinux = [
       ...files('editors', 'logins', 'shop', 'office', 'library'),
     ],
   }),
-  standIn('behind', { include: [...INPUT, ...WIDGETS, ...WAITING], repeats: [...WAITING, ...files('sequences')] }),
+  standIn('behind', { include: [...INPUT, ...ANSWERS, ...WIDGETS, ...WAITING], repeats: [...WAITING, ...files('sequences')] }),
   standIn('hidden', { include: [...INPUT, ...WAITING], repeats: INPUT }),
   project('minibrowser', 'minibrowser', {
     include: [...folders('faults'), ...BEYOND_SAFARI, ...GUARD_AND_TABS],

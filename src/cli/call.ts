@@ -28,7 +28,7 @@ export async function call(name: string | undefined, given: string[], leading: O
   const request = await requestFor(name, words);
   const paths = resolvePaths();
   await ensureDaemon(paths);
-  const result = await askDaemon<CallResult>(paths, 'call', { ...request, as: options.as });
+  const result = await askDaemon<CallResult>(paths, 'call', { ...request, as: options.as, wantsData: options.json });
   if (result.isError) process.exitCode = 1;
   if (options.json) return printJson(result);
   for (const [index, block] of result.content.entries()) {

@@ -56,3 +56,9 @@ export function readableSize(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZE_UNITS.length - 1);
   return power === 0 ? plural(bytes, 'byte') : `${Number((bytes / 1000 ** power).toFixed(1))} ${SIZE_UNITS[power]}`;
 }
+
+export function tally(lines: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}

@@ -9,6 +9,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import type { Agent } from '../browser/core/agent.ts';
 import { VERSION } from '../system/product.ts';
 import { describeTool, INSTRUCTIONS } from '../tools/pipeline/listing.ts';
+import { toCallResult } from '../tools/pipeline/outcome.ts';
 import type { Elicit, Pipeline } from '../tools/pipeline/pipeline.ts';
 import type { Tool } from '../tools/tool.ts';
 
@@ -59,6 +60,7 @@ export class McpSession {
         const elicit: Elicit = (question, withdrawn) => this.elicit(question, withdrawn, requestId);
         return pipeline
           .call(agent, params.name, params.arguments, signal, { elicit, gone: authInfo && connections.get(authInfo) })
+          .then(toCallResult)
           .finally(() => clearInterval(ticker));
       },
     );

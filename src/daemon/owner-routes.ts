@@ -5,6 +5,7 @@ import { OWNER_ROUTES, type OwnerAnswer, type OwnerStatus, SHELL_NAME } from '..
 import type { Shells } from './shells.ts';
 
 const callBody = z.object({
+  wantsData: z.boolean().optional(),
   tool: z.string(),
   arguments: z.unknown().optional(),
   as: z.string().regex(SHELL_NAME).optional(),
@@ -25,7 +26,7 @@ export function ownerRoutes(app: FastifyInstance, { shells, status, reloadToken,
     if (!body) return reply.code(400).send({ error: 'The body must be {"tool": …, "arguments": …}.' });
     const cancellation = new AbortController();
     reply.raw.once('close', () => cancellation.abort());
-    return shells.call(body.as, body.tool, body.arguments, cancellation.signal);
+    return shells.call(body, cancellation.signal);
   });
   app.post(OWNER_ROUTES.reloadToken, async () => {
     await reloadToken();

@@ -4,6 +4,7 @@ import { BoundedMap } from '../common/bounded-map.ts';
 import { messageOf } from '../common/errors.ts';
 import type { CallResult } from '../protocol/owner/command-line-api.ts';
 import { ShellProfiles } from '../store/profiles/shell-profiles.ts';
+import { type Outcome, toCallResult } from '../tools/pipeline/outcome.ts';
 import type { Pipeline } from '../tools/pipeline/pipeline.ts';
 
 const MAX_SHELLS = 100;
@@ -17,16 +18,24 @@ export class Shells {
     private readonly parts: { pipeline: Pipeline; tabs: Tabs; profilesFile: string; warn(message: string): void },
   ) {}
 
-  async call(as: string | undefined, tool: string, args: unknown, signal: AbortSignal): Promise<CallResult> {
+  async call(
+    {
+      as,
+      tool,
+      arguments: args,
+      wantsData,
+    }: { as?: string | undefined; tool: string; arguments?: unknown; wantsData?: boolean | undefined },
+    signal: AbortSignal,
+  ): Promise<CallResult> {
     const name = as === undefined ? 'shell' : `shell:${as}`;
     const isBack = !this.agents.has(name) && !(tool === 'new_tab' && Object(args).profile);
     const agent: Agent = this.agents.get(name) ?? { name, isConnected: () => this.agents.get(name) === agent };
     this.agents.set(name, agent);
     const lost = isBack && this.remembering((profiles) => profiles.of(name));
-    const result = lost ? tabIsGone(lost) : await this.parts.pipeline.call(agent, tool, args, signal);
+    const outcome = lost ? tabIsGone(lost) : await this.parts.pipeline.call(agent, tool, args, signal);
     const profile = this.parts.tabs.lastOf(agent)?.profile;
     this.remembering((profiles) => profiles.note(name, profile?.isDefault === false ? profile.name : undefined));
-    return result;
+    return { ...toCallResult(outcome), ...(wantsData && outcome.dataJson && { data: JSON.parse(outcome.dataJson) }) };
   }
 
   /** A full disk must not cost the call its answer. */
@@ -42,7 +51,7 @@ export class Shells {
 }
 
 /** Once, so that a shell never goes on under the owner's logins unawares. */
-function tabIsGone(profile: string): CallResult {
+function tabIsGone(profile: string): Outcome {
   const text = `not_found: Your tab in the profile ${profile} ended with the last daemon. Use new_tab with that profile, or call again to go on in the default profile.`;
-  return { isError: true, content: [{ type: 'text', text }] };
+  return { code: 'not_found', texts: [text] };
 }

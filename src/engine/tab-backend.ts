@@ -1,7 +1,8 @@
 import type { Cookie } from '../common/cookie.ts';
-import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
+import type { Modifier, PointerStep } from '../protocol/page/input.ts';
 import type { DialogType, PageReply, PageRequest } from '../protocol/page/messages.ts';
 import type { Overrides } from '../protocol/page/overrides.ts';
+import type { FrameKey } from '../protocol/page/places.ts';
 import type { Region } from '../protocol/window/messages.ts';
 import type { Size } from '../system/images.ts';
 
@@ -29,10 +30,10 @@ export interface TabBackend {
 
   callPageScript<Result>(call: PageScriptCall<Result>): Promise<Result>;
 
-  /** Points are in the top document's viewport. `onSent` is called as the input leaves, after which it may have had its effect even if the command fails. */
-  sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void>;
+  /** Points are in the top document's viewport. */
+  sendPointer(steps: PointerStep[], held: Modifier[], sending: Sending): Promise<void>;
   /** Keys are named as by `KeyboardEvent.key`. */
-  sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void>;
+  sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], sending: Sending): Promise<void>;
   /** A button or a key is still down, in any tab, since a dialog or a closing page came before its release. */
   readonly owesRelease: boolean;
   releaseInput(): Promise<void>;
@@ -59,6 +60,13 @@ export interface TabBackend {
   /** Has each new document get them before its first script. */
   setOverrides?(overrides: Overrides): Promise<void>;
   setZoom?(zoom: number): Promise<void>;
+}
+
+export interface Sending {
+  /** Called as the input leaves, after which it may have had its effect even if the command fails. */
+  onSent(): void;
+  /** Hears how long the press of a single click took. If it says no, the release waits for `releaseInput`. */
+  mayRelease?: ((pressMs: number) => boolean) | undefined;
 }
 
 export interface CommandOptions {

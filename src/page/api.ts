@@ -1,59 +1,56 @@
 import type { PageApi } from '../protocol/page/api.ts';
-import { nextFrame, nextTask, requestRealFrame } from './clock.ts';
+import { nextFrame, passTurns } from './clock.ts';
 import { originOfFrame } from './dom/frame-origin.ts';
 import { visibleFrames } from './dom/frames.ts';
-import { bounds, boundsThroughFrame } from './dom/geometry.ts';
-import { stopConcealing } from './dom/passwords.ts';
-import { countVisible, match, resolveTarget } from './dom/query.ts';
-import { focusedElement, isFrame } from './dom/tree.ts';
-import { aim, aimThroughFrame, elementAt } from './input/aim.ts';
+import * as geometry from './dom/geometry.ts';
+import { countVisible, match } from './dom/query.ts';
+import * as aiming from './input/aim.ts';
+import * as arrivals from './input/arrival.ts';
 import { readBlob } from './input/downloads.ts';
-import { drop, dropFiles, endDrag, placeOf, startDrag } from './input/drag-and-drop.ts';
-import { copySelection, replaceSelection } from './input/editors.ts';
-import { field, isListOpen, readRow, readValue, replaceValue, setValue, valueSpellings } from './input/fields.ts';
-import { focus, focused } from './input/focus.ts';
-import { forms, leaveFields, planSubmit, requestSubmit, submission } from './input/forms.ts';
-import { expectInput, landing, withholdRelease } from './input/landing.ts';
-import { ownerChoose, ownerHit, ownerPointer, ownerWheel } from './input/owner-input.ts';
+import * as dragging from './input/drag-and-drop.ts';
+import * as editors from './input/editors.ts';
+import * as fields from './input/fields.ts';
+import * as focusing from './input/focus.ts';
+import * as forms from './input/forms.ts';
+import { withholdRelease } from './input/landing.ts';
+import * as ownersInput from './input/owner-input.ts';
 import { paste } from './input/paste.ts';
-import { catchRequest, caughtRequest, requestBehind } from './input/requests-behind.ts';
+import * as preparing from './input/prepare.ts';
+import * as requestsBehind from './input/requests-behind.ts';
 import { scriptKeys } from './input/script-keys/index.ts';
-import { forgetGestureNeeds } from './input/script-pointer/gesture-needs.ts';
-import { expectGestureKey, finishPointer, preparePointer } from './input/script-pointer/in-gesture.ts';
+import { expectGestureKey, preparePointer } from './input/script-pointer/in-gesture.ts';
 import { scriptPointer } from './input/script-pointer/index.ts';
-import { scroll, scrollPosition } from './input/scrolling.ts';
-import { focusForSecret, insertSecret, takesSecret, typeSecret } from './input/secrets.ts';
-import { keepSelection, placesOfText, selectText } from './input/text-selection.ts';
-import { checkTyping, forgetTyping } from './input/typed-text.ts';
-import { awaitsOwnersFiles, clearFileInput, fileInput, findFileInput, giveFiles } from './input/uploads.ts';
-import { beginWatch, continueWatch } from './observe/activity.ts';
-import { dismissDialogsFor, expectAgentsInput, expectOwnersInput, inputCount } from './observe/driver-presence.ts';
-import { noteLoadAbandoned } from './observe/lifecycle.ts';
+import * as scrolling from './input/scrolling.ts';
+import * as secrets from './input/secrets.ts';
+import * as selecting from './input/text-selection.ts';
+import { checkTyping } from './input/typed-text.ts';
+import * as uploads from './input/uploads.ts';
+import { inputCount } from './observe/driver-presence.ts';
+import { noteLoadAbandoned, status, stopLoading } from './observe/lifecycle.ts';
 import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
-import { beginRenderingWatch, loadingImages } from './observe/rendering.ts';
+import { loadingImages } from './observe/rendering.ts';
 import { stableSelectors } from './observe/stable-selectors.ts';
-import { outline, readAhead } from './outline/outline.ts';
+import { warnsOfLeaving } from './observe/unsaved-work.ts';
+import { beginWatch, observe } from './observe/watch.ts';
+import * as outlines from './outline/outline.ts';
 import { sheetsOutOfReach } from './overrides/media-features.ts';
-import { auditResult, loadTimings, startAudit } from './read/audit.ts';
-import { openStream, openViewersPdf, readStream } from './read/byte-streams.ts';
+import * as audits from './read/audit.ts';
+import * as streams from './read/byte-streams.ts';
 import { drawnTexts } from './read/drawn-texts.ts';
 import { evaluation } from './read/evaluate.ts';
-import { boxesInViewport, elementFacts, links, metadata } from './read/inspection.ts';
-import { fillStorage, loginStamp, readStorage } from './read/login-storage.ts';
+import * as inspection from './read/inspection.ts';
+import * as loginStorage from './read/login-storage.ts';
 import { markup } from './read/markup.ts';
-import { storage, writeDocument } from './read/page-state.ts';
-import { gaps, pageText } from './read/page-text.ts';
+import * as pageState from './read/page-state.ts';
+import { pageText, surveyGaps } from './read/page-text.ts';
 import { pdfs } from './read/pdf-slots.ts';
-import { beginStitching, endStitching, prepareFullCapture, showTile } from './read/stitching.ts';
-import { computedStyles, hideCaret } from './read/styles.ts';
+import * as stitching from './read/stitching.ts';
+import * as styles from './read/styles.ts';
 import { table, tables } from './read/table-data.ts';
-import { findText, showMatch, textLayer } from './read/text-search.ts';
-import { beginToolWatch, cancelPageTool, pageTools, runPageTool, statusWithTools } from './webmcp/daemon-api.ts';
+import * as textSearch from './read/text-search.ts';
+import * as webmcp from './webmcp/daemon-api.ts';
 import { formToolValues } from './webmcp/form-tools.ts';
-
-const BEFORE_INPUT_MS = 3000;
-const AFTER_LOOK_MS = 200;
 
 type Implementation = {
   [Method in keyof PageApi]: (
@@ -61,162 +58,32 @@ type Implementation = {
   ) => ReturnType<PageApi[Method]> | Promise<ReturnType<PageApi[Method]>>;
 };
 
-export const api: Implementation = {
-  ping() {},
-  status: statusWithTools,
-  watchedStatus() {
-    expectAgentsInput(AFTER_LOOK_MS);
-    continueWatch();
-    return statusWithTools();
-  },
-  quietTimes,
-  async beginWatch() {
-    await beginToolWatch();
-    expectAgentsInput(BEFORE_INPUT_MS);
-    beginWatch();
-    beginRenderingWatch();
-    forgetGestureNeeds();
-    forgetTyping();
-    return statusWithTools();
-  },
-  stopLoading() {
-    window.stop();
-    if (document.hidden) noteLoadAbandoned();
-  },
-  noteLoadAbandoned,
-  goTo: (url) => location.assign(url),
-  outline,
-  readAhead,
-  text: pageText,
-  match,
-  stableSelectors,
-  frames: visibleFrames,
-  originOfFrame,
-  viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
-  loadingImages,
-  aim,
-  aimThroughFrame,
-  elementAt,
-  expectInput(...given) {
-    expectAgentsInput(BEFORE_INPUT_MS);
-    expectInput(...given);
-  },
-  expectKeys(dismissesDialogs) {
-    expectAgentsInput(BEFORE_INPUT_MS);
-    dismissDialogsFor(dismissesDialogs ? BEFORE_INPUT_MS : 0);
-    expectInput('keys');
-  },
-  landing() {
-    dismissDialogsFor(0);
-    return landing();
-  },
-  withholdRelease,
-  scriptPointer,
-  preparePointer,
-  finishPointer,
-  scriptKeys,
-  expectOwnersInput,
-  inputCount,
-  ownerHit,
-  ownerChoose,
-  ownerPointer,
-  ownerWheel,
-  showMatch,
-  holdsFocusedElement() {
-    const element = focusedElement();
-    return element !== undefined && !isFrame(element);
-  },
-  focused,
+const viewport = () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight });
+
+const watching = { ...preparing, status, beginWatch, observe, passTurns, quietTimes, nextFrame, pageStart, frameLoads };
+const loading = { warnsOfLeaving, stopLoading, noteLoadAbandoned, goTo: (url: string) => location.assign(url) };
+const finding = { match, countVisible, stableSelectors, frames: visibleFrames, originOfFrame };
+const pointer = { ...aiming, ...arrivals, ...dragging, ...scrolling, withholdRelease, scriptPointer, preparePointer };
+const keyboard = {
+  ...focusing,
+  ...editors,
+  ...selecting,
+  ...secrets,
   expectGestureKey,
-  focus,
-  field,
-  async replaceValue(target, text) {
-    const before = focusedElement();
-    await focus(target, false);
-    // Pages react to the focus a moment later, as by selecting the text.
-    if (focusedElement() !== before) await nextTask();
-    const isTaken = replaceValue(target, text);
-    if (readValue(target) === text) stopConcealing(resolveTarget(target));
-    return isTaken;
-  },
-  takesSecret,
-  focusForSecret,
-  insertSecret,
-  typeSecret,
-  replaceSelection,
-  setValue,
-  readValue,
-  readRow,
-  isListOpen,
-  copySelection,
+  scriptKeys,
   checkTyping,
   paste,
-  placesOfText,
-  selectText,
-  keepSelection,
-  bounds,
-  boundsThroughFrame,
-  beginStitching,
-  showTile,
-  prepareFullCapture,
-  endStitching,
-  nextFrame,
-  startDrawing: () => requestRealFrame(() => {}),
-  placeOf,
-  startDrag,
-  drop,
-  dropFiles,
-  endDrag,
-  scroll,
-  scrollPosition,
-  leaveFields,
-  planSubmit,
-  requestSubmit,
-  submission,
-  findFileInput,
-  fileInput,
-  awaitsOwnersFiles,
-  clearFileInput,
-  giveFiles,
-  requestBehind,
-  catchRequest,
-  caughtRequest,
-  readBlob,
-  elementFacts,
-  boxesInViewport,
-  metadata,
-  links,
-  forms,
-  findText,
-  textLayer,
-  drawnTexts,
-  countVisible,
-  startAudit,
-  auditResult,
-  loadTimings,
-  computedStyles,
-  hideCaret,
-  valueSpellings,
-  pageStart,
-  frameLoads,
-  sheetsOutOfReach,
-  markup,
-  tables,
-  table,
-  pdfs,
-  gaps,
-  openStream,
-  openViewersPdf,
-  readStream,
+};
+const formsAndFiles = { ...fields, ...forms, ...uploads, ...requestsBehind, readBlob };
+const reading = { ...outlines, ...inspection, ...textSearch, text: pageText, surveyGaps, markup, tables, table, pdfs };
+const pictures = { ...geometry, ...stitching, ...styles, drawnTexts, viewport };
+const state = { ...pageState, ...loginStorage, ...streams, ...audits, evaluation, sheetsOutOfReach };
+const ownerAndTools = { ...ownersInput, inputCount, ...webmcp, formToolValues };
+
+export const api: Implementation = {
+  ...{ ...watching, ...loading, ...finding, ...pointer, ...keyboard, ...formsAndFiles },
+  ...{ ...reading, ...pictures, ...state, ...ownerAndTools },
+  ping() {},
+  viewportToCapture: () => ({ ...viewport(), loadingImages: loadingImages() }),
   isUnderServiceWorker: () => Boolean(navigator.serviceWorker?.controller),
-  storage,
-  readStorage,
-  loginStamp,
-  fillStorage,
-  writeDocument,
-  formToolValues,
-  evaluation,
-  pageTools,
-  runPageTool,
-  cancelPageTool,
 };

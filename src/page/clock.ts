@@ -3,6 +3,7 @@
  * Each one is asked of the browser as usual. In a hidden window the daemon's calls run those that are overdue, so a
  * page gets on while an agent works in it, and rests otherwise.
  */
+import { TURN_MS } from '../common/times.ts';
 import { listen, now, postToPort } from './natives.ts';
 
 const FRAME_MS = 16;
@@ -110,4 +111,14 @@ export function reportingErrors(run: () => void): void {
   } catch (error) {
     reportError(error);
   }
+}
+
+/** Resolves after all that the browser had to say to this page so far. Whether it can undo is known only to the browser. */
+export function askBrowser(): Promise<void> {
+  document.queryCommandEnabled('undo');
+  return nextMessage();
+}
+
+export async function passTurns(count: number, isOver?: () => boolean): Promise<void> {
+  for (let turn = 0; turn < count && !isOver?.(); turn++) await sleep(TURN_MS).then(askBrowser);
 }

@@ -11,6 +11,7 @@ import { catchDownloads } from './input/downloads.ts';
 import { followPresses } from './input/drag-and-drop.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
 import { followSubmissions } from './input/forms.ts';
+import { guardAgainstStrayKeys } from './input/key-guard.ts';
 import { trackInputDelivery } from './input/landing.ts';
 import { holdBackRequests } from './input/requests-behind.ts';
 import { scrollAtOnceWhileHidden } from './input/script-keys/paging.ts';
@@ -21,27 +22,33 @@ import { catchFileChoosers } from './input/uploads.ts';
 import { trackActivity } from './observe/activity.ts';
 import { captureConsole } from './observe/console.ts';
 import { isolatePageFromDriver } from './observe/driver-presence.ts';
+import { trackHandOffs } from './observe/hand-offs.ts';
 import { standInForFrames } from './observe/hidden-frames.ts';
 import { feedHiddenObservers } from './observe/hidden-observers.ts';
 import { trackLifecycle } from './observe/lifecycle.ts';
 import { trackLocalWork } from './observe/local-work.ts';
+import { trackFieldChanges } from './observe/mutations.ts';
 import { logDocumentAndResources, logFormBodies } from './observe/network-log.ts';
 import { keepEventsAcrossLoads } from './observe/outbox.ts';
 import { notePageStarts } from './observe/page-start.ts';
 import { trackRendering } from './observe/rendering.ts';
 import { trackRequests } from './observe/requests.ts';
 import { trackTimers } from './observe/timers.ts';
+import { trackUnsavedWork } from './observe/unsaved-work.ts';
 import { awaitOverrides } from './overrides/index.ts';
 import { hostPageTools } from './webmcp/daemon-api.ts';
 
 // First, so that a stray click is stopped before anything else hears of it.
 trackInputDelivery();
+guardAgainstStrayKeys();
 awaitGestureKey();
 keepEventsAcrossLoads();
 trackActivity();
 trackTimers();
 trackRequests();
 trackLocalWork();
+trackHandOffs();
+trackFieldChanges();
 logFormBodies();
 trackRendering();
 // Our own window keeps drawing the tabs that agents use.
@@ -68,5 +75,6 @@ suppressRepeatedChangeEvents();
 answerOriginQuestions();
 hostPageTools();
 awaitOverrides();
+trackUnsavedWork();
 
 Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

@@ -1,9 +1,12 @@
 /** One fresh browser, and what probes do with it. */
+
 import type { Backend } from '../engine/backend.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { TabBackend } from '../engine/tab-backend.ts';
-import type { FrameKey, PageApi, PointerStep } from '../protocol/page/api.ts';
+import type { PageApi } from '../protocol/page/api.ts';
+import type { PointerStep } from '../protocol/page/input.ts';
 import type { PageQuestion, PageRequest } from '../protocol/page/messages.ts';
+import type { FrameKey } from '../protocol/page/places.ts';
 import { poll } from '../system/waiting.ts';
 import { BUTTON_Y, type ProbePage } from './probe-page.ts';
 import type { ProbeSite } from './probe-site.ts';
@@ -90,14 +93,16 @@ export class Trial {
     ];
     // Presses near an earlier probe's would count up with them.
     const x = 30 * ++this.clicks;
-    await this.tab.sendPointer([{ type: 'move', x, y: BUTTON_Y }, ...Array(presses).fill(press).flat()], [], () => {});
+    await this.tab.sendPointer([{ type: 'move', x, y: BUTTON_Y }, ...Array(presses).fill(press).flat()], [], {
+      onSent() {},
+    });
     return this.soonIn(page, `heard.includes('click')`);
   }
 
   /** Whether real keys reach the page's field. */
   async type(page: ProbePage, frames: FrameKey[] = []): Promise<boolean> {
     await page.run('field.focus()');
-    await this.tab.sendKeys(frames, [...'aB1'], [], () => {});
+    await this.tab.sendKeys(frames, [...'aB1'], [], { onSent() {} });
     return this.soonIn(page, `field.value === 'aB1'`);
   }
 
@@ -121,7 +126,6 @@ export class Trial {
     const request: PageRequest = {
       id: ++this.lastId,
       ...question,
-      ahead: [],
       doc: undefined,
       nextRef: 1,
       lost: [],

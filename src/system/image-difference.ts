@@ -1,6 +1,7 @@
 /** Where two pictures differ, leaving out what only anti-aliasing makes. */
+
 import pixelmatch from 'pixelmatch';
-import type { Box } from '../protocol/page/api.ts';
+import type { Box } from '../protocol/page/places.ts';
 import { loadSharp, pngSize, type Size } from './images.ts';
 
 export const MAX_COMPARED_PIXELS = 40_000_000;

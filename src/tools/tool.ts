@@ -4,8 +4,12 @@ import { z } from 'zod';
 import type { Agent } from '../browser/core/agent.ts';
 import type { Browser } from '../browser/core/browser.ts';
 import type { CallScope } from '../browser/core/call-scope.ts';
+import type { Report, Verdict } from '../browser/core/findings.ts';
 import type { Profile } from '../browser/core/profile.ts';
 import type { TabContext } from '../browser/core/tab-context.ts';
+import type { Action } from '../browser/input/action.ts';
+import type { FieldResult } from '../browser/input/fill-form.ts';
+import { perform } from '../browser/perform.ts';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, PermissionSubject } from '../common/permissions.ts';
@@ -13,29 +17,35 @@ import type { Recording } from '../protocol/owner/recording.ts';
 import type { Library } from '../store/library/library.ts';
 import type { InlineImage } from '../system/images.ts';
 
-export interface Output {
+/** What a tool found, as data. `render` makes the text. */
+export interface Answer {
+  /** With a `word`, such as `typed`, the verdict gives the first line. Without, `text` tells of it. */
+  verdict?: Verdict;
+  word?: string;
+  fields?: FieldResult[];
+  report?: Report | undefined;
   text?: string;
-  /** Takes the place of `text` where the evidence is empty. */
-  textIfNothingChanged?: string | undefined;
-  /** The whole of `text` goes into a file of this name, and the answer is its path. */
-  saveAs?: string;
   /** Entries for a JSON array, which is cut by whole entries. */
   list?: unknown[];
   /** Any other JSON. */
-  json?: unknown;
+  data?: unknown;
+  /** The same, where the tool has written it out itself. */
+  json?: string | undefined;
   image?: InlineImage;
+  /** The whole of `text` goes into a file of this name, and the answer is its path. */
+  saveAs?: string;
   /** It did only a part of its job. The text says which. */
   failed?: ErrorCode | undefined;
-  /** No error, and yet a batch must not go on as if it had worked. */
-  halts?: boolean;
-  /** What a page tool answered. The log keeps it apart from what was seen to change. */
   pageAnswer?: string;
   /** Each becomes a text block of its own, so that the first stays bare. */
   notes?: string[];
-  /** Reads the outline once the evidence is in, since gathering that may load the page again. */
-  readOutline?: (() => Promise<string>) | undefined;
-  /** What `readOutline` gave. Its first part is the last block. */
+  /** Its first part is the last block. */
   outline?: string | undefined;
+  /** The pipeline adds these from the call's scope. */
+  remarks?: string[];
+  gaps?: string[];
+  partial?: string[];
+  breach?: string | undefined;
 }
 
 export interface AgentsRecorder {
@@ -103,15 +113,15 @@ export interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<S
   touches?(context: TabContext, args: Args<Shape>): Promise<PermissionSubject & { url: string }>;
   /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
   plainTexts?(context: TabContext, args: Args<Shape>): Promise<string[]>;
-  /** Names the element that `run` turns to first, where no `selector` argument does. */
-  firstSelector?(args: Args<Shape>): string | undefined;
-  /** Prefetches what `run` will ask about that element, so that the gate's look at the page brings it. */
-  lookAhead?(context: TabContext, args: Args<Shape>): void;
-  run(context: TabContext, args: Args<Shape>): Promise<Output>;
+  /** It gives input, and asks the gate itself once its first question has told it the page. */
+  isInput?: true;
+  /** It reads nothing that a page which is still arriving could lack. */
+  isWholeWhileLoading?: true;
+  run(context: TabContext, args: Args<Shape>): Promise<Answer>;
 }
 
 interface BrowserDefinition<Shape extends z.ZodRawShape> extends Definition<Shape> {
-  run(services: Services, args: Args<Shape>): Promise<Output>;
+  run(services: Services, args: Args<Shape>): Promise<Answer>;
 }
 
 export type Tool = { schema: z.ZodObject } & (
@@ -130,6 +140,22 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: TabDefinitio
   return { ...definition, kind: 'tab', schema: schemaOf(definition, { tab: z.string().optional() }) } as Tool;
 }
 
+/** A tool that gives input. It has no way to answer but by its verdict. */
+export function defineAction<Shape extends z.ZodRawShape>({
+  word,
+  act,
+  ...definition
+}: Omit<TabDefinition<Shape>, 'run' | 'effect'> & {
+  word: string;
+  act(action: Action, args: Args<Shape>): Promise<Verdict>;
+}): Tool {
+  const run = async (context: TabContext, args: Args<Shape>) => ({
+    word,
+    ...(await perform(context, async (action) => act(action, args))),
+  });
+  return defineTool({ ...definition, effect: 'acts', isInput: true, run });
+}
+
 export function defineBrowserTool<Shape extends z.ZodRawShape>(definition: BrowserDefinition<Shape>): Tool {
   return { ...definition, kind: 'browser', schema: schemaOf(definition) } as Tool;
 }
@@ -145,14 +171,14 @@ function schemaOf<Shape extends z.ZodRawShape>({ input, paging }: Definition<Sha
   return z.strictObject({ ...input, ...pages, ...more });
 }
 
-export function text(value: string, ...notes: string[]): Output {
+export function text(value: string, ...notes: string[]): Answer {
   return { text: value, notes };
 }
 
-export function json(value: unknown, ...notes: string[]): Output {
-  return { json: value, notes };
+export function json(value: unknown, ...notes: string[]): Answer {
+  return { data: value, notes };
 }
 
-export function list(entries: unknown[], ...notes: string[]): Output {
+export function list(entries: unknown[], ...notes: string[]): Answer {
   return { list: entries, notes };
 }

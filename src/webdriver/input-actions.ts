@@ -4,7 +4,7 @@
  */
 
 import { FUNCTION_KEYS } from '../common/keys.ts';
-import type { Modifier, PointerStep } from '../protocol/page/api.ts';
+import type { Modifier, PointerStep } from '../protocol/page/input.ts';
 
 /** Modifiers are always the left-hand keys: the right-hand ones misbehave in Safari. */
 const MODIFIER_CODES: Record<Modifier, string> = { shift: '\uE008', ctrl: '\uE009', alt: '\uE00A', meta: '\uE03D' };

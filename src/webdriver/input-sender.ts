@@ -1,4 +1,5 @@
 import { hasFault } from '../common/backend-error.ts';
+import type { Sending } from '../engine/tab-backend.ts';
 import type { Driver } from './driver.ts';
 import type { Stage } from './input-actions.ts';
 
@@ -15,15 +16,19 @@ export class InputSender {
   }
 
   /** All stages go in one turn, so that no other tab's input meets a modifier that is down. */
-  async send(stages: Stage[], run: Run, onSent: () => void): Promise<void> {
+  async send(stages: Stage[], run: Run, { onSent, mayRelease }: Sending): Promise<void> {
     const waiting = [...stages];
     try {
       await run(async (driver) => {
         await this.release(driver, 'keys');
         onSent();
-        for (const stage of stages) {
+        for (const [index, stage] of stages.entries()) {
+          const started = performance.now();
           await driver.performActions(stage.sources);
           waiting.shift();
+          const isLastPress = index === 0 && waiting.length > 0 && waiting.every(({ releases }) => releases);
+          if (isLastPress && mayRelease?.(performance.now() - started) === false)
+            return void this.owed.push(...waiting);
         }
       });
     } catch (error) {

@@ -1,6 +1,6 @@
 import { BackendError, hasFault } from '../common/backend-error.ts';
 import type { CommandOptions } from '../engine/tab-backend.ts';
-import type { FrameKey } from '../protocol/page/api.ts';
+import type { FrameKey } from '../protocol/page/places.ts';
 import { settlesWithin } from '../system/waiting.ts';
 import { CommandQueue } from './command-queue.ts';
 import { type Driver, toBackendError } from './driver.ts';

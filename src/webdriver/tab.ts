@@ -1,8 +1,9 @@
 import { hasFault } from '../common/backend-error.ts';
 import type { Cookie } from '../common/cookie.ts';
-import type { CommandOptions, Dialog, PageScriptCall, TabBackend } from '../engine/tab-backend.ts';
-import type { FrameKey, Modifier, PointerStep } from '../protocol/page/api.ts';
+import type { CommandOptions, Dialog, PageScriptCall, Sending, TabBackend } from '../engine/tab-backend.ts';
 import { readMarkedText } from '../protocol/page/dialog-marks.ts';
+import type { Modifier, PointerStep } from '../protocol/page/input.ts';
+import type { FrameKey } from '../protocol/page/places.ts';
 import type { Size } from '../system/images.ts';
 import type { Queue } from '../system/waiting.ts';
 import type { Driver } from './driver.ts';
@@ -85,12 +86,12 @@ export class WebDriverTab implements TabBackend {
     );
   }
 
-  sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void> {
-    return this.connection.input.send(pointerStages(steps, held), (command) => this.run(command), onSent);
+  sendPointer(steps: PointerStep[], held: Modifier[], sending: Sending): Promise<void> {
+    return this.connection.input.send(pointerStages(steps, held), (command) => this.run(command), sending);
   }
 
-  sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], onSent: () => void): Promise<void> {
-    return this.connection.input.send(keyStages(keys, held), (command) => this.run(command, frames), onSent);
+  sendKeys(frames: FrameKey[], keys: string[], held: Modifier[], sending: Sending): Promise<void> {
+    return this.connection.input.send(keyStages(keys, held), (command) => this.run(command, frames), sending);
   }
 
   get owesRelease(): boolean {

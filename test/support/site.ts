@@ -9,7 +9,7 @@ type Handler = (response: ServerResponse, request: IncomingMessage, body: string
 export class Site {
   readonly requests: { method: string; url: string; headers: IncomingHttpHeaders; body: string }[] = [];
   private readonly routes = new Map<string, Handler>();
-  private readonly server = createServer(async (request, response) => {
+  readonly server = createServer(async (request, response) => {
     const { method = '', url = '', headers } = request;
     const body = await text(request).catch(() => '');
     this.requests.push({ method, url, headers, body });

@@ -15,6 +15,7 @@ export async function evaluate(context: TabContext, script: string): Promise<str
   const id = ++lastId;
   let agentScript: string | undefined = toFunctionBody(script);
   await admitScript(context);
+  if (top.doc) context.tab.memory.touchedDocs.set(top.doc, []);
   const ask = async () => {
     const call = top.call({ method: 'evaluation', args: [id], pinned: true, agentScript });
     agentScript = undefined;

@@ -1,4 +1,4 @@
-import type { Box } from '../../protocol/page/api.ts';
+import type { Box } from '../../protocol/page/places.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
 import { boxOnScreen, type JoinedText } from '../core/frame-tree.ts';
 import { ifReadable } from '../core/interruptions.ts';

@@ -2,7 +2,8 @@
 
 import { PDFDocument, type PDFPage, PDFString } from '@cantoo/pdf-lib';
 import { parseUrl } from '../../common/address.ts';
-import type { Box, TextLayer } from '../../protocol/page/api.ts';
+import type { TextLayer } from '../../protocol/page/api.ts';
+import type { Box } from '../../protocol/page/places.ts';
 import { boxOnScreen, eachFrame } from '../core/frame-tree.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { InvisibleText } from './pdf-text.ts';

@@ -45,6 +45,6 @@ export async function readMarkdown(
     remarks.push(
       `This is ${Math.min(Math.round(share * 100), 99)}% of the page's text, without its ${leftOut.join(', ')}. Mode full has all of it.`,
     );
-  if (html.includes(PAGE_GOES_ON) && !markdown.includes(PAGE_GOES_ON)) remarks.push(PAGE_GOES_ON);
+  if (root.context.scope.gaps.has(PAGE_GOES_ON) && !markdown.includes(PAGE_GOES_ON)) remarks.push(PAGE_GOES_ON);
   return [...pdfs].reduce((whole, [word, text]) => whole.replace(word, () => text), markdown);
 }

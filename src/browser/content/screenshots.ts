@@ -2,15 +2,14 @@
 
 import { ToolError } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
+import { SETTLE_MS } from '../../common/times.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
-import type { Box, Point } from '../../protocol/page/api.ts';
+import type { Box, Point } from '../../protocol/page/places.ts';
 import { loadSharp, pngSize } from '../../system/images.ts';
-import { poll } from '../../system/waiting.ts';
 import { boxOnScreen, eachFrame } from '../core/frame-tree.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { waitForVisible } from '../core/locate.ts';
+import { findOne, ifVisible, untilReady } from '../core/locate.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { SETTLE_MS } from '../observe/action-watch.ts';
 import { UNCOVER } from '../observe/hidden-window.ts';
 import { withheldBoxes } from './withheld-areas.ts';
 
@@ -79,16 +78,15 @@ export async function captureViewport(context: TabContext, { tellsOfImages = fal
   const { top, scope } = context;
   // A screenshot can hang while a new document is on its way.
   const look = async () => {
-    if (tellsOfImages) top.prefetch.loadingImages();
-    const size = await top.current.viewport();
+    const size = await top.current.viewportToCapture();
     return !top.isLeaving && size;
   };
-  const viewport = await poll(look, SETTLE_MS, scope.signal);
+  const viewport = await context.wait(look, SETTLE_MS);
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
   if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
     throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
-  const loading = tellsOfImages ? Number(await top.current.loadingImages()) : 0;
+  const loading = tellsOfImages ? Number(viewport.loadingImages) : 0;
   if (loading > 0) scope.remarks.push(`Still loading: ${plural(loading, 'image')} in view.`);
   const forbidden = await withheldBoxes(context, 'viewport');
   const png = await shootViewport(context, viewport);
@@ -168,7 +166,7 @@ export async function captureArea(context: TabContext, wanted: Box): Promise<Sho
 }
 
 async function captureElement(context: TabContext, selector: string): Promise<Shot> {
-  const { frame, ref } = await waitForVisible(context, selector, 'reads');
+  const { frame, ref } = await untilReady(context, async () => ifVisible(await findOne(context, selector)));
   const viewport = await context.top.current.viewport();
   const own = await frame.seen.bounds(ref, true);
   if (!frame.parent && (own.height > viewport.height || own.width > viewport.width)) {

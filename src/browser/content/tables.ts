@@ -13,10 +13,10 @@ export async function readTable(
   selector: string | undefined,
 ): Promise<{ headers: string[]; rows: string[][] }> {
   const { frame, ref } = await findTable(context, selector);
-  const { headers, rows, notice } = await frame.seen.table(ref);
+  const { headers, rows } = await frame.seen.table(ref);
   await restoreFocus(context.top);
   const { remarks } = context.scope;
-  if (notice) remarks.push(String(notice));
+  remarks.push(...context.scope.gaps);
   if (headers.length === 0 && rows.length > 0)
     remarks.push('The table has no header row, so its columns are numbered.');
   return { headers: distinct(headers.length > 0 ? headers : (rows[0] ?? []).map(() => '')), rows };

@@ -1,5 +1,5 @@
 /** The parts of a page that no picture may show an agent. Their boxes are in the top document's viewport. */
-import type { Box } from '../../protocol/page/api.ts';
+import type { Box } from '../../protocol/page/places.ts';
 import { boxOnScreen, eachFrame, restoreFocus } from '../core/frame-tree.ts';
 import { ifReadable } from '../core/interruptions.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';

@@ -5,6 +5,8 @@ export interface Agent {
   isOwner?: boolean;
   /** The daemon's own work in the browser, which no agent sees. */
   isDaemon?: boolean;
+  /** It repeats recorded calls, and nobody reads their answers. */
+  isReplay?: boolean;
   /** What a replay puts in for its placeholders. These texts are secret in whichever field. */
   secrets?: string[];
   isConnected(): boolean;

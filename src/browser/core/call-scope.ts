@@ -1,9 +1,11 @@
 import type { Permission, PermissionSubject } from '../../common/permissions.ts';
 import type { SecretSummary } from '../../protocol/owner/settings-api.ts';
+import type { FrameKey, Identity } from '../../protocol/page/places.ts';
 import type { DownloadList } from '../../store/library/download-list.ts';
 import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import type { Settings } from '../../store/settings/settings-schema.ts';
 import { type Agent, OWNER } from './agent.ts';
+import type { Deadline } from './deadline.ts';
 import type { Profile } from './profile.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
@@ -53,8 +55,17 @@ export interface CallScope {
   /** The owner's HTTP Basic credentials for an origin, as `user:password`. They are the default profile's alone. */
   storedHttpLogin(profile: Profile, origin: string): string | undefined;
   secrets: OwnersSecrets;
-  /** The label of each ref that the call came across. */
-  mentions: Map<number, string>;
+  deadline: Deadline;
+  /** How many answers had been given when the agent sent the call. Only those can have shown it a ref. */
+  seenUpTo: number;
+  /** How each ref stood that the call came across. */
+  mentions: Map<number, Identity>;
+  /** The notices of missing content in what the call has read. */
+  gaps: Set<string>;
+  /** What was still on its way in the documents that it read. */
+  arriving: Set<string>;
+  /** The recorder hears which element each selector names. */
+  hearTarget?(element: { path: FrameKey[]; doc: string | undefined; ref: number }, selector: string): Promise<void>;
   /** Lines to follow the result: what the agent should know about how it came about. */
   remarks: string[];
   /** Call before doing what a repeat of the call would do a second time. */

@@ -20,6 +20,10 @@ export class CallsInFlight {
     return this.inBrowser > 0;
   }
 
+  get running(): number {
+    return this.inBrowser;
+  }
+
   /** When a call last stopped using the browser. */
   get lastEnd(): number {
     return this.leftBrowserAt;

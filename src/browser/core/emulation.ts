@@ -1,9 +1,7 @@
-import { stateFor } from '../../common/state-for.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
-import type { Tab } from './tab.ts';
 
 /** The user agent and zoom that an agent has asked for in one tab. They are applied again after a restart. */
-class Emulation {
+export class Emulation {
   private wanted: { userAgent?: string | undefined; zoom?: number | undefined } = {};
 
   /** The viewport as it was before `emulate` first changed it. */
@@ -39,5 +37,3 @@ class Emulation {
     this.wanted.zoom = undefined;
   }
 }
-
-export const emulationOf = stateFor<Tab, Emulation>(() => new Emulation());

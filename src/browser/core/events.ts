@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { TabEvent } from '../../engine/backend.ts';
-import type { FrameKey } from '../../protocol/page/api.ts';
 import type { PageEvent } from '../../protocol/page/messages.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import type { PageVisit } from '../../protocol/window/messages.ts';
 import type { Profile } from './profile.ts';
 import type { Tab } from './tab.ts';

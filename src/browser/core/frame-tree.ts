@@ -1,9 +1,9 @@
 /** Reading across a page's frames, cross-origin ones too. */
 
 import { plural } from '../../common/text.ts';
-import type { Box, Fragment, FrameKey, OutlineOptions, PdfSlot } from '../../protocol/page/api.ts';
+import type { OutlineOptions } from '../../protocol/page/api.ts';
+import type { Box, Fragment, FrameKey, PdfSlot } from '../../protocol/page/places.ts';
 import { ifReadable } from './interruptions.ts';
-import { isFocusInFrame } from './page-exchange.ts';
 import type { Frame } from './tab-context.ts';
 
 const MAX_FRAMES = 50;
@@ -32,10 +32,15 @@ export async function readAcrossFrames(
   const chunks: string[] = [];
   const skipped: Frame[] = [];
   let size = 0;
+  const gap = (line: string, depth = 0) => {
+    root.context.scope.gaps.add(line);
+    return '  '.repeat(depth) + line;
+  };
   const append = async (frame: Frame, fragment: Fragment) => {
     for (const part of fragment) {
       if (typeof part === 'string' || 'pdf' in part) {
-        const text = typeof part === 'string' ? part : size < MAX_CHARS ? await readPdf?.(frame, part) : TOO_MANY_PDFS;
+        const text =
+          typeof part === 'string' ? part : size < MAX_CHARS ? await readPdf?.(frame, part) : gap(TOO_MANY_PDFS);
         size += text?.length ?? 0;
         chunks.push(text ?? '');
         continue;
@@ -46,12 +51,15 @@ export async function readAcrossFrames(
       const reason = !hasRoom ? 'the page has too many' : child.url ? 'its site is blocked' : 'it went away';
       if (inner) frames.push(child);
       if (!hasRoom) skipped.push(child);
-      const indent = '  '.repeat(part.depth);
+
       if (inner && part.hasSource && child.url === 'about:blank' && inner.every(isEmpty))
         chunks.push(
-          `${indent}(This frame has not loaded, or its site refuses to be framed. Scroll to it, or open its address.)`,
+          gap(
+            `(This frame has not loaded, or its site refuses to be framed. Scroll to it, or open its address.)`,
+            part.depth,
+          ),
         );
-      await append(child, inner ?? [`${indent}(This frame was not read: ${reason}.)`]);
+      await append(child, inner ?? [gap(`(This frame was not read: ${reason}.)`, part.depth)]);
     }
   };
   await append(root, await read(root, 0));
@@ -61,11 +69,18 @@ export async function readAcrossFrames(
 
 const isEmpty = (part: Fragment[number]) => typeof part === 'string' && /^(<div><\/div>)?$/.test(part);
 
-export function readOutline(root: Frame, { ref, ...options }: OutlineOptions, maxFrames?: number): Promise<JoinedText> {
-  const read = (frame: Frame, depth: number) =>
-    frame === root && ref !== undefined
+/** `first` is the root's own part, where an earlier question has brought that. */
+export function readOutline(
+  root: Frame,
+  { ref, ...options }: OutlineOptions,
+  { maxFrames, first }: { maxFrames?: number; first?: Fragment | undefined } = {},
+): Promise<JoinedText> {
+  const read = async (frame: Frame, depth: number) => {
+    if (frame === root && first) return first;
+    return frame === root && ref !== undefined
       ? frame.seen.outline({ ...options, ref })
       : frame.current.outline({ ...options, depth });
+  };
   return readAcrossFrames(root, read, { maxFrames });
 }
 
@@ -98,7 +113,7 @@ export async function reachAllFrames(top: Frame): Promise<void> {
 
 /** Any call to the top document takes the focus back, where it was a command that moved it. */
 export async function restoreFocus({ context }: Frame): Promise<void> {
-  if (isFocusInFrame(context.tab)) await context.top.current.ping();
+  if (context.tab.memory.isFocusInFrame) await context.top.current.ping();
 }
 
 /** Carries a box in a frame's viewport up to the top document's. */

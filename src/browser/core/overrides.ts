@@ -1,10 +1,8 @@
 /** One tab's mocks and emulated surroundings. The page script carries them out. */
 import { randomUUID } from 'node:crypto';
 import { ToolError } from '../../common/errors.ts';
-import { stateFor } from '../../common/state-for.ts';
 import { type MockRule, NO_OVERRIDES, type Overrides, type Pretence } from '../../protocol/page/overrides.ts';
 import type { Agent } from './agent.ts';
-import type { Tab } from './tab.ts';
 
 const MAX_RULES = 50;
 const MAX_BODY_CHARS_IN_ALL = 4_000_000;
@@ -17,7 +15,7 @@ export interface AgentsRule {
 
 let lastRuleId = 0;
 
-class TabOverrides {
+export class TabOverrides {
   private rules: AgentsRule[] = [];
   private offlineFor: Agent | undefined;
   private pretence: Pretence = {};
@@ -92,5 +90,3 @@ class TabOverrides {
     this.offlineFor = undefined;
   }
 }
-
-export const overridesOf = stateFor<Tab, TabOverrides>(() => new TabOverrides());

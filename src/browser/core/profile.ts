@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, collapse } from '../../common/text.ts';
@@ -31,6 +32,12 @@ export class Profile extends EventEmitter<ProfileEvents> {
   readonly pointer = new Queue();
   readonly pace = new Pace();
   readonly calls = new CallsInFlight(this.pace);
+  /** While this holds, every request tells its document to report what a person does there. */
+  isRecording = false;
+  /** Several calls may notice a download that the browser holds. The first to claim it decides what becomes of it. */
+  readonly claimedDownloads = new Set<string>();
+  /** What is known of the running browser. It begins anew with each. */
+  session = newSession();
   private readonly lastUses: (() => Promise<void>)[] = [];
   private readonly pacer = new RestartPacer();
   private readonly preparations: ((backend: Backend) => Promise<void>)[] = [];
@@ -100,6 +107,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   lose(backend: Backend, notice = this.restartNotice(backend)): void {
     if (this.running !== backend) return;
     this.running = undefined;
+    this.session = newSession();
     this.emit('lost', notice);
     this.stopping = backend.stop().catch(() => {});
   }
@@ -172,6 +180,21 @@ export class Profile extends EventEmitter<ProfileEvents> {
     this.pacer.noteFailedStart(problem);
     throw unavailable(problem);
   }
+}
+
+function newSession() {
+  return {
+    /** By origin, as `user:password`. */
+    httpLogins: new BoundedMap<string, string>(100),
+    /** The origins that have shown a document, the oldest first. */
+    visited: new BoundedMap<string, true>(1000),
+    /** The handle of a blank helper tab, kept where a new window could disturb the owner. */
+    parkedHelper: undefined as string | undefined,
+    /** The last real pointer input did not arrive. */
+    losesInput: false,
+    /** The held downloads that an agent has been told are not saved. */
+    toldDownloads: new BoundedMap<string, true>(100),
+  };
 }
 
 function unavailable(problem: string): ToolError {

@@ -1,9 +1,12 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
-import type { FrameKey } from '../../protocol/page/api.ts';
+import { stateFor } from '../../common/state-for.ts';
+import type { FrameKey, Identity } from '../../protocol/page/places.ts';
 import type { Counters } from '../../store/records/counters.ts';
+import type { Agent } from './agent.ts';
 
 const MAX_RANGES = 20_000;
 const MAX_SHOWN = 100_000;
+const MAX_SIGHTINGS = 8;
 /** A page reports how many refs it took, and could lie. */
 const MAX_REFS_PER_CALL = 500_000;
 
@@ -18,10 +21,21 @@ export interface Lease {
   reserved: number;
 }
 
-/** Which document each ref belongs to, and how it was last shown to an agent. */
+/** How a ref stood in one answer. */
+interface Sighting {
+  identity: Identity;
+  viewer: object;
+  answer: number;
+}
+
+/** Which document each ref belongs to, and how it was shown to each agent. */
 export class RefLedger {
+  /** Counts the answers that have been given. */
+  answers = 0;
   private ranges: { first: number; end: number; home: RefHome }[] = [];
-  private readonly shown = new BoundedMap<number, string>(MAX_SHOWN);
+  private readonly shown = new BoundedMap<number, Sighting[]>(MAX_SHOWN);
+  /** A token for each agent, so that no sighting keeps an ended session alive. */
+  private readonly viewerOf = stateFor((_: Agent) => ({}));
 
   constructor(private readonly counters: Counters) {}
 
@@ -51,15 +65,32 @@ export class RefLedger {
     return this.ranges.findLast(({ first, end }) => ref >= first && ref < end)?.home;
   }
 
-  lastShown(ref: number): string | undefined {
-    return this.shown.get(ref);
+  /** As the agent had last been shown it when `asOf` answers had been given. Failing that, as another had. */
+  seenBy(agent: Agent, ref: number, asOf: number): Identity | undefined {
+    const all = this.shown.get(ref) ?? [];
+    const earlier = all.filter(({ answer }) => answer <= asOf);
+    return (earlier.findLast(({ viewer }) => viewer === this.viewerOf(agent)) ?? earlier.at(-1) ?? all[0])?.identity;
   }
 
-  /** Of all that a call came across, only what stands in its final text was shown. */
-  recordShown(text: string, mentions: Map<number, string>): void {
-    for (const [, digits] of text.matchAll(/(?:\[|"ref":")e(\d+)/g)) {
-      const label = mentions.get(Number(digits));
-      if (label !== undefined) this.shown.set(Number(digits), label);
+  /** Call as an answer is given. */
+  recordShown(agent: Agent, identities: Iterable<[number, Identity]>): void {
+    const [viewer, answer] = [this.viewerOf(agent), ++this.answers];
+    for (const [ref, identity] of identities) {
+      const earlier = this.shown.get(ref) ?? [];
+      const last = earlier.at(-1);
+      const isNews =
+        last?.viewer !== viewer || last.identity.label !== identity.label || last.identity.row !== identity.row;
+      this.shown.set(ref, isNews ? [...earlier.slice(1 - MAX_SIGHTINGS), { identity, viewer, answer }] : earlier);
     }
   }
+}
+
+/** Of all that a call came across, only what stands in its text was shown. */
+export function shownIn(text: string, mentions: Map<number, Identity>): Map<number, Identity> {
+  const shown = new Map<number, Identity>();
+  for (const [, digits] of mentions.size > 0 ? text.matchAll(/(?:\[|"ref":")e(\d+)/g) : []) {
+    const identity = mentions.get(Number(digits));
+    if (identity) shown.set(Number(digits), identity);
+  }
+  return shown;
 }

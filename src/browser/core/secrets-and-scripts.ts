@@ -1,50 +1,38 @@
 /** Keeps agents' scripts and the owner's secrets out of each other's documents, whichever comes first. */
 
-import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
-import { stateFor } from '../../common/state-for.ts';
 import type { BrowserEvents } from './events.ts';
-import { overridesOf } from './overrides.ts';
 import type { Tab } from './tab.ts';
 import type { TabContext } from './tab-context.ts';
-
-/** More than the back-forward cache holds, from which a document returns with its scripts and its fields. */
-const MAX_DOCUMENTS = 50;
-
-/** By top document, since a script there reaches into frames. */
-const marks = stateFor((_: Tab) => ({
-  scripted: new BoundedMap<string | undefined, true>(MAX_DOCUMENTS),
-  secret: new BoundedMap<string | undefined, string>(MAX_DOCUMENTS),
-}));
 
 /** Call just before an agent's script is sent. */
 export async function admitScript(context: TabContext): Promise<void> {
   const { tab, top, scope } = context;
   const secret = tabsInReach(context)
-    .map((each) => marks(each).secret.get(each.doc))
+    .map((each) => each.memory.secretsByDoc.get(each.doc))
     .find(Boolean);
   if (secret) {
     const facts = { secret: `${secret} was typed here, and the script could read it` };
     await scope.policy.demand('eval', await top.provenSite(), { alwaysAsks: true, facts, item: secret });
   }
-  marks(tab).scripted.set(top.doc, true);
+  tab.memory.scriptedDocs.set(top.doc, true);
 }
 
 /** A mock can answer with a script, so it counts as one. */
 export function markMockedPages(events: BrowserEvents): void {
   events.on('answer', (tab, { doc }) => {
-    if (overridesOf(tab).current.mocks.length > 0) marks(tab).scripted.set(doc, true);
+    if (tab.overrides.current.mocks.length > 0) tab.memory.scriptedDocs.set(doc, true);
   });
   events.on('page-event', (tab, { type }) => {
-    if (type === 'mock-used') marks(tab).scripted.set(tab.doc, true);
+    if (type === 'mock-used') tab.memory.scriptedDocs.set(tab.doc, true);
   });
 }
 
 export function refuseSecretIfScripted(context: TabContext, name: string): void {
-  const scripted = tabsInReach(context).find((each) => marks(each).scripted.has(each.doc));
+  const scripted = tabsInReach(context).find((each) => each.memory.scriptedDocs.has(each.doc));
   if (!scripted) return;
   const where = scripted === context.tab ? 'this page' : `${scripted.id}, which can reach this page`;
-  const clear = overridesOf(scripted).current.mocks.length > 0 ? 'Clear the mocks. ' : '';
+  const clear = scripted.overrides.current.mocks.length > 0 ? 'Clear the mocks. ' : '';
   const what = scripted === context.tab ? 'the page' : 'both tabs';
   throw new ToolError(
     'denied',
@@ -55,7 +43,7 @@ export function refuseSecretIfScripted(context: TabContext, name: string): void 
 /** Call just before the value is sent, with no wait between, so that no script slips in. */
 export function admitSecret(context: TabContext, name: string): void {
   refuseSecretIfScripted(context, name);
-  marks(context.tab).secret.set(context.tab.doc, name);
+  context.tab.memory.secretsByDoc.set(context.tab.doc, name);
 }
 
 /** A page holds the windows that it opened, and they hold it. */

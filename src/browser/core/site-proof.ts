@@ -2,8 +2,10 @@
  * Establishes whose document a frame shows. The page script runs among the page's own, so a page can forge every
  * part of its reply, the address too. The backend is asked about a top document, and the parent about a frame.
  */
+
 import { unprovenSite, webOriginOf } from '../../common/site.ts';
-import type { FrameKey, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import type { TabChannel } from './tab-channel.ts';
 
 /** What a document says of itself. */

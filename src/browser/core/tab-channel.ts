@@ -1,23 +1,19 @@
 import { BackendError, hasFault } from '../../common/backend-error.ts';
 import { ToolError } from '../../common/errors.ts';
-import { stateFor } from '../../common/state-for.ts';
 import type { Backend } from '../../engine/backend.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { CallScope } from './call-scope.ts';
 import { clearDialog } from './dialogs.ts';
 import { DocumentGone, TabClosed } from './interruptions.ts';
 import type { Profile } from './profile.ts';
-import type { Tab } from './tab.ts';
+import { refuseIfTakenOver, type Tab } from './tab.ts';
 import { checkHealth, syncTabs } from './tab-sync.ts';
 import type { Tabs } from './tabs.ts';
-import { refuseIfTakenOver } from './takeover.ts';
 
 const MAX_DIALOGS_PER_COMMAND = 50;
 const MAX_DIALOGS_OF_OTHER_TABS = 20;
 const UNCERTAIN = 'An action may or may not have happened.';
 const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
-
-const sent = stateFor((_: Tab) => ({ commands: 0, lastAt: 0 }));
 
 /** One call's line to a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
 export class TabChannel {
@@ -31,20 +27,10 @@ export class TabChannel {
     return this.tab.profile;
   }
 
-  /** Counts the commands of all calls to this tab that may have reached its page. */
-  get commandsSent(): number {
-    return sent(this.tab).commands;
-  }
-
-  get lastCommandAt(): number {
-    return sent(this.tab).lastAt;
-  }
-
   /** Runs `command`, and again after each dialog that was in its way and could be answered. */
   send<Result>(command: (backend: TabBackend) => Promise<Result>): Promise<Result> {
     return this.sendPastDialogs((backend) => {
-      sent(this.tab).commands++;
-      sent(this.tab).lastAt = Date.now();
+      this.tab.memory.lastCommandAt = Date.now();
       return command(backend);
     });
   }

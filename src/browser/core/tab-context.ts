@@ -1,29 +1,29 @@
 import { ToolError } from '../../common/errors.ts';
 import { possibleOriginsOf, webOriginOf } from '../../common/site.ts';
-import { stateFor } from '../../common/state-for.ts';
 import { clip } from '../../common/text.ts';
-import type { FrameKey, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
 import type { PageQuestion, PageReply } from '../../protocol/page/messages.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import type { CallScope } from './call-scope.ts';
-import { dialogsOf } from './dialogs.ts';
 import type { BrowserEvents } from './events.ts';
 import { DocumentGone } from './interruptions.ts';
 import { exchange } from './page-exchange.ts';
-import { Prefetcher } from './prefetcher.ts';
 import type { RefLedger } from './ref-ledger.ts';
-import { noteDocument, noteFrameSite } from './seen-sites.ts';
 import { authorityOf, type Claim, claimedSite, proveFrameSite, proveTopSite } from './site-proof.ts';
 import type { Tab } from './tab.ts';
 import { TabChannel } from './tab-channel.ts';
 import type { Tabs } from './tabs.ts';
 
 const MAX_ATTEMPTS = 8;
+const MAX_GAPS = 5;
 /** These methods tell where a tab is and stop it going elsewhere, which the daemon needs on a blocked page too. */
 const ALWAYS_ADMITTED: string[] = [
   'ping',
   'status',
-  'watchedStatus',
+  'observe',
+  'passTurns',
   'stopLoading',
+  'noteLoadAbandoned',
   'beginWatch',
   'holdsFocusedElement',
   'originOfFrame',
@@ -32,24 +32,6 @@ const PAGE_ERROR_CODES = /^(invalid_argument|not_found|ambiguous|stale_ref|not_a
 
 type Remote = {
   [Method in keyof PageApi]: (...args: Parameters<PageApi[Method]>) => Promise<ReturnType<PageApi[Method]>>;
-};
-
-/** The methods that do no harm if their answer is not wanted after all. None of them gives input. */
-type Harmless =
-  | 'match'
-  | 'field'
-  | 'aim'
-  | 'outline'
-  | 'beginWatch'
-  | 'watchedStatus'
-  | 'readValue'
-  | 'focused'
-  | 'submission'
-  | 'frames'
-  | 'loadingImages'
-  | 'startDrawing';
-type Prefetchable = {
-  [Method in Harmless]: (...args: Parameters<PageApi[Method]>) => void;
 };
 
 interface Call extends PageQuestion {
@@ -63,6 +45,8 @@ export class TabContext extends TabChannel {
   readonly top: Frame = new Frame(this, []);
   readonly refs: RefLedger;
   readonly events: BrowserEvents;
+  /** What this call has established about its documents. */
+  readonly provenSites = new Map<string, string>();
 
   constructor(
     { tabs, refs, events }: { tabs: Tabs; refs: RefLedger; events: BrowserEvents },
@@ -72,6 +56,14 @@ export class TabContext extends TabChannel {
     super(tabs, tab, scope);
     this.refs = refs;
     this.events = events;
+  }
+
+  /** Waits for the page, within the call's deadline. */
+  wait<Answer>(
+    ask: (isLast: boolean) => Promise<Answer | undefined | false>,
+    mostMs: number,
+  ): Promise<Answer | undefined> {
+    return this.scope.deadline.wait(ask, mostMs, this.scope.signal);
   }
 
   /** The same call in another tab, or in this one with nothing seen yet. */
@@ -85,20 +77,16 @@ export class TabContext extends TabChannel {
   }
 }
 
-/** What each call has established about its documents. */
-const provenSites = stateFor<TabContext, Map<string, string>>(() => new Map());
-
 /** The top document of a tab, or a frame in it, and the typed way to call the page script there. */
 export class Frame {
   /** Runs in whichever document is there now. For reading only: it is tried again after a navigation. */
   readonly current = proxy<Remote>((question) => this.call({ ...question, pinned: false }));
   /** Runs in the document that the last call saw, which is the one that the gate ruled on. */
   readonly seen = proxy<Remote>((question) => this.call({ ...question, pinned: true }));
-  /** Has the next call ask this too, so that the same question right afterwards needs no command. */
-  readonly prefetch = proxy<Prefetchable>((question) => this.prefetcher.add(question));
   private last: Claim & { doc: string | undefined; isLeaving: boolean; windowState?: PageReply['windowState'] };
   private proven: string | undefined;
-  private readonly prefetcher = new Prefetcher(() => this.context.commandsSent);
+  /** The address at the call's first look, which an action may have left since. */
+  firstUrl: string | undefined;
 
   /** With `doc`, the frame counts as having seen that document. */
   constructor(
@@ -142,12 +130,6 @@ export class Frame {
     return new Frame(context, this.path, this.doc);
   }
 
-  /** For a pinned copy: the call's own top frame while that is in the same document, since it holds what was prefetched. */
-  get topIfSame(): Frame {
-    const { top } = this.context;
-    return this.path.length === 0 && this.doc === top.doc ? top : this;
-  }
-
   child(key: FrameKey): Frame {
     return new Frame(this.context, [...this.path, String(key)]);
   }
@@ -157,33 +139,31 @@ export class Frame {
     const { last: claim, context, parent } = this;
     const key = JSON.stringify([this.path, claim.doc, authorityOf(claim.url), claim.origin]);
     const site =
-      provenSites(context).get(key) ??
+      context.provenSites.get(key) ??
       (await (parent ? proveFrameSite(parent, this.path.at(-1) ?? '', claim) : proveTopSite(context, claim)));
     // The backend's doubt about a top document passes as soon as a pending load ends.
-    if (parent || possibleOriginsOf(site).length === 1) provenSites(context).set(key, site);
+    if (parent || possibleOriginsOf(site).length === 1) context.provenSites.set(key, site);
     this.proven = webOriginOf(site) && authorityOf(site) === authorityOf(claim.url) ? claim.url : site;
-    if (parent) noteFrameSite(context.tab, webOriginOf(site)?.origin ?? site);
+    if (parent) context.tab.memory.frameSites.set(webOriginOf(site)?.origin ?? site, true);
     else context.tab.noteSite(claim.url, this.proven);
     return this.proven;
   }
 
   call(call: Call): Promise<unknown> {
     const { scope, tab } = this.context;
-    // Taken even where no command is sent, so that these questions never go with a later call, which may act.
-    const ahead = this.prefetcher.takeQuestions();
-    if (!scope.policy.blocksSites && !tab.url.startsWith('file:')) return this.ask(call, ahead);
-    return ALWAYS_ADMITTED.includes(call.method) ? this.ask(call, []) : this.askOnceAdmitted(call, ahead);
+    const mayBeBlocked = scope.policy.blocksSites || tab.url.startsWith('file:');
+    return mayBeBlocked && !ALWAYS_ADMITTED.includes(call.method) ? this.askOnceAdmitted(call) : this.ask(call);
   }
 
   /** Withholding a blocked page's answer is not enough: the refs that it used up would tell what a selector matched. */
-  private async askOnceAdmitted(call: Call, ahead: PageQuestion[]): Promise<unknown> {
+  private async askOnceAdmitted(call: Call): Promise<unknown> {
     const { policy } = this.context.scope;
     let mustLook = this.doc === undefined || (!call.pinned && !policy.admits(this.site));
     for (let attempt = 1; ; attempt++) {
       if (mustLook) await this.current.ping();
       policy.admit(this.site);
       try {
-        return await this.ask({ ...call, pinned: true }, ahead);
+        return await this.ask({ ...call, pinned: true });
       } catch (error) {
         if (!(error instanceof DocumentGone) || call.pinned || attempt === MAX_ATTEMPTS) throw error;
         mustLook = true;
@@ -191,27 +171,23 @@ export class Frame {
     }
   }
 
-  private async ask(call: Call, ahead: PageQuestion[]): Promise<unknown> {
+  private async ask(call: Call): Promise<unknown> {
     const doc = call.pinned ? this.doc : undefined;
     const { scope } = this.context;
-    const reply = this.prefetcher.takeAnswer(call) ?? (await this.fetchReply(call, doc, ahead));
+    const reply = await this.fetchReply(call, doc);
     if (doc !== undefined && reply.doc !== doc) throw new DocumentGone();
     if (!ALWAYS_ADMITTED.includes(call.method)) scope.policy.admit(this.site);
-    for (const [ref, label] of reply.mentions) scope.mentions.set(ref, clip(String(label), 500));
+    if (scope.policy.admits(this.site)) noteReading(scope, reply);
     if (!reply.error) return reply.value;
     const { code, message } = reply.error;
     throw new ToolError(PAGE_ERROR_CODES.test(code) ? code : 'page_error', clip(String(message), 3000));
   }
 
-  private async fetchReply(
-    { method, args, agentScript }: Call,
-    doc: string | undefined,
-    ahead: PageQuestion[],
-  ): Promise<PageReply> {
+  private async fetchReply({ method, args, agentScript }: Call, doc: string | undefined): Promise<PageReply> {
     const { context, path: frames } = this;
     const onReply = (url: string, reply: PageReply) => this.noteReply(url, reply);
-    const reply = await exchange(context, context.refs, { method, args, agentScript, frames, doc, ahead, onReply });
-    this.prefetcher.keepAnswers(ahead, reply);
+    const reply = await exchange(context, context.refs, { method, args, agentScript, frames, doc, onReply });
+
     try {
       const startsDownload = reply.events.some(({ type }) => type === 'download');
       if (context.scope.policy.hasSiteRules || startsDownload) await this.provenSite();
@@ -226,13 +202,18 @@ export class Frame {
     const { tab, events, profile } = this.context;
     const { doc, hadInput } = reply;
     const origin = String(reply.origin);
+    this.firstUrl ??= url;
     if (doc !== this.doc || url !== this.url || origin !== this.last.origin) this.proven = undefined;
     this.last = { url, origin, doc, isLeaving: reply.leaving, windowState: reply.windowState };
     // A page that answers shows no dialog. A backend that reports dialogs may have told of a newer one, though.
-    if (!profile.backend?.reports.dialogs) dialogsOf(tab).noteShown(undefined);
+    if (!profile.backend?.reports.dialogs) tab.dialogs.noteShown(undefined);
     if (hadInput) tab.noteInput();
-    noteDocument(tab, url, this.path.length === 0);
-    if (this.path.length > 0) return;
+    if (hadInput) tab.memory.touchedDocs.set(doc, this.path);
+    const site = /^https?:\/\/[^/]+/.exec(url)?.[0];
+    if (site) profile.session.visited.set(site, true);
+    if (site && this.parent) tab.memory.frameSites.set(site, true);
+    if (this.parent) return;
+    if (tab.url !== url) tab.memory.frameSites.clear();
     tab.noteDoc(doc);
     tab.noteAddress(url, String(reply.title));
     events.emit(
@@ -242,6 +223,14 @@ export class Frame {
       hadInput,
     );
   }
+}
+
+function noteReading(scope: CallScope, { mentions, gaps, arriving }: PageReply): void {
+  for (const [ref, label, row] of mentions)
+    scope.mentions.set(ref, { label: clip(String(label), 500), row: row ? clip(String(row), 500) : undefined });
+  for (const gap of [gaps ?? []].flat().slice(0, MAX_GAPS))
+    if (scope.gaps.size < MAX_GAPS) scope.gaps.add(clip(String(gap), 300));
+  if (arriving) scope.arriving.add(clip(String(arriving), 120));
 }
 
 function proxy<Methods extends object>(ask: (question: PageQuestion) => unknown): Methods {

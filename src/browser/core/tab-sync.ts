@@ -3,13 +3,10 @@
 import { BackendError } from '../../common/backend-error.ts';
 import { messageOf } from '../../common/errors.ts';
 import type { Backend, TabEvent } from '../../engine/backend.ts';
-import { dialogsOf } from './dialogs.ts';
-import { emulationOf } from './emulation.ts';
 import type { BrowserEvents } from './events.ts';
 import type { Profile } from './profile.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
-import { takeoverOf } from './takeover.ts';
 
 const MAX_UNUSED_POPUPS = 30;
 
@@ -39,7 +36,7 @@ export function followProfile(profile: Profile, tabs: Tabs, events: BrowserEvent
       if (tab.handle && tab.url !== 'about:blank')
         tab.notices.add(`${notice} ${loss} and what was typed are gone, and old refs are stale.`);
       tab.detach();
-      dialogsOf(tab).noteShown(undefined);
+      tab.dialogs.noteShown(undefined);
     }
   });
 }
@@ -47,12 +44,12 @@ export function followProfile(profile: Profile, tabs: Tabs, events: BrowserEvent
 function noteTabEvent(tabs: Tabs, tab: Tab, event: TabEvent): void {
   tab.noteReport(event);
   if (event.type === 'chosen') tabs.noteFront(tab);
-  else if (event.type === 'owner-input') takeoverOf(tab)?.noteUse();
-  else if (event.type === 'zoom-chosen') emulationOf(tab).forgetZoom();
-  else if (event.type === 'dialog') dialogsOf(tab).noteShown(event.dialog ?? undefined);
+  else if (event.type === 'owner-input') tab.takeover?.noteUse();
+  else if (event.type === 'zoom-chosen') tab.emulation.forgetZoom();
+  else if (event.type === 'dialog') tab.dialogs.noteShown(event.dialog ?? undefined);
   else if (event.type === 'opened') {
     tab.noteOpener(tabs.withHandle(event.opener), event.isOwners);
-    if (tab.opener) emulationOf(tab).inherit(emulationOf(tab.opener));
+    if (tab.opener) tab.emulation.inherit(tab.opener.emulation);
   }
 }
 

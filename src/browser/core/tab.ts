@@ -1,23 +1,35 @@
+import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { TabEvent } from '../../engine/backend.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import type { LoadState, ViewState } from '../../protocol/window/messages.ts';
 import { Queue } from '../../system/waiting.ts';
 import type { Agent } from './agent.ts';
+import { Emulation } from './emulation.ts';
+import { TabOverrides } from './overrides.ts';
 import type { Profile } from './profile.ts';
+import { TabDialogs } from './tab-dialogs.ts';
+import { TabLoad } from './tab-load.ts';
+import { TabLogs } from './tab-logs.ts';
+import { TabMemory } from './tab-memory.ts';
+import { Takeover } from './takeover.ts';
 
 /** The id of the tabs that the daemon opens for itself. No agent sees them. */
 export const HELPER_TAB = 'helper';
 
-/**
- * Which tab this is, where it is and whose it is. It outlasts its handle, which a browser restart takes away.
- * Dialogs, logs, emulation and take-overs keep their own state for each tab; see `stateFor`.
- */
+/** One tab and all that is kept about it. It outlasts its handle, which a browser restart takes away. */
 export class Tab {
   /** Two actions at once in one tab would report each other's effects. */
   readonly actions = new Queue();
   /** Told with the next answer about this tab. */
   readonly notices = new Set<string>();
+  readonly dialogs: TabDialogs = new TabDialogs(this);
+  readonly logs = new TabLogs((time) => this.isPrivateAt(time));
+  readonly loading = new TabLoad();
+  readonly overrides = new TabOverrides();
+  readonly emulation = new Emulation();
+  readonly memory = new TabMemory();
+  #takeover: Takeover | undefined;
   #handle: string | undefined;
   #isClosed = false;
   #page = { url: 'about:blank', title: '' };
@@ -75,6 +87,11 @@ export class Tab {
     return this.#proven?.url === this.url ? this.#proven.site : this.url;
   }
 
+  /** No engine tells which frame a dialog is from, so it may be from any of these. */
+  get sites(): string[] {
+    return [this.site, ...this.memory.frameSites.keys()];
+  }
+
   /** What the backend reports, where it does. During a load, `view.url` is already the new address. */
   get view(): ViewState | undefined {
     return this.#view;
@@ -106,6 +123,32 @@ export class Tab {
   /** When the backend last reported the owner's own input. */
   get ownerInputAt(): number {
     return this.#input.ownersAt;
+  }
+
+  /** Whether a command sent now can be expected to get an answer. */
+  get isResponsive(): boolean {
+    return this.backend?.isStuck === false && !this.dialogs.open;
+  }
+
+  /** A popup is taken over with its opener, since sign-ins go on there. */
+  get takeover(): Takeover | undefined {
+    return this.#takeover?.ended.aborted === false ? this.#takeover : this.opener?.takeover;
+  }
+
+  /** Its own, which may have ended. */
+  get lastTakeover(): Takeover | undefined {
+    return this.#takeover;
+  }
+
+  beginTakeover(): Takeover {
+    this.#takeover = new Takeover(this.profile.engine.traits.inputNeedsFocus ?? false);
+    this.#takeover.ended.addEventListener('abort', this.profile.pace.hold(0));
+    return this.#takeover;
+  }
+
+  /** By when something happened, since events of a take-over may arrive after its end. */
+  isPrivateAt(time: number): boolean {
+    return Boolean(this.#takeover?.covers(time) || this.opener?.isPrivateAt(time));
   }
 
   attach(handle: string): void {
@@ -154,4 +197,12 @@ export class Tab {
     if (event.type === 'owner-input') this.#input.ownersAt = Date.now();
     if (event.type === 'owner-input' || event.type === 'address-entered') this.noteInput();
   }
+}
+
+export function refuseIfTakenOver(tab: Tab, { isOwner, isDaemon }: Agent): void {
+  if (!tab.takeover || isOwner || isDaemon) return;
+  throw new ToolError(
+    'denied',
+    `Your user has taken over tab ${tab.id}, so no agent can read it or act there. Wait for it with ask_user, or work in another tab.`,
+  );
 }

@@ -5,7 +5,6 @@ import type { Counters } from '../../store/records/counters.ts';
 import type { Agent } from './agent.ts';
 import type { Profile } from './profile.ts';
 import { Tab } from './tab.ts';
-import { lastTakeoverOf, takeoverOf } from './takeover.ts';
 
 const MAX_TABS = 100;
 
@@ -128,7 +127,7 @@ export class Tabs {
     const known = this.of(profile);
     for (const tab of known) if (tab.handle && !handles.includes(tab.handle)) this.remove(tab);
     // A sign-in may go on in a popup, so one of unknown origin belongs to a tab that the owner has taken over.
-    const taken = reportsOpeners ? undefined : [this.front, ...known].find((tab) => tab && takeoverOf(tab));
+    const taken = reportsOpeners ? undefined : [this.front, ...known].find((tab) => tab?.takeover);
     const unlisted = this.unlisted(profile).handles;
     for (const handle of unlisted) if (!handles.includes(handle)) unlisted.delete(handle);
     for (const handle of handles) {
@@ -140,7 +139,7 @@ export class Tabs {
   }
 
   isUnusedPopup(tab: Tab): boolean {
-    return this.found.has(tab) && !tab.holder && !lastTakeoverOf(tab) && tab.lastInputAt === 0;
+    return this.found.has(tab) && !tab.holder && !tab.lastTakeover && tab.lastInputAt === 0;
   }
 
   /** Among a backend's handles, whether or not they have a tab yet. */
@@ -194,14 +193,14 @@ export class Tabs {
     if (this.current.get(agent)?.isOwn) return tab;
     if (!tab.profile.isDefault) return this.addFor(agent, movesOn ? tab.profile : this.defaultProfile);
     const isTaken = tab.holder ? tab.holder !== agent && tab.holder.isConnected() : tab.url !== 'about:blank';
-    return isTaken || takeoverOf(tab) ? this.addFor(agent) : this.choose(agent, tab);
+    return isTaken || tab.takeover ? this.addFor(agent) : this.choose(agent, tab);
   }
 
   choose(agent: Agent, tab: Tab): Tab {
     this.current.set(agent, { tab, isOwn: true });
     tab.claimFor(agent);
     // No agent takes the view from an owner who is typing in it.
-    if (agent.isOwner || !(this.front && takeoverOf(this.front))) this.bringToFront(tab);
+    if (agent.isOwner || !this.front?.takeover) this.bringToFront(tab);
     return tab;
   }
 

@@ -1,6 +1,4 @@
 import { ToolError } from '../../common/errors.ts';
-import type { Agent } from './agent.ts';
-import type { Tab } from './tab.ts';
 
 const UNUSED_MS = 1_800_000;
 
@@ -18,6 +16,8 @@ let lastRequestId = 0;
 /** A time in which a tab is the owner's alone. */
 export class Takeover {
   readonly since = Date.now();
+  /** By tab: how many more files the owner's last input may save. */
+  readonly downloadRoom = new Map<string, { room: number }>();
   private until = Number.POSITIVE_INFINITY;
   #requests: UserRequest[] = [];
   readonly #byScript: Record<'pointer' | 'keys', boolean>;
@@ -90,38 +90,4 @@ export class Takeover {
     this.until = Date.now();
     this.ending.abort();
   }
-}
-
-/** Each tab's last take-over, which may have ended. */
-const takeovers = new WeakMap<Tab, Takeover>();
-
-export function beginTakeover(tab: Tab): Takeover {
-  const takeover = new Takeover(tab.profile.engine.traits.inputNeedsFocus ?? false);
-  takeovers.set(tab, takeover);
-  takeover.ended.addEventListener('abort', tab.profile.pace.hold(0));
-  return takeover;
-}
-
-/** A popup is taken over with its opener, since sign-ins go on there. */
-export function takeoverOf(tab: Tab): Takeover | undefined {
-  const own = takeovers.get(tab);
-  return own?.ended.aborted === false ? own : tab.opener && takeoverOf(tab.opener);
-}
-
-/** Leaves the opener's aside. */
-export function lastTakeoverOf(tab: Tab): Takeover | undefined {
-  return takeovers.get(tab);
-}
-
-/** By when something happened, since events of a take-over may arrive after its end. */
-export function isPrivateAt(tab: Tab, time: number): boolean {
-  return Boolean(takeovers.get(tab)?.covers(time) || (tab.opener && isPrivateAt(tab.opener, time)));
-}
-
-export function refuseIfTakenOver(tab: Tab, { isOwner, isDaemon }: Agent): void {
-  if (!takeoverOf(tab) || isOwner || isDaemon) return;
-  throw new ToolError(
-    'denied',
-    `Your user has taken over tab ${tab.id}, so no agent can read it or act there. Wait for it with ask_user, or work in another tab.`,
-  );
 }

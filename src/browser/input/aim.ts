@@ -1,111 +1,122 @@
 /** From an element to the point at which input reaches it. */
 
-import { ToolError } from '../../common/errors.ts';
-import type { Aim, AimOptions, Point } from '../../protocol/page/api.ts';
-import { MATCHED } from '../../protocol/page/messages.ts';
-import { announceTarget, type Located } from '../core/locate.ts';
-import type { Frame, TabContext } from '../core/tab-context.ts';
-import { startWatchIn, watchOf } from '../observe/action-watch.ts';
-import { prefetchBaseline } from '../observe/baseline.ts';
+import { hasCode, ToolError } from '../../common/errors.ts';
+import type { Selector } from '../../common/selector.ts';
+import type { Spot } from '../../protocol/page/input.ts';
+import type { Identity, Point } from '../../protocol/page/places.ts';
+import type { Needs, Prepared, Readiness } from '../../protocol/page/watch.ts';
+import { announceTarget, type Located, nameOf, Retry } from '../core/locate.ts';
+import type { Tab } from '../core/tab.ts';
+import type { Frame } from '../core/tab-context.ts';
 import { setHighlight } from '../observe/highlight.ts';
-import { recentPress } from './last-press.ts';
+import type { Action } from './action.ts';
 
-export interface Aimed extends Located {
+export interface Aimed extends Located, Partial<Omit<Extract<Readiness, Spot>, 'point'>> {
   /** In the top document's viewport. */
   point: Point;
   /** The same point in the viewport of the element's own frame. */
   pointInFrame: Point;
-  hasNativeList?: boolean;
-  isOption?: boolean;
-  /** Where it leads, if it is a link or lies in one. */
-  link?: string | undefined;
-  inner?: Exclude<Aim, { problem: string }>['inner'];
 }
 
-export type Aiming = Partial<Pick<AimOptions, 'mustBeEnabled' | 'offsets' | 'isDrop'>>;
-
-/** Has the next command to the frame bring all that `takeAim` asks. */
-export function prefetchAim({ frame, target }: Pick<Located, 'frame' | 'target'>): void {
-  frame.prefetch.aim(target, firstAim(frame, {}));
-  prefetchBaselineFor(frame);
+/** Waits for nothing: gives the element if it is visible, enabled, still and uncovered, and begins the action's watch. */
+export async function aimAt(action: Action, selector: string, needs: Needs = {}): Promise<Aimed | Retry> {
+  const { top, tab, scope } = action.context;
+  let prepared: Prepared | undefined;
+  const prepare = async (parsed: Selector, seen: Identity | undefined) => {
+    prepared = await top.current.prepare(parsed, withLastPress(tab, needs), { seen, begins: !action.hasBegun });
+    return prepared.matches;
+  };
+  // Where a rule may forbid this site, the page learns nothing of the action before the gate has ruled.
+  const found = await action.find(selector, scope.policy.hasSiteRules ? undefined : prepare);
+  if (found instanceof Retry) return found;
+  if (!prepared?.readiness) return aimAtElement(action, found, needs);
+  if ('problem' in prepared.readiness) return new Retry(prepared.readiness);
+  await action.begin(top, prepared);
+  return aimed(found, prepared.readiness, prepared.readiness.point);
 }
 
-/** For a tool's `lookAhead`. */
-export function prefetchAimAtMatch({ top }: TabContext): void {
-  prefetchAim({ frame: top, target: MATCHED });
-}
-
-function prefetchBaselineFor(frame: Frame): void {
-  const { context } = frame;
-  if (frame === context.top && !watchOf(context)) prefetchBaseline(context);
-}
-
-function firstAim(frame: Frame, aiming: Aiming): AimOptions {
-  const awayFrom = frame.parent ? undefined : recentPress(frame.context.tab);
-  return { mustBeEnabled: true, awayFrom, afterNextFrame: false, ...aiming };
-}
-
-/** Starts the watch once the element is visible, enabled, still and uncovered. Otherwise says what it is not. */
-export async function takeAim(element: Located, aiming: Aiming = {}): Promise<Aimed | string> {
-  const { frame, target } = element;
-  const options = firstAim(frame, aiming);
-  prefetchBaselineFor(frame);
-  const first = await frame.seen.aim(target, options);
-  if ('problem' in first) return first.problem;
-  const name = `${element.label} [e${element.ref}]`;
-  const firstOnScreen = await pointOnScreen(frame, first.point);
-  if (typeof firstOnScreen === 'string') return `${name} cannot be reached: ${firstOnScreen}`;
-
+/** The same in several commands, as it must be in a page with frames. */
+export async function aimAtElement(action: Action, element: Located, needs: Needs = {}): Promise<Aimed | Retry> {
+  const { frame, ref } = element;
+  const look = async (asked: Needs) => {
+    const ready = await frame.seen.ready({ ref }, asked).catch((error) => {
+      if (!hasCode(error, 'stale_ref')) throw error;
+      return { problem: 'the element keeps being replaced' };
+    });
+    if ('problem' in ready) return new Retry(ready);
+    const point = await pointOnScreen(frame, ready.point);
+    return typeof point === 'string'
+      ? new Retry({ problem: `${nameOf(element)} cannot be reached: ${point}` })
+      : aimed(element, ready, point);
+  };
+  const given = frame.parent ? needs : withLastPress(frame.context.tab, needs);
   // What the page does about our scrolling is no effect of the action.
-  if (first.hasScrolled && !watchOf(frame.context)) await frame.seen.nextFrame();
-  await startWatchIn(frame);
-  const second = first.isAtRest ? first : await frame.seen.aim(target, { ...options, afterNextFrame: true });
-  if ('problem' in second) return second.problem;
-  const point = await pointOnScreen(frame, second.point);
-  if (typeof point === 'string') return `${name} cannot be reached: ${point}`;
-  const box = { ...second.box, x: second.box.x + point.x - second.point.x, y: second.box.y + point.y - second.point.y };
-  setHighlight(frame.context.tab, { kind: 'action', box });
-  const hasMoved = distance(first.center, second.center) > 0.01 || distance(firstOnScreen, point) > 0;
-  return hasMoved && !second.endlesslyAnimated
-    ? `${name} is still moving`
-    : {
-        ...element,
-        point,
-        pointInFrame: second.point,
-        hasNativeList: second.hasNativeList,
-        isOption: second.isOption,
-        link: second.link,
-        inner: second.inner,
-      };
+  const first = action.hasBegun && !frame.parent ? undefined : await look({ ...given, click: undefined });
+  if (first instanceof Retry) return first;
+  await action.begin(frame);
+  const last = await look(given);
+  if (last instanceof Retry) return last;
+  const hasMoved =
+    first &&
+    frame.parent &&
+    !last.endlesslyAnimated &&
+    (first.point.x !== last.point.x || first.point.y !== last.point.y);
+  return hasMoved
+    ? new Retry({ problem: `${nameOf(element)} is still moving` })
+    : ((await action.confirm(frame, 'named')) ?? last);
 }
 
-/** Starts the watch on whatever lies at a point of the viewport. */
-export async function aimAtPoint(context: TabContext, point: Point, mustBeEnabled: boolean): Promise<Aimed> {
-  const { width, height } = await context.top.seen.viewport();
-  if (point.x < 0 || point.y < 0 || Math.round(point.x) >= width || Math.round(point.y) >= height) {
+function aimed(element: Located, spot: Extract<Readiness, Spot>, point: Point): Aimed {
+  const { box, point: pointInFrame } = spot;
+  setHighlight(element.frame.context.tab, 'action', {
+    ...box,
+    x: box.x + point.x - pointInFrame.x,
+    y: box.y + point.y - pointInFrame.y,
+  });
+  return { ...element, ...spot, point, pointInFrame };
+}
+
+function withLastPress({ memory: { lastPress } }: Tab, needs: Needs): Needs {
+  return { ...needs, awayFrom: lastPress && lastPress.until > Date.now() ? lastPress : undefined };
+}
+
+/** Whatever lies at a point of the viewport. */
+export async function aimAtPoint(action: Action, point: Point, mustBeEnabled: boolean): Promise<Aimed | Retry> {
+  const { top, scope } = action.context;
+  const { width, height } = await top.current.viewport();
+  if (point.x < 0 || point.y < 0 || Math.round(point.x) >= width || Math.round(point.y) >= height)
     throw new ToolError(
       'invalid_argument',
       `That point lies outside the viewport of ${width} by ${height}. Scroll first.`,
     );
-  }
-  let frame = context.top;
+  let frame = top;
   let pointInFrame = point;
   let hit = await frame.seen.elementAt(point);
   while (hit?.inside) {
     [frame, pointInFrame] = [frame.child(hit.inside.frame), hit.inside.point];
     hit = await frame.current.elementAt(pointInFrame);
   }
-  await context.scope.policy.demandToAct(frame.site);
+  const retry = await action.confirm(frame, 'blind');
+  if (retry) return retry;
   if (!hit) throw new ToolError('not_found', 'There is no element at that point. Take a screenshot.');
-  const name = `${hit.label} [e${hit.ref}]`;
   if (hit.isDisabled && mustBeEnabled)
-    throw new ToolError('not_actionable', `${name} is at that point, and is disabled. Wait for it.`);
-  const element = { ...hit, frame, target: { ref: hit.ref }, rank: 0, visible: true };
+    throw new ToolError('not_actionable', `${nameOf(hit)} is at that point, and is disabled. Wait for it.`);
+  const element = { ...hit, frame, rank: 0, visible: true };
   // Anywhere else, such as on a canvas, the point itself may matter.
   if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label)) await announceTarget(element, '');
-  await startWatchIn(frame);
-  context.scope.remarks.push(`on ${name}`);
+  scope.remarks.push(`on ${nameOf(hit)}`);
   return { ...element, point, pointInFrame };
+}
+
+/** For a step at a point, which must not try again: what lies there next is another element. */
+export function onceAtPoint(action: Action, point: Point, mustBeEnabled: boolean): () => Promise<Aimed | Retry> {
+  let first: Aimed | Retry | undefined;
+  return async () => {
+    if (first && !(first instanceof Retry))
+      throw new ToolError('not_actionable', `${nameOf(first)} moved away from that point. Take a new screenshot.`);
+    first = await aimAtPoint(action, point, mustBeEnabled);
+    return first;
+  };
 }
 
 export async function pointOnScreen(frame: Frame, point: Point): Promise<Point | string> {
@@ -113,8 +124,4 @@ export async function pointOnScreen(frame: Frame, point: Point): Promise<Point |
   if (!parent) return point;
   const outer = await parent.current.aimThroughFrame(frame.path.at(-1) ?? '', point);
   return 'problem' in outer ? outer.problem : pointOnScreen(parent, outer.point);
-}
-
-function distance(a: Point, b: Point): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
 }

@@ -1,7 +1,7 @@
 import { ToolError } from '../../common/errors.ts';
 import { FUNCTION_KEYS, NAMED_KEYS } from '../../common/keys.ts';
 import { clip } from '../../common/text.ts';
-import type { Modifier } from '../../protocol/page/api.ts';
+import type { Modifier } from '../../protocol/page/input.ts';
 
 const ALL_NAMED = [...NAMED_KEYS, ...FUNCTION_KEYS];
 

@@ -1,51 +1,72 @@
 /** Real key input, checked on arrival. */
-import { hasCode, ToolError } from '../../common/errors.ts';
-import type { Modifier } from '../../protocol/page/api.ts';
+
+import { hasCode } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
+import type { FieldState, FocusedElement, Modifier } from '../../protocol/page/input.ts';
+import type { Target } from '../../protocol/page/places.ts';
+import { DONE, fellShort, type Verdict } from '../core/findings.ts';
 import { eachFrame } from '../core/frame-tree.ts';
-import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
-import { findFirst, waitForElement } from '../core/locate.ts';
+import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from '../core/interruptions.ts';
+import { findFirst, nameOf, Retry } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { startWatchIn } from '../observe/action-watch.ts';
-import { takeAim } from './aim.ts';
+import { type Action, cutOff } from './action.ts';
+import { aimAt } from './aim.ts';
 import type { Chord } from './key-chords.ts';
-import { remarkOnScriptInput } from './real-input.ts';
-import { sendRealKeys, waitForArrival } from './sending.ts';
-import { DONE, type Verdict } from './verdict.ts';
+import { arrivalIn, remarkOnScriptInput, sendRealKeys } from './sending.ts';
 
 /** Keys per command, so that long text leaves other tabs their turns. */
 const KEYS_PER_COMMAND = 25;
+
+/** Where keys go. */
+export interface KeyPlace {
+  frame: Frame;
+  field: FocusedElement | undefined;
+}
+
+/** Keys that were not all given. */
+export interface Stopped {
+  passed: number;
+  why: string;
+}
 
 /** The key that copies, pastes and selects all on the machine that runs the browser. */
 export function shortcutModifier(context: TabContext): Modifier {
   return context.profile.backend?.isOnMac ? 'meta' : 'ctrl';
 }
 
-export function selectAll(frame: Frame): Promise<void> {
-  return sendKeys(frame, ['a'], [shortcutModifier(frame.context)]);
+export function selectAll(frame: Frame, meant: Target): Promise<Stopped | undefined> {
+  return sendKeys(frame, meant, ['a'], [shortcutModifier(frame.context)]);
 }
 
-export async function pressChord(
-  context: TabContext,
+export function pressChord(
+  action: Action,
   chord: Chord,
   selector: string | undefined,
   asWritten: string,
 ): Promise<Verdict> {
-  const frame = await frameForKeys(context, selector, false);
-  const before = await frame.seen.focused();
-  if (!before?.isPassword || chord.key.length > 2) context.scope.noteTyping(asWritten, false);
-  await sendKeys(frame, [chord.key], chord.modifiers);
-  const after = await noteFocusedPassword(frame);
-  if (after && after.ref !== before?.ref) context.scope.remarks.push(`focus: ${after.label} [e${after.ref}]`);
-  if (chord.modifiers.includes('meta') && /^[cvxz]$/i.test(chord.key) && shortcutModifier(context) !== 'meta') {
-    context.scope.remarks.push('In this browser the editing shortcuts take Control, not Meta.');
-  }
-  return DONE;
+  const { context } = action;
+  const { remarks, noteTyping } = context.scope;
+  return action.run({
+    prepare: () => placeForKeys(action, selector, false),
+    async commit({ frame, field }) {
+      if (!field?.isPassword || chord.key.length > 2) noteTyping(asWritten, false);
+      return (await sendKeys(frame, field, [chord.key], chord.modifiers)) ?? true;
+    },
+    async verify({ frame, field }, sent) {
+      if (sent !== true) return sent ? fellShort(`${sent.why} The key was withheld.`) : cutOff(action, 'the key');
+      const after = await noteFocusedPassword(frame);
+      if (after && after.ref !== field?.ref) remarks.push(`focus: ${nameOf(after)}`);
+      if (chord.modifiers.includes('meta') && /^[cvxz]$/i.test(chord.key) && shortcutModifier(context) !== 'meta')
+        remarks.push('In this browser the editing shortcuts take Control, not Meta.');
+      return DONE;
+    },
+  });
 }
 
 /** Gives the focused element. A password there may have come in pieces, or the page may have moved the focus to it. */
-export async function noteFocusedPassword(frame: Frame) {
-  const field = await unlessInterrupted(frame.seen.focused());
-  const value = field?.isPassword ? await unlessInterrupted(frame.seen.readValue(field)) : undefined;
+export async function noteFocusedPassword(frame: Frame): Promise<FocusedElement | undefined> {
+  const field = await unlessInterrupted(ifReadable(frame.seen.focused()));
+  const value = field?.isPassword ? (await readField(frame, field))?.value : undefined;
   if (value) frame.context.scope.noteTyping(value, true, `field e${field?.ref}`);
   return field;
 }
@@ -57,40 +78,58 @@ export async function goesToPlainField(
   text: string,
 ): Promise<boolean> {
   if (selector === undefined) return (await (await findFocusedFrame(context)).seen.focused())?.isPassword !== true;
-  const { frame, target } = await findFirst(context, selector);
-  return !(await frame.seen.field(target, text)).isPassword;
+  const { frame, ref } = await findFirst(context, selector);
+  return !(await frame.seen.field({ ref }, text)).isPassword;
 }
 
-export async function sendKeys(frame: Frame, keys: string[], modifiers: Modifier[]): Promise<void> {
+/** The page script withholds those that would reach anything but `meant`. Undefined if all went in. */
+export async function sendKeys(
+  frame: Frame,
+  meant: Target | undefined,
+  keys: string[],
+  modifiers: Modifier[] = [],
+): Promise<Stopped | undefined> {
   const { context } = frame;
   const dismissesDialogs = keys.length > 1 && context.profile.engine.traits.stallsOnDialogsAmongKeys === true;
+  const target = meant ? { ref: meant.ref, like: meant.like } : null;
   for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
-    await frame.seen.expectKeys(dismissesDialogs).catch((error) => {
-      if (sent === 0 || !isInterruption(error)) throw error;
-      throw new ToolError(error.code, `Only ${sent} of ${keys.length} keys were typed. ${error.message}`);
-    });
+    const refusal = await frame.seen
+      .expectKeys(target, dismissesDialogs)
+      .catch((error) => (isInterruption(error) ? error : Promise.reject(error)));
+    if (refusal)
+      return { passed: sent, why: refusal instanceof DialogOpen ? 'A dialog opened.' : 'The page was replaced.' };
+    if (frame.isLeaving && frame.windowState !== 'hidden') {
+      await unlessInterrupted(frame.seen.expectOwnersInput());
+      return { passed: sent, why: 'The page began to load another.' };
+    }
     await sendRealKeys(frame, keys.slice(sent, sent + KEYS_PER_COMMAND), modifiers);
-    if ((await waitForArrival(frame)) !== 'nothing') continue;
-    await unlessInterrupted(frame.seen.scriptKeys(keys.slice(sent), modifiers));
-    remarkOnScriptInput(context);
-    return;
+    const real = await arrivalIn(frame);
+    const byScript = real.delivery === 'nothing';
+    if (byScript) remarkOnScriptInput(context);
+    const { stray } = byScript ? await frame.seen.scriptKeys(keys.slice(sent), modifiers, { meant: target }) : real;
+    const why = stray?.focus
+      ? `The page moved the focus to ${clip(String(stray.focus), 300)}.`
+      : 'The field lost the focus, or left the page.';
+    if (stray) return { passed: sent + Number(stray.passed), why };
+    if (byScript) break;
   }
+  return undefined;
 }
 
-export async function frameForKeys(
-  context: TabContext,
+/** A `prepare`: puts the focus on the element, or else finds where it is. */
+export async function placeForKeys(
+  action: Action,
   selector: string | undefined,
   caretAtEnd: boolean,
-): Promise<Frame> {
+): Promise<KeyPlace | Retry> {
   if (selector === undefined) {
-    const frame = await focusedFrame(context);
-    await startWatchIn(frame);
-    return frame;
+    const frame = await findFocusedFrame(action.context);
+    return (await action.confirm(frame, 'blind')) ?? { frame, field: await frame.seen.focused() };
   }
-  const { frame, target } = await waitForElement(context, selector, (element) => takeAim(element));
-  frame.prefetch.focused();
-  await withFocusRights(frame, () => frame.seen.focus(target, caretAtEnd));
-  return frame;
+  const aimed = await aimAt(action, selector);
+  if (aimed instanceof Retry) return aimed;
+  const { frame, ref } = aimed;
+  return { frame, field: await withFocusRights(frame, () => frame.seen.focus({ ref }, caretAtEnd)) };
 }
 
 /** WebKit lets a script in another site's frame move the focus only once that frame has had real input. */
@@ -120,9 +159,13 @@ async function findFocusedFrame(context: TabContext): Promise<Frame> {
   let holder: Frame | undefined;
   await eachFrame(context.top, async (frame) => {
     if (holder) return [];
-    frame.prefetch.focused();
     if (await frame.current.holdsFocusedElement()) holder = frame;
     return holder ? [] : frame.seen.frames();
   });
   return holder ?? context.top;
+}
+
+/** Undefined if the field or its page has gone. */
+export async function readField(frame: Frame, { ref, like }: Target): Promise<FieldState | undefined> {
+  return (await unlessInterrupted(ifReadable(frame.seen.readFields([{ ref, like }]))))?.[0] ?? undefined;
 }

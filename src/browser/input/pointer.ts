@@ -1,125 +1,165 @@
-/** Clicks, checked on arrival. */
-import { ToolError } from '../../common/errors.ts';
-import type { InputDelivery, Point, PointerInput, PointerStep } from '../../protocol/page/api.ts';
-import { type Located, waitForElement } from '../core/locate.ts';
-import type { Tab } from '../core/tab.ts';
-import type { TabContext } from '../core/tab-context.ts';
+/** Clicks and hovers, checked on arrival. */
+
+import { SLOW_PRESS_MS } from '../../common/times.ts';
+import { type Arrival, type PointerInput, stepsOfClick } from '../../protocol/page/input.ts';
+import type { Point } from '../../protocol/page/places.ts';
+import type { Needs } from '../../protocol/page/watch.ts';
+import { DONE, noted, type Verdict } from '../core/findings.ts';
+import { DialogOpen, DocumentGone, unlessInterrupted } from '../core/interruptions.ts';
+import { releaseLeftovers } from '../core/leftover-input.ts';
+import { nameOf, Retry } from '../core/locate.ts';
+import type { Frame } from '../core/tab-context.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
-import { type ActionWatch, prefetchFirstLook, watchOf } from '../observe/action-watch.ts';
-import { type Aimed, type Aiming, aimAtPoint, prefetchAimAtMatch, takeAim } from './aim.ts';
-import { notePress, outwaitDoubleClick } from './last-press.ts';
-import { holdFor, whilePressed } from './press.ts';
-import { canBeReal, noteDelivery, pointerArrives, refuseIfCovered, whileInFront } from './real-input.ts';
-import { pointByScript } from './script-pointer.ts';
-import { moveTo, sendPointer, waitForArrival } from './sending.ts';
-import { DONE, qualified, type Verdict } from './verdict.ts';
+import { type Action, cutOff } from './action.ts';
+import { type Aimed, aimAt, onceAtPoint } from './aim.ts';
+import { holdFor, notePress, outwaitDoubleClick, whilePressed } from './press.ts';
+import { moveForReal, pointerArrives, refuseIfCovered, whileInFront } from './real-input.ts';
+import { arrivalIn, canBeReal, moveTo, pointByScript, sendPointer } from './sending.ts';
 
 export const SINGLE_CLICK: PointerInput = { button: 0, count: 1, modifiers: [] };
 
-type Clicked = Aimed & { delivery: InputDelivery };
+type Delivery = Arrival['delivery'];
 
-/** Each tab's last click by script. */
-const lastByScript = new WeakMap<Tab, { ref: number; watch: ActionWatch | undefined }>();
+/** With a selector, the point is an offset from that element's top-left. */
+export type Place = { selector: string; point?: Point | undefined } | { selector: undefined; point: Point };
 
-export function prefetchClick(context: TabContext): void {
-  context.top.prefetch.startDrawing();
-  prefetchAimAtMatch(context);
+export function click(action: Action, place: Place, input = SINGLE_CLICK): Promise<Verdict> {
+  const { selector, point } = place;
+  const needs = { offsets: point && [point], click: clickNeeds(action, input) };
+  return action.run({
+    prepare:
+      selector === undefined
+        ? onceAtPoint(action, place.point, true)
+        : () => aimToClick(action, () => aimAt(action, selector, needs)),
+    async commit(aimed) {
+      action.watch.seesAllPopups = input.button === 0;
+      return press(action, aimed, input);
+    },
+    verify({ inner }, delivery) {
+      if (!delivery) return cutOff(action, 'the click');
+      if (delivery === 'pressed')
+        return noted('The press landed, but the element moved or went before the release, so it got no click event.');
+      if (!inner) return DONE;
+      return noted(
+        inner.isAvoided
+          ? `The click kept clear of ${inner.name} in its middle. Click that if you meant it.`
+          : `The click went to ${inner.name} inside it.`,
+      );
+    },
+  });
 }
 
-/** `offset` is from the element's top-left. */
-export async function click(
-  context: TabContext,
-  selector: string,
-  input: PointerInput,
-  offset?: Point,
-): Promise<Verdict> {
-  const aiming = offset && { offsets: [offset] };
-  return verdictOn(await waitForElement(context, selector, (element) => tryClick(element, input, aiming)));
+export function clickNeeds({ context }: Action, input = SINGLE_CLICK): Needs['click'] {
+  return { ...input, byScriptBehind: Boolean(context.profile.engine.traits.inputNeedsFocus) };
 }
 
-export async function clickAt(context: TabContext, point: Point, input: PointerInput): Promise<Verdict> {
-  const aimed = await aimAtPoint(context, point, true);
-  const outcome = await clickAimed(aimed, input);
-  if (typeof outcome !== 'string') return verdictOn(outcome);
-  throw new ToolError(
-    'not_actionable',
-    `${aimed.label} [e${aimed.ref}] moved away from that point. Take a new screenshot.`,
-  );
-}
-
-function verdictOn({ delivery, inner }: Clicked): Verdict {
-  if (delivery === 'pressed')
-    return qualified('The press landed, but the element moved or went before the release, so it got no click event.');
-  if (!inner) return DONE;
-  return qualified(
-    inner.isAvoided
-      ? `The click kept clear of ${inner.name} in its middle. Click that if you meant it.`
-      : `The click went to ${inner.name} inside it.`,
-  );
-}
-
-/** Clicks the element if it is ready. Otherwise gives the problem, and nothing has happened. */
-export async function tryClick(element: Located, input = SINGLE_CLICK, aiming?: Aiming): Promise<Clicked | string> {
-  let aimed = await takeAim(element, aiming);
-  const { context } = element.frame;
+async function aimToClick(action: Action, aim: () => Promise<Aimed | Retry>): Promise<Aimed | Retry> {
+  const aimed = await aim();
   // Restoring the login of the link's site takes a while, and the page may have moved meanwhile.
-  if (typeof aimed !== 'string' && (await loginHooksOf(context)?.prepare(context, aimed.link)))
-    aimed = await takeAim(element, aiming);
-  return typeof aimed === 'string' ? aimed : clickAimed(aimed, input);
+  const hasRestored =
+    !(aimed instanceof Retry) && (await loginHooksOf(action.context)?.prepare(action.context, aimed.link));
+  return hasRestored ? aim() : aimed;
 }
 
-/** Gives a problem if the press was stopped because it would have hit something else. Nothing has happened then. */
-export async function clickAimed(aimed: Aimed, input: PointerInput): Promise<Clicked | string> {
+/** A commit: clicks what has been aimed at. */
+export async function press(action: Action, aimed: Aimed, input = SINGLE_CLICK): Promise<Delivery | Retry> {
   const { holdMs } = input;
   const delivery = await (holdMs
     ? whilePressed(aimed, input, () => holdFor(aimed.frame, holdMs))
-    : deliverClick(aimed, input));
-  if (delivery === 'missed') return `another element keeps moving under the pointer at ${aimed.label} [e${aimed.ref}]`;
-  if (aimed.hasNativeList)
-    aimed.frame.context.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
-  return { ...aimed, delivery };
+    : deliverClick(action, aimed, input));
+  if (aimed.hasNativeList && delivery !== 'missed')
+    action.context.scope.remarks.push('Its list is native and stays shut. Choose an option with fill.');
+  return unlessMissed(aimed, delivery);
 }
 
-async function deliverClick(aimed: Aimed, input: PointerInput): Promise<InputDelivery> {
-  const { context } = aimed.frame;
+export function unlessMissed(aimed: Aimed, delivery: Delivery): Delivery | Retry {
+  return delivery === 'missed'
+    ? new Retry({ problem: `another element keeps moving under the pointer at ${nameOf(aimed)}` })
+    : delivery;
+}
+
+async function deliverClick(action: Action, given: Aimed, input: PointerInput): Promise<Delivery> {
+  const { context } = action;
   const { tab, profile, scope } = context;
   const needsScript =
-    !canBeReal(aimed, input.button, input.modifiers) || (input.count > 1 && profile.engine.traits.makesNoDoubleClick);
-  const mayComeForward = scope.settings.safari_focus === 'when-needed' && neededRealInput(aimed);
-  lastByScript.delete(tab);
+    !canBeReal(given, input.button, input.modifiers) || (input.count > 1 && profile.engine.traits.makesNoDoubleClick);
+  // The agent repeats a click by script that the page ignored, or that the browser found too little.
+  const last = tab.memory.clickByScript;
+  const mayComeForward = scope.settings.safari_focus === 'when-needed' && last?.ref === given.ref && last.wasInVain;
+  tab.memory.clickByScript = undefined;
+  // Any other pointer input first would use up what the page has been readied for.
+  const { expects: _, ...unready } = given;
+  const aimed = profile.session.losesInput || mayComeForward ? unready : given;
+  // In the top document, the first look of the wait also tells where the click landed.
+  const arrival = async (): Promise<Arrival> => {
+    if (aimed.frame.parent) return arrivalIn(aimed.frame);
+    await action.watch.look(action.question);
+    return action.watch.seen.arrival ?? { delivery: 'landed' };
+  };
+  const forReal = () => clickForReal(aimed, input, arrival);
   const real = needsScript
     ? undefined
     : (await pointerArrives(aimed))
-      ? await clickForReal(aimed, input)
-      : mayComeForward && (await whileInFront(context, () => clickForReal(aimed, input)));
+      ? await forReal()
+      : mayComeForward && (await whileInFront(context, forReal));
   if (real && real !== 'nothing') return real;
   if (real) await refuseIfCovered(aimed, 'click');
-  lastByScript.set(tab, { ref: aimed.ref, watch: watchOf(context) });
-  return pointByScript(aimed, stepsOfClick(aimed.pointInFrame, input), input.modifiers);
+  tab.memory.clickByScript = { ref: aimed.ref };
+  return (
+    await pointByScript(real ? unready : aimed, stepsOfClick(aimed.pointInFrame, input), input.modifiers, arrival)
+  ).delivery;
 }
 
-/** Whether the agent repeats a click by script that the page ignored, or that the browser found too little. */
-function neededRealInput({ frame, ref }: Aimed): boolean {
-  const last = lastByScript.get(frame.context.tab);
-  const watch = last?.ref === ref ? last.watch : undefined;
-  return Boolean(watch?.sawNothing || watch?.gestureNeeds.some(({ need }) => need.kind !== 'tab'));
-}
-
-async function clickForReal({ frame, target, point }: Aimed, input: PointerInput): Promise<InputDelivery> {
+async function clickForReal(
+  { frame, ref, point, expects }: Aimed,
+  input: PointerInput,
+  arrival: () => Promise<Arrival>,
+): Promise<Delivery> {
   const { context } = frame;
-  await outwaitDoubleClick(context, point);
-  await frame.seen.expectInput('click', target);
+  const hasWaited = await outwaitDoubleClick(context, point);
+  if (expects !== 'real' || hasWaited) await frame.seen.expectPointer('click', { ref });
   await context.profile.pointer.drained();
-  await sendPointer(context, stepsOfClick(point, input), input.modifiers);
+  let isHeld = false;
+  await sendPointer(context, stepsOfClick(point, input), input.modifiers, (pressMs) => {
+    isHeld = pressMs > SLOW_PRESS_MS;
+    return !isHeld;
+  });
   notePress(context.tab, point);
-  prefetchFirstLook(frame);
-  const delivery = await waitForArrival(frame);
-  noteDelivery(context, delivery !== 'nothing');
+  if (isHeld) await releaseInSamePage(frame);
+  const { delivery } = await arrival();
+  context.profile.session.losesInput = delivery === 'nothing';
   return delivery;
 }
 
-function stepsOfClick(point: Point, { button, count }: PointerInput): PointerStep[] {
-  const press = (_: unknown, index: number) =>
-    (['down', 'up'] as const).map((type) => ({ type, button, count: index + 1 }));
-  return [moveTo(point), ...Array.from({ length: count }, press).flat()];
+/** A load that began after the aim holds the press back until the next page is there. That page must get no click. */
+async function releaseInSamePage(frame: Frame): Promise<void> {
+  const { context } = frame;
+  try {
+    await frame.seen.ping();
+  } catch (error) {
+    // A dialog has opened at the press, and the release waits for the next action.
+    if (error instanceof DialogOpen) return;
+    if (error instanceof DocumentGone) await releaseLeftovers(context);
+    throw error;
+  }
+  await unlessInterrupted(context.send((backend) => backend.releaseInput()));
+}
+
+export function hover(action: Action, place: Place): Promise<Verdict> {
+  const { selector, point } = place;
+  return action.run({
+    prepare:
+      selector === undefined
+        ? onceAtPoint(action, place.point, false)
+        : () => aimAt(action, selector, { mayBeDisabled: true, offsets: point && [point] }),
+    async commit(aimed) {
+      const real = (await pointerArrives(aimed)) && (await moveForReal(aimed, true));
+      if (real === 'nothing') await refuseIfCovered(aimed, 'hover');
+      return unlessMissed(
+        aimed,
+        real && real !== 'nothing' ? real : (await pointByScript(aimed, [moveTo(aimed.pointInFrame)])).delivery,
+      );
+    },
+    verify: (_, delivery) => (delivery ? DONE : cutOff(action, 'the hover')),
+  });
 }

@@ -1,21 +1,22 @@
 /** Entering a stored secret, into a field on one of its own sites and nowhere else. No real key ever carries it. */
+
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { matchesOrigin } from '../../common/origin-pattern.ts';
-import { isReformatted } from '../../common/reformatting.ts';
 import { isSecureOrigin, webOriginOf } from '../../common/site.ts';
-import type { Field, Target } from '../../protocol/page/api.ts';
+import { compareValues, isKept } from '../../common/values.ts';
+import type { Field } from '../../protocol/page/input.ts';
+import type { Target } from '../../protocol/page/places.ts';
 import type { UsableSecret } from '../core/call-scope.ts';
-import { unlessInterrupted } from '../core/interruptions.ts';
-import { waitForElement } from '../core/locate.ts';
+import { DONE, fellShort, unverified, type Verdict } from '../core/findings.ts';
+import { Retry } from '../core/locate.ts';
 import { admitSecret, refuseSecretIfScripted } from '../core/secrets-and-scripts.ts';
-import type { Frame, TabContext } from '../core/tab-context.ts';
+import type { Frame } from '../core/tab-context.ts';
 import { WRITTEN_DOCUMENT } from '../navigation/loads.ts';
-import { watchOf } from '../observe/action-watch.ts';
-import { takeAim } from './aim.ts';
+import { type Action, cutOff } from './action.ts';
+import { aimAtElement } from './aim.ts';
+import { type Asking, checkField } from './field-check.ts';
 import { isTypable } from './key-chords.ts';
-import { focusedFrame, frameForKeys, withFocusRights } from './keyboard.ts';
-import { type Filled, NOT_READ_BACK, readIfThere } from './read-back.ts';
-import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
+import { placeForKeys, readField, withFocusRights } from './keyboard.ts';
 
 /** Stands for the value where the page only needs to know that it is longer than one character. */
 const STAND_IN = '00';
@@ -28,62 +29,73 @@ interface Entry {
   field: Field;
 }
 
-export async function fillSecret(context: TabContext, selector: string, name: string): Promise<Filled> {
-  const entry = await prepare(context, name, selector, false);
-  const { secret, value, frame, field } = entry;
-  const filled = { frame, field: { ...field, isPassword: true, searchesList: false }, expected: value };
-  // Not every row of boxes has a maxlength to tell it by.
-  const isRow =
-    field.kind === 'boxes' ||
-    ((await frame.seen.focused())?.room === 1 && (await frame.seen.readRow(field.target)) !== undefined);
-  if (isRow) return { ...filled, verdict: await typeKeys({ ...entry, field: { ...field, kind: 'boxes' } }, true) };
-  admitSecret(context, secret.name);
-  const outcome = await unlessInterrupted(frame.seen.insertSecret(field.target, value));
-  if (outcome === 'moved') throw focusMoved(secret);
-  // Some masks take nothing but single keys.
-  if (outcome === 'refused' && [...value].every(isTypable)) return { ...filled, verdict: await typeKeys(entry, true) };
-  return { ...filled, mayBeReformatted: !field.isPassword };
+export async function fillSecret(action: Action, selector: string, name: string, asking: Asking): Promise<Verdict> {
+  const filledBy = ({ frame, field, value }: Entry) => ({ frame, field, expected: value, isSecret: true });
+  return action.run({
+    prepare: await preparing(action, name, selector, false),
+    question: (entry) => asking(filledBy(entry)),
+    async commit(entry) {
+      const { secret, value, frame, field } = entry;
+      // Not every row of boxes has a maxlength to tell it by.
+      if (field.kind === 'boxes' || (await frame.seen.focused())?.room === 1) {
+        const isRow = field.kind === 'boxes' || (await readField(frame, field.target))?.row !== undefined;
+        if (isRow) return typeKeys(action, { ...entry, field: { ...field, kind: 'boxes' } }, true);
+      }
+      admitSecret(action.context, secret.name);
+      const outcome = await frame.seen.insertSecret(field.target, value);
+      if (outcome === 'moved') return focusMoved(secret);
+      // Some masks take nothing but single keys.
+      return outcome === 'refused' && [...value].every(isTypable) ? typeKeys(action, entry, true) : undefined;
+    },
+    verify: (entry, own) => own ?? checkField(action, filledBy(entry)),
+  });
 }
 
-export async function typeSecret(context: TabContext, selector: string | undefined, name: string): Promise<Verdict> {
-  return typeKeys(await prepare(context, name, selector, true), false);
+export async function typeSecret(action: Action, selector: string | undefined, name: string): Promise<Verdict> {
+  return action.run({
+    prepare: await preparing(action, name, selector, true),
+    commit: (entry) => typeKeys(action, entry, false),
+    verify: (_, verdict = cutOff(action, 'the text')) => verdict,
+  });
 }
 
 /** The field is found twice, since the owner, their command or the next code may take a while in between. */
-async function prepare(
-  context: TabContext,
+async function preparing(
+  action: Action,
   name: string,
   selector: string | undefined,
   appends: boolean,
-): Promise<Entry> {
-  const { scope } = context;
+): Promise<() => Promise<Entry | Retry>> {
+  const { scope } = action.context;
   const secret = scope.secrets.named(name);
   scope.noteTyping(name, false);
-  await (selector === undefined
-    ? focusedField(await focusedFrame(context), secret)
-    : waitForElement(context, selector, ({ frame, target }) => fieldFor(frame, target, secret)));
+  const findField = async () => {
+    const found = await (selector === undefined ? placeForKeys(action, undefined, true) : action.find(selector));
+    if (found instanceof Retry) return found;
+    const element = 'ref' in found ? found : found.field;
+    if (element)
+      return {
+        ...(await fieldFor(found.frame, { ref: element.ref }, secret)),
+        element: { rank: 0, visible: true, ...element, frame: found.frame },
+      };
+    await demandSite(found.frame, secret);
+    throw new ToolError('not_actionable', 'No field has the focus. Give a selector.');
+  };
+  await action.untilReady(findField);
   const value = await secret.reveal(scope.signal);
-  const { frame, field } = await (selector === undefined
-    ? focusedField(await frameForKeys(context, undefined, true), secret)
-    : waitForElement(context, selector, async (element) => {
-        const found = await fieldFor(element.frame, element.target, secret);
-        const aimed = await takeAim({ ...element, target: found.field.target });
-        return typeof aimed === 'string' ? aimed : found;
-      }));
-  const hasFocus =
-    selector === undefined ||
-    (await withFocusRights(frame, () => frame.seen.focusForSecret(field.target, appends)).catch((error) =>
-      hasCode(error, 'not_actionable') ? false : Promise.reject(error),
-    ));
-  if (!hasFocus) throw focusMoved(secret);
-  return { secret, value, frame, field };
-}
-
-async function focusedField(frame: Frame, secret: UsableSecret) {
-  const focused = await frame.seen.focused();
-  if (focused) return fieldFor(frame, { ref: focused.ref }, secret);
-  await demandSite(frame, secret);
-  throw new ToolError('not_actionable', 'No field has the focus. Give a selector.');
+  return async () => {
+    const found = await findField();
+    if (found instanceof Retry || selector === undefined)
+      return found instanceof Retry ? found : { ...found, secret, value };
+    const { frame, field, element } = found;
+    const aimed = await aimAtElement(action, { ...element, ref: field.target.ref });
+    if (aimed instanceof Retry) return aimed;
+    const hasFocus = await withFocusRights(frame, () => frame.seen.focusForSecret(field.target, appends)).catch(
+      (error) => (hasCode(error, 'not_actionable') ? false : Promise.reject(error)),
+    );
+    if (!hasFocus) throw new ToolError('denied', focusMoved(secret).why);
+    return { secret, value, frame, field };
+  };
 }
 
 async function fieldFor(moving: Frame, target: Target, secret: UsableSecret): Promise<Pick<Entry, 'frame' | 'field'>> {
@@ -113,42 +125,42 @@ function refusal({ name, sites }: UsableSecret, why: string): ToolError {
   return new ToolError('denied', `${name} goes only into fields on ${sites.join(', ')}. ${why}`);
 }
 
-function focusMoved(secret: UsableSecret, isPartWay = false): ToolError {
+function focusMoved(secret: UsableSecret, isPartWay = false): Extract<Verdict, { is: 'short' }> {
   const left = isPartWay ? 'the rest was not typed. Clear the field' : 'nothing was typed. Look at the page';
-  return refusal(secret, `The page moved the focus away from the field, so ${left}, then try again.`);
+  return {
+    is: 'short',
+    code: 'denied',
+    why: refusal(secret, `The page moved the focus away from the field, so ${left}, then try again.`).message,
+  };
 }
 
 /** Goes on in another field only when one is full, as in a row of boxes, and only within the same document. */
-async function typeKeys({ secret, value, frame, field }: Entry, replaces: boolean): Promise<Verdict> {
+async function typeKeys(action: Action, { secret, value, frame, field }: Entry, replaces: boolean): Promise<Verdict> {
   const keys = [...value];
   if (!keys.every(isTypable))
-    throw new ToolError('invalid_argument', `${secret.name} holds a line end or a tab. Use fill, on a text area.`);
+    return fellShort(`${secret.name} holds a line end or a tab. Use fill, on a text area.`, 'invalid_argument');
   const isRow = replaces && field.kind === 'boxes';
   const used: Target[] = [];
   while (keys.length > 0) {
     const focused = await frame.seen.focused();
     const isMeant = used.length > 0 || focused?.ref === field.target.ref;
-    if (focused?.takes !== 'text' || !isMeant) throw focusMoved(secret, used.length > 0);
+    if (focused?.takes !== 'text' || !isMeant) return focusMoved(secret, used.length > 0);
     const target = { ref: focused.ref };
     const size = isRow ? 1 : replaces ? keys.length : (focused.room ?? keys.length);
     if (size === 0 || used.some(({ ref }) => ref === target.ref) || !(await frame.seen.takesSecret(target)))
       return fellShort('There is no room for all of it.');
     const part = keys.splice(0, size);
     admitSecret(frame.context, secret.name);
-    const typed = await unlessInterrupted(frame.seen.typeSecret(target, part, replaces));
-    if (typed === undefined) return qualified('The page moved on or opened a dialog, so the text was not checked.');
-    if (typed < part.length) throw focusMoved(secret, used.length + typed > 0);
+    const typed = await frame.seen.typeSecret(target, part, replaces);
+    if (typed < part.length) return focusMoved(secret, used.length + typed > 0);
     used.push(target);
-    await watchOf(frame.context)?.settle();
+    await action.watch.settle();
   }
   const held: (string | undefined)[] = [];
-  for (const target of used) held.push(await readIfThere(frame, { target }));
-  if (held.includes(undefined)) {
-    frame.context.scope.remarks.push(NOT_READ_BACK);
-    return DONE;
-  }
+  for (const target of used) held.push((await readField(frame, target))?.value);
+  if (held.includes(undefined)) return unverified('All of it was sent once, and the field then went from the page.');
   const text = held.join('');
   const isThere =
-    (replaces ? text === value : text.includes(value)) || (!field.isPassword && isReformatted(value, text));
+    (replaces ? text === value : text.includes(value)) || (!field.isPassword && isKept(compareValues(value, text)));
   return isThere ? DONE : fellShort('The page kept another value instead.');
 }

@@ -1,17 +1,43 @@
 import { ToolError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
+import { DONE, fellShort, noted, type Verdict } from '../core/findings.ts';
 import { describeUnsearched, eachFrame } from '../core/frame-tree.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { type Located, waitForVisible } from '../core/locate.ts';
+import { ifVisible, type Located, Retry } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { startWatchIn } from '../observe/action-watch.ts';
+import { type Action, cutOff } from './action.ts';
 import { gainFocusRights } from './keyboard.ts';
-import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
 const MAX_LISTED = 5;
 
-export async function selectText(context: TabContext, words: string, selector: string | undefined): Promise<Verdict> {
-  const within = selector === undefined ? undefined : await waitForVisible(context, selector, 'acts');
+export function selectText(action: Action, words: string, selector: string | undefined): Promise<Verdict> {
+  // CSS may change the case, and each block ends in a line break.
+  const bare = (text: string) => text.replace(/\s/g, '').toLowerCase();
+  return action.run({
+    prepare: () => findWords(action, words, selector),
+    async commit({ frame, within, isExact }) {
+      if (frame.parent) await gainFocusRights(frame);
+      await frame.seen.selectText(words, within, isExact);
+      return frame.pinned();
+    },
+    async verify({ isRepeated }, page) {
+      const selected = page && (await unlessInterrupted(page.seen.keepSelection()));
+      if (selected === undefined) return cutOff(action, 'the selection');
+      if (bare(selected) !== bare(words))
+        return fellShort(
+          selected.trim()
+            ? `The selection is ${quote(clip(selected, 300))}.`
+            : 'The page lets nobody select those words.',
+        );
+      return isRepeated ? noted('Those words stand there more than once, and the first are selected.') : DONE;
+    },
+  });
+}
+
+async function findWords(action: Action, words: string, selector: string | undefined) {
+  const { context } = action;
+  const within = selector === undefined ? undefined : ifVisible(await action.find(selector));
+  if (within instanceof Retry) return within;
   const exact = await placesOf(context, words, within, true);
   const { places, unsearched } = exact.places.length > 0 ? exact : await placesOf(context, words, within, false);
   const [first, second] = places;
@@ -27,26 +53,23 @@ export async function selectText(context: TabContext, words: string, selector: s
       [`${shown} stands in several places. Give a selector, or more words:`, ...listed].join('\n'),
     );
   }
-  const { frame } = first;
-  await context.scope.policy.demandToAct(frame.site);
-  const watch = await startWatchIn(frame);
-  if (frame.parent) await gainFocusRights(frame);
-  await frame.seen.selectText(words, within?.target ?? null, exact.places.length > 0);
-  await watch.settle();
-  const selected = await unlessInterrupted(frame.seen.keepSelection());
-  // CSS may change the case, and each block ends in a line break.
-  const bare = (text: string) => text.replace(/\s/g, '').toLowerCase();
-  if (selected !== undefined && bare(selected) !== bare(words))
-    return fellShort(
-      selected.trim() ? `The selection is ${quote(clip(selected, 300))}.` : 'The page lets nobody select those words.',
-    );
-  return second ? qualified('Those words stand there more than once, and the first are selected.') : DONE;
+  const plan = {
+    frame: first.frame,
+    within: within ? { ref: within.ref } : null,
+    isExact: exact.places.length > 0,
+    isRepeated: Boolean(second),
+  };
+  return (await action.confirm(first.frame, 'named')) ?? plan;
 }
 
 async function placesOf(context: TabContext, words: string, within: Located | undefined, caseSensitive: boolean) {
   const places: { frame: Frame; around: string }[] = [];
   const searchIn = async (frame: Frame) => {
-    const found = await frame[within ? 'seen' : 'current'].placesOfText(words, within?.target ?? null, caseSensitive);
+    const found = await frame[within ? 'seen' : 'current'].placesOfText(
+      words,
+      within ? { ref: within.ref } : null,
+      caseSensitive,
+    );
     places.push(...found.slice(0, MAX_LISTED).map((around) => ({ frame, around: String(around) })));
     return within ? [] : frame.seen.frames();
   };

@@ -6,7 +6,7 @@ import { lookup } from 'mime-types';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import type { PermissionSubject } from '../../common/permissions.ts';
 import { clip, plural } from '../../common/text.ts';
-import type { FileData } from '../../protocol/page/api.ts';
+import type { FileData } from '../../protocol/page/input.ts';
 import { expandHome } from '../../system/home.ts';
 import type { TabContext } from '../core/tab-context.ts';
 

@@ -1,78 +1,103 @@
 /** Giving files to a page: through a file input, the chooser that a button opens, or a drop. */
 
-import { ToolError } from '../../common/errors.ts';
+import { hasCode, ToolError } from '../../common/errors.ts';
 import { possibleOriginsOf } from '../../common/site.ts';
 import { clip, quote } from '../../common/text.ts';
-import { poll } from '../../system/waiting.ts';
+import { SCRIPT_TURNS, START_TURNS } from '../../common/times.ts';
+import type { Needs } from '../../protocol/page/watch.ts';
+import { DONE, fellShort, noted, type Verdict } from '../core/findings.ts';
 import { eachFrame } from '../core/frame-tree.ts';
 import { isInterruption, unlessInterrupted } from '../core/interruptions.ts';
-import { type Located, waitForElement } from '../core/locate.ts';
+import { Retry } from '../core/locate.ts';
 import { authorityOf } from '../core/site-proof.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { startWatchIn } from '../observe/action-watch.ts';
-import { takeAim } from './aim.ts';
-import { tryClick } from './pointer.ts';
+import { type Action, cutOff } from './action.ts';
+import { aimAtElement } from './aim.ts';
+import { press } from './pointer.ts';
 import { asSubject, isAccepted, readForScript, uploadablePath } from './upload-files.ts';
-import { DONE, fellShort, qualified, type Verdict } from './verdict.ts';
 
-const CHOOSER_WAIT_MS = 2000;
-const ARRIVAL_WAIT_MS = 1000;
+const NO_CHOOSER = fellShort(
+  'That element was clicked, and opened no file chooser. It takes no dropped file either. Name the file input.',
+  'not_actionable',
+);
 const DROPPED: Verdict = {
   is: 'done',
   ifNothingChanged: 'The page read the dropped files, and shows nothing of them.',
 };
 
 /** `replaces`: an input that takes several files loses those that it has, as by a person's choice. */
-export async function upload(
-  context: TabContext,
-  selector: string,
-  given: string[],
-  replaces: boolean,
-): Promise<Verdict> {
-  const { policy, signal } = context.scope;
+export async function upload(action: Action, selector: string, given: string[], replaces: boolean): Promise<Verdict> {
+  const { context } = action;
   // Its failure waits for the gate, so that a refused agent learns nothing about the owner's files.
   const resolving = Promise.all(given.map((path) => uploadablePath(context, path)));
   const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
-  const { element, kind } = await waitForElement(context, selector, async (element) => {
-    const { frame } = element;
-    await policy.demand('upload', await frame.provenSite(), { ...subject, frames: frame.path });
+  const findAllowed = async () => {
+    const element = await action.find(selector);
+    if (element instanceof Retry) return element;
+    await context.scope.policy.demand('upload', await element.frame.provenSite(), {
+      ...subject,
+      frames: element.frame.path,
+    });
     await resolving;
-    const kind = await frame.seen.findFileInput(element.target);
-    const aimed = kind === 'input' ? element : kind === 'clickable' ? await tryClick(element) : await takeAim(element);
-    return typeof aimed === 'string' ? aimed : { element, kind };
-  });
-  const { frame } = element;
+    return { ...element, kind: await element.frame.seen.findFileInput({ ref: element.ref }) };
+  };
+  const aim = (needs: Needs) => async () => {
+    const element = await findAllowed();
+    return element instanceof Retry ? element : aimAtElement(action, element, needs);
+  };
+  const { kind, ...found } = await action.untilReady(findAllowed);
+  const frame = found.frame.pinned();
   const paths = await resolving;
-  await startWatchIn(frame);
-  if (kind === 'plain' && (await dropOn(element, paths))) return DROPPED;
-  if (kind === 'plain') await tryClick(element);
-  const input = await poll(() => frame.seen.fileInput(), CHOOSER_WAIT_MS, signal);
-  if (!input && kind === 'clickable' && (await dropOn(element, paths))) return DROPPED;
-  if (!input) {
-    const problem = 'That element was clicked, and opened no file chooser. It takes no dropped file either.';
-    throw new ToolError('not_actionable', `${problem} Name the file input.`);
-  }
-  if (paths.length > 1 && !input.takesMany)
-    throw new ToolError('invalid_argument', 'That input takes one file at a time, so it got none. Give path.');
-  if (replaces) await frame.seen.clearFileInput();
-  await fillInput(frame, input.ref, paths);
-  const received = (await unlessInterrupted(frame.seen.fileInput()))?.received ?? paths;
-  if (received.length < paths.length)
-    return fellShort(`The input took ${received.length} of the ${paths.length} files.`);
-  const accept = String(input.accept);
-  return paths.every((path) => isAccepted(path, accept))
-    ? DONE
-    : qualified(`The input asks for ${quote(clip(accept, 100))}, so the page may refuse another kind of file.`);
-}
+  const dropFiles = async () => {
+    const files = await readForScript(paths);
+    return action.run({
+      prepare: aim({ isDrop: true }),
+      commit: ({ frame, pointInFrame }) => frame.seen.dropFiles(pointInFrame, files),
+      verify: (_, wasTaken) => (wasTaken === undefined ? cutOff(action, 'the drop') : wasTaken ? DROPPED : NO_CHOOSER),
+    });
+  };
 
-async function dropOn(element: Located, paths: string[]): Promise<boolean> {
-  const aimed = await takeAim(element, { isDrop: true }).catch((error) =>
-    error instanceof ToolError ? error.message : Promise.reject(error),
-  );
-  if (typeof aimed === 'string') return false;
-  return (
-    (await unlessInterrupted(element.frame.seen.dropFiles(aimed.pointInFrame, await readForScript(paths)))) ?? true
-  );
+  const dropped = kind === 'plain' ? await dropFiles() : NO_CHOOSER;
+  if (dropped !== NO_CHOOSER) return dropped;
+  if (kind !== 'input') {
+    await action.run({
+      prepare: aim({}),
+      question: () => ({}),
+      commit: (aimed) => press(action, aimed),
+      verify: () => DONE,
+    });
+    const hasOpened = await action.watch.awaitOutside(SCRIPT_TURNS, async () => Boolean(await frame.seen.fileInput()));
+    if (!hasOpened)
+      return kind === 'clickable'
+        ? dropFiles().catch((error) =>
+            hasCode(error, 'not_actionable', 'stale_ref', 'not_found') ? NO_CHOOSER : Promise.reject(error),
+          )
+        : NO_CHOOSER;
+  }
+  const input = await frame.seen.fileInput();
+  if (paths.length > 1 && !input?.takesMany)
+    return fellShort('That input takes one file at a time, so it got none. Give path.', 'invalid_argument');
+  return action.run({
+    prepare: async () => ({ frame }),
+    async commit() {
+      if (replaces) await frame.seen.clearFileInput();
+      await fillInput(frame, input?.ref, paths);
+      // The page may load another as soon as it has read them.
+      return (await frame.seen.fileInput())?.received;
+    },
+    verify(_, received) {
+      if (!received)
+        return action.watch.openDialog
+          ? noted('A dialog opened as the page got the files.')
+          : cutOff(action, 'the files');
+      if (received.length < paths.length)
+        return fellShort(`The input took ${received.length} of the ${paths.length} files.`);
+      const accept = String(input?.accept);
+      return paths.every((path) => isAccepted(path, accept))
+        ? DONE
+        : noted(`The input asks for ${quote(clip(accept, 100))}, so the page may refuse another kind of file.`);
+    },
+  });
 }
 
 /** Gives the files that the owner chose to the input that they clicked, in the document at `site`. */
@@ -95,10 +120,13 @@ async function fillInput(frame: Frame, ref: number | undefined, paths: string[])
 
 /** Returns false where it fails, as it has for some on Safari, and on any browser that runs on another machine. */
 async function chooseNatively(frame: Frame, ref: number, paths: string[]): Promise<boolean> {
-  const hasArrived = async () => ((await frame.seen.fileInput())?.received.length ?? 0) > 0;
   try {
     if (!(await frame.context.send((backend) => backend.chooseFiles(frame.path, ref, paths)))) return false;
-    return (await poll(hasArrived, ARRIVAL_WAIT_MS, frame.context.scope.signal)) ?? false;
+    for (let turn = 0; turn < START_TURNS * 2; turn++) {
+      if ((await frame.seen.fileInput())?.received.length) return true;
+      await frame.seen.passTurns(1);
+    }
+    return false;
   } catch (error) {
     if (isInterruption(error)) return true;
     if (error instanceof ToolError && error.code === 'page_error') return false;

@@ -1,8 +1,7 @@
 import { hasCode, ToolError } from '../../common/errors.ts';
-import { dialogsOf, showsDialog } from '../core/dialogs.ts';
 import { TabClosed } from '../core/interruptions.ts';
+import { refuseIfTakenOver } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { refuseIfTakenOver } from '../core/takeover.ts';
 import { ensureOpen } from './opening-tabs.ts';
 
 const MAX_DIALOGS_BEFORE_CLOSING = 5;
@@ -26,13 +25,13 @@ export async function closeTab(context: TabContext): Promise<void> {
         if (error instanceof TabClosed) break;
         // The first try may be what shows that the page is stuck.
         if (round === 0 && hasCode(error, 'timeout') && tab.backend?.isStuck) continue;
-        if (!(error instanceof ToolError) || !showsDialog(tab)) throw error;
+        if (!(error instanceof ToolError) || !tab.dialogs.open) throw error;
         if (round >= MAX_DIALOGS_BEFORE_CLOSING) {
           profile.lose(backend);
           scope.remarks.push('It opened dialogs without end, so the browser was restarted to close it.');
           break;
         }
-        if (await dialogsOf(tab).read()) await dialogsOf(tab).answer({ action: 'dismiss' }, 'close_tab');
+        if (await tab.dialogs.read()) await tab.dialogs.answer({ action: 'dismiss' }, 'close_tab');
       }
     }
   }

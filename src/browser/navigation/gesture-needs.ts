@@ -10,6 +10,7 @@ import type { ActionWatch } from '../observe/action-watch.ts';
 import { navigate, navigateFromPage } from './loads.ts';
 import { ensureOpen } from './opening-tabs.ts';
 
+const MAX_NEEDS = 5;
 const REFUSED = {
   popup: 'open a window',
   clipboard: 'use the clipboard',
@@ -19,7 +20,10 @@ const REFUSED = {
 /** Gives lines of evidence. A tab that it opens is then the action's new tab, like any popup. */
 export async function meetGestureNeeds(watch: ActionWatch): Promise<string[]> {
   const lines = new Set<string>();
-  for (const { frame, need } of watch.gestureNeeds) {
+  const needs = watch.looks.flatMap(({ frame, seen }) =>
+    [seen.gestureNeeds ?? []].flat().map((need) => ({ frame, need })),
+  );
+  for (const { frame, need } of needs.slice(0, MAX_NEEDS)) {
     if (need.kind === 'tab') {
       await openLink(frame, String(need.url)).catch((error) => {
         if (!(error instanceof ToolError)) throw error;

@@ -1,7 +1,3 @@
-/** Tabs that no agent sees, for work that needs a page of some site. */
-
-import type { Backend } from '../../engine/backend.ts';
-import { dialogsOf } from '../core/dialogs.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB, Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -9,16 +5,13 @@ import { navigate } from './loads.ts';
 
 const PARKING_MS = 2000;
 
-/** The handle of each backend's blank helper. One is kept only where a new window could disturb the owner. */
-const parked = new WeakMap<Backend, string>();
-
 export async function inHelperTab<Result>(
   context: TabContext,
   use: (helper: TabContext) => Promise<Result>,
 ): Promise<Result> {
   const tab = new Tab(HELPER_TAB, context.profile, await takeParked(context));
   if (!tab.handle) await open(context, tab);
-  dialogsOf(tab).setPolicy({ action: 'dismiss', applyTo: 'all' });
+  tab.dialogs.setPolicy({ action: 'dismiss', applyTo: 'all' });
   const helper = context.inTab(tab, { ...context.scope, remarks: [] });
   try {
     return await use(helper);
@@ -37,20 +30,19 @@ function open(context: TabContext, tab: Tab): Promise<void> {
   );
 }
 
-async function takeParked({ profile: { backend } }: TabContext): Promise<string | undefined> {
-  const handle = backend && parked.get(backend);
-  if (!handle) return undefined;
-  parked.delete(backend);
+async function takeParked({ profile: { backend, session } }: TabContext): Promise<string | undefined> {
+  const handle = session.parkedHelper;
+  session.parkedHelper = undefined;
   // The owner may have closed it.
-  return (await backend.handles()).includes(handle) ? handle : undefined;
+  return handle && (await backend?.handles())?.includes(handle) ? handle : undefined;
 }
 
 async function park(helper: TabContext): Promise<boolean> {
   const { profile, tab } = helper;
-  const { backend } = profile;
-  if (!backend || !profile.engine.traits.mayComeForward || parked.has(backend)) return false;
-  const answer = await navigate(helper.inTab(tab), new URL('about:blank'), PARKING_MS).catch(() => undefined);
-  if (!answer?.startsWith('url:') || !tab.handle || parked.has(backend)) return false;
-  parked.set(backend, tab.handle);
+  const { backend, session } = profile;
+  if (!backend || !profile.engine.traits.mayComeForward || session.parkedHelper) return false;
+  const load = await navigate(helper.inTab(tab), new URL('about:blank'), PARKING_MS).catch(() => undefined);
+  if (load?.ending !== 'page' || !tab.handle || session.parkedHelper) return false;
+  session.parkedHelper = tab.handle;
   return true;
 }

@@ -4,31 +4,31 @@ import { isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/addr
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
+import { LOAD_MS, START_TURNS } from '../../common/times.ts';
 import { poll } from '../../system/waiting.ts';
-import { givenHttpLogin, noteHttpLogin } from '../core/http-logins.ts';
-import { DialogOpen, unlessInterrupted } from '../core/interruptions.ts';
-import { expectNewDocument } from '../core/page-exchange.ts';
+import { TabClosed, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { type ActionWatch, isParsed, startWatch } from '../observe/action-watch.ts';
-import { hasClaimedDownloads } from '../observe/download-claims.ts';
-import { typeUnlessHtml } from '../observe/new-page.ts';
-import { NO_HTTP_LOGIN, refusedCertificate, stopAtLoginPrompt } from '../observe/silent-loads.ts';
+import { type ActionWatch, startWatch } from '../observe/action-watch.ts';
+import { typeUnlessHtml } from '../observe/evidence.ts';
+import { NO_HTTP_LOGIN, refusedCertificate } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
-import { refuseRepost } from './reposting.ts';
 
-const DEFAULT_LOAD_MS = 30_000;
 const MAX_LOADS = 4;
-/** No backend says that history has ended, so a step that shows no sign of starting in this time has none. */
-const STEP_START_MS = 700;
-
 /** Where `render_html` writes. A `data:` document has no origin, so it shares no cookies or storage with any site. */
 export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
 
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
-export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAULT_LOAD_MS): Promise<string> {
+/** How a load has ended, and what there is to say of that. */
+export interface Load {
+  ending: 'page' | 'dialog' | 'download' | 'no page';
+  text: string;
+  watch: ActionWatch;
+}
+
+export async function navigate(context: TabContext, url: URL, timeoutMs = LOAD_MS): Promise<Load> {
   const logins = loginHooksOf(context);
   await logins?.beforeLoad(context, url);
   context.tab.notices.delete(LATE_RESTORE);
@@ -42,24 +42,24 @@ export async function navigate(context: TabContext, url: URL, timeoutMs = DEFAUL
   return result;
 }
 
-async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
+async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<Load> {
   const { profile, tab, scope } = context;
   const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(profile, url.origin)) : undefined;
-  const given = givenHttpLogin(profile, url.origin);
+  const given = profile.session.httpLogins.get(url.origin);
   if (login !== undefined && profile.engine.traits.ignoresLoginInAddress) await refuseIfLoginIsNeeded(context, url);
   else if (login !== undefined && given !== login) {
     // Only a login in an address displaces one that the browser already has, since no prompt comes then.
     const answersPrompt = !loginIn(url) && !given && profile.backend?.setHttpLogin;
     if (answersPrompt) await profile.backend?.setHttpLogin?.(url.origin, login);
-    noteHttpLogin(profile, url.origin, login);
+    profile.session.httpLogins.set(url.origin, login);
     const forgetLogin = (error: unknown) => {
-      noteHttpLogin(profile, url.origin, undefined);
+      profile.session.httpLogins.delete(url.origin);
       throw error;
     };
     if (answersPrompt) return loadAddress(context, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
     // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
     const first = await loadAddress(context.inTab(tab), withLogin(url, login), timeoutMs).catch(forgetLogin);
-    if (!first.startsWith('url:')) return first;
+    if (first.ending !== 'page') return first;
   }
   return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
@@ -72,22 +72,22 @@ async function refuseIfLoginIsNeeded({ scope }: TabContext, url: URL): Promise<v
 }
 
 /** Has the page that the tab shows go there, so that the browser takes it for that page's doing. */
-export async function navigateFromPage(context: TabContext, url: URL): Promise<string> {
+export async function navigateFromPage(context: TabContext, url: URL): Promise<Load> {
   await loginHooksOf(context)?.beforeLoad(context, url);
-  const watch = await startWatch(context, { compareOutlines: false });
-  watch.expectLoadOf(url.href);
+  const watch = await startWatch(context, 'bare');
+  context.tab.loading.destination = url.href;
   await unlessInterrupted(context.top.seen.goTo(url.href));
-  return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));
+  return describeLoad(watch, await awaitLoad(watch, LOAD_MS));
 }
 
-async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Promise<string> {
-  const watch = await startWatch(context, { compareOutlines: false });
+async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Promise<Load> {
+  const watch = await startWatch(context, 'bare');
   const staysInDocument =
     url.href.includes('#') && withoutFragment(url.href) === withoutFragment(watch.status.documentUrl);
-  watch.expectLoadOf(url.href);
-  const inDocument = () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
+  context.tab.loading.destination = url.href;
+  const inDocument = async () => (staysInDocument && watch.status.documentUrl === url.href ? 'loaded' : undefined);
   await context.send((backend) => backend.load(url.href));
-  if (!staysInDocument) expectNewDocument(context.tab);
+  if (!staysInDocument) context.tab.memory.expectsDocument = !context.profile.backend?.runsScriptEarly;
   const ending = await awaitLoad(watch, timeoutMs, inDocument);
   if (ending === 'loaded' && context.top.url === 'about:blank' && url.protocol !== 'about:' && !watch.status.failure) {
     throw failed(url.href, 'the browser refuses this address, as it does for ports of other services');
@@ -95,7 +95,7 @@ async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Pr
   return describeLoad(watch, ending);
 }
 
-export async function reload(context: TabContext): Promise<string> {
+export async function reload(context: TabContext): Promise<Load> {
   if (context.top.url === WRITTEN_DOCUMENT) {
     throw new ToolError(
       'unsupported',
@@ -103,24 +103,34 @@ export async function reload(context: TabContext): Promise<string> {
     );
   }
   context.tab.notices.delete(LATE_RESTORE);
-  const watch = await startWatch(context, { compareOutlines: false });
-  refuseRepost(watch);
-  watch.expectLoadOf(watch.destination ?? watch.before.failedAddress);
+  const watch = await startWatch(context, 'bare');
+  const { loading, memory } = context.tab;
+  // The browser would ask about sending the form again, in a sheet that nobody can answer.
+  if (context.profile.engine.traits.mayStallOnRepost && memory.postAnswerDoc === watch.before.doc) {
+    throw new ToolError(
+      'unsupported',
+      'This page seems to answer a form, and Safari may stall on a prompt about sending it again. Navigate to its address, or go back and submit again.',
+    );
+  }
+  loading.destination ??= loading.failedAddress;
   await context.send((backend) => backend.reload());
-  expectNewDocument(context.tab);
-  return describeLoad(watch, await awaitLoad(watch, DEFAULT_LOAD_MS));
+  context.tab.memory.expectsDocument = !context.profile.backend?.runsScriptEarly;
+  return describeLoad(watch, await awaitLoad(watch, LOAD_MS));
 }
 
-export async function traverse(context: TabContext, direction: 'back' | 'forward'): Promise<string> {
+export async function traverse(context: TabContext, direction: 'back' | 'forward'): Promise<Load> {
   await loginHooksOf(context)?.beforeLoad(context);
-  const watch = await startWatch(context, { compareOutlines: false });
-  const started = Date.now();
-  const inDocument = () => {
+  const watch = await startWatch(context, 'bare');
+  let turns = 0;
+  // No backend says that history has ended, so a step that shows no sign of starting has none.
+  const inDocument = async () => {
     if (watch.status.traversals > watch.before.status.traversals) return 'loaded';
-    return Date.now() - started > STEP_START_MS ? 'nothing' : undefined;
+    if (turns++ > START_TURNS) return 'nothing';
+    await unlessInterrupted(context.top.current.passTurns(1));
+    return undefined;
   };
   await context.send((backend) => backend.traverse(direction));
-  const ending = await awaitLoad(watch, DEFAULT_LOAD_MS, inDocument);
+  const ending = await awaitLoad(watch, LOAD_MS, inDocument);
   if (ending === 'nothing') {
     throw new ToolError('navigation_failed', `This tab has no page to go ${direction} to. Use navigate.`);
   }
@@ -131,26 +141,20 @@ export async function traverse(context: TabContext, direction: 'back' | 'forward
 async function awaitLoad(
   watch: ActionWatch,
   timeoutMs: number,
-  inDocument?: () => Ending | undefined,
+  inDocument?: () => Promise<Ending | undefined>,
 ): Promise<Ending> {
   const { context } = watch;
-  const look = async (): Promise<Ending | undefined> => {
-    if (await watch.isNavigating()) {
-      const prompt = await stopAtLoginPrompt(watch);
-      if (prompt) throw new ToolError('navigation_failed', prompt);
-      return undefined;
-    }
-    if (watch.isNewDocument) return isParsed(watch.status) ? 'loaded' : undefined;
-    return watch.wasAbandoned ? 'abandoned' : inDocument?.();
-  };
-  const ask = async () => {
-    const ending = await look().catch((error) => (error instanceof DialogOpen ? 'dialog' : Promise.reject(error)));
-    if (!ending) return undefined;
-    await watch.settle(undefined, { hasJustLooked: ending !== 'dialog' });
-    if (watch.unfinished.length === 0 || !watch.isLeaving) return ending;
-    // The page has redirected since it was parsed, and that load gets the rest of the time.
-    watch.waitAnew();
-    return undefined;
+  const question = { isFinal: true };
+  const ask = async (): Promise<Ending | undefined> => {
+    await watch.look(question);
+    if (watch.loginPrompt) throw new ToolError('navigation_failed', watch.loginPrompt);
+    if (watch.openDialog) return 'dialog';
+    if (context.tab.isClosed) throw new TabClosed(context.tab);
+    if (watch.isLeaving || (watch.isNewDocument && watch.status.progress === 'arriving')) return undefined;
+    const ending = watch.isNewDocument ? 'loaded' : watch.wasAbandoned ? 'abandoned' : await inDocument?.();
+    if (ending) await watch.settle(question);
+    // A page that has redirected since it was parsed gets the rest of the time for that.
+    return watch.isLeaving && !watch.openDialog ? undefined : ending;
   };
   const ending = await poll(ask, timeoutMs, context.scope.signal);
   if (ending) return ending;
@@ -170,37 +174,43 @@ async function awaitLoad(
   );
 }
 
-async function describeLoad(watch: ActionWatch, ending: Ending): Promise<string> {
+async function describeLoad(watch: ActionWatch, ending: Ending): Promise<Load> {
   const { context } = watch;
   const { tab, scope } = context;
   const destination = watch.destination ?? tab.url;
   if (watch.openDialog && ending === 'dialog') {
     tab.noteAddress(destination);
-    return `url: ${shown(destination)}\nThe load is held up by a dialog.`;
+    return { watch, ending, text: `url: ${shown(destination)}\nThe load is held up by a dialog.` };
   }
   const [download] = ending === 'abandoned' ? watch.newDownloads : [];
   if (download && tab.id === HELPER_TAB) {
     await download.discard();
     throw failed(destination, 'it is a download');
   }
+  const stays = `The tab stays on ${shown(tab.url)}`;
   if (download)
-    return `download: ${await releaseDownload(context, download, destination)}\nThe tab stays on ${shown(tab.url)}`;
+    return {
+      watch,
+      ending: 'download',
+      text: `download: ${await releaseDownload(context, download, destination)}\n${stays}`,
+    };
   const refusal = await refusedCertificate(watch);
   if (refusal) throw new ToolError('navigation_failed', refusal);
   if (watch.wasAbandoned) {
     const lost = lostToFullDisk(watch);
     if (lost) throw lost;
     // A browser that tells downloads apart only by their files shows no second one of the same name.
-    const mayBeRepeat = !context.profile.backend?.reports.requests && hasClaimedDownloads(context.profile);
+    const mayBeRepeat = !context.profile.backend?.reports.requests && context.profile.claimedDownloads.size > 0;
     const cause = mayBeRepeat
       ? 'a download that an earlier call still holds, or a 204 answer'
       : 'a 204 answer, or the like';
-    return `No page came from ${shown(destination)} (${cause}). The tab stays on ${shown(tab.url)}`;
+    return { watch, ending: 'no page', text: `No page came from ${shown(destination)} (${cause}). ${stays}` };
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));
   scope.policy.admit(context.top.site);
-  const status = watch.isNewDocument && tab.load.status ? [`status: ${tab.load.status}`] : [];
-  return [`url: ${shown(tab.url)}`, `title: ${tab.title}`, ...status, ...typeUnlessHtml(watch.status)].join('\n');
+  const status = watch.isNewDocument && tab.load.status && `status: ${tab.load.status}`;
+  const lines = [`url: ${shown(tab.url)}`, `title: ${tab.title}`, status, typeUnlessHtml(watch.status)];
+  return { watch, ending: 'page', text: lines.filter(Boolean).join('\n') };
 }
 
 function failed(url: string, reason: string): ToolError {

@@ -5,21 +5,14 @@ import type { TabBackend } from '../../engine/tab-backend.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import { asOwner } from '../core/call-scope.ts';
-import { emulationOf } from '../core/emulation.ts';
 import { TabClosed } from '../core/interruptions.ts';
 import type { Profile } from '../core/profile.ts';
-import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { takeoverOf } from '../core/takeover.ts';
-import { tellBackend } from '../observe/spreading-overrides.ts';
+import { tellBackend } from '../observe/override-reach.ts';
 import { navigate } from './loads.ts';
 
 /** More than `grid_wait_ms` can be. */
 const LONGEST_START_MS = 900_000;
-const opening = new WeakMap<Tab, Promise<void>>();
-/** Each tab's handle, once the backend has set it up. */
-const setUp = new WeakMap<Tab, string>();
-
 /** A Grid may have no free node for minutes. The call says so meanwhile, and can be cancelled. */
 export async function openProfile(profile: Profile, scope: CallScope): Promise<void> {
   scope.signal.throwIfAborted();
@@ -34,12 +27,12 @@ export async function openProfile(profile: Profile, scope: CallScope): Promise<v
 /** Makes sure that the browser runs and the tab has a handle, and brings back the page that a lost browser showed. */
 export async function ensureOpen(context: TabContext, { reload }: { reload: boolean }): Promise<void> {
   const { tab } = context;
-  const pending = opening.get(tab);
-  if (pending) return pending;
-  if (tab.backend && (tab.opener || tab.isOwners || setUp.get(tab) === tab.handle)) return;
-  const task = open(context, reload).finally(() => opening.delete(tab));
-  opening.set(tab, task);
-  return task;
+  const { memory } = tab;
+  if (!memory.opening && tab.backend && (tab.opener || tab.isOwners || memory.setUpFor === tab.handle)) return;
+  memory.opening ??= open(context, reload).finally(() => {
+    memory.opening = undefined;
+  });
+  return memory.opening;
 }
 
 async function open(context: TabContext, reload: boolean): Promise<void> {
@@ -47,10 +40,10 @@ async function open(context: TabContext, reload: boolean): Promise<void> {
   await context.profile.open();
   const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
   if (!tab.handle) await attachHandle(context);
-  if (tab.handle) setUp.set(tab, tab.handle);
+  if (tab.handle) tab.memory.setUpFor = tab.handle;
   await context.send(async (backend) => {
     await backend.setUp(tab === tabs.active);
-    await emulationOf(tab).applyAgain(backend);
+    await tab.emulation.applyAgain(backend);
     await tellBackend(tab);
   });
   if (!lostUrl || lostUrl.href === 'about:blank') return;
@@ -75,7 +68,7 @@ async function attachHandle(context: TabContext): Promise<void> {
     if (!host) return profile.lose(backend);
     // Opening a tab reads nothing of its host, so that may be one which the owner has taken over.
     await context
-      .inTab(host, takeoverOf(host) ? asOwner(scope) : scope)
+      .inTab(host, host.takeover ? asOwner(scope) : scope)
       .send(openFrom)
       .catch((error) => {
         if (!(error instanceof TabClosed)) throw error;

@@ -2,21 +2,21 @@ import { parseUrl } from '../../common/address.ts';
 import { isWithinDomain } from '../../common/cookie.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { startWatch } from '../observe/action-watch.ts';
+import { ActionWatch, startWatch } from '../observe/action-watch.ts';
 import { navigate, WRITTEN_DOCUMENT } from './loads.ts';
 
 const MAX_ALLOWED_ORIGINS = 100;
 
-export async function renderHtml(context: TabContext, html: string, base: URL | undefined): Promise<void> {
+export async function renderHtml(context: TabContext, html: string, base: URL | undefined): Promise<ActionWatch> {
   await navigate(context.inTab(context.tab), new URL(WRITTEN_DOCUMENT));
-  const watch = await startWatch(context, { compareOutlines: false });
+  const { before } = await startWatch(context, 'bare');
   const doctype = /^\s*<!doctype[^>]*>/i.exec(html)?.[0];
   const head = base ? baseTags(html, base) : '';
   await unlessInterrupted(
     context.top.seen.writeDocument((doctype ?? '<!doctype html>') + head + html.slice(doctype?.length)),
   );
-  watch.expectLoadEvent();
-  await watch.settle();
+  // The document is written anew, so its load counts as the action's.
+  return new ActionWatch(context, before, [], '');
 }
 
 /** WebKit would send the base's cookies with images, frames and fetches, so only other hosts that the HTML names may be asked. */

@@ -5,7 +5,7 @@ import type { TabContext } from '../core/tab-context.ts';
 import { checkHealth } from '../core/tab-sync.ts';
 import type { Tabs } from '../core/tabs.ts';
 import { unclaimedDownloads } from './download-claims.ts';
-import { hasStaleOverrides, spreadOverrides } from './spreading-overrides.ts';
+import { hasStaleOverrides, spreadOverrides } from './override-reach.ts';
 
 const COLLECTING = { briskMs: 150, quietMs: 4000 };
 const HEALTH_CHECKS = { briskMs: 1000, quietMs: 15_000 };
@@ -32,7 +32,7 @@ export function startBackgroundChecks(
     if (tab?.backend?.isStuck !== false) return;
     const context = contextFor(tab);
     // Any command collects, such as the look for a changed login.
-    if (pace.isBrisk || Date.now() - context.lastCommandAt >= pace.intervalOf(COLLECTING))
+    if (pace.isBrisk || Date.now() - context.tab.memory.lastCommandAt >= pace.intervalOf(COLLECTING))
       await context.top.current.ping();
   };
   const check = async () => {

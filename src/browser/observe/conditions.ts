@@ -41,9 +41,13 @@ async function firstUnmet(context: TabContext, conditions: Conditions): Promise<
   if (idle || networkIdle) {
     const quiet = await top.current.quietTimes();
     if (top.isLeaving || quiet.isLoading) return 'the page is still loading';
+    if (idle && quiet.work?.[0]) return `the page is still waiting for ${clip(String(quiet.work[0]), 120)}`;
     if (idle && quiet.documentMs < idleMs) return 'the page is still changing';
     if (networkIdle && quiet.networkMs < idleMs) return 'the network is still busy';
   }
+  // What has not arrived yet is not gone, and cannot be counted.
+  if ((gone || conditions.count !== undefined) && (await top.current.status()).progress === 'arriving')
+    return 'the page is still loading';
   if (url !== undefined) {
     await top.current.viewport();
     // `gone` is about what is on the page, unless the address is all that there is to go by.
@@ -88,7 +92,7 @@ async function mismatchOf(
   } = await findAll(context, selector);
   if (!first) return 'matches nothing';
   if (found > 1) return `matches ${found} elements, so it has no one value`;
-  const spellings = await first.frame.seen.valueSpellings(first.target);
+  const spellings = await first.frame.seen.valueSpellings({ ref: first.ref });
   return spellings.includes(value) ? undefined : `holds ${quote(clip(String(spellings[0]), 300))}`;
 }
 

@@ -1,7 +1,6 @@
 import { withoutFragment } from '../../common/address.ts';
+import type { LoggedRequest } from '../core/network-log.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import type { LoggedRequest } from './network-log.ts';
-import { logsOf } from './tab-logs.ts';
 
 /** The engine notes a document's request a moment before the page's own clock starts. */
 const CLOCK_GAP_MS = 1000;
@@ -9,7 +8,7 @@ const CLOCK_GAP_MS = 1000;
 /** The requests that the policy lets an agent see. */
 export function admittedRequests({ tab, scope }: TabContext): LoggedRequest[] {
   const { policy } = scope;
-  return logsOf(tab).network.entries.filter(
+  return tab.logs.network.entries.filter(
     ({ site, url }) => policy.admits(site) && policy.admits(url.replace(/^ws/, 'http')),
   );
 }

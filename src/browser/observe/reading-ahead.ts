@@ -1,7 +1,6 @@
 /** The first action on a large page needs its whole outline to compare with. The agent's pause is the time to make that. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TabContext } from '../core/tab-context.ts';
-import { watchOf } from './action-watch.ts';
 
 /** A batch's or a script's next call comes sooner. */
 const PAUSE_MS = 30;
@@ -9,10 +8,8 @@ const PAUSE_MS = 30;
 const MAX_SLICES = 50;
 
 /** Call as a call ends. Works in short slices, and stops for good at the next call, which uses what is there by then. */
-export async function readAheadAfter(context: TabContext): Promise<void> {
+export async function readAhead(context: TabContext): Promise<void> {
   const { profile, tab, top } = context;
-  const watch = watchOf(context);
-  if (!watch?.isNewDocument || !watch.status.isLarge) return;
   await sleep(PAUSE_MS, undefined, { ref: false });
   const { lastEnd } = profile.calls;
   const isPaused = () => !profile.calls.isAnyRunning && profile.calls.lastEnd === lastEnd;

@@ -1,5 +1,4 @@
 import { settlesWithin } from '../../system/waiting.ts';
-import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { syncTabs } from '../core/tab-sync.ts';
@@ -14,7 +13,11 @@ export async function refreshTabs(context: TabContext, choose = () => context.ta
   const isOwn = (tab: Tab) => Number(tab === tabs.lastOf(scope.agent));
   for (const tab of choose().toSorted((a, b) => isOwn(a) - isOwn(b))) {
     if (tab.view) tab.noteAddress(tab.view.url, tab.view.title);
-    else if (!tab.profile.backend?.reports.tabs && isResponsive(tab) && !tabs.of(tab.profile).some(showsDialog))
+    else if (
+      !tab.profile.backend?.reports.tabs &&
+      tab.isResponsive &&
+      !tabs.of(tab.profile).some(({ dialogs }) => dialogs.open)
+    )
       await settlesWithin(context.inTab(tab).top.current.ping(), REFRESH_WAIT_MS, scope.signal);
   }
 }

@@ -1,9 +1,9 @@
 /** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
+
 import { isWebUrl, parseUrl, withLogin } from '../../common/address.ts';
-import type { DocumentStatus } from '../../protocol/page/api.ts';
-import { givenHttpLogin } from '../core/http-logins.ts';
-import { visitedOrigins } from '../core/seen-sites.ts';
+import type { DocumentStatus } from '../../protocol/page/watch.ts';
 import type { TabContext } from '../core/tab-context.ts';
+import { isLoadPending } from './pending-load.ts';
 
 export const NO_HTTP_LOGIN =
   'Safari cannot be given one, so it cannot show that page. The download tool can fetch it with stored http_credentials.';
@@ -18,21 +18,20 @@ interface WatchedLoad {
   isNewDocument: boolean;
   wasAbandoned: boolean;
   newDownloads: unknown[];
-  isNavigating(): Promise<boolean>;
+  probeAt: number | undefined;
+  loginPrompt: string | undefined;
 }
 
-/** When each watch's load will be looked into. Each is looked into once. */
-const probeAt = new WeakMap<WatchedLoad, number>();
-
-/** Call while a load is pending. If it is waiting at a prompt, stops it and says so. */
-export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | undefined> {
+/** Call while a load is pending. If it is waiting at a prompt, stops it and notes why. */
+export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<void> {
   const { scope, profile, top } = watch.context;
   const url = parseUrl(watch.destination ?? '');
-  if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return undefined;
+  if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return;
   const stored = scope.storedHttpLogin(profile, url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
-  const known = givenHttpLogin(profile, url.origin);
-  if (!(await isAtPrompt(watch, url, known)) || !(await watch.isNavigating())) return undefined;
+  const known = profile.session.httpLogins.get(url.origin);
+  if (!(await isAtPrompt(watch, url, known)) || !(await isLoadPending(watch.context, await top.current.status())))
+    return;
   await top.current.stopLoading();
   const next = profile.engine.traits.ignoresLoginInAddress
     ? NO_HTTP_LOGIN
@@ -41,15 +40,15 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<string | un
       : profile.isDefault
         ? `Ask your user to set http_credentials for ${url.origin}.`
         : 'Stored HTTP logins apply only in the default profile.';
-  return `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
+  watch.loginPrompt = `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 
 async function isAtPrompt(watch: WatchedLoad, url: URL, login: string | undefined): Promise<boolean> {
   const { profile, tab, scope } = watch.context;
   if (profile.backend?.reports.requests) return tab.load.asksForLogin === true;
-  const due = probeAt.get(watch) ?? Date.now() + SUSPICIOUS_SILENCE_MS;
+  const due = watch.probeAt ?? Date.now() + SUSPICIOUS_SILENCE_MS;
   const isDue = Date.now() >= due;
-  probeAt.set(watch, isDue ? Number.POSITIVE_INFINITY : due);
+  watch.probeAt = isDue ? Number.POSITIVE_INFINITY : due;
   return (
     isDue && (await import('../core/http-client.ts')).asksForLogin(scope.settings, withLogin(url, undefined), login)
   );
@@ -63,7 +62,7 @@ export async function refusedCertificate(watch: WatchedLoad): Promise<string | u
   const isRuledOut =
     !endedUnexplained(watch) ||
     context.profile.settings.accept_insecure_certs ||
-    visitedOrigins(context.profile).includes(url?.origin ?? '');
+    [...context.profile.session.visited.keys()].includes(url?.origin ?? '');
   if (url?.protocol !== 'https:' || isRuledOut || !context.scope.policy.admits(url.href)) return undefined;
   const problem = await (await import('../core/http-client.ts')).certificateProblem(url);
   return (

@@ -6,8 +6,6 @@ import type { TabContext } from '../core/tab-context.ts';
 
 const LINGERS_MS = 2000;
 
-const lastCalls = new WeakMap<Tab, { agent: string; until: number }>();
-
 export async function withAgentSign(
   { tab, scope }: TabContext,
   isActing: boolean,
@@ -20,7 +18,7 @@ export async function withAgentSign(
   // If the tab or the browser has gone, the call itself says so.
   const show = (atWork: AgentAtWork | null) => void (handle && window?.showAgent(handle, atWork).catch(() => {}));
   const call = { agent: agent.name, until: Number.POSITIVE_INFINITY };
-  lastCalls.set(tab, call);
+  tab.memory.agentAtWork = call;
   // This also gives the page the focus. The window takes it in before the next command, which has further to go.
   show({ agent: agent.name, isActing });
   return run().finally(() => {
@@ -30,6 +28,6 @@ export async function withAgentSign(
 }
 
 export function agentAtWorkIn(tab: Tab): string | undefined {
-  const call = lastCalls.get(tab);
+  const call = tab.memory.agentAtWork;
   return call && Date.now() - call.until < LINGERS_MS ? call.agent : undefined;
 }

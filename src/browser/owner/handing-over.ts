@@ -5,7 +5,6 @@ import { poll } from '../../system/waiting.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { beginTakeover, lastTakeoverOf, takeoverOf } from '../core/takeover.ts';
 
 const LONGEST_WAIT_MS = 7_200_000;
 
@@ -13,8 +12,8 @@ const PRIVATE = "Agents can't see this tab meanwhile.";
 
 /** For the owner's own wish. */
 export function takeOver(tabs: Tabs, tab: Tab): void {
-  const earlier = takeoverOf(tab);
-  const takeover = earlier ?? beginTakeover(tab);
+  const earlier = tab.takeover;
+  const takeover = earlier ?? tab.beginTakeover();
   takeover.noteUse();
   if (earlier) return;
   tabs.bringToFront(tab);
@@ -26,8 +25,8 @@ export function takeOver(tabs: Tabs, tab: Tab): void {
 
 /** Resolves once the owner has said that it is done, wherever the tab has gone meanwhile. */
 export async function handToOwner({ tabs, tab, scope }: TabContext, message: string): Promise<void> {
-  const isOwnerBusy = takeoverOf(tabs.active) !== undefined;
-  const takeover = takeoverOf(tab) ?? beginTakeover(tab);
+  const isOwnerBusy = tabs.active.takeover !== undefined;
+  const takeover = tab.takeover ?? tab.beginTakeover();
   const request = takeover.addRequest(scope.agent.name, message);
   // The owner's next keys would go to this tab.
   if (!isOwnerBusy) tabs.bringToFront(tab);
@@ -54,7 +53,7 @@ export async function handToOwner({ tabs, tab, scope }: TabContext, message: str
     takeover.withdraw(request);
     // An agent that gives up must not end what the owner has begun, or what another waits for.
     const isUnwanted = takeover.requests.length === 0 && !takeover.wasUsed;
-    if (isUnwanted || (tab.isClosed && lastTakeoverOf(tab) === takeover)) takeover.end();
+    if (isUnwanted || (tab.isClosed && tab.lastTakeover === takeover)) takeover.end();
   }
   if (request.answer === 'done') return;
   if (request.answer) throw new ToolError('denied', 'Your user declined, and did not do it. Ask them how to go on.');

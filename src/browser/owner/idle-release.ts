@@ -3,7 +3,6 @@ import type { Profile } from '../core/profile.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { takeoverOf } from '../core/takeover.ts';
 import { refreshTabs } from '../observe/refreshing-tabs.ts';
 
 const LONGEST_CHECK_MS = 5000;
@@ -24,7 +23,8 @@ export function releaseWhenIdle(
 ): () => void {
   const isIdle = () => {
     const lastInputs = tabs.of(profile).map((tab) => tab.lastInputAt);
-    const isBusy = Boolean(profile.backend?.heldDownloads?.().length) || tabs.of(profile).some(takeoverOf);
+    const isBusy =
+      Boolean(profile.backend?.heldDownloads?.().length) || tabs.of(profile).some(({ takeover }) => takeover);
     return !isBusy && Date.now() - Math.max(lastUseAt(), ...lastInputs) >= idleMs;
   };
   const check = async () => {

@@ -5,7 +5,6 @@ import type { LiveFrame } from '../../protocol/owner/live-api.ts';
 import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
 import { type Shot, shootViewport } from '../content/screenshots.ts';
-import { isResponsive, showsDialog } from '../core/dialogs.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
@@ -71,12 +70,15 @@ export class LivePictures {
 
   private async shoot(tab: Tab): Promise<Shot | undefined> {
     const { backend, calls } = tab.profile;
-    if (!backend || !isResponsive(tab)) return undefined;
+    if (!backend || !tab.isResponsive) return undefined;
     const painted = await tab.backend?.paint?.('viewport');
     if (painted) return { png: painted, cssWidth: pngSize(painted).width / (tab.view?.pixelRatio ?? 1) };
     // Turning the backend to another tab would take a call's focus, and can't be done under a dialog.
     const isElsewhere = backend.currentHandle !== tab.handle;
-    if (calls.isHeldBack || (isElsewhere && (calls.isAnyRunning || this.tabs.of(tab.profile).some(showsDialog))))
+    if (
+      calls.isHeldBack ||
+      (isElsewhere && (calls.isAnyRunning || this.tabs.of(tab.profile).some(({ dialogs }) => dialogs.open)))
+    )
       return undefined;
     const context = this.contextFor(tab);
     const viewport = await context.top.current.viewport();

@@ -4,18 +4,15 @@ import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import { stepZoom } from '../../common/zoom.ts';
 import type { LiveState, LiveTab, OwnerInput } from '../../protocol/owner/live-api.ts';
-import type { Choices } from '../../protocol/page/api.ts';
+import type { Choices } from '../../protocol/page/input.ts';
 import { readZooms, rememberZoom } from '../../store/profiles/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
-import { dialogsOf } from '../core/dialogs.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
-import { overridesOf } from '../core/overrides.ts';
 import type { Profiles } from '../core/profiles.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { syncTabs } from '../core/tab-sync.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { lastTakeoverOf, takeoverOf } from '../core/takeover.ts';
 import { ensureOpen } from '../navigation/opening-tabs.ts';
 import { setHighlight } from '../observe/highlight.ts';
 import { agentAtWorkIn } from './agent-sign.ts';
@@ -71,7 +68,7 @@ export class LiveView {
   async find(id: string, query: string, index: number): Promise<{ count: number; index: number }> {
     const { tab, top } = this.contextFor(this.tabs.named(id));
     const found = query.trim() ? await top.current.showMatch(query, index) : undefined;
-    setHighlight(tab, found && { kind: 'match', box: found.box });
+    setHighlight(tab, 'match', found?.box);
     return { count: found?.count ?? 0, index: found?.index ?? 0 };
   }
 
@@ -81,7 +78,7 @@ export class LiveView {
   }
 
   async handBack(id: string, request: number | undefined, declines = false): Promise<void> {
-    const takeover = takeoverOf(this.tabs.named(id));
+    const takeover = this.tabs.named(id).takeover;
     await this.inputs.drained();
     takeover?.handBack(declines ? 'declined' : 'done', request);
   }
@@ -104,7 +101,7 @@ export class LiveView {
 
   input(id: string, events: OwnerInput[]): Promise<Choices | undefined> {
     const context = this.contextFor(this.tabs.named(id));
-    const takeover = takeoverOf(context.tab);
+    const takeover = context.tab.takeover;
     if (!takeover) throw new SetupError('Take the tab over first.');
     context.tab.noteInput();
     if (events.some(({ type }) => type === 'up' || type === 'key')) followOwnersDownloads(context, takeover);
@@ -117,7 +114,7 @@ export class LiveView {
   async answerDialog(id: string, accepts: boolean, promptText: string | undefined): Promise<void> {
     const context = this.contextFor(this.tabs.named(id));
     await context.send(() =>
-      dialogsOf(context.tab).answer({ action: accepts ? 'accept' : 'dismiss', promptText }, 'the owner'),
+      context.tab.dialogs.answer({ action: accepts ? 'accept' : 'dismiss', promptText }, 'the owner'),
     );
   }
 
@@ -139,13 +136,13 @@ export class LiveView {
 
   private describe(tab: Tab): LiveTab {
     const { url, title } = tab.view ?? tab;
-    const [takeover, dialog, agent] = [takeoverOf(tab), dialogsOf(tab).open, agentAtWorkIn(tab)];
+    const [takeover, dialog, agent] = [tab.takeover, tab.dialogs.open, agentAtWorkIn(tab)];
     return {
       id: tab.id,
       url: clip(maskUserInfo(url), 4000),
       title: clip(title, 300),
       ...(!tab.profile.isDefault && { profile: tab.profile.name }),
-      ...(overridesOf(tab).isMocked && { isMocked: true }),
+      ...(tab.overrides.isMocked && { isMocked: true }),
       isActive: tab === this.tabs.active,
       isLoading: this.loads.has(tab.id) || Boolean(tab.view?.isLoading),
       page: `${tab.doc} ${clip(maskUserInfo(url), 500)}`,
@@ -156,7 +153,7 @@ export class LiveView {
         ? {
             askedBy: takeover.requests[0]?.agent ?? null,
             message: takeover.requests[0]?.message ?? null,
-            requests: lastTakeoverOf(tab) === takeover ? [...takeover.requests] : [],
+            requests: tab.lastTakeover === takeover ? [...takeover.requests] : [],
             isByScript: takeover.byScript.pointer || takeover.byScript.keys,
           }
         : null,

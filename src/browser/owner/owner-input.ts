@@ -1,22 +1,19 @@
 /** The owner's clicks and keys from the dashboard. Nothing here is logged. */
+
 import type { OwnerInput } from '../../protocol/owner/live-api.ts';
-import type { Choices, Point } from '../../protocol/page/api.ts';
+import type { Choices } from '../../protocol/page/input.ts';
+import type { Point } from '../../protocol/page/places.ts';
 import { poll } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
 import { releaseLeftovers } from '../core/leftover-input.ts';
-import type { Tab } from '../core/tab.ts';
-import type { Frame, TabContext } from '../core/tab-context.ts';
+import { Frame, type TabContext } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
 import { isKnownKey } from '../input/key-chords.ts';
 import { focusedFrame, shortcutModifier } from '../input/keyboard.ts';
-import { runPrepared } from '../input/script-pointer.ts';
-import { moveTo, sendPointer, sendRealKeys } from '../input/sending.ts';
+import { moveTo, runPrepared, sendPointer, sendRealKeys } from '../input/sending.ts';
 
 const ARRIVAL_MS = 400;
 const MAX_FRAME_DEPTH = 10;
-
-/** Where each tab's open list of choices is. */
-const choosing = new WeakMap<Tab, Frame>();
 
 /** Gives the choices of a select that was pressed. */
 export async function sendOwnerInput(
@@ -45,7 +42,8 @@ async function send(
   event: OwnerInput,
   heardAt: number,
 ): Promise<Choices | undefined> {
-  if (event.type === 'choose') await choosing.get(context.tab)?.seen.ownerChoose(event.index);
+  const { path = [], doc } = context.tab.memory.choosingIn ?? {};
+  if (event.type === 'choose') await new Frame(context, path, doc).seen.ownerChoose(event.index);
   else if (event.type === 'paste') await (await frameForKeys(context)).current.replaceSelection(event.text);
   else if (event.type !== 'key') return point(context, takeover, event, heardAt);
   else if (isKnownKey(event.key)) {
@@ -57,7 +55,7 @@ async function send(
     // A press by script can't choose a part of a date, so real keys would go to a part that the owner can't see.
     const isUnaimed = takeover.byScript.pointer && (await frame.seen.focused())?.takes === 'date';
     if (isUnaimed || !(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
-      await frame.seen.scriptKeys([event.key], modifiers, true);
+      await frame.seen.scriptKeys([event.key], modifiers, { isOwners: true });
   }
   return undefined;
 }
@@ -89,7 +87,7 @@ async function point(
     return undefined;
   }
   if (hit.choices && event.type === 'down') {
-    choosing.set(context.tab, frame);
+    context.tab.memory.choosingIn = { path: frame.path, doc: frame.doc };
     return hit.choices;
   }
   const press = event.type === 'move' ? [] : [{ type: event.type, button: 0 }];

@@ -2,13 +2,11 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../common/errors.ts';
-import { stateFor } from '../../common/state-for.ts';
 import { initiatorsIn } from '../core/frame-tree.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
-import { type Takeover, takeoverOf } from '../core/takeover.ts';
+import type { Takeover } from '../core/takeover.ts';
 import { saveHeld } from '../navigation/held-downloads.ts';
 import { unclaimedDownloads, whileClaimed } from '../observe/download-claims.ts';
-import { logsOf } from '../observe/tab-logs.ts';
 import { download } from '../state/download.ts';
 
 const ROUND_MS = 200;
@@ -16,13 +14,11 @@ const ROUND_MS = 200;
 const MAX_PER_INPUT = 5;
 const TOO_MANY = `One click or key saves at most ${MAX_PER_INPUT} files, so the others were not saved.`;
 
-const followed = stateFor<Takeover, Map<string, { room: number }>>(() => new Map());
-
 /** Call before each click or key of the owner's. It goes on until the take-over ends. */
 export function followOwnersDownloads(context: TabContext, takeover: Takeover): void {
-  const known = followed(takeover).get(context.tab.id);
+  const known = takeover.downloadRoom.get(context.tab.id);
   const allowance = Object.assign(known ?? {}, { room: MAX_PER_INPUT });
-  followed(takeover).set(context.tab.id, allowance);
+  takeover.downloadRoom.set(context.tab.id, allowance);
   if (!known) void follow(context, takeover, allowance);
 }
 
@@ -31,9 +27,10 @@ async function follow(given: TabContext, takeover: Takeover, allowance: { room: 
   // The owner's own click needs no approval.
   const policy = Object.assign(Object.create(given.scope.policy), { async demand() {} });
   const scope = { ...given.scope, policy, remarks: [] };
-  const { downloads: caught } = logsOf(tab);
+
   const seen = new Set(unclaimedDownloads(profile).map(({ id }) => id));
-  let count = caught.count;
+  // Those from before are not the owner's.
+  tab.logs.takeDownloads();
   const save = (task: () => Promise<string>) => {
     const room = allowance.room--;
     if (room > 0) task().catch((error) => scope.tellOwner(`A download failed: ${messageOf(error)}`));
@@ -43,16 +40,16 @@ async function follow(given: TabContext, takeover: Takeover, allowance: { room: 
   for (let isLast = false; !isLast && !tab.isClosed && !scope.signal.aborted; ) {
     await sleep(ROUND_MS, undefined, { ref: false, signal: takeover.ended }).catch(() => {});
     isLast = takeover.ended.aborted;
-    for (const { request, frames, site } of caught.since(count)) {
+    for (const { request, frames, site } of tab.logs.takeDownloads().caught) {
       const frame = new Frame(given.inTab(tab, scope), frames);
       save(async () => download(frame, request, [site, ...(await initiatorsIn(frame))]));
     }
-    count = caught.count;
+
     // Where the browser does not tell whose a download is, one during an agent's call is that call's.
     for (const held of unclaimedDownloads(profile).filter(({ id }) => !seen.has(id))) {
       const source = tabs.withHandle(held.handle);
       const isOwners = source
-        ? source === tab || (source.opener === tab && takeoverOf(source))
+        ? source === tab || (source.opener === tab && source.takeover)
         : profile.calls.lastCallAt < tab.lastInputAt;
       seen.add(held.id);
       if (isOwners) save(() => whileClaimed(profile, held, () => saveHeld(held, scope)));

@@ -1,7 +1,6 @@
 import { clip } from '../../common/text.ts';
 import type { BrowserEvents } from '../core/events.ts';
 import type { Tab } from '../core/tab.ts';
-import { isPrivateAt } from '../core/takeover.ts';
 
 const LATE_EVENT_MS = 3000;
 
@@ -19,5 +18,5 @@ export function hearOwnersPasswords(
 /** Only then may a page have a text masked, or any page could blank out what the log says of it. */
 function isOwnerTyping(tab: Tab): boolean {
   const earlier = Date.now() - LATE_EVENT_MS;
-  return isPrivateAt(tab, earlier) || isPrivateAt(tab, Date.now()) || tab.ownerInputAt > earlier;
+  return tab.isPrivateAt(earlier) || tab.isPrivateAt(Date.now()) || tab.ownerInputAt > earlier;
 }

@@ -1,35 +1,37 @@
 /** Runs a page tool once, and words what came of it. Once it may have started, no ending invites another call. */
+
 import { randomInt } from 'node:crypto';
 import { type ErrorCode, ToolError } from '../../common/errors.ts';
 import { clip, printable } from '../../common/text.ts';
 import { MAX_ANSWER_CHARS, type ToolAnswer, type ToolRun } from '../../protocol/page/tools.ts';
 import { poll, settlesWithin } from '../../system/waiting.ts';
+import { unverified, type Verdict } from '../core/findings.ts';
 import { DialogOpen, ifReadable, isInterruption } from '../core/interruptions.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
-import { startWatch } from '../observe/action-watch.ts';
+import type { ActionWatch } from '../observe/action-watch.ts';
 import { type PageTool, staleTool } from './survey.ts';
 
 const CANCEL_MS = 2000;
 const SEEN = 'Seen by the browser:';
 const CHECK_FIRST = 'It may have done some or all of its work, so check before calling it again.';
 
-interface Report {
+interface Outcome {
   text: string;
   pageAnswer: string;
   failed?: ErrorCode | undefined;
-  halts?: boolean;
+  verdict?: Verdict;
 }
 
 export async function runPageTool(
-  context: TabContext,
+  watch: ActionWatch,
   tool: PageTool,
   input: object,
   timeoutMs: number,
-): Promise<Report> {
+): Promise<Outcome> {
   const { frame, registration, definition } = tool;
-  const watch = await startWatch(context);
+  const { context } = watch;
   // The watch itself begins only in the frames that show.
-  const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch()) : context.top.doc === tool.doc;
+  const isThere = frame.path.length > 0 ? await ifReadable(frame.seen.beginWatch(false)) : context.top.doc === tool.doc;
   if (!isThere) throw staleTool(definition.name);
   await watch.include(frame);
   // A document can outlive the daemon, so a counter would come round again.
@@ -55,7 +57,7 @@ export async function runPageTool(
       error instanceof DialogOpen
         ? 'A dialog opened before the tool answered. Do not call it again: answer the dialog, and see what follows.'
         : 'The page went away before the tool answered, as it does when a tool navigates. Do not call it again without checking.';
-    return { ...report(why), halts: error instanceof DialogOpen };
+    return { ...report(why), ...(error instanceof DialogOpen && { verdict: unverified(why) }) };
   }
   if (run?.state === 'stale') throw staleTool(definition.name);
   if (run) return reportOf(run);
@@ -69,7 +71,7 @@ async function cancel(context: TabContext, { frame, doc }: PageTool, id: number)
   await settlesWithin(same.seen.cancelPageTool(id), CANCEL_MS);
 }
 
-function reportOf(answer: ToolAnswer): Report {
+function reportOf(answer: ToolAnswer): Outcome {
   const text = String(answer.text);
   const length = Number(answer.length) || 0;
   switch (answer.state) {
@@ -95,7 +97,7 @@ function reportOf(answer: ToolAnswer): Report {
 }
 
 /** Every line of the page's begins with `>`, and none of the daemon's does. */
-function report(heading: string, answer = '', length = 0): Report {
+function report(heading: string, answer = '', length = 0): Outcome {
   const pageAnswer = clip(answer, MAX_ANSWER_CHARS);
   const lines = pageAnswer ? pageAnswer.split(/\r\n|[\n\r\u2028\u2029]/) : [];
   const whole = lines.map((line) => `> ${printable(line)}`).join('\n');

@@ -16,9 +16,9 @@ export interface Check {
   input: string;
 }
 
-export type Verdict = { problem: string | undefined } | { unusable: string };
+export type SchemaCheck = { problem: string | undefined } | { unusable: string };
 
-const thread = new WorkerThread<Check, Verdict>('schema-worker', { ms: CHECK_MS, heapMb: 128 });
+const thread = new WorkerThread<Check, SchemaCheck>('schema-worker', { ms: CHECK_MS, heapMb: 128 });
 
 const oneLine = (text: string) => printable(clip(collapse(text), 300)).replace(/\.$/, '');
 

@@ -1,7 +1,7 @@
 /** Checks input against a page's schema. The validator interprets it, so no code is made from what a page wrote. */
 import { type Schema, Validator } from '@cfworker/json-schema';
 import { messageOf } from '../../common/errors.ts';
-import type { Check, Verdict } from './input.ts';
+import type { Check, SchemaCheck } from './input.ts';
 
 const BRANCHES = ['allOf', 'anyOf', 'oneOf', 'then', 'else'];
 
@@ -50,7 +50,7 @@ function problemWith(input: unknown, schema: Schema): string | undefined {
   return name && wasRefused ? `${place} has the undeclared property ${name}` : `${place}: ${inner.error}`;
 }
 
-export default function check(request: Check): Verdict {
+export default function check(request: Check): SchemaCheck {
   try {
     // Without prototypes, so that "constructor" is a property like any other.
     const input = JSON.parse(request.input, (_, value) =>

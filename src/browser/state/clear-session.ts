@@ -1,7 +1,7 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
+import { refuseIfTakenOver } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { refuseIfTakenOver } from '../core/takeover.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
 import { ensureOpen } from '../navigation/opening-tabs.ts';
 import type { Logins } from './logins/logins.ts';

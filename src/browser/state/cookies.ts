@@ -3,7 +3,7 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey, isWithinDomain, isWithinPath } from '../../common/cookie.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
-import type { FrameKey } from '../../protocol/page/api.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { inHelperTab } from '../navigation/helper-tabs.ts';
 import { navigate } from '../navigation/loads.ts';

@@ -9,7 +9,7 @@ import { extension, lookup } from 'mime-types';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
-import type { DownloadRequest } from '../../protocol/page/api.ts';
+import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { isDiskFull } from '../../store/disk/files.ts';
 import { makePrivateFolder } from '../../store/disk/paths.ts';
 import { notSaved } from '../../store/outputs/downloads-folder.ts';

@@ -7,7 +7,6 @@ import { Queue } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { BrowserEvents } from '../core/events.ts';
 import type { Tab } from '../core/tab.ts';
-import { takeoverOf } from '../core/takeover.ts';
 
 /** The page's own requests go first. */
 const ICON_DELAY_MS = 500;
@@ -40,7 +39,7 @@ export class HistoryRecorder {
     if (!isNew && last.title === seen.title && last.icon === seen.icon) return;
     const url = parseUrl(seen.url);
     // Agents can search the history, and must learn nothing of a take-over.
-    if (!url || !tab.isListed || takeoverOf(tab)) return;
+    if (!url || !tab.isListed || tab.takeover) return;
     this.last.set(tab, seen);
     if (!isWebUrl(url)) return;
     const { history } = this.library;

@@ -8,10 +8,9 @@ import { isWebUrl, loginIn, parseUrl, withLogin } from '../../common/address.ts'
 import { hasCode, ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
-import type { DownloadRequest } from '../../protocol/page/api.ts';
+import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
-import { givenHttpLogin } from '../core/http-logins.ts';
 import { bytesOf, cancelStream } from '../core/page-streams.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { cookiesFor } from './cookies.ts';
@@ -46,7 +45,7 @@ export async function fetchFile(
     await demandHop(context, url, start);
     const login =
       loginIn(url) ??
-      givenHttpLogin(context.profile, url.origin) ??
+      context.profile.session.httpLogins.get(url.origin) ??
       context.scope.storedHttpLogin(context.profile, url.origin);
     url = withLogin(url, undefined);
     const cookie = await cookieHeader(context, url, initiators, setOnTheWay, form !== undefined);

@@ -2,9 +2,8 @@
 
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
-import type { FrameKey } from '../../protocol/page/api.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
-import { dialogsOf } from '../core/dialogs.ts';
 import { restoreFocus } from '../core/frame-tree.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
 import { cookiesOfPage } from './cookies.ts';
@@ -18,7 +17,7 @@ export async function identifyPage(given: TabContext, url: string, frames: Frame
   const { tab, top } = context;
   const window = { 'the tab was closed, or the browser restarted': `${tab.isClosed} ${tab.handle}` };
   if (tab.isClosed || !tab.handle) return window;
-  const dialog = dialogsOf(tab).open;
+  const dialog = tab.dialogs.open;
   if (dialog) return { ...window, 'a dialog opened or closed': `${dialog.since} ${dialog.text}` };
   const documents: unknown[] = [];
   for (const frame of frames.length > 0 ? [top, new Frame(context, frames)] : [top]) {

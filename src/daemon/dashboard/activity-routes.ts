@@ -1,7 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { Tabs } from '../../browser/core/tabs.ts';
-import { logsOf } from '../../browser/observe/tab-logs.ts';
 import { SetupError } from '../../common/errors.ts';
 import { maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
@@ -28,7 +27,7 @@ export function activityRoutes(app: FastifyInstance, { actionLog, tabs, tools, m
   const logsOfTab = (id: string) => {
     const found = tabs.all.find((each) => each.id === id);
     if (!found) throw new SetupError('That tab has been closed, and its logs with it. Choose another.');
-    return logsOf(found);
+    return found.logs;
   };
   /** A page may send anything in place of a text. */
   const masked = (value: unknown) => (value === undefined ? undefined : mask(String(value)));

@@ -36,11 +36,12 @@ export function liveRoutes(
       async (body) => {
         const run = (signal = new AbortController().signal) => pipeline.call(OWNER, body.tool, body.arguments, signal);
         const { tab: id } = body.arguments;
-        const { content = [], isError } = (await (id ? live.load(id, run) : run())) ?? {};
-        const [first] = content;
+        const { code = 'ok', texts: [text = ''] = [] } = (await (id ? live.load(id, run) : run())) ?? {};
         // The rest of an error is advice for an agent.
-        if (isError && first?.type === 'text' && !first.text.startsWith('in_progress'))
-          throw new Error(first.text.replace(/^\w+: /, '').replace(/(\.) [A-Z].*$/s, '$1'));
+        if (code !== 'ok' && code !== 'in_progress')
+          throw new Error(
+            text.slice(`${code}: `.length).replace(code === 'not_actionable' ? '' : /(?<=\.) [A-Z].*$/s, ''),
+          );
         return null;
       },
     ],

@@ -1,7 +1,7 @@
 /** A document can lie about its own origin, so its parent is asked, to whom the browser tells the truth. */
 
-import type { FrameKey } from '../../protocol/page/api.ts';
 import { BRIDGE_KEY } from '../../protocol/page/messages.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import { setOwnTimeout } from '../clock.ts';
 import { onWindow } from '../natives.ts';
 import { frameElement } from './frames.ts';

@@ -1,4 +1,4 @@
-import type { FrameKey } from '../../protocol/page/api.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import { documentId } from '../observe/lifecycle.ts';
 import { isFrame, queryAll } from './tree.ts';
 import { isVisible } from './visibility.ts';

@@ -1,6 +1,8 @@
 /** Where things are in the viewport. */
+
 import { ToolError } from '../../common/errors.ts';
-import type { Box, PageApi, Point } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Box, Point } from '../../protocol/page/places.ts';
 import { frameElement } from './frames.ts';
 import { elementOf } from './refs.ts';
 import { hitTest, isWithin } from './tree.ts';

@@ -1,6 +1,8 @@
 /** Says how much an element holds that is not in the page to be read: the rest of a virtual list, or a drawing. */
+
 import { isScroller } from './clickable.ts';
 import { shellOf } from './editor-shells.ts';
+import { asGap } from './reading.ts';
 import type { Style } from './style.ts';
 import { rowsOf } from './tables.ts';
 import { closest, parentOf } from './tree.ts';
@@ -13,12 +15,17 @@ const MIN_GAP_PX = 100;
 const MIN_DRAWING_PX = 100;
 const COUNTED = '[aria-rowcount],[aria-setsize]';
 
+/** A canvas is named where it stands, and is no gap in the page's text. */
 export function noticeOfMissing(element: Element, style: Style): string | undefined {
+  return element.localName === 'canvas' ? drawing(element) : asGap(missingFrom(element, style));
+}
+
+function missingFrom(element: Element, style: Style): string | undefined {
   const rowCount = element.getAttribute('aria-rowcount');
   if (rowCount !== null || element.hasAttribute('aria-colcount')) return missingRows(element, Number(rowCount));
   if (element.localName === 'iframe')
     return isFadedOut(element) ? '(This frame is hidden: nobody can see its text.)' : undefined;
-  if (element.localName === 'canvas') return drawing(element);
+
   const size = (element.firstElementChild ?? undefined) && setSizeOf(element);
   if (size) return missingItems(element, size);
   // Ace scrolls a bar of its own, beside its text.

@@ -1,6 +1,7 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { clip, collapse, quote } from '../../common/text.ts';
 import { clickability, isScroller } from './clickable.ts';
+import { generatedText } from './generated-text.ts';
 import { maskPasswords } from './passwords.ts';
 import { isControl, roleOf } from './roles.ts';
 import { seenTextOf, textOf } from './text.ts';
@@ -56,19 +57,6 @@ function nameOf(element: Element): string {
 /** An icon font draws private-use characters, which mean nothing as text. */
 export function withoutGlyphs(text: string): string {
   return text.replace(/\p{Co}/gu, '').trim();
-}
-
-/** What CSS says before or after an element. `content: "X" / "Close"` says Close. */
-function generatedText(style: CSSStyleDeclaration): string {
-  const tokens: string[] = style.content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
-  const isShown = style.display !== 'none' && style.visibility === 'visible';
-  const unescaped = (token: string) =>
-    token
-      .slice(1, -1)
-      .replace(/\\[\da-f]{1,6} ?/gi, ' ')
-      .replace(/\\(.)/g, '$1');
-  return isShown ? strings.map(unescaped).join('') : '';
 }
 
 function alternativeName(element: Element): string {

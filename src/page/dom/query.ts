@@ -3,11 +3,15 @@
 import { messageOf, ToolError } from '../../common/errors.ts';
 import type { Selector, TextSelector } from '../../common/selector.ts';
 import { collapse } from '../../common/text.ts';
-import type { Matches, PageApi, Target } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Identity, Match, Matches, Target } from '../../protocol/page/places.ts';
 import { visibleFrames } from './frames.ts';
+import { findLike } from './likeness.ts';
 import { openModal } from './modal.ts';
+import { labelFor, roleAndNameOf } from './names.ts';
 import { elementOf, liveElement, refAndLabel } from './refs.ts';
 import { isControl } from './roles.ts';
+import { isInSameRow, rowTextOf } from './rows.ts';
 import { childrenOf, closest, isElement, isText, isWithin, queryAll } from './tree.ts';
 import { holdsNoContent, isVisible, visibleLabelOf } from './visibility.ts';
 
@@ -17,9 +21,13 @@ const VISIBLE = 4;
 const IN_FRONT = 2;
 const WHOLE = 1;
 
-export function match(selector: Selector): Matches {
+export function match(selector: Selector, seen?: Identity): Matches {
   const { elements, rank, unranked } = bestMatches(selector);
-  const best = elements.slice(0, MAX_LISTED).map((each) => ({ ...refAndLabel(each), rank, visible: rank >= VISIBLE }));
+  const best = elements.slice(0, MAX_LISTED).map((each) => {
+    const known = { ...refAndLabel(each), rank, visible: rank >= VISIBLE };
+    const changed = seen ? changeIn(each, seen, known.label) : undefined;
+    return changed ? { ...known, changed, row: rowTextOf(each) } : known;
+  });
   return {
     best,
     count: elements.length > 1 ? elements.length + unranked : elements.length,
@@ -27,11 +35,20 @@ export function match(selector: Selector): Matches {
   };
 }
 
-export function resolveTarget({ ref, selector }: Target): Element {
-  const live = liveElement(ref);
-  if (live) return live;
-  const [successor, rival] = selector ? bestMatches(selector).elements : [];
-  return successor && !rival ? successor : elementOf(ref);
+export function changeIn(element: Element, seen: Identity, label = labelFor(roleAndNameOf(element))): Match['changed'] {
+  // Whether a plain element looks clickable can change with the pointer, and makes it no other element.
+  const [before, after] = [seen.label, label].map((each) => each.replace(/^clickable\b/, 'generic'));
+  return before !== after ? 'label' : seen.row && !isInSameRow(element, seen.row) ? 'row' : undefined;
+}
+
+export function findTarget({ ref, like, selector }: Target): Element | undefined {
+  const element = liveElement(ref) ?? findLike(like);
+  const [successor, rival] = selector && !element ? bestMatches(selector).elements : [];
+  return element ?? (rival ? undefined : successor);
+}
+
+export function resolveTarget(target: Target): Element {
+  return findTarget(target) ?? elementOf(target.ref);
 }
 
 export function bestMatches(selector: Selector): { elements: Element[]; rank: number; unranked: number } {

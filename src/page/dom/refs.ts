@@ -1,14 +1,16 @@
 /** This document's share of the refs. The daemon hands out the numbers, so that none is ever used twice. */
+
 import { ToolError } from '../../common/errors.ts';
-import type { PageRequest } from '../../protocol/page/messages.ts';
+import type { PageReply, PageRequest } from '../../protocol/page/messages.ts';
 import { labelFor, type RoleAndName, roleAndNameOf } from './names.ts';
+import { forgetRows, rowTextOf } from './rows.ts';
 
 const SWEEP_EVERY = 20_000;
 
 const refs = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
 let batch = { request: 0, first: 0, next: 0 };
-let mentions = new Map<number, string>();
+let mentions = new Map<number, { element: Element; label: string }>();
 let sinceSweep = 0;
 
 /** Says whether the last request's refs were lost. */
@@ -26,8 +28,15 @@ export function beginRefs(request: PageRequest): boolean {
   return wereLost;
 }
 
-export function endRefs(): { nextRef: number; mentions: [number, string][] } {
-  return { nextRef: batch.next, mentions: [...mentions] };
+export function endRefs(): Pick<PageReply, 'nextRef' | 'mentions'> {
+  forgetRows();
+  const identities = [...mentions].map(([ref, { element, label }]): PageReply['mentions'][number] => [
+    ref,
+    label,
+    rowTextOf(element) ?? '',
+  ]);
+  mentions = new Map();
+  return { nextRef: batch.next, mentions: identities };
 }
 
 /** For a request whose answer shows none of its refs. */
@@ -55,7 +64,7 @@ export function refAndLabel(
   identity: RoleAndName = roleAndNameOf(element),
 ): { ref: number; label: string } {
   const known = { ref: refOf(element), label: labelFor(identity) };
-  mentions.set(known.ref, known.label);
+  mentions.set(known.ref, { element, label: known.label });
   return known;
 }
 

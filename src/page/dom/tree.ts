@@ -157,3 +157,7 @@ export function isDropDown(node: unknown): node is HTMLSelectElement {
 
 /** The element that scrolls the viewport. */
 export const rootScroller = () => document.scrollingElement ?? document.documentElement;
+
+export function languageOf(element: Element): string {
+  return closest(element, (each) => each.hasAttribute('lang'))?.getAttribute('lang') ?? '';
+}

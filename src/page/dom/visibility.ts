@@ -1,3 +1,4 @@
+import { withGeneratedText } from './generated-text.ts';
 import type { Style } from './style.ts';
 import { childrenOf, closest, isElement, labelsOf } from './tree.ts';
 
@@ -53,7 +54,7 @@ function escapesClipping(inner: Element, box: Element): boolean {
 /** The children that are drawn, given that the element is. */
 export function drawnChildren(element: Element, style: Style): Node[] {
   if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
-  const children = inDrawnOrder(childrenOf(element));
+  const children = withGeneratedText(element, inDrawnOrder(childrenOf(element)));
   const isClosed = element instanceof HTMLDetailsElement && !element.open;
   return isClosed ? children.filter((child) => isElement(child) && child.localName === 'summary') : children;
 }

@@ -1,15 +1,10 @@
 /** Whether an element can be acted on, and at which point. */
 
 import { ToolError } from '../../common/errors.ts';
-import {
-  type Aim,
-  type AimOptions,
-  isSameSpot,
-  type PageApi,
-  type Point,
-  type Target,
-} from '../../protocol/page/api.ts';
-import { nextFrame } from '../clock.ts';
+import { SETTLE_MS } from '../../common/times.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { AimOptions, Spot } from '../../protocol/page/input.ts';
+import { isSameSpot, type Point, type Target } from '../../protocol/page/places.ts';
 import { hasClickHandler } from '../dom/clickable.ts';
 import { shellOf } from '../dom/editor-shells.ts';
 import { frameElement, frameKeyOf } from '../dom/frames.ts';
@@ -22,7 +17,7 @@ import { isDisabled } from '../dom/states.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from '../dom/visibility.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
-import { expectScrollEvent, isAtRest, runningAnimations, timeLeft } from '../observe/rendering.ts';
+import { expectScrollEvent, runningAnimations, timeLeft } from '../observe/rendering.ts';
 import { isInViewport, pointsAt, refuseIfOutside, revealOffsets } from './offsets.ts';
 
 /** Fractions of a box, the middle first. */
@@ -30,22 +25,12 @@ const SAMPLE_POINTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y, _, all) => all.m
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 const GEOMETRY = /^(transform|translate|scale|rotate|left|top|right|bottom|inset|margin|(max|min)?(width|height))/i;
 
-type Spot = Pick<Exclude<Aim, { problem: string }>, 'point' | 'inner'>;
+type Place = Pick<Spot, 'point' | 'inner'>;
 
-export async function aim(target: Target, options: AimOptions): Promise<Aim> {
-  if (options.afterNextFrame) await nextFrame();
-  return aimAt(target, options, ALIGNMENTS);
-}
-
-/** As `aim`, but an element that takes scrolling to reach is a problem. */
-export function aimInPlace(target: Target, options: AimOptions): Aim {
-  return aimAt(target, options, []);
-}
-
-function aimAt(target: Target, options: AimOptions, alignments: readonly ScrollLogicalPosition[]): Aim {
+export function aim(target: Target, options: AimOptions): (Spot & { hasScrolled: boolean }) | { problem: string } {
   const element = resolveTarget(target);
   const control = element instanceof HTMLLabelElement ? element.control : element.closest('button');
-  if (options.mustBeEnabled && isDisabled(control ?? element))
+  if (!options.mayBeDisabled && isDisabled(control ?? element))
     return { problem: `${labelWithRef(element)} is disabled` };
   const select = element.closest('select');
   const hasNativeList = isDropDown(select);
@@ -65,7 +50,7 @@ function aimAt(target: Target, options: AimOptions, alignments: readonly ScrollL
   const link = anchor instanceof HTMLAnchorElement ? anchor.href.slice(0, 2000) : undefined;
   const { offsets } = options;
   if (offsets) refuseIfOutside(offsets, first);
-  for (const block of [undefined, ...alignments]) {
+  for (const block of [undefined, ...ALIGNMENTS]) {
     for (const surface of offsets ? [first] : surfaces) {
       if (block) reveal(imageUnder(surface) ?? surface, block, 'nearest');
       if (block === 'start' && offsets) revealOffsets(surface, offsets);
@@ -76,7 +61,7 @@ function aimAt(target: Target, options: AimOptions, alignments: readonly ScrollL
           center: centerOf(surface),
           box: toBox(surface.getBoundingClientRect()),
           endlesslyAnimated: motion === 'endless',
-          isAtRest: window === top && isAtRest(),
+
           hasScrolled: block !== undefined,
           hasNativeList,
           isOption: element instanceof HTMLOptionElement,
@@ -87,11 +72,11 @@ function aimAt(target: Target, options: AimOptions, alignments: readonly ScrollL
   const points = offsets ? pointsAt(offsets, first) : [];
   if (!points.every(isInViewport))
     throw new ToolError('invalid_argument', 'Those points do not fit into the viewport together. Give a shorter path.');
-  if (!offsets && alignments.length > 0) reveal(first, 'center', 'center');
+  if (!offsets) reveal(first, 'center', 'center');
   return { problem: `${labelWithRef(element)} ${obstacleAt(points[0] ?? centerOf(first), first)}` };
 }
 
-function spotAt(offsets: Point[], surface: Element, element: Element): Spot | undefined {
+function spotAt(offsets: Point[], surface: Element, element: Element): Place | undefined {
   const points = pointsAt(offsets, surface);
   const [point] = points;
   return point && points.every(isInViewport) && hitOperates(hitTest(point.x, point.y), element) ? { point } : undefined;
@@ -122,11 +107,11 @@ export function hitOperates(hit: Element | undefined, element: Element): boolean
   return control !== undefined && isWithin(element, control) && getComputedStyle(element).pointerEvents === 'none';
 }
 
-function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOptions): Spot | undefined {
+function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOptions): Place | undefined {
   const { clientWidth, clientHeight } = viewportBox();
   let nearLastPress: Point | undefined;
   let onInner: { point: Point; control: Element; isMiddle: boolean } | undefined;
-  const spotFor = (point: Point): Spot => ({
+  const spotFor = (point: Point): Place => ({
     point,
     inner:
       onInner && (onInner.isMiddle || point === onInner.point)
@@ -173,7 +158,7 @@ function motionOf(element: Element): 'passing' | 'endless' | undefined {
     return movesBox && isWithin(element, effect.target);
   });
   if (moving.length === 0) return undefined;
-  return moving.some((animation) => timeLeft(animation) < 5000) ? 'passing' : 'endless';
+  return moving.some((animation) => timeLeft(animation) < SETTLE_MS) ? 'passing' : 'endless';
 }
 
 function obstacleAt({ x, y }: Point, element: Element): string {

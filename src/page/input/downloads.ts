@@ -3,6 +3,7 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
+import { MAX_CAUGHT_DOWNLOADS } from '../../protocol/page/messages.ts';
 import { linkIn } from '../dom/tree.ts';
 import { afterHandlers, nativeFetch, onWindow, wrapMethod } from '../natives.ts';
 import { daemonHandlesLinks } from '../observe/driver-presence.ts';
@@ -13,7 +14,7 @@ const CHUNK_BYTES = 3 * 1024 * 1024;
 
 const live = new BoundedMap<string, Blob>(100);
 /** Pages revoke a blob's URL right after the click, long before the daemon reads it. */
-const caught = new BoundedMap<string, Promise<Blob | undefined>>(5);
+const caught = new BoundedMap<string, Promise<Blob | undefined>>(MAX_CAUGHT_DOWNLOADS * 2);
 
 function isDownloadLink(link: unknown): link is HTMLAnchorElement {
   if (!(link instanceof HTMLAnchorElement) || !daemonHandlesLinks()) return false;

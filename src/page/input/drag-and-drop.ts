@@ -1,5 +1,8 @@
 /** HTML drag and drop by script: WebDriver's pointer starts such a drag, and never drops. */
-import type { FileData, PageApi, Point } from '../../protocol/page/api.ts';
+
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { FileData } from '../../protocol/page/input.ts';
+import type { Point } from '../../protocol/page/places.ts';
 import { nextFrame, nextTask, sleep } from '../clock.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { closest, hitTest } from '../dom/tree.ts';

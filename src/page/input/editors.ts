@@ -1,10 +1,14 @@
 /** Editors keep a model of their own, and the DOM only shows it. So text must come by the events that they listen to. */
+
 import type { PageApi } from '../../protocol/page/api.ts';
+import type { Target } from '../../protocol/page/places.ts';
 import { nextTask } from '../clock.ts';
 import { shellOf } from '../dom/editor-shells.ts';
+import { findTarget } from '../dom/query.ts';
 import { focusedElement } from '../dom/tree.ts';
 import { listen } from '../natives.ts';
 import { sendClipboardEvent } from './clipboard-events.ts';
+import { hasFocus } from './key-guard.ts';
 import { hasManyLines, insertLines } from './long-text.ts';
 import { isMac } from './script-keys/layout.ts';
 import { keyEvent } from './script-keys/stroke.ts';
@@ -25,11 +29,13 @@ export function sendEndKey(editor: Element): boolean {
   return wasTaken;
 }
 
-export async function replaceSelection(given: string): Promise<void> {
+export async function replaceSelection(given: string, meant?: Target): Promise<boolean> {
   const text = given.replace(/\r\n?/g, '\n');
   // Editors learn of a new selection, and of what was typed, from events that come a moment later.
   await nextTask();
   const editor = focusedElement();
+  const holder = meant && findTarget(meant);
+  if (meant && !(holder && hasFocus(holder))) return false;
   // Code editors close the brackets of typed text, and WebKit lays out the page again for each typed line.
   // Other text is typed, since rich editors drop the empty lines of a paste.
   const isLong = hasManyLines(text, MAX_TYPED_LINES);
@@ -39,6 +45,7 @@ export async function replaceSelection(given: string): Promise<void> {
     else if (!(await offerAsTextInput(editor, text))) insertText(text);
   }
   await nextTask();
+  return true;
 }
 
 /** As the browser does for a paste that the page leaves to it. */

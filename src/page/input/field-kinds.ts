@@ -1,5 +1,5 @@
 /** Which field an element stands for, and of what kind that is. */
-import type { Field } from '../../protocol/page/api.ts';
+import type { Field } from '../../protocol/page/input.ts';
 import { keyCatcherOf, shellOf } from '../dom/editor-shells.ts';
 import { isEditingHost, roleOf } from '../dom/roles.ts';
 import { checkedState } from '../dom/states.ts';
@@ -70,4 +70,17 @@ export function fieldBehind(element: Element): Element | undefined {
   const editors = inside.filter(isEditingHost);
   const [only, other] = editors.length > 0 ? editors : inside;
   return other && !inside.every(takesOneCharacter) ? undefined : only;
+}
+
+export function aroundSelection(field: Element, value: string): { head: string; tail: string } {
+  if (kindOf(field) === 'text' && isNativeField(field) && field.selectionStart !== null)
+    return { head: value.slice(0, field.selectionStart), tail: value.slice(field.selectionEnd ?? 0) };
+  return { head: getSelection()?.type === 'Range' ? '' : value, tail: '' };
+}
+
+export function roomIn(field: Element): number | undefined {
+  if (kindOf(field) !== 'text' || !isNativeField(field)) return undefined;
+  const { head, tail } = aroundSelection(field, field.value);
+  if (field.maxLength > 0) return Math.max(field.maxLength - (head + tail).length, 0);
+  return rowOfBoxes(field).length > 0 ? 1 : undefined;
 }

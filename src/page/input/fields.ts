@@ -1,13 +1,19 @@
 /** Reading and setting the values of form fields. */
 
 import { ToolError } from '../../common/errors.ts';
+import { clip, quote } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
+import type { Field } from '../../protocol/page/input.ts';
+import type { Target } from '../../protocol/page/places.ts';
+import { nextTask } from '../clock.ts';
 import { shellOf } from '../dom/editor-shells.ts';
-import { isPassword, isPasswordField } from '../dom/passwords.ts';
-import { resolveTarget } from '../dom/query.ts';
+import { likenessOf } from '../dom/likeness.ts';
+import { isPassword, isPasswordField, stopConcealing } from '../dom/passwords.ts';
+import { findTarget, resolveTarget } from '../dom/query.ts';
 import { labelWithRef, refOf } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
 import { textOf } from '../dom/text.ts';
+import { focusedElement, languageOf } from '../dom/tree.ts';
 import { listen, onWindow } from '../natives.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import {
@@ -19,9 +25,10 @@ import {
   type TextField,
   takesOneCharacter,
 } from './field-kinds.ts';
+import { focus } from './focus.ts';
 import { dispatchChange } from './forms.ts';
 import { hasManyLines, typeAtOnce } from './long-text.ts';
-import { radioNamed, selectOptions, stateNamed } from './options.ts';
+import { optionsNamed, radioNamed, selectOptions, stateNamed } from './options.ts';
 
 export const field: PageApi['field'] = (target, value) => {
   const given = resolveTarget(target);
@@ -33,14 +40,40 @@ export const field: PageApi['field'] = (target, value) => {
     throw new ToolError('invalid_argument', `${labelWithRef(given)} holds no value to fill. ${next}`);
   }
   refuseReadOnly(element);
+  refuseValue(element, kind, value);
+  const wanted = kind === 'toggle' ? stateNamed(value, element) : undefined;
   return {
-    target: element === given ? target : { ref: refOf(element) },
+    target: { ref: refOf(element), like: likenessOf(element) },
     kind: kind === 'text' && takesOneCharacter(element) && value.length > 1 ? 'boxes' : kind,
     isPassword: isPasswordField(element),
-    searchesList: kind === 'text' && element.matches('[role=combobox]:not([type=search],search *,[role=search] *)'),
-    shouldBeChecked: kind === 'toggle' ? stateNamed(value, element) : undefined,
+    toggle: wanted === undefined ? undefined : { wanted, isSo: checkedState(element) === String(wanted) },
   };
 };
+
+/** Before any input, so that a value which cannot fit changes nothing. */
+function refuseValue(element: Element, kind: Field['kind'], value: string): void {
+  const refusal = (problem: string) => new ToolError('invalid_argument', problem);
+  const { type } = element as HTMLInputElement;
+  const isNumber = !Number.isNaN(Number(value.trim() || Number.NaN));
+  if (kind === 'toggle' && stateNamed(value, element) === undefined)
+    throw refusal(
+      `${quote(clip(value, 40))} is no state of that control. Give true or false, or a radio button's label.`,
+    );
+  if ((kind === 'stepper' || (type === 'number' && value)) && !isNumber)
+    throw refusal(`${labelWithRef(element)} takes a number. Give one, such as 12.5.`);
+  if (element instanceof HTMLSelectElement && !element.disabled) optionsNamed(element, value);
+  if (kind !== 'picker') return;
+  const fits =
+    type === 'color'
+      ? /^#[\da-f]{6}$/i.test(value)
+      : type === 'range'
+        ? isNumber
+        : !value || asPickerHolds(type, value);
+  if (!fits) throw refusal(`${labelWithRef(element)} does not take that. Write it as ${PICKER_FORMATS[type]}.`);
+}
+
+const asPickerHolds = (type: string, value: string) =>
+  Object.assign(document.createElement('input'), { type, value }).value;
 
 /** The value for which `change` has been sent already. */
 const lastChangeSent = new WeakMap<EventTarget, string>();
@@ -55,11 +88,21 @@ export function suppressRepeatedChangeEvents(): void {
   });
 }
 
-export const replaceValue: PageApi['replaceValue'] = (target, text) => {
-  const element = resolveTarget(target) as TextField;
-  if (element.type === 'number' && Number.isNaN(Number(text))) {
-    throw new ToolError('invalid_argument', `${labelWithRef(element)} takes a number. Give one, such as 12.5.`);
-  }
+export async function replaceValue(target: Target, text: string): Promise<ReturnType<PageApi['replaceValue']>> {
+  const before = focusedElement();
+  await focus(target, false);
+  // Pages react to the focus a moment later, as by selecting the text or drawing the field anew.
+  if (focusedElement() !== before) await nextTask();
+  const element = findTarget(target) as TextField | undefined;
+  const outcome = element ? typeOver(element, text) : 'moved';
+  if (element?.value === text) stopConcealing(element);
+  return outcome;
+}
+
+export function typeOver(element: TextField, text: string): ReturnType<PageApi['replaceValue']> {
+  element.focus({ preventScroll: true });
+  element.select();
+  if (focusedElement() !== element) return 'moved';
   const before = element.value;
   let wasTaken = false;
   const stop = new AbortController();
@@ -71,17 +114,16 @@ export const replaceValue: PageApi['replaceValue'] = (target, text) => {
     },
     { capture: true, signal: stop.signal },
   );
-  element.select();
   if (element instanceof HTMLTextAreaElement && hasManyLines(text)) typeAtOnce(element, text);
   else if (text) document.execCommand('insertText', false, text);
   else if (before || element.validity.badInput) document.execCommand('delete');
   stop.abort();
   const { value } = element;
-  if (!wasTaken && value === before && value !== text) return false;
+  if (!wasTaken && value === before && value !== text) return 'refused';
   lastChangeSent.set(element, value);
   if (value !== before) element.dispatchEvent(new Event('change', { bubbles: true }));
-  return true;
-};
+  return 'taken';
+}
 
 function refuseReadOnly(element: Element): void {
   if (element.hasAttribute('readonly') || element.getAttribute('aria-readonly') === 'true') {
@@ -98,21 +140,26 @@ export const setValue: PageApi['setValue'] = (target, value) => {
 };
 
 function setPickerValue(input: HTMLInputElement, value: string): string {
-  const trial = Object.assign(document.createElement('input'), { type: input.type, value });
-  const fits = input.type === 'color' ? /^#[\da-f]{6}$/i.test(value) : value === '' || trial.value !== '';
-  if (!fits || (input.type === 'range' && Number.isNaN(Number(value || Number.NaN)))) {
-    throw new ToolError(
-      'invalid_argument',
-      `${labelWithRef(input)} does not take that. Write it as ${PICKER_FORMATS[input.type]}.`,
-    );
-  }
   input.focus({ preventScroll: true });
   // React puts its own setter on the element, and ignores a change that goes through it.
   Reflect.set(HTMLInputElement.prototype, 'value', value, input);
-  return input.type === 'range' ? String(Number(value)) : trial.value;
+  return input.type === 'range' ? String(Number(value)) : asPickerHolds(input.type, value);
 }
 
-export const readValue: PageApi['readValue'] = (target) => currentValue(resolveTarget(target));
+export const readFields: PageApi['readFields'] = (targets) =>
+  targets.map((target) => {
+    const element = findTarget(target);
+    if (!element) return null;
+    const boxes = rowOfBoxes(element).map(({ value }) => value);
+    return {
+      value: currentValue(element),
+      row: boxes.length > 0 ? boxes.join('') : undefined,
+      isSearching: element.matches(
+        'input[role=combobox][aria-expanded=true]:not([type=search],search *,[role=search] *)',
+      ),
+      language: languageOf(element),
+    };
+  });
 
 export const valueSpellings: PageApi['valueSpellings'] = (target) => {
   const given = resolveTarget(target);
@@ -141,11 +188,3 @@ function textOfEditor(editor: Element): string {
   const isPlaceholder = fixed && getComputedStyle(fixed).pointerEvents === 'none';
   return isPlaceholder && text.trim() === textOf(fixed, MAX_TEXT_CHARS).trim() ? '' : text;
 }
-
-export const readRow: PageApi['readRow'] = (target) => {
-  const row = rowOfBoxes(resolveTarget(target));
-  return row.length > 0 ? row.map(({ value }) => value).join('') : undefined;
-};
-
-export const isListOpen: PageApi['isListOpen'] = (target) =>
-  resolveTarget(target).getAttribute('aria-expanded') === 'true';

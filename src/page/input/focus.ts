@@ -1,30 +1,39 @@
 /** Putting the focus and the caret where keys should go. */
+
 import { ToolError } from '../../common/errors.ts';
-import type { FocusedElement, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { FocusedElement } from '../../protocol/page/input.ts';
 import { nextTask } from '../clock.ts';
+import { likenessOf } from '../dom/likeness.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { labelWithRef, refAndLabel } from '../dom/refs.ts';
 import { focusedElement, isFrame, isWithin } from '../dom/tree.ts';
 import { isCodeEditor, sendEndKey } from './editors.ts';
-import { fieldBehind, isNativeField, type TextField, takesText } from './field-kinds.ts';
+import { fieldBehind, isNativeField, roomIn, type TextField, takesText } from './field-kinds.ts';
 import { isDateField } from './script-keys/engine-defaults.ts';
 import { holdsAgentsSelection } from './text-selection.ts';
-import { roomIn } from './typed-text.ts';
 
 const MIN_MASK_BLANKS = 4;
 
-export const focused: PageApi['focused'] = () => {
-  const element = focusedElement();
+export const focused: PageApi['focused'] = () => describeHolder(focusedElement());
+
+function describeHolder(element: Element | undefined): FocusedElement | undefined {
   if (!element || isFrame(element)) return undefined;
   return {
     ...refAndLabel(element),
+    like: likenessOf(element),
     isPassword: isPassword(element),
     takes: inputTakenBy(element),
     isOneLine: element instanceof HTMLInputElement,
     room: roomIn(element),
   };
-};
+}
+
+export function holdsFocusedElement(): boolean {
+  const element = focusedElement();
+  return element !== undefined && !isFrame(element);
+}
 
 function inputTakenBy(element: Element): FocusedElement['takes'] {
   if (isCodeEditor(element)) return 'code';
@@ -32,7 +41,9 @@ function inputTakenBy(element: Element): FocusedElement['takes'] {
   return isDateField(element) ? 'date' : element instanceof HTMLSelectElement ? 'choice' : 'keys';
 }
 
-export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']>): Promise<void> {
+export async function focus(
+  ...[target, caretAtEnd]: Parameters<PageApi['focus']>
+): Promise<FocusedElement | undefined> {
   const given = resolveTarget(target);
   const field = fieldBehind(given);
   const element = (
@@ -43,7 +54,9 @@ export async function focus(...[target, caretAtEnd]: Parameters<PageApi['focus']
   if (!isWithin(focusedElement(), element) && element !== document.body) {
     throw new ToolError('not_actionable', `${labelWithRef(given)} does not take the focus. Click it, or name a field.`);
   }
+  const holder = focusedElement();
   if (caretAtEnd && !keepsSelection) await moveCaretToEnd(element);
+  return describeHolder(holder);
 }
 
 async function moveCaretToEnd(element: HTMLElement): Promise<void> {

@@ -1,10 +1,13 @@
 /** Watches real input arrive, so that an action reports where it landed and never hits the wrong element. */
 
-import type { Gesture, InputDelivery, Point, Target } from '../../protocol/page/api.ts';
+import { INPUT_EXPECTED_MS } from '../../common/times.ts';
+import type { Arrival } from '../../protocol/page/input.ts';
+import type { Identity, Point } from '../../protocol/page/places.ts';
 import { labelFor, roleAndNameOf } from '../dom/names.ts';
-import { resolveTarget } from '../dom/query.ts';
+import { changeIn } from '../dom/query.ts';
+import { forgetRows, rowTextOf } from '../dom/rows.ts';
 import { closest, hitTest, isDropDown, isElement, isFrame } from '../dom/tree.ts';
-import { afterHandlers, focusWindow, now, onWindow } from '../natives.ts';
+import { afterHandlers, now, onWindow } from '../natives.ts';
 import { hitOperates } from './aim.ts';
 import { isScriptPointerEvent } from './script-pointer/events.ts';
 
@@ -19,56 +22,68 @@ const PRESS_EVENTS = [
   'contextmenu',
 ];
 const ENDS_CLICK = /^(click|auxclick|contextmenu)$/;
-/** How long input is expected. After that, arriving input is the owner's and not a late action. */
-const EXPECTATION_MS = 3000;
 const SAME_POINT_PX = 3;
+/** After that, real input is the owner's. */
+const LATE_INPUT_MS = 1000;
+
+type Gesture = 'click' | 'hover' | 'keys';
 
 interface Expectation {
   gesture: Gesture;
-  element: Element | undefined;
-  label: string;
+  element?: Element | undefined;
+  identity?: Identity | undefined;
   point?: Point | undefined;
-  landing: InputDelivery;
+  /** Absent where input is only being withheld. */
+  isAwaited?: true;
+  /** The element was still what it had been when the pointer first came. */
+  isConfirmed?: boolean;
+  landing: Arrival['delivery'];
   until: number;
 }
 
 let expected: Expectation | undefined;
 let withheldUntil = 0;
 
-export function expectInput(gesture: Gesture, target?: Target, point?: Point): void {
-  const element = target && resolveTarget(target);
+export function identityOf(element: Element): Identity {
+  forgetRows();
+  return { label: labelFor(roleAndNameOf(element)), row: rowTextOf(element) };
+}
+
+export function expectInput(gesture: Gesture | undefined, element: Element | undefined, point?: Point): void {
   withheldUntil = 0;
-  // Keys go to the frame that the driver entered last, unless this one takes the focus.
-  if (gesture === 'keys') focusWindow();
-  const label = element ? labelFor(roleAndNameOf(element)) : '';
   // Input into an embedded document raises no event in this one.
   const isOpaque = element && (isFrame(element) || /^(embed|object)$/.test(element.localName));
-  expected = {
+  const identity = element && gesture === 'click' ? identityOf(element) : undefined;
+  const until = now() + INPUT_EXPECTED_MS;
+  expected = gesture && {
     gesture,
     element,
-    label,
+    identity,
     point,
+    isAwaited: true,
     landing: isOpaque ? 'landed' : 'nothing',
-    until: now() + EXPECTATION_MS,
+    until,
   };
 }
 
-export function landing(): InputDelivery {
-  const result = expected?.landing ?? 'nothing';
-  if (result !== 'nothing') expected = undefined;
-  return result;
+/** Undefined unless input is awaited. */
+export function landing(): Arrival['delivery'] | undefined {
+  return expected?.isAwaited && expected.landing;
 }
 
-/** Script input is about to replace the real input, which must not count a second time if it still arrives. */
-export function refuseLateInput(): void {
-  if (expected) expected = { ...expected, landing: 'missed', until: now() + 500 };
+/** Real input that has not come is made again by script, and must not count a second time if it comes after all. */
+export function endExpectation(): Arrival['delivery'] {
+  const delivery = landing() ?? 'nothing';
+  expected =
+    expected && delivery === 'nothing'
+      ? { gesture: expected.gesture, landing: 'missed', until: now() + LATE_INPUT_MS }
+      : undefined;
+  return delivery;
 }
 
 /** For the release of a real press that the page has already seen end. */
 export function withholdRelease(isOn: boolean): void {
-  expected = isOn
-    ? { gesture: 'click', element: undefined, label: '', landing: 'missed', until: now() + 500 }
-    : undefined;
+  expected = isOn ? { gesture: 'click', landing: 'missed', until: now() + LATE_INPUT_MS } : undefined;
   withheldUntil = expected?.until ?? 0;
 }
 
@@ -76,14 +91,14 @@ function current(event: Event, gesture: Gesture): Expectation | undefined {
   return event.isTrusted && expected?.gesture === gesture && now() < expected.until ? expected : undefined;
 }
 
-function hits({ element, label }: Expectation, event: MouseEvent): boolean {
+function hits({ element, identity }: Expectation, event: MouseEvent): boolean {
   if (!element) return true;
   // The path hides what lies in closed shadow roots.
   const [inPath] = event.composedPath();
   const candidates = [isElement(inPath) ? inPath : undefined, hitTest(event.clientX, event.clientY)];
   if (element.isConnected) return candidates.some((hit) => hitOperates(hit, element));
   const isSuccessor = (each: Element) =>
-    each.localName === element.localName && labelFor(roleAndNameOf(each)) === label;
+    each.localName === element.localName && !(identity && changeIn(each, identity));
   return Boolean(closest(candidates[0], isSuccessor));
 }
 
@@ -96,10 +111,19 @@ export function trackInputDelivery(): void {
       return key === 'Unidentified' && this.code === 'Tab' ? 'Tab' : key;
     },
   });
+  // Before the page's own handlers, which may rename a control under the pointer.
+  onWindow(['pointerout', 'pointerover', 'pointermove', 'pointerdown'], (event) => {
+    const click = current(event, 'click');
+    if (!click?.element?.isConnected || !click.identity || click.isConfirmed !== undefined) return;
+    forgetRows();
+    click.isConfirmed = !changeIn(click.element, click.identity);
+    if (!click.isConfirmed) click.landing = 'missed';
+  });
   onWindow<MouseEvent>(PRESS_EVENTS, (event) => {
     const click = current(event, 'click');
     if (isScriptPointerEvent(event)) keepNativeMenusShut(event);
     if (!click) return;
+    forgetRows();
     if (click.landing === 'nothing') click.landing = hits(click, event) ? 'pressed' : 'missed';
     if (click.landing === 'missed') {
       event.preventDefault();

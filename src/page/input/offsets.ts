@@ -1,6 +1,7 @@
 /** Points that are given from an element's top-left corner. */
+
 import { ToolError } from '../../common/errors.ts';
-import type { Box, Point } from '../../protocol/page/api.ts';
+import type { Box, Point } from '../../protocol/page/places.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { toBox, viewportBox } from '../dom/geometry.ts';
 import { labelWithRef } from '../dom/refs.ts';

@@ -77,7 +77,7 @@ export function nameOfChoice(select: HTMLSelectElement): string | undefined {
   });
 }
 
-function optionsNamed(select: HTMLSelectElement, value: string): HTMLOptionElement[] {
+export function optionsNamed(select: HTMLSelectElement, value: string): HTMLOptionElement[] {
   const options = [...select.options];
   const find = (wanted: string) =>
     theOne(

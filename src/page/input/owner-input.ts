@@ -1,13 +1,13 @@
 /** The owner's input from the dashboard, as far as the driver can't or mustn't make it. */
 
 import { clip } from '../../common/text.ts';
-import type { PageApi, Point } from '../../protocol/page/api.ts';
-import { isSameSpot } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import { isSameSpot, type Point } from '../../protocol/page/places.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { closest, hitTest, isDropDown, rootScroller } from '../dom/tree.ts';
-import { expectOwnersInput } from '../observe/driver-presence.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { elementAt } from './aim.ts';
+import { expectOwnersInput } from './arrival.ts';
 import { markAsOwnerEvent } from './owner-events.ts';
 import { preparePointer } from './script-pointer/in-gesture.ts';
 import { sendWheel } from './scrolling.ts';

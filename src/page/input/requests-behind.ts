@@ -1,6 +1,8 @@
 /** The request that a link or a form stands for, so that the daemon can make it in the browser's place. */
+
 import { ToolError } from '../../common/errors.ts';
-import type { DownloadRequest, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { hasClickHandler } from '../dom/clickable.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { closest, linkIn } from '../dom/tree.ts';

@@ -1,6 +1,7 @@
 /** Scrolling by script, since WebDriver's wheel action moves nothing. */
 
-import type { PageApi, Point } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Point } from '../../protocol/page/places.ts';
 import { nextMessage } from '../clock.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { openModal } from '../dom/modal.ts';

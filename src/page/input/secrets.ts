@@ -1,11 +1,13 @@
 /** Entering a stored secret. A script's input stays in this document, while a real key goes wherever the focus is. */
-import type { PageApi, Target } from '../../protocol/page/api.ts';
+
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Target } from '../../protocol/page/places.ts';
 import { nextTask } from '../clock.ts';
 import { concealField } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { focusedElement } from '../dom/tree.ts';
 import { isNativeField, rowOfBoxes, type TextField } from './field-kinds.ts';
-import { replaceValue } from './fields.ts';
+import { typeOver } from './fields.ts';
 import { focus } from './focus.ts';
 import { scriptKeys } from './script-keys/index.ts';
 
@@ -21,16 +23,14 @@ export async function focusForSecret(target: Target, caretAtEnd: boolean): Promi
 
 export const insertSecret: PageApi['insertSecret'] = (target, text) => {
   const field = concealed(target);
-  if (focusedElement() !== field) return 'moved';
-  return replaceValue(target, text) ? 'taken' : 'refused';
+  return focusedElement() === field ? typeOver(field, text) : 'moved';
 };
 
 export async function typeSecret(target: Target, keys: string[], replaces: boolean): Promise<number> {
   const field = concealed(target);
   if (replaces && focusedElement() === field) field.select();
   for (const [index, key] of keys.entries()) {
-    if (focusedElement() !== field) return index;
-    await scriptKeys([key], []);
+    if (focusedElement() !== field || (await scriptKeys([key], [], { meant: target })).stray) return index;
   }
   return keys.length;
 }

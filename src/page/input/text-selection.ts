@@ -1,6 +1,8 @@
 /** Selecting words, as a person does by dragging over them. */
+
 import { contextIn, patternFor } from '../../common/text.ts';
-import type { PageApi, Point, Target } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Point, Target } from '../../protocol/page/places.ts';
 import { nextTask } from '../clock.ts';
 import { keyCatcherOf, shellOf } from '../dom/editor-shells.ts';
 import { isPassword } from '../dom/passwords.ts';

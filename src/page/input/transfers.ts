@@ -1,5 +1,6 @@
 /** The `DataTransfer` of a paste or a drop that is made by script. */
-import type { FileData } from '../../protocol/page/api.ts';
+
+import type { FileData } from '../../protocol/page/input.ts';
 
 /** A page that prevents a paste or a drop may be taking it, or blocking it. One that takes it reads the data. */
 export function watchReading(transfer: DataTransfer): () => boolean {

@@ -1,33 +1,31 @@
 /** Follows where typed text goes, and checks that all of it is there. */
-import {
-  contentOf,
-  isReformatted,
-  keepsPunctuation,
-  SIGNED_OR_DECIMAL,
-  standsInOrder,
-} from '../../common/reformatting.ts';
-import { clip } from '../../common/text.ts';
-import type { PageApi, TypingResult } from '../../protocol/page/api.ts';
-import { isPassword } from '../dom/passwords.ts';
-import { labelWithRef, liveElement } from '../dom/refs.ts';
+
+import { clip, collapse } from '../../common/text.ts';
+import { type Comparison, compareValues, isKept } from '../../common/values.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { TypingResult } from '../../protocol/page/input.ts';
+import type { Likeness } from '../../protocol/page/places.ts';
+import { findLike, likenessOf } from '../dom/likeness.ts';
+import { isPassword, isPasswordField } from '../dom/passwords.ts';
+import { labelWithRef } from '../dom/refs.ts';
 import { textOf } from '../dom/text.ts';
-import { focusedElement } from '../dom/tree.ts';
+import { focusedElement, languageOf } from '../dom/tree.ts';
 import { onWindow } from '../natives.ts';
 import { isAgentActing } from '../observe/driver-presence.ts';
-import { isNativeField, kindOf, rowOfBoxes, surroundingsOf } from './field-kinds.ts';
+import { aroundSelection, kindOf, surroundingsOf, type TextField } from './field-kinds.ts';
 import { currentValue } from './fields.ts';
 
 const MAX_FIELDS = 100;
-const MAX_NAMED = 2;
 const MAX_AROUND_CHARS = 100_000;
 
 /** A field as it was before its first key. */
 interface Entry {
   field: Element;
+  like: Likeness | undefined;
   before: string;
-  /** Without the selection, which the first key replaces. */
-  rest: string;
-  room: number | undefined;
+  /** What stood before and after the selection, which the first key replaces. */
+  head: string;
+  tail: string;
   around: Element[];
 }
 
@@ -44,98 +42,84 @@ export function followTyping(): void {
   });
 }
 
+const fieldOf = ({ field, like }: Entry) => (field.isConnected ? field : findLike(like));
+const valueIn = (field: Element | undefined) => (field && kindOf(field) ? currentValue(field) : '');
+
 export function noteTextFor(field: Element): void {
-  if (entries.length >= MAX_FIELDS || entries.some((entry) => entry.field === field)) return;
-  const before = valueNow({ field });
+  if (entries.length >= MAX_FIELDS || entries.some((entry) => fieldOf(entry) === field)) return;
+  const before = valueIn(field);
   entries.push({
     field,
+    like: likenessOf(field),
     before,
-    rest: withoutSelection(field, before),
-    room: roomIn(field),
+    ...aroundSelection(field, before),
     around: surroundingsOf(field),
   });
 }
 
-function withoutSelection(field: Element, value: string): string {
-  if (kindOf(field) === 'text' && isNativeField(field) && field.selectionStart !== null)
-    return value.slice(0, field.selectionStart) + value.slice(field.selectionEnd ?? 0);
-  return getSelection()?.type === 'Range' ? '' : value;
-}
-
-export function roomIn(field: Element): number | undefined {
-  if (kindOf(field) !== 'text' || !isNativeField(field)) return undefined;
-  if (field.maxLength > 0) return Math.max(field.maxLength - withoutSelection(field, field.value).length, 0);
-  return rowOfBoxes(field).length > 0 ? 1 : undefined;
-}
-
-export const checkTyping: PageApi['checkTyping'] = (text, meant, isFinal) => {
-  const result = findText(text, meant);
-  if (isFinal || result.is === 'there' || result.is === 'elsewhere') forgetTyping();
+export const checkTyping: PageApi['checkTyping'] = (text, isFinal) => {
+  const result = findText(text);
+  if (isFinal || result.is === 'there') forgetTyping();
   return result;
 };
 
-const valueNow = ({ field }: Pick<Entry, 'field'>) => (kindOf(field) ? currentValue(field) : '');
-
-function findText(text: string, meant: number): TypingResult {
-  const last = entries.at(-1);
-  // What the page has taken away can't be read, and shows that it has reacted.
-  if (!last || entries.some(({ field }) => !field.isConnected)) return { is: 'there' };
-  // A row of boxes hands the focus on as each fills up. Any other move of the focus cuts the text in two.
-  const isRow = entries.slice(0, -1).every(({ room }) => room !== undefined);
-  const holders = isRow && entries[0]?.field === liveElement(meant) ? entries : [last];
-  const [first = last] = holders;
-  const joined = (read: (entry: Entry) => string) => holders.map(read).join('');
-  const after = joined(valueNow);
-  const field = labelWithRef(first.field);
-  if (holds(last, { text, rest: joined(({ rest }) => rest), after })) {
-    return first.field === liveElement(meant) ? { is: 'there' } : { is: 'elsewhere', field };
-  }
-  const inAll = (read: (entry: Entry) => string) => entries.map(read).join('');
-  if (entries.length > 1 && holds(last, { text, rest: inAll(({ rest }) => rest), after: inAll(valueNow) }))
-    return {
-      is: 'elsewhere',
-      field: entries
-        .slice(0, MAX_NAMED)
-        .map((entry) => labelWithRef(entry.field))
-        .join(', and the rest to '),
-    };
-  if (entries.length === 1 && after === last.before && first.field === liveElement(meant)) return { is: 'unchanged' };
-  const name = first.field === liveElement(meant) ? field : `the page moved the focus, and ${field}`;
-  const isSecret = entries.some((entry) => isPassword(entry.field)) || isPassword(liveElement(meant) ?? last.field);
-  return { is: 'missing', field: name, holds: isSecret ? undefined : clip(after, 300) };
+/** There are several entries where a row of boxes has handed the focus on. */
+function findText(text: string): TypingResult {
+  const fields = entries.flatMap((entry) => fieldOf(entry) ?? []);
+  const [first, field] = [entries[0], fields[0]];
+  if (!first || !field || fields.length < entries.length) return { is: 'gone' };
+  const after = fields.map(valueIn).join('');
+  const entry = { ...first, field, tail: entries.at(-1)?.tail ?? '' };
+  const comparison =
+    kindOf(field) === 'text' ? compareText(entry, text, after) : holds(entry, text, after) ? 'same' : 'different';
+  if (isKept(comparison)) return { is: 'there' };
+  if (after === first.before) return { is: 'unchanged' };
+  const shown = fields.some(isPassword) ? undefined : clip(after, 300);
+  return { is: comparison === 'unclear' ? 'unclear' : 'missing', field: labelWithRef(field), holds: shown };
 }
 
-function holds(
-  { field, room, around }: Entry,
-  { text, rest, after }: Record<'text' | 'rest' | 'after', string>,
-): boolean {
-  const kind = kindOf(field);
-  if (kind === 'select') return after !== rest || contentOf(after).startsWith(contentOf(text));
-  // The parts of a date stand in another order in its value, and 2p becomes 14.
-  const digits = (each: string) => [...each.replace(/[^1-9]/g, '')].sort().join('');
-  if (kind === 'picker') return after !== '' && (/[ap]/i.test(text) || standsInOrder(digits(text), digits(after)));
-  if (kind !== 'text') {
-    // Editors turn digits and signs into lists and styles, and draw a space as they like.
-    const letters = (each: string) => each.toLowerCase().replace(/\P{L}/gu, '');
-    return (
-      kind !== undefined && (text.trim() === '' || (after !== rest && standsInOrder(letters(text), letters(after))))
-    );
-  }
-  const [typed, kept, now] = [contentOf(text), contentOf(rest), contentOf(after)];
-  if (after !== rest && isReformatted(rest + text, after)) return true;
-  if (kept === '' && SIGNED_OR_DECIMAL.test(text)) return false;
-  const hasGrown = now.length >= kept.length + typed.length && standsInOrder(typed, now);
-  const wasOverfull =
-    room !== undefined && entries.length === 1 && text.length > room && isNativeField(field) && field.maxLength > 0;
-  if (after !== rest && keepsPunctuation(text, after) && (hasGrown || (now.includes(typed) && !wasOverfull)))
-    return true;
+function compareText({ field, before, head, tail, around }: Entry, text: string, after: string): Comparison {
+  if (isPasswordField(field)) return after === head + text + tail ? 'same' : 'different';
+  const { selectionStart, selectionEnd } = field as TextField;
+  // A field that suggests how the text goes on has selected its suggestion.
+  const own = selectionStart && selectionEnd === after.length ? after.slice(0, selectionStart) : after;
+  const compare = (asked: string, kept: string) => compareValues(asked, kept, languageOf(field));
+  // A mask's blanks are typed over.
+  const isMask = /^[\W_]*$|^[dmy\W]+$/i.test(tail);
+  const tries = [compare(head + text + tail, after), compare(head + text, own), compare(head + text, after)];
+  const best = (isMask ? tries : tries.slice(0, 1)).find(isKept) ?? tries[0] ?? 'different';
+  // Spaces at the end count as reformatting, but a key that changed nothing was refused.
+  if (isKept(best)) return after === before && after !== head + text + tail ? 'different' : best;
   // A field for tags takes each finished word out, and shows it beside itself.
-  const taken = typed.endsWith(now)
-    ? text
-        .split(/[\s,;]+/)
-        .map(contentOf)
-        .filter((word) => word !== now)
-    : [];
-  const shown = contentOf(around.map((each) => textOf(each, MAX_AROUND_CHARS)).join());
-  return /[\s,;]/.test(text) && taken.length > 0 && taken.every((word) => shown.includes(word));
+  const words = text.toLowerCase().split(/[\s,;]+/);
+  const taken = words.at(-1) === after.trim().toLowerCase() ? words.slice(0, -1) : [];
+  const shown = around.map((each) => textOf(each, MAX_AROUND_CHARS).toLowerCase()).join();
+  return taken.length > 0 && taken.every((word) => shown.includes(word)) ? 'reformatted' : best;
+}
+
+function holds({ field, head, tail }: Entry, text: string, after: string): boolean {
+  const kind = kindOf(field);
+  if (kind === 'select') return collapse(after).toLowerCase().startsWith(collapse(text).toLowerCase());
+  // The parts of a date stand in another order in its value, and 2p becomes 14.
+  const digits = (each: string) => [...each.replace(/[^1-9]/g, '')].sort();
+  if (kind === 'picker')
+    return after !== '' && (/[ap]/i.test(text) || standInOrder(digits(text), digits(after).join('')));
+  // Editors turn signs and leading numbers into lists and styles, and draw a space as they like.
+  const words =
+    text
+      .toLowerCase()
+      .replace(/^\s*\d+[.)] /gm, '')
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return (
+    kind !== undefined && (text.trim() === '' || (after !== head + tail && standInOrder(words, after.toLowerCase())))
+  );
+}
+
+function standInOrder(parts: string[], whole: string): boolean {
+  let from = 0;
+  return parts.every((part) => {
+    const at = whole.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
 }

@@ -7,16 +7,26 @@
  */
 
 import { BoundedMap } from '../../common/bounded-map.ts';
-import { setOwnTimeout } from '../clock.ts';
+import {
+  AWAITED_DEBOUNCE_MS,
+  AWAITED_TIMER_MS,
+  LOOK_MS,
+  NAMED_TIMER_MS,
+  POLLING_AFTER_MS,
+  SETTLE_MS,
+} from '../../common/times.ts';
+import type { Question, Trace } from '../../protocol/page/watch.ts';
+import { passTurns, setOwnTimeout } from '../clock.ts';
 import { listen, now, onWindow, postToPort, wrapMethod } from '../natives.ts';
 
 const BACKGROUND = 0;
-const POLLING_AFTER_MS = 600;
+/** What the page starts before any action. */
+const LOAD = 1;
 const POLLING_AFTER_REPEATS = 2;
 const MAX_PENDING = 1000;
-const MAX_NAMED = 3;
+const MAX_NAMED = 20;
 const MAX_SIGNATURES = 200;
-const LONGEST_WATCH_MS = 5000;
+
 const INPUT_EVENTS = [
   'pointerdown',
   'pointerup',
@@ -37,30 +47,38 @@ export interface Work {
   end(ran?: boolean): void;
 }
 
-let generation = 1;
-let watchEnds = now() + LONGEST_WATCH_MS;
+interface Entry {
+  description: string;
+  generation: number;
+  key: string;
+  /** A timer's. */
+  delay: number;
+  /** `later`: an interval, or a long timer that has run before. `outlasted`: a wait for it has ended in vain. */
+  state: 'awaited' | 'later' | 'outlasted';
+}
+
+let generation = LOAD;
+let watchEnds = now() + SETTLE_MS;
 /** The generation of the running callback, if it is one that we know. */
 let cause: number | undefined;
 let messagesInFlight = 0;
 /** Counts input events. The same work for each key or field is no poll. */
 let inputs = 0;
-const pending = new Map<Work, string>();
-const repeating = new Map<Work, string>();
-const postponed = new Map<Work, string>();
+const live = new BoundedMap<Work, Entry>(MAX_PENDING);
+/** The same request would hang again at each field of a form. */
+const outlastedKeys = new Set<string>();
 const repeats = new BoundedMap<string, { since: number; count: number; inputs: number }>(500);
 /** Work seen to start by itself, from timers that were set before this script arrived. */
 const backgroundSignatures = new BoundedMap<string, true>(MAX_SIGNATURES);
 /** Work that started by itself since the last look. It is the action's after all if that goes on, as from another frame. */
 const lateSignatures = new Set<string>();
 
-export function beginWatch(): void {
+export function beginGeneration(): void {
   generation++;
-  watchEnds = now() + LONGEST_WATCH_MS;
+  watchEnds = now() + SETTLE_MS;
   for (const signature of lateSignatures) backgroundSignatures.set(signature, true);
   lateSignatures.clear();
-  pending.clear();
-  repeating.clear();
-  postponed.clear();
+  outlastedKeys.clear();
   repeats.clear();
 }
 
@@ -69,15 +87,61 @@ export function continueWatch(): void {
   lateSignatures.clear();
 }
 
-export function pendingWork(): string[] {
-  watchEnds = now() + (pending.size > 0 ? LONGEST_WATCH_MS : 100);
-  return [...pending.values()];
+const entriesOf = (wanted: number) => [...live.values()].filter((entry) => entry.generation === wanted);
+const descriptionsOf = (entries: Entry[]) => entries.map(({ description }) => description);
+
+function awaitedEntries({ isPatient }: Question): Entry[] {
+  const longest = isPatient ? AWAITED_DEBOUNCE_MS : AWAITED_TIMER_MS;
+  return entriesOf(generation).filter(({ state, delay }) => state === 'awaited' && delay <= longest);
+}
+
+export function pendingWork(question: Question): string[] {
+  const pending = descriptionsOf(awaitedEntries(question));
+  watchEnds = now() + (pending.length > 0 ? SETTLE_MS : LOOK_MS);
+  return pending;
+}
+
+export function giveUpOnWork(question: Question): void {
+  for (const entry of awaitedEntries(question)) {
+    entry.state = 'outlasted';
+    if (entry.delay === 0) outlastedKeys.add(entry.key);
+  }
 }
 
 /** The action's work that is named and not waited for. */
-export function unawaitedWork(): { repeating: string[]; postponed: string[] } {
-  const named = (list: Map<Work, string>) => [...new Set(list.values())].slice(0, MAX_NAMED);
-  return { repeating: named(repeating), postponed: named(postponed) };
+export function workTraces(): Trace[] {
+  const traceOf = ({ description: text, state, delay, generation: own }: Entry): Trace => ({
+    kind: own < 0 ? 'repeating' : state === 'outlasted' || delay === 0 ? 'unfinished' : 'postponed',
+    text,
+    isMinor: delay > NAMED_TIMER_MS,
+  });
+  // What a load sets for later is no news.
+  const entries = [
+    ...entriesOf(generation).filter(({ delay }) => generation > LOAD || delay <= AWAITED_TIMER_MS),
+    ...entriesOf(-generation),
+  ];
+  return entries
+    .sort((a, b) => a.delay - b.delay)
+    .slice(0, MAX_NAMED)
+    .map(traceOf);
+}
+
+const isComing = ({ state, delay }: Entry) => state !== 'later' && delay <= NAMED_TIMER_MS;
+
+/** What actions have started that will end by itself. */
+export function workOfActions(): string[] {
+  return descriptionsOf(
+    [...live.values()].filter((entry) => entry.generation > LOAD && entry.state === 'awaited' && isComing(entry)),
+  );
+}
+
+export function workOfLoad(): string[] {
+  return descriptionsOf(entriesOf(LOAD).filter(isComing));
+}
+
+/** A request of the load or of the last action that has not been answered in all the time that it was waited for. */
+export function outlastedWork(): string | undefined {
+  return entriesOf(generation).find(({ state, delay }) => state === 'outlasted' && delay === 0)?.description;
 }
 
 export function isInAction(): boolean {
@@ -97,37 +161,35 @@ function knownCause(): number | undefined {
  * `signature` is the same for each round of a poll. `request` tells apart the requests of one signature, such as those to
  * a GraphQL endpoint.
  */
-export function startWork(signature: string, description: string, request?: string): Work {
+export function startWork(
+  signature: string,
+  description: string,
+  { request = '', delay = 0, repeat = false } = {},
+): Work {
   const known = knownCause();
-  const key = known === undefined ? signature : (request ?? signature);
+  const key = (known !== undefined && request) || signature;
   // A poll that asks something new has got its answer, and moved on.
-  const movesOn = known === -generation && request !== undefined && !repeats.has(key);
-  const own = generationFor(key, movesOn ? generation : known);
+  const movesOn = known === -generation && request !== '' && !repeats.has(key);
+  const isLong = repeat || delay > AWAITED_TIMER_MS;
+  // A long timer of unknown cause is the next round of a poll that began before this script came.
+  const isStray = isLong && known === undefined && generation > LOAD;
+  const own = isStray ? BACKGROUND : generationFor(key, movesOn ? generation : known);
+  const history = own === generation ? repeats.get(key) : undefined;
   const work: Work = {
-    resume: () => enter(own),
+    resume: () => enter(repeat ? BACKGROUND : own),
     end(ran = true) {
-      repeating.delete(work);
-      const history = pending.delete(work) && ran ? repeats.get(key) : undefined;
-      if (history) history.count++;
+      if (live.delete(work) && ran && history) history.count++;
     },
   };
-  const list = own === generation ? pending : own === -generation ? repeating : undefined;
-  if (list && list.size < MAX_PENDING) list.set(work, description);
+  const state = repeat || (isLong && history?.count) ? 'later' : outlastedKeys.has(key) ? 'outlasted' : 'awaited';
+  if (own !== BACKGROUND) live.set(work, { description, generation: own, key, delay, state });
   return work;
 }
 
-/** Work that is never waited for, nor is what it starts. With a `description`, it is named if the action set it up. */
-export function postponeWork(description: string | undefined): Work {
-  const work: Work = { resume: () => enter(BACKGROUND), end: () => postponed.delete(work) };
-  const isOwn = Math.abs(knownCause() ?? BACKGROUND) === generation;
-  if (description && isOwn && postponed.size < MAX_PENDING) postponed.set(work, description);
-  return work;
-}
-
-/** Work with no end of its own, which counts for this long. */
-export function expectWork(description: string, ms: number): Work {
+/** Work that the page has asked of the browser, which may never show a sign of it. */
+export function expectWork(description: string, turns: number): Work {
   const work = startWork(description, description);
-  setOwnTimeout(work.end, ms);
+  void passTurns(turns, () => !live.has(work)).then(() => work.end());
   return work;
 }
 
@@ -165,7 +227,7 @@ export function trackActivity(): void {
   // React and others schedule their rendering as a message to themselves.
   wrapMethod(MessagePort.prototype, 'postMessage', (proceed, args) => {
     const work = startWork('message', 'rendering');
-    if (pending.has(work)) {
+    if (live.get(work)?.generation === generation) {
       messagesInFlight++;
       setOwnTimeout(() => {
         messagesInFlight--;

@@ -29,10 +29,6 @@ export function expectAgentsInput(ms: number): void {
   agentActsUntil = now() + ms;
 }
 
-export function expectOwnersInput(): void {
-  agentActsUntil = 0;
-}
-
 export function dismissDialogsFor(ms: number): void {
   dismissesUntil = now() + ms;
 }

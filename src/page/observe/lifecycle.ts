@@ -1,20 +1,18 @@
 /** Whether this document is loading, staying or going. WebDriver itself tells none of it. */
 
 import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.ts';
-import type { DocumentStatus } from '../../protocol/page/api.ts';
+import { START_TURNS } from '../../common/times.ts';
+import type { DocumentStatus } from '../../protocol/page/watch.ts';
 import { requestRealFrame } from '../clock.ts';
-import { linkIn } from '../dom/tree.ts';
+import { allRoots, isElement, linkIn } from '../dom/tree.ts';
 import { runsBeforePage } from '../injection.ts';
-import { gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
-import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
+import { opensWindow } from '../input/script-pointer/gesture-needs.ts';
+import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
 import { isLargePage } from '../outline/cache.ts';
-import { expectWork, pendingWork, unawaitedWork, type Work } from './activity.ts';
+import { expectWork, outlastedWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
 import { reportEvent } from './outbox.ts';
-import { isAnimating, isLoadingFrame, restylings } from './rendering.ts';
 
-/** How long a followed link or a submitted form may take to show as a load. */
-const LOAD_START_MS = 500;
 const MAX_POST_TARGETS = 20;
 
 export const documentId = Math.random().toString(36).slice(2) + Date.now().toString(36);
@@ -23,7 +21,8 @@ let leaving = false;
 let expectedLoad: Work | undefined;
 let expectedAddress: string | undefined;
 let leftFor: string | undefined;
-const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0 };
+const counts = { abandonedLoads: 0, traversals: 0, returns: 0, popups: 0, possiblePopups: 0 };
+let hasLookedForRedirect = false;
 
 export function isLeaving(): boolean {
   return leaving;
@@ -34,32 +33,42 @@ export function noteLoadAbandoned(): void {
   leaving = false;
 }
 
+export function stopLoading(): void {
+  window.stop();
+  if (document.hidden) noteLoadAbandoned();
+}
+
+const timingOfLoad = () => performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming | undefined;
+
+export function progress(): DocumentStatus['progress'] {
+  if (document.readyState === 'complete' || document.contentType === 'application/pdf') return 'loaded';
+  return document.readyState === 'loading' ? 'arriving' : 'parsed';
+}
+
+/** A page's deferred scripts may be what draws it. */
+export function whatIsArriving(): string | undefined {
+  const isDrawn =
+    progress() === 'loaded' || (progress() === 'parsed' && timingOfLoad()?.domContentLoadedEventStart !== 0);
+  return isDrawn ? outlastedWork() : 'its document';
+}
+
 export function status(): DocumentStatus {
-  const failure = failureText();
-  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const timing = timingOfLoad();
   return {
     isLarge: isLargePage(),
     mayHideWork: !runsBeforePage && document.scripts.length > 0,
-    readyState: document.readyState,
+    progress: progress(),
     contentType: document.contentType,
-    pending: [
-      ...(isAnimating() ? ['an animation'] : []),
-      ...(isLoadingFrame() ? ['a frame'] : []),
-      ...(isAboutToRedirect(timing) || isAboutToRefresh(timing) ? ['a navigation'] : []),
-      ...pendingWork().slice(0, 20),
-    ],
-    ...unawaitedWork(),
-    restyled: restylings(),
     scrollY: Math.round(scrollY),
     documentUrl: document.URL,
     loadedFrom: timing?.name ?? location.href,
     userAgent: navigator.userAgent,
     wasRedirected: Number(timing?.redirectCount) > 0,
+    hasFrames: window.length > 0 || allRoots().length > 1,
     postsTo: postTargets(),
     ...counts,
-    gestureNeeds: gestureNeeds(),
-    ...(failure ? { failure } : {}),
-    ...(leftFor ? { leftFor } : {}),
+    failure: failureText() || undefined,
+    leftFor,
   };
 }
 
@@ -74,19 +83,19 @@ function postTargets(): string[] {
   return [...new Set(targets.map((target) => target.slice(0, 2000)))];
 }
 
-/** A script that sets `location` while its document is parsed ends that with no load event, a moment before the next load. */
-function isAboutToRedirect(timing: PerformanceNavigationTiming | undefined): boolean {
-  if (!timing || timing.loadEventStart > 0 || document.readyState !== 'complete') return false;
-  return document.contentType === 'text/html' && now() - timing.domComplete < LOAD_START_MS;
-}
-
-/** A refresh with no delay is a redirect, which starts a moment after the load event. */
-function isAboutToRefresh(timing: PerformanceNavigationTiming | undefined): boolean {
-  if (!timing || now() - timing.loadEventStart > LOAD_START_MS || counts.abandonedLoads > 0) return false;
-  const refresh = document.head?.querySelector('meta[http-equiv=refresh i]:not(noscript *)');
-  return /^\s*0+(\.\d*)?\s*[;,]\s*(url\s*=\s*)?['"]?(https?:|[^:#]+([/?]|$))/i.test(
-    refresh?.getAttribute('content') ?? '',
-  );
+/**
+ * For a new document: expects the load that follows a refresh with no delay, or a script that set `location` while the
+ * document was parsed, which ends that with no load event. Says whether there is such a sign.
+ */
+export function expectRedirect(): boolean {
+  if (document.readyState !== 'complete' || document.contentType !== 'text/html' || counts.abandonedLoads > 0)
+    return false;
+  const refresh = document.head?.querySelector('meta[http-equiv=refresh i]:not(noscript *)')?.getAttribute('content');
+  const refreshes = /^\s*0+(\.\d*)?\s*[;,]\s*(url\s*=\s*)?['"]?(https?:|[^:#]+([/?]|$))/i.test(refresh ?? '');
+  const hasSign = refreshes || timingOfLoad()?.loadEventStart === 0;
+  if (hasSign && !hasLookedForRedirect) expectLoad();
+  hasLookedForRedirect = true;
+  return hasSign;
 }
 
 /** Safari has an error page of its own. WebKitGTK writes the error, and nothing else, into `about:blank`. */
@@ -111,8 +120,6 @@ export function trackLifecycle(): void {
   });
   onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => {
     if (persisted) counts.returns++;
-    // A load handler's redirect starts from a timer, which on a busy machine may run after the daemon's looks.
-    expectWork('a navigation', 0);
   });
   onWindow(['popstate'], () => {
     counts.traversals++;
@@ -120,6 +127,8 @@ export function trackLifecycle(): void {
   });
   onWindow<MouseEvent>(['click'], (event) => {
     const link = linkIn(event);
+    if (link || event.composedPath().some((node) => isElement(node) && node.matches('form[target],[formtarget]')))
+      counts.possiblePopups++;
     if (link) afterHandlers(event, () => event.defaultPrevented || followLink(link, event));
   });
   onWindow<SubmitEvent>(['submit'], (event) =>
@@ -135,12 +144,23 @@ export function trackLifecycle(): void {
   });
   for (const move of ['back', 'forward', 'go'] as const) {
     wrapMethod(History.prototype, move, (proceed, args) => {
-      expectLoad(null);
+      expectLoad();
+      return proceed(...args);
+    });
+  }
+  // A link outside the document sends no event to the window.
+  for (const [owner, name] of [
+    [HTMLElement.prototype, 'click'],
+    [EventTarget.prototype, 'dispatchEvent'],
+  ] as const) {
+    wrapMethod(owner as HTMLElement, name, (proceed, args, link) => {
+      if (link instanceof HTMLAnchorElement && !link.isConnected && opensWindow(link.target)) counts.popups++;
       return proceed(...args);
     });
   }
   wrapMethod(window, 'open', (proceed, args) => {
     const popup = proceed(...args);
+    counts.possiblePopups++;
     if (popup && (!args[1] || args[1] === '_blank')) counts.popups++;
     return popup;
   });
@@ -158,12 +178,12 @@ function followLink(link: HTMLAnchorElement, event: Event): void {
   }
 }
 
-function expectLoad(target: string | null, address?: string): void {
-  if (target === '_blank') {
+function expectLoad(target?: string | null, address?: string): void {
+  if (target !== undefined && opensWindow(target)) {
     counts.popups++;
     return;
   }
   expectedLoad?.end();
   expectedAddress = address;
-  expectedLoad = expectWork('a navigation', LOAD_START_MS);
+  expectedLoad = expectWork('a navigation', START_TURNS);
 }

@@ -1,7 +1,9 @@
 /** For how long nothing has happened, for `wait_for`. */
+
 import type { PageApi } from '../../protocol/page/api.ts';
 import { allRoots } from '../dom/tree.ts';
 import { now } from '../natives.ts';
+import { workOfActions } from './activity.ts';
 
 /** Observing every change costs the page time, so it stops when nobody has asked for this long. */
 const IDLE_MS = 1000;
@@ -29,6 +31,8 @@ export function beginTransfer(): { end(): void } {
 export const quietTimes: PageApi['quietTimes'] = () => {
   if (now() - lastAsked > IDLE_MS) lastChange = now();
   lastAsked = now();
+  // What it ends in may change a value, which no observer sees.
+  if (workOfActions().length > 0) lastChange = now();
   for (const root of allRoots()) {
     changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   }
@@ -37,5 +41,6 @@ export const quietTimes: PageApi['quietTimes'] = () => {
     documentMs: now() - lastChange,
     networkMs: transfers.size > 0 ? 0 : now() - Math.max(lastTransfer, ...resources.slice(-1000)),
     isLoading: document.readyState !== 'complete',
+    work: workOfActions().slice(0, 1),
   };
 };

@@ -1,28 +1,23 @@
 /** Work that the browser does for a page after an action: transitions, scrolling, and scripts that it loads. */
 
-import { clip, quote } from '../../common/text.ts';
-import { nextFrame, setOwnTimeout } from '../clock.ts';
-import { allRoots, isElement } from '../dom/tree.ts';
+import { SETTLE_MS } from '../../common/times.ts';
+import { nextFrame } from '../clock.ts';
+import { allRoots } from '../dom/tree.ts';
 import { isInViewport } from '../dom/visibility.ts';
 import { runsBeforePage } from '../injection.ts';
 import { listen, now, onWindow } from '../natives.ts';
 import { unchangedMs } from '../outline/changes.ts';
-import { isInAction, startWork, type Work } from './activity.ts';
+import { startWork, type Work } from './activity.ts';
 import { hasShortTimers } from './timers.ts';
 
-const LONGEST_AWAITED_ANIMATION_MS = 5000;
-const MAX_RESTYLINGS = 2;
 const AFTER_SCROLL_MS = 100;
 const STILL_MS = 100;
-const OBSERVE_MS = 5000;
-
 let earlier = new WeakSet<Animation>();
 const settledFrames = new WeakSet<EventTarget>();
-const restyled = new Map<Element, string>();
 let animation: 'running' | 'ending' | undefined;
 let scrolling: Work | undefined;
 let lastScroll = Number.NEGATIVE_INFINITY;
-let watchNumber = 0;
+let isWatching = false;
 
 export function runningAnimations(): Animation[] {
   return allRoots()
@@ -35,7 +30,7 @@ export function timeLeft({ effect, currentTime }: Animation): number {
 }
 
 export function isAnimating(): boolean {
-  if (runningAnimations().some((each) => !earlier.has(each) && timeLeft(each) <= LONGEST_AWAITED_ANIMATION_MS)) {
+  if (runningAnimations().some((each) => !earlier.has(each) && timeLeft(each) <= SETTLE_MS)) {
     animation = 'running';
   } else if (animation === 'running') {
     // It has ended by the clock, and the page hears of that only with the next frame.
@@ -50,7 +45,7 @@ export function isAnimating(): boolean {
 /** Whether a frame that the action added is still empty. */
 export function isLoadingFrame(): boolean {
   return [...document.querySelectorAll('iframe[src]:not([loading=lazy])')].some(
-    (frame) => watchNumber > 0 && !settledFrames.has(frame) && frame.clientHeight > 1,
+    (frame) => isWatching && !settledFrames.has(frame) && frame.clientHeight > 1,
   );
 }
 
@@ -90,30 +85,22 @@ export function noteScrolling(): void {
     .then(() => work.end());
 }
 
-/** Changes of attributes by the action, which may alter how the page looks and leave the outline as it was. */
-export function restylings(): string[] {
-  return [...restyled.values()];
-}
-
 function isLoadedCode(node: Node): node is HTMLElement {
   if (node instanceof HTMLLinkElement) return /^(stylesheet|modulepreload)$/.test(node.rel) && node.href !== '';
   return node instanceof HTMLScriptElement && node.src !== '' && !node.noModule && /^$|script|module/.test(node.type);
 }
 
-const changes = new MutationObserver((records) => {
-  for (const { addedNodes, target, attributeName } of records) {
-    for (const node of [...addedNodes].filter(isLoadedCode)) {
-      const url = node.getAttribute('src') ?? node.getAttribute('href');
-      const work = startWork(`${url}`, `${node.localName} ${url}`);
-      for (const type of ['load', 'error']) listen(node, type, () => work.end());
-    }
-    if (!attributeName || !isElement(target) || !isInAction()) continue;
-    if (attributeName === 'src') settledFrames.delete(target);
-    if (restyled.size >= MAX_RESTYLINGS && !restyled.has(target)) continue;
-    const value = target.getAttribute(attributeName) ?? '';
-    restyled.set(target, `${attributeName}=${quote(clip(value, 60))} on <${target.localName}>`);
-  }
-});
+/** Bundlers load the code of a route by adding a script or a link. */
+export function followLoadedCode(node: Node): void {
+  if (!isLoadedCode(node)) return;
+  const url = node.getAttribute('src') ?? node.getAttribute('href');
+  const work = startWork(`${url}`, `${node.localName} ${url}`);
+  for (const type of ['load', 'error']) listen(node, type, () => work.end());
+}
+
+export function expectFrameLoad(frame: Element): void {
+  settledFrames.delete(frame);
+}
 
 function noteLoaded({ target }: Event): void {
   if (target) settledFrames.add(target);
@@ -124,11 +111,7 @@ export function beginRenderingWatch(): void {
   animation = undefined;
   for (const frame of document.querySelectorAll('iframe')) settledFrames.add(frame);
   listen(document, 'load', noteLoaded, { capture: true });
-  restyled.clear();
-  // Bundlers load the code of a route by adding a script or a link.
-  changes.observe(document, { subtree: true, childList: true, attributeFilter: ['class', 'style', 'src'] });
-  const own = ++watchNumber;
-  setOwnTimeout(() => own === watchNumber && changes.disconnect(), OBSERVE_MS);
+  isWatching = true;
 }
 
 export function trackRendering(): void {

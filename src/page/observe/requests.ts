@@ -1,7 +1,7 @@
 /** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
 
 import { errorText, formatValue } from '../json.ts';
-import { listen, wrapMethod } from '../natives.ts';
+import { listen, nativeFetch, wrapMethod } from '../natives.ts';
 import { mockedFetch } from '../overrides/mock-fetch.ts';
 import { takeMockAnswer } from '../overrides/mock-rules.ts';
 import { forgetMock, sendMocked } from '../overrides/mock-xhr.ts';
@@ -17,7 +17,7 @@ let unreadBodies = 0;
 
 /** `question` is what was asked: the address, and the body where that is known. */
 function startTransfer(method: string, url: string, question: string): Work {
-  const work = startWork(`${method} ${url.split('?', 1)[0]}`, `${method} ${url}`, `${method} ${question}`);
+  const work = startWork(`${method} ${url.split('?', 1)[0]}`, `${method} ${url}`, { request: `${method} ${question}` });
   const transfer = beginTransfer();
   return {
     resume: work.resume,
@@ -66,6 +66,11 @@ function ignoringErrors<Result>(note: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** For this script's own use, unseen by the page's logs and waits. */
+export async function readQuietly(url: string): Promise<string> {
+  return readText.call(await nativeFetch(url, { cache: 'force-cache' }));
 }
 
 function trackFetch(): void {

@@ -1,10 +1,8 @@
+import { AWAITED_TIMER_MS, NAMED_TIMER_MS } from '../../common/times.ts';
 import { runIfOverdue, runInHiddenFrame } from '../clock.ts';
 import { wrapMethod } from '../natives.ts';
-import { postponeWork, startWork, type Work } from './activity.ts';
+import { startWork, type Work } from './activity.ts';
 
-const LONGEST_AWAITED_TIMER_MS = 500;
-/** Longer ones end sessions and hide notices, and seldom bring an action's outcome. */
-const LONGEST_NAMED_TIMER_MS = 5000;
 const SHORT_TIMER_MS = 100;
 const sourceOf = Function.prototype.toString;
 const cancelNative = { timer: window.clearTimeout.bind(window), frame: window.cancelAnimationFrame.bind(window) };
@@ -13,6 +11,8 @@ interface Scheduled {
   work: Work;
   /** Takes it off the hidden window's clock. */
   withdraw(): void;
+  /** An interval's. */
+  period?: number;
 }
 
 const timers = new Map<number, Scheduled>();
@@ -32,14 +32,16 @@ function forget(live: Map<number, Scheduled>, id: number, ran: boolean): void {
   if (live === timers) shortTimers.delete(id);
 }
 
-function workFor(callback: unknown, delay: number): Work {
-  if (delay > LONGEST_AWAITED_TIMER_MS) return laterWork('a timer', delay);
-  // Not the delay itself, which many polls vary at random.
-  return startWork(`${delay < SHORT_TIMER_MS} ${sourceOf.call(callback).slice(0, 100)}`, 'a timer');
+export function hasRunningInterval(): boolean {
+  return [...timers.values()].some(({ period = Infinity }) => period <= NAMED_TIMER_MS);
 }
 
-function laterWork(kind: string, delay: number): Work {
-  return postponeWork(delay <= LONGEST_NAMED_TIMER_MS ? `${kind} of ${Math.round(delay)} ms` : undefined);
+function workFor(callback: unknown, delay: number, repeat = false): Work {
+  const description =
+    repeat || delay > AWAITED_TIMER_MS ? `${repeat ? 'an interval' : 'a timer'} of ${Math.round(delay)} ms` : 'a timer';
+  // Not the delay itself, which many polls vary at random.
+  const signature = `${delay < SHORT_TIMER_MS} ${delay > AWAITED_TIMER_MS} ${sourceOf.call(callback).slice(0, 100)}`;
+  return startWork(signature, description, { delay: Math.max(delay, 1), repeat });
 }
 
 export function trackTimers(): void {
@@ -75,7 +77,11 @@ export function trackTimers(): void {
       scheduled.work.resume();
       callback.apply(window, passed);
     };
-    const scheduled = { work: laterWork('an interval', delay), withdraw: runIfOverdue(() => tick(true), delay) };
+    const scheduled = {
+      work: workFor(callback, delay, true),
+      period: delay,
+      withdraw: runIfOverdue(() => tick(true), delay),
+    };
     const id = proceed(() => tick(false), given);
     timers.set(id, scheduled);
     if (delay <= SHORT_TIMER_MS) shortTimers.add(id);

@@ -6,6 +6,7 @@
  */
 
 import { StyleSnapshot } from '../dom/style.ts';
+import { elementsOfRule, selectorsOfRules } from '../dom/style-rules.ts';
 import { childrenOf, isElement, isFrame, labelsOf, parentOf, shadowOf } from '../dom/tree.ts';
 import { isPositionedText, sightOf } from '../dom/unseen.ts';
 import { now } from '../natives.ts';
@@ -36,6 +37,14 @@ const probed = new Map<Element, string | boolean>();
 const sighted = new Map<Element, string>();
 /** Any rule may bring their text into sight, and take it out again. */
 const onceUnseen = new WeakSet<Element>();
+const farReachingRules = selectorsOfRules(
+  ({ selectorText, style }) =>
+    /[~+]|:(has|checked|target|open|empty|(in)?valid|focus-within|(hover|focus)\S* [^,])/.test(selectorText) &&
+    /(^|; )(color|content|cursor|font-size|clip|text-indent|transform|display)\b/.test(style.cssText),
+);
+let lastMatches = new Map<string, Set<Element>>();
+let seesAllRules = true;
+let wasCacheUsed = false;
 let isCaching = false;
 /** Counts the uncacheable elements met so far. A block that holds one is not cached either. */
 let uncacheable = 0;
@@ -69,7 +78,9 @@ export function walkWithCache(purpose: Purpose, ms: number, walk: () => void): b
     const changes = isCaching ? takeChanges() : undefined;
     if (changes && purpose === 'compare') evictChanged(changes);
     else clearOutlineCache();
+    if (isCaching) evictRestyled();
   }
+  wasCacheUsed = isCaching && blocks.size > 0;
   time = { ends: now() + ms, isUp: false, visits: 0 };
   try {
     walk();
@@ -138,6 +149,26 @@ function evictChanged(changes: MutationRecord[]): void {
     evictAncestors(element);
     evictSubtree(element);
   });
+}
+
+/** A rule that looks at siblings or at a state can restyle what has not changed itself. */
+function evictRestyled(): void {
+  const selectors = farReachingRules();
+  const matches = new Map(selectors?.map((selector) => [selector, new Set(elementsOfRule(selector))]));
+  seesAllRules = selectors !== undefined;
+  for (const [selector, now] of matches) {
+    const before = lastMatches.get(selector) ?? new Set();
+    for (const element of [...now, ...before].filter((each) => now.has(each) !== before.has(each))) {
+      evictAncestors(element);
+      evictSubtree(element);
+    }
+  }
+  lastMatches = matches;
+}
+
+/** Whether the last comparison could have missed a change by CSS alone. */
+export function mayHaveMissedStyles(): boolean {
+  return wasCacheUsed && !seesAllRules;
 }
 
 function evict(element: Element): boolean {

@@ -1,5 +1,6 @@
 /** The outline between the walk that gathers it and the writer that turns it into lines. */
-import type { FrameKey } from '../../protocol/page/api.ts';
+
+import type { FrameKey } from '../../protocol/page/places.ts';
 
 export const BREAK = { kind: 'break' } as const;
 /** Stands for a space of preformatted text, which must survive when white space is collapsed. */

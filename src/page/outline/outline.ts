@@ -1,11 +1,13 @@
 import type { PageApi } from '../../protocol/page/api.ts';
+import type { Fragment } from '../../protocol/page/places.ts';
 import { openModal } from '../dom/modal.ts';
+import { asGap } from '../dom/reading.ts';
 import { elementOf, forgetMentions } from '../dom/refs.ts';
 import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
 import { hidesSubtree } from '../dom/visibility.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import { ownPdf } from '../read/pdf-slots.ts';
-import { cachedBlocks, walkWithCache } from './cache.ts';
+import { cachedBlocks, isLargePage, walkWithCache } from './cache.ts';
 import { BREAK, type Item } from './items.ts';
 import { beginWalk, gatherItems } from './walk.ts';
 import { OutlineWriter } from './writer.ts';
@@ -21,12 +23,17 @@ export const outline: PageApi['outline'] = (options) => {
   const whole = options.ref === undefined ? document.documentElement : elementOf(options.ref);
   if (!whole) return [];
   if (modal)
-    writer.line(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`, depth);
-  if (ownPdf()) writer.line('(This is a PDF. The outline has only a part of it; read_text gives every page.)', depth);
+    writer.line(
+      asGap(`(A modal dialog is open.${options.forComparing ? '' : ' The page behind it is left out.'})`),
+      depth,
+    );
+  if (ownPdf())
+    writer.line(asGap('(This is a PDF. The outline has only a part of it; read_text gives every page.)'), depth);
   beginWalk();
   const items: Item[] = [];
   const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
-  const purpose = roots[0] !== document.documentElement ? 'part' : options.forComparing ? 'compare' : 'read';
+  const purpose =
+    roots[0] !== document.documentElement ? 'part' : options.forComparing && !options.isAfresh ? 'compare' : 'read';
   const isWhole = walkWithCache(purpose, LONGEST_WALK_MS, () => {
     for (const root of roots) {
       gatherItems(root, items);
@@ -36,6 +43,22 @@ export const outline: PageApi['outline'] = (options) => {
   writer.write(items, depth);
   return writer.finish(isWhole);
 };
+
+let compared = '';
+
+export function outlineBefore(): Fragment {
+  const fragment = outline({ forComparing: true });
+  compared = String(fragment);
+  // No answer shows these lines as they are now.
+  forgetMentions();
+  return fragment;
+}
+
+/** The cache can miss a change by CSS alone, so it is never what says that there was none. */
+export function outlineAfter(): Fragment {
+  const fragment = outline({ forComparing: true });
+  return isLargePage() && String(fragment) === compared ? outline({ forComparing: true, isAfresh: true }) : fragment;
+}
 
 export const readAhead: PageApi['readAhead'] = () => {
   const before = cachedBlocks();

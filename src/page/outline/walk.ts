@@ -4,10 +4,12 @@ import { clip, collapse } from '../../common/text.ts';
 import { clickability, isScroller } from '../dom/clickable.ts';
 import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
+import { mayGenerateText } from '../dom/generated-text.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { authorName, labelFor, roleAndNameOf } from '../dom/names.ts';
 import { formulaOf, marksAround } from '../dom/notation.ts';
 import { ordinalOf } from '../dom/ordinals.ts';
+import { asGap } from '../dom/reading.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
 import { valueStates } from '../dom/states.ts';
@@ -84,7 +86,7 @@ const saysNothingOfRole = (attribute: string) => attribute === 'class' || attrib
 function gatherMereText(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): void {
   if (!inControl && (clickability(element, style) || marksAround(element, style.computed)))
     gatherShown(element, style, out, inControl);
-  else if (element.firstElementChild) gatherChildren(element, style, out, inControl);
+  else if (element.firstElementChild || mayGenerateText(element)) gatherChildren(element, style, out, inControl);
   else gatherText(element.textContent, element, style, out);
 }
 
@@ -113,7 +115,7 @@ function gatherPreformatted(text: string, out: Item[]): void {
 }
 
 function gatherShown(element: Element, style: StyleSnapshot, out: Item[], inControl: boolean): void {
-  const notice = embeddedPdf(element) ? '(A PDF. read_text gives its pages.)' : noticeOfMissing(element, style);
+  const notice = embeddedPdf(element) ? asGap('(A PDF. read_text gives its pages.)') : noticeOfMissing(element, style);
   if (notice) out.push({ kind: 'notice', line: notice });
   const role = roleOf(element);
   const catcher = shells.get(element);

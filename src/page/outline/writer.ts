@@ -2,7 +2,9 @@
 
 import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { collapse, quote } from '../../common/text.ts';
-import type { Fragment, OutlineOptions } from '../../protocol/page/api.ts';
+import type { OutlineOptions } from '../../protocol/page/api.ts';
+import type { Fragment } from '../../protocol/page/places.ts';
+import { asGap } from '../dom/reading.ts';
 import {
   BREAK,
   contentOf,
@@ -49,7 +51,7 @@ export class OutlineWriter {
   }
 
   finish(isWhole: boolean): Fragment {
-    if (!isWhole || this.size >= this.maxChars) this.lines.push(PAGE_GOES_ON);
+    if (!isWhole || this.size >= this.maxChars) this.lines.push(asGap(PAGE_GOES_ON));
     if (this.tooDeep > 0) this.lines.push(`(${this.tooDeep} deeper lines are left out by max_depth.)`);
     this.flush();
     return this.fragment;

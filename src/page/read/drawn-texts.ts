@@ -1,5 +1,7 @@
 /** What a picture of the page would show as text. The daemon looks for secrets in it, so that no page is told them. */
-import type { Box, DrawnText, PageApi } from '../../protocol/page/api.ts';
+
+import type { DrawnText, PageApi } from '../../protocol/page/api.ts';
+import type { Box } from '../../protocol/page/places.ts';
 import { toBox } from '../dom/geometry.ts';
 import { isConcealed } from '../dom/passwords.ts';
 import { allRoots, isElement } from '../dom/tree.ts';

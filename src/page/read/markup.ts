@@ -3,7 +3,8 @@
 import { parseUrl } from '../../common/address.ts';
 import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { clip } from '../../common/text.ts';
-import type { Fragment, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Fragment } from '../../protocol/page/places.ts';
 import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
@@ -11,6 +12,7 @@ import { authorName } from '../dom/names.ts';
 import { formulaOf, marksAround } from '../dom/notation.ts';
 import { ordinalOf } from '../dom/ordinals.ts';
 import { shownValue } from '../dom/passwords.ts';
+import { asGap } from '../dom/reading.ts';
 import { elementOf } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
 import { StyleSnapshot } from '../dom/style.ts';
@@ -82,7 +84,7 @@ class MarkupWriter {
   }
 
   finish(): Fragment {
-    return [...this.fragment, this.html + (this.isFull ? `<p>${PAGE_GOES_ON}</p>` : '')];
+    return [...this.fragment, this.html + (this.isFull ? `<p>${asGap(PAGE_GOES_ON)}</p>` : '')];
   }
 
   write(element: Element): void {

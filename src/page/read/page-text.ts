@@ -1,7 +1,9 @@
-import { gapsIn, PAGE_GOES_ON } from '../../common/gaps.ts';
-import type { Fragment, PageApi } from '../../protocol/page/api.ts';
+import { PAGE_GOES_ON } from '../../common/gaps.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Fragment } from '../../protocol/page/places.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
+import { asGap } from '../dom/reading.ts';
 import { elementOf } from '../dom/refs.ts';
 import type { Style } from '../dom/style.ts';
 import { markingBuffer, walkText } from '../dom/text.ts';
@@ -32,13 +34,11 @@ export const pageText: PageApi['text'] = ({ ref, includeHidden = false, onlyShow
   );
   const isWhole = !root || walkText(root, sink, includeHidden);
   fragment.push(buffer.take().slice(0, MAX_TEXT_CHARS));
-  if (!isWhole) fragment.push(PAGE_GOES_ON);
+  if (!isWhole) fragment.push(asGap(PAGE_GOES_ON));
   return fragment.filter(Boolean);
 };
 
-export const gaps: PageApi['gaps'] = () => {
-  const notices: string[] = [];
-  const enter = (element: Element, style: Style) => notices.push(noticeOfMissing(element, style) ?? '');
-  if (document.documentElement) walkText(document.documentElement, { text: () => true, gap() {}, enter });
-  return gapsIn(notices.filter(Boolean).join('\n'));
+export const surveyGaps: PageApi['surveyGaps'] = () => {
+  if (document.documentElement)
+    walkText(document.documentElement, { text: () => true, gap() {}, enter: noticeOfMissing });
 };

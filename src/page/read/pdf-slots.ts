@@ -1,5 +1,5 @@
 /** Finds the PDFs that a document is or embeds, so that the daemon can read them whole. */
-import type { PdfSlot } from '../../protocol/page/api.ts';
+import type { PdfSlot } from '../../protocol/page/places.ts';
 import { isFrame, queryAll } from '../dom/tree.ts';
 import { isVisible } from '../dom/visibility.ts';
 

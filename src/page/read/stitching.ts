@@ -1,5 +1,7 @@
 /** Scrolls the page tile by tile for a long screenshot, with each fixed bar showing in one tile only. */
-import type { Box, PageApi, Point, Tile } from '../../protocol/page/api.ts';
+
+import type { PageApi, Tile } from '../../protocol/page/api.ts';
+import type { Box, Point } from '../../protocol/page/places.ts';
 import { nextFrame, sleep } from '../clock.ts';
 import { isScroller } from '../dom/clickable.ts';
 import { toBox, viewportBox } from '../dom/geometry.ts';

@@ -1,10 +1,12 @@
 /** A table as rows of text, with every span filled in. */
+
 import { collapse } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { guessName } from '../dom/name-guesses.ts';
 import { authorName, withoutGlyphs } from '../dom/names.ts';
 import { shownValue } from '../dom/passwords.ts';
+import { asGap } from '../dom/reading.ts';
 import { elementOf, refAndLabel } from '../dom/refs.ts';
 import { checkedState, selectedLabels } from '../dom/states.ts';
 import { type Row, rowsOf, TABLES } from '../dom/tables.ts';
@@ -50,14 +52,12 @@ export const table: PageApi['table'] = (ref) => {
     size += row.join().length;
     return size <= MAX_TEXT_CHARS;
   });
-  const cut =
-    rows.length < body.length
-      ? `(Only the first ${rows.length} of ${body.length} rows were read, as the table is too large.)`
-      : undefined;
+  if (rows.length < body.length)
+    asGap(`(Only the first ${rows.length} of ${body.length} rows were read, as the table is too large.)`);
+  else noticeAround(element);
   return {
     headers: named.length > 0 ? inColumns(headerOf) : headersApart(element, width),
     rows,
-    notice: cut ?? noticeAround(element),
   };
 };
 

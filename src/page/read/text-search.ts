@@ -1,7 +1,9 @@
 /** Visible text with its place on the screen: for searching across inline tags, and for a PDF's text layer. */
+
 import { parseUrl } from '../../common/address.ts';
 import { collapse, contextIn, patternFor } from '../../common/text.ts';
-import type { Box, PageApi } from '../../protocol/page/api.ts';
+import type { PageApi } from '../../protocol/page/api.ts';
+import type { Box } from '../../protocol/page/places.ts';
 import { toBox } from '../dom/geometry.ts';
 import { walkText } from '../dom/text.ts';
 import { queryAll } from '../dom/tree.ts';

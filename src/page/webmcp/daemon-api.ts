@@ -1,18 +1,17 @@
 /** What the daemon asks about this document's tools. */
 import { BoundedMap } from '../../common/bounded-map.ts';
-import type { DocumentStatus } from '../../protocol/page/api.ts';
 import {
   type DocumentTools,
   MAX_DEFINITION_CHARS,
   MAX_LISTED_TOOLS,
   type ToolRegistration,
   type ToolRun,
+  type ToolSummary,
 } from '../../protocol/page/tools.ts';
 import { sleep } from '../clock.ts';
 import { errorText } from '../json.ts';
 import { onWindow } from '../natives.ts';
 import { enterAction } from '../observe/activity.ts';
-import { status } from '../observe/lifecycle.ts';
 import { provideModelContext } from './context.ts';
 import { formToolNames, formTools } from './form-tools.ts';
 import { type OfferedTool, toolAnswer } from './offered-tool.ts';
@@ -127,14 +126,12 @@ export async function beginToolWatch(): Promise<void> {
   namesBefore = await toolNames();
 }
 
-export async function statusWithTools(): Promise<DocumentStatus> {
+export async function toolSummary(): Promise<ToolSummary | undefined> {
   const names = await toolNames();
-  const now = status();
-  if (isWaitingForTools()) now.pending.push('page tools');
   const late = latest?.result;
   const lateAnswer = late && 'text' in late ? late.text.slice(0, MAX_LATE_ANSWER_CHARS) : undefined;
   const mayBeInFrames = mayHaveToolsInFrames();
-  if (names.size === 0 && !mayBeInFrames && !lateAnswer) return now;
+  if (names.size === 0 && !mayBeInFrames && !lateAnswer) return undefined;
   const appeared = [...names].filter((name) => !namesBefore.has(name)).slice(0, MAX_APPEARED);
-  return { ...now, tools: { count: names.size, appeared, mayBeInFrames, lateAnswer } };
+  return { count: names.size, appeared, mayBeInFrames, lateAnswer };
 }

@@ -5,6 +5,8 @@ type ContentBlock = { type: 'text'; text: string } | { type: 'image'; data: stri
 export type CallResult = {
   content: ContentBlock[];
   isError?: boolean;
+  /** For `call --json`: the answer of a tool that answers in JSON. */
+  data?: unknown;
 };
 
 export interface BrowserStatus {

@@ -1,5 +1,7 @@
 /** The dashboard's live view, and the owner's input through it. Positions are fractions of the viewport. */
-import type { Box, Choices, Modifier, Point } from '../page/api.ts';
+
+import type { Choices, Modifier } from '../page/input.ts';
+import type { Box, Point } from '../page/places.ts';
 
 /** What an agent asks of the owner. */
 export interface LiveRequest {

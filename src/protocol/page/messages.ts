@@ -2,8 +2,10 @@
 
 import type { ErrorCode } from '../../common/errors.ts';
 import type { PersonsStep } from '../owner/recording.ts';
-import type { DownloadRequest, FrameKey, PageApi, Target } from './api.ts';
+import type { PageApi } from './api.ts';
+import type { DownloadRequest } from './input.ts';
 import type { Overrides } from './overrides.ts';
+import type { FrameKey } from './places.ts';
 
 /** The page script sits on `window` under the symbol with this name. */
 export const BRIDGE_KEY = 'mcp-browser';
@@ -34,18 +36,10 @@ export interface PageQuestion {
   args: unknown[];
 }
 
-/** In a question that follows `match` in one request, this stands for the match's `soleTarget`. */
-export const MATCHED: Target = { ref: -1 };
-
-export function withTarget({ method, args }: PageQuestion, target: Target): PageQuestion {
-  return { method, args: args.map((arg) => (Object(arg).ref === MATCHED.ref ? target : arg)) };
-}
-
 export interface PageRequest extends PageQuestion {
   /** A request that is sent twice runs once. */
   id: number;
-  /** Further questions to answer in the same round trip, in order, until one fails. */
-  ahead: PageQuestion[];
+
   /** Run only in this document. */
   doc: string | undefined;
   nextRef: number;
@@ -76,11 +70,15 @@ export interface PageReply {
   /** As in `PageVisit`. */
   entry: number;
   value?: unknown;
-  ahead?: unknown[];
+
   error?: { code: ErrorCode; message: string };
   nextRef: number;
-  /** Each ref in the answer, with its `role "name"`. */
-  mentions: [number, string][];
+  /** Each ref in the answer, with its `Identity`. */
+  mentions: [ref: number, label: string, row: string][];
+  /** The notices in the answer that tell of missing content. */
+  gaps: string[];
+  /** What is still on its way, so that a reading may be only a part. */
+  arriving?: string | undefined;
   events: PageEvent[];
 }
 
@@ -124,6 +122,8 @@ export type PageEvent =
   | { type: 'download'; request: DownloadRequest }
   | { type: 'external-link'; url: string }
   | { type: 'print' }
+  /** The page warned of unsaved work, and the browser left it all the same. */
+  | { type: 'warning' }
   | { type: 'mock-used'; rule: number; request: string }
   /** What a form would post to one of these addresses. The engine does not tell. */
   | { type: 'form-body'; urls: string[]; body: string; at: number }
@@ -133,3 +133,6 @@ export type PageEvent =
   /** What a password field holds. A later event with the same `entry` replaces this one. */
   | { type: 'password'; entry: string; field: string; value: string }
   | { type: 'dropped'; count: number };
+
+/** How many downloads of one action the page script and the daemon keep. Further ones are only counted. */
+export const MAX_CAUGHT_DOWNLOADS = 50;

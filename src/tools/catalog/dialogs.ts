@@ -1,16 +1,12 @@
 import { z } from 'zod';
-import { dialogsOf, permissionFor } from '../../browser/core/dialogs.ts';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
-import { sitesIn } from '../../browser/core/seen-sites.ts';
-import { finishAction } from '../../browser/finish-action.ts';
-import { resumeWatch } from '../../browser/observe/action-watch.ts';
+import { permissionFor } from '../../browser/core/tab-dialogs.ts';
+import { reportAfterDialog } from '../../browser/perform.ts';
 import { looksLikeCredential } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
-import { defineTool, json } from '../tool.ts';
+import { defineTool } from '../tool.ts';
 
 const MAX_EVENTS = 10;
-const MAX_EVIDENCE_CHARS = 1200;
-
 const dialog = defineTool({
   name: 'dialog',
   description:
@@ -29,13 +25,13 @@ const dialog = defineTool({
     clear: z.boolean().optional(),
   },
   async plainTexts(context, { prompt_text: answer = '' }) {
-    const question = dialogsOf(context.tab).open?.text;
+    const question = context.tab.dialogs.open?.text;
     return question === undefined || looksLikeCredential(question) ? [] : [answer];
   },
   async run(context, { action, prompt_text: promptText, apply_to: applyTo = 'next', clear }) {
     const { tab } = context;
     const { policy } = context.scope;
-    const dialogs = dialogsOf(tab);
+    const dialogs = tab.dialogs;
     await unlessInterrupted(context.top.current.ping());
     const { open } = dialogs;
     if (clear) {
@@ -47,7 +43,7 @@ const dialog = defineTool({
       await policy.demandToAct(tab.site);
       const permission = permissionFor(action, setsPolicy ? undefined : open);
       const isByRule = policy.allows(permission, tab.site);
-      const site = sitesIn(tab).find((each) => policy.denies(permission, each)) ?? tab.site;
+      const site = tab.sites.find((each) => policy.denies(permission, each)) ?? tab.site;
       await policy.demand(permission, site, {
         ...(open && { claims: { [open.type]: open.text } }),
         ...(setsPolicy && {
@@ -57,14 +53,8 @@ const dialog = defineTool({
       const allowedOn = isByRule ? undefined : webOriginOf(tab.site)?.origin;
       if (setsPolicy) dialogs.setPolicy({ action, applyTo, promptText, allowedOn });
     }
-    let evidence: string[] = [];
-    if (action && open) {
-      await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));
-      const watch = await unlessInterrupted(resumeWatch(context));
-      const checked = (await watch?.checkAfterDialog?.(context)) ?? [];
-      const found = watch && (await finishAction(watch, MAX_EVIDENCE_CHARS - checked.join('\n').length));
-      if (found) evidence = [...checked, ...found.lines, ...found.notes];
-    }
+    if (action && open) await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));
+    const report = action && open ? await reportAfterDialog(context) : undefined;
     const { open: shown, policy: dialogPolicy } = dialogs;
     const events = dialogs.answered.entries.filter((event) => policy.admits(event.site)).slice(-MAX_EVENTS);
     const state = {
@@ -72,7 +62,7 @@ const dialog = defineTool({
       policy: dialogPolicy ? { action: dialogPolicy.action, apply_to: dialogPolicy.applyTo } : null,
       events: events.map(({ type, text, answer, by }) => ({ type, text, answer, by })),
     };
-    return json(state, ...(evidence.length > 0 ? [evidence.join('\n')] : []));
+    return { data: state, report };
   },
 });
 

@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { emulationOf } from '../../browser/core/emulation.ts';
-import { overridesOf } from '../../browser/core/overrides.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { presetNamed } from '../../browser/navigation/devices.ts';
 import { resizeViewport } from '../../browser/navigation/viewport.ts';
-import { countSheetsOutOfReach, spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
+import { countSheetsOutOfReach, spreadOverrides } from '../../browser/observe/override-reach.ts';
 import { ToolError } from '../../common/errors.ts';
 import { plural } from '../../common/text.ts';
 import { defineTool, json } from '../tool.ts';
@@ -38,9 +36,7 @@ const timezone = canonical(
 
 /** Where a pretence, which is all made by script, falls short of the real thing. */
 async function limitsOfPretence(context: TabContext): Promise<(string | false | undefined)[]> {
-  const { colorScheme, reducedMotion, locale, timeZone, position, device, isOffline } = overridesOf(
-    context.tab,
-  ).current;
+  const { colorScheme, reducedMotion, locale, timeZone, position, device, isOffline } = context.tab.overrides.current;
   const names = Object.entries({
     color_scheme: colorScheme,
     reduced_motion: reducedMotion,
@@ -102,7 +98,7 @@ const emulate = defineTool({
     if (!position && (latitude ?? longitude) !== undefined)
       throw new ToolError('invalid_argument', 'A position needs both latitude and longitude. Give the other too.');
     const device = args.device === undefined ? undefined : presetNamed(args.device);
-    const [emulation, overrides] = [emulationOf(tab), overridesOf(tab)];
+    const [emulation, overrides] = [tab.emulation, tab.overrides];
     const usual = device?.viewport ?? (reset ? emulation.ownSize : undefined);
     const { user_agent: userAgent = device?.userAgent ?? (reset ? '' : undefined), zoom = reset ? 1 : undefined } =
       args;

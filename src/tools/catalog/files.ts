@@ -5,8 +5,7 @@ import { download as save } from '../../browser/state/download.ts';
 import { downloadBehind } from '../../browser/state/download-behind.ts';
 import { parseAddress, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
-import { defineAction } from '../action.ts';
-import { defineTool, selector, text } from '../tool.ts';
+import { defineAction, defineTool, selector, text } from '../tool.ts';
 import { address } from './navigation.ts';
 import { filename } from './output.ts';
 
@@ -45,9 +44,9 @@ const uploadFile = defineAction({
   result:
     '`uploaded`, then evidence. Each path is absolute or starts with `~`. In an input for several files, `paths` replaces the choice and `path` adds to it. It needs the `upload` permission on the origin that gets the files.',
   input: { selector, path: path.optional(), paths: z.array(path).min(1).max(20).optional() },
-  async act(context, { selector, path, paths }) {
-    if (paths && path === undefined) return upload(context, selector, paths, true);
-    if (!paths && path !== undefined) return upload(context, selector, [path], false);
+  async act(action, { selector, path, paths }) {
+    if (paths && path === undefined) return upload(action, selector, paths, true);
+    if (!paths && path !== undefined) return upload(action, selector, [path], false);
     throw new ToolError('invalid_argument', 'upload_file needs files. Give either path or paths.');
   },
 });

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
-import { takeoverOf } from '../../browser/core/takeover.ts';
 import { waitFor as waitForConditions } from '../../browser/observe/conditions.ts';
 import { handToOwner as handToUser } from '../../browser/owner/handing-over.ts';
 import { ToolError } from '../../common/errors.ts';
@@ -17,6 +16,7 @@ const waitFor = defineTool({
   result:
     '`matched`. It survives navigation. `text` ignores case. `value` is exact: a select has its label or value, and a checkbox `true` or `false`. `count` counts visible matches. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   core: true,
   // A bare word could as well be a text.
   bare: [],
@@ -90,7 +90,7 @@ const askUser = defineTool({
     await handToUser(context, message);
     const { tab, top } = context;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
-    if (takeoverOf(tab)) return text('handed back\nYour user has done that, and keeps the tab for another request.');
+    if (tab.takeover) return text('handed back\nYour user has done that, and keeps the tab for another request.');
     await unlessInterrupted(top.current.ping());
     scope.policy.admit(tab.site);
     return text(`handed back\nurl: ${clip(maskUserInfo(tab.url), 2000)}\ntitle: ${tab.title}`);

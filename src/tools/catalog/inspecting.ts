@@ -11,7 +11,6 @@ import {
 } from '../../browser/core/frame-tree.ts';
 import { findAll } from '../../browser/core/locate.ts';
 import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
-import { gapsIn } from '../../common/gaps.ts';
 import { clip, patternFor, quote } from '../../common/text.ts';
 import { MAX_FIELDS, MAX_LINKS } from '../../protocol/page/api.ts';
 import { defineTool, json, list, selector, text } from '../tool.ts';
@@ -32,6 +31,10 @@ async function fromAllFrames<Entry>(context: TabContext, read: (frame: Frame) =>
   return lists.flat();
 }
 
+function remarkOnGaps({ scope }: TabContext): void {
+  scope.remarks.push(...[...scope.gaps].map((gap) => `Not all was searched: ${gap}`));
+}
+
 const find = defineTool({
   name: 'find',
   description: 'Search the outline by words. Gives the best lines with refs; cheaper than the whole outline.',
@@ -43,7 +46,7 @@ const find = defineTool({
   async run(context, args) {
     const { text: outline } = await readOutline(context.top, {});
     const lines = searchOutline(outline, args.query, args.role);
-    context.scope.remarks.push(...gapsIn(outline).map((gap) => `Not all was searched: ${gap}`));
+    remarkOnGaps(context);
     return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
   },
 });
@@ -66,9 +69,7 @@ const findInPage = defineTool({
       const slots = await frame.seen.pdfs();
       if (slots.some(({ isEmbedded }) => !isEmbedded)) pdfDocuments.push(frame.path.join());
       for (const slot of slots) found.push(...(await findInPdf(frame, slot, patternFor(args.query, caseSensitive))));
-      context.scope.remarks.push(
-        ...(await frame.seen.gaps()).slice(0, 3).map((gap) => `Not all was searched: ${clip(String(gap), 300)}`),
-      );
+      await frame.seen.surveyGaps();
       if (found.length >= MAX_TEXT_MATCHES)
         context.scope.remarks.push(`The search stopped at ${MAX_TEXT_MATCHES} matches in one document.`);
       const { x, y } = await boxOnScreen(frame, { x: 0, y: 0, width: 1, height: 1 });
@@ -76,7 +77,9 @@ const findInPage = defineTool({
         .slice(0, MAX_TEXT_MATCHES)
         .map(({ bounds, ...rest }) => ({ ...rest, bounds: { ...bounds, x: bounds.x + x, y: bounds.y + y } }));
     };
-    return list(await fromAllFrames(context, read));
+    const found = await fromAllFrames(context, read);
+    remarkOnGaps(context);
+    return list(found);
   },
 });
 

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { reachAllFrames } from '../../browser/core/frame-tree.ts';
 import { unlessInterrupted } from '../../browser/core/interruptions.ts';
+import type { LoggedRequest } from '../../browser/core/network-log.ts';
 import { toHar } from '../../browser/observe/har.ts';
-import type { LoggedRequest } from '../../browser/observe/network-log.ts';
 import { admittedRequests, requestsOfPage } from '../../browser/observe/page-requests.ts';
-import { logsOf } from '../../browser/observe/tab-logs.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip, plural } from '../../common/text.ts';
 import type { ConsoleEntry } from '../../protocol/page/messages.ts';
@@ -42,6 +41,7 @@ const consoleLogs = defineTool({
   result:
     'JSON `[{level, message, at}]`: the newest entries, oldest first. Errors have a `stack`, [led back to the source](debugging.md#logs) where the site serves source maps. With `fold`, repeats in a row are one entry with `count`. `error` includes `exception` and `rejection`. `filter` ignores case. A second block says what was missed, if anything.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   core: true,
   paging: { limit: 200, newest: true },
   input: { level: z.enum(CONSOLE_LEVELS).optional(), filter: z.string().optional(), current_page: flag, fold: flag },
@@ -49,7 +49,7 @@ const consoleLogs = defineTool({
     const { scope, top } = context;
     await unlessInterrupted(reachAllFrames(top));
     const start = isPageOnly && (await top.current.pageStart());
-    const { console, droppedEvents } = logsOf(context.tab);
+    const { console, droppedEvents } = context.tab.logs;
     const levels: unknown[] = level === 'error' ? ['error', 'exception', 'rejection'] : [level];
     const entries = console.entries
       .filter((entry) => (!level || levels.includes(entry.level)) && scope.policy.admits(entry.site))
@@ -88,13 +88,14 @@ const networkLog = defineTool({
   result:
     'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known, and `mocked: true` where no server answered. `failed` keeps those with an error or a status of 400 and up. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. With `filename`, the path of a HAR 1.2 file. A second block says what was missed, if anything.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   core: true,
   paging: { limit: 100, newest: true },
   input: { filter: z.string().optional(), id: z.string().optional(), failed: flag, current_page: flag, filename },
   async run(context, { filter = '', id, failed, current_page: isPageOnly, filename }) {
     const { scope } = context;
     await unlessInterrupted(reachAllFrames(context.top));
-    const { network } = logsOf(context.tab);
+    const { network } = context.tab.logs;
     const detailsOf = (request: LoggedRequest) => {
       const form = network.formOf(request);
       return {

@@ -1,9 +1,9 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { type AgentsRule, overridesOf } from '../../browser/core/overrides.ts';
+import type { AgentsRule } from '../../browser/core/overrides.ts';
 import { admitScript } from '../../browser/core/secrets-and-scripts.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
-import { spreadOverrides } from '../../browser/observe/spreading-overrides.ts';
+import { spreadOverrides } from '../../browser/observe/override-reach.ts';
 import { parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { webOriginOf } from '../../common/site.ts';
@@ -94,7 +94,7 @@ const mock = defineTool({
   },
   onlyReads: ({ url, clear }) => url === undefined && !clear,
   async run(context, { url: given, method, clear, ...args }) {
-    const overrides = overridesOf(context.tab);
+    const overrides = context.tab.overrides;
     const url = given === undefined ? undefined : patternOf(given);
     const hasAnswer = Object.keys(args).some((name) => name in answer);
     if (url === undefined && hasAnswer)

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import type { CallScope } from '../../browser/core/call-scope.ts';
+import { DONE, fellShort } from '../../browser/core/findings.ts';
 import { readOutline } from '../../browser/core/frame-tree.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import * as loads from '../../browser/navigation/loads.ts';
-import { opensInBrowser, parseAddress } from '../../common/address.ts';
+import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
+import { reportOn } from '../../browser/perform.ts';
+import { opensInBrowser, parseAddress, withoutFragment } from '../../common/address.ts';
 import { orRefusal } from '../../common/errors.ts';
 import { NOTHING_VISIBLE } from '../../common/gaps.ts';
 import { maskUserInfo } from '../../common/redact.ts';
-import { defineTool, text } from '../tool.ts';
+import { type Answer, defineTool, text } from '../tool.ts';
 
 const LOAD_RESULT = 'As `navigate`.';
 
@@ -21,8 +24,20 @@ export async function permittedUrl({ policy, settings }: CallScope, input: strin
   return url;
 }
 
-export function open(context: TabContext, url: URL, timeoutMs?: number): Promise<string> {
-  return opensInBrowser(url) ? loads.navigate(context, url, timeoutMs) : openExternally(context, url.href);
+export async function open(context: TabContext, url: URL, timeoutMs?: number): Promise<Answer> {
+  return opensInBrowser(url)
+    ? answerFor(await loads.navigate(context, url, timeoutMs))
+    : text(await openExternally(context, url.href));
+}
+
+/** With no new page, the steps that follow would act on the old one. */
+async function answerFor({ ending, text, watch }: loads.Load): Promise<Answer> {
+  return { text, verdict: ending === 'no page' ? fellShort(text) : DONE, report: await reportOn(watch) };
+}
+
+async function traverse(context: TabContext, way: 'back' | 'forward'): Promise<Answer> {
+  await refuseToLoseWork(context, way, way);
+  return answerFor(await loads.traverse(context, way));
 }
 
 function outlineAfterLoad({ top }: TabContext): Promise<string> {
@@ -41,9 +56,13 @@ const navigate = defineTool({
   page: 'opens',
   input: { url: address, outline: z.boolean().optional(), timeout_ms: z.int().min(1).max(600_000).optional() },
   async run(context, { url, outline, timeout_ms }) {
-    const { scope } = context;
-    const answer = await open(context, await permittedUrl(scope, url, context.tab.site), timeout_ms);
-    return { text: answer, readOutline: outline ? () => outlineAfterLoad(context) : undefined };
+    const target = await permittedUrl(context.scope, url, context.tab.site);
+    const staysInPage =
+      !opensInBrowser(target) ||
+      (target.href.includes('#') && withoutFragment(target.href) === withoutFragment(context.tab.url));
+    if (!staysInPage) await refuseToLoseWork(context, `navigate ${target}`);
+    const answer = await open(context, target, timeout_ms);
+    return { ...answer, outline: outline ? await outlineAfterLoad(context) : undefined };
   },
 });
 
@@ -55,7 +74,7 @@ const back = defineTool({
   core: true,
   page: 'leaves',
   input: {},
-  run: async (context) => text(await loads.traverse(context, 'back')),
+  run: (context) => traverse(context, 'back'),
 });
 
 const forward = defineTool({
@@ -65,7 +84,7 @@ const forward = defineTool({
   effect: 'acts',
   page: 'leaves',
   input: {},
-  run: async (context) => text(await loads.traverse(context, 'forward')),
+  run: (context) => traverse(context, 'forward'),
 });
 
 const reload = defineTool({
@@ -75,7 +94,10 @@ const reload = defineTool({
   effect: 'acts',
   core: true,
   input: {},
-  run: async (context) => text(await loads.reload(context)),
+  async run(context) {
+    await refuseToLoseWork(context, 'reload');
+    return answerFor(await loads.reload(context));
+  },
 });
 
 async function admittedTab(context: TabContext) {
@@ -89,6 +111,7 @@ const currentUrl = defineTool({
   description: "The page's URL.",
   result: 'The bare text.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   input: {},
   run: async (context) => text(maskUserInfo((await admittedTab(context)).url)),
 });
@@ -98,6 +121,7 @@ const currentTitle = defineTool({
   description: "The page's title.",
   result: 'The bare text.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   input: {},
   run: async (context) => text((await admittedTab(context)).title),
 });

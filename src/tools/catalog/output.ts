@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { captureScreenshot, withoutCaret } from '../../browser/content/screenshots.ts';
 import { renderHtml as render } from '../../browser/navigation/render-html.ts';
+import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
+import { reportOn } from '../../browser/perform.ts';
 import { ToolError } from '../../common/errors.ts';
 import { isPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { toInlineImage } from '../../system/images.ts';
-import { defineTool, type Output, selector, text } from '../tool.ts';
+import { type Answer, defineTool, selector, text } from '../tool.ts';
 
 const MAX_COMPARED_BYTES = 200_000_000;
 
@@ -18,7 +20,7 @@ function withExtension(name: string, extension: string): string {
 }
 
 /** A name without an extension gets this one. */
-export function savedAs(name: string | undefined, extension: string, output: Output): Output {
+export function savedAs(name: string | undefined, extension: string, output: Answer): Answer {
   return name === undefined ? output : { ...output, saveAs: name.includes('.') ? name : name + extension };
 }
 
@@ -82,8 +84,11 @@ const renderHtml = defineTool({
   page: 'opens',
   input: { html: z.string(), baseURL: z.url({ protocol: /^https?$/, error: 'not an http or https URL' }).optional() },
   async run(context, { html, baseURL }) {
-    await render(context, html, baseURL === undefined ? undefined : new URL(baseURL));
-    return text('rendered');
+    await refuseToLoseWork(context, `render_html ${html}`);
+    return {
+      text: 'rendered',
+      report: await reportOn(await render(context, html, baseURL === undefined ? undefined : new URL(baseURL))),
+    };
   },
 });
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { startWatch } from '../../browser/observe/action-watch.ts';
 import { runPageTool } from '../../browser/page-tools/call.ts';
 import { checkInput } from '../../browser/page-tools/input.ts';
 import { findPageTool, hintsOf, type PageTool, surveyPageTools } from '../../browser/page-tools/survey.ts';
+import { reportOn } from '../../browser/perform.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip, collapse, plural, quote } from '../../common/text.ts';
 import { MAX_DEFINITION_CHARS, MAX_LISTED_TOOLS } from '../../protocol/page/tools.ts';
@@ -92,8 +94,11 @@ const callPageTool = defineTool({
     };
   },
   // The id stands for one definition, so the input that was checked against it still fits.
-  run: async (context, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) =>
-    runPageTool(context, await findPageTool(context, id), input, timeout_ms),
+  async run(context, { id, input = {}, timeout_ms = DEFAULT_RUN_MS }) {
+    const tool = await findPageTool(context, id);
+    const watch = await startWatch(context, 'with outline');
+    return { ...(await runPageTool(watch, tool, input, timeout_ms)), report: await reportOn(watch) };
+  },
 });
 
 export const pageToolTools = [listPageTools, callPageTool];

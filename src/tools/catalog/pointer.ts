@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { dragAlong, dragTo } from '../../browser/input/drag.ts';
-import * as hovering from '../../browser/input/hover.ts';
 import { parseModifiers } from '../../browser/input/key-chords.ts';
 import * as pointer from '../../browser/input/pointer.ts';
 import { scroll as scrollBy } from '../../browser/input/scroll.ts';
 import { ToolError } from '../../common/errors.ts';
-import type { Point } from '../../protocol/page/api.ts';
-import { defineAction } from '../action.ts';
-import { defineTool, selector, text } from '../tool.ts';
+import { defineAction, selector } from '../tool.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 
@@ -16,11 +13,7 @@ export const modifiers = z.array(z.string()).max(8).optional().describe('ctrl, s
 const place = { selector: selector.optional(), x: z.number().optional(), y: z.number().optional() };
 const holdMs = z.int().min(0).max(30_000).optional();
 
-/** With a selector, the point is an offset from that element's top-left. */
-function placeIn(
-  tool: string,
-  { selector, x, y }: z.infer<z.ZodObject<typeof place>>,
-): { selector: string; point: Point | undefined } | { selector: undefined; point: Point } {
+function placeIn(tool: string, { selector, x, y }: z.infer<z.ZodObject<typeof place>>): pointer.Place {
   const point = x !== undefined && y !== undefined ? { x, y } : undefined;
   if (selector !== undefined && (point || (x ?? y) === undefined)) return { selector, point };
   if (selector === undefined && point) return { selector, point };
@@ -41,15 +34,11 @@ const click = defineAction({
     hold_ms: holdMs,
     modifiers,
   },
-  lookAhead: (context, { x }) => x === undefined && pointer.prefetchClick(context),
-  async act(context, { button = 'left', count = 1, hold_ms, modifiers = [], ...args }) {
+  async act(action, { button = 'left', count = 1, hold_ms, modifiers = [], ...args }) {
     if (hold_ms && count > 1)
       throw new ToolError('invalid_argument', 'A long press is a single one. Leave out count or hold_ms.');
     const input = { button: BUTTONS.indexOf(button), count, holdMs: hold_ms, modifiers: parseModifiers(modifiers) };
-    const { selector, point } = placeIn('click', args);
-    return selector === undefined
-      ? pointer.clickAt(context, point, input)
-      : pointer.click(context, selector, input, point);
+    return pointer.click(action, placeIn('click', args), input);
   },
 });
 
@@ -59,10 +48,7 @@ const hover = defineAction({
   description: 'Move the pointer over an element or point, given as for click.',
   result: '`hovered`, then evidence.',
   input: place,
-  async act(context, args) {
-    const { selector, point } = placeIn('hover', args);
-    return selector === undefined ? hovering.hoverAt(context, point) : hovering.hover(context, selector, point);
-  },
+  act: (action, args) => pointer.hover(action, placeIn('hover', args)),
 });
 
 const drag = defineAction({
@@ -81,25 +67,26 @@ const drag = defineAction({
       .optional(),
     hold_ms: holdMs,
   },
-  async act(context, { from, to, path, hold_ms }) {
-    if (to !== undefined && !path) return dragTo(context, from, to, hold_ms);
-    if (to === undefined && path) return dragAlong(context, from, path, hold_ms);
+  async act(action, { from, to, path, hold_ms }) {
+    if (to !== undefined && !path) return dragTo(action, from, to, hold_ms);
+    if (to === undefined && path) return dragAlong(action, from, path, hold_ms);
     throw new ToolError('invalid_argument', 'drag needs to know where to. Give either to or path.');
   },
 });
 
 const distance = z.number().optional();
 
-const scroll = defineTool({
+const scroll = defineAction({
   name: 'scroll',
+  word: 'scrolled',
   description:
     'Scroll to x, y or by dx, dy; by default one screen down. selector alone is brought into view; with a distance, it is what scrolls.',
   result:
     'The new position and whether it is the end, then evidence. Where the document itself does not scroll, its main scroller does. `dx` and `dy` reach the page as wheel events first, and a page that handles those, such as a map, is not scrolled as well.',
-  effect: 'acts',
+
   core: true,
   input: { selector: selector.optional(), x: distance, y: distance, dx: distance, dy: distance },
-  run: async (context, { selector, x, y, dx, dy }) => text(await scrollBy(context, selector, { x, y, dx, dy })),
+  act: (action, { selector, x, y, dx, dy }) => scrollBy(action, selector, { x, y, dx, dy }),
 });
 
 export const pointerTools = [click, hover, drag, scroll];

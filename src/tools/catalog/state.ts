@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { visitedOrigins } from '../../browser/core/seen-sites.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { clearSession as clear } from '../../browser/state/clear-session.ts';
 import { cookiesFor, cookiesOfPage, storeCookie } from '../../browser/state/cookies.ts';
@@ -25,7 +24,7 @@ async function placesOf(context: TabContext, name: string): Promise<[URL, ...URL
   const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
   const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
   await context.top.current.ping();
-  const known = [await context.top.provenSite(), ...visitedOrigins(context.profile).reverse()].flatMap(
+  const known = [await context.top.provenSite(), ...[...context.profile.session.visited.keys()].reverse()].flatMap(
     (url) => parseUrl(url) ?? [],
   );
   const within = known.filter(
@@ -71,6 +70,7 @@ const getCookies = defineTool({
   result:
     'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. Where the engine shows only the cookies of a page, a helper window loads `/robots.txt` on the other domain. It needs the `cookies` permission on that domain.',
   effect: 'reads',
+  isWholeWhileLoading: true,
   page: 'leaves',
   paging: { limit: 200 },
   input: { domain: domain.optional() },

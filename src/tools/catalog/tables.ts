@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { readTable as read } from '../../browser/content/tables.ts';
-import { pageOfList } from '../pipeline/paging.ts';
-import { defineTool, LARGEST_MAX_CHARS, selector, text } from '../tool.ts';
+import { pageOfList } from '../render/paging.ts';
+import { defineTool, LARGEST_MAX_CHARS, selector } from '../tool.ts';
 import { filename, savedAs } from './output.ts';
 
 const NUMBER = /^[+-]?(\d[\d,]*\.?\d*|\.\d+)(e[+-]?\d+)?%?$/i;
@@ -45,7 +45,7 @@ const readTable = defineTool({
       offset,
     );
     const table = format === 'csv' ? [toCsvLine(headers), page].filter(Boolean).join('\n') : page;
-    return savedAs(filename, `.${format}`, text(table, ...notes));
+    return savedAs(filename, `.${format}`, { text: table, notes, json: format === 'json' ? table : undefined });
   },
 });
 

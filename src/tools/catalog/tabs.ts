@@ -1,17 +1,16 @@
 import { z } from 'zod';
+import { refuseIfTakenOver } from '../../browser/core/tab.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { nameAfter } from '../../browser/core/tabs.ts';
-import { refuseIfTakenOver, takeoverOf } from '../../browser/core/takeover.ts';
-import { finishAction } from '../../browser/finish-action.ts';
 import { closeTab as close } from '../../browser/navigation/closing-tabs.ts';
 import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
-import { watchOf } from '../../browser/observe/action-watch.ts';
+import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
 import { refreshTabs, syncAllTabs } from '../../browser/observe/refreshing-tabs.ts';
 import { ToolError } from '../../common/errors.ts';
 import { DEFAULT_PROFILE, PROFILE_NAME, PROFILE_NAME_RULE } from '../../common/profile-names.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
-import { defineBrowserTool, list, type Services, text } from '../tool.ts';
+import { type Answer, defineBrowserTool, list, type Services, text } from '../tool.ts';
 import { address, open, permittedUrl } from './navigation.ts';
 
 const id = z.string().min(1);
@@ -25,9 +24,9 @@ async function inActiveTab({ browser, scope }: Services): Promise<TabContext> {
 /** Opens a tab as the agent's current one. Gives its id, then what `load` has to say. */
 export async function loadInNewTab(
   { browser, scope }: Services,
-  load?: (context: TabContext) => Promise<string>,
+  load?: (context: TabContext) => Promise<Answer>,
   profileName = browser.tabs.lastOf(scope.agent)?.profile.name ?? DEFAULT_PROFILE,
-): Promise<string> {
+): Promise<Answer> {
   const { tabs } = browser;
   tabs.refuseIfFull();
   const context = await browser.withProfile(profileName, async (profile) => {
@@ -43,15 +42,14 @@ export async function loadInNewTab(
     return context;
   });
   const { tab } = context;
-  if (!load) return tab.id;
+  if (!load) return text(tab.id);
   const loaded = await tab.profile.calls
     .whileRunning(() => load(context))
     .catch((error) => {
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(error.code, `${error.message} The new tab ${tab.id} is open, and is your current tab.`);
     });
-  const watch = watchOf(context);
-  return [tab.id, loaded, ...(watch ? (await finishAction(watch, 0)).lines : [])].join('\n');
+  return { ...loaded, text: `${tab.id}\n${loaded.text}` };
 }
 
 const listTabs = defineBrowserTool({
@@ -70,7 +68,7 @@ const listTabs = defineBrowserTool({
     return list(
       all.map((tab) => ({
         id: tab.id,
-        ...(takeoverOf(tab)
+        ...(tab.takeover
           ? { url: '', title: '', takenOver: true }
           : scope.policy.admits(tab.site)
             ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
@@ -93,7 +91,7 @@ const newTab = defineBrowserTool({
   input: { url: address.optional(), profile: z.string().trim().regex(PROFILE_NAME, PROFILE_NAME_RULE).optional() },
   async run(services, { url, profile }) {
     const target = url === undefined ? undefined : await permittedUrl(services.scope, url);
-    return text(await loadInNewTab(services, target && ((context) => open(context, target)), profile));
+    return loadInNewTab(services, target && ((context) => open(context, target)), profile);
   },
 });
 
@@ -125,10 +123,10 @@ const closeTab = defineBrowserTool({
     const { tabs, scope } = context;
     await syncAllTabs(context);
     const tab = tabs.named(args.id);
-    if (services.browser.isLastOfProfile(tab)) {
-      refuseIfTakenOver(tab, scope.agent);
-      await services.browser.closeProfile(tab.profile);
-    } else await close(context.inTab(tab));
+    refuseIfTakenOver(tab, scope.agent);
+    await refuseToLoseWork(context.inTab(tab), 'close_tab');
+    if (services.browser.isLastOfProfile(tab)) await services.browser.closeProfile(tab.profile);
+    else await close(context.inTab(tab));
     if (tabs.lastOf(scope.agent) === tab)
       scope.remarks.push(`Your current tab is now ${nameAfter(tabs.moveOn(scope.agent), tab)}.`);
     return text('closed');

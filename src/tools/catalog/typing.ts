@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
-import { prefetchAimAtMatch } from '../../browser/input/aim.ts';
-import type { Filling } from '../../browser/input/fill.ts';
-import { fillOne, prefetchField } from '../../browser/input/fill.ts';
-import { fillAll } from '../../browser/input/fill-form.ts';
+import { type Filling, fill as fillField } from '../../browser/input/fill.ts';
+import { type FieldResult, fillForm as fillAll } from '../../browser/input/fill-form.ts';
 import { parseChord } from '../../browser/input/key-chords.ts';
 import * as keyboard from '../../browser/input/keyboard.ts';
 import { paste as pasteInto } from '../../browser/input/paste.ts';
@@ -11,11 +9,9 @@ import { typeSecret } from '../../browser/input/secrets.ts';
 import { selectText as selectWords } from '../../browser/input/select-text.ts';
 import { submit as submitForm } from '../../browser/input/submit.ts';
 import { typeText as typeKeys } from '../../browser/input/typing.ts';
-import { watchOf } from '../../browser/observe/action-watch.ts';
+import { perform } from '../../browser/perform.ts';
 import { ToolError } from '../../common/errors.ts';
-import { clip, collapse } from '../../common/text.ts';
-import { answerFor, defineAction, firstLine } from '../action.ts';
-import { defineBrowserTool, defineTool, json, selector, text } from '../tool.ts';
+import { defineAction, defineBrowserTool, defineTool, json, selector } from '../tool.ts';
 import { modifiers } from './pointer.ts';
 
 const secretName = z.string().min(1).max(200).optional();
@@ -63,8 +59,7 @@ const fill = defineAction({
   check: fillingOf,
   bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
-  lookAhead: prefetchField,
-  act: (context, field) => fillOne(context, fillingOf(field)),
+  act: (action, field) => fillField(action, fillingOf(field)),
 });
 
 const typeText = defineAction({
@@ -80,10 +75,9 @@ const typeText = defineAction({
   // Where a Tab or an Enter leads can't be known beforehand.
   plainTexts: (context, { text, ...rest }) =>
     plainAmong(context, /[\t\r\n]./s.test(text ?? '') ? [] : [{ ...rest, value: text }]),
-  lookAhead: prefetchAimAtMatch,
-  act(context, { text, selector, secret }) {
+  act(action, { text, selector, secret }) {
     const given = valueOrSecret({ value: text, secret }, 'text');
-    return 'secret' in given ? typeSecret(context, selector, given.secret) : typeKeys(context, given.value, selector);
+    return 'secret' in given ? typeSecret(action, selector, given.secret) : typeKeys(action, given.value, selector);
   },
 });
 
@@ -97,9 +91,7 @@ const pressKey = defineAction({
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
   plainTexts: async (context, { selector, key }) =>
     key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
-  lookAhead: prefetchAimAtMatch,
-  act: (context, { key, modifiers, selector }) =>
-    keyboard.pressChord(context, parseChord(key, modifiers), selector, key),
+  act: (action, { key, modifiers, selector }) => keyboard.pressChord(action, parseChord(key, modifiers), selector, key),
 });
 
 const paste = defineAction({
@@ -126,15 +118,8 @@ const selectText = defineAction({
   result:
     '`selected`, then evidence. The words may span inline tags, and lie in a field or an editor. A match in the same letter case is preferred. Without a selector, words that stand in several places are `ambiguous`.',
   input: { text: z.string().max(10_000).regex(/\S/, 'empty: give the words to select'), selector: selector.optional() },
-  act: (context, { text, selector }) => selectWords(context, text, selector),
+  act: (action, { text, selector }) => selectWords(action, text, selector),
 });
-
-function whyUnfinished(context: TabContext, wasToBeSent: boolean | undefined): string {
-  if (!wasToBeSent) return 'Not every field was filled.';
-  return watchOf(context)?.isNewDocument
-    ? 'Another page came before the form could be submitted. Its page may have sent it, so read on before you repeat this.'
-    : 'Not every field was filled, so nothing was submitted.';
-}
 
 const fillForm = defineTool({
   name: 'fill_form',
@@ -149,25 +134,11 @@ const fillForm = defineTool({
   },
   check: ({ fields }) => fields.forEach(fillingOf),
   plainTexts: (context, { fields }) => plainAmong(context, fields),
-  firstSelector: ({ fields }) => fields[0]?.selector,
-  lookAhead: (context, { fields }) => prefetchField(context, fields[0]),
-  async run(context, args) {
-    const results = await fillAll(context, args.fields.map(fillingOf), args.submit ?? false);
-    const lines = results.map((result) => {
-      const name = clip(result.selector, 60);
-      if ('error' in result) return `${name}: ${result.error.code}: ${clip(collapse(result.error.message), 300)}`;
-      return `${name}: ${firstLine('filled', result.verdict)}${result.remark ? `. ${result.remark}` : ''}`;
-    });
-    const [failed] = results.flatMap((result) =>
-      'error' in result ? result.error.code : result.verdict.is === 'short' ? ('not_actionable' as const) : [],
-    );
-    if (failed) return { failed, text: [whyUnfinished(context, args.submit), ...lines].join('\n') };
-    if (!args.submit) return text(lines.join('\n'));
-    const submission = answerFor('submitted', await submitForm(context, args.fields.at(-1)?.selector));
-    return {
-      ...submission,
-      text: (submission.halts ? [submission.text, ...lines] : [...lines, submission.text]).join('\n'),
-    };
+  isInput: true,
+  async run(context, { fields: given, submit = false }) {
+    const fields: FieldResult[] = [];
+    const outcome = await perform(context, (action) => fillAll(action, given.map(fillingOf), submit, fields));
+    return { word: submit ? 'submitted' : 'filled', fields, ...outcome };
   },
 });
 
@@ -178,7 +149,7 @@ const submit = defineAction({
   result:
     '`submitted` once a submit event has fired, then evidence. Otherwise it says why not, such as the fields that fail validation.',
   input: { selector: selector.optional() },
-  act: (context, args) => submitForm(context, args.selector),
+  act: (action, args) => submitForm(action, args.selector),
 });
 
 const listSecrets = defineBrowserTool({

@@ -1,6 +1,8 @@
+import { shownIn } from '../../browser/core/ref-ledger.ts';
 import { clip } from '../../common/text.ts';
+import type { Identity } from '../../protocol/page/places.ts';
 import type { Call } from './call.ts';
-import type { Outcome } from './outcome.ts';
+import { letsFlowGoOn, type Outcome } from './outcome.ts';
 
 const MAX_BATCH_CHARS = 40_000;
 /** What a step keeps however much the steps before it said. */
@@ -19,6 +21,13 @@ export async function runBatch<Step extends { call: Call }>(
 ): Promise<Outcome> {
   const reports: string[] = [];
   let image: Outcome['image'];
+  const mentions = new Map<number, Identity>();
+  const ending = (code: Outcome['code'], text: string) => ({
+    code,
+    texts: [text],
+    image,
+    shown: shownIn(text, mentions),
+  });
   for (const [index, step] of steps.entries()) {
     const place = `step ${index + 1} of ${steps.length} (${step.call.name})`;
     batch.progress = `at ${place}`;
@@ -28,7 +37,8 @@ export async function runBatch<Step extends { call: Call }>(
     const label = `${index + 1}. ${step.call.name}: `;
     const answer = [...outcome.texts, ...imageNote].join('\n');
     image = outcome.image ?? image;
-    if (outcome.code === 'ok' && !outcome.halts) {
+    for (const [ref, identity] of outcome.shown ?? []) mentions.set(ref, identity);
+    if (letsFlowGoOn(outcome)) {
       reports.push(label + clip(answer, Math.max(MAX_BATCH_CHARS - reports.join('\n').length, MIN_STEP_CHARS)));
       continue;
     }
@@ -37,9 +47,9 @@ export async function runBatch<Step extends { call: Call }>(
     const head = `${code}: The batch stopped at ${place}. The steps before it are done; do not repeat them. That step answered: ${cause}`;
     const failed = cut(label + answer, MAX_FAILED_STEP_CHARS);
     const done = fitTogether(reports, MAX_FAILED_BATCH_CHARS - head.length - failed.length - (index + 1));
-    return { code, texts: [[head, ...done, failed].join('\n')], image };
+    return ending(code, [head, ...done, failed].join('\n'));
   }
-  return { code: 'ok', texts: [reports.join('\n')], image };
+  return ending('ok', reports.join('\n'));
 }
 
 /** Short reports stay whole, and the long ones share what is left. */

@@ -21,8 +21,8 @@ export class Call {
   readonly locks = new CallLocks();
   readonly decisions: Decision[] = [];
   claim: Record<string, string> | undefined;
-  /** For a page tool: its answer, and apart from that, what was seen to change. */
-  pageTool: { answer: string; evidence: string[] } | undefined;
+  /** It has begun to do what a repeat would do a second time. */
+  hasActed = false;
   /** How far a batch has come, or what the call waits for. */
   progress: string | undefined;
   /** Typed text that was seen to go to no password field. */

@@ -4,7 +4,7 @@ import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { Call } from './call.ts';
-import type { Outcome } from './outcome.ts';
+import { type Outcome, Unfinished } from './outcome.ts';
 
 const MAX_JOBS = 100;
 const RESULT_LIFE_MS = 300_000;
@@ -41,6 +41,7 @@ export class Job {
   /** `start` never throws. */
   constructor(
     readonly call: Call,
+    readonly seenUpTo: number,
     start: (job: Job) => Promise<Outcome>,
   ) {
     this.outcome = Promise.resolve().then(() => start(this));
@@ -92,17 +93,19 @@ export class Job {
     const repeat = this.hasActed
       ? 'What came before it is done, so do not repeat the call.'
       : 'Nothing has been done yet.';
-    return new ToolError(
+    return new Unfinished(
       'approval_pending',
       `${this.call.name}${this.place} needs your user's approval for ${permission}${origin ? ` on ${origin}` : ''}. ${repeat} Ask your user to approve it, then call resume with id "${id}".`,
+      id,
     );
   }
 
   unfinishedError(): ToolError {
     if (this.awaiting) return this.pendingError(this.awaiting.approval);
-    return new ToolError(
+    return new Unfinished(
       'in_progress',
       `${this.call.name} is still running${this.place && `,${this.place}`}. Call resume with id "${this.id}" to wait for it; do not repeat it.`,
+      this.id,
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Agent } from '../../browser/core/agent.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
 import { ToolError } from '../../common/errors.ts';
-import type { Output, Tool } from '../tool.ts';
+import type { Answer, Tool } from '../tool.ts';
 import type { Arguments } from './arguments.ts';
 import type { Call } from './call.ts';
 
@@ -11,7 +11,7 @@ const MAX_CHARS = 32_000_000;
 interface Kept {
   key: string;
   tab: string | undefined;
-  output: Output;
+  output: Answer;
   size: number;
 }
 
@@ -21,7 +21,7 @@ export class KeptResults {
 
   constructor(private readonly tabs: Tabs) {}
 
-  async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Output>): Promise<Output> {
+  async outputOf(call: Call, tool: Tool, args: Arguments, run: () => Promise<Answer>): Promise<Answer> {
     if (tool.effect === 'reads' || !tool.paging) return run();
     const { agent } = call;
     const key = JSON.stringify([tool.name, { ...args, tab: undefined, offset: undefined, max_chars: undefined }]);

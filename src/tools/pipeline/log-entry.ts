@@ -14,7 +14,8 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
   const safe = (text: string, maxLength: number) => clip(maskUrls(mask(text.slice(0, maxLength * 20))), maxLength);
   const { tool, tab } = call;
   const [first = '', ...rest] = outcome.texts[0]?.split('\n') ?? [];
-  const evidence = call.pageTool?.evidence ?? rest;
+  const { pageAnswer } = outcome;
+  const evidence = pageAnswer === undefined ? rest : (outcome.evidence ?? []);
   const holdsData = tool?.effect === 'reads' || tool?.returnsData === 'private' || tool?.kind === 'pipeline';
   const isError = outcome.code !== 'ok';
   // What a script throws is the page's data as much as what it returns.
@@ -33,7 +34,7 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
       call.claim &&
       Object.fromEntries(Object.entries(call.claim).map(([name, text]) => [name, safe(text, MAX_SUMMARY_CHARS)])),
     decision: call.decisions.length > 0 ? call.decisions : undefined,
-    pageAnswer: call.pageTool && safe(maskBody(call.pageTool.answer.slice(0, MAX_VALUE_CHARS)), MAX_SUMMARY_CHARS),
+    pageAnswer: pageAnswer && safe(maskBody(pageAnswer.slice(0, MAX_VALUE_CHARS)), MAX_SUMMARY_CHARS),
     evidence:
       isPrivate || isError || evidence.length === 0
         ? undefined

@@ -2,6 +2,8 @@
 
 import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
+import { Deadline } from '../../browser/core/deadline.ts';
+import { shownIn } from '../../browser/core/ref-ledger.ts';
 import { hearOwnersPasswords } from '../../browser/owner/owners-passwords.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
@@ -9,10 +11,11 @@ import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
 import { Gate, type GateOptions } from '../../gate/gate.ts';
 import { describeApproval } from '../../protocol/owner/approval-words.ts';
-import type { CallResult } from '../../protocol/owner/command-line-api.ts';
 import type { ActionLog } from '../../store/log/action-log.ts';
+import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import { catalog } from '../catalog/catalog.ts';
-import type { Services, Tool } from '../tool.ts';
+import { render, renderSaved } from '../render/answer.ts';
+import type { Answer, Services, Tool } from '../tool.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { askOwner } from './asking-owner.ts';
 import { runBatch } from './batch.ts';
@@ -21,8 +24,7 @@ import { Job, Jobs } from './jobs.ts';
 import { KeptResults } from './kept-results.ts';
 import { KnownSecrets } from './known-secrets.ts';
 import { logEntryFor } from './log-entry.ts';
-import { failure, type Outcome, toCallResult } from './outcome.ts';
-import { present, presentSaved } from './present.ts';
+import { failure, type Outcome } from './outcome.ts';
 import { runTool } from './run-tool.ts';
 import type { StoredSecrets } from './stored-secrets.ts';
 
@@ -64,18 +66,13 @@ export class Pipeline {
   }
 
   /** Never throws. `signal` is the client's cancellation. */
-  async call(
-    agent: Agent,
-    name: string,
-    given: unknown,
-    signal: AbortSignal,
-    client: Client = {},
-  ): Promise<CallResult> {
+  async call(agent: Agent, name: string, given: unknown, signal: AbortSignal, client: Client = {}): Promise<Outcome> {
     const call = new Call(agent, name, given);
     this.options.secrets.learnValues();
     const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
     this.log(call, outcome);
-    return toCallResult(outcome);
+    if (!agent.isReplay && !agent.isOwner) this.options.services.browser.refs.recordShown(agent, outcome.shown ?? []);
+    return outcome;
   }
 
   /** For the daemon's own use of the browser, between calls. */
@@ -94,7 +91,10 @@ export class Pipeline {
       tool.kind === 'pipeline'
         ? this.runSteps(job, args).catch((error) => failure(error))
         : this.run(call, tool, args, job);
-    const job = tool.name === 'resume' ? this.jobs.get(String(args.id)) : new Job(call, start);
+    const job =
+      tool.name === 'resume'
+        ? this.jobs.get(String(args.id))
+        : new Job(call, this.options.services.browser.refs.answers, start);
     const onApproval =
       elicitation && elicit
         ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
@@ -139,7 +139,7 @@ export class Pipeline {
     job: Job,
   ): Promise<Outcome> {
     const { services } = this.options;
-    const { refs } = services.browser;
+
     const { calls } = services.browser.profileFor(call.agent, args.tab);
     const { signal } = job;
     let scope: CallScope | undefined;
@@ -150,11 +150,14 @@ export class Pipeline {
       record = this.options.follow(call, scope);
       const given = { ...services, scope };
       const run = () => calls.whileUnfinished(() => runTool(tool, args, call, given));
-      const output = await this.results.outputOf(call, tool, args, run);
+      const { remarks, gaps } = scope;
+      const withRemarks = async () => ({ ...(await run()), remarks, gaps: [...gaps] });
+      const answer = await this.results.outputOf(call, tool, args, withRemarks);
       const mask = (text: string) => this.mask(text, tool);
-      outcome = output.saveAs
-        ? await presentSaved(output, output.saveAs, scope.downloads.folder, mask)
-        : present(tool, args, output, mask);
+      const shown = answer.saveAs
+        ? await save(answer, answer.saveAs, scope.downloads.folder, mask)
+        : render(tool, args, answer, mask);
+      outcome = { ...shown, breach: answer.breach && mask(answer.breach) };
     } catch (error) {
       outcome = failure(error, signal);
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
@@ -162,8 +165,7 @@ export class Pipeline {
     record?.(outcome);
     if (call.tab?.notices.size) outcome.texts.push(this.mask([...call.tab.notices].join(' ')));
     call.tab?.notices.clear();
-    if (scope) refs.recordShown(outcome.texts.join('\n'), scope.mentions);
-    return outcome;
+    return scope ? { ...outcome, shown: shownIn(outcome.texts.join('\n'), scope.mentions) } : outcome;
   }
 
   /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
@@ -231,12 +233,17 @@ export class Pipeline {
         });
       },
       noteAction() {
+        call.hasActed = true;
         if (job) job.hasActed = true;
       },
       downloads: options.downloads,
       storedHttpLogin: options.storedHttpLogin,
       secrets: options.secrets,
+      deadline: new Deadline(),
+      seenUpTo: job?.seenUpTo ?? Number.POSITIVE_INFINITY,
       mentions: new Map(),
+      gaps: new Set(),
+      arriving: new Set(),
       remarks: [],
       noteTyping: (text, isPassword, key = text) => {
         const isSecret = isPassword || call.agent.secrets?.includes(text);
@@ -249,4 +256,16 @@ export class Pipeline {
   private log(call: Call, outcome: Outcome): void {
     this.options.log.record(logEntryFor(call, outcome, (text) => this.mask(text)));
   }
+}
+
+/** The text is masked as it would have been shown. A file of prose also says itself if its page was still loading. */
+async function save(
+  answer: Answer,
+  name: string,
+  folder: DownloadsFolder,
+  mask: (text: string) => string,
+): Promise<Outcome> {
+  const isProse = answer.json === undefined && /\.(txt|md)$/i.test(name);
+  const whole = mask([answer.text, ...(isProse ? (answer.partial ?? []) : [])].join('\n'));
+  return renderSaved(await folder.write(name, Buffer.from(whole)), whole.length, answer, mask);
 }

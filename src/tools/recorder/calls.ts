@@ -1,7 +1,5 @@
-/** From an agent's call to a step that can run again: no refs, no ids, and nothing that the action log would mask. */
-
-import { dialogsOf } from '../../browser/core/dialogs.ts';
-import { findAll, type Located } from '../../browser/core/locate.ts';
+import { findAll } from '../../browser/core/locate.ts';
+import type { Frame } from '../../browser/core/tab-context.ts';
 import { looksLikeCredential, MASK, maskUrls } from '../../common/redact.ts';
 import { parseSelector } from '../../common/selector.ts';
 import { isPlaceholder } from '../../protocol/owner/recording.ts';
@@ -15,10 +13,10 @@ const MAX_DEPTH = 20;
 export type Targets = Map<string, { ref: number; selector: string | undefined }>;
 
 /** Runs before the action, which may take the element away. */
-export async function noteTarget(targets: Targets, { frame, target, ref }: Located, given: string): Promise<void> {
+export async function noteTarget(targets: Targets, frame: Frame, ref: number, given: string): Promise<void> {
   if (targets.get(given)?.ref === ref) return;
   const find = async () => {
-    for (const selector of await frame.seen.stableSelectors(target)) {
+    for (const selector of await frame.seen.stableSelectors({ ref })) {
       // An agent's own selector says more than a place in the tree.
       if (given && !isRef(given) && selector.includes(':nth-child(')) return undefined;
       // The page can't look into frames of other origins.
@@ -106,7 +104,7 @@ export function stepsOf(
   hadDialog: boolean,
 ): Pick<Entry, 'tool' | 'arguments'>[] {
   // So that an answer for a coming dialog can be told from one to an open dialog.
-  const policy = call.name === 'dialog' && stored.action && call.tab ? dialogsOf(call.tab).policy : undefined;
+  const policy = call.name === 'dialog' && stored.action && call.tab ? call.tab.dialogs.policy : undefined;
   if (policy && !hadDialog) return [{ tool: call.name, arguments: { ...stored, apply_to: policy.applyTo } }];
   if (call.name !== 'type_text' || !isPlaceholder(stored.text)) return [{ tool: call.name, arguments: stored }];
   const parts = String(call.args?.text)

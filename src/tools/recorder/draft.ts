@@ -1,7 +1,7 @@
 /** One recording in the making. */
 
 import type { Tab } from '../../browser/core/tab.ts';
-import type { TabStep } from '../../browser/observe/persons-steps.ts';
+import type { TabStep } from '../../browser/core/tab-memory.ts';
 import { parseUrl } from '../../common/address.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { maskUrls } from '../../common/redact.ts';

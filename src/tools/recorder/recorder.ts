@@ -2,10 +2,8 @@
 
 import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
-import { showsDialog } from '../../browser/core/dialogs.ts';
-import { hearTargets } from '../../browser/core/locate.ts';
-import { overridesOf } from '../../browser/core/overrides.ts';
 import type { Tab } from '../../browser/core/tab.ts';
+import { Frame } from '../../browser/core/tab-context.ts';
 import { takePersonsSteps } from '../../browser/observe/persons-steps.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, SetupError, ToolError } from '../../common/errors.ts';
@@ -13,7 +11,6 @@ import { clip } from '../../common/text.ts';
 import type { Recording } from '../../protocol/owner/recording.ts';
 import type { Recordings } from '../../store/outputs/recordings.ts';
 import { repeat } from '../../system/repeat.ts';
-import { tellsOfShortfall } from '../action.ts';
 import type { Call } from '../pipeline/call.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
 import type { AgentsRecorder } from '../tool.ts';
@@ -107,10 +104,11 @@ export class Recorder implements AgentsRecorder {
     // Afterwards a closed tab can't be found by its id.
     const named = tabs.all.find(({ id }) => id === String(call.args?.id).trim());
     const before = tabs.all.find(({ id }) => id === call.args?.tab) ?? tabs.lastOf(call.agent);
-    const hadDialog = before !== undefined && showsDialog(before);
-    const hadOverrides = before !== undefined && overridesOf(before).current.version !== '';
-    hearTargets(scope, (element, given) => noteTarget(targets, element, given));
-    return ({ code, texts: [answer = ''] }) => {
+    const hadDialog = before?.dialogs.open !== undefined;
+    const hadOverrides = before !== undefined && before.overrides.current.version !== '';
+    scope.hearTarget = async ({ path, doc, ref }, given) =>
+      call.context && noteTarget(targets, new Frame(call.context, path, doc), ref, given);
+    return ({ code, verdict }) => {
       const args = code === 'ok' ? storableArguments(call, targets, mask) : undefined;
       const tab = named ?? call.tab;
       const by = call.agent.isOwner ? 'owner' : clip(call.agent.name, 100);
@@ -119,7 +117,7 @@ export class Recorder implements AgentsRecorder {
         if (hadOverrides && tab === before && !draft.hasStepIn(tab) && code === 'ok' && !args?.reset && !args?.clear)
           draft.addGap('overrides');
         if (code !== 'ok') draft.failedCalls++;
-        else if (tellsOfShortfall(answer)) draft.addGap('short');
+        else if (verdict === 'short') draft.addGap('short');
         else if (!args) draft.addGap('unnamed');
         else for (const step of stepsOf(call, args, hadDialog)) draft.add({ ...step, at, by, tab, url });
       }

@@ -2,13 +2,11 @@
 
 import { randomBytes } from 'node:crypto';
 import type { Agent } from '../../browser/core/agent.ts';
-import { dialogsOf, showsDialog } from '../../browser/core/dialogs.ts';
 import { describeDialog } from '../../browser/core/interruptions.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
 import type { Tabs } from '../../browser/core/tabs.ts';
-import { REACHED_SERVER } from '../../browser/observe/spreading-overrides.ts';
-import { messageOf } from '../../common/errors.ts';
+import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
 import { inOwnersWords } from '../../common/owners-words.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
@@ -16,8 +14,8 @@ import type { Approvals } from '../../gate/approvals.ts';
 import type { ReplayState, Step } from '../../protocol/owner/recording.ts';
 import { toPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { poll } from '../../system/waiting.ts';
-import { tellsOfShortfall } from '../action.ts';
 import type { Arguments } from '../pipeline/arguments.ts';
+import { letsFlowGoOn, type Outcome } from '../pipeline/outcome.ts';
 import type { Pipeline } from '../pipeline/pipeline.ts';
 import type { Tool } from '../tool.ts';
 import { NAMES_A_TAB } from './runnable-steps.ts';
@@ -36,7 +34,7 @@ export interface ReplayOptions {
 export class Replay {
   readonly state: ReplayState;
   private readonly cancellation = new AbortController();
-  private readonly agent: Agent = { name: 'replay', isConnected: () => this.isRunning };
+  private readonly agent: Agent = { name: 'replay', isReplay: true, isConnected: () => this.isRunning };
   private readonly tabs = new Map<number, Tab>();
   private readonly tabsAtStart: Set<Tab>;
   /** Tabs in which a step has answered a dialog before it came. */
@@ -75,7 +73,7 @@ export class Replay {
     } catch (error) {
       const step = steps[state.done];
       // The code stays, for programs that read it.
-      const [code = ''] = /^[a-z_]+: /.exec(messageOf(error)) ?? [];
+      const code = error instanceof ToolError ? `${error.code}: ` : '';
       const why = this.cancellation.signal.aborted ? 'It was cancelled.' : code + inOwnersWords(messageOf(error));
       const where = step ? `at step ${state.done + 1} of ${state.total} (${step.tool})` : 'after the last step';
       message = `Stopped ${where}: ${clip(why, 2000)}`;
@@ -87,7 +85,7 @@ export class Replay {
 
   private checkDialogs(): void {
     for (const tab of [...this.tabs.values()].filter(({ isClosed }) => !isClosed)) {
-      const { open, policy } = dialogsOf(tab);
+      const { open, policy } = tab.dialogs;
       if (open && open.type !== 'alert')
         throw new Error(
           `The page shows ${describeDialog(open)}, which no step answers. Add a dialog step, or record it again.`,
@@ -106,7 +104,7 @@ export class Replay {
     for (const kind of tab ? (['screenshot', 'console'] as const) : []) {
       const [tool, args] = calls[kind];
       await this.call(tool, { ...args, tab: tab?.id }).then(
-        (answer) => Object.assign(evidence, { [kind]: answer }),
+        ({ texts: [answer] }) => Object.assign(evidence, { [kind]: answer }),
         (error) => evidence.problems.push(`No ${kind}: ${clip(messageOf(error), 300)}`),
       );
     }
@@ -116,8 +114,8 @@ export class Replay {
   /** With no dialog open, the step would only arrange the answer for a later one. A person never did that. */
   private async expectDialog(tab: Tab, by: string | undefined): Promise<void> {
     const look = async () =>
-      showsDialog(tab) || (await this.call('dialog', { tab: tab.id }).then(() => showsDialog(tab)));
-    if (showsDialog(tab)) return;
+      tab.dialogs.open || (await this.call('dialog', { tab: tab.id }).then(() => tab.dialogs.open));
+    if (tab.dialogs.open) return;
     if (by !== 'owner') this.answeredEarly.add(tab);
     else if (!(await poll(look, APPEARING_MS, this.cancellation.signal))) throw new Error(NO_DIALOG);
   }
@@ -142,7 +140,8 @@ export class Replay {
   }
 
   private async openTab(): Promise<Tab> {
-    return this.options.tabs.named((await this.call('new_tab', { profile: DEFAULT_PROFILE })).split('\n', 1)[0] ?? '');
+    await this.call('new_tab', { profile: DEFAULT_PROFILE });
+    return this.options.tabs.currentOf(this.agent);
   }
 
   private async awaitPopup(): Promise<Tab> {
@@ -164,10 +163,9 @@ export class Replay {
     const look = async () => {
       const listed = await this.call('list_page_tools', { name, tab: tab.id }).catch((error) => {
         problem = messageOf(error);
-        if (!problem.startsWith('not_found')) throw error;
-        return '[]';
+        if (!hasCode(error, 'not_found')) throw error;
       });
-      const tools: { id: string; origin: string }[] = JSON.parse(listed);
+      const tools: { id: string; origin: string }[] = JSON.parse(listed?.dataJson ?? '[]');
       return tools.find((each) => origin === undefined || each.origin === origin)?.id;
     };
     const id = await poll(look, APPEARING_MS / 2, this.cancellation.signal);
@@ -175,24 +173,26 @@ export class Replay {
     return id;
   }
 
-  /** Gives the first text block, once the call has ended. An approval ends by itself when it expires. */
-  private async call(tool: string, args: Arguments): Promise<string> {
+  /** Waits until the call has ended, and throws unless the replay may go on. An approval ends by itself when it expires. */
+  private async call(tool: string, args: Arguments): Promise<Outcome> {
     const { signal } = this.cancellation;
     signal.throwIfAborted();
     const deadline = Date.now() + LONGEST_STEP_MS;
-    const isInput = this.options.tools.some(
-      ({ name, effect, returnsData }) => name === tool && effect === 'acts' && !returnsData,
-    );
     let result = await this.options.pipeline.call(this.agent, tool, args, signal);
     for (;;) {
-      const [text = '', ...notes] = result.content.flatMap((block) => (block.type === 'text' ? block.text : []));
-      const unmocked = notes.find((note) => note.includes(REACHED_SERVER));
-      if (unmocked) throw new Error(unmocked);
-      if (tool === 'emulate' && !result.isError)
-        this.state.limits = [...new Set([...(this.state.limits ?? []), ...JSON.parse(text).unsupported])];
-      if (!result.isError && !(isInput && tellsOfShortfall(text))) return text;
-      const [, code, id] = /^(approval_pending|in_progress): .*resume with id "(\w+)"/s.exec(text) ?? [];
-      if (!id || Date.now() > deadline) throw new Error(text);
+      const {
+        code,
+        texts: [text = '', ...notes],
+        resumeId: id,
+        breach,
+        dataJson,
+      } = result;
+      if (breach) throw new Error(breach);
+      if (tool === 'emulate' && dataJson)
+        this.state.limits = [...new Set([...(this.state.limits ?? []), ...JSON.parse(dataJson).unsupported])];
+      if (letsFlowGoOn(result)) return result;
+      if (code === 'ok') throw new Error(dataJson ? notes.join('\n') : text);
+      if (!id || Date.now() > deadline) throw new ToolError(code, text);
       const isWaiting = code === 'approval_pending';
       const message = `Step ${this.state.done + 1} (${tool}) waits for your approval ${id}.`;
       Object.assign(this.state, { state: isWaiting ? 'waiting' : 'running', message: isWaiting ? message : undefined });

@@ -1,8 +1,6 @@
 /** Lets the pages of every profile know whether a person's steps are being recorded. */
 
-import { isResponsive, showsDialog } from '../../browser/core/dialogs.ts';
 import { reachAllFrames } from '../../browser/core/frame-tree.ts';
-import { isRecording, setRecording } from '../../browser/core/page-exchange.ts';
 import type { Profile } from '../../browser/core/profile.ts';
 import type { Profiles } from '../../browser/core/profiles.ts';
 import type { Tab } from '../../browser/core/tab.ts';
@@ -30,13 +28,13 @@ export async function tellPages(pages: Pages, isOn: boolean): Promise<void> {
 /** Every request tells a document whether to record. Some backends raise each window that they turn to. */
 async function tellProfile({ tabs, contextFor }: Pages, profile: Profile, isOn: boolean): Promise<void> {
   const { backend } = profile;
-  setRecording(profile, isOn);
+  profile.isRecording = isOn;
   told(profile).backend = backend;
   if (!backend) return;
   await backend.announceRecording?.(isOn).catch(() => {});
   const telling = tabs
     .of(profile)
-    .filter((tab) => tab.handle && !showsDialog(tab))
+    .filter((tab) => tab.handle && !tab.dialogs.open)
     .filter(({ handle }) => backend.announceRecording || handle === backend.currentHandle)
     .map((tab) => reachAllFrames(contextFor(tab).top));
   await settlesWithin(Promise.allSettled(telling), TELLING_WAIT_MS);
@@ -49,10 +47,10 @@ export async function reachNewDocuments(pages: Pages): Promise<void> {
 /** Entering a frame moves the focus, so it is done only when there is a new one. */
 async function reachNewIn(pages: Pages, profile: Profile): Promise<void> {
   const { backend } = profile;
-  if (backend !== told(profile).backend) return tellProfile(pages, profile, isRecording(pages.profiles.default));
+  if (backend !== told(profile).backend) return tellProfile(pages, profile, pages.profiles.default.isRecording);
   if (!backend || backend.announceRecording || !backend.isIdle) return;
   const tab = pages.tabs.withHandle(backend.currentHandle);
-  if (!tab || !isResponsive(tab)) return;
+  if (!tab?.isResponsive) return;
   const { top } = pages.contextFor(tab);
   const frames = await top.current.frames();
   const found = JSON.stringify([top.doc, frames, frames.length > 0 && (await top.current.frameLoads())]);

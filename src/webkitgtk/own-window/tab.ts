@@ -1,7 +1,8 @@
 import { readFile, rm } from 'node:fs/promises';
-import type { CommandOptions, Dialog } from '../../engine/tab-backend.ts';
-import type { FrameKey, Modifier, PointerStep } from '../../protocol/page/api.ts';
+import type { CommandOptions, Dialog, Sending } from '../../engine/tab-backend.ts';
+import type { Modifier, PointerStep } from '../../protocol/page/input.ts';
 import type { Overrides } from '../../protocol/page/overrides.ts';
+import type { FrameKey } from '../../protocol/page/places.ts';
 import type { Region, ShownDialog, ViewId } from '../../protocol/window/messages.ts';
 import { loadSharp, type Size, toPng } from '../../system/images.ts';
 import type { Command } from '../../webdriver/session.ts';
@@ -48,12 +49,12 @@ export class OwnWindowTab extends WebDriverTab {
   }
 
   /** The driver takes the window's pixels, whatever the zoom. */
-  override sendPointer(steps: PointerStep[], held: Modifier[], onSent: () => void): Promise<void> {
+  override sendPointer(steps: PointerStep[], held: Modifier[], sending: Sending): Promise<void> {
     const { scale } = this;
     const scaled = steps.map((step) =>
       step.type === 'move' ? { ...step, x: step.x * scale, y: step.y * scale } : step,
     );
-    return super.sendPointer(scaled, held, onSent);
+    return super.sendPointer(scaled, held, sending);
   }
 
   override async dialog(): Promise<Dialog | undefined> {

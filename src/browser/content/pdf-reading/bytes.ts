@@ -1,12 +1,12 @@
 /** Gets the bytes of a PDF that a tab shows. No request but a GET is ever made for them. */
 
 import { ToolError } from '../../../common/errors.ts';
-import type { PdfSlot, StreamHead } from '../../../protocol/page/api.ts';
+import type { StreamHead } from '../../../protocol/page/api.ts';
+import type { PdfSlot } from '../../../protocol/page/places.ts';
 import { poll } from '../../../system/waiting.ts';
 import { ifReadable } from '../../core/interruptions.ts';
 import { bytesOf, cancelStream } from '../../core/page-streams.ts';
 import type { Frame } from '../../core/tab-context.ts';
-import { answersPost } from '../../navigation/reposting.ts';
 import { unreadable } from './problems.ts';
 
 const MAX_BYTES = 100_000_000;
@@ -15,7 +15,8 @@ const VIEWER_WAIT_MS = 15_000;
 export async function pdfBytes(frame: Frame, { pdf: url, isEmbedded }: PdfSlot): Promise<Buffer> {
   const shown = isEmbedded ? undefined : await fromViewer(frame);
   if (shown) return shown;
-  if (!isEmbedded && answersPost(frame.context.tab, frame.doc)) throw unreadable('posted');
+  if (!isEmbedded && frame.doc !== undefined && frame.context.tab.memory.postAnswerDoc === frame.doc)
+    throw unreadable('posted');
   const head = await frame.seen.openStream(url, { followsRedirects: true });
   if (!head) throw unreadable('unreachable');
   if (head.status >= 400 || /html/.test(head.headers['content-type'] ?? '')) {

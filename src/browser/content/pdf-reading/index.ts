@@ -3,7 +3,7 @@
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { hasCode } from '../../../common/errors.ts';
 import { clip, collapse, contextIn, plural } from '../../../common/text.ts';
-import type { PdfSlot } from '../../../protocol/page/api.ts';
+import type { PdfSlot } from '../../../protocol/page/places.ts';
 import { WorkerThread } from '../../../system/thread.ts';
 import type { Frame } from '../../core/tab-context.ts';
 import { pdfBytes } from './bytes.ts';
@@ -53,7 +53,9 @@ async function orProblem<Result>(frame: Frame, slot: PdfSlot, reading: Promise<R
     return await reading;
   } catch (error) {
     if (!(frame.parent || slot.isEmbedded) || !hasCode(error, 'unsupported')) throw error;
-    return `(The embedded PDF ${clip(String(slot.pdf), 200)} was not read. ${(error as Error).message})`;
+    const gap = `(The embedded PDF ${clip(String(slot.pdf), 200)} was not read. ${(error as Error).message})`;
+    frame.context.scope.gaps.add(gap);
+    return gap;
   }
 }
 

@@ -11,7 +11,6 @@ import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../stor
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { BrowserEvents } from '../../core/events.ts';
 import { listenWhileOpen } from '../../core/events.ts';
-import { visitedOrigins } from '../../core/seen-sites.ts';
 import { setLoginHooks } from '../../navigation/login-hooks.ts';
 import { JarLogins } from './jar-logins.ts';
 import { PageLogins } from './page-logins.ts';
@@ -98,7 +97,7 @@ export class Logins {
       await backend.storedProfile.forget(site);
       return hadLogin || wasListed;
     }
-    const wasLoaded = visitedOrigins(profile).some(
+    const wasLoaded = [...profile.session.visited.keys()].some(
       (origin) => registrableDomain(webUrl(origin)?.hostname ?? '') === site,
     );
     if (backend && (wasLoaded || jar)) {

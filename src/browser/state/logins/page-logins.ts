@@ -6,14 +6,12 @@ import type { LoginData } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
-import { showsDialog } from '../../core/dialogs.ts';
 import { unlessInterrupted } from '../../core/interruptions.ts';
 import type { Tab } from '../../core/tab.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { navigate } from '../../navigation/loads.ts';
 import { LATE_RESTORE, type LoginHooks } from '../../navigation/login-hooks.ts';
 import type { ActionWatch } from '../../observe/action-watch.ts';
-import { logsOf } from '../../observe/tab-logs.ts';
 import { webUrl } from './places.ts';
 import { LoginReader } from './reader.ts';
 import { LoginRestorer } from './restorer.ts';
@@ -79,7 +77,7 @@ export class PageLogins implements LoginHooks {
 
   async beforeCall(context: TabContext): Promise<void> {
     const url = webUrl(context.tab.url);
-    if (url && !showsDialog(context.tab) && this.restorer.owes(url) && (await this.catchUp(context.inTab(context.tab))))
+    if (url && !context.tab.dialogs.open && this.restorer.owes(url) && (await this.catchUp(context.inTab(context.tab))))
       context.tab.notices.add(LATE_RESTORE);
   }
 
@@ -88,7 +86,7 @@ export class PageLogins implements LoginHooks {
     const { tab } = context;
     if (!context.tab.isListed) return;
     const here = this.documents.get(tab)?.url;
-    if (saver && here && here.origin !== url?.origin && saver.isUnread(here) && !showsDialog(tab)) {
+    if (saver && here && here.origin !== url?.origin && saver.isUnread(here) && !tab.dialogs.open) {
       // Three commands now save a helper window later.
       let isInTime = true;
       const reading = saver.read(context.inTab(tab), () => isInTime && !this.ended.aborted);
@@ -103,7 +101,7 @@ export class PageLogins implements LoginHooks {
 
   async catchUp(context: TabContext): Promise<boolean> {
     const url = webUrl(context.tab.url);
-    if (!url || !context.tab.isListed || showsDialog(context.tab) || !this.restorer.owes(url)) return false;
+    if (!url || !context.tab.isListed || context.tab.dialogs.open || !this.restorer.owes(url)) return false;
     await unlessInterrupted(this.restorer.restoreIn(context));
     await unlessInterrupted(this.restorer.restore(context, url));
     return !this.restorer.owes(url);
@@ -130,7 +128,7 @@ export class PageLogins implements LoginHooks {
     this.saver.mark(here);
     const passed = webUrl(destination);
     if (passed) this.saver.markIfSigningIn(passed);
-    for (const request of logsOf(context.tab).network.since(before.counts.network)) {
+    for (const request of context.tab.logs.network.since(before.counts.network)) {
       const url = /^(fetch|xhr)$/.test(request.kind) ? webUrl(request.url) : undefined;
       if (url && registrableDomain(url.hostname) === registrableDomain(here.hostname)) this.saver.markIfSigningIn(url);
     }

@@ -50,7 +50,7 @@ export async function loadPlace(helper: TabContext, place: string): Promise<bool
   const url = new URL(place);
   try {
     const result = await navigate(context, url, HELPER_LOAD_MS);
-    return result.startsWith('url:') && parseUrl(context.top.url)?.hostname === url.hostname;
+    return result.ending === 'page' && parseUrl(context.top.url)?.hostname === url.hostname;
   } catch (error) {
     if (hasCode(error, 'navigation_failed', 'timeout', 'denied', 'stale_ref')) return false;
     throw error;

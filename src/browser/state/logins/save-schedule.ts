@@ -2,7 +2,6 @@
 
 import type { Backend } from '../../../engine/backend.ts';
 import type { CallsInFlight } from '../../core/calls-in-flight.ts';
-import { isResponsive, showsDialog } from '../../core/dialogs.ts';
 import type { Profile } from '../../core/profile.ts';
 import type { Tab } from '../../core/tab.ts';
 import type { TabContext } from '../../core/tab-context.ts';
@@ -60,7 +59,7 @@ export class SaveSchedule {
     const { calls, saver, ended, contextFor } = this.parts;
     const mayGoOn = () => !ended.aborted && !signal.aborted;
     await calls.whileRunning(async () => {
-      const tabs = this.tabs.filter(isResponsive);
+      const tabs = this.tabs.filter(({ isResponsive }) => isResponsive);
       const front = this.current();
       for (const tab of new Set([...(front ? [front] : []), ...tabs])) {
         if (webUrl(tab.url)) await saver.read(contextFor(tab, signal), mayGoOn).catch(() => {});
@@ -108,8 +107,8 @@ export class SaveSchedule {
     const isOwnerBusy = lastInputAt > calls.lastEnd + 500 && now - lastInputAt < AFTER_OWNER_MS;
     const isOverdue = now - Math.max(saver.unreadSince, this.lastSweepAt) > OVERDUE_MS;
     const isQuiet = now - Math.max(calls.lastEnd, saver.unreadSince, this.lastSweepAt) >= AFTER_CALL_MS;
-    const tab = this.current() ?? this.tabs.find(isResponsive);
-    if (!tab || isOwnerBusy || !(isOverdue || isQuiet) || this.tabs.some(showsDialog)) return;
+    const tab = this.current() ?? this.tabs.find(({ isResponsive }) => isResponsive);
+    if (!tab || isOwnerBusy || !(isOverdue || isQuiet) || this.tabs.some(({ dialogs }) => dialogs.open)) return;
 
     const interruption = new AbortController();
     const signal = AbortSignal.any([ended, interruption.signal]);
@@ -117,7 +116,7 @@ export class SaveSchedule {
     const sweep = async () => {
       // The page in front needs no helper, and one that is on its way elsewhere is not done with the sign-in.
       await saver.read(context, () => !signal.aborted).catch(() => {});
-      if (context.top.isLeaving || showsDialog(tab)) return [];
+      if (context.top.isLeaving || tab.dialogs.open) return [];
       try {
         return await saver.sweep(
           context,
@@ -143,7 +142,7 @@ export class SaveSchedule {
   /** The backend's current tab. */
   private current(): Tab | undefined {
     const tab = this.parts.tabs.withHandle(this.parts.backend.currentHandle);
-    return tab && isResponsive(tab) ? tab : undefined;
+    return tab?.isResponsive ? tab : undefined;
   }
 
   private get tabs(): Tab[] {

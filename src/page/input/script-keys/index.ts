@@ -1,16 +1,21 @@
 /** Keys made by script: the events of a real key, and its default action. Pages can tell them by `isTrusted`. */
 
 import { ToolError } from '../../../common/errors.ts';
-import type { Modifier } from '../../../protocol/page/api.ts';
+import type { PageApi } from '../../../protocol/page/api.ts';
+import type { Arrival } from '../../../protocol/page/input.ts';
 import { isFrame } from '../../dom/tree.ts';
 import { postToPort } from '../../natives.ts';
 import { enterAction } from '../../observe/activity.ts';
+import { admitsKey, endKeyGuard, guardKeys } from '../key-guard.ts';
 import { actOnKeydown, actOnKeypress } from './default-actions.ts';
 import { demandEngineDefaults, endsAtKeydown, isLeftToEngine } from './engine-defaults.ts';
 import { charCodeOf, MODIFIER_KEYS, shifted } from './layout.ts';
 import { fireKey, keyTarget, type Stroke } from './stroke.ts';
 
-export async function scriptKeys(keys: string[], modifiers: Modifier[], isOwners = false): Promise<void> {
+export async function scriptKeys(
+  ...[keys, modifiers, { meant, isOwners = false } = {}]: Parameters<PageApi['scriptKeys']>
+): Promise<Arrival> {
+  guardKeys(meant);
   const held = [...new Set(modifiers)];
   const modifierStrokes = held.map((each, index) => ({
     key: MODIFIER_KEYS[each],
@@ -21,12 +26,14 @@ export async function scriptKeys(keys: string[], modifiers: Modifier[], isOwners
   try {
     for (const [index, key] of keys.entries()) {
       if (index > 0) await letPageReact();
+      if (!admitsKey()) break;
       if (key !== 'Tab' && isFrame(keyTarget())) throw outOfReach(keys.length - index);
       await press({ key: held.includes('shift') ? shifted(key) : key, held, isOwners });
     }
   } finally {
     for (const stroke of modifierStrokes.reverse()) await fireKey('keyup', stroke);
   }
+  return endKeyGuard() ?? { delivery: 'landed' };
 }
 
 /** WebKit also lets no script focus a field in another site's frame, until that frame has had real input. */

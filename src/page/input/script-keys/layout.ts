@@ -1,6 +1,6 @@
 /** What a US keyboard reports for each key. */
 
-import type { Modifier } from '../../../protocol/page/api.ts';
+import type { Modifier } from '../../../protocol/page/input.ts';
 
 export const MODIFIER_KEYS: Record<Modifier, string> = { shift: 'Shift', ctrl: 'Control', alt: 'Alt', meta: 'Meta' };
 

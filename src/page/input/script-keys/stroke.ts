@@ -1,6 +1,6 @@
 /** One press of a key, and the events that tell the page of it. */
 
-import type { Modifier } from '../../../protocol/page/api.ts';
+import type { Modifier } from '../../../protocol/page/input.ts';
 import { focusedElement, isFrame } from '../../dom/tree.ts';
 import { markAsOwnerEvent } from '../owner-events.ts';
 import { charCodeOf, codesOf, identifierOf, isCharacter, isMac, modifierOf } from './layout.ts';

@@ -1,5 +1,6 @@
 /** Where a point lies in the text of an input or textarea. WebKit tells scripts that only for ordinary text. */
-import type { Point } from '../../../protocol/page/api.ts';
+
+import type { Point } from '../../../protocol/page/places.ts';
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 

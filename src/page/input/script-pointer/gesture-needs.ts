@@ -1,6 +1,7 @@
 /** What a page may do only after real input. Under input by script the browser refuses it, and tells nobody. */
+
 import { isWebUrl, parseUrl } from '../../../common/address.ts';
-import type { GestureNeed } from '../../../protocol/page/api.ts';
+import type { GestureNeed } from '../../../protocol/page/watch.ts';
 import { linkIn } from '../../dom/tree.ts';
 import { afterHandlers, now, onWindow, wrapMethod } from '../../natives.ts';
 
@@ -34,7 +35,7 @@ function note(need: GestureNeed): void {
 }
 
 /** Whether a link or form with this target needs a window that does not exist yet. */
-function opensWindow(given: string | null): boolean {
+export function opensWindow(given: string | null): boolean {
   const target = given || (document.querySelector('base[target]')?.getAttribute('target') ?? '');
   if (/^(_self|_parent|_top|)$/i.test(target) || target === window.name) return false;
   return /^_blank$/i.test(target) || !hasFrameNamed(window.top ?? window, target);

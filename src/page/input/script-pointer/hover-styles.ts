@@ -1,5 +1,5 @@
 /** Only a real pointer matches `:hover`. So each such rule is widened to match a mark too, which follows our pointer. */
-import { allRoots } from '../../dom/tree.ts';
+import { allSheets } from '../../dom/style-rules.ts';
 import { withAncestors } from './events.ts';
 
 const MARK = 'data-mcp-hover';
@@ -13,7 +13,7 @@ let marked: Element[] = [];
 
 /** Gives the number of style sheets that another origin keeps from scripts, whose `:hover` rules stay unused. */
 export function showHoverOn(element: Element | undefined): number {
-  const sheets = element ? allRoots().flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]) : [];
+  const sheets = element ? allSheets() : [];
   const unreadable = sheets.filter((sheet) => !widenSheet(sheet)).length;
   const chain = hasHoverRules ? withAncestors(element) : [];
   for (const each of marked) if (!chain.includes(each)) each.removeAttribute(MARK);

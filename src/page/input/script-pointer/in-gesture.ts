@@ -4,38 +4,56 @@
  * So the daemon presses Shift, which is kept from the page, and the click is made during that key.
  */
 
+import { AFTER_LOOK_MS, INPUT_EXPECTED_MS } from '../../../common/times.ts';
 import type { PageApi } from '../../../protocol/page/api.ts';
+import type { Arrival } from '../../../protocol/page/input.ts';
+import { changeIn, resolveTarget } from '../../dom/query.ts';
+import { forgetRows } from '../../dom/rows.ts';
 import { focusWindow, now, onWindow } from '../../natives.ts';
+import { expectInput, identityOf, landing } from '../landing.ts';
 import { noteGesture } from './gesture-needs.ts';
 import { scriptPointer } from './index.ts';
 
-const KEY_WAIT_MS = 3000;
-
 type Steps = Parameters<PageApi['scriptPointer']>;
 
-let prepared: { steps: Steps; outcome?: ReturnType<typeof scriptPointer> } | undefined;
+let prepared: { run(): Promise<Arrival>; outcome?: Promise<Arrival> } | undefined;
 let keyExpectedUntil = 0;
 
-export function preparePointer(...steps: Steps): void {
-  const usesButton = steps[0].some(({ type }) => type !== 'move');
-  prepared = { steps };
+export function preparePointer(...[steps, options]: Steps): void {
+  const element = options.target && resolveTarget(options.target);
+  const identity = element && identityOf(element);
+  const run = async (): Promise<Arrival> => {
+    forgetRows();
+    const hasChanged = element && identity && steps.length > 1 && changeIn(element, identity);
+    return hasChanged ? { delivery: 'missed' } : scriptPointer(steps, options);
+  };
+  prepared = { run };
   keyExpectedUntil = 0;
-  if (usesButton) expectGestureKey();
+  if (landing()) expectInput(undefined, undefined);
+  if (steps.some(({ type }) => type !== 'move')) expectGestureKey();
 }
 
 export function expectGestureKey(): void {
   // Keys go to the frame that the driver entered last, unless this one takes the focus.
   focusWindow();
-  keyExpectedUntil = now() + KEY_WAIT_MS;
+  keyExpectedUntil = now() + INPUT_EXPECTED_MS;
+}
+
+export function hasPreparedPointer(): boolean {
+  return prepared !== undefined;
+}
+
+export function dropPreparedPointer(): void {
+  prepared = undefined;
+  keyExpectedUntil = 0;
 }
 
 /** If the key has not come, the steps are made without it. */
-export function finishPointer(): ReturnType<typeof scriptPointer> {
-  const { steps, outcome } = prepared ?? {};
+export async function finishPointer(): Promise<Arrival> {
+  const { run, outcome } = prepared ?? {};
   prepared = undefined;
-  if (!steps) throw new Error('no input was prepared');
-  if (!outcome) keyExpectedUntil = Math.min(keyExpectedUntil, now() + 200);
-  return outcome ?? scriptPointer(...steps);
+  if (!outcome) keyExpectedUntil = Math.min(keyExpectedUntil, now() + AFTER_LOOK_MS);
+  return outcome ?? run?.() ?? { delivery: 'nothing' };
 }
 
 export function awaitGestureKey(): void {
@@ -45,7 +63,7 @@ export function awaitGestureKey(): void {
     if (event.type === 'keyup') keyExpectedUntil = 0;
     else if (prepared && !prepared.outcome) {
       noteGesture(true);
-      prepared.outcome = scriptPointer(...prepared.steps).finally(() => noteGesture(false));
+      prepared.outcome = prepared.run().finally(() => noteGesture(false));
     }
   });
 }

@@ -1,11 +1,13 @@
 /** A mouse made by script, for when real input does not arrive. A page can tell it from a real one by `isTrusted`. */
-import type { InputDelivery, PageApi, Point, PointerStep } from '../../../protocol/page/api.ts';
-import { resolveTarget } from '../../dom/query.ts';
+
+import type { PageApi } from '../../../protocol/page/api.ts';
+import type { Arrival, PointerStep } from '../../../protocol/page/input.ts';
+import type { Point } from '../../../protocol/page/places.ts';
+import { findTarget } from '../../dom/query.ts';
 import { closest, hitTest, isWithin } from '../../dom/tree.ts';
 import { onWindow } from '../../natives.ts';
 import { noteInput } from '../../observe/driver-presence.ts';
 import { hitOperates } from '../aim.ts';
-import { refuseLateInput } from '../landing.ts';
 import { notePressed, settleCapture, standInForPointerCapture } from './capture.ts';
 import { fire, fireAndYield, fireCrossing, type PointerFacts } from './events.ts';
 import { noteScriptInput, trackGestureNeeds } from './gesture-needs.ts';
@@ -24,8 +26,8 @@ let press: (Pressing & { element: Element; button: number; count: number; isMute
 export async function scriptPointer(
   ...[steps, { modifiers, target, isOwners = false }]: Parameters<PageApi['scriptPointer']>
 ): Promise<ReturnType<PageApi['scriptPointer']>> {
-  refuseLateInput();
-  const meant = target && resolveTarget(target);
+  const meant = target && findTarget(target);
+  if (target && !meant) return { delivery: 'missed' };
   // A new gesture begins, and a dialog may have kept the last from ending.
   if (meant) dropScriptPress();
   const factsNow = (): PointerFacts => ({
@@ -35,7 +37,7 @@ export async function scriptPointer(
     buttons: press ? (BUTTON_BITS[press.button] ?? 0) : 0,
     isOwners,
   });
-  let delivery: InputDelivery = 'nothing';
+  let delivery: Arrival['delivery'] = 'nothing';
   for (const step of steps) {
     if (step.type === 'move') position = { x: step.x, y: step.y };
     const element = pointAt(factsNow());

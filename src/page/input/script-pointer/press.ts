@@ -1,5 +1,5 @@
 /** What the browser does by default when a button goes down, and as the pointer then moves and lets go. */
-import type { Point } from '../../../protocol/page/api.ts';
+import type { Point } from '../../../protocol/page/places.ts';
 import { closest, focusedElement, isDropDown, isWithin } from '../../dom/tree.ts';
 import { afterHandlers, focusWindow, onWindow } from '../../natives.ts';
 import { markAsOwnerEvent } from '../owner-events.ts';

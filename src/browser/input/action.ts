@@ -1,0 +1,162 @@
+/** The one runner of all input: prepare, commit, settle, verify. `perform.ts` then reports. */
+
+import { ToolError } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
+import { CALL_WAITING_MS } from '../../common/times.ts';
+import type { Question, WatchStart } from '../../protocol/page/watch.ts';
+import { settlesWithin } from '../../system/waiting.ts';
+import { type Observation, unverified, type Verdict } from '../core/findings.ts';
+import { unlessInterrupted } from '../core/interruptions.ts';
+import { releaseLeftovers } from '../core/leftover-input.ts';
+import { announceTarget, findOne, type Located, Retry, untilReady } from '../core/locate.ts';
+import type { Tab } from '../core/tab.ts';
+import type { Frame, TabContext } from '../core/tab-context.ts';
+import { type ActionWatch, startWatch } from '../observe/action-watch.ts';
+import { isLoadPending } from '../observe/pending-load.ts';
+
+const AFTER_COMMIT = 'Input had been sent by then, so read the page before you repeat this.';
+const DISARMING_MS = 500;
+
+/** The parts of an action that differ. The runner owns their order. */
+export interface Step<Plan extends { frame: Frame }, Sent> {
+  /** Finds the element and readies it. It gives no input, and is repeated while it gives a `Retry`. */
+  prepare(): Promise<Plan | Retry>;
+  /** What the wait should bring back for `verify`. */
+  question?(plan: Plan): Question;
+  /** Gives the input, once. A `Retry` is the page's word that all of it was withheld. */
+  commit(plan: Plan): Promise<Sent | Retry>;
+  /** `sent` is undefined if the page left, closed or opened a dialog during the commit. */
+  verify(plan: Plan, sent: Sent | undefined): Verdict | Promise<Verdict>;
+}
+
+/** All the input of one call, in one step or several. */
+export class Action {
+  /** From now on no error may imply that nothing happened. */
+  hasCommitted = false;
+  /** The running step's. */
+  question: Question = {};
+  /** The check that a dialog got in the way of. */
+  checkAfterDialog: ((watch: ActionWatch) => Promise<Observation[]>) | undefined;
+  private started: ActionWatch | undefined;
+  /** The documents in which the running step first found its element. */
+  private meant: { top: string | undefined; own: string | undefined } | undefined;
+  private lastFrame: Frame | undefined;
+
+  constructor(readonly context: TabContext) {}
+
+  get hasBegun(): boolean {
+    return this.started !== undefined;
+  }
+
+  get watch(): ActionWatch {
+    if (!this.started) throw new Error('no step has been prepared');
+    return this.started;
+  }
+
+  async run<Plan extends { frame: Frame }, Sent>(step: Step<Plan, Sent>): Promise<Verdict> {
+    if (this.context.scope.deadline.hasPassed)
+      throw new ToolError(
+        'timeout',
+        `The call has waited ${CALL_WAITING_MS / 1000} s for the page, and goes no further.`,
+      );
+    const { plan, sent } = await this.untilReady(async () => {
+      const plan = await step.prepare();
+      if (plan instanceof Retry) return plan;
+      await this.begin(plan.frame);
+      this.question = step.question?.(plan) ?? { isFinal: true };
+      const { hasCommitted } = this;
+      this.hasCommitted = true;
+      if (plan.frame.doc) this.context.tab.memory.touchedDocs.set(plan.frame.doc, plan.frame.path);
+      const sent = await unlessInterrupted(step.commit(plan));
+      if (sent instanceof Retry) this.hasCommitted = hasCommitted;
+      return sent instanceof Retry ? sent : { plan, sent };
+    });
+    await this.watch.settle(this.question);
+    return step.verify(plan, sent);
+  }
+
+  /** For preparing alone, as for an element that the owner must approve first. */
+  async untilReady<Result extends object>(attempt: () => Promise<Result | Retry>): Promise<Result> {
+    this.meant = undefined;
+    await releaseLeftovers(this.context);
+    return untilReady(this.context, attempt);
+  }
+
+  /** What changes from now on is the action's evidence. */
+  async begin(frame: Frame, start?: WatchStart): Promise<void> {
+    this.started ??= await startWatch(this.context, start ?? 'with outline');
+    await this.started.include(frame);
+  }
+
+  /** The one element that a selector names, in a document that the agent means and the policy lets it act on. */
+  async find(selector: string, firstLook?: Parameters<typeof findOne>[2]): Promise<Located | Retry> {
+    const found = await findOne(this.context, selector, firstLook);
+    if (found instanceof Retry) return this.refuseIfReplaced() ?? found;
+    const retry = await this.confirm(found.frame, 'named');
+    if (!retry) await announceTarget(found, selector);
+    return retry ?? found;
+  }
+
+  /** Call once it is known where input would go. `blind` input goes to a point or to the focus, whatever is there. */
+  async confirm(frame: Frame, aim: 'named' | 'blind'): Promise<Retry | undefined> {
+    const { context } = this;
+    const { top, tab, scope } = context;
+    this.lastFrame = frame;
+    await scope.policy.demandToAct(frame.site);
+    const told = tab.memory.told.get(scope.agent);
+    const isUnseen = !this.hasCommitted && told && told.doc !== top.doc && (aim === 'blind' || told.wasLoading);
+    if (isUnseen && !this.meant) throw replaced(tab, 'since your last call');
+    this.meant ??= { top: top.doc, own: frame.doc };
+    this.refuseIfReplaced(frame);
+    // Real input would wait for the next page, and land there.
+    if (
+      (top.isLeaving || tab.loading.isUnsure(top.doc)) &&
+      (await isLoadPending(context, await top.seen.status()).catch(() => true))
+    )
+      return new Retry({ problem: `the tab is still loading ${clip(tab.loading.destination ?? 'another page', 200)}` });
+    return frame.isLeaving && frame.windowState !== 'hidden'
+      ? new Retry({ problem: 'its frame is loading another page' })
+      : undefined;
+  }
+
+  private refuseIfReplaced(frame?: Frame): undefined {
+    const { meant, context } = this;
+    if (meant && (meant.top !== context.top.doc || (frame && meant.own !== frame.doc)))
+      throw replaced(context.tab, 'while this input waited');
+  }
+
+  /** The page script would go on guarding the element, and take the owner's input for the agent's. */
+  async callOff(): Promise<void> {
+    const { lastFrame, context } = this;
+    const calm = context.despiteCancellation();
+    for (const frame of new Set([lastFrame, lastFrame && context.top]))
+      if (frame && context.tab.isResponsive)
+        await settlesWithin(frame.pinned(calm).seen.expectOwnersInput(), DISARMING_MS);
+  }
+}
+
+function replaced({ url }: Tab, when: string): ToolError {
+  const problem = `The page or frame was replaced ${when}, so nothing was sent to it. The tab now shows ${clip(url, 200)}.`;
+  return new ToolError('stale_ref', `${problem} Read it, or send the call again.`);
+}
+
+/** Runs the steps of one call. Where they fail after a commit, the error says that input was sent. */
+export async function withAction<Result>(
+  context: TabContext,
+  act: (action: Action) => Promise<Result>,
+): Promise<Result> {
+  const action = new Action(context);
+  try {
+    return await act(action);
+  } catch (error) {
+    await action.callOff();
+    throw action.hasCommitted && error instanceof ToolError
+      ? new ToolError(error.code, `${error.message} ${AFTER_COMMIT}`)
+      : error;
+  }
+}
+
+/** For a check that the page has left, closed or opened a dialog in the way of. */
+export function cutOff({ watch }: Action, what: string): Verdict {
+  return unverified(`${watch.openDialog ? 'A dialog opened' : 'The page moved on'} before ${what} could be checked.`);
+}

@@ -1,0 +1,160 @@
+/** A control that stands in each of several rows is known by its row, since a list may reuse it for another record. */
+
+import { clip, collapse } from '../../common/text.ts';
+import { shownValue } from './passwords.ts';
+import { childrenOf, closest, isElement, isText, labelsOf, parentOf, queryAll } from './tree.ts';
+import { holdsNoContent } from './visibility.ts';
+
+const ROWS = 'tr,li,[role=row],[role=listitem]';
+const MAX_LEVELS = 10;
+const MAX_SIBLINGS = 4;
+const MAX_CHARS = 300;
+const MAX_EDITS = 20;
+const SEPARATOR = ' | ';
+
+interface Row {
+  /** Several where a flat list puts a record's words beside its control. */
+  nodes: Node[];
+  element: Element;
+  neighbour: Element | undefined;
+}
+
+let marks = new WeakMap<Element, Set<string>>();
+let words = new WeakMap<Node, string[]>();
+/** What each row read before an agent edited it, and what it read after the last edit. */
+const edits = new WeakMap<Element, { before: string[]; after: string }>();
+let acted: { control: Element; row: Element; text: string; neighbour: string | undefined } | undefined;
+
+/** Call before each use of the rest, as the page may have changed. */
+export function forgetRows(): void {
+  marks = new WeakMap();
+  words = new WeakMap();
+}
+
+export function rowTextOf(control: Element): string | undefined {
+  const row = rowOf(control);
+  return row && textOfRow(row.nodes);
+}
+
+/** Whether the control's row still holds the record that it held when it read as `seen`. */
+export function isInSameRow(control: Element, seen: string): boolean {
+  const row = rowOf(control);
+  // With the other rows gone, the last one can only be known by its words.
+  if (!row) return closest(control, (each) => isSameRecord(seen, textOfRow([each]), undefined)) !== undefined;
+  const edit = edits.get(row.element);
+  const known = edit?.before.includes(seen) ? [seen, edit.after] : [seen];
+  return known.some((text) => isSameRecord(text, textOfRow(row.nodes), row.neighbour && textOfRow([row.neighbour])));
+}
+
+/** Counts, prices and ages may change. The words may not, nor anything up to the first part that the next row lacks. */
+function isSameRecord(seen: string, now: string, neighbour: string | undefined): boolean {
+  const [before = [], after = [], other] = [seen, now, neighbour].map((text) => text?.split(SEPARATOR));
+  const telling = other ? after.findIndex((part, index) => part !== other[index]) : -1;
+  const start = (parts: string[]) => String(telling < 0 ? parts : parts.slice(0, telling + 1));
+  const letters = (text: string) => text.replace(/\P{L}/gu, '');
+  return letters(seen) === letters(now) && start(before) === start(after);
+}
+
+/** Call before input to a control. */
+export function beginRowEdit(control: Element): void {
+  endRowEdit();
+  const row = rowOf(control);
+  const neighbour = row?.neighbour && textOfRow([row.neighbour]);
+  acted = row && { control, row: row.element, text: textOfRow(row.nodes), neighbour };
+}
+
+/** A row that has changed by its own control, and alone, is still its record: a status was switched, or a name typed. */
+export function endRowEdit(): void {
+  forgetRows();
+  const last = acted;
+  acted = undefined;
+  const row = last?.control.isConnected ? rowOf(last.control) : undefined;
+  if (!last || row?.element !== last.row || (row.neighbour && textOfRow([row.neighbour])) !== last.neighbour) return;
+  const after = textOfRow(row.nodes);
+  const [was = [], is = [], other = []] = [last.text, after, last.neighbour].map((text) => text?.split(SEPARATOR));
+  const name = was.find((part) => /\p{L}/u.test(part) && !other.includes(part));
+  if (!isTextField(last.control) && !(name && is.includes(name) && was[0] === is[0])) return;
+  const earlier = edits.get(row.element);
+  const before = earlier?.after === last.text ? earlier.before : [];
+  edits.set(row.element, { before: [...before.slice(-MAX_EDITS), last.text], after });
+}
+
+function rowOf(control: Element): Row | undefined {
+  const mark = markOf(control);
+  const holdsTwin = (other: Element) => marksIn(other).has(mark);
+  // A link or a labelled field names itself, unless the next row has the same.
+  const isNameless = control.localName !== 'a' && labelsOf(control).length === 0;
+  let each: Element | undefined = control;
+  for (let level = 0; each && each !== document.body && level < MAX_LEVELS; level++, each = parentOf(each)) {
+    const neighbour = siblingsOf(each).find((other) => other.localName === each?.localName && holdsTwin(other));
+    if (!neighbour && !(isNameless && each.matches(ROWS))) continue;
+    if (each !== control && wordsIn(each).length > 0)
+      return { nodes: [each], element: each, neighbour: neighbour ?? siblingsOf(each)[0] };
+    const nodes = neighbour ? nodesBefore(each, holdsTwin) : [];
+    if (nodes.some((node) => wordsIn(node).length > 0)) return { nodes, element: each, neighbour: undefined };
+  }
+  return undefined;
+}
+
+function siblingsOf(element: Element): Element[] {
+  const siblings: Element[] = [];
+  let [next, previous] = [element.nextElementSibling, element.previousElementSibling];
+  for (let step = 0; step < MAX_SIBLINGS; step++) {
+    siblings.push(...[next, previous].filter((each) => each !== null));
+    [next, previous] = [next?.nextElementSibling ?? null, previous?.previousElementSibling ?? null];
+  }
+  return siblings;
+}
+
+function nodesBefore(element: Element, holdsTwin: (other: Element) => boolean): Node[] {
+  const nodes: Node[] = [];
+  for (let node = element.previousSibling; node && nodes.length < MAX_SIBLINGS * 2; node = node.previousSibling) {
+    if (isElement(node) && holdsTwin(node)) break;
+    nodes.unshift(node);
+  }
+  return nodes;
+}
+
+const isTextField = (element: Element): element is HTMLInputElement =>
+  element.matches('textarea,input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url],[type=number])');
+
+/** Much cheaper than its role and name, and the same for controls that share those. */
+function markOf(control: Element): string {
+  const named = ['aria-label', 'title', 'type', 'placeholder'].map((name) => control.getAttribute(name));
+  const text = (labelsOf(control)[0] ?? control).textContent;
+  return `${control.localName} ${named} ${text.length < MAX_CHARS && text.trim()}`;
+}
+
+function marksIn(element: Element): Set<string> {
+  const controls = 'a,button,input,select,textarea,summary,[role],[onclick],[tabindex],:not(:has(*))';
+  const known = marks.get(element) ?? new Set([element, ...queryAll(controls, element)].map(markOf));
+  marks.set(element, known);
+  return known;
+}
+
+const textOfRow = (nodes: Node[]) => clip(nodes.flatMap(wordsIn).join(SEPARATOR), MAX_CHARS);
+
+/** Without the words of buttons, which tell a state and no record. */
+function wordsIn(root: Node): string[] {
+  const known = words.get(root);
+  if (known) return known;
+  const found: string[] = [];
+  let size = 0;
+  const visit = (node: Node) => {
+    if (
+      size > MAX_CHARS ||
+      (isElement(node) && (holdsNoContent(node) || node.matches('button,select,[role=button],[role=tooltip]')))
+    )
+      return;
+    const own = isText(node)
+      ? node.data
+      : isElement(node) && (isTextField(node) ? shownValue(node) : node.getAttribute('alt'));
+    const text = own && collapse(own.slice(0, MAX_CHARS));
+    if (text) found.push(text);
+    size += text ? text.length : 0;
+    if (isElement(node) && node.localName !== 'textarea') childrenOf(node).forEach(visit);
+  };
+  visit(root);
+  words.set(root, found);
+  return found;
+}
