@@ -54,6 +54,7 @@ const onMac = [project('safari', 'safari', { include: folders(`@(${TOOLS})`) }),
 export default defineConfig({
   test: {
     projects: isMac ? onMac : onLinux,
+    chaiConfig: { truncateThreshold: 500 },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

@@ -6,6 +6,8 @@ export type Comparison = 'same' | 'reformatted' | 'unclear' | 'different';
 const AMOUNT = /^([^\d.,]*|rs\. ?)(\d[\d.,' ]*\d|\d|[.,]\d+)\.?(\D*)$/;
 /** What a page may write beside a number without changing it. `k` and `m` may be multipliers, and are not among them. */
 const UNITS = /^(|%|°[cf]?|[a-z]{0,2}\p{Sc}|[kmc]m|[km]?g|m?l|lbs?|oz|ft|in|mi|p[xt]|h|min|m?s|kr\.?|zł|kč|rs\.)$/u;
+/** No mask writes a longer value. */
+const MAX_FORMATTED_CHARS = 400;
 const CODE = /^[a-z\d]+([ -][a-z\d]+)*$/;
 
 /** `language` is the page's, and settles whether its `1.250` is more than a thousand. */
@@ -14,10 +16,10 @@ export function compareValues(asked: string, kept: string, language = ''): Compa
   // A mask shows the places that are still empty.
   const [a, k] = [plain(asked), plain(/\p{L}/u.test(kept) || !/\d/.test(asked) ? kept : kept.replace(/_[\W_]*$/, ''))];
   if (a === k) return 'reformatted';
+  if (a.length + k.length > MAX_FORMATTED_CHARS) return 'different';
   const [wanted, held] = [amountIn(a), amountIn(k)];
-  // The zeros of 007 are a part of it.
-  if (wanted && held)
-    return /^0\d+$/.test(a) && k.replace(/ /g, '') !== a ? 'different' : compareAmounts(wanted, held, language);
+  // The zeros of 007 are a part of it, and so is the plus of a telephone number.
+  if (wanted && held && !/^(0[\d ]+|\+[\d ]{7,})$/.test(a)) return compareAmounts(wanted, held, language);
   if (/^\d{4}-\d\d-\d\d$/.test(a) && !/^\d{4}\D/.test(k)) return compareDates(a, k);
   if (wanted?.isPlain === false || held?.isPlain === false) return 'different';
   const isSame = /\p{L}/u.test(a + k) ? isSameCode(a, k, kept) : isSameDigits(a, k);
@@ -51,8 +53,9 @@ function amountIn(text: string): Amount | undefined {
   const unit = (lead + trail).replace(/[-+() ]/g, '');
   const isUnit = UNITS.test(unit) || Intl.supportedValuesOf('currency').includes(unit.toUpperCase());
   const read = (point: string, group: string) => {
-    const whole = `d*|[1-9]d{0,2}(?:[${group}' ]d{3})+|[1-9]d?(?:${group === ',' ? ',' : '(?!)'}dd)+,d{3}`;
-    const [isNumber, before = '', after = ''] = new RegExp(`^(${whole})(?:[${point}](d+))?$`).exec(digits) ?? [];
+    const inLakhs = group === ',' ? String.raw`|[1-9]\d?(?:,\d\d)+,\d{3}` : '';
+    const whole = String.raw`\d*|[1-9]\d{0,2}(?:[${group}' ]\d{3})+${inLakhs}`;
+    const [isNumber, before = '', after = ''] = new RegExp(`^(${whole})(?:[${point}](\\d+))?$`).exec(digits) ?? [];
     const size = `${before.replace(/\D/g, '').replace(/^0+/, '')}.${after.replace(/0+$/, '')}`;
     return isNumber ? (isNegative && size !== '.' ? '-' : '') + size : undefined;
   };
@@ -95,8 +98,10 @@ const groupsOf = (text: string): string[] => text.match(/[a-z\d]+/g)?.filter((gr
 
 /** Whether `kept` is `asked` with more separators, and none moved or taken away. */
 function isOnlySplit(asked: string, kept: string): boolean {
-  const parts = asked.split(/[^a-z\d]+/).filter(Boolean);
-  return new RegExp(`^W*${parts.map((part) => [...part].join('W*')).join('W+')}W*$`).test(kept);
+  const bare = (text: string) => text.replace(/[^a-z\d]/g, '');
+  const cutsIn = (text: string) =>
+    [...text.matchAll(/[^a-z\d]+(?=[a-z\d])/g)].map(({ index }) => bare(text.slice(0, index)).length).filter(Boolean);
+  return bare(asked) === bare(kept) && cutsIn(asked).every((cut) => cutsIn(kept).includes(cut));
 }
 
 /** Telephone numbers, card numbers, dates and times. */

@@ -244,7 +244,6 @@ test("a recording's placeholder takes the stored secret, under the same site rul
 
 test('a secret whose field goes at the last key is said to be unchecked', async () => {
   await t.open(`<input oninput="if (value.length === 6) setTimeout(() => this.remove())">`);
-  const { text, notes } = await t.agent.result('type_text', { selector: 'input', secret: 'CODE' });
-  expect(text).toMatch(/^typed(\n|$)/);
-  expect(text + notes).toContain('It could not be read back');
+  const { text } = await t.agent.result('type_text', { selector: 'input', secret: 'CODE' });
+  expect(text).toMatch(/^typed, but not verified\. All of it was sent once/);
 });

@@ -27,7 +27,7 @@ export async function fakeDaemon(settings = {}) {
   const agent = { name: 'test', isConnected: () => true };
   /** Gives the answer's first text, which for an error begins with its code. */
   const call = async (tool, args = {}, signal = new AbortController().signal) =>
-    (await core.pipeline.call(agent, tool, args, signal)).content[0].text;
+    (await core.pipeline.call(agent, tool, args, signal)).texts[0];
   return { ...core, paths, backend, page: backend.page, call, writeSettings };
 }
 

@@ -23,7 +23,7 @@ class FakePage {
     };
     const origin = new URL(this.url).origin;
     const page = { doc: this.doc, title: 'Shop', icon: '', origin, leaving: false, hadInput: false };
-    return { url: this.url, reply: { ...page, value: values[method], nextRef, mentions: [], events: [] } };
+    return { url: this.url, reply: { ...page, value: values[method], nextRef, mentions: [], gaps: [], events: [] } };
   }
 }
 

@@ -53,7 +53,7 @@ test.each([
   [
     'where the page moves the focus',
     'user.oninput = () => user.value.length > 2 && pw.focus()',
-    ['adaMoved-Secret3\n'],
+    ['ada', 'Moved-Secret3\n'],
   ],
   ['in pieces', '', ['ada\tS', 'ec', 're', 't4', '\n']],
 ])('a password that is typed %s is masked where the page shows it', async (_, script, [first, ...rest]) => {

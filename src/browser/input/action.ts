@@ -102,6 +102,8 @@ export class Action {
     const { context } = this;
     const { top, tab, scope } = context;
     this.lastFrame = frame;
+    // A ref leads straight into its frame.
+    if (top.doc === undefined) await top.current.ping();
     await scope.policy.demandToAct(frame.site);
     const told = tab.memory.told.get(scope.agent);
     const isUnseen = !this.hasCommitted && told && told.doc !== top.doc && (aim === 'blind' || told.wasLoading);

@@ -46,11 +46,11 @@ export async function gatherEvidence(watch: ActionWatch, others: () => Promise<O
     await context.syncTabs();
     if (await watch.enterPopups()) observations = await gather();
   }
-  const isBare = sawNothing({ observations, isCompared });
+
   return {
     observations: [
       ...observations,
-      ...observed('event', [isBare && watch.wasAbandoned && 'a load brought no page (a 204 answer, or the like)']),
+      ...(sawNothing({ observations, isCompared }) ? faintSigns(watch) : []),
       ...observed('uncompared', [
         isCompared && after.skipped > 0 && `${plural(after.skipped, 'frame')} of this page`,
         isCut && `${old ? 'the end of this page' : 'this page'}, which is too long`,
@@ -80,12 +80,17 @@ function withTraces(changes: Observation[], watch: ActionWatch | undefined, outl
   // The outline names a new place best, and cannot tell two lists apart.
   const moves = changes.some(({ kind }) => kind === 'moved') ? [] : ofKind('moved');
   const all = [...changes.filter(({ kind }) => kind !== 'reordered' || moves.length === 0), ...passed, ...moves];
+  return [...all, ...ofKind('repeating', 'postponed', 'unfollowed').filter(({ isMinor }) => !isMinor)];
+}
+
+/** What matters only where nothing else was seen. */
+function faintSigns(watch: ActionWatch): Observation[] {
   const hasScrolled = watch.status.scrollY !== watch.before.status.scrollY;
   return [
-    ...all,
-    ...ofKind('repeating', 'postponed', 'unfollowed', 'restyled').filter(({ isMinor }) => !isMinor || all.length === 0),
+    ...observed('event', [watch.wasAbandoned && 'a load brought no page (a 204 answer, or the like)']),
+    ...tracesOf(watch).filter(({ isMinor }) => isMinor),
     ...observed('restyled', [hasScrolled && 'the scroll position']),
-  ].map(({ kind, text }) => ({ kind, text }));
+  ];
 }
 
 /** Requests that wrote or failed. Without them, a save that shows nothing would invite a second one. */

@@ -40,7 +40,6 @@ export const field: PageApi['field'] = (target, value) => {
     throw new ToolError('invalid_argument', `${labelWithRef(given)} holds no value to fill. ${next}`);
   }
   refuseReadOnly(element);
-  refuseValue(element, kind, value);
   const wanted = kind === 'toggle' ? stateNamed(value, element) : undefined;
   return {
     target: { ref: refOf(element), like: likenessOf(element) },
@@ -51,7 +50,7 @@ export const field: PageApi['field'] = (target, value) => {
 };
 
 /** Before any input, so that a value which cannot fit changes nothing. */
-function refuseValue(element: Element, kind: Field['kind'], value: string): void {
+export function refuseValue(element: Element, kind: Field['kind'], value: string): void {
   const refusal = (problem: string) => new ToolError('invalid_argument', problem);
   const { type } = element as HTMLInputElement;
   const isNumber = !Number.isNaN(Number(value.trim() || Number.NaN));

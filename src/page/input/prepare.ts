@@ -16,7 +16,7 @@ import { isAtRest } from '../observe/rendering.ts';
 import { beginWatch } from '../observe/watch.ts';
 import { aim } from './aim.ts';
 import { expectPointer } from './arrival.ts';
-import { field } from './fields.ts';
+import { field, refuseValue } from './fields.ts';
 import { preparePointer } from './script-pointer/in-gesture.ts';
 
 export async function prepare(
@@ -40,6 +40,7 @@ export async function ready(given: Target, needs: Needs, onceInReach?: () => Pro
   // WebKit confirms a move of the pointer only with a frame, and idles until it is asked for one.
   if (needs.click) requestRealFrame(() => {});
   const element = resolveTarget(target);
+  if (found) refuseValue(element, found.kind, needs.value ?? '');
   const name = labelWithRef(element);
   const first = aim(target, needs);
   if ('problem' in first) return first;

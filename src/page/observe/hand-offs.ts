@@ -23,6 +23,7 @@ const installedAt = now();
 let traces = new Map<string, Trace>();
 let isFollowingCanvases = false;
 let hasLookedFurther = false;
+let hadInterval = false;
 /** Whether each script file has an `import()` in it. */
 const importers = new BoundedMap<string, Promise<boolean>>(MAX_SCRIPTS);
 
@@ -33,6 +34,7 @@ export function noteUnfollowed(text: string, isMinor = true): void {
 export function beginHandOffWatch(): void {
   traces = new Map();
   hasLookedFurther = false;
+  hadInterval = hasRunningInterval();
   // Only now, since a page that no agent acts in should draw at full speed.
   if (!isFollowingCanvases) followCanvases();
   isFollowingCanvases = true;
@@ -103,7 +105,7 @@ export async function lookForHiddenWork(isStillUntouched: () => boolean): Promis
   if (hasLookedFurther) return;
   hasLookedFurther = true;
   await nextFrame().then(nextFrame);
-  if (hasRunningInterval()) noteUnfollowed('the page has a loop of its own, which may take the input up');
+  if (hadInterval) noteUnfollowed('the page has a loop of its own, which may take the input up');
   if (!isStillUntouched() || !(await mayImport())) return;
   // No script can see an import() before its code has come.
   noteUnfollowed('the page may be loading code by import()');

@@ -197,7 +197,7 @@ export interface KeyboardApi {
 }
 
 export interface FormApi {
-  /** The field that an element stands for. Fails if that cannot take the value. */
+  /** The field that an element stands for. The value may name one of a group of radio buttons. */
   field(target: Target, value: string): Field;
   /** Focuses a text field, and types over its whole value. `refused`: the page took none of it. `moved`: none was typed. */
   replaceValue(target: Target, text: string): 'taken' | 'refused' | 'moved';

@@ -14,7 +14,7 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
   const safe = (text: string, maxLength: number) => clip(maskUrls(mask(text.slice(0, maxLength * 20))), maxLength);
   const { tool, tab } = call;
   const [first = '', ...rest] = outcome.texts[0]?.split('\n') ?? [];
-  const { pageAnswer } = outcome;
+  const pageAnswer = tool?.kind === 'pipeline' ? undefined : outcome.pageAnswer;
   const evidence = pageAnswer === undefined ? rest : (outcome.evidence ?? []);
   const holdsData = tool?.effect === 'reads' || tool?.returnsData === 'private' || tool?.kind === 'pipeline';
   const isError = outcome.code !== 'ok';

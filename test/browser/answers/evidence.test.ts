@@ -155,7 +155,7 @@ describe('downloads', () => {
   const start = (address) =>
     `Object.assign(document.createElement('a'), { download: 'bill-' + n + '.txt', href: ${address} }).click()`;
 
-  test.for(["'data:text/plain,' + n", 'URL.createObjectURL(new Blob([n]))'])(
+  test.for(["'data:text/plain,' + n", 'window.URL.createObjectURL(new Blob([n]))'])(
     'eight at once are all saved: %s',
     async (address) => {
       const evidence = await evidenceOf(button(`for (let n = 1; n <= 8; n++) ${start(address)}`));

@@ -31,7 +31,7 @@ describe('typing', () => {
       'a stolen focus',
       '<input id=f oninput="g.focus()"><input id=g>',
       'abc',
-      /^typed, but note: .*moved the focus.*the rest to/,
+      /^not typed as asked.*moved the focus.*Only 1 of 3 keys/,
     ],
     ['a password that is cut', '<input id=f type=password maxlength=4>', 'hunter', /holds another value\.$/],
     ['a button', '<button id=f>Go</button>', 'abc', /^typed, but note: .*holds no text/],

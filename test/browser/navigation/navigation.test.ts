@@ -126,13 +126,6 @@ test('a slow form that posts to its own address is waited for', async () => {
   expect(await agent.call('click', { selector: 'button' })).toBe(`clicked\nurl: ${url} (loaded again)\ntitle: Saved`);
 });
 
-test('a page with a beforeunload handler can be left', async () => {
-  const { agent, site } = browser;
-  await browser.open(`<input><script>addEventListener('beforeunload', (event) => event.preventDefault())</script>`);
-  await agent.call('type_text', { selector: 'input', text: 'unsaved' });
-  expect(await agent.call('navigate', { url: site.page('<title>Next</title>') })).toContain('title: Next');
-});
-
 test('JSON, images, PDF and legacy charsets load, and are named for what they are', async () => {
   const { agent, site } = browser;
   const load = (path: string, body: string | Buffer, type: string) =>

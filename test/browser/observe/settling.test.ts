@@ -50,9 +50,13 @@ test('a poll that varies its pause and its address is named too', async () => {
 test.for([
   ['setInterval(() => {}, 300)', 'no change was seen\nset for later, so more may follow: an interval of 300 ms'],
   ['setTimeout(() => {}, 5000)', 'no change was seen\nset for later, so more may follow: a timer of 5000 ms'],
-  ['clearTimeout(setTimeout(() => {}, 5000)); setTimeout(() => {}, 60000)', 'nothing changed'],
-  ["setTimeout(() => {}, 5000); document.body.append('Saved')", '+ Saved'],
-])('where nothing else shows, what is set for later is named: %s', async ([script, evidence]) => {
+  ['clearTimeout(setTimeout(() => {}, 5000))', 'nothing changed'],
+  ["setTimeout(() => {}, 60000); document.body.append('Saved')", '+ Saved'],
+  [
+    "setTimeout(() => {}, 5000); document.body.append('Saved')",
+    '+ Saved\nset for later, so more may follow: a timer of 5000 ms',
+  ],
+])('what is set for later is named: %s', async ([script, evidence]) => {
   await browser.open(`<p><button onclick="${script}">Go</button></p>`);
   expect(await click('button')).toBe(`clicked\n${evidence}`);
 });
