@@ -60,7 +60,7 @@ export function observed(kind: Observation['kind'], texts: (string | false | und
   return texts.flatMap((text) => (text ? [{ kind, text }] : []));
 }
 
-export function changesOutline({ kind }: Observation): boolean {
+function changesOutline({ kind }: Observation): boolean {
   return CHANGES.some((each) => each === kind);
 }
 

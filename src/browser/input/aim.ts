@@ -81,7 +81,7 @@ function withLastPress({ memory: { lastPress } }: Tab, needs: Needs): Needs {
 }
 
 /** Whatever lies at a point of the viewport. */
-export async function aimAtPoint(action: Action, point: Point, mustBeEnabled: boolean): Promise<Aimed | Retry> {
+async function aimAtPoint(action: Action, point: Point, mustBeEnabled: boolean): Promise<Aimed | Retry> {
   const { top, scope } = action.context;
   const { width, height } = await top.current.viewport();
   if (point.x < 0 || point.y < 0 || Math.round(point.x) >= width || Math.round(point.y) >= height)

@@ -69,7 +69,7 @@ export function judgeValue(
   return kind === 'stepper' ? DONE : { is: 'done', remark: isSecret ? 'The page has reformatted it.' : kept };
 }
 
-export const keptInstead = (value: string) => `The page kept ${quote(clip(value, 300))} instead.`;
+const keptInstead = (value: string) => `The page kept ${quote(clip(value, 300))} instead.`;
 
 /** The verdict on a field that has just been filled. */
 export async function checkField(action: Action, filled: Filled): Promise<Verdict> {

@@ -16,7 +16,7 @@ import { holdFor, notePress, outwaitDoubleClick, whilePressed } from './press.ts
 import { moveForReal, pointerArrives, refuseIfCovered, whileInFront } from './real-input.ts';
 import { arrivalIn, canBeReal, moveTo, pointByScript, sendPointer } from './sending.ts';
 
-export const SINGLE_CLICK: PointerInput = { button: 0, count: 1, modifiers: [] };
+const SINGLE_CLICK: PointerInput = { button: 0, count: 1, modifiers: [] };
 
 type Delivery = Arrival['delivery'];
 

@@ -65,7 +65,7 @@ export interface Spot {
   inner?: { name: string; isAvoided: boolean } | undefined;
 }
 
-export type Aim = Spot | { problem: string };
+type Aim = Spot | { problem: string };
 
 export interface AimOptions {
   mayBeDisabled?: boolean | undefined;

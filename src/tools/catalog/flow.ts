@@ -14,7 +14,7 @@ const waitFor = defineTool({
   description:
     'Wait until all given conditions hold: selector or text visible (or gone), url contains, page idle, network idle. With selector: its value, or count of matches.',
   result:
-    '`matched`. It survives navigation. `text` ignores case. `value` is exact: a select has its label or value, and a checkbox `true` or `false`. `count` counts visible matches. `idle` means no change to the document for `idle_ms`, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
+    '`matched`. It survives navigation. `text` ignores case. `value` is exact: a select has its label or value, and a checkbox `true` or `false`. `count` counts visible matches. `idle` means no change to the document for `idle_ms` once the work that actions started has ended, and `network_idle` no request. With `gone` and only `url`, it waits for the URL to stop matching.',
   effect: 'reads',
   isWholeWhileLoading: true,
   core: true,
@@ -66,7 +66,7 @@ const batch = definePipelineTool({
   name: 'batch',
   description: 'Run up to 25 tool calls in order. Stops at the first error.',
   result:
-    "Each step's result. It stops at the first error or at a step that waits for approval, and says where; `resume` goes on from that step. A failed batch has that step's error in its first line. Each step is gated and logged like a call of its own.",
+    "Each step's result. It stops at the first error, at a step that [fell short or is not verified](using.md#the-first-line), or at one that waits for approval, and says where; `resume` goes on from that step. A failed batch has that step's error in its first line. Each step is gated and logged like a call of its own.",
   effect: 'acts',
   input: {
     steps: z
