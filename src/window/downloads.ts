@@ -75,6 +75,8 @@ export class Downloads {
   private hold(download: WebKit.Download, name: string): void {
     const loader = this.tabs.all.find(({ view }) => view === download.get_web_view());
     if (!loader || this.held.size >= MAX_HELD) {
+      const url = download.get_request().get_uri().slice(0, 2000);
+      loader?.report({ type: 'download-failed', url, why: `${MAX_HELD} downloads are waiting already` });
       download.cancel();
       return;
     }

@@ -36,6 +36,8 @@ export function keepTabLogs(events: BrowserEvents): void {
   events.on('tab-event', (tab, event) => {
     if (event.type === 'request') tab.logs.network.updateFromEngine(event.key, event.details, event.page);
     if (event.type === 'external-link') tab.logs.externalLinks.add(event.url);
+    if (event.type === 'download-failed' && !tab.takeover)
+      tab.notices.add(`A download failed before it could be saved (${clip(event.why, 100)}).`);
     if (event.type !== 'page-events') return;
     try {
       for (const each of JSON.parse(event.events)) events.emit('page-event', tab, each, event.page, []);

@@ -132,12 +132,14 @@ function inlineCode(): string {
   return [...attributes, ...[...document.scripts].map(({ text }) => text)].join('\n');
 }
 
-/** A module of another origin can't be read, and may well. The page's own files come from the browser's cache. */
+/** A module may, as may any that it imports. The site's own script files are read, from the cache if they are there. */
 async function mayImport(): Promise<boolean> {
   if (CALLS_IMPORT.test(inlineCode())) return true;
   const scripts = [...document.scripts].filter(({ src }) => src).slice(0, MAX_SCRIPTS);
   const answers = scripts.map(({ src, type }) => {
-    if (type === 'module' || parseUrl(src)?.origin !== location.origin) return type === 'module';
+    const url = parseUrl(src);
+    // Any other address may do something when it is asked for.
+    if (type === 'module' || url?.origin !== location.origin || !url.pathname.endsWith('.js')) return type === 'module';
     const reading = () =>
       readQuietly(src).then(
         (code) => CALLS_IMPORT.test(code),

@@ -119,7 +119,12 @@ export class PageLogins implements LoginHooks {
         `tab ${popup.id}`,
       );
     }
-    return !context.tab.isClosed && watch.isNewDocument && this.arrive(context, watch.mayHavePosted, 'the page');
+    if (context.tab.isClosed || !watch.isNewDocument) return false;
+    const wasLoadedAgain = await this.arrive(context, watch.mayHavePosted, 'the page');
+    // A form may have signed in. Once the agent hears so, a crash must not undo it.
+    if (watch.mayHavePosted && context.tab.isListed && !watch.isLeaving)
+      await this.saver?.read(context.inTab(context.tab), () => !this.ended.aborted).catch(() => {});
+    return wasLoadedAgain;
   }
 
   private noteEffects({ context, before, destination }: ActionWatch): void {
