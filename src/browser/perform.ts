@@ -2,7 +2,7 @@
 
 import { hasCode, messageOf, orRefusal } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
-import { observed, type Report, sawNothing, unverified, type Verdict } from './core/findings.ts';
+import { fellShort, observed, type Report, sawNothing, unverified, type Verdict } from './core/findings.ts';
 import { unlessInterrupted } from './core/interruptions.ts';
 import type { TabContext } from './core/tab-context.ts';
 import { type Action, withAction } from './input/action.ts';
@@ -25,6 +25,8 @@ export function perform(
   return withAction(context, async (action) => {
     const verdict = await act(action).catch((error) => {
       if (!action.hasCommitted || context.scope.signal.aborted || hasCode(error, ...FATAL)) throw error;
+      // The page script has refused a part of the input, and says which.
+      if (hasCode(error, 'unsupported', 'not_actionable')) return fellShort(error.message, error.code);
       return unverified(`The input was sent, and then this got in the way: ${messageOf(error)}`);
     });
     if (!action.hasBegun) return { verdict };

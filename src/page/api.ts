@@ -26,7 +26,7 @@ import * as selecting from './input/text-selection.ts';
 import { checkTyping } from './input/typed-text.ts';
 import * as uploads from './input/uploads.ts';
 import { inputCount } from './observe/driver-presence.ts';
-import { noteLoadAbandoned, status, stopLoading } from './observe/lifecycle.ts';
+import { noteLoadAbandoned, status, stopLoading, untilLeaving } from './observe/lifecycle.ts';
 import { frameLoads, pageStart } from './observe/page-start.ts';
 import { quietTimes } from './observe/quiet-times.ts';
 import { loadingImages } from './observe/rendering.ts';
@@ -60,7 +60,7 @@ type Implementation = {
 
 const viewport = () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight });
 
-const watching = { ...preparing, status, beginWatch, observe, passTurns, quietTimes, nextFrame, pageStart, frameLoads };
+const watching = { ...preparing, status, beginWatch, observe, quietTimes, nextFrame, pageStart, frameLoads };
 const loading = { warnsOfLeaving, stopLoading, noteLoadAbandoned, goTo: (url: string) => location.assign(url) };
 const finding = { match, countVisible, stableSelectors, frames: visibleFrames, originOfFrame };
 const pointer = { ...aiming, ...arrivals, ...dragging, ...scrolling, withholdRelease, scriptPointer, preparePointer };
@@ -84,6 +84,7 @@ export const api: Implementation = {
   ...{ ...watching, ...loading, ...finding, ...pointer, ...keyboard, ...formsAndFiles },
   ...{ ...reading, ...pictures, ...state, ...ownerAndTools },
   ping() {},
+  passTurns: (count) => untilLeaving(passTurns(count)),
   viewportToCapture: () => ({ ...viewport(), loadingImages: loadingImages() }),
   isUnderServiceWorker: () => Boolean(navigator.serviceWorker?.controller),
 };

@@ -100,8 +100,8 @@ const SAME_AS_REAL: Record<string, Case> = {
       start.addEventListener('keydown', (event) => event.key === 'Tab' ? event.preventDefault() : event.key === 'f' && other.focus());
       other.oninput = () => Promise.resolve().then(() => start.focus());
     </script>`,
-    steps: [{ text: 'abcde\t' }, 'Control+Backspace', { text: 'fg' }],
-    ends: ['[start.value, other.value]', ['eg', 'f']],
+    steps: [{ text: 'abcde\t' }, 'Control+Backspace', { text: 'fg' }, { selector: '#start', text: 'g' }],
+    ends: ['[start.value, other.value]', ['eg', '']],
   },
   'the order of Tab': {
     html: `<input id=late tabindex=2 value=late><input id=start tabindex=1><input disabled><input hidden><p inert><input></p>

@@ -5,11 +5,11 @@ import { isPointerByScript } from './engine.ts';
 
 type Args = Record<string, unknown>;
 
-/** Behind and hidden, the tests expect the same answers as in front. test/safari checks the remarks on those states. */
-function asInFront(text: string): string {
-  if (!isPointerByScript) return text;
-  const bare = text.replace(/\nThe input was made by script.*/, '').replace(/\. The window is hidden.*/, '');
-  return /not compared|more may follow/.test(bare) ? bare : bare.replace('no change was seen', 'nothing changed');
+/** Behind and hidden, an answer has a remark on that state, which test/safari checks. */
+function withoutRemarkOnWindow(text: string): string {
+  return isPointerByScript
+    ? text.replace(/\nThe input was made by script.*/, '').replace(/\. The window is hidden.*/, '')
+    : text;
 }
 
 /** A real MCP client, with shorthands for what tests ask of it. */
@@ -32,7 +32,7 @@ export class Agent {
     const [text = '', ...notes] = content.flatMap((block) => (block.type === 'text' ? block.text : []));
     const image = content.find((block) => block.type === 'image');
     const png = image && Buffer.from(image.data, 'base64');
-    return { isError, text: asInFront(text), notes: notes.join('\n'), image: png };
+    return { isError, text: withoutRemarkOnWindow(text), notes: notes.join('\n'), image: png };
   }
 
   /** The first text block. Throws if the call fails. */

@@ -22,3 +22,6 @@ export const isSafari = ENGINE === 'safari';
  * opens, and Safari takes no second command to find that out. A busy page has the daemon's look waiting for it by then.
  */
 export const BEFORE_OWN_DIALOG = isSafari ? 'for (const from = Date.now(); Date.now() - from < 600; );' : '';
+
+/** In a hidden window a change can always have been missed. */
+export const NO_CHANGE = isHidden ? 'no change was seen' : 'nothing changed';

@@ -6,7 +6,7 @@ import { CALL_WAITING_MS } from '../../common/times.ts';
 import type { Question, WatchStart } from '../../protocol/page/watch.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import { type Observation, unverified, type Verdict } from '../core/findings.ts';
-import { unlessInterrupted } from '../core/interruptions.ts';
+import { DocumentGone, unlessInterrupted } from '../core/interruptions.ts';
 import { releaseLeftovers } from '../core/leftover-input.ts';
 import { announceTarget, findOne, type Located, Retry, untilReady } from '../core/locate.ts';
 import type { Tab } from '../core/tab.ts';
@@ -60,7 +60,11 @@ export class Action {
         `The call has waited ${CALL_WAITING_MS / 1000} s for the page, and goes no further.`,
       );
     const { plan, sent } = await this.untilReady(async () => {
-      const plan = await step.prepare();
+      const plan = await step.prepare().catch((error) => {
+        if (!(error instanceof DocumentGone)) throw error;
+        if (this.meant) throw replaced(this.context.tab, 'while this input waited');
+        return new Retry({ problem: 'the page keeps being replaced' });
+      });
       if (plan instanceof Retry) return plan;
       await this.begin(plan.frame);
       this.question = step.question?.(plan) ?? { isFinal: true };

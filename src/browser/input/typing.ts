@@ -57,7 +57,7 @@ function worseOf(first: Verdict, second: Verdict): Verdict {
   return first.is === 'done' || (holdsUp(first) && !holdsUp(second)) ? second : first;
 }
 
-/** Each part is a Tab, an Enter, or the text between them. No key follows a text that fell short, as it may send a form. */
+/** Each part is a Tab, an Enter, or the text between them. No Enter follows a text that fell short, as it may send a form. */
 async function typeParts(
   action: Action,
   start: KeyPlace,
@@ -72,9 +72,11 @@ async function typeParts(
     const { frame } = place as KeyPlace;
     const rest = plural([...parts.slice(index).join('')].length, 'key');
     const key = KEYS_IN_TEXT[part];
+    // Once keys have been withheld, the focus is not where the rest of the text expects it.
+    const wasStopped = 'is' in last && !holdsUp(last);
     verdict = worseOf(verdict, await checkText(action, last, { atOnce: true }));
     last = DONE;
-    if (verdict.is === 'short' || verdict.is === 'unverified')
+    if ((verdict.is === 'short' || verdict.is === 'unverified') && (key === 'Enter' || wasStopped))
       return {
         frame,
         last,

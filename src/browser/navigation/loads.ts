@@ -144,7 +144,7 @@ async function awaitLoad(
   inDocument?: () => Promise<Ending | undefined>,
 ): Promise<Ending> {
   const { context } = watch;
-  const question = { isFinal: true };
+  const question = { isFinal: true, isToBeLeft: true };
   const ask = async (): Promise<Ending | undefined> => {
     await watch.look(question);
     if (watch.loginPrompt) throw new ToolError('navigation_failed', watch.loginPrompt);
@@ -152,7 +152,7 @@ async function awaitLoad(
     if (context.tab.isClosed) throw new TabClosed(context.tab);
     if (watch.isLeaving || (watch.isNewDocument && watch.status.progress === 'arriving')) return undefined;
     const ending = watch.isNewDocument ? 'loaded' : watch.wasAbandoned ? 'abandoned' : await inDocument?.();
-    if (ending) await watch.settle(question);
+    if (ending) await watch.settle(watch.isNewDocument ? question : { isFinal: true });
     // A page that has redirected since it was parsed gets the rest of the time for that.
     return watch.isLeaving && !watch.openDialog ? undefined : ending;
   };

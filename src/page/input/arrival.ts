@@ -7,6 +7,7 @@ import { passTurns } from '../clock.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { focusWindow } from '../natives.ts';
 import { dismissDialogsFor, expectAgentsInput } from '../observe/driver-presence.ts';
+import { untilLeaving } from '../observe/lifecycle.ts';
 import { endKeyGuard, guardKeys } from './key-guard.ts';
 import { endExpectation, expectInput, landing } from './landing.ts';
 import { dropPreparedPointer, finishPointer, hasPreparedPointer } from './script-pointer/in-gesture.ts';
@@ -32,7 +33,7 @@ export function isInputExpected(): boolean {
 
 export async function arrival(): Promise<Arrival> {
   if (hasPreparedPointer()) return finishPointer();
-  await passTurns(ARRIVAL_TURNS, () => landing() !== 'nothing');
+  await untilLeaving(passTurns(ARRIVAL_TURNS, () => landing() !== 'nothing'));
   dismissDialogsFor(0);
   const delivery = endExpectation();
   return endKeyGuard() ?? { delivery };

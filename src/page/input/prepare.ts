@@ -11,7 +11,7 @@ import { match, resolveTarget } from '../dom/query.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { beginRowEdit } from '../dom/rows.ts';
 import { expectAgentsInput } from '../observe/driver-presence.ts';
-import { isLeaving, status } from '../observe/lifecycle.ts';
+import { isLeaving, status, untilLeaving } from '../observe/lifecycle.ts';
 import { isAtRest } from '../observe/rendering.ts';
 import { beginWatch } from '../observe/watch.ts';
 import { aim } from './aim.ts';
@@ -44,11 +44,11 @@ export async function ready(given: Target, needs: Needs, onceInReach?: () => Pro
   const name = labelWithRef(element);
   const first = aim(target, needs);
   if ('problem' in first) return first;
-  if (first.hasScrolled) await nextFrame();
+  if (first.hasScrolled) await untilLeaving(nextFrame());
   await onceInReach?.();
   // A value is set by script, wherever its field is by then.
   const mustBeStill = (!found || found.toggle) && !(window === top && isAtRest());
-  if (mustBeStill) await nextFrame();
+  if (mustBeStill) await untilLeaving(nextFrame());
   if (!element.isConnected) return { problem: `${name} keeps being replaced` };
   const last = mustBeStill ? aim(target, needs) : first;
   if ('problem' in last) return last;

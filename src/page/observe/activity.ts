@@ -111,15 +111,14 @@ export function giveUpOnWork(question: Question): void {
 /** The action's work that is named and not waited for. */
 export function workTraces(): Trace[] {
   const traceOf = ({ description: text, state, delay, generation: own }: Entry): Trace => ({
-    kind: own < 0 ? 'repeating' : state === 'outlasted' || delay === 0 ? 'unfinished' : 'postponed',
+    kind: own < 0 ? 'repeating' : state === 'outlasted' ? 'unfinished' : 'postponed',
     text,
     isMinor: delay > NAMED_TIMER_MS,
   });
   // What a load sets for later is no news.
-  const entries = [
-    ...entriesOf(generation).filter(({ delay }) => generation > LOAD || delay <= AWAITED_TIMER_MS),
-    ...entriesOf(-generation),
-  ];
+  const isLeft = ({ state, delay }: Entry) =>
+    state === 'outlasted' || (generation > LOAD && (state === 'later' || delay > AWAITED_TIMER_MS));
+  const entries = [...entriesOf(generation).filter(isLeft), ...entriesOf(-generation)];
   return entries
     .sort((a, b) => a.delay - b.delay)
     .slice(0, MAX_NAMED)

@@ -18,6 +18,7 @@ const MAX_POST_TARGETS = 20;
 export const documentId = Math.random().toString(36).slice(2) + Date.now().toString(36);
 
 let leaving = false;
+const wakers = new Set<() => void>();
 let expectedLoad: Work | undefined;
 let expectedAddress: string | undefined;
 let leftFor: string | undefined;
@@ -26,6 +27,14 @@ let hasLookedForRedirect = false;
 
 export function isLeaving(): boolean {
   return leaving;
+}
+
+/** The driver may never answer a command that the document's end cuts off, so a wait within one ends with that. */
+export function untilLeaving(wait: Promise<unknown>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    wakers.add(resolve);
+    wait.then(() => resolve(), reject).finally(() => wakers.delete(resolve));
+  });
 }
 
 export function noteLoadAbandoned(): void {
@@ -114,6 +123,9 @@ export function trackLifecycle(): void {
     expectedLoad?.end();
     // WebKit draws no frames while a new document is on its way, so a frame means that none is coming.
     requestRealFrame(() => requestRealFrame(noteLoadAbandoned));
+  });
+  onWindow(['beforeunload', 'pagehide'], ({ isTrusted }) => {
+    for (const wake of isTrusted ? wakers : []) wake();
   });
   onWindow(['pagehide'], () => {
     leaving = false;

@@ -49,6 +49,8 @@ export function trackTimers(): void {
     const [callback, given, ...passed] = args;
     if (typeof callback !== 'function') return proceed(...args);
     const delay = Number(given) || 0;
+    // The driver's own time limit for a command, whose call has no address.
+    if (delay > NAMED_TIMER_MS && !new Error().stack?.includes('://')) return proceed(...args);
     const work = workFor(callback, delay);
     const run = () => {
       cancelNative.timer(id);

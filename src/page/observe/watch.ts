@@ -18,7 +18,7 @@ import { isWaitingForTools } from '../webmcp/registry.ts';
 import { beginGeneration, continueWatch, giveUpOnWork, pendingWork, workTraces } from './activity.ts';
 import { expectAgentsInput } from './driver-presence.ts';
 import { beginHandOffWatch, handOffTraces, loadTraces, lookForHiddenWork, noteUnfollowed } from './hand-offs.ts';
-import { documentId, expectRedirect, isLeaving, progress, status } from './lifecycle.ts';
+import { documentId, expectRedirect, isLeaving, progress, status, untilLeaving } from './lifecycle.ts';
 import { beginMutationWatch, isUntouched, mutationTraces, noteSightings } from './mutations.ts';
 import { beginRenderingWatch, isAnimating, isLoadingFrame } from './rendering.ts';
 
@@ -47,7 +47,8 @@ export async function observe(
   if (arrived && /nothing|missed/.test(arrived.delivery))
     return { status: status(), arrival: arrived, pending: ['the input'], hasWaited: false };
   const isNew = doc !== documentId;
-  const { pending, hasWaited } = await waitAWhile(question, isNew);
+  const { pending, hasWaited } =
+    question.isToBeLeft && !isNew ? { pending: [], hasWaited: false } : await waitAWhile(question, isNew);
   expectAgentsInput(AFTER_LOOK_MS);
   const seen = { arrival: arrived, pending, hasWaited };
   if (!givesUp && (pending.length > 0 || isLeaving())) return { ...seen, status: status() };
@@ -91,14 +92,20 @@ async function waitAWhile(question: Question, isNew: boolean): Promise<Pick<Obse
   const mayGoUnheard = isNew && (expectRedirect() || progress() !== 'loaded');
   if (mayGoUnheard && pendingNow().length > 0) return { pending: pendingNow(), hasWaited: true };
   let hasWaited = false;
-  for (const until = now() + LOOK_MS; !isLeaving(); hasWaited = true) {
-    await nextTask();
-    // A script's navigation shows only once the browser has ruled on it.
-    if (pendingNow().length === 0) await askBrowser().then(askBrowser);
-    if (pendingNow().length === 0 && question.isFinal && !isNew && isUntouched()) await lookForHiddenWork(isUntouched);
-    noteSightings();
-    if (pendingNow().length === 0 || now() > until) break;
-    await sleep(2);
-  }
+  let isOver = isLeaving();
+  const wait = async () => {
+    for (const until = now() + LOOK_MS; !isOver; hasWaited = true) {
+      await nextTask();
+      // A script's navigation shows only once the browser has ruled on it.
+      if (pendingNow().length === 0) await askBrowser().then(askBrowser);
+      if (pendingNow().length === 0 && question.isFinal && !isNew && isUntouched())
+        await lookForHiddenWork(isUntouched);
+      noteSightings();
+      if (pendingNow().length === 0 || now() > until) break;
+      await sleep(2);
+    }
+  };
+  await untilLeaving(wait());
+  isOver = true;
   return { pending: pendingNow(), hasWaited };
 }

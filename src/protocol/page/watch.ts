@@ -68,6 +68,8 @@ export interface Question {
   /** A field's page gets time for a longer debounce. */
   isPatient?: boolean;
   fields?: Target[];
+  /** The browser has been asked for another page, so the work of the one that is there is not waited for. */
+  isToBeLeft?: boolean;
   /** It is the call's last step, so the outline is wanted too. */
   isFinal?: boolean;
 }

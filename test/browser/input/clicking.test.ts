@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { isPointerByScript, isSafari } from '../../support/engine.ts';
+import { isPointerByScript, isSafari, NO_CHANGE } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const isReal = !isPointerByScript;
@@ -11,7 +11,7 @@ test('clicks are real where they can be, and two of them are no double click', a
   const { agent } = browser;
   await browser.open(`${LOG}<button onclick="log.push([event.isTrusted, event.detail, event.shiftKey].join())" ondblclick="log.push('double')"
     oncontextmenu="log.push('menu')">Go</button><input type=checkbox ondblclick="log.push('double')">`);
-  expect(await click('button')).toBe('clicked\nnothing changed');
+  expect(await click('button')).toBe(`clicked\n${NO_CHANGE}`);
   await click('xpath=//button');
   await click('text=go', { modifiers: ['shift'] });
   await click('input');
@@ -169,7 +169,7 @@ test('effects that the outline does not show are told: a write, a new class, a f
   await browser.open(`<button id=save onclick="fetch('/save', { method: 'POST' })">Save</button>
     <button id=size onclick="this.className = 'active'">M</button><button id=pay onclick="f.src = '/card'">Pay</button><iframe id=f></iframe>`);
   expect(await click('#save')).toBe(`clicked\nrequest: POST ${site.origin}/save 500`);
-  expect(await click('#size')).toBe('clicked\nnothing changed but class="active" on <button>');
+  expect(await click('#size')).toBe(`clicked\n${NO_CHANGE} but class="active" on <button>`);
   expect(await click('#pay')).toBe('clicked\n+ Card form');
 });
 
@@ -191,17 +191,17 @@ test('on a large page, evidence still sees what scripts, input and CSS alone cha
     <input type=checkbox id=show aria-label=Show>
     <button id=edit onclick="r500.cells[0].firstChild.data = 'Edited'; r600.remove(); note.value = 'set'">Edit</button>
     <button id=idle>Idle</button><div><input id=note aria-label=Note></div><table>${rows.join('')}</table>`);
-  expect(await agent.call('click', { selector: '#idle' })).toBe('clicked\nnothing changed');
+  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked\n${NO_CHANGE}`);
   expect(await agent.call('click', { selector: '#show' })).toContain('+ Row 7 | Revealed');
   const edited = await agent.call('click', { selector: '#edit' });
   for (const line of ['value="set"', '+ Edited', '- Row 500', '- Row 600']) expect(edited).toContain(line);
-  expect(await agent.call('click', { selector: '#idle' })).toBe('clicked\nnothing changed');
+  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked\n${NO_CHANGE}`);
 });
 
 test('what a page does about being scrolled is no evidence of the click', async () => {
   await browser.open(`<p style="height:300vh"></p><button>Dead</button><a id=up href=#top hidden>Back to top</a>
     <script>onscroll = () => { up.hidden = false }</script>`);
-  expect(await click('button')).toBe('clicked\nnothing changed');
+  expect(await click('button')).toBe(`clicked\n${NO_CHANGE}`);
   expect(await browser.agent.outline()).toContain('Back to top');
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { NO_CHANGE } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const fill = (selector: string, value: unknown) => browser.agent.call('fill', { selector, value });
@@ -30,7 +31,7 @@ test('fill replaces the value of every kind of field', async () => {
     ...['range=70', 'date=2030-01-31', 'color=#ff0000', 'cleared='],
   ]);
   expect(await fill('[name=one]', 'fr')).toContain('value="France"');
-  expect(await fill('[name=box]', 'true')).toBe('filled\nnothing changed');
+  expect(await fill('[name=box]', 'true')).toBe(`filled\n${NO_CHANGE}`);
 });
 
 test('fill sends a trusted input event and one change event', async () => {
