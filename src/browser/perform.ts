@@ -2,7 +2,7 @@
 
 import { hasCode, messageOf, orRefusal } from '../common/errors.ts';
 import { clip } from '../common/text.ts';
-import { fellShort, observed, type Report, sawNothing, unverified, type Verdict } from './core/findings.ts';
+import { fellShort, holdsUp, observed, type Report, sawNothing, unverified, type Verdict } from './core/findings.ts';
 import { unlessInterrupted } from './core/interruptions.ts';
 import type { TabContext } from './core/tab-context.ts';
 import { type Action, withAction } from './input/action.ts';
@@ -10,7 +10,7 @@ import { openExternally } from './navigation/external-links.ts';
 import { meetGestureNeeds } from './navigation/gesture-needs.ts';
 import { loginHooksOf } from './navigation/login-hooks.ts';
 import { ActionWatch, startWatch } from './observe/action-watch.ts';
-import { gatherEvidence } from './observe/evidence.ts';
+import { gatherEvidence, shortfallOf } from './observe/evidence.ts';
 import { readAhead } from './observe/reading-ahead.ts';
 import { describePageTools } from './page-tools/evidence.ts';
 import { saveDownloadsOf } from './state/action-downloads.ts';
@@ -36,7 +36,8 @@ export function perform(
       seen.gestureNeeds?.some?.(({ kind }) => kind !== 'tab'),
     );
     if (last) last.wasInVain ??= sawNothing(report) || needsRealInput;
-    return { verdict, report };
+    const shortfall = holdsUp(verdict) && shortfallOf(action.watch);
+    return { verdict: shortfall ? fellShort(shortfall) : verdict, report };
   });
 }
 

@@ -7,6 +7,8 @@ export const SETTLE_MS = 5000;
 /** For all such waits of one call together. After that it gives no further input. */
 export const CALL_WAITING_MS = 120_000;
 export const LOAD_MS = 30_000;
+/** A frame's load that brings no page, as with a 204 answer, counts as pending for this long. */
+export const FRAME_LOAD_MS = 10_000;
 /** How long one look waits inside the page. Other tabs get no command meanwhile. */
 export const LOOK_MS = 100;
 

@@ -115,7 +115,7 @@ export function reportingErrors(run: () => void): void {
 
 /** Resolves after all that the browser had to say to this page so far. Whether it can undo is known only to the browser. */
 export function askBrowser(): Promise<void> {
-  document.queryCommandEnabled('undo');
+  if (!(document instanceof XMLDocument)) document.queryCommandEnabled('undo');
   return nextMessage();
 }
 

@@ -10,6 +10,7 @@ import { runsBeforePage } from './injection.ts';
 import { catchDownloads } from './input/downloads.ts';
 import { followPresses } from './input/drag-and-drop.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
+import { trackFocus } from './input/focus.ts';
 import { followSubmissions } from './input/forms.ts';
 import { guardAgainstStrayKeys } from './input/key-guard.ts';
 import { trackInputDelivery } from './input/landing.ts';
@@ -17,6 +18,7 @@ import { holdBackRequests } from './input/requests-behind.ts';
 import { scrollAtOnceWhileHidden } from './input/script-keys/paging.ts';
 import { awaitGestureKey } from './input/script-pointer/in-gesture.ts';
 import { setUpScriptPointer } from './input/script-pointer/index.ts';
+import { guardSendings } from './input/sending-guard.ts';
 import { followTyping } from './input/typed-text.ts';
 import { catchFileChoosers } from './input/uploads.ts';
 import { trackActivity } from './observe/activity.ts';
@@ -41,6 +43,8 @@ import { hostPageTools } from './webmcp/daemon-api.ts';
 // First, so that a stray click is stopped before anything else hears of it.
 trackInputDelivery();
 guardAgainstStrayKeys();
+guardSendings();
+
 awaitGestureKey();
 keepEventsAcrossLoads();
 trackActivity();
@@ -62,6 +66,8 @@ catchFileChoosers();
 followSubmissions();
 followPresses();
 followTyping();
+trackFocus();
+
 setUpScriptPointer();
 trackLifecycle();
 notePageStarts();

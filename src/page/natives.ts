@@ -74,3 +74,19 @@ export function afterHandlers(event: Event, then: () => void, path = event.compo
     for (const target of path) target.removeEventListener(event.type, listener);
   });
 }
+
+export function wrapConstructor(
+  name: 'WebSocket' | 'EventSource',
+  note: (made: WebSocket | EventSource) => void,
+): void {
+  const original = window[name];
+  const wrapped = new Proxy(original, {
+    construct(target, args, newTarget) {
+      const made = Reflect.construct(target, args, newTarget);
+      note(made);
+      return made;
+    },
+  });
+  Reflect.set(window, name, wrapped);
+  if (original.prototype.constructor === original) original.prototype.constructor = wrapped;
+}

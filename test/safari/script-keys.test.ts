@@ -249,7 +249,7 @@ test('what a script cannot do is an error', async () => {
   await perform(scripted, '<input id=start value=abc oninput="frames[0].focus()"><iframe></iframe>', ['Control+a']);
   expect(await scripted.error('press_key', { key: 'Control+x' })).toContain('only a real one can cut');
   expect(await scripted.error('press_key', { key: 'Control+v' })).toContain('only a real one can paste');
-  expect(await scripted.error('type_text', { text: 'xyz' })).toContain('Keys not typed: 2');
+  expect(await scripted.call('type_text', { text: 'xyz' })).toMatch(/^not typed as asked.*Only 1 of 3 keys/);
 });
 
 test("another site's frame refuses the focus to a Tab by script, and the next answer shows it", async () => {

@@ -44,7 +44,7 @@ export class TabMemory {
   /** The call that was refused over unsaved work. The same one again may leave. */
   warned?: { agent: Agent; call: string; doc: string | undefined } | undefined;
   /** How the tab stood at each agent's last answer. */
-  readonly told = new WeakMap<Agent, { doc: string | undefined; wasLoading: boolean }>();
+  readonly told = new WeakMap<Agent, { doc: string | undefined; url: string; at: number; wasLoading: boolean }>();
   /** Reports on the action that a dialog has held up, once that is answered. */
   heldAction?: ((scope: CallScope) => Promise<Report>) | undefined;
   postAnswerDoc?: string | undefined;

@@ -1,5 +1,6 @@
 /** The one runner of all input: prepare, commit, settle, verify. `perform.ts` then reports. */
 
+import { parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import { CALL_WAITING_MS } from '../../common/times.ts';
@@ -109,9 +110,7 @@ export class Action {
     // A ref leads straight into its frame.
     if (top.doc === undefined) await top.current.ping();
     await scope.policy.demandToAct(frame.site);
-    const told = tab.memory.told.get(scope.agent);
-    const isUnseen = !this.hasCommitted && told && told.doc !== top.doc && (aim === 'blind' || told.wasLoading);
-    if (isUnseen && !this.meant) throw replaced(tab, 'since your last call');
+    if (!this.meant && (await this.isUnseen(frame, aim))) throw replaced(tab, 'since your last call');
     this.meant ??= { top: top.doc, own: frame.doc };
     this.refuseIfReplaced(frame);
     // Real input would wait for the next page, and land there.
@@ -123,6 +122,22 @@ export class Action {
     return frame.isLeaving && frame.windowState !== 'hidden'
       ? new Retry({ problem: 'its frame is loading another page' })
       : undefined;
+  }
+
+  /** Tells by its age in ms whether something has come since the agent's last answer. Take it before asking for the age. */
+  newsTest(): (ageMs: number | undefined) => boolean {
+    const told = this.context.tab.memory.told.get(this.context.scope.agent);
+    const since = told && !this.hasCommitted ? Date.now() - told.at : 0;
+    return (ageMs = since) => ageMs < since;
+  }
+
+  private async isUnseen(frame: Frame, aim: 'named' | 'blind'): Promise<boolean> {
+    const { top, tab, scope } = this.context;
+    const told = tab.memory.told.get(scope.agent);
+    if (!told || this.hasCommitted) return false;
+    if (aim === 'named') return told.wasLoading && told.doc !== top.doc;
+    if (told.doc !== top.doc || parseUrl(told.url)?.pathname !== parseUrl(tab.url)?.pathname) return true;
+    return frame.path.length > 0 && this.newsTest()((await frame.seen.status()).ageMs);
   }
 
   private refuseIfReplaced(frame?: Frame): undefined {

@@ -1,6 +1,6 @@
 /** Real key input, checked on arrival. */
 
-import { hasCode } from '../../common/errors.ts';
+import { hasCode, ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { FieldState, FocusedElement, Modifier } from '../../protocol/page/input.ts';
 import type { Target } from '../../protocol/page/places.ts';
@@ -124,7 +124,16 @@ export async function placeForKeys(
 ): Promise<KeyPlace | Retry> {
   if (selector === undefined) {
     const frame = await findFocusedFrame(action.context);
-    return (await action.confirm(frame, 'blind')) ?? { frame, field: await frame.seen.focused() };
+    const retry = await action.confirm(frame, 'blind');
+    if (retry) return retry;
+    const isNews = action.newsTest();
+    const field = await frame.seen.focused();
+    if (field && isNews(field.focusedMs))
+      throw new ToolError(
+        'stale_ref',
+        `The focus has moved to ${nameOf(field)} since your last call, so nothing was sent. Name the element, or send the call again.`,
+      );
+    return { frame, field };
   }
   const aimed = await aimAt(action, selector);
   if (aimed instanceof Retry) return aimed;

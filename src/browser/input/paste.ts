@@ -4,7 +4,7 @@ import { hasCode } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
 import { compareValues, isKept } from '../../common/values.ts';
 import type { Target } from '../../protocol/page/places.ts';
-import { fellShort, noted, type Verdict } from '../core/findings.ts';
+import { fellShort, noted, unverified, type Verdict } from '../core/findings.ts';
 import { Retry } from '../core/locate.ts';
 import { type Action, cutOff } from './action.ts';
 import { aimAt } from './aim.ts';
@@ -39,7 +39,15 @@ export function paste(
       if (outcome === 'diverted')
         return noted("The page's own handler moved the focus, so the text went to another field.");
       if (outcome === 'inserted' && text) return checkText(action, { frame, text });
-      const row = field?.room !== undefined && !field.isPassword ? (await readField(frame, field))?.row : undefined;
+      const held = field?.isOneLine && !field.isPassword ? await readField(frame, field) : undefined;
+      const row = held?.row;
+      if (
+        held?.value &&
+        !row &&
+        !held.value.includes(text.trim()) &&
+        !isKept(compareValues(text, held.value, held.language))
+      )
+        return unverified(`The page took the data itself, and the field holds ${quote(clip(held.value, 300))}.`);
       if (row && !isKept(compareValues(text.replace(/[\s-]/g, ''), row)))
         return fellShort(`The boxes hold ${quote(clip(row, 300))}.`);
       return { is: 'done', ifNothingChanged: 'The page read the data, and shows nothing of it.' };

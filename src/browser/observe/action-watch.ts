@@ -161,7 +161,7 @@ export class ActionWatch {
     const hasLookedAway = await this.followNewcomers(question);
     if (this.isNewDocument) this.frames = [];
     const inFrames: string[] = [];
-    for (const { path, doc } of this.frames) {
+    for (const { path, doc, isLeaving: wasLeaving } of this.frames) {
       const frame = new Frame(this.context, path);
       const seen = await this.observe(
         frame,
@@ -169,7 +169,8 @@ export class ActionWatch {
         { doc, givesUp, endsWait: false },
       );
       if (seen) this.seenInFrames.set(path.join(), { frame, seen });
-      inFrames.push(...(frame.isLeaving ? ['loading a frame'] : (seen?.pending ?? [])));
+      if (frame.isLeaving && this.newDownloads.length > 0) await ifReadable(frame.seen.noteLoadAbandoned());
+      inFrames.push(...(frame.isLeaving && !wasLeaving ? ['loading a frame'] : (seen?.pending ?? [])));
       if (inFrames.length > 0 && !givesUp) return inFrames;
     }
     if (!hasFrames && !hasLookedAway) return own;

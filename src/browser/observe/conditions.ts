@@ -44,6 +44,7 @@ async function firstUnmet(context: TabContext, conditions: Conditions): Promise<
     if (idle && quiet.work?.[0]) return `the page is still waiting for ${clip(String(quiet.work[0]), 120)}`;
     if (idle && quiet.documentMs < idleMs) return 'the page is still changing';
     if (networkIdle && quiet.networkMs < idleMs) return 'the network is still busy';
+    if (await isFrameLoading(context)) return 'a frame is still loading';
   }
   // What has not arrived yet is not gone, and cannot be counted.
   if ((gone || conditions.count !== undefined) && (await top.current.status()).progress === 'arriving')
@@ -66,6 +67,16 @@ async function firstUnmet(context: TabContext, conditions: Conditions): Promise<
   const fold = (words: string) => collapse(words).toLowerCase();
   const visible = await readAcrossFrames(top, (frame) => frame.current.text({ onlyShown: true }));
   return fold(visible.text).includes(fold(text)) === gone ? `the text ${quote(clip(text, 100))} ${state}` : undefined;
+}
+
+async function isFrameLoading({ top }: TabContext): Promise<boolean> {
+  let isLoading = false;
+  await eachFrame(top, async (frame) => {
+    const inner = await frame.current.frames();
+    isLoading ||= frame.isLeaving;
+    return inner;
+  });
+  return isLoading;
 }
 
 async function isShown(context: TabContext, selector: string, mayBeStale: boolean): Promise<boolean> {

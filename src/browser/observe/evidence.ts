@@ -1,7 +1,7 @@
 /** Gathers what an action was seen to do. */
 
 import { clip, collapse, plural } from '../../common/text.ts';
-import type { DocumentStatus, Trace } from '../../protocol/page/watch.ts';
+import { type DocumentStatus, TRACE_KINDS, type Trace } from '../../protocol/page/watch.ts';
 import { type Observation, observed, type Report, sawNothing } from '../core/findings.ts';
 import { reachAllFrames, readOutline } from '../core/frame-tree.ts';
 import { describeDialog, ifReadable, unlessInterrupted } from '../core/interruptions.ts';
@@ -14,7 +14,6 @@ import { refusedCertificate } from './silent-loads.ts';
 
 const MAX_URL_CHARS = 300;
 const MAX_TRACES = 200;
-const TRACE_KINDS = /^(unfinished|repeating|postponed|unfollowed|restyled|moved|passed|passed alert)$/;
 
 /** Call once the watch has finished. `others` are the observations of features above this one. */
 export async function gatherEvidence(watch: ActionWatch, others: () => Promise<Observation[]>): Promise<Report> {
@@ -37,7 +36,7 @@ export async function gatherEvidence(watch: ActionWatch, others: () => Promise<O
 
   const isCompared = after !== undefined && !isNewDocument;
   const [old, fresh, isCut] = isCompared ? comparableParts(before.outline?.text ?? '', after.text) : ['', '', false];
-  const changes = withTraces(diffOutlines(old, fresh), isCompared ? watch : undefined, `${old}\n${fresh}`);
+  const changes = isCompared ? withTraces(watch, old, fresh) : [];
   const gather = async () => [...(await newLocation(watch)), ...sideEffects(watch), ...changes];
   const fromOthers = await others();
   let observations = [...(await gather()), ...fromOthers];
@@ -67,20 +66,32 @@ export async function gatherEvidence(watch: ActionWatch, others: () => Promise<O
 function tracesOf(watch: ActionWatch): Trace[] {
   const traces = watch.looks.flatMap(({ seen }) => [seen.traces ?? []].flat().slice(0, MAX_TRACES));
   return traces
-    .filter((trace) => TRACE_KINDS.test(trace?.kind))
+    .filter((trace) => TRACE_KINDS.includes(trace?.kind))
     .map((trace) => ({ ...trace, text: clip(collapse(String(trace.text)), 300) }));
 }
 
-/** Adds what the page script saw between the two outlines. */
-function withTraces(changes: Observation[], watch: ActionWatch | undefined, outlines: string): Observation[] {
-  if (!watch) return changes;
+/** Why the page, or its script for the agent's sake, did not let the input do what it was for. */
+export function shortfallOf(watch: ActionWatch): string | undefined {
+  return tracesOf(watch).find(({ kind }) => kind === 'shortfall')?.text;
+}
+
+/** How the two outlines differ, and what the page script saw between them. */
+function withTraces(watch: ActionWatch, old: string, fresh: string): Observation[] {
+  const changes = diffOutlines(old, fresh);
   const traces = tracesOf(watch);
   const ofKind = (...kinds: Trace['kind'][]) => traces.filter(({ kind }) => kinds.includes(kind));
-  const passed = notInOutline(ofKind('passed', 'passed alert'), outlines);
+  const passed = notInOutline(ofKind('passed', 'passed alert'), `${old}\n${fresh}`);
+  const repeated = ofKind('alert').filter(
+    ({ text }) => old.includes(text) && !changes.some((each) => each.text.includes(text)),
+  );
   // The outline names a new place best, and cannot tell two lists apart.
   const moves = changes.some(({ kind }) => kind === 'moved') ? [] : ofKind('moved');
   const all = [...changes.filter(({ kind }) => kind !== 'reordered' || moves.length === 0), ...passed, ...moves];
-  return [...all, ...ofKind('repeating', 'postponed', 'unfollowed').filter(({ isMinor }) => !isMinor)];
+  return [
+    ...all,
+    ...repeated.map((each) => ({ ...each, text: `${each.text} (shown again)` })),
+    ...ofKind('repeating', 'postponed', 'unfollowed').filter(({ isMinor }) => !isMinor),
+  ];
 }
 
 /** What matters only where nothing else was seen. */

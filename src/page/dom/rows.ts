@@ -2,13 +2,18 @@
 
 import { clip, collapse } from '../../common/text.ts';
 import { shownValue } from './passwords.ts';
+import { selectedLabels } from './states.ts';
 import { childrenOf, closest, isElement, isText, labelsOf, parentOf, queryAll } from './tree.ts';
 import { holdsNoContent } from './visibility.ts';
 
 const ROWS = 'tr,li,[role=row],[role=listitem]';
+const OUTER_ROWS = `${ROWS},tbody,article,section,fieldset,details,[role=group],:has(>h2,>h3,>h4)`;
 const MAX_LEVELS = 10;
 const MAX_SIBLINGS = 4;
 const MAX_CHARS = 300;
+const MAX_READ_CHARS = 2000;
+/** Numbers that name a record: #12, INV-7, a date, or a long run of digits that is no amount. */
+const IDENTIFIERS = /(?:#|\p{Lu}-?)\d+|\d+[-/.]\d+[-/.]\d+|(?<![\p{Sc}\d.,] ?)\d{4,}(?![\d.,]| ?\p{Sc})/gu;
 const MAX_EDITS = 20;
 const SEPARATOR = ' | ';
 
@@ -17,6 +22,8 @@ interface Row {
   nodes: Node[];
   element: Element;
   neighbour: Element | undefined;
+  /** What names the record from outside the row: an outer row, its column, or the row above. */
+  headings: string[];
 }
 
 let marks = new WeakMap<Element, Set<string>>();
@@ -33,7 +40,7 @@ export function forgetRows(): void {
 
 export function rowTextOf(control: Element): string | undefined {
   const row = rowOf(control);
-  return row && textOfRow(row.nodes);
+  return row && textOf(row);
 }
 
 /** Whether the control's row still holds the record that it held when it read as `seen`. */
@@ -43,24 +50,25 @@ export function isInSameRow(control: Element, seen: string): boolean {
   if (!row) return closest(control, (each) => isSameRecord(seen, textOfRow([each]), undefined)) !== undefined;
   const edit = edits.get(row.element);
   const known = edit?.before.includes(seen) ? [seen, edit.after] : [seen];
-  return known.some((text) => isSameRecord(text, textOfRow(row.nodes), row.neighbour && textOfRow([row.neighbour])));
+  return known.some((text) => isSameRecord(text, textOf(row), textOfNeighbour(row)));
 }
+
+const essenceOf = (text: string) => `${text.replace(/\P{L}/gu, '')} ${text.match(IDENTIFIERS)}`;
 
 /** Counts, prices and ages may change. The words may not, nor anything up to the first part that the next row lacks. */
 function isSameRecord(seen: string, now: string, neighbour: string | undefined): boolean {
   const [before = [], after = [], other] = [seen, now, neighbour].map((text) => text?.split(SEPARATOR));
   const telling = other ? after.findIndex((part, index) => part !== other[index]) : -1;
   const start = (parts: string[]) => String(telling < 0 ? parts : parts.slice(0, telling + 1));
-  const letters = (text: string) => text.replace(/\P{L}/gu, '');
-  return letters(seen) === letters(now) && start(before) === start(after);
+
+  return essenceOf(seen) === essenceOf(now) && start(before) === start(after);
 }
 
 /** Call before input to a control. */
 export function beginRowEdit(control: Element): void {
   endRowEdit();
   const row = rowOf(control);
-  const neighbour = row?.neighbour && textOfRow([row.neighbour]);
-  acted = row && { control, row: row.element, text: textOfRow(row.nodes), neighbour };
+  acted = row && { control, row: row.element, text: textOf(row), neighbour: textOfNeighbour(row) };
 }
 
 /** A row that has changed by its own control, and alone, is still its record: a status was switched, or a name typed. */
@@ -69,11 +77,11 @@ export function endRowEdit(): void {
   const last = acted;
   acted = undefined;
   const row = last?.control.isConnected ? rowOf(last.control) : undefined;
-  if (!last || row?.element !== last.row || (row.neighbour && textOfRow([row.neighbour])) !== last.neighbour) return;
-  const after = textOfRow(row.nodes);
+  if (!last || row?.element !== last.row || textOfNeighbour(row) !== last.neighbour) return;
+  const after = textOf(row);
   const [was = [], is = [], other = []] = [last.text, after, last.neighbour].map((text) => text?.split(SEPARATOR));
   const name = was.find((part) => /\p{L}/u.test(part) && !other.includes(part));
-  if (!isTextField(last.control) && !(name && is.includes(name) && was[0] === is[0])) return;
+  if (!holdsWords(last.control) && !(name && is.includes(name) && was[0] === is[0])) return;
   const earlier = edits.get(row.element);
   const before = earlier?.after === last.text ? earlier.before : [];
   edits.set(row.element, { before: [...before.slice(-MAX_EDITS), last.text], after });
@@ -84,16 +92,38 @@ function rowOf(control: Element): Row | undefined {
   const holdsTwin = (other: Element) => marksIn(other).has(mark);
   // A link or a labelled field names itself, unless the next row has the same.
   const isNameless = control.localName !== 'a' && labelsOf(control).length === 0;
+  const headings: string[] = [];
+  let row: Row | undefined;
   let each: Element | undefined = control;
   for (let level = 0; each && each !== document.body && level < MAX_LEVELS; level++, each = parentOf(each)) {
-    const neighbour = siblingsOf(each).find((other) => other.localName === each?.localName && holdsTwin(other));
-    if (!neighbour && !(isNameless && each.matches(ROWS))) continue;
-    if (each !== control && wordsIn(each).length > 0)
-      return { nodes: [each], element: each, neighbour: neighbour ?? siblingsOf(each)[0] };
-    const nodes = neighbour ? nodesBefore(each, holdsTwin) : [];
-    if (nodes.some((node) => wordsIn(node).length > 0)) return { nodes, element: each, neighbour: undefined };
+    const element = each;
+    if (row && !element.matches(OUTER_ROWS)) continue;
+    const neighbour = siblingsOf(element).find((other) => other.localName === element.localName && holdsTwin(other));
+    if (!neighbour && !(isNameless && element.matches(ROWS))) continue;
+    if (row) {
+      if (neighbour) headings.unshift(...headingIn(element));
+      continue;
+    }
+    if (element instanceof HTMLTableCellElement)
+      headings.push(...headingIn(element.closest('table')?.rows[0]?.cells[element.cellIndex]));
+    const before = () => (neighbour ? nodesBefore(element, holdsTwin) : []);
+    if (element !== control && wordsIn(element).length > 0) {
+      if (neighbour && String(wordsIn(neighbour)) === String(wordsIn(element)))
+        headings.push(...before().flatMap(wordsIn));
+      row = { nodes: [element], element, neighbour: neighbour ?? siblingsOf(element)[0], headings };
+    } else if (before().some((node) => wordsIn(node).length > 0))
+      row = { nodes: before(), element, neighbour: undefined, headings };
   }
-  return undefined;
+  return row ?? (headings.length > 0 ? { nodes: [], element: control, neighbour: undefined, headings } : undefined);
+}
+
+/** Without a count in brackets. */
+function headingIn(element: Element | undefined): string[] {
+  return element
+    ? wordsIn(element)
+        .slice(0, 1)
+        .map((text) => text.replace(/ ?\(\d+\)/, ''))
+    : [];
 }
 
 function siblingsOf(element: Element): Element[] {
@@ -132,7 +162,17 @@ function marksIn(element: Element): Set<string> {
   return known;
 }
 
-const textOfRow = (nodes: Node[]) => clip(nodes.flatMap(wordsIn).join(SEPARATOR), MAX_CHARS);
+const holdsWords = (element: Element) => isTextField(element) || element instanceof HTMLSelectElement;
+const textOf = ({ nodes, headings }: Row) => textOfRow(nodes, headings);
+const textOfNeighbour = ({ neighbour, headings }: Row) => neighbour && textOfRow([neighbour], headings);
+
+/** What there is no room for stands as a checksum. */
+function textOfRow(nodes: Node[], headings: string[] = []): string {
+  const text = [...headings, ...nodes.flatMap(wordsIn)].join(SEPARATOR);
+  if (text.length <= MAX_CHARS) return text;
+  const sum = [...essenceOf(text.slice(MAX_CHARS))].reduce((total, each) => (total * 31 + each.charCodeAt(0)) >>> 0, 0);
+  return `${clip(text, MAX_CHARS)} #${sum}`;
+}
 
 /** Without the words of buttons, which tell a state and no record. */
 function wordsIn(root: Node): string[] {
@@ -142,17 +182,22 @@ function wordsIn(root: Node): string[] {
   let size = 0;
   const visit = (node: Node) => {
     if (
-      size > MAX_CHARS ||
-      (isElement(node) && (holdsNoContent(node) || node.matches('button,select,[role=button],[role=tooltip]')))
+      size > MAX_READ_CHARS ||
+      (isElement(node) && (holdsNoContent(node) || node.matches('button,[role=button],[role=tooltip]')))
     )
       return;
     const own = isText(node)
       ? node.data
-      : isElement(node) && (isTextField(node) ? shownValue(node) : node.getAttribute('alt'));
-    const text = own && collapse(own.slice(0, MAX_CHARS));
+      : isElement(node) &&
+        (node instanceof HTMLSelectElement
+          ? selectedLabels(node)
+          : isTextField(node)
+            ? shownValue(node)
+            : node.getAttribute('alt'));
+    const text = own && collapse(own.slice(0, MAX_READ_CHARS));
     if (text) found.push(text);
     size += text ? text.length : 0;
-    if (isElement(node) && node.localName !== 'textarea') childrenOf(node).forEach(visit);
+    if (isElement(node) && !holdsWords(node)) childrenOf(node).forEach(visit);
   };
   visit(root);
   words.set(root, found);

@@ -9,12 +9,24 @@ import { isPassword } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { labelWithRef, refAndLabel } from '../dom/refs.ts';
 import { focusedElement, isFrame, isWithin } from '../dom/tree.ts';
+import { now, onWindow } from '../natives.ts';
 import { isCodeEditor, sendEndKey } from './editors.ts';
 import { fieldBehind, isNativeField, roomIn, type TextField, takesText } from './field-kinds.ts';
 import { isDateField } from './script-keys/engine-defaults.ts';
 import { holdsAgentsSelection } from './text-selection.ts';
 
 const MIN_MASK_BLANKS = 4;
+
+let lastMove: { to: EventTarget | undefined; at: number } | undefined;
+
+export function trackFocus(): void {
+  onWindow(['focusin'], (event) => {
+    const [to] = event.composedPath();
+    // The event comes again whenever the window gets the focus back.
+    if (to !== lastMove?.to) lastMove = { to, at: now() };
+  });
+  lastMove = { to: focusedElement(), at: 0 };
+}
 
 export const focused: PageApi['focused'] = () => describeHolder(focusedElement());
 
@@ -26,6 +38,7 @@ function describeHolder(element: Element | undefined): FocusedElement | undefine
     isPassword: isPassword(element),
     takes: inputTakenBy(element),
     isOneLine: element instanceof HTMLInputElement,
+    focusedMs: lastMove?.to === element && lastMove.at > 0 ? now() - lastMove.at : undefined,
     room: roomIn(element),
   };
 }

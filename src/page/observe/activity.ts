@@ -130,7 +130,10 @@ const isComing = ({ state, delay }: Entry) => state !== 'later' && delay <= NAME
 /** What actions have started that will end by itself. */
 export function workOfActions(): string[] {
   return descriptionsOf(
-    [...live.values()].filter((entry) => entry.generation > LOAD && entry.state === 'awaited' && isComing(entry)),
+    [...live.values()].filter(
+      (entry) =>
+        entry.generation > LOAD && isComing(entry) && (entry.state === 'awaited' || entry.generation === generation),
+    ),
   );
 }
 

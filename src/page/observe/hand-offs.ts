@@ -6,7 +6,7 @@ import { ANSWER_MS, LOOK_MS, NAMED_TIMER_MS } from '../../common/times.ts';
 import type { Trace } from '../../protocol/page/watch.ts';
 import { nextFrame, passTurns, setOwnTimeout, sleep } from '../clock.ts';
 import { runsBeforePage } from '../injection.ts';
-import { listen, now, wrapMethod } from '../natives.ts';
+import { listen, now, onWindow, wrapConstructor, wrapMethod, wrapSetter } from '../natives.ts';
 import { isInAction, startWork, workOfLoad } from './activity.ts';
 import { isAgentActing } from './driver-presence.ts';
 import { readQuietly } from './requests.ts';
@@ -17,6 +17,23 @@ const CALLS_IMPORT = /\bimport\s*\(/;
 const STARTS_WORK =
   /\b(fetch|import|setTimeout|setInterval)\s*\(|XMLHttpRequest|WebSocket|EventSource|Worker|indexedDB/;
 const MAX_SCRIPTS = 20;
+
+/** The methods and setters whose effect neither an outline nor a mutation shows. */
+const UNSEEN_EFFECTS: [string, object | undefined, string][] = [
+  ['a message was sent to other tabs', window.BroadcastChannel?.prototype, 'postMessage'],
+  ['code is being loaded', window.WebAssembly, 'instantiateStreaming'],
+  ["the page's storage was written", Storage.prototype, 'setItem removeItem clear'],
+  ["the page's database was written", window.IDBObjectStore?.prototype, 'put add delete clear'],
+  ["the page's database was opened", window.IDBFactory?.prototype, 'open deleteDatabase'],
+  ['a cookie was written', Document.prototype, 'cookie'],
+  ['the page wrote to the clipboard', window.Clipboard?.prototype, 'write writeText'],
+  ['a sound or a video was started or paused', HTMLMediaElement.prototype, 'play pause'],
+  ['an image is being loaded', HTMLImageElement.prototype, 'src'],
+  ['an element was animated', Element.prototype, 'animate'],
+  ['a style sheet changed', CSSStyleSheet.prototype, 'insertRule deleteRule replace replaceSync'],
+  ['a style sheet changed', StyleSheet.prototype, 'disabled'],
+  ['a style sheet changed', Document.prototype, 'adoptedStyleSheets'],
+];
 
 const installedAt = now();
 /** By their words. */
@@ -76,18 +93,26 @@ export function trackHandOffs(): void {
   after(Worker.prototype, 'postMessage', (worker) => awaitAnswer(worker, 'a worker'));
   after(WebSocket.prototype, 'send', (socket) => awaitAnswer(socket, 'a WebSocket'));
   after(window.ServiceWorker?.prototype, 'postMessage', () => awaitAnswer(navigator.serviceWorker, 'a service worker'));
-  after(window.BroadcastChannel?.prototype, 'postMessage', () => noteUnfollowed('a message was sent to other tabs'));
   // A framework's message to itself has no content.
   after(
     MessagePort.prototype,
     'postMessage',
     (_, [data]) => data && noteUnfollowed('a message was sent through a port'),
   );
-  after(window.WebAssembly, 'instantiateStreaming', () => noteUnfollowed('code is being loaded'));
-  for (const name of ['setItem', 'removeItem', 'clear'] as const)
-    after(Storage.prototype, name, () => noteUnfollowed("the page's storage was written"));
-  for (const name of ['play', 'pause'] as const)
-    after(HTMLMediaElement.prototype, name, () => noteUnfollowed('a sound or a video was started or paused'));
+  for (const [text, owner, names] of UNSEEN_EFFECTS)
+    for (const name of names.split(' ')) {
+      if (owner && Object.getOwnPropertyDescriptor(owner, name)?.set)
+        wrapSetter(owner, name, () => isInAction() && noteUnfollowed(text));
+      else after(owner, name as never, () => noteUnfollowed(text));
+    }
+  onWindow(
+    ['scroll'],
+    ({ target }) => isAgentActing() && target !== document && noteUnfollowed('a part of the page scrolled'),
+  );
+  wrapConstructor('EventSource', (stream) => {
+    awaitAnswer(stream, 'an event stream');
+    if (isInAction()) noteUnfollowed('an event stream was opened, and may bring more', false);
+  });
 }
 
 function followCanvases(): void {

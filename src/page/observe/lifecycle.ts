@@ -1,16 +1,17 @@
 /** Whether this document is loading, staying or going. WebDriver itself tells none of it. */
 
 import { opensInBrowser, parseUrl, withoutFragment } from '../../common/address.ts';
-import { START_TURNS } from '../../common/times.ts';
+import { FRAME_LOAD_MS, START_TURNS } from '../../common/times.ts';
 import type { DocumentStatus } from '../../protocol/page/watch.ts';
-import { requestRealFrame } from '../clock.ts';
+import { requestRealFrame, setOwnTimeout } from '../clock.ts';
 import { allRoots, isElement, linkIn } from '../dom/tree.ts';
 import { runsBeforePage } from '../injection.ts';
 import { opensWindow } from '../input/script-pointer/gesture-needs.ts';
-import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
+import { afterHandlers, now, onWindow, wrapMethod } from '../natives.ts';
 import { isLargePage } from '../outline/cache.ts';
 import { expectWork, outlastedWork, type Work } from './activity.ts';
 import { daemonHandlesLinks } from './driver-presence.ts';
+import { noteUnfollowed } from './hand-offs.ts';
 import { reportEvent } from './outbox.ts';
 
 const MAX_POST_TARGETS = 20;
@@ -18,6 +19,7 @@ const MAX_POST_TARGETS = 20;
 export const documentId = Math.random().toString(36).slice(2) + Date.now().toString(36);
 
 let leaving = false;
+let loads = 0;
 const wakers = new Set<() => void>();
 let expectedLoad: Work | undefined;
 let expectedAddress: string | undefined;
@@ -56,6 +58,7 @@ export function progress(): DocumentStatus['progress'] {
 
 /** A page's deferred scripts may be what draws it. */
 export function whatIsArriving(): string | undefined {
+  if (leaving && window !== top) return 'another page in a frame';
   const isDrawn =
     progress() === 'loaded' || (progress() === 'parsed' && timingOfLoad()?.domContentLoadedEventStart !== 0);
   return isDrawn ? outlastedWork() : 'its document';
@@ -68,6 +71,7 @@ export function status(): DocumentStatus {
     mayHideWork: !runsBeforePage && document.scripts.length > 0,
     progress: progress(),
     contentType: document.contentType,
+    ageMs: now() - (timing?.responseStart ?? 0),
     scrollY: Math.round(scrollY),
     documentUrl: document.URL,
     loadedFrom: timing?.name ?? location.href,
@@ -121,8 +125,10 @@ export function trackLifecycle(): void {
     leftFor = expectedAddress;
     expectedAddress = undefined;
     expectedLoad?.end();
-    // WebKit draws no frames while a new document is on its way, so a frame means that none is coming.
-    requestRealFrame(() => requestRealFrame(noteLoadAbandoned));
+    // WebKit draws nothing while a new top document is on its way, so drawing means that none is coming. A frame has no such sign.
+    const load = ++loads;
+    if (window === top) requestRealFrame(() => requestRealFrame(noteLoadAbandoned));
+    else setOwnTimeout(() => load === loads && noteLoadAbandoned(), FRAME_LOAD_MS);
   });
   onWindow(['beforeunload', 'pagehide'], ({ isTrusted }) => {
     for (const wake of isTrusted ? wakers : []) wake();
@@ -195,6 +201,7 @@ function expectLoad(target?: string | null, address?: string): void {
     counts.popups++;
     return;
   }
+  if (target && !target.startsWith('_')) noteUnfollowed('a form or a link was sent to a frame');
   expectedLoad?.end();
   expectedAddress = address;
   expectedLoad = expectWork('a navigation', START_TURNS);

@@ -32,6 +32,7 @@ const removed = new BoundedMap<string, Node>(MAX_SIGHTINGS);
 const added = new BoundedMap<string, Node>(MAX_SIGHTINGS);
 const restyled = new Map<Element, string>();
 let isTouched = false;
+let passwords = '';
 
 const changes = new MutationObserver((records) => {
   // Observing costs the page time, and a look comes at least this often while an action is followed.
@@ -99,10 +100,14 @@ export function noteSightings(): void {
   sight();
 }
 
+const readPasswords = () =>
+  String([...document.querySelectorAll<HTMLInputElement>('input[type=password]')].map(({ value }) => value));
+
 export function beginMutationWatch(): void {
   changes.disconnect();
   for (const each of [candidates, sighted, removed, added, restyled]) each.clear();
   isTouched = false;
+  passwords = readPasswords();
   const options = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
   for (const root of allRoots()) changes.observe(root, options);
 }
@@ -122,6 +127,7 @@ export function isUntouched(): boolean {
 export function mutationTraces(): Trace[] {
   forgetUnseen();
   const passed = [...sighted.values()].filter(({ element, text }) => !shownTextOf(element).includes(text));
+  const alerts = [...sighted.values()].filter((each) => each.element.closest('[role=alert]') && !passed.includes(each));
   const moves = [...added].filter(([text, to]) => {
     const from = text ? removed.get(text) : undefined;
     return from?.isConnected && to.isConnected && from !== to && isElement(to) && !from.textContent?.includes(text);
@@ -133,14 +139,16 @@ export function mutationTraces(): Trace[] {
   );
   return [
     ...passed.map(({ text, isAlert }): Trace => ({ kind: isAlert ? 'passed alert' : 'passed', text })),
+    ...alerts.map(({ text }): Trace => ({ kind: 'alert', text })),
     ...moves
       .slice(0, MAX_MOVES)
       .filter(([, to]) => isVisible(to as Element))
       .map(([text, to]): Trace => ({ kind: 'moved', text: `${clip(text, 80)}, now in ${placeName(to as Element)}` })),
     ...[...restyled.values()].map((text): Trace => ({ kind: 'restyled', text, isMinor: true })),
-    ...(mayHaveMoved
-      ? [{ kind: 'unfollowed', text: 'an element may have moved on the screen', isMinor: true } as const]
-      : []),
+    ...[
+      mayHaveMoved && 'an element may have moved on the screen',
+      passwords !== readPasswords() && 'a password field changed',
+    ].flatMap((text): Trace[] => (text ? [{ kind: 'unfollowed', text, isMinor: true }] : [])),
   ];
 }
 

@@ -1,7 +1,7 @@
 /** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
 
 import { errorText, formatValue } from '../json.ts';
-import { listen, nativeFetch, wrapMethod } from '../natives.ts';
+import { listen, nativeFetch, wrapConstructor, wrapMethod } from '../natives.ts';
 import { mockedFetch } from '../overrides/mock-fetch.ts';
 import { takeMockAnswer } from '../overrides/mock-rules.ts';
 import { forgetMock, sendMocked } from '../overrides/mock-xhr.ts';
@@ -185,17 +185,11 @@ function xhrResponse(xhr: XMLHttpRequest) {
 }
 
 function trackSockets(): void {
-  const original = WebSocket;
-  window.WebSocket = new Proxy(original, {
-    construct(target, args, newTarget) {
-      const socket: WebSocket = Reflect.construct(target, args, newTarget);
-      const request = new LoggedRequest('websocket', 'GET', socket.url);
-      listen(socket, 'open', () => request.finish({ status: 101 }));
-      listen(socket, 'error', () => request.finish({ error: 'the connection failed' }));
-      return socket;
-    },
+  wrapConstructor('WebSocket', (socket) => {
+    const request = new LoggedRequest('websocket', 'GET', socket.url);
+    listen(socket, 'open', () => request.finish({ status: 101 }));
+    listen(socket, 'error', () => request.finish({ error: 'the connection failed' }));
   });
-  if (original.prototype.constructor === original) original.prototype.constructor = window.WebSocket;
 }
 
 export function trackRequests(): void {

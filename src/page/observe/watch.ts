@@ -9,6 +9,7 @@ import { endRowEdit } from '../dom/rows.ts';
 import { arrival, isInputExpected } from '../input/arrival.ts';
 import { readFields } from '../input/fields.ts';
 import { forgetGestureNeeds, gestureNeeds } from '../input/script-pointer/gesture-needs.ts';
+import { forgetSendings, sendingTraces } from '../input/sending-guard.ts';
 import { forgetTyping } from '../input/typed-text.ts';
 import { now } from '../natives.ts';
 import { mayHaveMissedStyles } from '../outline/cache.ts';
@@ -36,6 +37,7 @@ export async function beginWatch(withOutline: boolean): Promise<WatchStart> {
   beginHandOffWatch();
   forgetGestureNeeds();
   forgetTyping();
+  forgetSendings();
   return { status: status(), outline: before };
 }
 
@@ -69,6 +71,7 @@ export async function observe(
     status: now,
     tools,
     traces: [
+      ...sendingTraces(),
       ...workTraces(),
       ...handOffTraces(),
       ...mutationTraces(),

@@ -28,6 +28,8 @@ export interface FocusedElement extends Target {
   /** `keys`: any other element, which may act on keys and keeps no text. */
   takes: 'text' | 'code' | 'date' | 'choice' | 'keys';
   isOneLine: boolean;
+  /** For how long it has had the focus, where that is known. */
+  focusedMs?: number | undefined;
   /** After this many characters the page may move the focus on, as in a row of boxes for a code. */
   room?: number | undefined;
 }

@@ -16,6 +16,8 @@ export interface DocumentStatus {
   /** A PDF counts as loaded, though it stays "loading" for as long as it is shown. */
   progress: 'arriving' | 'parsed' | 'loaded';
   contentType: string;
+  /** Since the document began to arrive. */
+  ageMs: number;
   scrollY: number;
   /** Counts loads that began and ended with this document still in place: a 204, a download, a stop. */
   abandonedLoads: number;
@@ -74,9 +76,22 @@ export interface Question {
   isFinal?: boolean;
 }
 
+export const TRACE_KINDS = [
+  'shortfall',
+  'unfinished',
+  'repeating',
+  'postponed',
+  'unfollowed',
+  'restyled',
+  'moved',
+  'passed',
+  'alert',
+  'passed alert',
+] as const;
+
 /** A sign of the action that no outline shows. A minor one matters only where the outline is unchanged. */
 export interface Trace {
-  kind: 'unfinished' | 'repeating' | 'postponed' | 'unfollowed' | 'restyled' | 'moved' | 'passed' | 'passed alert';
+  kind: (typeof TRACE_KINDS)[number];
   text: string;
   isMinor?: boolean;
 }

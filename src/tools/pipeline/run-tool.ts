@@ -83,7 +83,7 @@ async function runInBrowser(
     throw partial && error instanceof ToolError ? new ToolError(error.code, `${error.message} ${partial}`) : error;
   } finally {
     if (tool.isInput) call.url ??= context.top.firstUrl;
-    tab.memory.told.set(scope.agent, { doc: tab.doc, wasLoading: context.top.isLeaving });
+    tab.memory.told.set(scope.agent, { doc: tab.doc, url: tab.url, at: Date.now(), wasLoading: context.top.isLeaving });
     if (tool.effect === 'acts' && !tool.page && tool.name !== 'reload') tab.memory.warned = undefined;
     noteUnsavedDownloads(context);
   }
