@@ -102,6 +102,8 @@ const SAME_AS_REAL: Record<string, Case> = {
     </script>`,
     steps: [{ text: 'abcde\t' }, 'Control+Backspace', { text: 'fg' }, { selector: '#start', text: 'g' }],
     ends: ['[start.value, other.value]', ['eg', '']],
+    // A real key that is withheld has been sent, and a listener that came before the page script still hears it.
+    differsIn: /other key=g/,
   },
   'the order of Tab': {
     html: `<input id=late tabindex=2 value=late><input id=start tabindex=1><input disabled><input hidden><p inert><input></p>

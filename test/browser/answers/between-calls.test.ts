@@ -26,7 +26,7 @@ describe('input to a point or to the focus is withheld', () => {
     const go = browser.site.held(`/go-${++pages}`, '');
     const done = `/done-${pages}`;
     await browser.open(`<input id=first><input id=chat>`);
-    await value(`first.focus(); void fetch('${go.url}').then(() => { ${change}; fetch('${done}') })`);
+    await value(`first.focus() || void fetch('${go.url}').then(() => { ${change}; fetch('${done}') })`);
     go.release();
     await expect.poll(() => browser.site.requestsTo(done).length).toBe(1);
     expect(await answer(tool, args)).toMatch(/^stale_ref: .*nothing was sent/);
