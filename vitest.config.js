@@ -39,7 +39,10 @@ const onLinux = [
       ...files('editors', 'logins', 'shop', 'office', 'library'),
     ],
   }),
-  standIn('behind', { include: [...INPUT, ...ANSWERS, ...WIDGETS, ...WAITING], repeats: [...WAITING, ...files('sequences')] }),
+  standIn('behind', {
+    include: [...INPUT, ...ANSWERS, ...WIDGETS, ...WAITING],
+    repeats: [...WAITING, ...files('sequences')],
+  }),
   standIn('hidden', { include: [...INPUT, ...WAITING], repeats: INPUT }),
   project('minibrowser', 'minibrowser', {
     include: [...folders('faults'), ...BEYOND_SAFARI, ...GUARD_AND_TABS],

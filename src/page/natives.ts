@@ -90,3 +90,10 @@ export function wrapConstructor(
   Reflect.set(window, name, wrapped);
   if (original.prototype.constructor === original) original.prototype.constructor = wrapped;
 }
+
+const nativeText = Response.prototype.text;
+
+/** For this script's own use, unseen by the page's logs and waits. */
+export async function readQuietly(url: string): Promise<string> {
+  return nativeText.call(await nativeFetch(url, { cache: 'force-cache' }));
+}

@@ -8,6 +8,7 @@ import { holdsNoContent } from './visibility.ts';
 
 const ROWS = 'tr,li,[role=row],[role=listitem]';
 const OUTER_ROWS = `${ROWS},tbody,article,section,fieldset,details,[role=group],:has(>h2,>h3,>h4)`;
+const CONTROLS = 'a,button,select,summary,[role],[onclick],[tabindex]';
 const MAX_LEVELS = 10;
 const MAX_SIBLINGS = 4;
 const MAX_CHARS = 300;
@@ -26,7 +27,8 @@ interface Row {
   headings: string[];
 }
 
-let marks = new WeakMap<Element, Set<string>>();
+/** The marks of an element's controls, by tag. */
+let marks = new WeakMap<Element, Map<string, Set<string>>>();
 let words = new WeakMap<Node, string[]>();
 /** What each row read before an agent edited it, and what it read after the last edit. */
 const edits = new WeakMap<Element, { before: string[]; after: string }>();
@@ -89,7 +91,7 @@ export function endRowEdit(): void {
 
 function rowOf(control: Element): Row | undefined {
   const mark = markOf(control);
-  const holdsTwin = (other: Element) => marksIn(other).has(mark);
+  const holdsTwin = (other: Element) => marksIn(other, control.localName).has(mark);
   // A link or a labelled field names itself, unless the next row has the same.
   const isNameless = control.localName !== 'a' && labelsOf(control).length === 0;
   const headings: string[] = [];
@@ -155,11 +157,15 @@ function markOf(control: Element): string {
   return `${control.localName} ${named} ${text.length < MAX_CHARS && text.trim()}`;
 }
 
-function marksIn(element: Element): Set<string> {
-  const controls = 'a,button,input,select,textarea,summary,[role],[onclick],[tabindex],:not(:has(*))';
-  const known = marks.get(element) ?? new Set([element, ...queryAll(controls, element)].map(markOf));
-  marks.set(element, known);
-  return known;
+function marksIn(element: Element, tag: string): Set<string> {
+  const byTag = marks.get(element) ?? new Map<string, Set<string>>();
+  marks.set(element, byTag);
+  const known = byTag.get(tag);
+  if (known) return known;
+  const inside = queryAll(CSS.escape(tag), element).filter((each) => !each.firstElementChild || each.matches(CONTROLS));
+  const found = new Set((element.localName === tag ? [element, ...inside] : inside).map(markOf));
+  byTag.set(tag, found);
+  return found;
 }
 
 const holdsWords = (element: Element) => isTextField(element) || element instanceof HTMLSelectElement;

@@ -54,7 +54,7 @@ export function isWithin(element: Element | undefined, ancestor: Element): boole
 export function allRoots<Scope extends Document | Element | ShadowRoot = Document>(
   scope: Scope = document as Scope,
 ): (Scope | ShadowRoot)[] {
-  if (scope !== document) return findRoots(scope);
+  if (scope !== document) return allRoots().length > 1 || !scope.isConnected ? findRoots(scope) : [scope];
   const version = structureVersion();
   // The parser attaches declarative shadow roots without notice, so a loading document is searched again.
   if (known?.version !== version || document.readyState === 'loading') {

@@ -6,10 +6,9 @@ import { ANSWER_MS, LOOK_MS, NAMED_TIMER_MS } from '../../common/times.ts';
 import type { Trace } from '../../protocol/page/watch.ts';
 import { nextFrame, passTurns, setOwnTimeout, sleep } from '../clock.ts';
 import { runsBeforePage } from '../injection.ts';
-import { listen, now, onWindow, wrapConstructor, wrapMethod, wrapSetter } from '../natives.ts';
+import { listen, now, onWindow, readQuietly, wrapConstructor, wrapMethod, wrapSetter } from '../natives.ts';
 import { isInAction, startWork, workOfLoad } from './activity.ts';
 import { isAgentActing } from './driver-presence.ts';
-import { readQuietly } from './requests.ts';
 import { hasRunningInterval } from './timers.ts';
 
 const DRAWING = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage putImageData'.split(' ');

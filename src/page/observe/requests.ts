@@ -1,7 +1,7 @@
 /** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
 
 import { errorText, formatValue } from '../json.ts';
-import { listen, nativeFetch, wrapConstructor, wrapMethod } from '../natives.ts';
+import { listen, wrapConstructor, wrapMethod } from '../natives.ts';
 import { mockedFetch } from '../overrides/mock-fetch.ts';
 import { takeMockAnswer } from '../overrides/mock-rules.ts';
 import { forgetMock, sendMocked } from '../overrides/mock-xhr.ts';
@@ -66,11 +66,6 @@ function ignoringErrors<Result>(note: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** For this script's own use, unseen by the page's logs and waits. */
-export async function readQuietly(url: string): Promise<string> {
-  return readText.call(await nativeFetch(url, { cache: 'force-cache' }));
 }
 
 function trackFetch(): void {

@@ -178,7 +178,7 @@ describe('downloads', () => {
 });
 
 test('every reading of a page that is still arriving says so', async () => {
-  let finish;
+  let finish = () => {};
   const url = browser.site.route('/stream', (response) => {
     response
       .writeHead(200, { 'content-type': 'text/html' })

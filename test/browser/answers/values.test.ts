@@ -81,7 +81,10 @@ describe('a field that goes', () => {
 describe('a field that is drawn anew', () => {
   test.for([
     ['once', `box.addEventListener('input', () => city.replaceWith(city.cloneNode()), { once: true })`],
-    ['at each key', 'box.oninput = () => { box.innerHTML = `<input id=city aria-label=City value="${city.value}">` }'],
+    [
+      'at each key',
+      'box.oninput = () => { box.innerHTML = `<input id=city aria-label=City value="` + city.value + `">` }',
+    ],
   ])('%s takes the whole text', async ([, script]) => {
     await browser.open(`<p id=box><input id=city aria-label=City></p><script>${script}</script>`);
     expect(await answer('type_text', { selector: '#city', text: 'Tromso' })).toMatch(/^typed\n/);

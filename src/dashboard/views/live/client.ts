@@ -1,5 +1,5 @@
 import type { LiveApi, OwnerInput } from '../../../protocol/owner/live-api.ts';
-import type { Choices } from '../../../protocol/page/api.ts';
+import type { Choices } from '../../../protocol/page/input.ts';
 import { apiClient } from '../../api.ts';
 import { toastOnError } from '../../parts/toasts.tsx';
 

@@ -2,7 +2,7 @@ import { TakeoverBars } from './takeover-bars.tsx';
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { TOOLBAR_TOOLS } from '../../../protocol/owner/live-api.ts';
-import type { Choices } from '../../../protocol/page/api.ts';
+import type { Choices } from '../../../protocol/page/input.ts';
 import { AddressField } from '../../parts/address-field.tsx';
 import { BookmarkButton, BookmarksBar } from '../../parts/bookmarks-bar.tsx';
 import { IconButton } from '../../parts/icons.tsx';

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LiveTab } from '../../../protocol/owner/live-api.ts';
-import type { Choices, Modifier } from '../../../protocol/page/api.ts';
+import type { Choices, Modifier } from '../../../protocol/page/input.ts';
 import { toastOnError } from '../../parts/toasts.tsx';
 import { type InputSender, liveApi } from './client.ts';
 import { useFrames } from './use-frames.ts';
