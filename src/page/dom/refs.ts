@@ -36,6 +36,7 @@ export function endRefs(): Pick<PageReply, 'nextRef' | 'mentions'> {
     rowTextOf(element) ?? '',
   ]);
   mentions = new Map();
+  forgetRows();
   return { nextRef: batch.next, mentions: identities };
 }
 

@@ -27,17 +27,25 @@ interface Row {
   headings: string[];
 }
 
-/** The marks of an element's controls, by tag. */
-let marks = new WeakMap<Element, Map<string, Set<string>>>();
-let words = new WeakMap<Node, string[]>();
+/** What `remembered` functions have given since the page may last have changed. */
+const memories: Map<unknown, unknown>[] = [];
 /** What each row read before an agent edited it, and what it read after the last edit. */
 const edits = new WeakMap<Element, { before: string[]; after: string }>();
 let acted: { control: Element; row: Element; text: string; neighbour: string | undefined } | undefined;
 
 /** Call before each use of the rest, as the page may have changed. */
 export function forgetRows(): void {
-  marks = new WeakMap();
-  words = new WeakMap();
+  for (const memory of memories) memory.clear();
+}
+
+/** An outline asks for the rows of all its controls, which share most of their ancestors. */
+function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const memory = new Map<Key, Value>();
+  memories.push(memory);
+  return (key) => {
+    if (!memory.has(key)) memory.set(key, compute(key));
+    return memory.get(key) as Value;
+  };
 }
 
 export function rowTextOf(control: Element): string | undefined {
@@ -91,7 +99,8 @@ export function endRowEdit(): void {
 
 function rowOf(control: Element): Row | undefined {
   const mark = markOf(control);
-  const holdsTwin = (other: Element) => marksIn(other, control.localName).has(mark);
+  const marksIn = marksOfTag(control.localName);
+  const holdsTwin = (other: Element) => marksIn(other).has(mark);
   // A link or a labelled field names itself, unless the next row has the same.
   const isNameless = control.localName !== 'a' && labelsOf(control).length === 0;
   const headings: string[] = [];
@@ -99,8 +108,8 @@ function rowOf(control: Element): Row | undefined {
   let each: Element | undefined = control;
   for (let level = 0; each && each !== document.body && level < MAX_LEVELS; level++, each = parentOf(each)) {
     const element = each;
-    if (row && !element.matches(OUTER_ROWS)) continue;
-    const neighbour = siblingsOf(element).find((other) => other.localName === element.localName && holdsTwin(other));
+    if (row && !isOuterRow(element)) continue;
+    const neighbour = peersOf(element).find(holdsTwin);
     if (!neighbour && !(isNameless && element.matches(ROWS))) continue;
     if (row) {
       if (neighbour) headings.unshift(...headingIn(element));
@@ -138,6 +147,11 @@ function siblingsOf(element: Element): Element[] {
   return siblings;
 }
 
+const peersOf = remembered((element: Element) =>
+  siblingsOf(element).filter(({ localName }) => localName === element.localName),
+);
+const isOuterRow = remembered((element: Element) => element.matches(OUTER_ROWS));
+
 function nodesBefore(element: Element, holdsTwin: (other: Element) => boolean): Node[] {
   const nodes: Node[] = [];
   for (let node = element.previousSibling; node && nodes.length < MAX_SIBLINGS * 2; node = node.previousSibling) {
@@ -151,22 +165,23 @@ const isTextField = (element: Element): element is HTMLInputElement =>
   element.matches('textarea,input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url],[type=number])');
 
 /** Much cheaper than its role and name, and the same for controls that share those. */
-function markOf(control: Element): string {
+const markOf = remembered((control: Element): string => {
   const named = ['aria-label', 'title', 'type', 'placeholder'].map((name) => control.getAttribute(name));
   const text = (labelsOf(control)[0] ?? control).textContent;
   return `${control.localName} ${named} ${text.length < MAX_CHARS && text.trim()}`;
-}
+});
 
-function marksIn(element: Element, tag: string): Set<string> {
-  const byTag = marks.get(element) ?? new Map<string, Set<string>>();
-  marks.set(element, byTag);
-  const known = byTag.get(tag);
-  if (known) return known;
-  const inside = queryAll(CSS.escape(tag), element).filter((each) => !each.firstElementChild || each.matches(CONTROLS));
-  const found = new Set((element.localName === tag ? [element, ...inside] : inside).map(markOf));
-  byTag.set(tag, found);
-  return found;
-}
+const marksOfTag = remembered((tag: string) => {
+  const memory = new Map<Element, Set<string>>();
+  const isControl = (each: Element) => !each.firstElementChild || each.matches(CONTROLS);
+  return (element: Element) => {
+    const itself = element.localName === tag ? [element] : [];
+    const marks =
+      memory.get(element) ?? new Set([...itself, ...queryAll(CSS.escape(tag), element).filter(isControl)].map(markOf));
+    memory.set(element, marks);
+    return marks;
+  };
+});
 
 const holdsWords = (element: Element) => isTextField(element) || element instanceof HTMLSelectElement;
 const textOf = ({ nodes, headings }: Row) => textOfRow(nodes, headings);
@@ -181,9 +196,7 @@ function textOfRow(nodes: Node[], headings: string[] = []): string {
 }
 
 /** Without the words of buttons, which tell a state and no record. */
-function wordsIn(root: Node): string[] {
-  const known = words.get(root);
-  if (known) return known;
+const wordsIn = remembered((root: Node): string[] => {
   const found: string[] = [];
   let size = 0;
   const visit = (node: Node) => {
@@ -206,6 +219,5 @@ function wordsIn(root: Node): string[] {
     if (isElement(node) && !holdsWords(node)) childrenOf(node).forEach(visit);
   };
   visit(root);
-  words.set(root, found);
   return found;
-}
+});
