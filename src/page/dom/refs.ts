@@ -5,6 +5,7 @@ import type { PageReply, PageRequest } from '../../protocol/page/messages.ts';
 import { labelFor, type RoleAndName, roleAndNameOf } from './names.ts';
 import { forgetRows, rowTextOf } from './rows.ts';
 
+const MANY_MENTIONS = 100;
 const SWEEP_EVERY = 20_000;
 
 const refs = new WeakMap<Element, number>();
@@ -33,7 +34,7 @@ export function endRefs(): Pick<PageReply, 'nextRef' | 'mentions'> {
   const identities = [...mentions].map(([ref, { element, label }]): PageReply['mentions'][number] => [
     ref,
     label,
-    rowTextOf(element) ?? '',
+    rowTextOf(element, mentions.size > MANY_MENTIONS) ?? '',
   ]);
   mentions = new Map();
   forgetRows();

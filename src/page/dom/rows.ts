@@ -13,8 +13,9 @@ const MAX_LEVELS = 10;
 const MAX_SIBLINGS = 4;
 const MAX_CHARS = 300;
 const MAX_READ_CHARS = 2000;
-/** Numbers that name a record: #12, INV-7, a date, or a long run of digits that is no amount. */
-const IDENTIFIERS = /(?:#|\p{Lu}-?)\d+|\d+[-/.]\d+[-/.]\d+|(?<![\p{Sc}\d.,] ?)\d{4,}(?![\d.,]| ?\p{Sc})/gu;
+/** Each number. The groups hold those that name a record: #12, INV-7, a date, or a long run of digits that is no amount. */
+const NUMBERS = /((?:#|[A-Z]-?)\d+|\d+[-/.]\d+[-/.]\d+)|[$£¥₠-⃀] ?[\d.,]+|\d+(?:[.,]\d*)+|\d+ ?[$£¥₠-⃀]|(\d{4,})|\d+/g;
+const LETTER_A = 65;
 const MAX_EDITS = 20;
 const SEPARATOR = ' | ';
 
@@ -48,10 +49,21 @@ function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Val
   };
 }
 
-export function rowTextOf(control: Element): string | undefined {
+/** With `isOneOfMany`, all links are compared once, which spares most of them the search for a row. */
+export function rowTextOf(control: Element, isOneOfMany = false): string | undefined {
+  if (isOneOfMany && control.localName === 'a' && !repeatedLinks(document).has(markOf(control))) return undefined;
   const row = rowOf(control);
   return row && textOf(row);
 }
+
+const repeatedLinks = remembered((root: Document) => {
+  const seen = new Set<string>();
+  return new Set(
+    queryAll('a', root)
+      .map(markOf)
+      .filter((mark) => seen.size === seen.add(mark).size),
+  );
+});
 
 /** Whether the control's row still holds the record that it held when it read as `seen`. */
 export function isInSameRow(control: Element, seen: string): boolean {
@@ -63,7 +75,8 @@ export function isInSameRow(control: Element, seen: string): boolean {
   return known.some((text) => isSameRecord(text, textOf(row), textOfNeighbour(row)));
 }
 
-const essenceOf = (text: string) => `${text.replace(/\P{L}/gu, '')} ${text.match(IDENTIFIERS)}`;
+const identifiersIn = (text: string) => [...text.matchAll(NUMBERS)].flatMap((match) => match[1] ?? match[2] ?? []);
+const essenceOf = (text: string) => `${text.replace(/\P{L}+/gu, '')} ${identifiersIn(text)}`;
 
 /** Counts, prices and ages may change. The words may not, nor anything up to the first part that the next row lacks. */
 function isSameRecord(seen: string, now: string, neighbour: string | undefined): boolean {
@@ -187,11 +200,21 @@ const holdsWords = (element: Element) => isTextField(element) || element instanc
 const textOf = ({ nodes, headings }: Row) => textOfRow(nodes, headings);
 const textOfNeighbour = ({ neighbour, headings }: Row) => neighbour && textOfRow([neighbour], headings);
 
-/** What there is no room for stands as a checksum. */
+/** What there is no room for stands as a checksum of its letters and identifiers. */
 function textOfRow(nodes: Node[], headings: string[] = []): string {
   const text = [...headings, ...nodes.flatMap(wordsIn)].join(SEPARATOR);
   if (text.length <= MAX_CHARS) return text;
-  const sum = [...essenceOf(text.slice(MAX_CHARS))].reduce((total, each) => (total * 31 + each.charCodeAt(0)) >>> 0, 0);
+  const rest = text.slice(MAX_CHARS);
+  const telling =
+    rest +
+    identifiersIn(rest)
+      .join('')
+      .replace(/\d/g, (digit) => String.fromCharCode(LETTER_A + Number(digit)));
+  let sum = 0;
+  for (let index = 0; index < telling.length; index++) {
+    const code = telling.charCodeAt(index);
+    if (code >= LETTER_A) sum = (Math.imul(sum, 31) + code) >>> 0;
+  }
   return `${clip(text, MAX_CHARS)} #${sum}`;
 }
 
