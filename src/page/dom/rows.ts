@@ -175,7 +175,8 @@ function nodesBefore(element: Element, holdsTwin: (other: Element) => boolean): 
 }
 
 const isTextField = (element: Element): element is HTMLInputElement =>
-  element.matches('textarea,input:is(:not([type]),[type=text],[type=email],[type=tel],[type=url],[type=number])');
+  element.localName === 'textarea' ||
+  (element.localName === 'input' && /^(text|email|tel|url|number)$/.test((element as HTMLInputElement).type));
 
 /** Much cheaper than its role and name, and the same for controls that share those. */
 const markOf = remembered((control: Element): string => {
@@ -218,28 +219,28 @@ function textOfRow(nodes: Node[], headings: string[] = []): string {
   return `${clip(text, MAX_CHARS)} #${sum}`;
 }
 
+const tellsState = (element: Element) =>
+  element.localName === 'button' || /^(button|tooltip)$/.test(element.getAttribute('role') ?? '');
+
 /** Without the words of buttons, which tell a state and no record. */
 const wordsIn = remembered((root: Node): string[] => {
   const found: string[] = [];
   let size = 0;
-  const visit = (node: Node) => {
-    if (
-      size > MAX_READ_CHARS ||
-      (isElement(node) && (holdsNoContent(node) || node.matches('button,[role=button],[role=tooltip]')))
-    )
-      return;
-    const own = isText(node)
-      ? node.data
-      : isElement(node) &&
-        (node instanceof HTMLSelectElement
-          ? selectedLabels(node)
-          : isTextField(node)
-            ? shownValue(node)
-            : node.getAttribute('alt'));
-    const text = own && collapse(own.slice(0, MAX_READ_CHARS));
+  const add = (own: string | null | undefined) => {
+    const text = own ? collapse(own.slice(0, MAX_READ_CHARS)) : '';
     if (text) found.push(text);
-    size += text ? text.length : 0;
-    if (isElement(node) && !holdsWords(node)) childrenOf(node).forEach(visit);
+    size += text.length;
+  };
+  const visit = (node: Node): void => {
+    if (size > MAX_READ_CHARS) return;
+    if (isText(node)) add(node.data);
+    else if (!isElement(node) || holdsNoContent(node) || tellsState(node)) return;
+    else if (node instanceof HTMLSelectElement) add(selectedLabels(node));
+    else if (isTextField(node)) add(shownValue(node));
+    else {
+      add((node as Element).getAttribute('alt'));
+      childrenOf(node).forEach(visit);
+    }
   };
   visit(root);
   return found;
