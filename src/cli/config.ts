@@ -1,19 +1,14 @@
 import { SetupError, UsageError } from '../common/errors.ts';
 import { DEFAULT_RULINGS } from '../common/permissions.ts';
-import { loosens, needsConsent } from '../gate/loosening.ts';
-import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
-import { readText } from '../store/disk/files.ts';
-import { type Paths, resolvePaths } from '../store/disk/paths.ts';
+import { canLoosen, loosens } from '../gate/loosening.ts';
+import { resolvePaths } from '../store/disk/paths.ts';
 import { findDaemon } from '../store/records/daemon-record.ts';
 import { maskCapabilities } from '../store/settings/capabilities.ts';
-import { holdsNoValue } from '../store/settings/jsonc.ts';
 import { SettingsSource, variableFor } from '../store/settings/settings.ts';
 import { editSettings } from '../store/settings/settings-edit.ts';
-import { REPLACE_GRACE_MS, SettingsFile } from '../store/settings/settings-file.ts';
+import { SettingsFile } from '../store/settings/settings-file.ts';
 import { appliesAtOnce, SETTING_NAMES, type SettingName, valueFromText } from '../store/settings/settings-schema.ts';
 import { isSiteTable, sitesOfKey } from '../store/settings/site-settings.ts';
-import { poll } from '../system/waiting.ts';
-import { askDaemon } from './daemon-client.ts';
 import { isHttpCredentialsKey, listHttpCredentials, setHttpCredentials } from './http-credentials.ts';
 import { confirm, print, printJson } from './terminal.ts';
 
@@ -22,7 +17,7 @@ export function get(key: string | undefined, options: { json?: boolean }): void 
     listHttpCredentials();
     return;
   }
-  const settings = new SettingsSource(resolvePaths().settings).current();
+  const settings = new SettingsSource(resolvePaths()).current();
   const all = {
     ...settings,
     permissions: { ...DEFAULT_RULINGS, ...settings.permissions },
@@ -46,16 +41,12 @@ export async function set(key: string, text: string | undefined, options: { yes?
   const [name] = path;
   const isRuling = path.length > 1 && name !== 'login_groups';
   const value = text === undefined || (isRuling && !text.startsWith('{')) ? text : valueFromText(name, text);
-  await refuseIfRulesAreLost(paths);
-  const file = new SettingsFile(paths.settings);
+
+  const file = new SettingsFile(paths);
   const { before, after } = editSettings(file, path, value);
   // What a broken file meant is unknown, so any change to its policy may loosen it.
-  if ((before ? loosens(before, after) : needsConsent(name)) && !options.yes) {
-    if (!process.stdin.isTTY)
-      throw new SetupError(`Changing ${key} gives agents more freedom; run this in a terminal, or add --yes.`);
-    if (!(await confirm(`Changing ${key} gives agents more freedom. Go on?`)))
-      throw new SetupError('Nothing was changed.');
-  }
+  if (before ? loosens(before, after) : canLoosen(name))
+    await demandConsent(`Changing ${key} gives agents more freedom`, options);
   // Prepared again, since the file may have changed while the question stood.
   editSettings(file, path, value).save();
   const later = !appliesAtOnce(name) && findDaemon(paths.daemonRecord) ? ' It applies from the next start.' : '';
@@ -63,16 +54,18 @@ export async function set(key: string, text: string | undefined, options: { yes?
   if (process.env[variableFor(name)]) print(`${variableFor(name)} is set here, and beats the file.`);
 }
 
-/** Only a running daemon knows whether an empty or missing file had rules, which a new file would drop. */
-async function refuseIfRulesAreLost(paths: Paths): Promise<void> {
-  const isSafe = async () => {
-    if (!holdsNoValue(readText(paths.settings) ?? '') || !findDaemon(paths.daemonRecord)) return true;
-    const { settingsProblem, awaitsSettingsFile } = await askDaemon<OwnerStatus>(paths, 'status');
-    if (settingsProblem) throw new SetupError(`Nothing was changed. ${settingsProblem}`);
-    return !awaitsSettingsFile;
-  };
-  if (!(await poll(isSafe, 3 * REPLACE_GRACE_MS)))
-    throw new SetupError(`Nothing was changed, since ${paths.settings} has just gone; try again in a moment.`);
+export async function reset(options: { yes?: boolean }): Promise<void> {
+  const paths = resolvePaths();
+  await demandConsent('Going back to the defaults lifts all your rules', options);
+  const aside = new SettingsFile(paths).reset();
+  print(`All settings are back at their defaults.${aside ? ` The earlier ones are in ${aside}` : ''}`);
+  if (findDaemon(paths.daemonRecord)) print('Its rules apply at once, and the other settings from the next start.');
+}
+
+async function demandConsent(effect: string, { yes }: { yes?: boolean }): Promise<void> {
+  if (yes) return;
+  if (!process.stdin.isTTY) throw new SetupError(`${effect}; run this in a terminal, or add --yes.`);
+  if (!(await confirm(`${effect}. Go on?`))) throw new SetupError('Nothing was changed.');
 }
 
 /** `port`, `permissions.eval` or `sites.example.com.eval`. A site has dots of its own. */

@@ -78,7 +78,7 @@ function withLogins<Result>(
 ): Promise<Result> {
   const paths = resolvePaths();
   return askOrDoAlone(paths, route, body, () => {
-    if (new SettingsSource(paths.settings).current().ephemeral) throw new SetupError(EPHEMERAL_MESSAGE);
+    if (new SettingsSource(paths).current().ephemeral) throw new SetupError(EPHEMERAL_MESSAGE);
     return offline(new SavedLogins(paths, openSecrets(paths), complain));
   });
 }

@@ -24,7 +24,7 @@ export async function status(options: { json?: boolean }): Promise<void> {
     return printJson({
       running: Boolean(state),
       ...state,
-      awaitsSettingsFile: undefined,
+
       looseSettings: listed,
       settingsProblem,
     });
@@ -37,7 +37,7 @@ export async function status(options: { json?: boolean }): Promise<void> {
 
 function inspectSettings(paths: Paths, daemon: OwnerStatus | undefined) {
   try {
-    const source = new SettingsSource(paths.settings);
+    const source = new SettingsSource(paths);
     const settingsProblem = daemon ? daemon.settingsProblem : source.currentOrLast().problem;
     return { looseSettings: allLooseSettings(source, daemon), settingsProblem };
   } catch (error) {

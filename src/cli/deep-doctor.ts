@@ -19,7 +19,7 @@ const MARKS: Record<ProbeResult['verdict'], string> = {
 
 export async function deepDoctor(options: Options): Promise<void> {
   const paths = resolvePaths();
-  const settings = new SettingsSource(paths.settings, toFlags(options)).current();
+  const settings = new SettingsSource(paths, toFlags(options)).current();
   const { engine, fallback } = chooseEngine(settings);
   engine.validate(settings);
   const known = probesFor(engine);

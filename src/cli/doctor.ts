@@ -21,7 +21,7 @@ import { interruption, launchTrialBrowser } from './trial-browser.ts';
 export async function doctor(options: Options): Promise<void> {
   if (options.only !== undefined) throw new UsageError('--only chooses among the probes of --deep; add that.');
   const paths = resolvePaths();
-  const source = new SettingsSource(paths.settings, toFlags(options));
+  const source = new SettingsSource(paths, toFlags(options));
   const results: Prerequisite[] = [];
   const check = async (name: string, test: () => string | Promise<string>) => {
     try {

@@ -1,4 +1,4 @@
-/** What `status` and `doctor` print about settings that give agents more freedom without the owner's consent. */
+/** What `status` and `doctor` print about settings that choose which programs run, or who sees the traffic. */
 
 import { looseSettings } from '../gate/loosening.ts';
 import type { LooseSetting, SettingsReport } from '../protocol/owner/command-line-api.ts';

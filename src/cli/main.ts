@@ -264,13 +264,19 @@ function buildProgram(): Command {
       .command(name)
       .description(description)
       .argument('<key>')
-      .option('-y, --yes', 'loosen a permission without being asked');
+      .option('-y, --yes', 'loosen the rules without being asked');
   change('set', 'change a setting')
     .argument('<value>')
     .action(async (key, value, options) => (await import('./config.ts')).set(key, value, options));
   change('unset', 'go back to the default').action(async (key, options) =>
     (await import('./config.ts')).set(key, undefined, options),
   );
+  config
+    .command('reset')
+    .description('put all settings back at their defaults')
+    .option('-y, --yes', 'without being asked')
+    .action(async (options) => (await import('./config.ts')).reset(options));
+
   return program;
 }
 

@@ -26,7 +26,7 @@ export async function add(name: string): Promise<void> {
   const paths = resolvePaths();
   checkName(name);
   const outcome = await askOrDoAlone<keyof typeof ADDED>(paths, 'addProfile', { name }, () =>
-    addProfile(paths, name, new SettingsSource(paths.settings).current()) ? 'added' : 'known',
+    addProfile(paths, name, new SettingsSource(paths).current()) ? 'added' : 'known',
   );
   print(`The profile ${name} ${ADDED[outcome]}`);
 }
@@ -48,7 +48,7 @@ export async function remove(name: string): Promise<void> {
   const wasThere = await askOrDoAlone(paths, 'removeProfile', { name }, async () => {
     if (!addedName(paths, name)) return false;
     // The folder holds the record of a browser that a killed daemon may have left running.
-    await clearLeftovers(pathsOfProfile(paths, name), new SettingsSource(paths.settings).current());
+    await clearLeftovers(pathsOfProfile(paths, name), new SettingsSource(paths).current());
     eraseProfileFolder(paths, name);
     return true;
   });

@@ -40,7 +40,7 @@ export async function install(options: Options): Promise<void> {
   if (options.print) return print(render(manager, paths).trimEnd());
 
   // A broken settings file would otherwise show only as a service that fails at every login.
-  const source = new SettingsSource(paths.settings);
+  const source = new SettingsSource(paths);
   source.current();
   const isOtherDaemonRunning = !manager.isLoaded() && findDaemon(paths.daemonRecord);
   mkdirSync(dirname(manager.file()), { recursive: true });

@@ -9,7 +9,7 @@ import { terminalPrompt } from './terminal-prompt.ts';
 
 export async function start(options: Options): Promise<void> {
   const paths = resolvePaths();
-  const source = new SettingsSource(paths.settings, toFlags(options));
+  const source = new SettingsSource(paths, toFlags(options));
   const { lazy, rotate_token } = source.current();
   let requestStop = () => {};
   const stopRequested = new Promise<void>((resolve) => {
@@ -41,7 +41,7 @@ export async function start(options: Options): Promise<void> {
   print('Clients send the bearer token that "mcp-browser token" prints. Ctrl-C stops the daemon.');
   const { profile, fallback } = daemon;
   const engine = profile.engine.name;
-  if (fallback) complain(fallback);
+  for (const warning of [fallback, source.file.loss]) if (warning) complain(warning);
   let isStopping = false;
   if (lazy) print(`The browser (${engine}) opens at the first call.`);
   else {

@@ -1,6 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { printable, unicodeEscape } from '../common/text.ts';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { UsageError } from '../common/errors.ts';
+import { printable, unicodeEscape, withoutFinalLineEnds } from '../common/text.ts';
 
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 
@@ -35,17 +37,25 @@ export async function askSecret(question: string): Promise<string> {
   return answer;
 }
 
+/** As text files are read: UTF-8, or UTF-16 with a byte order mark. */
 export async function readInput(): Promise<string> {
-  let text = '';
-  for await (const chunk of process.stdin.setEncoding('utf8')) {
-    text += chunk;
-    if (text.length > MAX_INPUT_BYTES) break;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) throw new UsageError('Standard input is over 8 MB; give less.');
+    chunks.push(chunk);
   }
-  return text;
+  return legacyHookDecode(Buffer.concat(chunks));
 }
 
 /** From a hidden prompt, or else from standard input, without what an editor or `echo` puts around it. */
 export async function readSecret(question: string): Promise<string> {
   if (process.stdin.isTTY) return askSecret(`${question} (hidden): `);
-  return (await readInput()).replace(/^\ufeff|\r?\n$/g, '');
+  const text = await readInput();
+  if (/[\0\ufffd]/.test(text))
+    throw new UsageError(
+      'Nothing was stored: standard input is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8.',
+    );
+  return withoutFinalLineEnds(text);
 }

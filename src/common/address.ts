@@ -18,18 +18,27 @@ export function parseUrl(text: string, base?: string): URL | undefined {
 
 /** Reads what an address bar would: a URL, a bare host, or words for `searchUrl`, whose `%s` takes them. */
 export function parseAddress(input: string, searchUrl: string): URL {
-  // Browsers drop these characters before they look at the scheme, so the checks on it must too.
-  const text = input.replace(/[\t\n\r]/g, '').replace(/^[\p{Cc}\s]+|\s+$/gu, '');
+  const words = () => new URLSearchParams({ q: trimmed(input) }).toString().slice(2);
+  return addressIn(input) ?? new URL(searchUrl.replace('%s', words));
+}
+
+/** A URL or a bare host. Undefined for other words. */
+export function addressIn(input: string): URL | undefined {
+  const text = trimmed(input);
   if (!text)
     throw new ToolError('invalid_argument', 'The address is empty. Give a URL, a domain or words to search for.');
-  if (!namesScheme(text)) {
-    return (
-      bareHost(text) ?? new URL(searchUrl.replace('%s', () => new URLSearchParams({ q: text }).toString().slice(2)))
-    );
-  }
+  if (!namesScheme(text)) return bareHost(text);
   const url = parseUrl(text);
   if (!url) throw new ToolError('invalid_argument', 'The address is not a valid URL. Check its host and port.');
   return url;
+}
+
+/** Browsers drop these characters before they look at the scheme, so the checks on it must too. */
+function trimmed(input: string): string {
+  return input
+    .replace(/[\t\n\r]/g, '')
+    .replace(/^[\p{Cc}\s]+/u, '')
+    .trimEnd();
 }
 
 function namesScheme(text: string): boolean {
@@ -78,8 +87,8 @@ export function withLogin(url: URL, login: string | undefined): URL {
 export function webAddressIn(text: string): URL | undefined {
   const bare = text.trim().replace(/^\*?\./, '');
   try {
-    const url = parseAddress(/^[\w-]+$/.test(bare) ? `http://${bare}` : bare, 'data:,%s');
-    return isWebUrl(url) ? url : undefined;
+    const url = addressIn(/^[\w-]+$/.test(bare) ? `http://${bare}` : bare);
+    return url && isWebUrl(url) ? url : undefined;
   } catch {
     return undefined;
   }

@@ -27,9 +27,15 @@ export interface PermissionSubject {
   /** The page's own description, which is never trusted. */
   claims?: Record<string, string>;
   /** For a page tool. "Always" covers this one definition. */
-  definition?: { name: string; hash: string };
+  definition?: { name: string; hash: string } | undefined;
   /** Identifies one download among several in a call, since an approval covers only one. */
   item?: unknown;
+  /** A download's name. Once it `isFinal`, another kind of file than the approved one asks again. */
+  file?: { name: string; isFinal?: boolean };
+  /** The sites of the documents around the frame. They vouch for its origin, so it gets no more than they would. */
+  framedBy?: string[];
+  /** A general `allow` is not enough: only the owner's answer is, or their rule for this very site. */
+  needsSiteRule?: boolean;
   /** True if the engine hid the redirects. The owner is then asked if any site is blocked or restricted. */
   mayBeFromAnySite?: boolean;
   /** The owner is asked even where the rule is `allow`, and their answer holds for this call alone. */

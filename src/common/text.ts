@@ -62,3 +62,13 @@ export function tally(lines: string[]): Map<string, number> {
   for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;
 }
+
+export function withoutFinalLineEnds(text: string): string {
+  return text.replace(/(?<![\r\n])[\r\n]+$/, '');
+}
+
+/** Cuts the middle out of a file's name, whose ending tells what it is. */
+export function clipFileName(name: string, maxLength: number): string {
+  const ending = name.slice(safeCut(name, Math.max(name.length - Math.floor(maxLength / 3), 0)));
+  return name.length <= maxLength ? name : clip(name, maxLength - ending.length) + ending;
+}

@@ -10,6 +10,5 @@ export function reportSettings(source: SettingsSource, atStart: Settings): Setti
   return {
     looseSettings: looseSettings({ ...atStart, ...followed }, source, true),
     settingsProblem: problem,
-    awaitsSettingsFile: source.file.isBeingReplaced,
   };
 }

@@ -28,6 +28,8 @@ export interface TabBackend {
   /** The browser's word, which no page can forge. It is already the address of a load that is under way or has failed. */
   address(): Promise<string>;
 
+  /** Whether the document that is shown has come from this address's site, and is not merely being left for it. */
+  shows(address: string): Promise<boolean>;
   callPageScript<Result>(call: PageScriptCall<Result>): Promise<Result>;
 
   /** Points are in the top document's viewport. */

@@ -9,6 +9,7 @@ import type { Paths } from '../store/disk/paths.ts';
 import { isStateFile } from '../store/disk/state-files.ts';
 import type { Settings } from '../store/settings/settings-schema.ts';
 import type { Approvals } from './approvals.ts';
+import { coversKind } from './file-kinds.ts';
 import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './policy.ts';
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
@@ -43,7 +44,7 @@ export interface ApprovalRequester {
 export class Gate {
   settings: Settings;
   /** The permissions that the owner has approved for this call, each with its item. A call may need one twice. */
-  private readonly approved = new Map<string, unknown>();
+  private readonly approved = new Map<string, { item: unknown; fileName: string | undefined }>();
 
   constructor(
     private readonly options: GateOptions,
@@ -91,7 +92,7 @@ export class Gate {
     const record: PermissionRequest['record'] = (ruling, by) =>
       this.requester.note({ permission, origin, ruling, by }, subject);
     const refuseIfDenied = () => {
-      const { ruling, setting } = this.effectiveRule(permission, url);
+      const { ruling, setting } = this.effectiveRule(permission, url, subject);
       if (ruling !== 'deny') return;
       record('deny', `rule ${setting}`);
       const lack = `This needs the ${permission} permission${origin ? ` on ${origin}` : ''}`;
@@ -101,19 +102,26 @@ export class Gate {
     const isSourceUnknown = subject.mayBeFromAnySite && this.restrictsSomeSite(permission);
     const mustAsk = isSourceUnknown || subject.alwaysAsks;
     const need = `${permission} ${isSourceUnknown ? 'any site' : approvalScopeOf(url)}`;
+    const { item, file, definition, framedBy = [] } = subject;
+    const earlier = this.approved.get(need);
     // An approval that was given before its item was known covers the first.
-    if (this.approved.has(need) && (this.approved.get(need) ?? subject.item) === subject.item) {
-      this.approved.set(need, subject.item);
+    if (earlier && (earlier.item ?? item) === item && (!file?.isFinal || coversKind(earlier.fileName, file.name))) {
+      earlier.item = item;
       return;
     }
-    const { ruling, setting } = this.effectiveRule(permission, url, subject);
-    if (ruling === 'allow' && !mustAsk) return record('allow', `rule ${setting}`);
+    const { ruling, setting, isForSite } = this.effectiveRule(permission, url, subject);
+    if (ruling === 'allow' && !mustAsk && (isForSite || !subject.needsSiteRule))
+      return record('allow', `rule ${setting}`);
+    // A rule for the frame's site would not lift the question.
+    const isHeldByPage = framedBy.some(
+      (site) =>
+        this.effectiveRule(permission, site, { definition }).ruling !== 'allow' && webOriginOf(site)?.origin !== origin,
+    );
 
-    const { definition } = subject;
     const key = definition ? ['page_tools', String(origin), definition.name] : ['sites', String(origin), permission];
     // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
-      origin && !mustAsk && isPlainOrigin(origin) && definition?.name !== '__proto__'
+      origin && !mustAsk && !isHeldByPage && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
         : undefined;
     const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
@@ -121,7 +129,7 @@ export class Gate {
     this.settings = this.options.settings();
     refuseIfDenied();
     if (origin) this.admit(url);
-    this.approved.set(need, subject.item);
+    this.approved.set(need, { item, fileName: file?.name });
     // Later calls must be able to read the file that was approved.
     if (permission === 'file_url') this.options.approvals.grant(permission, approvalScopeOf(url));
     record('allow', by);
@@ -157,11 +165,17 @@ export class Gate {
     return isStateFile(this.options.daemon.paths, path);
   }
 
-  private effectiveRule(permission: Permission, url: string, { definition }: PermissionSubject = {}): Rule {
+  private effectiveRule(
+    permission: Permission,
+    url: string,
+    { definition, framedBy = [] }: PermissionSubject = {},
+  ): Rule {
+    return strictest([url, ...framedBy].map((site) => this.ruleOfSite(permission, site, definition)));
+  }
+
+  private ruleOfSite(permission: Permission, url: string, definition: PermissionSubject['definition']): Rule {
     const origin = webOriginOf(url);
-    const rule = possibleOriginsOf(url)
-      .map((each) => ruleFor(this.settings, permission, webOriginOf(each)))
-      .reduce((a, b) => (RULINGS.indexOf(b.ruling) > RULINGS.indexOf(a.ruling) ? b : a));
+    const rule = strictest(possibleOriginsOf(url).map((each) => ruleFor(this.settings, permission, webOriginOf(each))));
     if (rule.ruling !== 'ask') return rule;
     const place = approvalScopeOf(url);
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
@@ -209,4 +223,8 @@ export class Gate {
 /** What one approval covers: an origin, or else one address. */
 function approvalScopeOf(url: string): string {
   return webOriginOf(url)?.origin ?? withoutFragment(url);
+}
+
+function strictest(rules: Rule[]): Rule {
+  return rules.reduce((a, b) => (RULINGS.indexOf(b.ruling) > RULINGS.indexOf(a.ruling) ? b : a));
 }

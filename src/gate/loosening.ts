@@ -11,26 +11,12 @@ import { ruleFor } from './policy.ts';
 interface Loosening<Value> {
   /** What the looser value does, for the owner to read. */
   how: string;
+  /** It is easily forgotten, and decides which programs run or who sees the traffic. `status` and `doctor` show it. */
+  isReported?: true;
   when(before: Value, after: Value, whole: { before: Settings; after: Settings }): boolean;
 }
 
 type SettingRisk<Value> = Loosening<Value> | { harmless: string };
-
-/** Version 0.1.0 let scripts change these, so they are shown rather than asked about. No setting may join them. */
-const NEVER_ASKED: readonly SettingName[] = [
-  'driver_path',
-  'gjs_path',
-  'webdriver_url',
-  'download_proxy',
-  'download_proxy_bypass',
-  'search_url',
-  'login_groups',
-  'log_max_bytes',
-  'approval_life_ms',
-  'ephemeral',
-  'tools',
-  'rotate_token',
-];
 
 const isTurnedOn = (before: boolean, after: boolean) => after && !before;
 const isTurnedOff = (before: boolean, after: boolean) => before && !after;
@@ -56,21 +42,22 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   ephemeral: { how: 'agents get the saved logins', when: isTurnedOff },
   login_groups: {
     how: 'these hosts are loaded, and their cookies saved',
+    isReported: true,
     when: (before, after) => Object.entries(after).some(([site, hosts]) => addsAny(before[site] ?? [], hosts)),
   },
   tools: { how: 'agents get more tools', when: (before, after) => before === 'core' && after === 'all' },
   rotate_token: { how: 'a token outlives its daemon', when: isTurnedOff },
-  driver_path: { how: 'this program is run', when: isNew },
-  gjs_path: { how: 'this program is run', when: isNew },
-  webdriver_url: { how: 'this driver gets the pages and logins', when: isNew },
+  driver_path: { how: 'this program is run', isReported: true, when: isNew },
+  gjs_path: { how: 'this program is run', isReported: true, when: isNew },
+  webdriver_url: { how: 'this driver gets the pages and logins', isReported: true, when: isNew },
   capabilities: {
     how: 'the driver may run another program, use a proxy or accept any certificate',
     when: (_before, after) => Object.keys(after).length > 0,
   },
-  search_url: { how: 'this site gets what is searched for', when: isNew },
+  search_url: { how: 'this site gets what is searched for', isReported: true, when: isNew },
   accept_insecure_certs: { how: 'any server can pose as a site', when: isTurnedOn },
-  download_proxy: { how: 'downloads and their cookies pass through it', when: isNew },
-  download_proxy_bypass: { how: 'these sites are reached past the proxy', when: addsAny },
+  download_proxy: { how: 'downloads and their cookies pass through it', isReported: true, when: isNew },
+  download_proxy_bypass: { how: 'these sites are reached past the proxy', isReported: true, when: addsAny },
   idle_ms: ONLY_TIMING,
   grid_wait_ms: ONLY_TIMING,
   max_profiles: { harmless: 'A new profile starts with no logins, behind the same gate.' },
@@ -81,7 +68,7 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   elicitation: { how: 'the holder of the token can approve', when: isTurnedOn },
   command_timeout_ms: ONLY_TIMING,
   session_idle_ms: ONLY_TIMING,
-  log_max_bytes: { how: 'the action log forgets sooner', when: (before, after) => after < before },
+  log_max_bytes: { how: 'the action log forgets sooner', isReported: true, when: (before, after) => after < before },
   allow: RULES,
   permissions: RULES,
   sites: RULES,
@@ -100,20 +87,19 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
   },
 };
 
-/** Whether loosening this setting takes a terminal, or `--yes`. */
-export function needsConsent(name: SettingName): boolean {
-  return !('harmless' in RISKS[name]) && !NEVER_ASKED.includes(name);
+export function canLoosen(name: SettingName): boolean {
+  return !('harmless' in RISKS[name]);
 }
 
-/** Whether a change gives agents more freedom in a way that the owner must agree to. */
+/** Whether a change gives agents more freedom. Every such change takes a terminal, or `--yes`. */
 export function loosens(before: Settings, after: Settings): boolean {
-  return SETTING_NAMES.some((name) => needsConsent(name) && howLoosened(name, before, after) !== undefined);
+  return SETTING_NAMES.some((name) => howLoosened(name, before, after) !== undefined);
 }
 
-/** The settings that are looser than their default, and that can be changed without the owner's consent. */
+/** The reported settings that are looser than their default. */
 export function looseSettings(settings: Settings, source: SettingsSource, inUse: boolean): LooseSetting[] {
   return SETTING_NAMES.flatMap((name) => {
-    const effect = needsConsent(name) ? undefined : howLoosened(name, DEFAULT_SETTINGS, settings);
+    const effect = 'isReported' in RISKS[name] ? howLoosened(name, DEFAULT_SETTINGS, settings) : undefined;
     if (effect === undefined) return [];
     const value = typeof settings[name] === 'string' ? maskAddress(settings[name]) : shownAsJson(settings[name]);
     return { name, value, source: source.overriddenBy(name) ?? 'settings.json', effect, inUse };

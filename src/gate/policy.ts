@@ -6,6 +6,7 @@ export interface Rule {
   ruling: Ruling;
   /** The key in the settings that decided. */
   setting: string;
+  isForSite?: true;
 }
 
 /** The most specific site rule wins, then `--allow`, then the general rule. */
@@ -13,7 +14,9 @@ export function ruleFor(settings: Settings, permission: Permission, origin: URL 
   const [siteRule] = Object.entries(settings.sites)
     .filter(([site]) => origin && matchesOrigin(site, origin))
     .sort(([a], [b]) => specificity(b) - specificity(a))
-    .flatMap(([site, { [permission]: ruling }]) => (ruling ? { ruling, setting: `sites.${site}.${permission}` } : []));
+    .flatMap(([site, { [permission]: ruling }]) =>
+      ruling ? { ruling, setting: `sites.${site}.${permission}`, isForSite: true as const } : [],
+    );
   if (siteRule) return siteRule;
   if (settings.allow.includes(permission)) return { ruling: 'allow', setting: 'allow' };
   return {

@@ -65,7 +65,7 @@ export class Registrar {
   }
 
   private get configuredPort(): number {
-    return new SettingsSource(this.paths.settings).current().port;
+    return new SettingsSource(this.paths).current().port;
   }
 
   stdio(): Stdio {

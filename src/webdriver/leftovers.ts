@@ -3,8 +3,10 @@
 import { rmSync } from 'node:fs';
 import { request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
+import { dirname } from 'node:path';
 import { withLogin } from '../common/address.ts';
 import type { Paths } from '../store/disk/paths.ts';
+import { removeDrafts } from '../store/disk/replace-file.ts';
 import { tidyProfile } from '../store/profiles/profile.ts';
 import { eraseUnlessAdded, pathsOfProfile, profileFolderNames } from '../store/profiles/profile-folders.ts';
 import { type LaunchRecord, readBrowserRecord } from '../store/records/browser-record.ts';
@@ -13,12 +15,18 @@ import { endMarked, endProcesses } from '../system/child-program.ts';
 import { bootId, descendantsOf, isRunning } from '../system/process-table.ts';
 
 const DELETE_WAIT_MS = 4000;
+const LONGEST_WRITE_MS = 10_000;
 
 export async function clearAllLeftovers(paths: Paths, settings: Settings): Promise<void> {
   const ofProfile = async (name: string) => {
     await clearLeftovers(pathsOfProfile(paths, name), settings);
     eraseUnlessAdded(paths, name);
   };
+  // Only the daemon writes recordings, while a command may be writing the others at this moment.
+  removeDrafts(paths.recordings, 0);
+  const profiles = profileFolderNames(paths).map((name) => dirname(pathsOfProfile(paths, name).logins));
+  for (const folder of [...paths.stateFolders, paths.siteSecrets, paths.secrets ?? [], profiles].flat())
+    removeDrafts(folder, LONGEST_WRITE_MS);
   await Promise.all([clearLeftovers(paths, settings), ...profileFolderNames(paths).map(ofProfile)]);
 }
 

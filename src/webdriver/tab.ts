@@ -12,6 +12,7 @@ import type { InputSender } from './input-sender.ts';
 import { callScript, ELEMENT, parseAnswer } from './page-script.ts';
 import type { Command, Session } from './session.ts';
 
+const PROBE_LIFE_S = 300;
 const WINDOW_SIZE = [1280, 838] as const;
 
 /** What all tabs of one browser share. */
@@ -76,6 +77,28 @@ export class WebDriverTab implements TabBackend {
 
   address(): Promise<string> {
     return this.run((driver) => driver.getUrl());
+  }
+
+  /** The driver reads the cookies of the document that is shown, and sets one for the address that it gives. */
+  shows(address: string): Promise<boolean> {
+    const { hostname, protocol } = new URL(address);
+    const isOwn = ({ domain }: { domain?: string }) => domain === hostname;
+    const probe = {
+      name: 'mcp-browser-probe',
+      value: '1',
+      path: '/',
+      httpOnly: true,
+      secure: protocol === 'https:',
+      sameSite: 'Lax',
+    };
+    return this.run(async (driver) => {
+      if ((await driver.getAllCookies()).some(isOwn)) return true;
+      // It ends by itself, should the commands that follow fail.
+      await driver.addCookie({ ...probe, expiry: Math.ceil(Date.now() / 1000) + PROBE_LIFE_S });
+      const isShown = (await driver.getAllCookies()).some(isOwn);
+      await driver.addCookie({ ...probe, expiry: 1 });
+      return isShown;
+    });
   }
 
   callPageScript<Result>({ frames, install, agentScript, request, takeIn }: PageScriptCall<Result>): Promise<Result> {

@@ -61,6 +61,7 @@ const api: WindowApiHandlers = {
   showAgent: (view, attendance) => tabs.withId(view).showAgent(attendance),
   close: (view) => tabs.close(tabs.withId(view)),
   load: (view, url) => tabs.withId(view).view.load_uri(url),
+  shownAddress: (view) => tabs.withId(view).recentDocuments.at(-1) ?? 'about:blank',
   tell: (text) => window.notices.tell(text),
   offer: (...offer) => window.notices.offer(...offer),
   withdraw: (id) => window.notices.withdraw(id),

@@ -16,7 +16,7 @@ export async function fakeDaemon(settings = {}) {
   const paths = resolvePaths();
   const writeSettings = (given) => writeFileSync(paths.settings, JSON.stringify({ ...QUICK, ...given }));
   writeSettings(settings);
-  const core = assembleCore({ paths, source: new SettingsSource(paths.settings), warn() {} }, fakeEngine());
+  const core = assembleCore({ paths, source: new SettingsSource(paths), warn() {} }, fakeEngine());
   onTestFinished(async () => {
     core.stopChores();
     await core.close();

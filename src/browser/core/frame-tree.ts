@@ -127,6 +127,5 @@ export async function boxOnScreen(frame: Frame, box: Box, reveal = false): Promi
 /** The sites of a frame and of the frames around it. SameSite cookies go only to a site that all of them share. */
 export async function initiatorsIn(frame: Frame): Promise<string[]> {
   if (frame.doc === undefined) await frame.current.ping();
-  const { parent } = frame;
-  return [await frame.provenSite(), ...(parent ? await initiatorsIn(parent) : [])];
+  return [await frame.provenSite(), ...(await frame.sitesAround())];
 }

@@ -35,7 +35,7 @@ export class NetworkLog {
   private readonly forms = new BoundedLog<FormBody>(MAX_FORMS);
   private made = 0;
 
-  /** No headers or bodies are kept of a request from a private time. */
+  /** Nothing is kept of a request from a private time. */
   constructor(private readonly isPrivateAt: (time: number) => boolean) {}
 
   get entries(): LoggedRequest[] {
@@ -89,6 +89,7 @@ export class NetworkLog {
   update(key: string, piece: Partial<RequestEntry>, site: string, source: Source = 'page'): void {
     const { kind, method, url, startedAt, status, duration, error, mocked, ...details } = piece;
     if (url !== undefined && !this.requests.has(key) && !this.joined.has(key)) {
+      if (this.isPrivateAt(Number(startedAt) || 0)) return;
       const start = { kind: clip(String(kind), 20), method: clip(String(method), 20), url: clip(String(url), 2000) };
       this.begin(key, { ...start, startedAt: Number(startedAt) || 0, site, ...(mocked && { mocked: true }) }, source);
     }

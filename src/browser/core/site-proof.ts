@@ -19,11 +19,16 @@ export function claimedSite({ url, origin }: Claim): string {
   return isInherited(url) && webOriginOf(origin) ? unprovenSite([origin]) : url;
 }
 
-export async function proveTopSite(channel: TabChannel, claim: Claim): Promise<string> {
+export async function proveTopSite(channel: TabChannel, claim: Claim & { doc: string | undefined }): Promise<string> {
+  const { opener, memory } = channel.tab;
   const address = await channel.address();
-  // During a load, the backend already gives the next address.
-  if (authorityOf(address) !== authorityOf(claim.url)) return unprovenSite([address, claim.url, claim.origin]);
-  const { opener } = channel.tab;
+  // During a load the backend already gives the next address, and the page that is still shown may claim that.
+  const key = `${claim.doc} ${authorityOf(address)}`;
+  const isOwn = async () =>
+    !/^https?:/.test(address) || memory.provenDocument === key || channel.send((backend) => backend.shows(address));
+  if (authorityOf(address) !== authorityOf(claim.url) || !(await isOwn()))
+    return unprovenSite([address, claim.url, claim.origin]);
+  memory.provenDocument = key;
   return isInherited(claim.url) && opener ? unprovenSite([opener.site, claim.origin]) : claimedSite(claim);
 }
 

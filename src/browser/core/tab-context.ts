@@ -1,4 +1,5 @@
 import { ToolError } from '../../common/errors.ts';
+import type { Permission, PermissionSubject } from '../../common/permissions.ts';
 import { possibleOriginsOf, webOriginOf } from '../../common/site.ts';
 import { clip } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
@@ -147,6 +148,21 @@ export class Frame {
     if (parent) context.tab.memory.frameSites.set(webOriginOf(site)?.origin ?? site, true);
     else context.tab.noteSite(claim.url, this.proven);
     return this.proven;
+  }
+
+  /** The sites of the documents that hold this one, from the inside out. */
+  async sitesAround(): Promise<string[]> {
+    const { parent } = this;
+    if (!parent) return [];
+    if (parent.doc === undefined) await parent.current.ping();
+    return [await parent.provenSite(), ...(await parent.sitesAround())];
+  }
+
+  /** Resolves if the owner lets this call use the permission in this document. */
+  async demand(permission: Permission, subject: PermissionSubject = {}): Promise<void> {
+    const site = await this.provenSite();
+    const place = { frames: this.path, framedBy: await this.sitesAround() };
+    await this.context.scope.policy.demand(permission, site, { ...subject, ...place });
   }
 
   call(call: Call): Promise<unknown> {

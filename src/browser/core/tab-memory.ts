@@ -47,6 +47,8 @@ export class TabMemory {
   readonly told = new WeakMap<Agent, { doc: string | undefined; url: string; at: number; wasLoading: boolean }>();
   /** Reports on the action that a dialog has held up, once that is answered. */
   heldAction?: ((scope: CallScope) => Promise<Report>) | undefined;
+  /** The top document and origin that the backend last vouched for. */
+  provenDocument?: string | undefined;
   postAnswerDoc?: string | undefined;
   hiddenToldDoc?: string | undefined;
   lastPress?: Point & { until: number };

@@ -34,10 +34,7 @@ export async function upload(action: Action, selector: string, given: string[], 
   const findAllowed = async () => {
     const element = await action.find(selector);
     if (element instanceof Retry) return element;
-    await context.scope.policy.demand('upload', await element.frame.provenSite(), {
-      ...subject,
-      frames: element.frame.path,
-    });
+    await element.frame.demand('upload', subject);
     await resolving;
     return { ...element, kind: await element.frame.seen.findFileInput({ ref: element.ref }) };
   };

@@ -2,7 +2,7 @@
 
 import { hasCode, type ToolError } from '../../common/errors.ts';
 import type { HeldDownload } from '../../engine/backend.ts';
-import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile } from '../../store/outputs/downloads-folder.ts';
+import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile, toPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -22,7 +22,14 @@ export function releaseDownload(
     for (const hop of hops) {
       scope.policy.admit(hop);
       const from = held.hops ? hop : `${hop}, or any site that it redirected to, even a blocked one`;
-      const subject = { item: held.id, mayBeFromAnySite: !held.hops, facts: { from }, claims: { name: held.name } };
+      const file = { name: toPlainFileName(filename ?? held.name), isFinal: true };
+      const subject = {
+        item: held.id,
+        mayBeFromAnySite: !held.hops,
+        file,
+        facts: { from },
+        claims: { name: held.name },
+      };
       await scope.policy.demand('download', hop, subject);
     }
     return saveHeld({ ...held, hops }, scope, filename);

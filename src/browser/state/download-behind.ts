@@ -53,7 +53,7 @@ async function downloadByAction(
         if (element instanceof Retry) return element;
         frame = element.frame.pinned();
         // A link or a form may lead to another site, and the policy then rules on that.
-        if (!source) await policy.demand('download', await element.frame.provenSite());
+        if (!source) await element.frame.demand('download', { file: { name: filename ?? '' } });
         await frame.seen.catchRequest();
         if (source === 'form') return planSubmission(action, element);
         const button = await aimAtElement(action, element);

@@ -3,19 +3,21 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unescape as decodePercent } from 'node:querystring';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { extension, lookup } from 'mime-types';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
+import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { isDiskFull } from '../../store/disk/files.ts';
 import { makePrivateFolder } from '../../store/disk/paths.ts';
-import { notSaved } from '../../store/outputs/downloads-folder.ts';
+import { notSaved, toPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { trackTransfer, transferSignal } from '../navigation/transfers.ts';
-import type { Source } from './http-download.ts';
+import type { Fetching, Source } from './http-download.ts';
 
 /** A server gave a page where a file was wanted, as it does for a sign-in or an error. */
 export class PageInsteadOfFile extends ToolError {
@@ -46,11 +48,19 @@ export async function download(
       'Only http, https, blob and data URLs can be downloaded. Give one of those.',
     );
   }
-  if (!isWebUrl(url))
-    await scope.policy.demand('download', await frame.provenSite(), {
-      item: request,
-      claims: { name: request.filename ?? '' },
-    });
+  const demand = async (source: URL, name: string, isFinal = false) => {
+    const about = { item: request, file: { name: name && toPlainFileName(name), isFinal } };
+    if (!isWebUrl(source)) return frame.demand('download', { ...about, claims: { name: request.filename ?? '' } });
+    await scope.policy.demandToAct(source.href);
+    await scope.policy.demand('download', source.href, { ...about, facts: { from: maskUserInfo(source.href) } });
+  };
+  let lastHop = url;
+  const admitHop = async (hop: URL) => {
+    lastHop = hop;
+    await demand(hop, filename || request.filename || (isWebUrl(hop) ? nameInAddress(hop) : ''));
+    if (isWebUrl(hop)) scope.noteAction();
+  };
+  if (!isWebUrl(url)) await admitHop(url);
   const { partialFolder } = scope.downloads;
   makePrivateFolder(partialFolder);
   const folder = await mkdtemp(join(partialFolder, 'file-')).catch((error) => Promise.reject(notSaved(error)));
@@ -58,12 +68,17 @@ export async function download(
   const ending = new AbortController();
   let isListed = false;
   try {
-    const source = await open(frame, url, request, initiators, AbortSignal.any([transferSignal(scope), ending.signal]));
+    const source = await open(frame, url, {
+      form: request.form,
+      initiators,
+      admitHop,
+      signal: AbortSignal.any([transferSignal(scope), ending.signal]),
+    });
     if (source.pageAt && !isPageWanted(source.pageAt, url, filename ?? request.filename, mayBePage)) {
       ending.abort();
       throw new PageInsteadOfFile(clip(source.pageAt.origin + source.pageAt.pathname, 300));
     }
-    const name = filename ?? nameFor(source, request);
+    const name = filename ?? nameFor(source, request, lastHop);
     if (/json/.test(source.type) && /csv|pdf|zip|openxml|^image/.test(lookup(name) || ''))
       scope.remarks.push('The server sent JSON, so the file may hold only an error. Check it.');
     const file = createWriteStream(partial, { mode: 0o600 });
@@ -75,6 +90,8 @@ export async function download(
       await pipeline(source.body, file, { signal });
       if (!isWebUrl(url) && (await hidesPage(name, partial)))
         throw new PageInsteadOfFile(`The page's ${clip(name, 100)}`);
+      // Asked once the file is whole, since its server would not wait for the owner.
+      await demand(lastHop, name, true);
       if (file.bytesWritten === 0) scope.remarks.push('The file is empty.');
       return scope.downloads.folder.adopt(name, partial);
     });
@@ -85,7 +102,7 @@ export async function download(
       !scope.signal.aborted &&
       !hasCode(error, 'denied', 'approval_pending') &&
       !(error instanceof PageInsteadOfFile);
-    const name = filename || request.filename || (isWebUrl(url) && url.pathname.split('/').at(-1)) || 'download';
+    const name = filename || request.filename || (isWebUrl(url) && nameInAddress(url)) || 'download';
     if (isUntold) scope.downloads.list.noteFailure({ name, url: url.href }, error);
     if (error instanceof ToolError || scope.signal.aborted) throw error;
     if (isDiskFull(error)) throw notSaved(error);
@@ -115,17 +132,11 @@ async function hidesPage(name: string, path: string): Promise<boolean> {
   return /^\s*<(!doctype html|html)/i.test(await text(createReadStream(path, { end: 200 })));
 }
 
-async function open(
-  frame: Frame,
-  url: URL,
-  request: DownloadRequest,
-  initiators: string[],
-  signal: AbortSignal,
-): Promise<Source> {
+async function open(frame: Frame, url: URL, fetching: Fetching): Promise<Source> {
   if (isWebUrl(url)) {
     const { fetchFile, fetchThroughWorker } = await import('./http-download.ts');
-    const byWorker = request.form ? undefined : await fetchThroughWorker(frame, url);
-    return byWorker ?? fetchFile(frame.context, url, request.form, initiators, signal);
+    const byWorker = fetching.form ? undefined : await fetchThroughWorker(frame, url, fetching);
+    return byWorker ?? fetchFile(frame.context, url, fetching);
   }
   if (url.protocol === 'blob:') return openBlob(frame, url.href);
   const { body, headers } = await fetch(url);
@@ -145,8 +156,12 @@ async function openBlob(frame: Frame, url: string): Promise<Source> {
   return { body: body(), type: String(chunk.type) };
 }
 
-function nameFor({ name, isNamedByServer, type }: Source, request: DownloadRequest): string {
-  const chosen = (isNamedByServer ? name : request.filename || name) || 'download';
+function nameInAddress({ pathname }: URL): string {
+  return decodePercent(pathname.split('/').at(-1) ?? '');
+}
+
+function nameFor({ name, type }: Source, request: DownloadRequest, from: URL): string {
+  const chosen = name || request.filename || (isWebUrl(from) && nameInAddress(from)) || 'download';
   const suffix = !type.includes('octet-stream') && !chosen.includes('.') && extension(type);
   return suffix ? `${chosen}.${suffix}` : chosen;
 }

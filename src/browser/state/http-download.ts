@@ -5,35 +5,42 @@ import { parse as parseContentDisposition } from 'content-disposition';
 import { CookieJar } from 'tough-cookie';
 import { FormData, fetch, Headers } from 'undici';
 import { isWebUrl, loginIn, parseUrl, withLogin } from '../../common/address.ts';
+import type { Cookie } from '../../common/cookie.ts';
 import { hasCode, ToolError } from '../../common/errors.ts';
-import { maskUserInfo } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
+import { clip, quote } from '../../common/text.ts';
 import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
 import { bytesOf, cancelStream } from '../core/page-streams.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { cookiesFor } from './cookies.ts';
+import { cookiesFor, storeCookie } from './cookies.ts';
 
 const MAX_REDIRECTS = 20;
+const MAX_COOKIES = 30;
 
 export interface Source {
   body: AsyncIterable<Uint8Array>;
   type: string;
   size?: number | undefined;
-  /** The name that the server gave, or else the one in the address. */
+  /** The name that the server gave. */
   name?: string | undefined;
-  isNamedByServer?: boolean;
   /** Set for HTML that a browser would show, and not save: the address that it came from in the end. */
   pageAt?: URL | undefined;
+}
+
+export interface Fetching {
+  form: DownloadRequest['form'];
+  initiators: string[];
+  /** Throws unless this address may be requested. */
+  admitHop(url: URL): Promise<void>;
+  signal: AbortSignal;
 }
 
 export async function fetchFile(
   context: TabContext,
   start: URL,
-  firstForm: DownloadRequest['form'],
-  initiators: string[],
-  signal: AbortSignal,
+  { form: firstForm, initiators, admitHop, signal }: Fetching,
 ): Promise<Source> {
   const { userAgent } = await context.top.current.status();
   const from = parseUrl(initiators[0] ?? '');
@@ -42,7 +49,7 @@ export async function fetchFile(
   let url = start;
   let form = firstForm;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-    await demandHop(context, url, start);
+    await admitHop(url);
     const login =
       loginIn(url) ??
       context.profile.session.httpLogins.get(url.origin) ??
@@ -66,6 +73,7 @@ export async function fetchFile(
       },
     });
     const { status, headers, body } = response;
+    await keepCookies(context, url, headers.getSetCookie(), setOnTheWay);
     if (response.ok) return sourceOf(headers, url, body ?? new Blob([]).stream());
     await body?.cancel();
     const next =
@@ -73,7 +81,7 @@ export async function fetchFile(
         ? parseUrl(headers.get('location') ?? '', url.href)
         : undefined;
     if (!next || !isWebUrl(next)) throw refused(url, status);
-    for (const line of headers.getSetCookie()) await setOnTheWay.setCookie(line, url, { ignoreError: true });
+
     if (status !== 307 && status !== 308) form = undefined;
     // As in a browser: a third party that passes a POST on does not speak for the page.
     if (next.origin !== url.origin && url.origin !== origin) origin = 'null';
@@ -86,12 +94,12 @@ export async function fetchFile(
 }
 
 /** A service worker may make a file that no server has, and only the page can ask it. Undefined for a redirect. */
-export async function fetchThroughWorker(frame: Frame, url: URL): Promise<Source | undefined> {
+export async function fetchThroughWorker(frame: Frame, url: URL, { admitHop }: Fetching): Promise<Source | undefined> {
   if (url.origin !== parseUrl(frame.url)?.origin || loginIn(url) || !(await frame.current.isUnderServiceWorker()))
     return undefined;
   // Otherwise a page could pass off bytes of its own as another site's.
   if (url.origin !== parseUrl(await frame.provenSite())?.origin) return undefined;
-  await demandHop(frame.context, url, url);
+  await admitHop(url);
   const page = frame.pinned();
   const head = await page.seen.openStream(url.href, { followsRedirects: false });
   if (!head) return undefined;
@@ -101,10 +109,32 @@ export async function fetchThroughWorker(frame: Frame, url: URL): Promise<Source
   throw refused(url, head.status);
 }
 
-async function demandHop({ scope }: TabContext, url: URL, start: URL): Promise<void> {
-  await scope.policy.demandToAct(url.href);
-  await scope.policy.demand('download', url.href, { item: start, facts: { from: maskUserInfo(url.href) } });
-  scope.noteAction();
+/** A download may renew the session, or end it. */
+async function keepCookies(context: TabContext, url: URL, lines: string[], setOnTheWay: CookieJar): Promise<void> {
+  for (const line of lines.slice(0, MAX_COOKIES)) {
+    const given = await setOnTheWay.setCookie(Buffer.from(line, 'latin1').toString(), url, { ignoreError: true });
+    if (!given) continue;
+    const ends = given.expiryTime() ?? Number.POSITIVE_INFINITY;
+    const sameSite =
+      given.sameSite === 'strict' ? 'Strict' : given.sameSite === 'none' && given.secure ? 'None' : 'Lax';
+    const cookie: Cookie = {
+      name: given.key,
+      // WebDriver sets no empty cookie, even to remove one.
+      value: given.value || (ends <= Date.now() ? 'expired' : ''),
+      domain: given.hostOnly ? url.hostname : `.${given.domain}`,
+      path: given.path ?? '/',
+      secure: given.secure,
+      httpOnly: given.httpOnly,
+      sameSite,
+      expiry: ends === Number.POSITIVE_INFINITY ? undefined : Math.max(Math.floor(ends / 1000), 1),
+    };
+    await storeCookie(context, url, cookie).catch((error) => {
+      if (!hasCode(error, 'unsupported', 'page_error')) throw error;
+      context.scope.remarks.push(
+        `The browser did not take the cookie ${quote(clip(given.key, 60))} that the download set.`,
+      );
+    });
+  }
 }
 
 function sourceOf(headers: Headers, url: URL, body: Source['body']): Source {
@@ -114,7 +144,7 @@ function sourceOf(headers: Headers, url: URL, body: Source['body']): Source {
     body,
     type: headers.get('content-type') ?? '',
     size,
-    ...nameIn(headers, url),
+    name: nameIn(headers),
     pageAt: isPage(headers) ? url : undefined,
   };
 }
@@ -160,10 +190,10 @@ function isPage(headers: Headers): boolean {
   return isHtml && !/attachment|filename/i.test(headers.get('content-disposition') ?? '');
 }
 
-function nameIn(headers: Headers, url: URL): Pick<Source, 'name' | 'isNamedByServer'> {
+function nameIn(headers: Headers): string | undefined {
   // Headers hold bytes, and servers send names in UTF-8.
   const header = Buffer.from(headers.get('content-disposition') ?? '', 'latin1').toString();
   const { filename } = parseContentDisposition(header).parameters;
-  if (filename) return { name: filename, isNamedByServer: true };
-  return { name: decodePercent(url.pathname.split('/').at(-1) ?? '') };
+  // Browsers decode a plain `filename` too. The other spelling is decoded already.
+  return filename && !/filename\*/i.test(header) ? decodePercent(filename) : filename;
 }

@@ -1,5 +1,5 @@
 /** An approval in plain words: who wants to do what, to what, and where. Every prompt shows these. */
-import { clip, collapse, plural, quote, readableSize } from '../../common/text.ts';
+import { clip, clipFileName, collapse, plural, quote, readableSize } from '../../common/text.ts';
 import type { PendingApproval } from './approval.ts';
 
 const MAX_ARGUMENT_CHARS = 1200;
@@ -46,16 +46,11 @@ function named(text: string): string {
   return /^[\p{L}\p{N}._:-]+$/u.test(name) ? name : quote(name);
 }
 
-function lastPartOf(path: string): string {
-  const part = path.split('/').at(-1) ?? '';
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
+function namedFile(name: string): string {
+  return named(clipFileName(collapse(name).replace(/[\p{Cc}\p{Cf}]/gu, ''), MAX_NAME_CHARS));
 }
 
-function wishOf({ permission, tool, origin, facts, claims, arguments: args }: PendingApproval): string {
+function wishOf({ permission, tool, origin, facts, claims }: PendingApproval): string {
   const site = origin?.replace(/^https:\/\//, '');
   const at = (word: string) => (site ? ` ${word} ${site}` : '');
   const action = ACTIONS[tool] ?? 'use the page';
@@ -63,14 +58,13 @@ function wishOf({ permission, tool, origin, facts, claims, arguments: args }: Pe
     case 'upload': {
       const files = Object.entries(facts).filter(([name]) => name.startsWith('file'));
       const what =
-        files.length === 1 && facts.size ? named(facts.file?.split('/').at(-1) ?? '') : plural(files.length, 'file');
+        files.length === 1 && facts.size
+          ? namedFile(facts.file?.split('/').at(-1) ?? '')
+          : plural(files.length, 'file');
       return `upload ${what}${facts.size ? `, ${readableSize(Number.parseInt(facts.size, 10))},` : ''}${at('to')}`;
     }
-    case 'download': {
-      const inAddress = /^https?:\/\/[^/]+(\/[^?#\s,]*)/.exec(facts.from ?? '')?.[1] ?? '';
-      const name = String(args.filename ?? '') || claims.name || lastPartOf(inAddress);
-      return `download ${name ? named(name) : 'a file'}${at('from')}`;
-    }
+    case 'download':
+      return `download ${facts.name ? namedFile(facts.name) : 'a file'}${at('from')}`;
     case 'page_tool':
       return `run the page's tool ${named(claims.name ?? '')}${at('on')}`;
     case 'dialog_accept':

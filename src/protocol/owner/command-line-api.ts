@@ -27,7 +27,7 @@ export interface DaemonStatus {
   browser: BrowserStatus;
 }
 
-/** A setting that gives agents more freedom, and can be set without a terminal. */
+/** A setting that chooses which programs run, or who sees the traffic. */
 export interface LooseSetting {
   name: string;
   /** With its secrets masked. */
@@ -39,13 +39,11 @@ export interface LooseSetting {
   inUse: boolean;
 }
 
-/** Only the owner gets this beside the status. A daemon of version 0.1.0 sends none of it. */
+/** Only the owner gets this beside the status. */
 export interface SettingsReport {
-  looseSettings?: LooseSetting[];
-  /** Why the daemon refuses its settings file. */
+  looseSettings: LooseSetting[];
+  /** Why the daemon refuses its settings file, or goes by the copy of it. */
   settingsProblem?: string | undefined;
-  /** The file has just gone, and its rules still hold. */
-  awaitsSettingsFile?: boolean;
 }
 
 export type OwnerStatus = DaemonStatus & SettingsReport;

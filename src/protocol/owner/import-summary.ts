@@ -7,6 +7,9 @@ export function importSummary(report: ImportReport): string[] {
   const rest = [alreadyThere && `${alreadyThere} already there`, skipped && `${skipped} skipped`].filter(Boolean);
   return [
     `${[`Imported ${plural(added, 'bookmark')} and ${plural(foldersAdded, 'folder')} from ${format}`, ...rest].join('; ')}.`,
+    ...(report.isCutOff
+      ? ['Warning: the file is cut off, so bookmarks may be missing. Export it again, and import that too.']
+      : []),
     ...examples.map(({ title, reason }) => `Skipped ${quote(title)}: ${reason}.`),
     ...(skipped > examples.length ? [`Skipped ${skipped - examples.length} more.`] : []),
   ];

@@ -60,6 +60,8 @@ export interface ImportReport {
   skipped: number;
   /** The first few of those skipped. */
   examples: { title: string; reason: string }[];
+  /** The file ended too soon, so entries may be missing. */
+  isCutOff?: true;
 }
 
 export interface Slice<Row> {

@@ -85,6 +85,8 @@ export interface WindowApi {
   showAgent(view: ViewId, agentAtWork: AgentAtWork | null): void;
   close(view: ViewId): void;
   load(view: ViewId, url: string): void;
+  /** The address that its document came from, whatever is being loaded. */
+  shownAddress(view: ViewId): string;
   tell(text: string): void;
   /** Answers whether the owner pressed the button with this label. */
   offer(id: string, text: string, label: string, refusal: string): boolean;

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { hasCode, messageOf, SetupError } from '../../common/errors.ts';
 import { makePrivateFolder } from './paths.ts';
-import { replaceFile } from './replace-file.ts';
+import { draftOf, replaceFile } from './replace-file.ts';
 
 /** A file's text as editors save it: UTF-8, or UTF-16 with a byte order mark. Undefined if there is no file. */
 export function readText(path: string): string | undefined {
@@ -57,7 +56,7 @@ function explainWrite(path: string, error: unknown): unknown {
 /** Creates the file whole, or returns false if it exists. Of two processes that race, one wins. */
 export function createPrivateFile(path: string, text: string): boolean {
   makePrivateFolder(dirname(path));
-  const draft = `${path}.${randomUUID()}`;
+  const draft = draftOf(path);
   try {
     writeFileSync(draft, text, { mode: 0o600 });
     linkSync(draft, path);

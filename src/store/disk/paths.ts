@@ -16,6 +16,8 @@ export interface Paths {
   /** A folder for each profile but the default one. */
   profiles: string;
   settings: string;
+  /** A copy of the settings file, for when that is lost. */
+  lastGoodSettings: string;
   registrations: string;
   /** Copies of this program that were run from npx's cache. */
   programCopies: string;
@@ -58,6 +60,7 @@ export function resolvePaths(): Paths {
     programCopies: join(data, 'program'),
     daemonOutput: join(log, 'daemon.log'),
     settings: join(config, 'settings.json'),
+    lastGoodSettings: join(data, 'settings.last-good.json'),
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
     siteSecrets: join(data, 'site-secrets'),
     shellProfiles: join(data, 'shells.json'),

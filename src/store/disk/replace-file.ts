@@ -1,5 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, chownSync, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
 
 /**
  * Replaces a file, through its symlink, whole or not at all. Not by write-file-atomic, which takes a short write for
@@ -8,7 +19,7 @@ import { chmodSync, chownSync, existsSync, realpathSync, renameSync, rmSync, sta
 export function replaceFile(path: string, content: string, mode: number, owner?: { uid: number; gid: number }): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   const old = owner ?? statSync(target, { throwIfNoEntry: false });
-  const draft = `${target}.${randomUUID()}`;
+  const draft = draftOf(target);
   try {
     writeFileSync(draft, content, { mode: 0o600, flag: 'wx', flush: true });
     // Under sudo, the file stays its owner's.
@@ -17,5 +28,20 @@ export function replaceFile(path: string, content: string, mode: number, owner?:
     renameSync(draft, target);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+const DRAFT = /\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+export function draftOf(path: string): string {
+  return `${path}.${randomUUID()}`;
+}
+
+/** Removes what a process left half written as it was killed. One that is still writing finishes within `graceMs`. */
+export function removeDrafts(folder: string, graceMs: number): void {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  for (const path of names.filter((name) => DRAFT.test(name)).map((name) => join(folder, name))) {
+    const stat = statSync(path, { throwIfNoEntry: false });
+    if (stat?.isFile() && (graceMs === 0 || Date.now() - stat.mtimeMs > graceMs)) rmSync(path, { force: true });
   }
 }

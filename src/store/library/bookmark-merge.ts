@@ -9,7 +9,7 @@ import type { BookmarkFile } from './formats/index.ts';
 
 const MAX_EXAMPLES = 20;
 
-export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): ImportReport {
+export function mergeBookmarks(sql: Sql, { format, items, isCutOff }: BookmarkFile): ImportReport {
   const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
   const before = rows.treeOf(sql);
   const bar = barIn(before);
@@ -49,7 +49,7 @@ export function mergeBookmarks(sql: Sql, { format, items }: BookmarkFile): Impor
   };
   mergeInto(ROOT_ID, before, items, 0);
   additions.save();
-  return report;
+  return { ...report, ...(isCutOff && { isCutOff }) };
 }
 
 /** Pairs each stored entry with at most one in the file, so the file's own duplicates are imported exactly once. */

@@ -1,9 +1,11 @@
 /** Reads other programs' exports: a Netscape cookies.txt, a Playwright storage state, or a browser extension's list. No message holds a value. */
+
 import { domainMatch } from 'tough-cookie';
 import { z } from 'zod';
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey, hasExpired } from '../../common/cookie.ts';
 import { SetupError } from '../../common/errors.ts';
+import { parseJsonc } from '../settings/jsonc.ts';
 import { jsonCookie } from './json-cookie.ts';
 import { type LoginData, MAX_STORAGE_CHARS } from './login-format.ts';
 
@@ -39,7 +41,7 @@ export interface CookieFile extends LoginData {
 export function parseCookieFile(text: string, domains: string[] = []): CookieFile {
   const reader = new LoginCollector(domains);
   const content = text.replace(/^\uFEFF/, '');
-  const isJson = /^\s*(\{|\[\s*[{\]])/.test(content);
+  const isJson = /^\s*(\{|\/[/*]|\[\s*[{\]/])/.test(content);
   if (!isJson) readNetscape(content, reader);
   const format = isJson ? readJson(content, reader) : 'Netscape cookies.txt';
   const { cookies, storage, skipped } = reader;
@@ -81,10 +83,11 @@ function readNetscape(text: string, reader: LoginCollector): void {
 function readJson(text: string, reader: LoginCollector): CookieFile['format'] {
   let json: unknown;
   try {
-    json = JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the file.
-    throw unknownFormat('it starts like JSON, but is cut off or not valid');
+    json = parseJsonc(text);
+  } catch (error) {
+    // Brackets nested too deeply end in a RangeError.
+    const place = error instanceof SyntaxError ? ` (${error.message})` : '';
+    throw unknownFormat(`it starts like JSON, but is cut off or not valid${place}`);
   }
   const state = storageState.safeParse(Array.isArray(json) ? { cookies: json } : json).data;
   if (!state?.cookies && !state?.origins)

@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from '../../common/errors.ts';
 import { maskAddress } from '../../common/redact.ts';
+import type { Paths } from '../disk/paths.ts';
 import { SettingsFile } from './settings-file.ts';
 import {
   DEFAULT_SETTINGS,
@@ -20,10 +21,10 @@ export class SettingsSource {
   private cached: { stored: Settings; settings: Settings } | undefined;
 
   constructor(
-    path: string,
+    paths: Paths,
     private readonly flags: Flags = {},
   ) {
-    this.file = new SettingsFile(path);
+    this.file = new SettingsFile(paths);
     this.overrides = readOverrides(flags);
   }
 
@@ -39,9 +40,9 @@ export class SettingsSource {
   }
 
   /** For reports, which must work beside a broken file: the last settings that could be read, and what is wrong now. */
-  currentOrLast(): { settings: Settings; problem?: string } {
+  currentOrLast(): { settings: Settings; problem: string | undefined } {
     try {
-      return { settings: this.current() };
+      return { settings: this.current(), problem: this.file.loss };
     } catch (error) {
       return {
         settings: { ...(this.file.lastSettings ?? DEFAULT_SETTINGS), ...this.overrides },

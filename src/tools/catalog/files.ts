@@ -3,11 +3,17 @@ import { initiatorsIn } from '../../browser/core/frame-tree.ts';
 import { upload } from '../../browser/input/upload.ts';
 import { download as save } from '../../browser/state/download.ts';
 import { downloadBehind } from '../../browser/state/download-behind.ts';
-import { parseAddress, parseUrl } from '../../common/address.ts';
+import { addressIn, parseUrl } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { defineAction, defineTool, selector, text } from '../tool.ts';
 import { address } from './navigation.ts';
 import { filename } from './output.ts';
+
+/** `report.pdf` would pass for a host, and `data.zip` is one. */
+const isFileName = (text: string) =>
+  /^[^/:]+\.(pdf|zip|csv|tsv|txt|json|xml|html?|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|mp[34]|mov|gz|tar|dmg|exe|md|sh|py)$/i.test(
+    text.trim().replace(/[?#].*/, ''),
+  );
 
 const download = defineTool({
   name: 'download',
@@ -19,7 +25,6 @@ const download = defineTool({
   returnsData: 'public',
   input: { url: address.optional(), selector: selector.optional(), filename },
   async run(context, args) {
-    const { scope } = context;
     if ((args.url === undefined) === (args.selector === undefined)) {
       throw new ToolError('invalid_argument', 'download needs one source. Give either url or selector.');
     }
@@ -27,7 +32,12 @@ const download = defineTool({
     await context.top.current.ping();
     const given = args.url ?? '';
     const url =
-      (/^\.{0,2}\//.test(given) && parseUrl(given, context.top.url)) || parseAddress(given, scope.settings.search_url);
+      (/^\.{0,2}\//.test(given) && parseUrl(given, context.top.url)) || (!isFileName(given) && addressIn(given));
+    if (!url)
+      throw new ToolError(
+        'invalid_argument',
+        'url is no address, so nothing was requested. Give a whole URL, a path that starts with / or ./, or a selector.',
+      );
     // On an empty tab no page can have suggested the address, so it counts as typed, like one for navigate.
     const initiators = (await initiatorsIn(context.top)).filter((site) => site !== 'about:blank');
     return text(await save(context.top, { url: url.href }, initiators, { filename: args.filename, mayBePage: true }));

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { CallScope } from '../../browser/core/call-scope.ts';
 import { ensureOpen } from '../../browser/navigation/opening-tabs.ts';
-import { parseAddress } from '../../common/address.ts';
+import { addressIn } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
-import { maskUserInfo } from '../../common/redact.ts';
+import { maskVisitedUrl } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import type { WalkedItem } from '../../store/library/bookmark-rows.ts';
 import { rangeOf, toListEntry, toTree } from '../../store/library/listing.ts';
@@ -15,7 +15,6 @@ const DEFAULT_LISTED = 300;
 const MAX_URL_CHARS = 2000;
 const FOLDER_LOAD_MS = 10_000;
 const MAX_NOTES = 10;
-const NO_SEARCH = 'search:%s';
 
 const folder = z.string().max(2000);
 const recursive = z.boolean().optional();
@@ -31,7 +30,8 @@ const isAdmittedIn =
     url === null || policy.admits(url);
 
 function forShow(item: WalkedItem): WalkedItem {
-  return { ...item, url: item.url && clip(maskUserInfo(item.url), MAX_URL_CHARS) };
+  // A page with no title is starred under its address.
+  return { ...item, title: maskVisitedUrl(item.title), url: item.url && clip(maskVisitedUrl(item.url), MAX_URL_CHARS) };
 }
 
 const listBookmarks = defineBrowserTool({
@@ -67,7 +67,7 @@ const addBookmark = defineBrowserTool({
   },
   async run(services, args) {
     const page = args.url === undefined ? await currentPage(services) : undefined;
-    const url = page?.url ?? parseAddress(args.url ?? '', NO_SEARCH).href;
+    const url = page?.url ?? addressIn(args.url ?? '')?.href ?? '';
     if (!isWeb(url)) {
       throw new ToolError('invalid_argument', 'Only http and https pages can be bookmarked. Give such a url.');
     }
@@ -78,7 +78,7 @@ const addBookmark = defineBrowserTool({
       title: secrets.mask(title),
       url: secrets.mask(url),
     });
-    return json(toListEntry({ ...bookmark, url: maskUserInfo(url) }));
+    return json(toListEntry({ ...bookmark, title: maskVisitedUrl(bookmark.title), url: maskVisitedUrl(url) }));
   },
 });
 
@@ -121,7 +121,7 @@ const openBookmarkFolder = defineBrowserTool({
       } catch (error) {
         if (!(error instanceof ToolError) || error.code === 'browser_unavailable') throw error;
         if (notes.length < MAX_NOTES)
-          notes.push(`${clip(maskUserInfo(address), 200)}: ${error.code}: ${error.message}`);
+          notes.push(`${clip(maskVisitedUrl(address), 200)}: ${error.code}: ${maskVisitedUrl(error.message)}`);
         // There is no room for another tab.
         if (!hasTab && error.code === 'invalid_argument') {
           truncated = true;

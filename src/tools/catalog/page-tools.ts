@@ -79,6 +79,7 @@ const callPageTool = defineTool({
     return {
       url: frame.site,
       frames: frame.path,
+      framedBy: await frame.sitesAround(),
       claims: {
         name,
         description,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { clearSession as clear } from '../../browser/state/clear-session.ts';
 import { cookiesFor, cookiesOfPage, storeCookie } from '../../browser/state/cookies.ts';
-import { isWebUrl, parseAddress, parseUrl } from '../../common/address.ts';
+import { addressIn, isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, isWithinDomain } from '../../common/cookie.ts';
 import { ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
@@ -21,19 +21,19 @@ const domain = z
 
 /** Where a domain's cookies can be reached: on the current page, at its hosts that were visited, or on the domain itself. */
 async function placesOf(context: TabContext, name: string): Promise<[URL, ...URL[]]> {
-  const own = parseAddress(`${name.replace(/^\./, '')}/`, 'data:,%s');
-  const host = isWebUrl(own) ? own.hostname : name.replace(/^\./, '');
+  const bare = name.replace(/^\./, '');
+  const own = addressIn(`${bare}/`) ?? new URL(`http://${bare}`);
   await context.top.current.ping();
   const known = [await context.top.provenSite(), ...[...context.profile.session.visited.keys()].reverse()].flatMap(
     (url) => parseUrl(url) ?? [],
   );
   const within = known.filter(
-    (url) => isWebUrl(url) && isWithinDomain(url.hostname, host) && (!own.port || url.port === own.port),
+    (url) => isWebUrl(url) && isWithinDomain(url.hostname, own.hostname) && (!own.port || url.port === own.port),
   );
   const [first, ...rest] = within.filter(
     (url, index) => within.findIndex(({ hostname }) => hostname === url.hostname) === index,
   );
-  return [first ?? (isWebUrl(own) ? own : new URL(`http://${host}`)), ...rest.slice(0, MAX_VISITED_HOSTS)];
+  return [first ?? own, ...rest.slice(0, MAX_VISITED_HOSTS)];
 }
 
 async function demandCookies({ scope }: TabContext, url: URL): Promise<void> {

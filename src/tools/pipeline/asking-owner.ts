@@ -28,7 +28,16 @@ interface ApprovalContext {
 export async function askOwner(asking: ApprovalContext, need: PermissionRequest): Promise<string> {
   const { call, job, jobs } = asking;
   const { permission, origin, subject } = need;
-  const about = [call.tab?.id, permission, origin, subject.definition, subject.facts, subject.claims, subject.frames];
+  const about = [
+    call.tab?.id,
+    permission,
+    origin,
+    subject.definition,
+    subject.facts,
+    subject.file,
+    subject.claims,
+    subject.frames,
+  ];
   const key = job.hasActed ? undefined : canonical([job.call.name, { ...job.call.args, tab: undefined }, about]);
   const inherited = key && (await allowedBefore(asking.approvals, key));
   if (key && inherited) {
@@ -131,7 +140,11 @@ async function openApproval(
     tool: call.name,
     client: call.agent.name,
     arguments: masked(shown),
-    facts: masked({ ...subject.facts, ...(context && { page: maskAll(context.tab.url) }) }),
+    facts: masked({
+      ...subject.facts,
+      ...(subject.file?.name && { name: subject.file.name }),
+      ...(context && { page: maskAll(context.tab.url) }),
+    }),
     claims: masked(subject.claims ?? {}),
     async whyVoid() {
       const looking = whyVoid();

@@ -23,6 +23,8 @@ export class Call {
   claim: Record<string, string> | undefined;
   /** It has begun to do what a repeat would do a second time. */
   hasActed = false;
+  /** The owner made it during a take-over. */
+  isPrivate = false;
   /** How far a batch has come, or what the call waits for. */
   progress: string | undefined;
   /** Typed text that was seen to go to no password field. */

@@ -13,6 +13,10 @@ const MAX_SUMMARY_CHARS = 300;
 export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) => string): Omit<ActionEntry, 'time'> {
   const safe = (text: string, maxLength: number) => clip(maskUrls(mask(text.slice(0, maxLength * 20))), maxLength);
   const { tool, tab } = call;
+  const who = { client: clip(call.agent.name, 100), tab: tab?.id };
+  const ending = { durationMs: Math.round(performance.now() - call.startedAt), outcome: outcome.code };
+  if (call.isPrivate)
+    return { ...who, tool: call.name, arguments: {}, result: 'not logged, in a take-over', ...ending };
   const [first = '', ...rest] = outcome.texts[0]?.split('\n') ?? [];
   const pageAnswer = tool?.kind === 'pipeline' ? undefined : outcome.pageAnswer;
   const evidence = pageAnswer === undefined ? rest : (outcome.evidence ?? []);
@@ -24,9 +28,8 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
     ? `image, ${outcome.image.width} by ${outcome.image.height}`
     : plural(outcome.texts.join('').length, 'character');
   return {
-    client: clip(call.agent.name, 100),
-    tab: tab?.id,
-    url: tab && safe(call.url ?? tab.url, MAX_VALUE_CHARS),
+    ...who,
+    url: tab && (call.url || !tab.takeover) ? safe(call.url ?? tab.url, MAX_VALUE_CHARS) : undefined,
     tool: clip(call.name, 100),
     arguments: loggableArguments(call, (text) => safe(text, MAX_VALUE_CHARS)),
     result: isPrivate ? size : safe(first, MAX_SUMMARY_CHARS),
@@ -39,8 +42,7 @@ export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) =
       isPrivate || isError || evidence.length === 0
         ? undefined
         : evidence.slice(0, MAX_LIST_ITEMS).map((line) => safe(line, MAX_SUMMARY_CHARS)),
-    durationMs: Math.round(performance.now() - call.startedAt),
-    outcome: outcome.code,
+    ...ending,
   };
 }
 

@@ -68,6 +68,7 @@ export class Pipeline {
   /** Never throws. `signal` is the client's cancellation. */
   async call(agent: Agent, name: string, given: unknown, signal: AbortSignal, client: Client = {}): Promise<Outcome> {
     const call = new Call(agent, name, given);
+    call.isPrivate = Boolean(agent.isOwner) && this.options.services.browser.tabs.all.some(({ takeover }) => takeover);
     this.options.secrets.learnValues();
     const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
     this.log(call, outcome);

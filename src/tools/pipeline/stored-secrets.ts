@@ -1,10 +1,12 @@
 /** Gives the value behind a secret's name to the one step that types it, and masks that value everywhere else. */
+
 import { exec } from 'node:child_process';
 import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import type { OwnersSecrets, UsableSecret } from '../../browser/core/call-scope.ts';
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
+import { withoutFinalLineEnds } from '../../common/text.ts';
 import type { SecretSummary } from '../../protocol/owner/settings-api.ts';
 import { freshCode } from '../../store/secrets/one-time-codes.ts';
 import { MAX_SECRET_CHARS, type SiteSecret, type SiteSecrets } from '../../store/secrets/site-secrets.ts';
@@ -93,7 +95,7 @@ async function outputOf(secret: SiteSecret, signal: AbortSignal): Promise<string
     if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw failure(secret, `printed over ${MAX_SECRET_CHARS} bytes.`);
     throw failure(secret, killed ? `did not end in ${COMMAND_WAIT_MS / 1000} s.` : `failed with exit code ${code}.`);
   });
-  const value = stdout.replace(/\r?\n$/, '');
+  const value = withoutFinalLineEnds(stdout);
   if (value.trim() === '') throw failure(secret, 'printed nothing.');
   return value;
 }

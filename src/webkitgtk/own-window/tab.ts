@@ -1,4 +1,5 @@
 import { readFile, rm } from 'node:fs/promises';
+import { parseUrl } from '../../common/address.ts';
 import type { CommandOptions, Dialog, Sending } from '../../engine/tab-backend.ts';
 import type { Modifier, PointerStep } from '../../protocol/page/input.ts';
 import type { Overrides } from '../../protocol/page/overrides.ts';
@@ -55,6 +56,11 @@ export class OwnWindowTab extends WebDriverTab {
       step.type === 'move' ? { ...step, x: step.x * scale, y: step.y * scale } : step,
     );
     return super.sendPointer(scaled, held, sending);
+  }
+
+  override async shows(address: string): Promise<boolean> {
+    const shown = await this.window.link.call('shownAddress', await this.view());
+    return parseUrl(shown)?.origin === parseUrl(address)?.origin;
   }
 
   override async dialog(): Promise<Dialog | undefined> {

@@ -10,6 +10,8 @@ import { UNKNOWN_FORMAT } from './values.ts';
 export interface BookmarkFile {
   format: string;
   items: Item[];
+  /** It ends inside a list. */
+  isCutOff?: boolean;
 }
 
 export function parseBookmarkFile(bytes: Buffer): BookmarkFile {
@@ -23,7 +25,7 @@ export function parseBookmarkFile(bytes: Buffer): BookmarkFile {
   if (/<plist[\s>]/.test(start)) return { format: 'Safari plist', items: readSafari(text) };
   if (!/NETSCAPE-Bookmark-file/i.test(start) && !/<dt[^<>]*>\s*<(a|h3)[\s>]/i.test(text))
     throw new SetupError(UNKNOWN_FORMAT);
-  return { format: 'Netscape HTML', items: readNetscape(text) };
+  return { format: 'Netscape HTML', ...readNetscape(text) };
 }
 
 /** Old browsers exported in the system's code page, and named it in a meta tag. */

@@ -11,7 +11,7 @@ const HEAD = `<!DOCTYPE NETSCAPE-Bookmark-file-1>
 <H1>Bookmarks</H1>
 `;
 
-export function readNetscape(html: string): Item[] {
+export function readNetscape(html: string): { items: Item[]; isCutOff: boolean } {
   const top: Item[] = [];
   const lists: Item[][] = [];
   let titled: Item | undefined;
@@ -49,7 +49,7 @@ export function readNetscape(html: string): Item[] {
   // Safari, and browsers that write as it does, mark no folder as their bar.
   const favorites = top.find(({ title, url }) => url === null && /^Favou?rites$/i.test(title.trim()));
   if (favorites && /<H3 FOLDED>Favou?rites</i.test(html) && !top.some(({ isBar }) => isBar)) favorites.isBar = true;
-  return top;
+  return { items: top, isCutOff: lists.length > 0 };
 }
 
 /** Icons are most of a file, and not used. A quote or a tag that is closed wrongly would swallow the links after it. */
