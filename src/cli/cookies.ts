@@ -79,7 +79,7 @@ function withLogins<Result>(
   const paths = resolvePaths();
   return askOrDoAlone(paths, route, body, () => {
     if (new SettingsSource(paths).current().ephemeral) throw new SetupError(EPHEMERAL_MESSAGE);
-    return offline(new SavedLogins(paths, openSecrets(paths), complain));
+    return offline(new SavedLogins(complain).storeIn(paths, openSecrets(paths)));
   });
 }
 

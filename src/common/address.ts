@@ -93,3 +93,11 @@ export function webAddressIn(text: string): URL | undefined {
     return undefined;
   }
 }
+
+/** Small, harmless and seldom redirected. A 404 serves as well, so the second is a name that no site has. */
+export const INERT_NAMES = ['robots.txt', 'mcp-browser-none.txt'] as const;
+
+/** An address in the same folder that does nothing when it is requested. */
+export function inertNear(url: URL): URL {
+  return new URL(INERT_NAMES[url.pathname.endsWith(`/${INERT_NAMES[0]}`) ? 1 : 0], withLogin(url, undefined));
+}

@@ -27,8 +27,9 @@ interface Parts {
 
 export class ProfileServices {
   readonly loginsOf = stateFor((profile: Profile) => {
-    const { browser, warn } = this.parts;
-    const saved = profile.settings.ephemeral ? undefined : this.storeOf(profile);
+    const { browser, secrets, warn } = this.parts;
+    const saved = new SavedLogins(warn);
+    if (!profile.settings.ephemeral) saved.storeIn(profile.paths, secrets);
     const { tabs, events } = browser;
     return new Logins({ profile, tabs, calls: profile.calls, contextFor: this.contextFor, warn }, saved, events);
   });
@@ -42,15 +43,11 @@ export class ProfileServices {
   /** For a profile that the owner has added while it is open. */
   async startSaving(profile: Profile): Promise<void> {
     if (!this.parts.browser.profiles.default.settings.ephemeral)
-      await this.loginsOf(profile).startSaving(this.storeOf(profile));
+      await this.loginsOf(profile).startSaving(this.parts.secrets);
   }
 
   private readonly contextFor = (tab: Tab, signal?: AbortSignal) =>
     this.parts.browser.contextFor(tab, this.parts.scope(signal));
-
-  private storeOf({ paths }: Profile): SavedLogins {
-    return new SavedLogins(paths, this.parts.secrets, this.parts.warn);
-  }
 
   private serve(profile: Profile): void {
     const { browser, library, scope, lastUseAt, stopping } = this.parts;

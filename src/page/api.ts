@@ -45,6 +45,7 @@ import { markup } from './read/markup.ts';
 import * as pageState from './read/page-state.ts';
 import { pageText, surveyGaps } from './read/page-text.ts';
 import { pdfs } from './read/pdf-slots.ts';
+import { looksSignedOut } from './read/signed-out.ts';
 import * as stitching from './read/stitching.ts';
 import * as styles from './read/styles.ts';
 import { table, tables } from './read/table-data.ts';
@@ -77,7 +78,7 @@ const keyboard = {
 const formsAndFiles = { ...fields, ...forms, ...uploads, ...requestsBehind, readBlob };
 const reading = { ...outlines, ...inspection, ...textSearch, text: pageText, surveyGaps, markup, tables, table, pdfs };
 const pictures = { ...geometry, ...stitching, ...styles, drawnTexts, viewport };
-const state = { ...pageState, ...loginStorage, ...streams, ...audits, evaluation, sheetsOutOfReach };
+const state = { ...pageState, ...loginStorage, ...streams, ...audits, looksSignedOut, evaluation, sheetsOutOfReach };
 const ownerAndTools = { ...ownersInput, inputCount, ...webmcp, formToolValues };
 
 export const api: Implementation = {

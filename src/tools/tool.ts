@@ -113,6 +113,8 @@ export interface TabDefinition<Shape extends z.ZodRawShape> extends Definition<S
   touches?(context: TabContext, args: Args<Shape>): Promise<PermissionSubject & { url: string }>;
   /** The `typed` texts that an approval may show, as they would go to no password field. It masks the others. */
   plainTexts?(context: TabContext, args: Args<Shape>): Promise<string[]>;
+  /** It also works in a tab whose page is gone. */
+  worksWithoutPage?: true;
   /** It gives input, and asks the gate itself once its first question has told it the page. */
   isInput?: true;
   /** It reads nothing that a page which is still arriving could lack. */

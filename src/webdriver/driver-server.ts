@@ -29,6 +29,8 @@ export interface ProcessEnvironment {
   env: NodeJS.ProcessEnv;
   /** Settles if something that the browser depends on ends. */
   failed?: Promise<void>;
+  /** A browser for the driver to attach to. Left to start one itself, a driver runs any program that a new session names. */
+  browser?: { program: string; args: string[] };
   /** What the browser prints as it gives up, where the driver would go on waiting for it. */
   fatalOutput?: RegExp;
   close(): Promise<void>;
@@ -52,33 +54,60 @@ export async function startServer(
   record: BrowserRecord,
 ): Promise<DriverServer> {
   const env = { ...environment.env, [LAUNCH_MARK]: record.mark };
+  const programs: ChildProgram[] = [];
+  const run = (path: string, args: string[], more = {}) => {
+    const child = new ChildProgram(record, path, args, { ...env, ...more });
+    if (environment.fatalOutput) child.stopIfItPrints(environment.fatalOutput);
+    programs.push(child);
+    return child;
+  };
+  const stop = () =>
+    Promise.all(programs.map((child) => child.stop()))
+      .then(() => endMarked(record.mark))
+      .finally(environment.close)
+      .finally(() => record.remove());
+
+  try {
+    const { browser: own } = environment;
+    const browser =
+      own &&
+      (await untilListening("The browser's window", (port) =>
+        run(own.program, own.args, { WEBKIT_INSPECTOR_SERVER: `127.0.0.1:${port}` }),
+      ));
+    const target = browser ? [`--target=127.0.0.1:${browser.port}`] : [];
+    const { child: driver, port } = await untilListening(program, (port) =>
+      run(program, [...argsFor(port), ...target]),
+    );
+    const url = new URL(`http://127.0.0.1:${port}`);
+    const identity = identify(Number(driver.process.pid));
+    return {
+      url,
+      isRemote: false,
+      ended: Promise.race([driver.exited, environment.failed ?? driver.exited, browser?.child.exited ?? driver.exited]),
+      noteProcessTree() {
+        for (const child of programs) child.noteProcessTree();
+      },
+      noteSession: (id) => record.noteSession({ url: url.href, id, driver: identity }),
+      stop,
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function untilListening(
+  name: string,
+  start: (port: number) => ChildProgram,
+): Promise<{ child: ChildProgram; port: number }> {
   for (let attempt = 1; ; attempt++) {
     const port = await freePort();
-    const driver = new ChildProgram(record, program, argsFor(port), env);
-    if (environment.fatalOutput) driver.stopIfItPrints(environment.fatalOutput);
-    await poll(async () => driver.hasExited || (await acceptsConnections(port)), START_WAIT_MS);
+    const child = start(port);
+    await poll(async () => child.hasExited || (await acceptsConnections(port)), START_WAIT_MS);
     // A driver that lost its port ends, and must not be mistaken for the program there. A wrapper around one lives on.
-    if (isStrangersPort(port, Number(driver.process.pid))) await settlesWithin(driver.exited, LOST_PORT_WAIT_MS);
-    const stop = () =>
-      driver
-        .stop()
-        .finally(() => endMarked(record.mark))
-        .finally(environment.close)
-        .finally(() => record.remove());
-    if (!driver.hasExited && (await acceptsConnections(port))) {
-      const url = new URL(`http://127.0.0.1:${port}`);
-      const identity = identify(Number(driver.process.pid));
-      return {
-        url,
-        isRemote: false,
-        ended: Promise.race([driver.exited, environment.failed ?? driver.exited]),
-        noteProcessTree: () => driver.noteProcessTree(),
-        noteSession: (id) => record.noteSession({ url: url.href, id, driver: identity }),
-        stop,
-      };
-    }
-    if (driver.hasExited && attempt < START_ATTEMPTS) continue;
-    await stop();
-    throw new SetupError(`${program} did not start (${driver.lastWords}). Run "mcp-browser doctor".`);
+    if (isStrangersPort(port, Number(child.process.pid))) await settlesWithin(child.exited, LOST_PORT_WAIT_MS);
+    if (!child.hasExited && (await acceptsConnections(port))) return { child, port };
+    if (!child.hasExited || attempt === START_ATTEMPTS)
+      throw new SetupError(`${name} did not start (${child.lastWords}). Run "mcp-browser doctor".`);
   }
 }

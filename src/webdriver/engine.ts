@@ -37,7 +37,7 @@ async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, si
     ...(browserName && { browserName }),
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
     ...settings.capabilities,
-    ...environment?.capabilities,
+
     ...OWN_WAITING,
   });
   try {

@@ -25,7 +25,6 @@ export interface DriverRecipe extends Omit<Engine, 'launch'> {
 }
 
 export interface DriverEnvironment extends ProcessEnvironment {
-  capabilities?: object;
   /** For a browser that can do more than plain WebDriver. */
   createBackend?(session: Session, server: DriverServer): Backend;
 }

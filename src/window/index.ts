@@ -1,11 +1,11 @@
-/** The browser's own window. WebKitWebDriver starts it under gjs, with the path of the daemon's socket. */
+/** The browser's own window. The daemon starts it under gjs, with the path of its socket, and has WebKitWebDriver attach to it. */
 
 import System from 'system';
 import { VIEW_MARK } from '../protocol/window/messages.ts';
 import { BrowserWindow } from './browser-window.ts';
 import { printToFile, snapshot } from './capture.ts';
 import { Downloads } from './downloads.ts';
-import { answerDriverWithoutDelay } from './driver-socket.ts';
+import { serveOnlyThisDriver } from './driver-socket.ts';
 import { GLib, Gtk, WebKit } from './gi.ts';
 import { quit } from './gjs-helpers.ts';
 import { setHttpLogin } from './http-logins.ts';
@@ -40,7 +40,7 @@ context.connect('automation-started', (_, session: WebKit.AutomationSession) => 
   info.set_version(WebKit.get_major_version(), WebKit.get_minor_version(), WebKit.get_micro_version());
   session.set_application_info(info);
   session.connect('create-web-view', () => (waiting.pop() ?? tabs.openForDriver()).view);
-  answerDriverWithoutDelay();
+  serveOnlyThisDriver();
 });
 context.set_automation_allowed(true);
 

@@ -49,6 +49,7 @@ class FakeBackend {
       isStuck: false,
       setUp: async () => {},
       address: async () => page.url,
+      shows: async () => true,
       cookies: async () => [],
       callPageScript: async ({ request, agentScript, takeIn }) => takeIn(page.answer(request(), agentScript)),
     };

@@ -33,8 +33,12 @@ export function authorization(login: string | undefined): Record<string, string>
   return login === undefined ? {} : { authorization: `Basic ${Buffer.from(login).toString('base64')}` };
 }
 
-/** Whether the address wants an HTTP login, or another than this one. */
-export async function asksForLogin(settings: Settings, url: URL, login: string | undefined): Promise<boolean> {
+/** Whether a browser would show a prompt for an HTTP login at this address, or save a file. */
+export async function probe(
+  settings: Settings,
+  url: URL,
+  login: string | undefined,
+): Promise<'login' | 'file' | undefined> {
   try {
     const options = {
       method: 'HEAD',
@@ -43,9 +47,14 @@ export async function asksForLogin(settings: Settings, url: URL, login: string |
       signal: AbortSignal.timeout(PROBE_MS),
     } as const;
     const { status, headers } = await fetch(url, { ...options, dispatcher: dispatcherFor(settings, url) });
-    return status === 401 && /basic|digest|ntlm|negotiate/i.test(headers.get('www-authenticate') ?? '');
+    if (status === 401 && /basic|digest|ntlm|negotiate/i.test(headers.get('www-authenticate') ?? '')) return 'login';
+    const isShown = /^(text\/(html|plain|xml)|application\/(json|x\w*ml))/i.test(
+      headers.get('content-type') ?? 'text/plain',
+    );
+    const isAttachment = /^\s*attachment/i.test(headers.get('content-disposition') ?? '');
+    return status < 300 && (isAttachment || !isShown) ? 'file' : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 

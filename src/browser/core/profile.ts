@@ -22,6 +22,7 @@ interface ProfileEvents {
   opened: [backend: Backend, handles: string[]];
   /** The backend has been given up. `notice` tells agents why. */
   lost: [notice: string];
+  'secret-typed': [site: string, name: string];
   /** It will never open again. */
   closed: [];
 }
@@ -36,6 +37,8 @@ export class Profile extends EventEmitter<ProfileEvents> {
   isRecording = false;
   /** Several calls may notice a download that the browser holds. The first to claim it decides what becomes of it. */
   readonly claimedDownloads = new Set<string>();
+  /** The sites that a stored secret was typed on, each with its name, until their login is forgotten. */
+  readonly secretSites = new Map<string, string>();
   /** What is known of the running browser. It begins anew with each. */
   session = newSession();
   private readonly lastUses: (() => Promise<void>)[] = [];
@@ -64,6 +67,12 @@ export class Profile extends EventEmitter<ProfileEvents> {
     return this.name === DEFAULT_PROFILE;
   }
 
+  /** One that stores nothing still holds its logins in memory, if its browser may close while idle. */
+  get keepsLogins(): boolean {
+    const { ephemeral, lazy, idle_ms: idleMs } = this.settings;
+    return !ephemeral || (lazy && idleMs > 0);
+  }
+
   get isClosing(): boolean {
     return this.shutdown.signal.aborted;
   }
@@ -81,6 +90,12 @@ export class Profile extends EventEmitter<ProfileEvents> {
       ...(this.running && { version: this.running.version }),
       ...(state === 'failed' && problem && { problem }),
     };
+  }
+
+  noteSecretTyped(site: string, name: string): void {
+    if (this.secretSites.get(site) === name) return;
+    this.secretSites.set(site, name);
+    this.emit('secret-typed', site, name);
   }
 
   /** Runs for each new backend before anything else uses it. If it fails, so does the start. */
@@ -188,6 +203,8 @@ function newSession() {
     httpLogins: new BoundedMap<string, string>(100),
     /** The origins that have shown a document, the oldest first. */
     visited: new BoundedMap<string, true>(1000),
+    /** Addresses of helper pages, and whether each is safe to load. */
+    helperPages: new BoundedMap<string, boolean>(1000),
     /** The handle of a blank helper tab, kept where a new window could disturb the owner. */
     parkedHelper: undefined as string | undefined,
     /** The last real pointer input did not arrive. */

@@ -13,7 +13,7 @@ import type { Tabs } from './tabs.ts';
 const MAX_DIALOGS_PER_COMMAND = 50;
 const MAX_DIALOGS_OF_OTHER_TABS = 20;
 const UNCERTAIN = 'An action may or may not have happened.';
-const REOPENING = 'The browser opens again at the next call, which reloads the tab.';
+const REOPENING = 'The browser opens again at the next call, without its pages.';
 
 /** One call's line to a tab. Every command goes through here, and comes back as a result or as an error for the agent. */
 export class TabChannel {

@@ -29,9 +29,9 @@ export function followProfile(profile: Profile, tabs: Tabs, events: BrowserEvent
       },
     });
   });
-  // The tabs keep their ids, and each is loaded again when it is next used.
+  // The tabs keep their ids and addresses.
   profile.on('lost', (notice) => {
-    const loss = profile.settings.ephemeral ? 'Its cookies, history' : 'Saved logins are kept, but its history';
+    const loss = profile.keepsLogins ? 'Logins are kept, but its page, history' : 'Its cookies, page, history';
     for (const tab of tabs.of(profile)) {
       if (tab.handle && tab.url !== 'about:blank')
         tab.notices.add(`${notice} ${loss} and what was typed are gone, and old refs are stale.`);

@@ -32,6 +32,7 @@ export class Tab {
   #takeover: Takeover | undefined;
   #handle: string | undefined;
   #isClosed = false;
+  #isPageGone = false;
   #page = { url: 'about:blank', title: '' };
   #doc: string | undefined;
   #proven: { url: string; site: string } | undefined;
@@ -62,6 +63,11 @@ export class Tab {
 
   get isClosed(): boolean {
     return this.#isClosed;
+  }
+
+  /** The browser that showed `url` has ended. Nothing loads it again unasked, since an address may act. */
+  get isPageGone(): boolean {
+    return this.#isPageGone;
   }
 
   /** Whether agents can see it: it is open, and no helper. */
@@ -155,10 +161,17 @@ export class Tab {
     this.#handle = handle;
   }
 
-  detach(): void {
-    this.noteAddress(this.#view?.url ?? this.url);
+  detach({ url, title }: { url: string; title: string } = this.#view ?? this.#page): void {
+    this.noteAddress(url, title);
     this.#handle = undefined;
     this.#view = undefined;
+    this.#isPageGone = this.url !== 'about:blank';
+  }
+
+  /** Call before a load takes its place. */
+  forgetGonePage(): void {
+    if (this.#isPageGone) this.#page = { url: 'about:blank', title: '' };
+    this.#isPageGone = false;
   }
 
   markClosed(): void {
@@ -166,6 +179,8 @@ export class Tab {
   }
 
   noteAddress(url: string, title = this.title): void {
+    if (this.#isPageGone && /^(about:blank)?$/.test(url)) return;
+    this.#isPageGone = false;
     this.#page = { url, title: clip(title, 500) };
   }
 

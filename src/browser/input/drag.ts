@@ -9,6 +9,7 @@ import { nameOf, Retry } from '../core/locate.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { type Action, cutOff } from './action.ts';
 import { type Aimed, aimAt, pointOnScreen } from './aim.ts';
+import { refuseToCarrySecret } from './copy-guard.ts';
 import { unlessMissed } from './pointer.ts';
 import { holdFor, inFrameOf, type Move, whilePressed } from './press.ts';
 
@@ -61,7 +62,9 @@ export async function dragTo(action: Action, from: string, to: string, holdMs = 
   return action.run({
     async prepare() {
       const source = await aimAt(action, from);
-      return source instanceof Retry ? source : { ...source, before: await placeOf(source) };
+      if (source instanceof Retry) return source;
+      await refuseToCarrySecret(source.frame, { ref: source.ref });
+      return { ...source, before: await placeOf(source) };
     },
     commit: (source) => drag(source, holdMs, () => findRoute(source)),
     async verify({ before, ...source }, verdict = cutOff(action, 'the drop')) {
@@ -85,6 +88,7 @@ export function dragAlong(action: Action, from: string, offsets: Point[], holdMs
       const source = await aimAt(action, from, { offsets });
       if (source instanceof Retry) return source;
       const { frame, point: start } = source;
+      await refuseToCarrySecret(frame, { ref: source.ref });
       const [first = start, ...later] = offsets;
       const points = later.map(({ x, y }) => ({ x: start.x + x - first.x, y: start.y + y - first.y }));
       const { width, height } = await action.context.top.current.viewport();

@@ -11,6 +11,7 @@ import { findFirst, nameOf, Retry } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { type Action, cutOff } from './action.ts';
 import { aimAt } from './aim.ts';
+import { refuseToCarrySecret, takesText } from './copy-guard.ts';
 import type { Chord } from './key-chords.ts';
 import { arrivalIn, remarkOnScriptInput, sendRealKeys } from './sending.ts';
 
@@ -47,7 +48,11 @@ export function pressChord(
   const { context } = action;
   const { remarks, noteTyping } = context.scope;
   return action.run({
-    prepare: () => placeForKeys(action, selector, false),
+    async prepare() {
+      const place = await placeForKeys(action, selector, false);
+      if (!(place instanceof Retry) && takesText(chord)) await refuseToCarrySecret(place.frame);
+      return place;
+    },
     async commit({ frame, field }) {
       if (!field?.isPassword || chord.key.length > 2) noteTyping(asWritten, false);
       return (await sendKeys(frame, field, [chord.key], chord.modifiers)) ?? true;

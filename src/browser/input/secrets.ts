@@ -26,6 +26,7 @@ interface Entry {
   value: string;
   /** Pinned to the document whose site was checked. */
   frame: Frame;
+  origin: URL;
   field: Field;
 }
 
@@ -41,7 +42,7 @@ export async function fillSecret(action: Action, selector: string, name: string,
         const isRow = field.kind === 'boxes' || (await readField(frame, field.target))?.row !== undefined;
         if (isRow) return typeKeys(action, { ...entry, field: { ...field, kind: 'boxes' } }, true);
       }
-      admitSecret(action.context, secret.name);
+      admitSecret(action.context, secret.name, entry.origin);
       const outcome = await frame.seen.insertSecret(field.target, value);
       if (outcome === 'moved') return focusMoved(secret);
       // Some masks take nothing but single keys.
@@ -87,38 +88,49 @@ async function preparing(
     const found = await findField();
     if (found instanceof Retry || selector === undefined)
       return found instanceof Retry ? found : { ...found, secret, value };
-    const { frame, field, element } = found;
+    const { frame, origin, field, element } = found;
     const aimed = await aimAtElement(action, { ...element, ref: field.target.ref });
     if (aimed instanceof Retry) return aimed;
     const hasFocus = await withFocusRights(frame, () => frame.seen.focusForSecret(field.target, appends)).catch(
       (error) => (hasCode(error, 'not_actionable') ? false : Promise.reject(error)),
     );
     if (!hasFocus) throw new ToolError('denied', focusMoved(secret).why);
-    return { secret, value, frame, field };
+    return { secret, value, frame, origin, field };
   };
 }
 
-async function fieldFor(moving: Frame, target: Target, secret: UsableSecret): Promise<Pick<Entry, 'frame' | 'field'>> {
+async function fieldFor(
+  moving: Frame,
+  target: Target,
+  secret: UsableSecret,
+): Promise<Pick<Entry, 'frame' | 'origin' | 'field'>> {
   const frame = moving.pinned();
-  const site = await demandSite(moving, secret);
+  const origin = await demandSite(moving, secret);
   refuseSecretIfScripted(frame.context, secret.name);
   const field = await frame.seen.field(target, STAND_IN);
   if (!/^(text|boxes)$/.test(field.kind) || !(await frame.seen.takesSecret(field.target)))
     throw new ToolError('invalid_argument', 'A secret goes only into a text input or a text area. Name one.');
-  await frame.context.scope.policy.demand('secret', site, { facts: { secret: secret.name }, item: secret.name });
-  return { frame, field };
+  // Only the pages around a frame vouch for its site.
+  const stranger = (await moving.sitesAround()).find((site) => !isOwnSite(secret, webOriginOf(site)));
+  const inside =
+    stranger && `a page of ${webOriginOf(stranger)?.origin ?? 'an unknown site'}, which could have forged this frame`;
+  const facts = { secret: secret.name, ...(inside && { inside }) };
+  await moving.demand('secret', { facts, item: secret.name, alwaysAsks: stranger !== undefined });
+  return { frame, origin, field };
 }
 
-async function demandSite(frame: Frame, secret: UsableSecret): Promise<string> {
+function isOwnSite({ sites }: UsableSecret, origin: URL | undefined): boolean {
+  return origin !== undefined && sites.some((pattern) => matchesOrigin(pattern, origin));
+}
+
+async function demandSite(frame: Frame, secret: UsableSecret): Promise<URL> {
   if (frame.context.top.url.startsWith(WRITTEN_DOCUMENT))
     throw refusal(secret, 'render_html made this page. Reload the real one, with navigate.');
-  const site = await frame.provenSite();
-  const origin = webOriginOf(site);
+  const origin = webOriginOf(await frame.provenSite());
   if (!origin) throw refusal(secret, "The site of this field's frame could not be established.");
-  if (!secret.sites.some((pattern) => matchesOrigin(pattern, origin)))
-    throw refusal(secret, `This field is on ${origin.origin}.`);
+  if (!isOwnSite(secret, origin)) throw refusal(secret, `This field is on ${origin.origin}.`);
   if (!isSecureOrigin(origin)) throw refusal(secret, `${origin.origin} does not use https.`);
-  return site;
+  return origin;
 }
 
 function refusal({ name, sites }: UsableSecret, why: string): ToolError {
@@ -135,7 +147,11 @@ function focusMoved(secret: UsableSecret, isPartWay = false): Extract<Verdict, {
 }
 
 /** Goes on in another field only when one is full, as in a row of boxes, and only within the same document. */
-async function typeKeys(action: Action, { secret, value, frame, field }: Entry, replaces: boolean): Promise<Verdict> {
+async function typeKeys(
+  action: Action,
+  { secret, value, frame, origin, field }: Entry,
+  replaces: boolean,
+): Promise<Verdict> {
   const keys = [...value];
   if (!keys.every(isTypable))
     return fellShort(`${secret.name} holds a line end or a tab. Use fill, on a text area.`, 'invalid_argument');
@@ -150,7 +166,7 @@ async function typeKeys(action: Action, { secret, value, frame, field }: Entry, 
     if (size === 0 || used.some(({ ref }) => ref === target.ref) || !(await frame.seen.takesSecret(target)))
       return fellShort('There is no room for all of it.');
     const part = keys.splice(0, size);
-    admitSecret(frame.context, secret.name);
+    admitSecret(frame.context, secret.name, origin);
     const typed = await frame.seen.typeSecret(target, part, replaces);
     if (typed < part.length) return focusMoved(secret, used.length + typed > 0);
     used.push(target);

@@ -17,7 +17,7 @@ export async function closeTab(context: TabContext): Promise<void> {
     const spare = others.some(({ handle }) => handle) ? undefined : (others[0] ?? tabs.add(profile));
     for (let round = 0; ; round++) {
       try {
-        if (spare) await ensureOpen(context.inTab(spare), { reload: true });
+        if (spare) await ensureOpen(context.inTab(spare));
         if (tab.handle && !(await context.send((backend) => backend.close())))
           scope.remarks.push('Its page is stuck, so the window itself stays until the browser restarts.');
         break;

@@ -46,7 +46,7 @@ async function openLink(frame: Frame, address: string): Promise<void> {
   );
   const tab = tabs.addOpenedBy(context.tab, scope.agent);
   const opened = context.inTab(tab, { ...scope, remarks: [] });
-  await ensureOpen(opened, { reload: false }).catch((error) => {
+  await ensureOpen(opened).catch((error) => {
     tabs.remove(tab);
     throw error;
   });

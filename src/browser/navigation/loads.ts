@@ -1,6 +1,6 @@
 /** Loads that an agent asks for, and how each can end. */
 
-import { isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/address.ts';
+import { inertNear, isWebUrl, loginIn, withLogin, withoutFragment } from '../../common/address.ts';
 import { ToolError } from '../../common/errors.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
@@ -11,35 +11,24 @@ import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { type ActionWatch, startWatch } from '../observe/action-watch.ts';
 import { typeUnlessHtml } from '../observe/evidence.ts';
-import { NO_HTTP_LOGIN, refusedCertificate } from '../observe/silent-loads.ts';
+import { isBehindLogin, NO_HTTP_LOGIN, refusedCertificate } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
+import type { Load } from './load-result.ts';
 import { LATE_RESTORE, loginHooksOf } from './login-hooks.ts';
 
-const MAX_LOADS = 4;
 /** Where `render_html` writes. A `data:` document has no origin, so it shares no cookies or storage with any site. */
 export const WRITTEN_DOCUMENT = 'data:text/html;charset=utf-8,';
 
 type Ending = 'loaded' | 'abandoned' | 'dialog' | 'nothing';
 
-/** How a load has ended, and what there is to say of that. */
-export interface Load {
-  ending: 'page' | 'dialog' | 'download' | 'no page';
-  text: string;
-  watch: ActionWatch;
-}
-
 export async function navigate(context: TabContext, url: URL, timeoutMs = LOAD_MS): Promise<Load> {
   const logins = loginHooksOf(context);
+  context.tab.forgetGonePage();
   await logins?.beforeLoad(context, url);
   context.tab.notices.delete(LATE_RESTORE);
-  let result = await loadWithHttpLogin(context, url, timeoutMs);
+  const load = await loadWithHttpLogin(context, url, timeoutMs);
   // A redirect may have led to a site whose saved login was not in the browser yet.
-  for (let loads = 1; loads < MAX_LOADS && (await logins?.catchUp(context.inTab(context.tab))); loads++) {
-    if (loads === 1)
-      context.scope.remarks.push('It led to a site with a saved login, so it was loaded again with that.');
-    result = await loadWithHttpLogin(context.inTab(context.tab), url, timeoutMs);
-  }
-  return result;
+  return (load.ending === 'page' && (await logins?.afterLoad(context, url))) || load;
 }
 
 async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: number): Promise<Load> {
@@ -58,16 +47,18 @@ async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: numbe
     };
     if (answersPrompt) return loadAddress(context, withLogin(url, undefined), timeoutMs).catch(forgetLogin);
     // The browser remembers a login that came in an address, but a page with one in its own address can't fetch.
-    const first = await loadAddress(context.inTab(tab), withLogin(url, login), timeoutMs).catch(forgetLogin);
-    if (first.ending !== 'page') return first;
+    const isFolderLocked = await isBehindLogin(context, url, undefined);
+    const door = withLogin(isFolderLocked ? inertNear(url) : url, login);
+    const first = await loadAddress(context.inTab(tab), door, timeoutMs).catch(forgetLogin);
+    if (!isFolderLocked && first.ending !== 'page') return first;
+    if (!isFolderLocked) scope.remarks.push('The address was requested twice, to hand the browser its HTTP login.');
   }
   return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
 
 /** The load would end at a native prompt, which nobody can answer. */
-async function refuseIfLoginIsNeeded({ scope }: TabContext, url: URL): Promise<void> {
-  const { asksForLogin } = await import('../core/http-client.ts');
-  if (await asksForLogin(scope.settings, withLogin(url, undefined), undefined))
+async function refuseIfLoginIsNeeded(context: TabContext, url: URL): Promise<void> {
+  if (await isBehindLogin(context, url, undefined))
     throw new ToolError('unsupported', `${url.origin} asks for an HTTP login (401). ${NO_HTTP_LOGIN}`);
 }
 
@@ -96,7 +87,7 @@ async function loadAddress(context: TabContext, url: URL, timeoutMs: number): Pr
 }
 
 export async function reload(context: TabContext): Promise<Load> {
-  if (context.top.url === WRITTEN_DOCUMENT) {
+  if (context.tab.url === WRITTEN_DOCUMENT) {
     throw new ToolError(
       'unsupported',
       'This page came from render_html, and a reload would empty it. Render it again.',
@@ -170,7 +161,7 @@ async function awaitLoad(
   await unlessInterrupted(context.top.current.stopLoading());
   throw new ToolError(
     'timeout',
-    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.`,
+    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.${context.profile.backend?.reports.requests ? '' : ' A prompt for an HTTP login looks the same.'}`,
   );
 }
 
@@ -185,7 +176,7 @@ async function describeLoad(watch: ActionWatch, ending: Ending): Promise<Load> {
   const [download] = ending === 'abandoned' ? watch.newDownloads : [];
   if (download && tab.id === HELPER_TAB) {
     await download.discard();
-    throw failed(destination, 'it is a download');
+    return { watch, ending: 'download', text: '' };
   }
   const stays = `The tab stays on ${shown(tab.url)}`;
   if (download)

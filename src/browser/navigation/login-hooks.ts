@@ -3,6 +3,7 @@
 import type { Backend } from '../../engine/backend.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { ActionWatch } from '../observe/action-watch.ts';
+import type { Load } from './load-result.ts';
 
 /** Told with the next answer about a tab, unless it has loaded a page since. */
 export const LATE_RESTORE =
@@ -15,8 +16,8 @@ export interface LoginHooks {
   beforeLoad(context: TabContext, url?: URL): Promise<void>;
   /** Call before anything loads an address, or reads its cookies. Says whether a helper tab was opened for it. */
   prepare(context: TabContext, address: string | undefined): Promise<boolean>;
-  /** Restores the login of the page that a tab has come to unannounced. Says whether there was one. */
-  catchUp(context: TabContext): Promise<boolean>;
+  /** Call once the address has brought a page. Gives the load that has taken its place, if any. */
+  afterLoad(context: TabContext, url: URL): Promise<Load | undefined>;
   /** Call once an action has settled. Says whether the tab's page was loaded again. */
   afterAction(watch: ActionWatch): Promise<boolean>;
   /** Call with an address whose cookies a tool has changed. */

@@ -1,6 +1,5 @@
 /** Giving a tab its counterpart in the backend. */
 
-import { isWebUrl, parseUrl } from '../../common/address.ts';
 import type { TabBackend } from '../../engine/tab-backend.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
@@ -9,7 +8,6 @@ import { TabClosed } from '../core/interruptions.ts';
 import type { Profile } from '../core/profile.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { tellBackend } from '../observe/override-reach.ts';
-import { navigate } from './loads.ts';
 
 /** More than `grid_wait_ms` can be. */
 const LONGEST_START_MS = 900_000;
@@ -24,21 +22,21 @@ export async function openProfile(profile: Profile, scope: CallScope): Promise<v
   await starting;
 }
 
-/** Makes sure that the browser runs and the tab has a handle, and brings back the page that a lost browser showed. */
-export async function ensureOpen(context: TabContext, { reload }: { reload: boolean }): Promise<void> {
+/** Makes sure that the browser runs and the tab has a handle. */
+export async function ensureOpen(context: TabContext): Promise<void> {
   const { tab } = context;
   const { memory } = tab;
   if (!memory.opening && tab.backend && (tab.opener || tab.isOwners || memory.setUpFor === tab.handle)) return;
-  memory.opening ??= open(context, reload).finally(() => {
+  memory.opening ??= open(context).finally(() => {
     memory.opening = undefined;
   });
   return memory.opening;
 }
 
-async function open(context: TabContext, reload: boolean): Promise<void> {
-  const { tab, tabs, scope } = context;
+async function open(context: TabContext): Promise<void> {
+  const { tab, tabs } = context;
   await context.profile.open();
-  const lostUrl = tab.handle ? undefined : parseUrl(tab.url);
+
   if (!tab.handle) await attachHandle(context);
   if (tab.handle) tab.memory.setUpFor = tab.handle;
   await context.send(async (backend) => {
@@ -46,13 +44,6 @@ async function open(context: TabContext, reload: boolean): Promise<void> {
     await tab.emulation.applyAgain(backend);
     await tellBackend(tab);
   });
-  if (!lostUrl || lostUrl.href === 'about:blank') return;
-
-  // Forgotten first, so that a page which kills the browser is not loaded again and again.
-  tab.noteAddress('about:blank');
-  if (!reload || !isWebUrl(lostUrl) || !scope.policy.admits(lostUrl.href)) return;
-  await navigate(context.inTab(tab), lostUrl);
-  tab.notices.add('This tab was loaded again.');
 }
 
 async function attachHandle(context: TabContext): Promise<void> {

@@ -1,6 +1,6 @@
 /** The browser's prompts for an HTTP login and about a certificate are native. WebDriver sees only a load that brings no page. */
 
-import { isWebUrl, parseUrl, withLogin } from '../../common/address.ts';
+import { inertNear, isWebUrl, parseUrl } from '../../common/address.ts';
 import type { DocumentStatus } from '../../protocol/page/watch.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { isLoadPending } from './pending-load.ts';
@@ -43,15 +43,18 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<void> {
   watch.loginPrompt = `${url.origin} asks for an HTTP login (401)${known ? ' and refused the one given' : ''}, so the load was stopped. ${next}`;
 }
 
+/** Whether the address's folder wants an HTTP login, or another than this one. The address itself is not asked, since it may act. */
+export async function isBehindLogin({ scope }: TabContext, url: URL, login: string | undefined): Promise<boolean> {
+  return (await (await import('../core/http-client.ts')).probe(scope.settings, inertNear(url), login)) === 'login';
+}
+
 async function isAtPrompt(watch: WatchedLoad, url: URL, login: string | undefined): Promise<boolean> {
-  const { profile, tab, scope } = watch.context;
+  const { profile, tab } = watch.context;
   if (profile.backend?.reports.requests) return tab.load.asksForLogin === true;
   const due = watch.probeAt ?? Date.now() + SUSPICIOUS_SILENCE_MS;
   const isDue = Date.now() >= due;
   watch.probeAt = isDue ? Number.POSITIVE_INFINITY : due;
-  return (
-    isDue && (await import('../core/http-client.ts')).asksForLogin(scope.settings, withLogin(url, undefined), login)
-  );
+  return isDue && isBehindLogin(watch.context, url, login);
 }
 
 /** Call after a load. Says so if the browser refused the site's certificate without telling. */

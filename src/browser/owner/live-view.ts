@@ -13,7 +13,7 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { syncTabs } from '../core/tab-sync.ts';
 import type { Tabs } from '../core/tabs.ts';
-import { ensureOpen } from '../navigation/opening-tabs.ts';
+import { loadIfGone } from '../navigation/gone-pages.ts';
 import { setHighlight } from '../observe/highlight.ts';
 import { agentAtWorkIn } from './agent-sign.ts';
 import { takeOver } from './handing-over.ts';
@@ -51,7 +51,7 @@ export class LiveView {
   async choose(id: string): Promise<void> {
     const tab = this.tabs.named(id);
     this.tabs.bringToFront(tab);
-    await ensureOpen(this.contextFor(tab), { reload: true });
+    await loadIfGone(this.contextFor(tab));
   }
 
   /** Without a window of ours, the dashboard magnifies the picture instead. */
@@ -135,7 +135,7 @@ export class LiveView {
   }
 
   private describe(tab: Tab): LiveTab {
-    const { url, title } = tab.view ?? tab;
+    const { url, title } = (!tab.isPageGone && tab.view) || tab;
     const [takeover, dialog, agent] = [tab.takeover, tab.dialogs.open, agentAtWorkIn(tab)];
     return {
       id: tab.id,
@@ -146,7 +146,7 @@ export class LiveView {
       isActive: tab === this.tabs.active,
       isLoading: this.loads.has(tab.id) || Boolean(tab.view?.isLoading),
       page: `${tab.doc} ${clip(maskUserInfo(url), 500)}`,
-      isAsleep: !tab.handle,
+      isAsleep: !tab.handle || (tab.isPageGone && !tab.view?.isLoading),
       agent: agent !== undefined && !takeover ? clip(agent, 40) : null,
       dialog: dialog ? { type: dialog.type, text: dialog.text, defaultText: dialog.defaultText } : null,
       takeover: takeover

@@ -14,8 +14,8 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
 import { uploadForOwner } from '../input/upload.ts';
+import { loadIfGone } from '../navigation/gone-pages.ts';
 import { saveHeld } from '../navigation/held-downloads.ts';
-import { ensureOpen } from '../navigation/opening-tabs.ts';
 import { unclaimedDownloads, whileClaimed } from '../observe/download-claims.ts';
 import { noteTypedAddress } from '../observe/persons-steps.ts';
 
@@ -67,10 +67,10 @@ function reportFailure(window: OwnersWindow, task: () => Promise<unknown>): void
 
 /** Lost tabs don't load by themselves, since one of them may be what ended the browser. */
 async function offerLostTabs(window: OwnersWindow, tabs: () => Tab[], contextFor: Parts['contextFor']): Promise<void> {
-  const lost = () => tabs().filter((tab) => !tab.handle && tab.url !== 'about:blank');
+  const lost = () => tabs().filter((tab) => tab.isPageGone);
   if (lost().length < 2 && lost().every((tab) => tab.holder)) return;
   if (!(await window.offer(`The browser had ${plural(lost().length, 'tab')} open before.`, 'Reopen'))) return;
-  await Promise.allSettled(lost().map((tab) => ensureOpen(contextFor(tab), { reload: true })));
+  await Promise.allSettled(lost().map((tab) => loadIfGone(contextFor(tab))));
 }
 
 async function loadTyped(window: OwnersWindow, tab: Tab, text: string, settings: Settings): Promise<void> {

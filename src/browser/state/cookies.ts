@@ -1,16 +1,14 @@
 /** Without a cookie jar, only the cookies of a page that is shown can be read and set. For other addresses a helper tab goes there. */
 
-import { isWebUrl, parseUrl } from '../../common/address.ts';
+import { INERT_NAMES, isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey, isWithinDomain, isWithinPath } from '../../common/cookie.ts';
-import { hasCode, ToolError } from '../../common/errors.ts';
+import { ToolError } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
 import type { FrameKey } from '../../protocol/page/places.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { inHelperTab } from '../navigation/helper-tabs.ts';
-import { navigate } from '../navigation/loads.ts';
+import { inHelperTab, loadPlace } from '../navigation/helper-tabs.ts';
 import { loginHooksOf } from '../navigation/login-hooks.ts';
 
-/** Small, harmless and seldom redirected. A 404 serves as well. */
-export const INERT_NAME = 'robots.txt';
 const HELPER_LOAD_MS = 10_000;
 
 function isSentTo(url: URL, { domain, path, secure }: Cookie): boolean {
@@ -63,16 +61,22 @@ async function onPageNear<Result>(
   const here = parseUrl((await context.top.current.status()).loadedFrom);
   const isTrue = async (here: URL) => here.origin === parseUrl(await context.top.provenSite())?.origin;
   if (here && isWebUrl(here) && isNear(here) && (await isTrue(here))) return use(context);
-  const inert = new URL(INERT_NAME, url);
+  const inert = new URL(INERT_NAMES[0], url);
   context.scope.policy.admit(inert.href);
-  return inHelperTab(context, async (helper) => {
-    const hasLoaded = await navigate(helper, inert, HELPER_LOAD_MS).catch((error) => {
-      if (!hasCode(error, 'navigation_failed', 'timeout')) throw error;
-    });
-    if (hasLoaded && parseUrl(helper.top.url)?.hostname === url.hostname) return use(helper);
-    throw new ToolError(
-      'unsupported',
-      `Cookies of ${url.host} can be reached only from a page there, and ${inert.href} gave none. Navigate there first.`,
-    );
+  const reached = await inHelperTab(context, async (helper) => {
+    if (!(await loadPlace(helper, inert.href, HELPER_LOAD_MS))) return undefined;
+    return { result: await use(helper) };
   });
+  if (reached) return reached.result;
+  // A page elsewhere on the origin has all but the cookies that are limited to this folder.
+  if (here?.origin === url.origin && (await isTrue(here))) {
+    context.scope.remarks.push(
+      `Cookies that ${url.host} limits to ${clip(new URL('.', url).pathname, 100)} were out of reach.`,
+    );
+    return use(context);
+  }
+  throw new ToolError(
+    'unsupported',
+    `Cookies of ${url.host} can be reached only from a page there, and ${inert.href} gave none. Navigate there first.`,
+  );
 }

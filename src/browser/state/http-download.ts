@@ -101,7 +101,7 @@ export async function fetchThroughWorker(frame: Frame, url: URL, { admitHop }: F
   if (url.origin !== parseUrl(await frame.provenSite())?.origin) return undefined;
   await admitHop(url);
   const page = frame.pinned();
-  const head = await page.seen.openStream(url.href, { followsRedirects: false });
+  const head = await page.seen.openStream(url.href, { isShown: false });
   if (!head) return undefined;
   const source = sourceOf(new Headers(head.headers), url, bytesOf(page, head));
   if (head.status < 300) return source;

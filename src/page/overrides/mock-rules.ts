@@ -1,5 +1,7 @@
 /** Which rule answers a request. */
+
 import { parseUrl } from '../../common/address.ts';
+import { isWithinDomain } from '../../common/cookie.ts';
 import { type MockRule, matchesRequest } from '../../protocol/page/overrides.ts';
 import { documentId } from '../observe/lifecycle.ts';
 import { reportEvent } from '../observe/outbox.ts';
@@ -20,15 +22,17 @@ function isUsedUp({ id, times, answered }: MockRule): boolean {
   return times !== undefined && new Set([...answered, ...(answeredHere.get(id) ?? [])]).size >= times;
 }
 
+function appliesHere({ onlyOn = origin, notOn }: MockRule): boolean {
+  return onlyOn === origin && !notOn.some((site) => isWithinDomain(parseUrl(origin)?.hostname ?? '', site));
+}
+
 /** Undefined if the request is to be sent. Asking counts as a use of the rule. */
 export function takeMockAnswer(method: string, address: string): MockAnswer | undefined {
   const { mocks, isOffline } = overrides;
   const url = mocks.length > 0 || isOffline ? parseUrl(address, document.baseURI) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
   url.hash = '';
-  const rule = mocks.find(
-    (each) => matchesRequest(each, method, url) && (each.onlyOn ?? origin) === origin && !isUsedUp(each),
-  );
+  const rule = mocks.find((each) => matchesRequest(each, method, url) && appliesHere(each) && !isUsedUp(each));
   if (!rule) return isOffline ? { ...OFFLINE, url: url.href } : undefined;
   const request = `${documentId}.${++answers}`;
   if (rule.times !== undefined) answeredHere.set(rule.id, [...(answeredHere.get(rule.id) ?? []), request]);

@@ -30,10 +30,14 @@ function open({ status, headers, body }: Response): StreamHead {
 }
 
 export async function openStream(
-  ...[url, { followsRedirects }]: Parameters<PageApi['openStream']>
+  ...[url, { isShown }]: Parameters<PageApi['openStream']>
 ): Promise<StreamHead | undefined> {
   // Within its own origin, so that no redirect leads to a site that the policy has not ruled on.
-  const options = { mode: 'same-origin', redirect: followsRedirects ? 'follow' : 'manual' } as const;
+  const options = {
+    mode: 'same-origin',
+    redirect: isShown ? 'follow' : 'manual',
+    cache: isShown ? 'force-cache' : 'default',
+  } as const;
   const response = await Promise.race([nativeFetch(url, options).catch(() => undefined), sleep(HEAD_WAIT_MS)]);
   return response?.status ? open(response) : undefined;
 }

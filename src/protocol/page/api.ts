@@ -112,8 +112,8 @@ export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, Own
   pdfs(): PdfSlot[];
   /** Has the reply name the lists that are in the page only in part. */
   surveyGaps(): void;
-  /** Asks by GET as the page would, with its cookies and its service worker. Undefined if that fails. */
-  openStream(url: string, options: { followsRedirects: boolean }): StreamHead | undefined;
+  /** Asks by GET as the page would, with its cookies and its service worker. Undefined if that fails. What `isShown` comes from the cache if it can. */
+  openStream(url: string, options: { isShown: boolean }): StreamHead | undefined;
   /** For the frame in which WebKitGTK shows a PDF: the very bytes that it shows. */
   openViewersPdf(): StreamHead | 'loading' | 'encrypted' | 'broken';
   /** The next bytes. With `cancel`, ends the stream instead. */
@@ -146,6 +146,7 @@ export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, Own
   loginStamp(): string;
   /** False where the document has no localStorage. */
   fillStorage(items: [string, string][]): boolean;
+  looksSignedOut(): boolean;
   writeDocument(html: string): void;
   formToolValues(name: string): [string, string][];
   evaluation(id: number): Evaluation;

@@ -190,6 +190,8 @@ export interface KeyboardApi {
   keepSelection(): string;
   /** Only an input or a text area can be kept out of readings. */
   takesSecret(target: Target): boolean;
+  /** What a copy, or a drag of `source`, could take along. The text is for the daemon's eyes alone. */
+  carriedText(source: Target | null, wantsText: boolean): { isPassword: boolean; text: string };
   /** False if the page has moved the focus on. */
   focusForSecret(target: Target, caretAtEnd: boolean): boolean;
   /** Types over the whole value of a field that has the focus. */

@@ -21,6 +21,8 @@ export interface MockRule {
   answered: string[];
   /** The one origin whose documents it applies in, where the policy lets scripts run only on some. */
   onlyOn?: string | undefined;
+  /** Sites that may hold a stored secret. */
+  notOn: string[];
 }
 
 export interface Device {

@@ -30,6 +30,8 @@ export const savedLogin = loginData.extend({
   places: z.array(z.url()),
   /** Other sites that signing in here went through. */
   group: z.array(z.string()),
+  /** The name of a stored secret that was typed here. */
+  secret: z.string().optional(),
   savedAt: z.number(),
 });
 

@@ -18,23 +18,29 @@ export const EPHEMERAL_MESSAGE =
 
 /** Each site's cookies and localStorage, in one encrypted file. Only one process at a time may hold it. */
 export class SavedLogins {
-  private readonly file: EncryptedFile;
-  private sites: Sites;
+  /** Without one, the logins are held in memory. */
+  private file: EncryptedFile | undefined;
+  private sites: Sites = new Map();
   private isUnwritten = false;
   private lastWarning = '';
 
-  constructor(
-    paths: Paths,
-    secrets: SecretStore,
-    private readonly warn: (message: string) => void,
-  ) {
+  constructor(private readonly warn: (message: string) => void) {}
+
+  get isStored(): boolean {
+    return this.file !== undefined;
+  }
+
+  /** Reads the profile's file, and writes to it from now on. */
+  storeIn(paths: Paths, secrets: SecretStore): this {
     this.file = new EncryptedFile(paths.logins, secrets, {
       kind: 'logins',
       onUnreadable: (cause, aside) =>
-        warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`),
+        this.warn(`The saved logins cannot be read: ${cause}. They were moved to ${aside}; sign in again.`),
     });
     const logins = this.file.read((content) => z.array(savedLogin).parse(content)) ?? [];
-    this.sites = new Map(logins.map((login) => [login.site, login]));
+    this.isUnwritten = this.sites.size > 0;
+    this.sites = new Map([...logins.map((login) => [login.site, login] as const), ...this.sites]);
+    return this;
   }
 
   /** An empty login, if the site has none. */
@@ -48,19 +54,21 @@ export class SavedLogins {
   }
 
   list(): LoginSummary[] {
-    const summaries = this.all().map(({ site, cookies, storage, savedAt }) => {
-      const hosts = [
-        ...cookies.map(({ domain }) => domain.replace(/^\./, '')),
-        ...storage.map(({ origin }) => new URL(origin).hostname),
-      ];
-      return {
-        site,
-        hosts: [...new Set(hosts)].sort(),
-        cookies: cookies.length,
-        storageItems: storage.reduce((count, { items }) => count + items.length, 0),
-        savedAt: new Date(savedAt).toISOString(),
-      };
-    });
+    const summaries = this.all()
+      .filter(({ cookies, storage }) => cookies.length + storage.length > 0)
+      .map(({ site, cookies, storage, savedAt }) => {
+        const hosts = [
+          ...cookies.map(({ domain }) => domain.replace(/^\./, '')),
+          ...storage.map(({ origin }) => new URL(origin).hostname),
+        ];
+        return {
+          site,
+          hosts: [...new Set(hosts)].sort(),
+          cookies: cookies.length,
+          storageItems: storage.reduce((count, { items }) => count + items.length, 0),
+          savedAt: new Date(savedAt).toISOString(),
+        };
+      });
     return summaries.sort((a, b) => a.site.localeCompare(b.site));
   }
 
@@ -126,7 +134,7 @@ export class SavedLogins {
   }
 
   private commit(logins: SavedLogin[]): void {
-    this.file.write(JSON.stringify(logins));
+    this.file?.write(JSON.stringify(logins));
     this.sites = new Map(logins.map((login) => [login.site, login]));
     this.isUnwritten = false;
   }
@@ -146,8 +154,8 @@ export function bySite(cookies: LoginData['cookies']): Map<string, LoginData['co
   return sites;
 }
 
-function isEmpty({ cookies, storage }: LoginData): boolean {
-  return cookies.length + storage.length === 0;
+function isEmpty({ cookies, storage, secret }: SavedLogin): boolean {
+  return cookies.length + storage.length === 0 && !secret;
 }
 
 /** Cookies get the room first, so that a few sites with large storage cannot sign the owner out of all others. */

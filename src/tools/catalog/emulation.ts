@@ -71,6 +71,7 @@ const emulate = defineTool({
   result:
     'JSON `{user_agent, width, height, zoom, unsupported}`, and a key for each other thing that is emulated: what holds now, and a list of what the engine could not do. `reset` undoes all of it first. See [Emulation](debugging.md#emulation).',
   effect: 'acts',
+  worksWithoutPage: true,
   returnsData: 'public',
   input: {
     user_agent: z
@@ -159,6 +160,7 @@ const resize = defineTool({
   description: 'Resize the viewport.',
   result: "JSON `{width, height}`: the viewport's real size.",
   effect: 'acts',
+  worksWithoutPage: true,
   returnsData: 'public',
   input: { width: side, height: side },
   async run(context, wanted) {

@@ -85,7 +85,7 @@ const addBookmark = defineBrowserTool({
 async function currentPage({ browser, scope }: Services): Promise<{ url: string; title: string }> {
   await browser.profileFor(scope.agent, undefined).open();
   const context = browser.contextFor(browser.tabs.currentOf(scope.agent), scope);
-  await ensureOpen(context, { reload: true });
+  await ensureOpen(context);
   await context.top.current.ping();
   return context.tab;
 }

@@ -41,6 +41,7 @@ const consoleLogs = defineTool({
   result:
     'JSON `[{level, message, at}]`: the newest entries, oldest first. Errors have a `stack`, [led back to the source](debugging.md#logs) where the site serves source maps. With `fold`, repeats in a row are one entry with `count`. `error` includes `exception` and `rejection`. `filter` ignores case. A second block says what was missed, if anything.',
   effect: 'reads',
+  worksWithoutPage: true,
   isWholeWhileLoading: true,
   core: true,
   paging: { limit: 200, newest: true },
@@ -88,6 +89,7 @@ const networkLog = defineTool({
   result:
     'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known, and `mocked: true` where no server answered. `failed` keeps those with an error or a status of 400 and up. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. With `filename`, the path of a HAR 1.2 file. A second block says what was missed, if anything.',
   effect: 'reads',
+  worksWithoutPage: true,
   isWholeWhileLoading: true,
   core: true,
   paging: { limit: 100, newest: true },

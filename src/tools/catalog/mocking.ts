@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import type { AgentsRule } from '../../browser/core/overrides.ts';
-import { admitScript } from '../../browser/core/secrets-and-scripts.ts';
+import { admitScript, otherSitesWithSecrets } from '../../browser/core/secrets-and-scripts.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { spreadOverrides } from '../../browser/observe/override-reach.ts';
 import { parseUrl } from '../../common/address.ts';
@@ -60,7 +60,7 @@ async function originToKeepTo({ scope, top }: TabContext): Promise<string | unde
 }
 
 function describe({ rule, hits }: AgentsRule) {
-  const { url, method, status, fails, delayMs, times, onlyOn } = rule;
+  const { url, method, status, fails, delayMs, times, onlyOn, notOn } = rule;
   return {
     url,
     method,
@@ -68,6 +68,7 @@ function describe({ rule, hits }: AgentsRule) {
     delay_ms: delayMs || undefined,
     times,
     only_on: onlyOn,
+    not_on: notOn.length > 0 && !onlyOn ? notOn : undefined,
     hits,
   };
 }
@@ -79,6 +80,7 @@ const mock = defineTool({
   result:
     'JSON `[{url, method, status, fail, delay_ms, times, hits}]`, newest first. `status` is 200 by default, and `fail` is a network error. `clear` removes the rules with that `url`, or all. See [Mocks](debugging.md#mocks).',
   effect: 'acts',
+  worksWithoutPage: true,
   permission: 'eval',
   returnsData: 'public',
   input: {
@@ -112,6 +114,7 @@ const mock = defineTool({
       delayMs,
       times,
       onlyOn: await originToKeepTo(context),
+      notOn: otherSitesWithSecrets(context),
     };
     if (rule) await admitScript(context);
     const count = overrides.mocks.length;

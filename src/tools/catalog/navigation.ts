@@ -4,6 +4,7 @@ import { DONE, fellShort } from '../../browser/core/findings.ts';
 import { readOutline } from '../../browser/core/frame-tree.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
+import type { Load } from '../../browser/navigation/load-result.ts';
 import * as loads from '../../browser/navigation/loads.ts';
 import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
 import { reportOn } from '../../browser/perform.ts';
@@ -31,7 +32,7 @@ export async function open(context: TabContext, url: URL, timeoutMs?: number): P
 }
 
 /** With no new page, the steps that follow would act on the old one. */
-async function answerFor({ ending, text, watch }: loads.Load): Promise<Answer> {
+async function answerFor({ ending, text, watch }: Load): Promise<Answer> {
   return { text, verdict: ending === 'no page' ? fellShort(text) : DONE, report: await reportOn(watch) };
 }
 
@@ -92,9 +93,15 @@ const reload = defineTool({
   description: 'Load the page again.',
   result: LOAD_RESULT,
   effect: 'acts',
+  worksWithoutPage: true,
   core: true,
   input: {},
   async run(context) {
+    const { tab, scope } = context;
+    if (tab.isPageGone && tab.url !== loads.WRITTEN_DOCUMENT) {
+      await scope.policy.demandToAct(tab.url);
+      return open(context, await permittedUrl(scope, tab.url));
+    }
     await refuseToLoseWork(context, 'reload');
     return answerFor(await loads.reload(context));
   },
@@ -102,8 +109,10 @@ const reload = defineTool({
 
 async function admittedTab(context: TabContext) {
   await context.top.current.ping();
-  context.scope.policy.admit(context.top.site);
-  return context.tab;
+  const { tab, top, scope } = context;
+  scope.policy.admit(tab.isPageGone ? tab.site : top.site);
+  if (tab.isPageGone) scope.remarks.push('That page is gone. Call reload to request its address again.');
+  return tab;
 }
 
 const currentUrl = defineTool({
@@ -111,6 +120,7 @@ const currentUrl = defineTool({
   description: "The page's URL.",
   result: 'The bare text.',
   effect: 'reads',
+  worksWithoutPage: true,
   isWholeWhileLoading: true,
   input: {},
   run: async (context) => text(maskUserInfo((await admittedTab(context)).url)),
@@ -121,6 +131,7 @@ const currentTitle = defineTool({
   description: "The page's title.",
   result: 'The bare text.',
   effect: 'reads',
+  worksWithoutPage: true,
   isWholeWhileLoading: true,
   input: {},
   run: async (context) => text((await admittedTab(context)).title),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { TabContext } from '../../browser/core/tab-context.ts';
+import { pageGone } from '../../browser/navigation/gone-pages.ts';
 import { clearSession as clear } from '../../browser/state/clear-session.ts';
 import { cookiesFor, cookiesOfPage, storeCookie } from '../../browser/state/cookies.ts';
 import { addressIn, isWebUrl, parseUrl } from '../../common/address.ts';
@@ -76,6 +77,7 @@ const getCookies = defineTool({
   input: { domain: domain.optional() },
   async run(context, args) {
     const { scope } = context;
+    if (context.tab.isPageGone && !args.domain) throw pageGone(context);
     await context.top.current.ping();
     const cookieJar = context.profile.backend?.cookieJar;
     if (cookieJar && args.domain)

@@ -34,7 +34,7 @@ export async function loadInNewTab(
     const earlier = tabs.lastOf(scope.agent);
     const context = browser.contextFor(tabs.addFor(scope.agent, profile), scope);
     await profile.calls
-      .whileRunning(() => ensureOpen(context, { reload: false }))
+      .whileRunning(() => ensureOpen(context))
       .catch((error) => {
         tabs.withdraw(scope.agent, context.tab, earlier);
         throw error;

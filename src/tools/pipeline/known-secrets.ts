@@ -1,5 +1,6 @@
 import { BoundedMap } from '../../common/bounded-map.ts';
 import { MASK, spellingsOf } from '../../common/redact.ts';
+import { partialMaskFor } from './partial-mask.ts';
 
 const MAX_SECRETS = 200;
 const MAX_SECRET_CHARS = 1000;
@@ -7,6 +8,7 @@ const MIN_UNNAMED_CHARS = 4;
 
 interface Secret {
   spellings: string[];
+  maskParts(text: string): string;
   /** Matches it as a parameter in an address, where even a short one can be told from ordinary text. */
   asParameter: RegExp | undefined;
 }
@@ -22,6 +24,7 @@ export class KnownSecrets {
     const isDistinct = value.length >= 8 || (value.length >= MIN_UNNAMED_CHARS && !/^[a-z]+$/.test(value));
     this.secrets.set(key, {
       spellings: isDistinct ? spellingsOf(value) : [],
+      maskParts: partialMaskFor(value),
       asParameter: parameterPattern(value, field),
     });
   }
@@ -32,10 +35,11 @@ export class KnownSecrets {
       (masked, { asParameter }) => (asParameter ? masked.replace(asParameter, `$1${MASK}`) : masked),
       text,
     );
-    return secrets
+    const whole = secrets
       .flatMap(({ spellings }) => spellings)
       .sort((a, b) => b.length - a.length)
       .reduce((masked, spelling) => masked.replaceAll(spelling, MASK), inAddresses);
+    return secrets.reduce((masked, { maskParts }) => maskParts(masked), whole);
   }
 }
 

@@ -4,6 +4,7 @@ import { sawNothing } from '../../browser/core/findings.ts';
 import type { Profile } from '../../browser/core/profile.ts';
 import { refuseIfTakenOver } from '../../browser/core/tab.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
+import { pageGone } from '../../browser/navigation/gone-pages.ts';
 import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.ts';
 import { noteUnsavedDownloads } from '../../browser/observe/download-claims.ts';
@@ -63,8 +64,9 @@ async function runInBrowser(
   call.tab = tab;
   call.context = context;
   if (tool.page !== 'waits') refuseIfTakenOver(tab, scope.agent);
-  await ensureOpen(context, { reload: tool.page !== 'opens' });
-  if (tool.page !== 'opens' && !tab.takeover) await loginHooksOf(context)?.beforeCall(context);
+  if (tab.isPageGone && !tool.page && !tool.worksWithoutPage) throw pageGone(context);
+  await ensureOpen(context);
+  if (tool.page !== 'opens' && !tab.takeover && !tab.isPageGone) await loginHooksOf(context)?.beforeCall(context);
   const run = () =>
     call.locks.during(
       (task) => withAgentSign(context, tool.effect === 'acts', task),

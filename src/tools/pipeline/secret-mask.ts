@@ -1,5 +1,7 @@
 /** Finds a stored secret in text, however a page or a reading has spelled each of its characters. */
+
 import { MASK } from '../../common/redact.ts';
+import { partialMaskFor } from './partial-mask.ts';
 
 /** A shorter value stands in too much ordinary text. Its field is masked all the same. */
 export const MIN_MASKED_CHARS = 4;
@@ -25,9 +27,10 @@ export function maskFor(secret: string): (text: string) => string {
   const patterns = pieces.map(
     (piece) => new RegExp(piece.map((each, index) => spellings(each, index, isMostlyAscii)).join(''), 'gi'),
   );
+  const maskParts = partialMaskFor(value);
   return (text) => {
     const rest = text.includes(CUT) ? [value, JSON.stringify(value).slice(1, -1)].reduce(maskCut, text) : text;
-    const masked = patterns.reduce((left, pattern) => left.replace(pattern, MASK), rest);
+    const masked = maskParts(patterns.reduce((left, pattern) => left.replace(pattern, MASK), rest));
     return masked !== rest && pieces.length > 1 ? masked.replace(/\*{6,}/g, MASK) : masked;
   };
 }

@@ -57,7 +57,7 @@ export const webkitgtk = webDriverEngine({
   validate({ capabilities }) {
     if (!(BROWSER_OPTIONS in capabilities)) return;
     throw new UsageError(
-      `webkitgtk starts its window through ${BROWSER_OPTIONS}; take that out of capabilities, or use --engine minibrowser.`,
+      `webkitgtk starts its own window, so ${BROWSER_OPTIONS} has no effect; take that out of capabilities, or use --engine minibrowser.`,
     );
   },
   async prepare(settings, paths, record) {
@@ -94,10 +94,12 @@ export const webkitgtk = webDriverEngine({
         XDG_CACHE_HOME: join(profile ?? paths.runtime, 'system-cache'),
         // Compiled code remembers the functions that it has called, and with them closed tabs and their processes.
         GJS_DISABLE_JIT: '1',
+        // As the driver sets it for a browser that it starts.
+        GTK_OVERLAY_SCROLLING: '0',
         // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
         ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
-      capabilities: { [BROWSER_OPTIONS]: { binary: gjsPath(settings), args } },
+      browser: { program: String(gjsPath(settings)), args },
       createBackend(session, server) {
         const options = {
           scratch: paths.runtime,

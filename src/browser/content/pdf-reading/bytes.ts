@@ -17,7 +17,7 @@ export async function pdfBytes(frame: Frame, { pdf: url, isEmbedded }: PdfSlot):
   if (shown) return shown;
   if (!isEmbedded && frame.doc !== undefined && frame.context.tab.memory.postAnswerDoc === frame.doc)
     throw unreadable('posted');
-  const head = await frame.seen.openStream(url, { followsRedirects: true });
+  const head = await frame.seen.openStream(url, { isShown: true });
   if (!head) throw unreadable('unreachable');
   if (head.status >= 400 || /html/.test(head.headers['content-type'] ?? '')) {
     await cancelStream(frame, head.id);

@@ -1,6 +1,8 @@
-/** Saved logins, as the rest of the daemon meets them. Under `--ephemeral`, and for a profile that the owner has not added, there is no store, and nothing happens. */
+/** Saved logins, as the rest of the daemon meets them. Under `--ephemeral`, and for a profile that the owner has not added, nothing is stored. */
 
+import { isWithinDomain } from '../../../common/cookie.ts';
 import { SetupError } from '../../../common/errors.ts';
+import { possibleOriginsOf, webOriginOf } from '../../../common/site.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
 import { withBrowsersStorage } from '../../../store/logins/browsers-storage.ts';
@@ -8,28 +10,37 @@ import type { LoginData } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profiles/profile.ts';
+import type { SecretStore } from '../../../store/secrets/secret-store.ts';
 import { settlesWithin } from '../../../system/waiting.ts';
 import type { BrowserEvents } from '../../core/events.ts';
 import { listenWhileOpen } from '../../core/events.ts';
+import { dropPage } from '../../navigation/gone-pages.ts';
 import { setLoginHooks } from '../../navigation/login-hooks.ts';
 import { JarLogins } from './jar-logins.ts';
 import { PageLogins } from './page-logins.ts';
-import { webUrl } from './places.ts';
 import type { LoginEnvironment } from './save-schedule.ts';
 
 const FLUSH_MS = 5000;
 const FILL_MS = 15_000;
+const CLOSE_MS = 30_000;
 
 export class Logins {
   private session: { pages: PageLogins; jar: JarLogins | undefined; ending: AbortController } | undefined;
 
   constructor(
     private readonly environment: LoginEnvironment,
-    private saved: SavedLogins | undefined,
+    private readonly saved: SavedLogins,
     events: BrowserEvents,
   ) {
     const { profile } = environment;
-    profile.prepareEachBackend(async (backend) => this.saved && this.attach(backend, this.saved));
+    profile.prepareEachBackend(async (backend) => {
+      if (profile.keepsLogins || saved.isStored) await this.attach(backend);
+    });
+    for (const { site, secret } of saved.all()) if (secret) profile.secretSites.set(site, secret);
+    profile.on('secret-typed', (site, secret) => {
+      saved.update(site, { secret });
+      saved.write();
+    });
     profile.beforeClosing(() => this.flush());
     // Nothing that a lost browser still answers is saved.
     profile.on('lost', () => {
@@ -42,15 +53,16 @@ export class Logins {
   }
 
   /** For a profile that the owner adds while it is open. */
-  async startSaving(saved: SavedLogins): Promise<void> {
+  async startSaving(secrets: SecretStore): Promise<void> {
     const { profile } = this.environment;
-    if (this.saved) return;
+    if (this.saved.isStored) return;
     if (profile.status().state === 'starting') await profile.open().catch(() => {});
-    this.saved = saved;
-    if (profile.backend) await this.attach(profile.backend, saved);
+    this.saved.storeIn(profile.paths, secrets).write();
+    if (profile.backend && !this.session) await this.attach(profile.backend);
   }
 
-  private async attach(backend: Backend, saved: SavedLogins): Promise<void> {
+  private async attach(backend: Backend): Promise<void> {
+    const { saved } = this;
     const ending = new AbortController();
     const { cookieJar, storedProfile } = backend;
     const jar = cookieJar && new JarLogins(saved, cookieJar, ending.signal);
@@ -67,7 +79,7 @@ export class Logins {
   async flush(): Promise<void> {
     const { jar, pages } = this.session ?? {};
     await settlesWithin(Promise.allSettled([jar?.save(), pages?.flush(AbortSignal.timeout(FLUSH_MS))]), FLUSH_MS);
-    this.saved?.write();
+    this.saved.write();
   }
 
   list(): LoginSummary[] {
@@ -93,32 +105,48 @@ export class Logins {
     const jar = this.session?.jar;
     const wasListed = this.list().some((login) => login.site === site);
     if (jar && backend?.storedProfile) {
+      // The cookies go first too, or a request that a page sends as it closes would renew them.
       const hadLogin = await jar.forget(site);
+      await this.closePagesOf(site);
+      await jar.forget(site);
       await backend.storedProfile.forget(site);
+      profile.secretSites.delete(site);
       return hadLogin || wasListed;
     }
-    const wasLoaded = [...profile.session.visited.keys()].some(
-      (origin) => registrableDomain(webUrl(origin)?.hostname ?? '') === site,
-    );
-    if (backend && (wasLoaded || jar)) {
+    if (backend && (jar || [...profile.session.visited.keys()].some((origin) => isOnSite(origin, site)))) {
       // Only a new session is sure to be rid of it. The other sites come back from the store.
       await this.flush();
-      if (store.list().some((login) => login.site === site))
-        profile.lose(backend, 'The browser was restarted to forget a login.');
+      profile.lose(backend, 'The browser was restarted to forget a login.');
     }
+    profile.secretSites.delete(site);
     forgetAtNextStart(profile.paths, site);
     return store.forget(site) || wasListed;
   }
 
+  /** An open page would write its login back. */
+  private async closePagesOf(site: string): Promise<void> {
+    const { profile, tabs, contextFor } = this.environment;
+    for (const tab of tabs.of(profile)) {
+      if (!tab.handle || ![tab.view?.url, ...tab.sites].some((address) => isOnSite(address, site))) continue;
+      await dropPage(contextFor(tab, AbortSignal.timeout(CLOSE_MS)));
+      tab.notices.add(`Your user has removed the login for ${site}, which closed the page in this tab.`);
+    }
+  }
+
   /** Call with the browser closed, which would otherwise bring them back. */
   clear(): void {
-    if (!this.saved) return;
+    const { profile } = this.environment;
     this.saved.clear();
-    eraseProfile(this.environment.profile.paths);
+    profile.secretSites.clear();
+    if (this.saved.isStored) eraseProfile(profile.paths);
   }
 
   private store(): SavedLogins {
-    if (!this.saved) throw new SetupError(EPHEMERAL_MESSAGE);
+    if (!this.saved.isStored) throw new SetupError(EPHEMERAL_MESSAGE);
     return this.saved;
   }
+}
+
+function isOnSite(address: string | undefined, site: string): boolean {
+  return possibleOriginsOf(address ?? '').some((each) => isWithinDomain(webOriginOf(each)?.hostname ?? '', site));
 }

@@ -63,6 +63,11 @@ export class LoginReader {
     );
     if (context.top.isLeaving || !mayGoOn()) return undefined;
 
+    // A browser whose network process has just died shows empty storage for a moment.
+    const hadStorage = this.store.get(site).storage.some(({ origin }) => origin === url.origin);
+    if (hadStorage && stored?.items?.length === 0) await cookiesOfPage(context);
+    if (!mayGoOn()) return undefined;
+
     const earlier = this.store.get(site);
     const { isNews, missing } = seen ? this.takeCookies(url, seen, waiting) : { isNews: false, missing: [] };
     const isByHelper = context.tab.id === HELPER_TAB;

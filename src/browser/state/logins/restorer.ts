@@ -1,14 +1,18 @@
 /** Brings saved logins into one browser session, each shortly before its site is first needed. */
+
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginData } from '../../../store/logins/login-format.ts';
+import { MAX_STORAGE_CHARS, storageItems } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
 import type { TabContext } from '../../core/tab-context.ts';
-import { inHelperTab } from '../../navigation/helper-tabs.ts';
-import { canSet, listedPlaces, loadPlace, placeOf, webUrl } from './places.ts';
+import { inHelperTab, loadPlace } from '../../navigation/helper-tabs.ts';
+import { cookiesOfPage } from '../cookies.ts';
+import { looksOneTime, mayHoldLogin, namesLogin } from './fresh-login.ts';
+import { canSet, listedPlaces, placeOf, webUrl } from './places.ts';
 
 const MAX_VISITS = 16;
 /** No further visit starts after this time. */
@@ -19,6 +23,8 @@ export class LoginRestorer {
   private readonly waiting = new Set<string>();
   /** Places that gave no page. What they hold waits for a real page of theirs, so that each load isn't held up anew. */
   private readonly unreachable = new Set<string>();
+  /** What the owner has imported into this browser, which replaces whatever that holds. */
+  private readonly imposed = new Set<string>();
   private readonly queue = new Queue();
 
   constructor(
@@ -32,6 +38,12 @@ export class LoginRestorer {
     if (!this.backend.cookieJar) for (const cookie of cookies) this.waiting.add(cookieKey(cookie));
     for (const { origin } of storage) this.waiting.add(origin);
     this.unreachable.clear();
+  }
+
+  impose(imported: LoginData): void {
+    this.expect(imported);
+    for (const cookie of imported.cookies) this.imposed.add(cookieKey(cookie));
+    for (const { origin } of imported.storage) this.imposed.add(origin);
   }
 
   /** What waits was never in this browser, so what the browser holds in its place must not be saved over it. */
@@ -62,8 +74,42 @@ export class LoginRestorer {
     return true;
   }
 
+  /**
+   * For a page that has loaded ahead of its saved login. If the site has just made a login, that stays, and the saved one
+   * fills in only what it lacks. `way` are the addresses that led here.
+   */
+  async catchUp(context: TabContext, way: string[]): Promise<'fresh' | 'saved'> {
+    const { top } = context;
+    await top.current.ping();
+    const url = webUrl(await top.provenSite());
+    const rivals = url && context.scope.policy.admits(url.href) ? await this.rivalsIn(context, url) : undefined;
+    const isFresh =
+      rivals?.includesLogin && ([...way, top.url].some(looksOneTime) || !(await top.seen.looksSignedOut()));
+    if (url && isFresh) {
+      for (const cookie of rivals.cookies) this.waiting.delete(cookieKey(cookie));
+      // The rest of it belongs to the earlier login, perhaps another user's.
+      if (rivals.hasStorage) this.tookStorage(url);
+    }
+    await this.restoreIn(context);
+    return isFresh ? 'fresh' : 'saved';
+  }
+
+  /** What the site has set in place of things that are still to be restored. */
+  private async rivalsIn(context: TabContext, url: URL) {
+    const { cookies: owed, storage } = this.owed(url);
+    const saved = new Map(owed.map((cookie) => [cookieKey(cookie), cookie.value]));
+    const cookies = (owed.length > 0 ? await cookiesOfPage(context) : []).filter((cookie) => {
+      const key = cookieKey(cookie);
+      return !this.imposed.has(key) && saved.has(key) && saved.get(key) !== cookie.value;
+    });
+    const read = storage && !this.imposed.has(url.origin) && (await context.top.seen.readStorage(MAX_STORAGE_CHARS));
+    const held = new Map(read ? storageItems.safeParse(read.items).data : []);
+    const hasStorage = storage?.items.some(([key, value]) => namesLogin(key) && (held.get(key) ?? value) !== value);
+    return { cookies, hasStorage, includesLogin: hasStorage || cookies.some(mayHoldLogin) };
+  }
+
   /** Restores what the document in this tab can take, with no request. */
-  async restoreIn(context: TabContext): Promise<void> {
+  private async restoreIn(context: TabContext): Promise<void> {
     await context.top.current.ping();
     const url = webUrl(await context.top.provenSite());
     if (!url || !context.scope.policy.admits(url.href)) return;

@@ -72,7 +72,7 @@ export class SaveSchedule {
   private async tick(): Promise<void> {
     const { calls, backend, saver, restorer, ended, contextFor } = this.parts;
     const tab = this.current();
-    const url = webUrl(tab?.url);
+    const url = webUrl(tab?.isPageGone ? undefined : tab?.url);
     if (!backend.isIdle) return;
     const isPaused = !calls.isAnyRunning && Date.now() - calls.lastEnd >= TICK_MS;
     const wait = url && isPaused && calls.lastEnd > this.lastLookAt ? 0 : READ_EVERY_MS;
@@ -80,8 +80,7 @@ export class SaveSchedule {
       this.lastLookAt = Date.now();
       const context = contextFor(tab, ended);
       if (!calls.isAnyRunning && restorer.owes(url)) {
-        await restorer.restoreIn(context);
-        if (!restorer.owes(url)) tab.notices.add(LATE_RESTORE);
+        if ((await restorer.catchUp(context, [])) === 'saved' && !restorer.owes(url)) tab.notices.add(LATE_RESTORE);
       }
       // Going on after a call has turned the backend to another tab would pull it back.
       const mayGoOn = () => !ended.aborted && backend.currentHandle === tab.handle;

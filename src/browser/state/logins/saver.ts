@@ -1,11 +1,12 @@
 /** Knows where a login may have changed unseen, and goes there to save it. */
+
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import type { TabContext } from '../../core/tab-context.ts';
-import { inHelperTab } from '../../navigation/helper-tabs.ts';
-import { appliesTo, listedPlaces, loadPlace, placeOf } from './places.ts';
+import { inHelperTab, loadPlace } from '../../navigation/helper-tabs.ts';
+import { appliesTo, listedPlaces, placeOf } from './places.ts';
 import type { LoginReader, Reading } from './reader.ts';
 
 const MAX_UNREAD = 24;
