@@ -57,6 +57,7 @@ const onMac = [project('safari', 'safari', { include: folders(`@(${TOOLS})`) }),
 export default defineConfig({
   test: {
     projects: isMac ? onMac : onLinux,
+    setupFiles: ['test/support/keep-failures.ts'],
     chaiConfig: { truncateThreshold: 500 },
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -7,7 +7,6 @@ import { answerOriginQuestions } from './dom/frame-origin.ts';
 import { trackPasswords } from './dom/passwords.ts';
 import { trackShadowRoots } from './dom/tree.ts';
 import { runsBeforePage } from './injection.ts';
-import { refuseMiddleClickPastes } from './input/clipboard-events.ts';
 import { catchDownloads } from './input/downloads.ts';
 import { followPresses } from './input/drag-and-drop.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
@@ -45,7 +44,6 @@ import { hostPageTools } from './webmcp/daemon-api.ts';
 trackInputDelivery();
 guardAgainstStrayKeys();
 guardSendings();
-refuseMiddleClickPastes();
 
 awaitGestureKey();
 keepEventsAcrossLoads();

@@ -68,7 +68,7 @@ describe('without one', () => {
     home.writeSettings('{');
     const { code, stdout } = await home.run(['doctor', '--json', '--port', port, '--driver-path', '/no/driver']);
     expect(JSON.parse(stdout).filter(({ ok }: { ok: boolean }) => !ok)).toMatchObject([
-      { name: 'settings', problem: expect.stringContaining('correct or delete it') },
+      { name: 'settings', problem: expect.stringContaining('config reset') },
       { name: 'driver', problem: expect.stringContaining('correct --driver-path') },
       { name: 'port', problem: expect.stringContaining('config set port') },
     ]);

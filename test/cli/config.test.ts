@@ -34,7 +34,7 @@ test('lists and rules for a site can be set', async () => {
 
 test('comments are kept', async () => {
   home.writeSettings('// Top\n{\n  // Mine\n  "port": 9000, // Beside\n  /* Below */\n  "lazy": true // Last\n}\n');
-  for (const line of ['set port 9001', 'set tools core', 'unset lazy', 'unset port', 'unset tools']) {
+  for (const line of ['set port 9001', 'set tools core', 'unset lazy', 'unset port', 'unset tools --yes']) {
     expect((await config(line)).code).toBe(0);
     expect(file().match(/Top|Mine|Beside|Below|Last/g), line).toHaveLength(5);
   }

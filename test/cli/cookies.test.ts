@@ -100,7 +100,13 @@ test('a store from a newer version is refused and left alone', async () => {
 
 test('login_groups takes hosts and addresses, and refuses anything else', async () => {
   const home = scratchHome();
-  await home.run(['config', 'set', 'login_groups.example.com', 'sso.example.net, https://id.example.org/auth/']);
+  await home.run([
+    'config',
+    'set',
+    'login_groups.example.com',
+    'sso.example.net, https://id.example.org/auth/',
+    '--yes',
+  ]);
   expect((await home.run(['config', 'set', 'login_groups.example.com', 'two words'])).stderr).toContain(
     'must be a host',
   );

@@ -1,4 +1,4 @@
-/** Settings that loosen the guard and need no terminal can't go unseen. */
+/** Settings that loosen the guard need consent, and can't go unseen. */
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
@@ -15,7 +15,7 @@ test('with no daemon, status and doctor show each one, and no password', async (
     download_proxy: withLogin('ada:a b@hunter2'),
   };
   for (const [name, value] of Object.entries(given))
-    expect((await home.run(['config', 'set', name, value])).code).toBe(0);
+    expect((await home.run(['config', 'set', name, value, '--yes'])).code).toBe(0);
   const shown = Object.entries({ ...given, webdriver_url: withLogin('***'), download_proxy: withLogin('***') });
 
   expect(await json(home, 'status')).toMatchObject({
@@ -61,7 +61,7 @@ test("an agent's status stream shows none of them", async () => {
   expect([event?.includes('"pid"'), event?.includes('/flag/driver')]).toEqual([true, false]);
 });
 
-test('the others that never needed a terminal still need none', async () => {
+test('every loosening needs a terminal or --yes', async () => {
   const home = scratchHome();
   home.writeSettings({ ephemeral: true, tools: 'core', rotate_token: true, approval_life_ms: 1000 });
   for (const line of [
@@ -69,12 +69,15 @@ test('the others that never needed a terminal still need none', async () => {
     'set download_proxy_bypass a.test',
     'set login_groups.a.test b.test',
     'set log_max_bytes 1000',
-    'set native_prompt false',
+    'set driver_path /bin/sh',
     ...['ephemeral', 'tools', 'rotate_token', 'approval_life_ms'].map((name) => `unset ${name}`),
-  ])
-    expect((await home.run(['config', ...line.split(' ')])).code, line).toBe(0);
+  ]) {
+    expect((await home.run(['config', ...line.split(' ')])).stderr, line).toContain('add --yes');
+    expect((await home.run(['config', ...line.split(' '), '--yes'])).code, line).toBe(0);
+  }
   expect((await json(home, 'status')).looseSettings.map(({ name }: { name: string }) => name)).toEqual([
     'login_groups',
+    'driver_path',
     'search_url',
     'download_proxy_bypass',
     'log_max_bytes',

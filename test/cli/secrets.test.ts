@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { resolvePaths } from '../../src/store/disk/paths.ts';
+import { openSecrets } from '../../src/store/secrets/secrets.ts';
+import { SiteSecrets } from '../../src/store/secrets/site-secrets.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 test('secrets are set, replaced, listed and removed, and no value is printed', async () => {
@@ -32,4 +35,17 @@ test.for([
   expect([code === 0, stderr.includes('hunter2')]).toEqual([false, false]);
   expect(stderr).toMatch(cause);
   expect((await home.run(['secrets', 'list'])).stdout).toBe('No secrets are stored.\n');
+});
+
+test.for([
+  ['UTF-16', Buffer.from('\ufeffhünter2!\r\n', 'utf16le')],
+  ['two line ends', 'hünter2!\n\n'],
+  ['a byte order mark', '\ufeffhünter2!'],
+])('a value with %s is stored as it was meant', async ([, input]) => {
+  const home = scratchHome();
+  await home.run(['secrets', 'set', 'A', '--site', 'a.example', '--yes'], { input });
+  vi.stubEnv('MCP_BROWSER_HOME', home.state);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const paths = resolvePaths();
+  expect(new SiteSecrets(paths.siteSecrets, openSecrets(paths), () => {}).named('A').text).toBe('hünter2!');
 });

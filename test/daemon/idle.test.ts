@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { descendantsOf } from '../../src/system/process-table.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
-test('a lazy daemon lets an idle browser go, never in mid-download, and reopens its tabs at the next call', async () => {
+test('a lazy daemon lets an idle browser go, never in mid-download, and loads no page again unasked', async () => {
   const [home, site] = [scratchHome(), await scratchSite()];
   home.writeSettings({ idle_ms: 1000, call_wait_ms: 10_000 });
   const daemon = await home.start(['--lazy', '--allow', 'download']);
@@ -28,10 +28,16 @@ test('a lazy daemon lets an idle browser go, never in mid-download, and reopens 
   await downloading;
 
   await expect.poll(children).toEqual([]);
-  expect(await agent.result('current_title')).toMatchObject({
-    text: 'Two',
-    notes: expect.stringMatching(/closed while idle.*loaded again/),
-  });
-  expect(await agent.json('list_tabs')).toMatchObject([{ id: 't1', url: beating }, { id: 't2' }]);
-  expect(await agent.call('current_title', { tab: 't1' })).toBe('One');
+  const loads = () => site.requests.filter(({ url }) => url.startsWith('/page')).length;
+  for (const tool of ['read_text', 'screenshot', 'get_cookies', 'accessibility_tree'])
+    expect(await agent.error(tool)).toMatch(/^not_found: The page in tab t2 is gone\. Call reload/);
+  expect(await agent.result('current_title')).toMatchObject({ text: 'Two', notes: expect.stringContaining('is gone') });
+  expect(await agent.error('click', { selector: 'a' })).toMatch(/is gone/);
+  expect(await agent.json('list_tabs')).toMatchObject([
+    { id: 't1', url: beating },
+    { id: 't2', title: 'Two' },
+  ]);
+  expect(loads()).toBe(2);
+  expect(await agent.call('reload', { tab: 't1' })).toContain('title: One');
+  expect(loads()).toBe(3);
 });

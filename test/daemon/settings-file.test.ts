@@ -1,41 +1,56 @@
-/** A settings file that is emptied, or goes away, under a running daemon. */
-import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+/** A settings file that is emptied, or goes away. */
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pendingId } from '../support/owner.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 const RULES = { blocked_origins: ['127.0.0.1'] };
-const EMPTIED = /settings\.json .*empty.*\{\}/;
+const LOST = /settings\.json .*last good rules still hold.*config reset/;
+const pathIn = (home) => join(home.state, 'settings.json');
 
-async function startWith(settings: object | string) {
-  const [home, site] = [scratchHome(), await scratchSite()];
-  home.writeSettings(settings);
+async function start(home) {
+  const url = (await scratchSite()).page('<p>Page');
   const daemon = await home.start();
   const agent = await daemon.connect();
-  await agent.call('current_url');
-  const url = site.page('<p>Page');
-  const visit = async () => (await agent.result('navigate', { url })).text;
-  return { home, daemon, agent, visit, path: join(home.state, 'settings.json') };
+  return { daemon, agent, visit: async () => (await agent.result('navigate', { url })).text };
 }
 
-test('an emptied file lifts no rule, and {} does', async () => {
-  const { home, visit } = await startWith(RULES);
-  for (const text of ['', ' \r\n\t', '\ufeff', '// none\n/* at all */']) {
-    home.writeSettings(text);
-    expect(await visit()).toMatch(new RegExp(`^denied: .*${EMPTIED.source}`));
+test('no accident to the file lifts a rule, while the daemon runs or at its start, and a reset does', async () => {
+  const home = scratchHome();
+  home.writeSettings(RULES);
+  const first = await start(home);
+  const accidents = [
+    ...['', ' \r\n\t', '\ufeff', '// none\n/* at all */'].map((text) => () => home.writeSettings(text)),
+    () => rmSync(pathIn(home)),
+    () => symlinkSync(join(home.root, 'gone.json'), pathIn(home)),
+  ];
+  for (const accident of accidents) {
+    accident();
+    expect(await first.visit()).toMatch(/^denied: .*blocked_origins/);
   }
-  for (const command of ['status', 'doctor']) expect((await home.run([command])).stdout).toMatch(EMPTIED);
-  home.writeSettings('{}');
+  await first.daemon.program.stop();
+  expect(await home.run(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringMatching(LOST) });
+
+  const { daemon, visit } = await start(home);
+  expect(await visit()).toMatch(/^denied: .*blocked_origins/);
+  expect(daemon.program.stderr).toMatch(LOST);
+  expect((await home.run(['status'])).stdout).toMatch(LOST);
+  expect((await home.run(['config', 'reset'])).stderr).toContain('--yes');
+  expect((await home.run(['config', 'reset', '--yes'])).code).toBe(0);
   expect(await visit()).toMatch(/^url: /);
+  const aside = readdirSync(home.state).find((name) => name.includes('before-reset'));
+  expect(readFileSync(join(home.state, aside), 'utf8')).toContain('127.0.0.1');
 });
 
 test('no change is written over an emptied file', async () => {
-  const { home, daemon, agent, visit, path } = await startWith({ permissions: { eval: 'ask' } });
+  const home = scratchHome();
+  home.writeSettings({ permissions: { eval: 'ask' } });
+  const { daemon, agent, visit } = await start(home);
   await visit();
   const id = pendingId(await agent.error('eval_js', { script: '1' }));
   home.writeSettings('');
-  const refusal = { code: 1, stderr: expect.stringMatching(EMPTIED) };
+  const refusal = { code: 1, stderr: expect.stringMatching(LOST) };
   expect.soft(await home.run(['config', 'set', 'lazy', 'true'])).toMatchObject(refusal);
   expect.soft(await home.run(['approve', id, '--always', '--yes'])).toMatchObject(refusal);
   const fromDashboard = await fetch(new URL('/owner/settings/set', daemon.url), {
@@ -43,38 +58,21 @@ test('no change is written over an emptied file', async () => {
     headers: { authorization: `Bearer ${home.secret('owner-key')}`, 'content-type': 'application/json' },
     body: JSON.stringify({ name: 'elicitation', keys: [], value: false }),
   });
-  expect.soft(await fromDashboard.text()).toMatch(EMPTIED);
-  expect(readFileSync(path, 'utf8')).toBe('');
+  expect.soft(await fromDashboard.text()).toMatch(LOST);
+  expect(readFileSync(pathIn(home), 'utf8')).toBe('');
 });
 
-test.for(['', '// Mine\n'])('a file that is %j from the start opens, and takes changes', async (text) => {
-  const { home, visit, path } = await startWith(text);
-  expect(await visit()).toMatch(/^url: /);
-  expect((await home.run(['config', 'set', 'blocked_origins', '127.0.0.1'])).code).toBe(0);
-  expect(readFileSync(path, 'utf8')).toContain(text);
+test.for(['', '// Mine\n'])('a file that has only ever been %j takes changes', async (text) => {
+  const home = scratchHome();
   home.writeSettings(text);
-  expect(await visit()).toMatch(EMPTIED);
+  expect((await home.run(['config', 'set', 'blocked_origins', '127.0.0.1'])).code).toBe(0);
+  expect(readFileSync(pathIn(home), 'utf8')).toContain(text);
 });
 
-test('the rules hold while an editor swaps the file, and go once it stays deleted', async () => {
-  const { home, visit, path } = await startWith(RULES);
-  renameSync(path, `${path}~`);
-  expect(await visit()).toMatch(/^denied: .*blocked_origins/);
-  renameSync(`${path}~`, path);
-  expect(await visit()).toMatch(/^denied: .*blocked_origins/);
-
-  rmSync(path);
-  expect((await home.run(['config', 'set', 'lazy', 'true'])).code).toBe(0);
-  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 1, lazy: true });
-  home.writeSettings(RULES);
-  expect(await visit()).toMatch(/^denied/);
-  rmSync(path);
-  await expect.poll(visit).toMatch(/^url: /);
-});
-
-test('a symlink that has lost its target is no deleted file', async () => {
-  const { home, visit, path } = await startWith(RULES);
-  rmSync(path);
-  symlinkSync(join(home.root, 'gone.json'), path);
-  expect(await visit()).toMatch(/^denied: .*links to a file that is gone/);
+test('a link to a file that is gone, with no copy to go by, stops the start', async () => {
+  const home = scratchHome();
+  home.writeSettings('');
+  rmSync(pathIn(home));
+  symlinkSync(join(home.root, 'gone.json'), pathIn(home));
+  await expect(home.start()).rejects.toThrow(/links to a file that is gone/);
 });

@@ -68,6 +68,24 @@ describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
     await click('text="Hand back"');
   });
 
+  test('what the owner types and loads in a take-over stays out of the logs', async () => {
+    const { agent, owner, site, home, sees } = dashboard;
+    await dashboard.open('<title>Before</title>');
+    await sees('Live view of Before');
+    await click('text="Take over"');
+    const url = site.page(`<title>Inside</title><script>fetch('/api/hush-request')</script>`, '/hush-link');
+    await owner.call('fill', { selector: ADDRESS, value: url });
+    await owner.call('press_key', { key: 'Enter' });
+    await expect.poll(() => site.requestsTo('/api/hush-request')).toHaveLength(1);
+    await sees('Live view of Inside');
+    await owner.call('fill', { selector: ADDRESS, value: site.page('<title>After</title>') });
+    await owner.call('press_key', { key: 'Enter' });
+    await sees('Live view of After');
+    await click('.takeover .primary');
+    await sees('button "Take over"');
+    expect((await agent.call('network_log')) + home.actionLog()).not.toContain('hush');
+  });
+
   test('a silent site shows as loading and locks nothing, and a new tab takes what is typed next', async () => {
     const { agent, owner, site, sees } = dashboard;
     const go = (url) =>

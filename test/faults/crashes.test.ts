@@ -24,19 +24,20 @@ test.for(Object.entries(PARTS))('the %s is killed when idle, and then in mid-cal
   const before = pidsOf(home, PARTS.driver);
 
   await kill(home, name);
-  const first = await agent.result('current_title', { tab: account });
-  expect(first).toMatchObject({ isError: false, text: SIGNED_IN });
-  expect(first.notes).toMatch(/The browser was restarted\..*loaded again/);
+  const first = await agent.result('read_text', { tab: account });
+  expect(first.text).toMatch(/^not_found: The page in tab t\d+ is gone/);
+  expect(first.notes).toContain('The browser was restarted.');
+  expect(await agent.call('reload', { tab: account })).toContain(SIGNED_IN);
   expect(await tabIds(agent)).toEqual([account, shop]);
   expect(site.requestsTo('/shop')).toHaveLength(1);
-  expect(await agent.call('current_title')).toBe('Shop');
+  expect(await agent.call('reload')).toContain('title: Shop');
   expect(site.requestsTo('/shop')).toHaveLength(2);
 
   const clicking = agent.error('click', { selector: 'button' });
   await expect.poll(() => site.requestsTo('/order')).toHaveLength(1);
   await kill(home, name);
   expect(await clicking).toMatch(/^browser_unavailable: The browser ended during the call/);
-  expect(await agent.call('current_title', { tab: account })).toBe(SIGNED_IN);
+  expect(await agent.call('reload', { tab: account })).toContain(SIGNED_IN);
   expect(await tabIds(agent)).toEqual([account, shop]);
   expect(site.requestsTo('/order')).toHaveLength(1);
   for (const part of [PARTS.driver, PARTS.browser, PARTS.Xvfb]) expect(pidsOf(home, part)).toHaveLength(1);
@@ -77,7 +78,7 @@ test.runIf(hasOwnWindow)('the death of the network process is noticed with no ca
   await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
   await kill(home, 'WebKitNetworkPr');
   await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
-  expect(await agent.call('current_title')).toMatch(/^signed in/);
+  expect(await agent.call('reload')).toContain('title: signed in');
 });
 
 test('a browser that keeps dying is restarted after ever longer pauses', async () => {
@@ -87,7 +88,7 @@ test('a browser that keeps dying is restarted after ever longer pauses', async (
   for (const pauseMs of [0, 500, 1000]) {
     const killedAt = Date.now();
     await kill(home, PARTS.driver);
-    const { isError, notes } = await agent.result('current_url');
+    const { isError, notes } = await agent.result('reload');
     expect(isError).toBe(false);
     expect(notes).toContain(pauseMs ? `after a pause of ${pauseMs / 1000} s` : 'The browser was restarted.');
     expect(Date.now() - killedAt).toBeGreaterThan(pauseMs);

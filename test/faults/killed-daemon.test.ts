@@ -24,7 +24,10 @@ test('the next start ends its processes, drops its partial download, and opens e
   expect(pidsOf(home, PARTS.Xvfb)).toHaveLength(1);
   if (hasOwnWindow) await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
 
+  mkdirSync(join(home.state, 'recordings'));
+  writeFileSync(join(home.state, 'recordings', `a.json.${crypto.randomUUID()}`), '{');
   const next = await home.start(['--lazy']);
+  expect(readdirSync(join(home.state, 'recordings'))).toEqual([]);
   await expect.poll(() => pidsOf(home)).toEqual([next.program.child.pid]);
   expect(readdirSync(home.state).filter((name) => /partial|runtime|browser\.json/.test(name))).toEqual([]);
   const later = await next.connect();

@@ -49,7 +49,7 @@ test.each(Object.keys(FRAMES))("a %s frame does not get another site's rights by
   }
 });
 
-test('a frame of another site does not pass for the page around it, and an honest one keeps its rights', async () => {
+test('a frame of another site does not pass for the page around it, and no frame gets more than that page', async () => {
   const { agent, home, site } = browser;
   home.writeSettings({ sites: { localhost: { upload: 'allow' } } });
   const openTrusted = (html: string) => agent.call('navigate', { url: site.crossOrigin(site.page(html)) });
@@ -59,7 +59,18 @@ test('a frame of another site does not pass for the page around it, and an hones
   await openTrusted(FRAMES.srcdoc('<input type=file>'));
   expect((await upload()).text).toMatch(/^uploaded/);
   await browser.open(`<iframe src=${site.crossOrigin(site.page('<input type=file>'))}></iframe>`);
-  expect((await upload()).text).toMatch(/^uploaded/);
+  await expectApprovalFor(trusted());
+});
+
+test('a page does not pass for a site by keeping a load of it pending', async () => {
+  const { agent, home, site } = browser;
+  const pending = site.crossOrigin(site.held('/pending').url);
+  await browser.open(`${posingAs(trusted())}<script>poses = false</script><input type=file>`);
+  home.writeSettings({ permissions: { eval: 'deny' }, sites: { '127.0.0.1': { eval: 'allow' } } });
+  await agent.result('eval_js', { script: `setTimeout(() => { location = '${pending}'; poses = true }), 1` });
+  await expect.poll(() => site.requestsTo('/pending')).toHaveLength(1);
+  home.writeSettings({ permissions: { eval: 'deny' }, sites: { localhost: { eval: 'allow' } } });
+  expect(await agent.error('eval_js', { script: '1' })).toMatch(/^denied/);
 });
 
 test('a page that forges its address gets neither the rights nor the cookies of the site that it names', async () => {

@@ -23,6 +23,7 @@ const fill = (selector, secret = 'PASS') => t.agent.call('fill', { selector, sec
 const refused = (selector) => t.agent.error('fill', { selector, secret: 'PASS' });
 
 beforeAll(async () => {
+  t.home.writeSettings({ approval_wait_ms: 200, sites: { [t.site.origin]: { eval: 'allow' } } });
   t.site.page('Thanks', '/sent');
   await store('PASS', `${VALUE}\r\n`);
   await store('LONG', LONG);
@@ -83,7 +84,10 @@ test("only the field's own frame counts, whatever a page says of itself", async 
   expect(await refused('input')).toMatch(/^denied/);
 
   await t.agent.call('navigate', { url: site.crossOrigin(site.page(`<iframe src="${inner}"></iframe>`)) });
-  expect(await fill('input')).toMatch(/^filled/);
+  const id = pendingId(await refused('input'));
+  expect(JSON.stringify(await pendingApprovals(t.home))).toContain('could have forged this frame');
+  await answer(t.home, 'approve', id);
+  expect(await t.agent.call('resume', { id })).toMatch(/^filled/);
   await expect.poll(() => site.requestsTo('/heard').map(({ url }) => url)).toEqual(['/heard?127.0.0.1']);
 });
 

@@ -58,6 +58,7 @@ test('a link, a redirect and a popup each end up signed in, and other sites get 
   const redirected = await agent.call('navigate', { url: short });
   expect(redirected).toContain(SIGNED_IN);
   expect(redirected).toContain('loaded again');
+  expect(site.requestsTo('/to-short')).toHaveLength(1);
   expect(await click('button')).toMatch(/restored only after tab t\d+ had loaded, so it was loaded again/);
   expect((await agent.json('list_tabs')).map(({ title }: { title: string }) => `title: ${title}`)).toContain(SIGNED_IN);
   expect(requestsAt('other')).toEqual([]);
@@ -133,3 +134,21 @@ test('SameSite cookies that a page hides, having come from another site, are sav
   await daemon.program.stop();
   expect(await cookieCounts(home)).toEqual({ 'shop.localhost': 2 });
 });
+
+test.for(['navigate', 'click'])(
+  'a one-time link by %s is requested once, and its login wins over the saved one',
+  async (tool) => {
+    const { home, site, agent, daemon } = await restartedWith(['shop']);
+    const who = on(site, 'shop.localhost', '/who');
+    site.route('/who', (response, { headers }) =>
+      response.setHeader('content-type', 'text/html').end(`<title>${headers.cookie}</title>`),
+    );
+    site.route('/enter', (response) => redirect(response, who, ['sid=bob; HttpOnly; Path=/']));
+    const url = site.route('/l/8f3a', (response) => redirect(response, on(site, 'shop.localhost', '/enter')));
+    if (tool === 'click') await agent.call('navigate', { url: site.page(`<a href=${url}>Enter</a>`) });
+    expect(await agent.call(tool, tool === 'click' ? { selector: 'a' } : { url })).toContain('title: sid=bob');
+    expect(['/l/8f3a', '/enter', '/who'].map((path) => site.requestsTo(path).length)).toEqual([1, 1, 1]);
+    await daemon.program.stop();
+    expect(await (await start(home)).agent.call('navigate', { url: who })).toContain('title: sid=bob');
+  },
+);

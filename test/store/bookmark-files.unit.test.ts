@@ -81,3 +81,9 @@ test('a declared code page and a wrong quote are understood, and endless nesting
   const deep = Array.from({ length: 60 }).reduce((inside: string) => folder('F', inside), '');
   expect(() => parseBookmarkFile(Buffer.from(netscapeFile(deep)))).toThrow('nest more than 50');
 });
+
+test('a file that is cut off says so', () => {
+  const whole = netscapeFile(folder('Work', link('https://a.test/', 'A') + link('https://b.test/', 'B')));
+  const isCutOff = (text: string) => parseBookmarkFile(Buffer.from(text)).isCutOff;
+  expect([isCutOff(whole), isCutOff(whole.slice(0, whole.indexOf('b.test')))]).toEqual([false, true]);
+});

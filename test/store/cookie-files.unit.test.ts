@@ -152,3 +152,8 @@ test('entries of a list that are skipped, and sessionStorage, are reported with 
     { where: 'origin 1', reason: expect.stringContaining('sessionStorage') },
   ]);
 });
+
+test('a comment and a trailing comma are taken', () => {
+  const text = '// Exported\n[{ "name": "a", "value": "1", "domain": "a.test", /* mine */ },]';
+  expect(JSON.stringify(parseCookieFile(text))).toContain('"name":"a"');
+});

@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { vi } from 'vitest';
 import { Agent } from './agent.ts';
 import { ENGINE, SAFARI_STATE } from './engine.ts';
+import { liveHomes } from './live-homes.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
@@ -58,8 +59,12 @@ export class Home {
   readonly downloads = join(this.state, 'downloads');
   /** A command that each program is run through, and that ends by executing its arguments. */
   wrapper: string[] = [];
-  private readonly programs: Program[] = [];
-  private readonly agents: Agent[] = [];
+  readonly programs: Program[] = [];
+  readonly agents: Agent[] = [];
+
+  constructor() {
+    liveHomes.add(this);
+  }
 
   env(env: Env = {}): Env {
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE_SETTINGS.test(name)));
@@ -117,6 +122,7 @@ export class Home {
   }
 
   async remove(): Promise<void> {
+    liveHomes.delete(this);
     await Promise.all(this.agents.map((agent) => agent.client.close()));
     await Promise.all(this.programs.map((program) => program.stop()));
     rmSync(this.root, { recursive: true, force: true });

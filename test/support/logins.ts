@@ -152,7 +152,7 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
 
   test('a single sign-on across three hosts is kept, and signing out reaches all three', async () => {
     const [home, { app, broker }] = [scratchHome(), await singleSignOn()];
-    expect((await home.run(['config', 'set', 'login_groups.app.localhost', `${broker}hop/`])).code).toBe(0);
+    expect((await home.run(['config', 'set', 'login_groups.app.localhost', `${broker}hop/`, '--yes'])).code).toBe(0);
     let run = await start(home);
     expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
     expect(await run.agent.call('click', { selector: 'button' })).toContain('Known to all three');

@@ -131,3 +131,10 @@ test('a part of a large library counts the rest, and its parts add up to the who
   const numbers = parts.flatMap(({ text }) => text.match(/(?<=example\/)\d+/g).map(Number));
   expect(numbers).toEqual([...Array(800).keys()]);
 });
+
+test("a starred page's token is not listed", async () => {
+  const { agent, site } = browser;
+  await agent.call('navigate', { url: `${site.page('Inbox')}?token=hunter2` });
+  const answers = (await agent.call('add_bookmark')) + (await agent.call('list_bookmarks'));
+  expect([answers.includes('token=***'), answers.includes('hunter2')]).toEqual([true, false]);
+});

@@ -1,6 +1,4 @@
 /** Clipboard events with data of their own. The owner's clipboard is neither read nor written. */
-import { onWindow } from '../natives.ts';
-import { isAgentActing } from '../observe/driver-presence.ts';
 import { watchReading } from './transfers.ts';
 
 export function sendClipboardEvent(
@@ -13,17 +11,4 @@ export function sendClipboardEvent(
   const wasRead = watchReading(data);
   const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true, clipboardData: data });
   return { data, wasPrevented: !target.dispatchEvent(event), wasRead };
-}
-
-/** On Linux a middle click pastes what was last selected anywhere, which may be a password or the owner's own text. */
-export function refuseMiddleClickPastes(): void {
-  let isMiddleClick = false;
-  onWindow<MouseEvent>(['mousedown', 'keydown'], ({ button }) => {
-    isMiddleClick = button === 1 && isAgentActing();
-  });
-  onWindow(['paste'], (event) => {
-    if (!isMiddleClick || !event.isTrusted) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  });
 }

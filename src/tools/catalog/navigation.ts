@@ -90,7 +90,7 @@ const forward = defineTool({
 
 const reload = defineTool({
   name: 'reload',
-  description: 'Load the page again.',
+  description: 'Load the page again, also one that is gone.',
   result: LOAD_RESULT,
   effect: 'acts',
   worksWithoutPage: true,

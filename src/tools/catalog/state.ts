@@ -197,7 +197,7 @@ const clearSession = defineBrowserTool({
   name: 'clear_session',
   description: "Clear this profile's cookies and storage, which signs out everywhere.",
   result:
-    '`cleared`. It concerns the profile of your current tab, and takes a new browser session, so the tabs load again and lose their history.',
+    '`cleared`. It concerns the profile of your current tab, and takes a new browser session, so all its pages and their history are gone. Your current tab is loaded again.',
   effect: 'acts',
   permission: 'clear_session',
   input: {},

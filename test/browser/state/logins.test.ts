@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Home } from '../../support/daemon.ts';
+import { isSafari } from '../../support/engine.ts';
 import { killAll } from '../../support/kill.ts';
 import {
   accountSite,
@@ -94,15 +95,39 @@ test('clear_session removes the saved logins, those of sites not visited too', a
   expect(await savedLogins(home)).toEqual([]);
 });
 
-test('a tab comes back signed in after the browser was closed while idle', async () => {
+test.for(['default', 'temporary'])(
+  'a tab of the %s profile is signed in after the browser was closed while idle',
+  async (kind) => {
+    const [home, site] = [scratchHome(), await accountSite()];
+    home.writeSettings({ idle_ms: 1500 });
+    const { agent } = await start(home, ['--lazy', ...(kind === 'default' || !isSafari ? [] : ['--ephemeral'])]);
+    if (kind === 'temporary' && !isSafari) await agent.call('new_tab', { profile: 'guest' });
+    await signIn(agent, site.origin);
+    const state = async () => JSON.parse((await home.run(['status', '--json'])).stdout).browser.state;
+    await expect.poll(state).toBe('closed');
+    expect(readdirSync(home.state, { recursive: true }).join().includes('logins.json')).toBe(kind === 'default');
+    const { text, notes } = await agent.result('reload');
+    expect(text).toContain(SIGNED_IN);
+    expect(notes).toContain('Logins are kept');
+  },
+);
+
+test('an open tab does not bring back a login that was forgotten', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
-  home.writeSettings({ idle_ms: 1500 });
-  const { agent } = await start(home, ['--lazy']);
+  const { agent, daemon } = await start(home);
   await signIn(agent, site.origin);
-  const state = async () => JSON.parse((await home.run(['status', '--json'])).stdout).browser.state;
-  await expect.poll(state).toBe('closed');
-  expect(existsSync(join(home.state, 'logins.json'))).toBe(true);
-  const { text, notes } = await agent.result('eval_js', { script: 'document.title' });
-  expect(`title: ${text}`).toBe(SIGNED_IN);
-  expect(notes).toContain('Saved logins are kept');
+  site.route('/renew', (response, { headers }) =>
+    response.setHeader('set-cookie', headers.cookie?.split('; ') ?? []).end(),
+  );
+  const keeper = `const { token } = localStorage;
+    setInterval(() => { document.cookie = 'own=' + token; fetch('/renew'); }, 30);
+    onpagehide = () => { localStorage.token = token; document.cookie = 'own=' + token; }`;
+  await agent.call('navigate', { url: site.page(`<script>${keeper}</script>`) });
+  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 2 });
+  expect((await home.run(['cookies', 'forget', '127.0.0.1'])).code).toBe(0);
+  expect(await agent.error('read_text')).toMatch(/is gone/);
+  await agent.call('navigate', { url: on(site, 'other.localhost', '/bye') });
+  await daemon.program.stop();
+  expect(await savedLogins(home)).toEqual([]);
+  expect(await (await start(home)).agent.call('navigate', { url: site.origin })).toContain(SIGNED_OUT);
 });
