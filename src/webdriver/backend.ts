@@ -82,8 +82,8 @@ export class WebDriverBackend implements Backend {
     this.server.noteProcessTree();
   }
 
-  async stop(): Promise<void> {
+  async stop(waitMs = DELETE_WAIT_MS): Promise<void> {
     this.server.noteProcessTree();
-    await this.session.delete(DELETE_WAIT_MS).finally(this.server.stop);
+    await this.session.delete(waitMs).finally(this.server.stop);
   }
 }

@@ -30,7 +30,7 @@ export interface ProcessEnvironment {
   /** Settles if something that the browser depends on ends. */
   failed?: Promise<void>;
   /** A browser for the driver to attach to. Left to start one itself, a driver runs any program that a new session names. */
-  browser?: { program: string; args: string[] };
+  browser?: { program: string; args: string[]; fix: string };
   /** What the browser prints as it gives up, where the driver would go on waiting for it. */
   fatalOutput?: RegExp;
   close(): Promise<void>;
@@ -71,11 +71,11 @@ export async function startServer(
     const { browser: own } = environment;
     const browser =
       own &&
-      (await untilListening("The browser's window", (port) =>
+      (await untilListening("The browser's window", own.fix, (port) =>
         run(own.program, own.args, { WEBKIT_INSPECTOR_SERVER: `127.0.0.1:${port}` }),
       ));
     const target = browser ? [`--target=127.0.0.1:${browser.port}`] : [];
-    const { child: driver, port } = await untilListening(program, (port) =>
+    const { child: driver, port } = await untilListening(program, 'Run "mcp-browser doctor".', (port) =>
       run(program, [...argsFor(port), ...target]),
     );
     const url = new URL(`http://127.0.0.1:${port}`);
@@ -98,6 +98,7 @@ export async function startServer(
 
 async function untilListening(
   name: string,
+  fix: string,
   start: (port: number) => ChildProgram,
 ): Promise<{ child: ChildProgram; port: number }> {
   for (let attempt = 1; ; attempt++) {
@@ -108,6 +109,6 @@ async function untilListening(
     if (isStrangersPort(port, Number(child.process.pid))) await settlesWithin(child.exited, LOST_PORT_WAIT_MS);
     if (!child.hasExited && (await acceptsConnections(port))) return { child, port };
     if (!child.hasExited || attempt === START_ATTEMPTS)
-      throw new SetupError(`${name} did not start (${child.lastWords}). Run "mcp-browser doctor".`);
+      throw new SetupError(`${name} did not start (${child.lastWords}). ${fix}`);
   }
 }

@@ -13,6 +13,8 @@ import { startXvfb } from './xvfb.ts';
 
 const INSTALL_DRIVER = 'sudo apt-get install webkit2gtk-driver (webkitgtk-webdriver on newer systems)';
 
+export const DISPLAY_FIX = 'Check that DISPLAY names a display of yours, or use --headless.';
+
 const driverPath = (settings: Settings) => findProgram(settings.driver_path ?? 'WebKitWebDriver');
 export const isHeadless = (settings: Settings) =>
   settings.headless || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
@@ -43,7 +45,7 @@ export function webKitDriverRecipe(name: EngineName, browser: string): Omit<Driv
       const isCutOff = /UND_ERR_SOCKET|ECONNRESET|ended as it opened/.test(message);
       if (!isCutOff && !/terminated|failed to (launch|connect)|timed out/i.test(message)) return undefined;
       const cause = isCutOff ? 'it ended as it opened' : message;
-      return `${browser} did not start (${cause}). Check that DISPLAY names a display of yours, or use --headless.`;
+      return `${browser} did not start (${cause}). ${DISPLAY_FIX}`;
     },
   };
 }

@@ -51,11 +51,12 @@ test.skipIf(isSafari)(
     const [known, unknown] = [await scratchSite(), await scratchSite()];
     const login = 'ada:p@ss:w/rd%';
     for (const site of [known, unknown]) {
-      site.route('/private', (response, { headers }) => {
-        if (headers.authorization === `Basic ${btoa(login)}`)
-          response.setHeader('content-type', 'text/html').end('<p>Welcome');
-        else response.writeHead(401, { 'www-authenticate': 'Basic realm="office"' }).end();
-      });
+      for (const path of ['/private', '/robots.txt'])
+        site.route(path, (response, { headers }) => {
+          if (headers.authorization === `Basic ${btoa(login)}`)
+            response.setHeader('content-type', 'text/html').end('<p>Welcome');
+          else response.writeHead(401, { 'www-authenticate': 'Basic realm="office"' }).end();
+        });
     }
     const key = `http_credentials.${known.origin}`;
     expect(await home.run(['config', 'set', key, login])).toMatchObject({ code: 2 });
@@ -67,6 +68,7 @@ test.skipIf(isSafari)(
 
     const url = `${known.origin}/private`;
     expect(await agent.call('navigate', { url })).toBe(`url: ${url}\ntitle: ${STATUS_200}`);
+    expect(known.requestsTo('/private').filter(({ headers }) => headers.authorization)).toHaveLength(1);
     expect(await agent.evaluate('(await fetch("private")).text()')).toBe('<p>Welcome');
     expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('<p>Welcome');
 

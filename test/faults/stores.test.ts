@@ -76,7 +76,7 @@ test('damaged stores are set aside as they are, and the daemon starts without th
 });
 
 test.for([
-  ['settings.json', '{"lazy": tru', /settings\.json is not valid JSON.*correct or delete it/],
+  ['settings.json', '{"lazy": tru', /settings\.json is not valid JSON.*correct it, or run/],
   ...['settings.json', 'counters.json', 'browser.json', 'logins.json', 'secrets/token.json'].map(
     (name) => [name, '{"version": 99}', /format version 99, from a newer mcp-browser; upgrade/] as const,
   ),

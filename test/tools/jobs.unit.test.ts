@@ -66,7 +66,7 @@ test('resume refuses an id that it never gave', async () => {
 
 test('of more than 100 unfinished calls, the oldest is cancelled and forgotten', () => {
   const jobs = new Jobs();
-  const all = Array.from({ length: 101 }, () => new Job(new Call({}, 'wait_for', {}), () => new Promise(() => {})));
+  const all = Array.from({ length: 101 }, () => new Job(new Call({}, 'wait_for', {}), 0, () => new Promise(() => {})));
   for (const job of all) jobs.keep(job.id, job);
   expect(all.filter(({ signal }) => signal.aborted)).toEqual([all[0]]);
   expect(() => jobs.get(all[0].id)).toThrow(/No call has the id/);

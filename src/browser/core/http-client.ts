@@ -1,6 +1,8 @@
 /** The connections that the daemon makes itself, each on behalf of a call. */
+
+import { lookup } from 'node:dns';
 import { once } from 'node:events';
-import { isIP } from 'node:net';
+import { isIP, type LookupFunction } from 'node:net';
 import { connect } from 'node:tls';
 import { Agent, type Dispatcher, fetch, ProxyAgent } from 'undici';
 import { BoundedMap } from '../../common/bounded-map.ts';
@@ -13,6 +15,10 @@ const PROBE_MS = 3000;
 
 const dispatchers = new BoundedMap<string, Dispatcher>(4);
 
+/** A browser takes every name under `localhost` for this machine, and not every system does. */
+const lookUpAsBrowsers: LookupFunction = (host, options, done) =>
+  lookup(host.endsWith('.localhost') ? 'localhost' : host, options, done);
+
 export function dispatcherFor(settings: Settings, url: URL): Dispatcher {
   const proxy = settings.download_proxy_bypass.some((site) => matchesOrigin(site, url))
     ? undefined
@@ -24,7 +30,7 @@ export function dispatcherFor(settings: Settings, url: URL): Dispatcher {
     dispatchers.get(key) ??
     (proxy
       ? new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTls: systemTrust(), proxyTunnel: false })
-      : new Agent({ ...limits, connect: tls }));
+      : new Agent({ ...limits, connect: { ...tls, lookup: lookUpAsBrowsers } }));
   dispatchers.set(key, dispatcher);
   return dispatcher;
 }

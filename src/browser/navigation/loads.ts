@@ -51,15 +51,15 @@ async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: numbe
     const door = withLogin(isFolderLocked ? inertNear(url) : url, login);
     const first = await loadAddress(context.inTab(tab), door, timeoutMs).catch(forgetLogin);
     if (!isFolderLocked && first.ending !== 'page') return first;
-    if (!isFolderLocked) scope.remarks.push('The address was requested twice, to hand the browser its HTTP login.');
+    if (!isFolderLocked) tab.notices.add('The address was requested twice, to hand the browser its HTTP login.');
   }
   return loadAddress(context, withLogin(url, undefined), timeoutMs);
 }
 
 /** The load would end at a native prompt, which nobody can answer. */
 async function refuseIfLoginIsNeeded(context: TabContext, url: URL): Promise<void> {
-  if (await isBehindLogin(context, url, undefined))
-    throw new ToolError('unsupported', `${url.origin} asks for an HTTP login (401). ${NO_HTTP_LOGIN}`);
+  if (loginIn(url) || (await isBehindLogin(context, url, undefined)))
+    throw new ToolError('unsupported', `${url.origin} is to get an HTTP login. ${NO_HTTP_LOGIN}`);
 }
 
 /** Has the page that the tab shows go there, so that the browser takes it for that page's doing. */
@@ -161,7 +161,7 @@ async function awaitLoad(
   await unlessInterrupted(context.top.current.stopLoading());
   throw new ToolError(
     'timeout',
-    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.${context.profile.backend?.reports.requests ? '' : ' A prompt for an HTTP login looks the same.'}`,
+    `${address} gave no answer in ${timeoutMs} ms, so the load was stopped. Try a longer timeout_ms.${context.profile.backend?.reports.requests ? '' : ' It may also be waiting for an HTTP login, which your user can store in http_credentials.'}`,
   );
 }
 

@@ -163,7 +163,8 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
 
   override async stop(): Promise<void> {
     if (this.options.storesProfile) await settlesWithin(this.ended, STORAGE_COMMIT_MS);
-    await super.stop();
+    // The window is the daemon's own child, so there is no session to wait for.
+    await super.stop(0);
   }
 
   scratchPath(): string {

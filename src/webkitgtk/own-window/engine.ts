@@ -12,7 +12,7 @@ import { findProgram } from '../../system/child-program.ts';
 import { bundlePath } from '../../system/product.ts';
 import { webDriverEngine } from '../../webdriver/engine.ts';
 import { pageBundle } from '../../webdriver/page-script.ts';
-import { isHeadless, prepareDesktop, webKitDriverRecipe } from '../webkit-driver.ts';
+import { DISPLAY_FIX, isHeadless, prepareDesktop, webKitDriverRecipe } from '../webkit-driver.ts';
 import { OwnWindowBackend } from './backend.ts';
 import { createBareSession } from './bare-http-client.ts';
 import { WindowLink } from './link.ts';
@@ -95,11 +95,11 @@ export const webkitgtk = webDriverEngine({
         // Compiled code remembers the functions that it has called, and with them closed tabs and their processes.
         GJS_DISABLE_JIT: '1',
         // As the driver sets it for a browser that it starts.
-        GTK_OVERLAY_SCROLLING: '0',
+        GTK_OVERLAY_SCROLLING: '1',
         // Compositing with no GPU takes three times the work. Only the driver's own screenshot needs it.
         ...(isHeadless(settings) && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
       },
-      browser: { program: String(gjsPath(settings)), args },
+      browser: { program: String(gjsPath(settings)), args, fix: DISPLAY_FIX },
       createBackend(session, server) {
         const options = {
           scratch: paths.runtime,

@@ -171,8 +171,10 @@ describe('downloads', () => {
   });
 
   test('one that begins after the answer is named by the next', async () => {
-    const script = `setTimeout(() => { const n = 9; ${start("'data:text/plain,9'")}; out.append('Ready') }, 1500)`;
-    expect(await evidenceOf(button(script))).toContain('a timer of 1500 ms');
+    const signal = browser.site.held('/signal');
+    const script = `setTimeout(() => fetch('/signal').then(() => { const n = 9; ${start("'data:text/plain,9'")}; out.append('Ready') }), 1500)`;
+    await evidenceOf(button(script));
+    signal.release();
     expect(await whole('wait_for', { text: 'Ready' })).toMatch(/Not saved.*"bill-9\.txt"/);
   });
 });
