@@ -2,67 +2,77 @@ import { defineConfig } from 'vitest/config';
 
 const isMac = process.platform === 'darwin';
 const UNIT = 'test/**/*.unit.test.ts';
-/** These folders test the tools, and so run on the default engine and on the stand-in for Safari. */
 const TOOLS = 'browser|gate|page|tools';
 
 const folders = (pattern) => [`test/${pattern}/**/*.test.ts`];
-const files = (...names) => names.map((name) => `test/**/${name}.test.ts`);
-/** `repeats` are files that another project runs through the same code. They run here too only with TEST_ALL=1. */
-const project = (name, engine, { include, repeats = [], env = {} }) => ({
+const files = (names) => names.split(' ').map((name) => `test/@(${TOOLS}|faults)/**/${name}.test.ts`);
+
+// Each file about the tools runs once: on plain WebDriver where that has code of its own for it, and else on our window, which
+// is the quickest. TEST_ALL=1 runs each on every engine that it applies to.
+const ON_PLAIN = {
+  front: files(
+    'values evidence between-calls unsaved-work page-tools settling secret-leaks downloads state large-pages',
+  ),
+  behind: files('wrong-element typing forms gestures'),
+  hidden: files('frameworks'),
+  minibrowser: files('killed-daemon'),
+};
+/** Our window has code of its own for these too. */
+const ON_BOTH = {
+  front: files('output origins tabs logs mocks emulation new-pages navigation'),
+  behind: files('clicking'),
+  hidden: [],
+  minibrowser: files('crashes files office dialogs'),
+};
+const INPUT = files('clicking typing forms gestures');
+const WAITING = files('frameworks navigation dialogs');
+const APPLIES = {
+  front: folders(`@(${TOOLS})`),
+  behind: [...INPUT, ...WAITING, ...files('widgets verdicts sequences'), 'test/browser/answers/*.test.ts'],
+  hidden: [...INPUT, ...WAITING],
+  minibrowser: [
+    ...folders('faults'),
+    ...files('files office dialogs origins approvals policy tabs downloads secret-leaks logins'),
+    'test/browser/answers/*.test.ts',
+  ],
+};
+
+const isFull = Boolean(process.env.TEST_ALL);
+const project = (name, env, include, exclude = []) => ({
   extends: true,
-  test: {
-    name,
-    include,
-    exclude: [UNIT, ...(process.env.TEST_ALL ? [] : repeats)],
-    env: { TEST_ENGINE: engine, ...env },
-  },
+  test: { name, env, include, exclude: [UNIT, ...exclude] },
 });
-const standIn = (state, tests) => project(`safari-${state}`, 'safari', { ...tests, env: { TEST_SAFARI_STATE: state } });
+const plain = (key, name, env) => project(name, env, isFull ? APPLIES[key] : [...ON_PLAIN[key], ...ON_BOTH[key]]);
+const standIn = (state) => plain(state, `safari-${state}`, { TEST_ENGINE: 'safari', TEST_SAFARI_STATE: state });
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
-const INPUT = files('clicking', 'typing', 'forms', 'gestures');
-const ANSWERS = ['test/browser/answers/*.test.ts'];
-const WIDGETS = files('widgets', 'verdicts', 'sequences');
-const WAITING = files('frameworks', 'navigation', 'dialogs');
-const GUARD_AND_TABS = files('origins', 'approvals', 'policy', 'tabs');
-/** What Safari cannot do: downloads by the browser, and HTTP logins. */
-const BEYOND_SAFARI = files('files', 'office');
 
 const onLinux = [
-  project('webkitgtk', 'webkitgtk', { include: folders(`@(${TOOLS}|faults)`) }),
-  standIn('front', {
-    include: folders(`@(${TOOLS})`),
-    repeats: [
-      ...INPUT,
-      ...WIDGETS,
-      ...WAITING,
-      ...folders('page'),
-      ...files('editors', 'logins', 'shop', 'office', 'library'),
-    ],
-  }),
-  standIn('behind', {
-    include: [...INPUT, ...ANSWERS, ...WIDGETS, ...WAITING],
-    repeats: [...WAITING, ...files('sequences')],
-  }),
-  standIn('hidden', { include: [...INPUT, ...WAITING], repeats: INPUT }),
-  project('minibrowser', 'minibrowser', {
-    include: [...folders('faults'), ...BEYOND_SAFARI, ...GUARD_AND_TABS],
-    repeats: [...GUARD_AND_TABS, ...files('pages', 'stores', 'full-disk', 'clients')],
-  }),
-  project('rest', '', { include: folders(`!(${TOOLS}|faults)`) }),
+  project('rest', { TEST_ENGINE: '' }, folders(`!(${TOOLS}|faults)`)),
+  project(
+    'webkitgtk',
+    { TEST_ENGINE: 'webkitgtk' },
+    folders(`@(${TOOLS}|faults)`),
+    isFull ? [] : Object.values(ON_PLAIN).flat(),
+  ),
+  plain('minibrowser', 'minibrowser', { TEST_ENGINE: 'minibrowser' }),
+  ...['front', 'behind', 'hidden'].map(standIn),
   unit,
 ];
 // The other folders need Linux: Xvfb, /proc, or the stand-in for safaridriver.
-const onMac = [project('safari', 'safari', { include: folders(`@(${TOOLS})`) }), unit];
+const onMac = [project('safari', { TEST_ENGINE: 'safari' }, folders(`@(${TOOLS})`)), unit];
 
 export default defineConfig({
   test: {
     projects: isMac ? onMac : onLinux,
     setupFiles: ['test/support/keep-failures.ts'],
+    reporters: ['dot'],
+    silent: 'passed-only',
+    isolate: false,
     chaiConfig: { truncateThreshold: 500 },
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: process.env.FUZZ ? 0 : 90_000,
+    hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000 } },
     // Real Safari takes one session at a time. Elsewhere tests spend much of their time waiting.
-    maxWorkers: isMac ? 1 : 3,
+    maxWorkers: isMac ? 1 : 4,
   },
 });

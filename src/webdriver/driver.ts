@@ -1,38 +1,41 @@
 /** The WebDriver commands that the daemon uses, and what their errors mean. */
 
 import { BackendError, type Fault } from '../common/backend-error.ts';
+import type { Cookie } from '../common/cookie.ts';
 import { messageOf } from '../common/errors.ts';
+import { collapse } from '../common/text.ts';
 
-export type Driver = Pick<
-  WebdriverIO.Browser,
-  | 'capabilities'
-  | 'sessionId'
-  | 'deleteSession'
-  | 'getUrl'
-  | 'navigateTo'
-  | 'back'
-  | 'forward'
-  | 'refresh'
-  | 'getWindowHandles'
-  | 'switchToWindow'
-  | 'createWindow'
-  | 'closeWindow'
-  | 'getWindowRect'
-  | 'setWindowRect'
-  | 'minimizeWindow'
-  | 'switchToFrame'
-  | 'executeScript'
-  | 'performActions'
-  | 'elementSendKeys'
-  | 'takeScreenshot'
-  | 'getAllCookies'
-  | 'addCookie'
-  | 'deleteAllCookies'
-  | 'getAlertText'
-  | 'sendAlertText'
-  | 'acceptAlert'
-  | 'dismissAlert'
->;
+type Size = number | null;
+
+export interface Driver {
+  sessionId: string;
+  capabilities: { browserVersion?: string; platformName?: string };
+  deleteSession(): Promise<void>;
+  getUrl(): Promise<string>;
+  navigateTo(url: string): Promise<void>;
+  back(): Promise<void>;
+  forward(): Promise<void>;
+  refresh(): Promise<void>;
+  getWindowHandles(): Promise<string[]>;
+  switchToWindow(handle: string): Promise<void>;
+  createWindow(type: 'tab' | 'window'): Promise<{ handle: string }>;
+  closeWindow(): Promise<void>;
+  getWindowRect(): Promise<{ x: number; y: number; width: number; height: number }>;
+  setWindowRect(x: Size, y: Size, width: Size, height: Size): Promise<void>;
+  minimizeWindow(): Promise<void>;
+  switchToFrame(id: object | number | null): Promise<void>;
+  executeScript<Result = unknown>(script: string, args: unknown[]): Promise<Result>;
+  performActions(actions: object[]): Promise<void>;
+  elementSendKeys(element: string, text: string): Promise<void>;
+  takeScreenshot(): Promise<string>;
+  getAllCookies(): Promise<Cookie[]>;
+  addCookie(cookie: object): Promise<void>;
+  deleteAllCookies(): Promise<void>;
+  getAlertText(): Promise<string>;
+  sendAlertText(text: string): Promise<void>;
+  acceptAlert(): Promise<void>;
+  dismissAlert(): Promise<void>;
+}
 
 const FAULTS: Record<string, Fault> = {
   'unexpected alert open': 'dialog',
@@ -50,9 +53,7 @@ export function toBackendError(error: unknown, handle?: string): BackendError {
   if (error instanceof BackendError) return error;
   const message = driverMessage(error);
   const name = error instanceof Error ? error.name : '';
-  const isUnreachable = /ECONNREFUSED|EPIPE|ECONNRESET|UND_ERR_SOCKET|fetch failed|session has been deleted/.test(
-    message,
-  );
+  const isUnreachable = /ECONNREFUSED|EPIPE|ECONNRESET|UND_ERR_SOCKET|session has been deleted/.test(message);
   const isUnloaded = /unload event|document unloaded/i.test(message);
   return new BackendError(
     FAULTS[name] ?? (isUnreachable ? 'browser-gone' : isUnloaded ? 'frame-gone' : 'other'),
@@ -61,11 +62,6 @@ export function toBackendError(error: unknown, handle?: string): BackendError {
   );
 }
 
-/** webdriverio appends the command's arguments, which may hold what was typed. */
 export function driverMessage(error: unknown): string {
-  return messageOf(error)
-    .replace(/^(Failed to create a session:\s*)?(WebDriverError: )?/, '')
-    .replace(/ when running "[\s\S]*/, '')
-    .replace(/\s+/g, ' ')
-    .slice(0, 500);
+  return collapse(messageOf(error)).slice(0, 500);
 }

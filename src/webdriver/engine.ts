@@ -9,9 +9,9 @@ import { settlesWithin } from '../system/waiting.ts';
 import { WebDriverBackend } from './backend.ts';
 import { driverMessage } from './driver.ts';
 import { type DriverServer, remoteServer, startServer } from './driver-server.ts';
+import { createSession } from './http-client.ts';
 import type { DriverEnvironment, DriverRecipe } from './recipe.ts';
 import { Session } from './session.ts';
-import { createSession, loadWebdriverio } from './webdriverio-client.ts';
 
 /** Longer than the 30 s after which safaridriver gives its own reason. */
 const SESSION_WAIT_MS = 40_000;
@@ -26,14 +26,10 @@ export function webDriverEngine(recipe: DriverRecipe): Engine {
 
 /** The driver lives exactly as long as the session, since an idle one accepts anyone's. */
 async function launch(recipe: DriverRecipe, settings: Settings, paths: Paths, signal: AbortSignal): Promise<Backend> {
-  const connect = settings.webdriver_url ? undefined : recipe.connect;
-  const [{ server, environment }] = await Promise.all([
-    startDriver(recipe, settings, paths),
-    connect ? undefined : loadWebdriverio(),
-  ]);
+  const { server, environment } = await startDriver(recipe, settings, paths);
   const browserName = server.isRemote ? recipe.nameOnGrid : recipe.browserName;
   // Safari refuses some capabilities even as `false`, so what isn't wanted is left out.
-  const creating = (connect ?? createSession)(server.url, {
+  const creating = createSession(server, {
     ...(browserName && { browserName }),
     ...(settings.accept_insecure_certs && { acceptInsecureCerts: true }),
     ...settings.capabilities,

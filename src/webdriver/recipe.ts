@@ -3,7 +3,6 @@ import type { Engine, Prerequisite } from '../engine/engine.ts';
 import type { Paths } from '../store/disk/paths.ts';
 import type { BrowserRecord } from '../store/records/browser-record.ts';
 import type { Settings } from '../store/settings/settings-schema.ts';
-import type { Driver } from './driver.ts';
 import type { DriverServer, ProcessEnvironment } from './driver-server.ts';
 import type { Session } from './session.ts';
 
@@ -17,8 +16,7 @@ export interface DriverRecipe extends Omit<Engine, 'launch'> {
   nameOnGrid: string;
   driverPath(settings: Settings): string | undefined;
   driverArgs(port: number): string[];
-  /** Creates a session in place of webdriverio. */
-  connect?(url: URL, capabilities: object): Promise<Driver>;
+
   prepare(settings: Settings, paths: Paths, record: BrowserRecord): Promise<DriverEnvironment>;
   /** The cause and the fix for a session that was not created, where the driver's message tells. */
   explain(message: string): string | undefined;

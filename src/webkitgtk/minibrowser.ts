@@ -9,7 +9,7 @@ import type { Session } from '../webdriver/session.ts';
 import { discardOld, downloadsIn } from './holding-folder.ts';
 import { prepareDesktop, webKitDriverRecipe } from './webkit-driver.ts';
 
-/** WebKitGTK's own small browser. Like Safari, it is driven by plain WebDriver, through webdriverio. */
+/** WebKitGTK's own small browser. Like Safari, it is driven by plain WebDriver. */
 export const minibrowser = webDriverEngine({
   ...webKitDriverRecipe('minibrowser', 'MiniBrowser'),
   async prepare(settings, { runtime }, record) {

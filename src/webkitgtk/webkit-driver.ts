@@ -6,8 +6,8 @@ import { makePrivateFolder } from '../store/disk/paths.ts';
 import type { BrowserRecord } from '../store/records/browser-record.ts';
 import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
+import { withoutProxy } from '../webdriver/http-client.ts';
 import { type DriverEnvironment, type DriverRecipe, driverPrerequisite } from '../webdriver/recipe.ts';
-import { withoutProxy } from '../webdriver/webdriverio-client.ts';
 import { WEBKITGTK_ASSUMPTIONS } from './assumptions.ts';
 import { startXvfb } from './xvfb.ts';
 

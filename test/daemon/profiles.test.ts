@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SAFARIDRIVER } from '../support/daemon.ts';
+import { engines } from '../support/engine.ts';
 import { identitySite } from '../support/identities.ts';
 import { processesOf } from '../support/processes.ts';
 import { scratchHome } from '../support/scratch.ts';
@@ -10,7 +11,7 @@ import { scratchHome } from '../support/scratch.ts';
 const drivers = (home) => processesOf(home).filter(({ name }) => name === 'WebKitWebDriver');
 const profilesIn = async (home) => JSON.parse((await home.run(['profiles', 'list', '--json'])).stdout);
 
-describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
+describe.for(engines('webkitgtk', 'minibrowser'))('on %s', (engine) => {
   test('profiles share nothing, outlast a crash of another, and go with their last tab', async () => {
     const home = scratchHome();
     const { site, url, signIn, whoIn } = await identitySite();

@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { SAFARIDRIVER } from '../support/daemon.ts';
 import { type Dashboard, useDashboard } from '../support/dashboard.ts';
+import { engines } from '../support/engine.ts';
 
 const PASSWORD = 'Hunter2 é';
 const SIGN_IN = `<title>Sign in</title><style>body{margin:0} form>*{display:block;width:50vw;height:10vh;margin:0;box-sizing:border-box}</style>
@@ -22,8 +23,10 @@ async function colourInView({ owner }: Dashboard): Promise<number[]> {
 
 describe.each([
   ['webkitgtk', ['--engine', 'webkitgtk']],
-  ['minibrowser', ['--engine', 'minibrowser']],
-  ['the Safari stand-in', ['--engine', 'safari', '--driver-path', SAFARIDRIVER]],
+  ...engines(
+    ['the Safari stand-in', ['--engine', 'safari', '--driver-path', SAFARIDRIVER]],
+    ['minibrowser', ['--engine', 'minibrowser']],
+  ),
 ])('on %s', (name, args) => {
   const dashboard = useDashboard({ args, settings: { call_wait_ms: 8000 } });
 

@@ -2,8 +2,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
+import { engines } from '../support/engine.ts';
 
-describe.for(['webkitgtk', 'minibrowser'])('on %s', (engine) => {
+describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
   const dashboard = useDashboard({ args: ['--engine', engine] });
   const click = (selector) => dashboard.owner.call('click', { selector });
   const ADDRESS = '.address-field input';

@@ -29,7 +29,7 @@ function report(title: string, results: Comparison[]): number {
     `lost: ${sum((page) => page.lostControls.length)} controls, ${sum((page) => page.lostWords.length)} of ${sum((page) => page.words)} words and signs`,
     ...[...new Set(causes)].map((cause) => `${causes.filter((each) => each === cause).length} × ${cause}`),
   ];
-  process.stdout.write(`${lines.join('\n  ')}\n`);
+  if (process.env.FIDELITY_PAGES) process.stdout.write(`${lines.join('\n  ')}\n`);
   return agreed / controls;
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { Program } from '../support/daemon.ts';
+import { engines } from '../support/engine.ts';
 import { exportedTest } from '../support/exported.ts';
 import { scratchHome } from '../support/scratch.ts';
 
@@ -22,7 +23,7 @@ function applyDiff(diff, folder) {
   }
 }
 
-test.for(['webkitgtk', 'minibrowser'])(
+test.for(engines('webkitgtk', 'minibrowser'))(
   'on %s it ends in a test that fails before the fix',
   { timeout: 180_000 },
   async (engine) => {

@@ -113,3 +113,11 @@ test('a download that stalls the session is named, and the next call gets a new 
   expect(lives).toEqual(['POST /session', 'DELETE /session', 'POST /session']);
   expect(safari.violations()).toEqual([]);
 });
+
+test('a dialog during a load is named, or else its stall is, and the next call works', async () => {
+  const { agent } = await new SafariStandIn(scratchHome()).start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
+  const { isError, text } = await agent.result('navigate', { url: site.page('<script>alert("Welcome")</script>') });
+  expect(text).toMatch(isError ? /^timeout: .*A dialog that the page opens by itself/ : /"Welcome" is open/);
+  if (!isError) await agent.call('dialog', { action: 'dismiss' });
+  expect(await agent.call('navigate', { url: site.page('<title>Next</title>') })).toContain('title: Next');
+});

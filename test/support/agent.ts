@@ -1,16 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { isPointerByScript } from './engine.ts';
 
 type Args = Record<string, unknown>;
-
-/** Behind and hidden, an answer has a remark on that state, which test/safari checks. */
-function withoutRemarkOnWindow(text: string): string {
-  return isPointerByScript
-    ? text.replace(/\nThe input was made by script.*/, '').replace(/\. The window is hidden.*/, '')
-    : text;
-}
 
 /** A real MCP client, with shorthands for what tests ask of it. */
 export class Agent {
@@ -32,7 +24,7 @@ export class Agent {
     const [text = '', ...notes] = content.flatMap((block) => (block.type === 'text' ? block.text : []));
     const image = content.find((block) => block.type === 'image');
     const png = image && Buffer.from(image.data, 'base64');
-    return { isError, text: withoutRemarkOnWindow(text), notes: notes.join('\n'), image: png };
+    return { isError, text, notes: notes.join('\n'), image: png };
   }
 
   /** The first text block. Throws if the call fails. */

@@ -111,6 +111,22 @@ export class Home {
     return JSON.parse(readFileSync(join(this.state, 'secrets', `${name}.json`), 'utf8')).value;
   }
 
+  /** What a command would get from the running daemon, without the cost of starting one. Undefined if none answers. */
+  async askAsOwner(route: string, body = {}) {
+    try {
+      const { port } = JSON.parse(readFileSync(join(this.state, 'daemon.json'), 'utf8'));
+      const headers = { authorization: `Bearer ${this.secret('owner-key')}`, 'content-type': 'application/json' };
+      const response = await fetch(`http://127.0.0.1:${port}/owner/${route}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(body),
+      });
+      return (await response.json()).result;
+    } catch {
+      return undefined;
+    }
+  }
+
   writeSettings(settings: object | string): void {
     mkdirSync(this.state, { recursive: true });
     const text = typeof settings === 'string' ? settings : JSON.stringify({ version: 1, ...settings });

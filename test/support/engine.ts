@@ -17,11 +17,20 @@ export const isHidden = SAFARI_STATE === 'hidden';
 /** Safari, or its stand-in: a download or an HTTP login prompt stalls it, and a stuck page stalls every tab. */
 export const isSafari = ENGINE === 'safari';
 
-/**
- * Goes before a dialog that a page opens by itself. WebKit never answers a command that arrives in the instant in which one
- * opens, and Safari takes no second command to find that out. A busy page has the daemon's look waiting for it by then.
- */
-export const BEFORE_OWN_DIALOG = isSafari ? 'for (const from = Date.now(); Date.now() - from < 600; );' : '';
+/** The line that ends the answer to pointer input, where that is made by script. */
+export const BY_SCRIPT = isPointerByScript
+  ? '\nThe input was made by script, which a few pages ignore; real input needs Safari in front, or the setting safari_focus.'
+  : '';
+
+/** For a test that names its own engines: the first that it lists, and all of them in the full matrix. */
+export function engines<Engine>(...all: Engine[]): Engine[] {
+  return process.env.TEST_ALL ? all : all.slice(0, 1);
+}
 
 /** In a hidden window a change can always have been missed. */
 export const NO_CHANGE = isHidden ? 'no change was seen' : 'nothing changed';
+
+/** What follows that. */
+export const IF_HIDDEN = isHidden
+  ? '. The window is hidden, so what the page draws or loads only when seen may be missing. Ask your user to uncover a part of the browser window.'
+  : '';

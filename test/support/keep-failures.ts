@@ -2,13 +2,14 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterEach } from 'vitest';
+import { afterEach, vi } from 'vitest';
 import { liveHomes } from './live-homes.ts';
 
 const FOLDER = fileURLToPath(new URL('../../test-failures', import.meta.url));
 const PICTURE_WAIT_MS = 5000;
 
 afterEach(async ({ task }) => {
+  vi.useRealTimers();
   const [error] = task.result?.errors ?? [];
   if (!error || liveHomes.size === 0) return;
   const folder = join(FOLDER, `${task.file.projectName} ${task.name}`.replace(/\W+/g, '-').slice(0, 90) + task.id);

@@ -67,7 +67,9 @@ export async function savedLogins(home: Home): Promise<LoginSummary[]> {
 }
 
 export async function cookieCounts(home: Home): Promise<Record<string, number>> {
-  return Object.fromEntries((await savedLogins(home)).map(({ site, cookies }) => [site, cookies]));
+  return Object.fromEntries(
+    ((await home.askAsOwner('logins/list')) ?? (await savedLogins(home))).map(({ site, cookies }) => [site, cookies]),
+  );
 }
 
 export function filesHolding(home: Home, text: string): string[] {

@@ -9,15 +9,7 @@ import { ENGINE } from '../support/engine.ts';
 const browser = useBrowser({ args: ['--allow', 'download,cookies'] });
 const block = (...sites: string[]) => browser.home.writeSettings({ blocked_origins: sites });
 
-async function asOwner(method: string, body: object) {
-  const headers = { authorization: `Bearer ${browser.home.secret('owner-key')}`, 'content-type': 'application/json' };
-  const response = await fetch(new URL(`/owner/${method}`, browser.daemon.url), {
-    method: 'POST',
-    headers,
-    body: JSON.stringify(body),
-  });
-  return (await response.json()).result;
-}
+const asOwner = (method: string, body: object) => browser.home.askAsOwner(method, body);
 
 test("history holds agents' and pages' navigations, with credentials masked and blocked sites left out", async () => {
   const { agent, site, home } = browser;

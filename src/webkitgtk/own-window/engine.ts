@@ -14,7 +14,6 @@ import { webDriverEngine } from '../../webdriver/engine.ts';
 import { pageBundle } from '../../webdriver/page-script.ts';
 import { DISPLAY_FIX, isHeadless, prepareDesktop, webKitDriverRecipe } from '../webkit-driver.ts';
 import { OwnWindowBackend } from './backend.ts';
-import { createBareSession } from './bare-http-client.ts';
 import { WindowLink } from './link.ts';
 
 const MAX_EARLY_EVENTS = 2000;
@@ -53,7 +52,7 @@ export function canSandbox(): Promise<boolean> {
 
 export const webkitgtk = webDriverEngine({
   ...webKitDriverRecipe('webkitgtk', "The browser's window"),
-  connect: createBareSession,
+
   validate({ capabilities }) {
     if (!(BROWSER_OPTIONS in capabilities)) return;
     throw new UsageError(

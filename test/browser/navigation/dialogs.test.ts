@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
+import { hasOwnWindow, isSafari } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
@@ -50,14 +50,36 @@ test('a policy answers the next dialog or all of them, for as long as the owner 
 });
 
 test('an alert needs no permission, and a dialog during the load can be answered', async () => {
-  const { agent, site } = browser;
+  const { agent } = browser;
   await browser.open('<button onclick="alert(1)">Go</button>');
   await agent.call('click', { selector: 'button' });
   expect(await agent.json('dialog', { action: 'accept' })).toMatchObject({ open: null });
-  const url = site.page(`<script>${BEFORE_OWN_DIALOG} alert("Welcome")</script><p>After`);
+});
+
+// Safari's limit here is tested in test/safari/browsing.
+test.skipIf(isSafari)('a dialog holds up a load', async () => {
+  const { agent, site } = browser;
+  const url = site.page('<script>alert("Welcome")</script><p>After');
   expect(await agent.call('navigate', { url })).toMatch(/"Welcome" is open/);
   await agent.call('dialog', { action: 'dismiss' });
   expect(await agent.call('read_text')).toBe('After');
+  const held = await agent.result('navigate', {
+    url: site.page('<script>onload = () => confirm("Sure?")</script>'),
+    outline: true,
+  });
+  await agent.call('dialog', { action: 'dismiss' });
+  expect(held).toMatchObject({ isError: false, notes: expect.stringMatching(/The outline was not read. dialog_open/) });
+});
+
+test.skipIf(isSafari)('a dialog that follows another keeps a fill waiting for its check', async () => {
+  const { agent } = browser;
+  await browser.open(
+    `<select onchange="if (!confirm('Sure?')) this.value = 'US'; alert('Noted')"><option>US<option>DE</select>`,
+  );
+  const dismiss = async () => (await agent.result('dialog', { action: 'dismiss' })).notes;
+  await agent.call('fill', { selector: 'select', value: 'DE' });
+  expect(await dismiss()).toMatch(/^dialog: an alert "Noted" is open/);
+  expect(await dismiss()).toMatch(/^The field was not filled as asked/);
 });
 
 test('a dialog in a tab that the browser has left waits where it can be reached, and is dismissed elsewhere', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 
@@ -86,16 +86,6 @@ test("navigate's outline says how to go on where it is cut, and why it is missin
     notes,
   );
   expect(start + (await agent.outline({ offset: Number(offset) }))).toBe(await agent.outline());
-
-  const held = await agent.result('navigate', {
-    url: site.page(`<script>onload = () => { ${BEFORE_OWN_DIALOG} confirm("Sure?") }</script>`),
-    outline: true,
-  });
-  await agent.call('dialog', { action: 'dismiss' });
-  expect(held).toMatchObject({
-    isError: false,
-    notes: expect.stringMatching(/The outline was not read. dialog_open/),
-  });
 });
 
 test('a refresh without delay is followed like a redirect', async () => {

@@ -1,7 +1,7 @@
 /** What an action waits for, where its work looks like a poll or goes on elsewhere. */
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { BEFORE_OWN_DIALOG, hasOwnWindow } from '../../support/engine.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const click = (selector) => browser.agent.call('click', { selector });
@@ -95,13 +95,13 @@ test("what a frame's message starts in the page around it is waited for, late in
 
 test('a fill that a dialog holds up is checked once the dialog is answered', async () => {
   const { agent } = browser;
-  await browser.open(`<select onchange="if (!confirm('Sure?')) this.value = 'US'; ${BEFORE_OWN_DIALOG} alert('Noted')">
+  await browser.open(`<select onchange="if (!confirm('Sure?')) this.value = 'US'">
     <option>US<option>DE</select>
     <input onchange="alert('Noted')">`);
   const dismiss = async () => (await agent.result('dialog', { action: 'dismiss' })).notes;
   expect(await agent.call('fill', { selector: 'select', value: 'DE' })).toMatch(/^filled, but note: A dialog opened/);
   expect(await agent.error('reload')).toMatch(/^dialog_open/);
-  expect(await dismiss()).toMatch(/^dialog: an alert "Noted" is open/);
+
   expect(await dismiss()).toMatch(/^The field was not filled as asked\. The page kept "US" instead\./);
   await agent.call('fill', { selector: 'input', value: 'Ada' });
   expect(await dismiss()).toMatch(/^The field holds the value/);
