@@ -8,6 +8,7 @@ import * as aiming from './input/aim.ts';
 import * as arrivals from './input/arrival.ts';
 import { readBlob } from './input/downloads.ts';
 import * as dragging from './input/drag-and-drop.ts';
+import { optionFor } from './input/dropdowns.ts';
 import * as editors from './input/editors.ts';
 import * as fields from './input/fields.ts';
 import * as focusing from './input/focus.ts';
@@ -75,7 +76,7 @@ const keyboard = {
   checkTyping,
   paste,
 };
-const formsAndFiles = { ...fields, ...forms, ...uploads, ...requestsBehind, readBlob };
+const formsAndFiles = { ...fields, ...forms, ...uploads, ...requestsBehind, optionFor, readBlob };
 const reading = { ...outlines, ...inspection, ...textSearch, text: pageText, surveyGaps, markup, tables, table, pdfs };
 const pictures = { ...geometry, ...stitching, ...styles, drawnTexts, viewport };
 const state = { ...pageState, ...loginStorage, ...streams, ...audits, looksSignedOut, evaluation, sheetsOutOfReach };

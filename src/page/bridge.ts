@@ -66,6 +66,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   flushResources();
   const reply: PageReply = {
     doc: documentId,
+    at: Date.now(),
     title: String(document.title).slice(0, 500),
     icon: namedIcon(),
     origin: String(window.origin),

@@ -36,7 +36,7 @@ test('profiles work at the same time, outlast a dropped session and a lost node,
   expect(await blocking).toBe('released');
 
   await grid.drop(buyers);
-  expect((await agent.result('current_url', { tab: buyer })).notes).toMatch(/restarted.*cookies/);
+  expect((await agent.result('reload', { tab: buyer })).notes).toMatch(/restarted.*Logins are kept/);
   expect(await whoIn(agent, seller)).toBe('seller seller');
   await grid.loseNodeOf(grid.sessions()[1]);
   const listed = await agent.result('list_tabs');

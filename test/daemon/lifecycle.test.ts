@@ -66,7 +66,7 @@ test('--lazy starts nothing before the first call, and a driver that dies is rep
   expect(await agent.evaluate('1 + 1')).toBe(2);
 });
 
-test('the daemon connects to nothing but its driver, even with a proxy set', async () => {
+test('the daemon connects to nothing but its driver and its window, even with a proxy set', async () => {
   const [home, site, proxy] = [scratchHome(), await scratchSite(), await scratchSite()];
   const connections = join(home.root, 'connections');
   const { program, connect } = await home.start([], {
@@ -80,8 +80,10 @@ test('the daemon connects to nothing but its driver, even with a proxy set', asy
   await agent.call('navigate', { url: site.page('Hello') });
   await agent.result('screenshot');
   const driver = processesOf(home).find(({ name }) => name === 'WebKitWebDriver');
-  const driverPort = /--port=(\d+)/.exec(readFileSync(`/proc/${driver?.pid}/cmdline`, 'utf8'))?.[1];
+  const ports = readFileSync(`/proc/${driver?.pid}/cmdline`, 'utf8').match(/(?<=--port=|--target=127.0.0.1:)\d+/g);
   await program.stop();
-  expect(new Set(readFileSync(connections, 'utf8').trim().split('\n'))).toEqual(new Set([`127.0.0.1:${driverPort}`]));
+  expect(new Set(readFileSync(connections, 'utf8').trim().split('\n'))).toEqual(
+    new Set(ports.map((port) => `127.0.0.1:${port}`)),
+  );
   expect(proxy.requests).toEqual([]);
 });

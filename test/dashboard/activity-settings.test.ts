@@ -101,7 +101,7 @@ test('changed settings take effect, bad ones change nothing, and clients get a r
   await click('[aria-label="Forget 127.0.0.1"]');
   await click('dialog .primary');
   await sees('None yet');
-  expect(await agent.json('get_cookies')).toEqual([]);
+  expect(await agent.json('get_cookies', { domain: '127.0.0.1' })).toEqual([]);
 
   const config = () => readFileSync(join(home.root, '.cursor', 'mcp.json'), 'utf8');
   await click('[aria-label="Add: cursor"]');

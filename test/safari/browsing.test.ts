@@ -108,7 +108,7 @@ test('a download that stalls the session is named, and the next call gets a new 
   let answer = await agent.result('click', { selector: 'button' });
   while (!answer.isError && !answer.notes.includes('restarted')) answer = await agent.result('read_text');
   expect(answer.isError ? answer.text : answer.notes).toMatch(/\bdownload tool\b/);
-  expect(await agent.call('read_text')).toContain('Export');
+  expect(await agent.call('navigate', { url: site.page('<title>Next</title>') })).toContain('Next');
   const lives = safari.commands().filter((command) => command.endsWith(' /session'));
   expect(lives).toEqual(['POST /session', 'DELETE /session', 'POST /session']);
   expect(safari.violations()).toEqual([]);

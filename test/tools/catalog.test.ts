@@ -25,3 +25,20 @@ test('an argument that takes any keys says so, and no other object does', async 
   expect(schemaOf('batch')).toMatchObject({ properties: { steps: { items: { properties: { arguments: anyKeys } } } } });
   expect(JSON.stringify(schemaOf('current_url'))).not.toContain('additionalProperties');
 });
+
+test('each schema is one that Gemini and OpenAI take', async () => {
+  const { tools } = await browser.agent.client.listTools();
+  const KEYWORDS = /^(type|description|enum|default|items|properties|required|additionalProperties)$/;
+  const check = (schema, name) => {
+    expect(
+      Object.keys(schema).filter((key) => !KEYWORDS.test(key)),
+      name,
+    ).toEqual([]);
+    expect(schema.type, name).toMatch(/^(string|integer|number|boolean|array|object)$/);
+    if (schema.type === 'array') check(schema.items, name);
+    if (schema.type === 'object' && !schema.additionalProperties)
+      expect(Object.keys(schema.properties), name).not.toEqual([]);
+    for (const each of Object.values(schema.properties ?? {})) check(each, name);
+  };
+  for (const { name, inputSchema } of tools) check(inputSchema, name);
+});

@@ -28,7 +28,7 @@ export async function captureScreenshot(
   context: TabContext,
   what: { selector?: string | undefined; fullPage?: boolean | undefined },
 ): Promise<Shot> {
-  if (what.selector !== undefined) return captureElement(context, what.selector);
+  if (what.selector !== undefined) return captureElement(context, what.selector, what.fullPage);
   if (what.fullPage) return whileStitching(context, (size) => captureWhole(context, size));
   return captureViewport(context, { tellsOfImages: true });
 }
@@ -110,9 +110,10 @@ export async function whileStitching<Result>(
   context: TabContext,
   use: (whole: Box) => Promise<Result>,
   ref?: number,
+  ofContent = false,
 ): Promise<Result> {
   const stitchInTurn = async () => {
-    const whole = await context.top.current.beginStitching(ref);
+    const whole = await context.top.current.beginStitching(ref, ofContent);
     try {
       return await use(whole);
     } finally {
@@ -165,10 +166,16 @@ export async function captureArea(context: TabContext, wanted: Box): Promise<Sho
   return { png: await canvas.composite(tiles).removeAlpha().png().toBuffer(), cssWidth: area.width };
 }
 
-async function captureElement(context: TabContext, selector: string): Promise<Shot> {
+async function captureElement(context: TabContext, selector: string, isWhole = false): Promise<Shot> {
   const { frame, ref } = await untilReady(context, async () => ifVisible(await findOne(context, selector)));
   const viewport = await context.top.current.viewport();
   const own = await frame.seen.bounds(ref, true);
+  if (await frame.seen.scrollsWithin(ref)) {
+    if (isWhole && !frame.parent) return whileStitching(context, (box) => captureArea(context, box), ref, true);
+    context.scope.remarks.push(
+      `A part of the element is scrolled out of sight.${frame.parent ? '' : ' full_page takes all of it.'}`,
+    );
+  }
   if (!frame.parent && (own.height > viewport.height || own.width > viewport.width)) {
     return whileStitching(context, (box) => captureArea(context, box), ref);
   }

@@ -41,7 +41,7 @@ const CHANGES = ['alert', 'passed alert', 'appeared', 'passed', 'moved', 'reorde
 type Doubt = 'restyled' | 'uncompared' | 'unfollowed' | 'repeating' | 'postponed';
 
 export interface Observation {
-  kind: (typeof EVENTS)[number] | (typeof CHANGES)[number] | Doubt | 'check';
+  kind: (typeof EVENTS)[number] | (typeof CHANGES)[number] | Doubt | 'check' | 'toast';
   text: string;
 }
 
@@ -50,8 +50,8 @@ export interface Report {
   /** The outlines from before and after were compared. */
   isCompared: boolean;
   isHidden: boolean;
-  /** The outline of the page that was loaded, and that of the last. */
-  newPage?: { outline: string; last: string } | undefined;
+  /** The outline of the page that was loaded, and that of the last. With `keepsRefs` it was drawn without a load. */
+  newPage?: { outline: string; last: string; keepsRefs?: true } | undefined;
   /** A page was loaded, and its scripts may not be done. */
   isEarly: boolean;
 }

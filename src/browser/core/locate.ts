@@ -8,6 +8,7 @@ import type { Identity, Match, Matches } from '../../protocol/page/places.ts';
 import { eachFrame } from './frame-tree.ts';
 import { DocumentGone, ifReadable } from './interruptions.ts';
 import { nearMatches } from './near-matches.ts';
+import { rowNames } from './row-names.ts';
 import { Frame, type TabContext } from './tab-context.ts';
 
 const MAX_LISTED = 10;
@@ -62,7 +63,7 @@ export async function findFirst(context: TabContext, selector: string): Promise<
 export async function findOne(context: TabContext, selector: string, firstLook?: FirstLook): Promise<Located | Retry> {
   const { matches, count } = await findAll(context, selector, firstLook);
   const [first] = matches;
-  if (count > 1 && first?.visible) throw ambiguous(selector, matches, count);
+  if (count > 1 && first?.visible) throw ambiguous(context, selector, matches, count);
   return first ?? new Retry({ nothingMatches: selector });
 }
 
@@ -139,8 +140,9 @@ async function nothingMatches(context: TabContext, selector: string): Promise<To
   return new ToolError('not_found', `Nothing matches ${quote(clip(selector, 200))}. ${advice}`);
 }
 
-function ambiguous(selector: string, matches: Located[], count: number): ToolError {
-  const lines = matches.slice(0, MAX_LISTED).map(nameOf);
+function ambiguous({ scope }: TabContext, selector: string, matches: Located[], count: number): ToolError {
+  const rowOf = rowNames(scope.mentions);
+  const lines = matches.slice(0, MAX_LISTED).map((match) => nameOf(match) + rowOf(match.ref));
   if (count > lines.length) lines.push(`and ${count - lines.length} more`);
   return new ToolError(
     'ambiguous',

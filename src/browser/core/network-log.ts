@@ -10,6 +10,7 @@ const MAX_REQUESTS = 1000;
 const MAX_DETAILED = 100;
 const MAX_DETAIL_CHARS = 100_000;
 const MAX_FORMS = 20;
+const MAX_MESSAGES = 50;
 const MAX_SINGLE = 200;
 const SAME_START_MS = 2000;
 
@@ -103,6 +104,10 @@ export class NetworkLog {
     if (Object.keys(details).length === 0 || this.isPrivateAt(request.startedAt)) return;
     const known = this.details.get(request.id);
     const merged = isFirst ? { ...known, ...details } : { ...details, ...known };
+    if (details.messages) {
+      const open = [details.messages].flat().filter((message) => !this.isPrivateAt(Number(message?.at)));
+      merged.messages = [...(known?.messages ?? []), ...open].slice(-MAX_MESSAGES);
+    }
     if (JSON.stringify(merged).length <= MAX_DETAIL_CHARS) this.details.set(request.id, merged);
   }
 

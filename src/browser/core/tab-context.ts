@@ -219,6 +219,7 @@ export class Frame {
     const { doc, hadInput } = reply;
     const origin = String(reply.origin);
     this.firstUrl ??= url;
+    tab.memory.lastReplyAt = Number(reply.at);
     if (doc !== this.doc || url !== this.url || origin !== this.last.origin) this.proven = undefined;
     this.last = { url, origin, doc, isLeaving: reply.leaving, windowState: reply.windowState };
     // A page that answers shows no dialog. A backend that reports dialogs may have told of a newer one, though.

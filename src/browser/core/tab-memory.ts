@@ -24,6 +24,8 @@ export class TabMemory {
   /** The handle that the backend has set up. */
   setUpFor?: string;
   lastCommandAt = 0;
+  /** When a page last answered, by the browser's clock, which a slow command does not blur. */
+  lastReplyAt = 0;
   /** Requests to the page script whose answers never came. */
   lostRequests: number[] = [];
   /** The last command entered a frame, which takes the page's focus along. */

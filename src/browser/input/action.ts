@@ -124,11 +124,11 @@ export class Action {
       : undefined;
   }
 
-  /** Tells by its age in ms whether something has come since the agent's last answer. Take it before asking for the age. */
-  newsTest(): (ageMs: number | undefined) => boolean {
-    const told = this.context.tab.memory.told.get(this.context.scope.agent);
-    const since = told && !this.hasCommitted ? Date.now() - told.at : 0;
-    return (ageMs = since) => ageMs < since;
+  /** Whether something that the page has just said to be so many ms old has come since the agent's last answer. */
+  isNews(ageMs: number | undefined): boolean {
+    const { told, lastReplyAt } = this.context.tab.memory;
+    const seenAt = told.get(this.context.scope.agent)?.at;
+    return Boolean(seenAt) && ageMs !== undefined && !this.hasCommitted && lastReplyAt - ageMs > Number(seenAt) + 2;
   }
 
   private async isUnseen(frame: Frame, aim: 'named' | 'blind'): Promise<boolean> {
@@ -137,7 +137,7 @@ export class Action {
     if (!told || this.hasCommitted) return false;
     if (aim === 'named') return told.wasLoading && told.doc !== top.doc;
     if (told.doc !== top.doc || parseUrl(told.url)?.pathname !== parseUrl(tab.url)?.pathname) return true;
-    return frame.path.length > 0 && this.newsTest()((await frame.seen.status()).ageMs);
+    return frame.path.length > 0 && this.isNews((await frame.seen.status()).ageMs);
   }
 
   private refuseIfReplaced(frame?: Frame): undefined {

@@ -55,9 +55,23 @@ export function judgeValue(
   if (!state) return unverified('The value was sent once, and the field then went from the page.');
   const value = String(state.value);
   const { kind, isPassword } = field;
+  if (kind === 'dropdown') {
+    const choice = String(state.choice ?? value);
+    // Beside the choice there may be a label, an arrow, or the other choices of several.
+    const wordsOf = (text: string) =>
+      ` ${
+        text
+          .toLowerCase()
+          .match(/[\p{L}\p{N}]+/gu)
+          ?.join(' ') ?? text
+      } `;
+    return wordsOf(choice).includes(wordsOf(expected))
+      ? DONE
+      : unverified(`Its option was clicked, and it shows ${quote(clip(choice, 300))}.`);
+  }
   const comparison = compareValues(expected, value, String(state.language));
   if (comparison === 'same' && value && state.isSearching && !isSecret)
-    return noted('That only searches its list. To set it, choose an option by click or Enter.');
+    return noted('That only searches its list, which has no option of just that name. To set it, click an option.');
   if (comparison === 'same' || state.row === expected || (kind === 'editor' && collapse(value) === collapse(expected)))
     return DONE;
   // Of a long document, some editors draw only the lines around the caret.

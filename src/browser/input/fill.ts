@@ -6,7 +6,8 @@ import { Retry } from '../core/locate.ts';
 import type { Frame } from '../core/tab-context.ts';
 import type { Action } from './action.ts';
 import { aimAt } from './aim.ts';
-import { type Asking, checkField, type Filled, fieldsInTop } from './field-check.ts';
+import { chooseOption } from './dropdown.ts';
+import { type Asking, checkField, type Filled, fieldsInTop, hasMovedOn, stateOf } from './field-check.ts';
 import { isTypable } from './key-chords.ts';
 import { readField, type Stopped, selectAll, sendKeys, withFocusRights } from './keyboard.ts';
 import { press } from './pointer.ts';
@@ -40,9 +41,17 @@ export function fill(action: Action, filling: Filling, asking = aboutItAlone): P
       action.watch.seesAllPopups = true;
       const { field } = filled;
       if (field.kind === 'toggle') return field.toggle?.isSo ? undefined : unlessRetry(await press(action, aimed));
+      if (field.kind === 'dropdown') return field.isOpen ? undefined : unlessRetry(await press(action, aimed));
       return withFocusRights(frame, () => SETTERS[field.kind as keyof typeof SETTERS](action, frame, filled));
     },
-    verify: ({ filled }, own) => (own ? checkText(action, own) : checkField(action, filled)),
+    async verify({ filled }, own) {
+      if (own) return checkText(action, own);
+      const { watch, question } = action;
+      const mayHaveList = value !== '' && !watch.openDialog && !hasMovedOn(watch, filled);
+      const isListOpen =
+        mayHaveList && (filled.field.kind === 'dropdown' || (await stateOf(watch, question, filled))?.isSearching);
+      return (isListOpen && (await chooseOption(action, filled))) || checkField(action, filled);
+    },
   });
 }
 
@@ -76,7 +85,7 @@ const replaceAll: Setter = async (action, frame, { field: { target, kind }, expe
   return !value || padding ? withheld(await sendKeys(frame, editor, ['Backspace'])) : undefined;
 };
 
-const SETTERS: Record<Exclude<Field['kind'], 'toggle'>, Setter> = {
+const SETTERS: Record<Exclude<Field['kind'], 'toggle' | 'dropdown'>, Setter> = {
   select: setDirectly,
   picker: setDirectly,
   editor: replaceAll,

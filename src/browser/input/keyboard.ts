@@ -131,9 +131,9 @@ export async function placeForKeys(
     const frame = await findFocusedFrame(action.context);
     const retry = await action.confirm(frame, 'blind');
     if (retry) return retry;
-    const isNews = action.newsTest();
+
     const field = await frame.seen.focused();
-    if (field && isNews(field.focusedMs))
+    if (field && action.isNews(field.focusedMs))
       throw new ToolError(
         'stale_ref',
         `The focus has moved to ${nameOf(field)} since your last call, so nothing was sent. Name the element, or send the call again.`,

@@ -14,7 +14,8 @@ import type { Frame, TabContext } from '../core/tab-context.ts';
 import { type Action, cutOff } from './action.ts';
 import { aimAtElement } from './aim.ts';
 import { press } from './pointer.ts';
-import { asSubject, isAccepted, readForScript, uploadablePath } from './upload-files.ts';
+import type { Upload } from './upload-files.ts';
+import { asSubject, isAccepted, readForScript, uploadable } from './upload-files.ts';
 
 const NO_CHOOSER = fellShort(
   'That element was clicked, and opened no file chooser. It takes no dropped file either. Name the file input.',
@@ -29,8 +30,11 @@ const DROPPED: Verdict = {
 export async function upload(action: Action, selector: string, given: string[], replaces: boolean): Promise<Verdict> {
   const { context } = action;
   // Its failure waits for the gate, so that a refused agent learns nothing about the owner's files.
-  const resolving = Promise.all(given.map((path) => uploadablePath(context, path)));
-  const subject = await resolving.then(asSubject, () => ({ facts: { file: 'none that can be sent' } }));
+  const resolving = uploadable(context, given);
+  const subject = await resolving.then(
+    (chosen) => asSubject(context, chosen),
+    () => ({ facts: { file: 'none that can be sent' } }),
+  );
   const findAllowed = async () => {
     const element = await action.find(selector);
     if (element instanceof Retry) return element;
@@ -44,9 +48,10 @@ export async function upload(action: Action, selector: string, given: string[], 
   };
   const { kind, ...found } = await action.untilReady(findAllowed);
   const frame = found.frame.pinned();
-  const paths = await resolving;
+  const chosen = await resolving;
+  const { paths, folder } = chosen;
   const dropFiles = async () => {
-    const files = await readForScript(paths);
+    const files = await readForScript(chosen);
     return action.run({
       prepare: aim({ isDrop: true }),
       commit: ({ frame, pointInFrame }) => frame.seen.dropFiles(pointInFrame, files),
@@ -72,13 +77,15 @@ export async function upload(action: Action, selector: string, given: string[], 
         : NO_CHOOSER;
   }
   const input = await frame.seen.fileInput();
-  if (paths.length > 1 && !input?.takesMany)
+  if (input?.takesFolder && !folder)
+    return fellShort('That input takes a folder, so it got nothing. Give one as path.', 'invalid_argument');
+  if (paths.length > 1 && !input?.takesMany && !input?.takesFolder)
     return fellShort('That input takes one file at a time, so it got none. Give path.', 'invalid_argument');
   return action.run({
     prepare: async () => ({ frame }),
     async commit() {
-      if (replaces) await frame.seen.clearFileInput();
-      await fillInput(frame, input?.ref, paths);
+      if (replaces || folder) await frame.seen.clearFileInput();
+      await fillInput(frame, input?.ref, input?.takesFolder ? chosen : { paths });
       // The page may load another as soon as it has read them.
       return (await frame.seen.fileInput())?.received;
     },
@@ -107,12 +114,13 @@ export async function uploadForOwner(context: TabContext, site: string, paths: s
     return frame.seen.frames();
   });
   if (!asker) throw new ToolError('not_found', 'The page that asked for a file has gone. Choose the file again.');
-  await fillInput(asker, (await asker.seen.fileInput())?.ref, paths);
+  await fillInput(asker, (await asker.seen.fileInput())?.ref, { paths });
 }
 
-async function fillInput(frame: Frame, ref: number | undefined, paths: string[]): Promise<void> {
-  if (ref !== undefined && (await chooseNatively(frame, ref, paths))) return;
-  await unlessInterrupted(frame.seen.giveFiles(await readForScript(paths)));
+async function fillInput(frame: Frame, ref: number | undefined, chosen: Upload): Promise<void> {
+  // The driver would give a folder as one empty file.
+  if (ref !== undefined && !chosen.folder && (await chooseNatively(frame, ref, chosen.paths))) return;
+  await unlessInterrupted(frame.seen.giveFiles(await readForScript(chosen)));
 }
 
 /** Returns false where it fails, as it has for some on Safari, and on any browser that runs on another machine. */

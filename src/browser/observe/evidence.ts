@@ -9,7 +9,7 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
-import { comparableParts, diffOutlines, notInOutline } from './outline-diff.ts';
+import { comparableParts, diffOutlines, notInOutline, replacesView } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 
 const MAX_URL_CHARS = 300;
@@ -57,7 +57,12 @@ export async function gatherEvidence(watch: ActionWatch, others: () => Promise<O
     ],
     isCompared,
     isHidden: top.windowState === 'hidden',
-    newPage: page && top.doc === doc ? { outline: page.text, last: before.outline?.text ?? '' } : undefined,
+    newPage:
+      page && top.doc === doc
+        ? { outline: page.text, last: before.outline?.text ?? '' }
+        : !isCut && replacesView(old, fresh, changes)
+          ? { outline: fresh, last: old, keepsRefs: true }
+          : undefined,
     isEarly: isNewDocument && (status.mayHideWork || tracesOf(watch).some(({ kind }) => kind === 'repeating')),
   };
 }
@@ -77,9 +82,13 @@ export function shortfallOf(watch: ActionWatch): string | undefined {
 
 /** How the two outlines differ, and what the page script saw between them. */
 function withTraces(watch: ActionWatch, old: string, fresh: string): Observation[] {
-  const changes = diffOutlines(old, fresh);
   const traces = tracesOf(watch);
   const ofKind = (...kinds: Trace['kind'][]) => traces.filter(({ kind }) => kinds.includes(kind));
+  const changes = diffOutlines(
+    old,
+    fresh,
+    ofKind('toast').map(({ text }) => text),
+  );
   const passed = notInOutline(ofKind('passed', 'passed alert'), `${old}\n${fresh}`);
   const repeated = ofKind('alert').filter(
     ({ text }) => old.includes(text) && !changes.some((each) => each.text.includes(text)),

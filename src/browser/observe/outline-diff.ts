@@ -1,8 +1,11 @@
 import { PAGE_GOES_ON } from '../../common/gaps.ts';
 import { clip, collapse, tally } from '../../common/text.ts';
 import { type Observation, observed } from '../core/findings.ts';
+import { MAX_LINE_CHARS, shortened } from './changed-parts.ts';
 
-const MAX_LINE_CHARS = 200;
+/** A longer run of new lines is a part of the page, and no message. */
+const MAX_MESSAGE_LINES = 3;
+const MIN_VIEW_LINES = 6;
 
 const MAX_ALERT_LINES = 10;
 /** A shorter text may well stand within another. */
@@ -13,10 +16,11 @@ interface Line {
   /** The landmark, dialog or alert that it stands in. */
   place: string;
   isAlert: boolean;
+  isInDialog: boolean;
 }
 
-/** The outline lines that appeared, went or moved. */
-export function diffOutlines(before: string, after: string): Observation[] {
+/** The outline lines that appeared, went or moved. `toasts` are texts that float over the page. */
+export function diffOutlines(before: string, after: string, toasts: string[] = []): Observation[] {
   if (before === after) return [];
   const [old, fresh] = [linesOf(before), linesOf(after)];
   const [appeared, gone] = [without(fresh, old), without(old, fresh)];
@@ -24,18 +28,45 @@ export function diffOutlines(before: string, after: string): Observation[] {
   const current = new Set(appeared.map(({ text }) => soleRef(text)));
   const went = gone.filter(({ text }) => !soleRef(text) || !current.has(soleRef(text)));
   const alerts = new Set(appeared.filter(({ isAlert }) => isAlert).slice(0, MAX_ALERT_LINES));
-  const isInDialog = ({ text, place }: Line) => Number([text, place].some((each) => /^dialog\b/.test(each)));
-  const added = appeared.map((line, index) => ({ line, text: shorten(line.text, gone[index]?.text) }));
+  const textsOf = (lines: Line[]) => lines.map(({ text }) => text);
+  const messages = messagesAmong(fresh, new Set(appeared));
+  const rankOf = (line: Line) =>
+    line.isInDialog
+      ? 0
+      : toasts.some((text) => line.text === text || line.text.startsWith(`${text} `))
+        ? 1
+        : messages.has(line)
+          ? 2
+          : 3;
+  const texts = shortened(textsOf(appeared), textsOf(gone));
   return [
-    ...added
-      .sort((a, b) => isInDialog(b.line) - isInDialog(a.line))
+    ...appeared
+      .map((line, index) => ({ line, text: texts[index], rank: rankOf(line) }))
+      .sort((a, b) => a.rank - b.rank)
       .flatMap(({ line, text }) => observed(alerts.has(line) ? 'alert' : 'appeared', [text])),
     ...moves(old, fresh, appeared.length + gone.length === 0),
-    ...observed(
-      'went',
-      went.map(({ text }, index) => shorten(text, appeared[index]?.text)),
-    ),
+    ...observed('went', shortened(textsOf(went), textsOf(appeared))),
   ];
+}
+
+/** A few new lines among old ones, with text in them, tell more than a long run of new ones. */
+function messagesAmong(lines: Line[], appeared: Set<Line>): Set<Line> {
+  const runs: Line[][] = [[]];
+  for (const line of lines) {
+    if (appeared.has(line)) runs.at(-1)?.push(line);
+    else if (runs.at(-1)?.length) runs.push([]);
+  }
+  const isMessage = (run: Line[]) => run.length <= MAX_MESSAGE_LINES && run.some(({ text }) => !soleRef(text));
+  return new Set(appeared.size > MIN_VIEW_LINES ? runs.filter(isMessage).flat() : []);
+}
+
+/** Whether most of what the page showed has given way to something else. */
+export function replacesView(before: string, after: string, changes: Observation[]): boolean {
+  const isMost = (kind: Observation['kind'], outline: string) => {
+    const count = changes.filter((each) => each.kind === kind).length;
+    return count >= MIN_VIEW_LINES && count > outline.split('\n').length * 0.6;
+  };
+  return isMost('went', before) && isMost('appeared', after);
 }
 
 /** Only a line that stands once on either side can be followed, unless no line came or went. */
@@ -43,10 +74,13 @@ function moves(old: Line[], fresh: Line[], hasSameLines: boolean): Observation[]
   const [before, after] = [tally(old.map(({ text }) => text)), tally(fresh.map(({ text }) => text))];
   const isSingle = ({ text }: Line) => before.get(text) === 1 && after.get(text) === 1;
   const places = new Map(old.filter(isSingle).map(({ text, place }) => [text, place]));
+  const [placesBefore, placesNow] = [old, fresh].map(
+    (lines) => new Set(lines.map(({ text }) => text.replace(/ \[e\d+\].*/, ''))),
+  ) as [Set<string>, Set<string>];
   // A place that was renamed has not lost its lines.
   const hasMoved = ({ text, place }: Line) => {
     const from = places.get(text);
-    return from !== undefined && from !== place && (after.has(from) || before.has(place));
+    return from !== undefined && from !== place && (placesNow.has(from) || placesBefore.has(place));
   };
   const moved = fresh.filter(hasMoved);
   if (moved.length > 0)
@@ -90,11 +124,15 @@ function linesOf(outline: string): Line[] {
     if (!text) return [];
     while ((around.at(-1)?.indent ?? -1) >= indent) around.pop();
     const outer = around.at(-1);
-    const place = outer && /^[a-z]+( "[^"]*")?$/.test(outer.text) ? outer.text : (outer?.place ?? '');
+    const container = /^(?:[a-z]+(?: "[^"]*")?$|(?:listbox|scrollable)(?: "[^"]*")? \[e\d+\])/.exec(
+      outer?.text ?? '',
+    )?.[0];
+    const place = container?.replace(/ \[e\d+\]/, '') ?? outer?.place ?? '';
     const line = {
       text,
       place,
       indent,
+      isInDialog: Boolean(outer?.isInDialog) || /^dialog( "|$)/.test(text),
       isAlert: Boolean(outer?.isAlert) || /^(alert|alertdialog|status)( "|$)/.test(text),
     };
     around.push(line);
@@ -114,13 +152,4 @@ function without(lines: Line[], others: Line[]): Line[] {
 
 function soleRef(line: string): string | undefined {
   return /^\w+ (?:"(?:[^"\\]|\\.)*" )?\[e(\d+)\](?!.*\[e\d)/.exec(line)?.[1];
-}
-
-/** Keeps the part of a long line in which it differs from its counterpart. */
-function shorten(line: string, counterpart = ''): string {
-  if (line.length <= MAX_LINE_CHARS) return line;
-  let same = 0;
-  while (same < line.length && line[same] === counterpart[same]) same++;
-  const start = same > MAX_LINE_CHARS / 2 ? line.lastIndexOf(' ', same - 30) + 1 : 0;
-  return clip(start > 0 ? `…${line.slice(start)}` : line, MAX_LINE_CHARS);
 }

@@ -68,6 +68,15 @@ function hasSomethingBehind(element: Element, box: DOMRect, backdrop: Element = 
   const decorated = closest(element, (each) => each === backdrop || isDecorated(each));
   if (decorated && isDecorated(decorated)) return true;
   const liesBehind = (each: Element) =>
-    covers(each, box) && !each.contains(element) && (each.matches(PICTURES) || paints(getComputedStyle(each)));
+    covers(each, box) &&
+    !each.contains(element) &&
+    (each.matches(PICTURES) || paints(getComputedStyle(each)) || isFilledShape(each));
   return [...backdrop.querySelectorAll('*')].slice(0, MAX_SEARCHED).some(liesBehind);
+}
+
+function isFilledShape(element: Element): boolean {
+  if (!element.matches('rect,circle,ellipse,path,polygon,image,use')) return false;
+  const { fill } = getComputedStyle(element);
+  const colour = fill === 'none' ? WHITE : colourOf(fill);
+  return !colour || (colour[3] >= FAINTEST && distanceBetween(colour, WHITE) >= SAME_COLOUR);
 }

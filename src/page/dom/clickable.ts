@@ -49,7 +49,9 @@ function ownInvitation(element: Element, style: Style): Invitation {
   const { cursor } = style;
   if (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') {
     const parent = parentOf(element);
-    if (!parent || getComputedStyle(parent).cursor !== cursor) return 'looks';
+    // A link with no address has the cursor of the row around it, and is a control of its own all the same.
+    const isBareLink = element.localName === 'a' && element.hasChildNodes() && !element.hasAttribute('name');
+    if (isBareLink || !parent || getComputedStyle(parent).cursor !== cursor) return 'looks';
   }
   const hasAttributes = element.hasAttributes();
   if (hasAttributes && (element.getAttribute('draggable') === 'true' || element.hasAttribute('onclick')))

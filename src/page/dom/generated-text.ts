@@ -26,8 +26,19 @@ export function generatedText(style: CSSStyleDeclaration): string {
       .slice(1, -1)
       .replace(/\\[\da-f]{1,6} ?/gi, ' ')
       .replace(/\\(.)/g, '$1');
-  const isShown = strings.length > 0 && style.display !== 'none' && style.visibility === 'visible';
+  const isShown =
+    strings.length > 0 && style.display !== 'none' && style.visibility === 'visible' && !isFadedOrShrunk(style);
   return isShown ? strings.map(unescaped).join('') : '';
+}
+
+function isFadedOrShrunk({ opacity, fontSize, color, transform, scale }: CSSStyleDeclaration): boolean {
+  return (
+    opacity === '0' ||
+    fontSize === '0px' ||
+    /^rgba.*, 0\)$/.test(color) ||
+    scale === '0' ||
+    transform.startsWith('matrix(0, 0, 0, 0')
+  );
 }
 
 export function mayGenerateText(element: Element): boolean {
@@ -44,7 +55,7 @@ export function withGeneratedText(element: Element, children: Node[]): Node[] {
   const [before = [], after = []] = ['::before', '::after'].map((side) => {
     const style = getComputedStyle(element, side);
     const text = generatedText(style).replace(/\p{Co}/gu, '');
-    if (!MEANINGFUL.test(text.trim()) || style.opacity === '0' || style.fontSize === '0px') return [];
+    if (!MEANINGFUL.test(text.trim())) return [];
     // An editor's placeholder and a listing's line numbers are no part of their text.
     if ((element as HTMLElement).isContentEditable || element.closest('pre')) return [];
     return [new Text(style.display === 'inline' ? text : ` ${text} `)];

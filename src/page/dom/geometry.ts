@@ -6,6 +6,7 @@ import type { Box, Point } from '../../protocol/page/places.ts';
 import { frameElement } from './frames.ts';
 import { elementOf } from './refs.ts';
 import { hitTest, isWithin } from './tree.ts';
+import { onScreen } from './zoom.ts';
 
 export function toBox({ x, y, width, height }: Box): Box {
   return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
@@ -13,19 +14,19 @@ export function toBox({ x, y, width, height }: Box): Box {
 
 export const bounds: PageApi['bounds'] = (ref, reveal) => {
   const element = elementOf(ref);
-  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const { left, top, right, bottom } = onScreen(element);
   const middle = (left + right) / 2;
   // The edges are where a fixed bar or the viewport would cut it.
   const isClear =
     [top + 1, bottom - 1].every((y) => isWithin(hitTest(middle, y), element)) && left >= 0 && right <= innerWidth;
   if (reveal && !isClear) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-  return toBox(element.getBoundingClientRect());
+  return toBox(onScreen(element));
 };
 
 export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, reveal) => {
   const frame = frameElement(key);
   if (!(frame instanceof HTMLElement)) throw new ToolError('stale_ref', 'The frame is gone. Read the outline again.');
-  if (!inner) return toBox(frame.getBoundingClientRect());
+  if (!inner) return toBox(onScreen(frame));
   const place = () => {
     const start = toParentPoint(frame, inner);
     const end = toParentPoint(frame, { x: inner.x + inner.width, y: inner.y + inner.height });
@@ -40,7 +41,7 @@ export const boundsThroughFrame: PageApi['boundsThroughFrame'] = (key, inner, re
 };
 
 export function toParentPoint(frame: HTMLElement, { x, y }: Point): Point {
-  const box = frame.getBoundingClientRect();
+  const box = onScreen(frame);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return {
     x: Math.round(box.left + ((frame.clientLeft + Number.parseFloat(paddingLeft) + x) * box.width) / frame.offsetWidth),

@@ -4,7 +4,8 @@ import { clip } from '../../common/text.ts';
 import type { Likeness } from '../../protocol/page/places.ts';
 import { labelsOf, queryAll } from './tree.ts';
 
-const FIELDS = 'input,textarea,select,[contenteditable],[role=checkbox],[role=switch],[role=radio],[role=slider]';
+const FIELDS =
+  'input,textarea,select,[contenteditable],[role=checkbox],[role=switch],[role=radio],[role=slider],[role=combobox],[aria-haspopup=listbox]';
 
 function keyOf(field: Element): string {
   const [label] = labelsOf(field);

@@ -5,7 +5,7 @@ import { shellOf } from './editor-shells.ts';
 import { asGap } from './reading.ts';
 import type { Style } from './style.ts';
 import { rowsOf } from './tables.ts';
-import { closest, parentOf } from './tree.ts';
+import { closest, parentOf, shadowOf } from './tree.ts';
 import { isFadedOut } from './unseen.ts';
 
 const SCROLL_ON = 'Scroll it to read the rest';
@@ -26,6 +26,8 @@ function missingFrom(element: Element, style: Style): string | undefined {
   if (element.localName === 'iframe')
     return isFadedOut(element) ? '(This frame is hidden: nobody can see its text.)' : undefined;
 
+  if (hidesShadowRoot(element, style))
+    return '(A part of the page is in a closed shadow root, and was not read. A screenshot shows it.)';
   const size = (element.firstElementChild ?? undefined) && setSizeOf(element);
   if (size) return missingItems(element, size);
   // Ace scrolls a bar of its own, beside its text.
@@ -38,7 +40,53 @@ function missingFrom(element: Element, style: Style): string | undefined {
     !closest(parentOf(element), (each) => isScroller(each, getComputedStyle(each))) &&
     ![...element.children].some(isTall);
   const mayBeVirtual = isScroller(element, style) || (isTall(element) && scrollsInWindow());
-  return mayBeVirtual ? missingStretch(element) : undefined;
+  return mayBeVirtual ? (missingStretch(element) ?? missingSideways(element)) : undefined;
+}
+
+/** No script can see into one that it did not see made. Its host takes up room that nothing else explains. */
+function hidesShadowRoot(host: Element, { display }: Style): boolean {
+  const mayHost = host.localName.includes('-') || /^(div|span|section)$/.test(host.localName);
+  if (!mayHost || host.firstElementChild || host.textContent.trim() || shadowOf(host) || !(host instanceof HTMLElement))
+    return false;
+  const { width, height } = host.getBoundingClientRect();
+  if (width === 0 || height === 0) return false;
+  const style = getComputedStyle(host);
+  const lengths = (...names: string[]) =>
+    names.reduce((sum, name) => sum + (Number.parseFloat(style.getPropertyValue(name)) || 0), 0);
+  const isDecorated = ['::before', '::after'].some((side) => getComputedStyle(host, side).content !== 'none');
+  if (isDecorated || style.position === 'absolute' || style.position === 'fixed') return false;
+  if (display === 'inline')
+    return width > lengths('padding-left', 'padding-right', 'border-left-width', 'border-right-width') + 1;
+  const outer = getComputedStyle(parentOf(host) ?? host).display;
+  const isSized =
+    String(host.computedStyleMap().get('height')) !== 'auto' ||
+    style.aspectRatio !== 'auto' ||
+    !/^(block|inline-block|flex|grid)$/.test(display);
+  const mayBeStretched = /flex|grid/.test(outer) && !host.localName.includes('-');
+  return (
+    !isSized &&
+    !mayBeStretched &&
+    height > lengths('padding-top', 'padding-bottom', 'border-top-width', 'border-bottom-width', 'min-height') + 1
+  );
+}
+
+/** The same for a list that scrolls sideways: its text covers the part in view, and little of the rest. */
+function missingSideways(list: Element): string | undefined {
+  const { scrollWidth, clientWidth } = list;
+  if (scrollWidth < clientWidth * 3 || list.closest(COUNTED) || list.querySelector(`${COUNTED},[aria-colcount]`))
+    return undefined;
+  const parts = [...list.querySelectorAll('*')];
+  if (parts.length > MAX_SAMPLED_NODES) return undefined;
+  const columns = new Map<number, number>();
+  for (const part of parts.filter(
+    (each) => !each.firstElementChild && (each.textContent.trim() || each.matches('img,canvas,video')),
+  )) {
+    const { left, right } = part.getBoundingClientRect();
+    if (right > left) columns.set(Math.round(left), Math.max(right, columns.get(Math.round(left)) ?? left));
+  }
+  const drawn = lengthCoveredBy(columns, Math.max(clientWidth / 2, MIN_GAP_PX));
+  if (columns.size < 2 || drawn < clientWidth * 0.6 || drawn > scrollWidth * 0.6) return undefined;
+  return `(Only about ${Number(((100 * drawn) / scrollWidth).toPrecision(2))}% of this list seems to be in the page. Scroll it sideways to read the rest.)`;
 }
 
 function isTall(element: Element): boolean {
@@ -117,7 +165,7 @@ function missingStretch(list: Element, whole = list.scrollHeight): string | unde
     if (box.height > 0) lines.set(top, Math.max(box.bottom, lines.get(top) ?? top));
   }
   const visible = visibleHeightOf(list);
-  const drawn = heightCoveredBy(lines, Math.max(visible / 3, MIN_GAP_PX));
+  const drawn = lengthCoveredBy(lines, Math.max(visible / 3, MIN_GAP_PX));
   if (lines.size < 3 || drawn < visible * 0.75 || drawn > whole * 0.7 || whole - drawn < visible * 1.5)
     return undefined;
   const percent = Number(((100 * drawn) / whole).toPrecision(2));
@@ -134,7 +182,7 @@ function visibleHeightOf(list: Element): number {
 }
 
 /** Lines may stand in several runs, as an editor keeps the one with its caret. A wide gap parts them. */
-function heightCoveredBy(lines: Map<number, number>, gap: number): number {
+function lengthCoveredBy(lines: Map<number, number>, gap: number): number {
   let [covered, reached] = [0, Number.NEGATIVE_INFINITY];
   for (const [top, bottom] of [...lines].sort(([a], [b]) => a - b)) {
     covered += Math.max(bottom - (top - reached > gap ? top : reached), 0);

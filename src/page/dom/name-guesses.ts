@@ -1,8 +1,10 @@
 /** What a control without a name is probably for. */
+
 import { clip, collapse } from '../../common/text.ts';
+import { looksLikeSwitch } from './looks.ts';
 import { withoutGlyphs } from './names.ts';
 import { seenTextOf } from './text.ts';
-import { isElement, isText } from './tree.ts';
+import { isElement, isText, labelsOf } from './tree.ts';
 
 const MAX_CHARS = 60;
 const MAX_PARTS = 12;
@@ -21,9 +23,10 @@ export function guessName(element: Element): string {
   const first = (read: (part: Element) => string | undefined) => parts.map(read).find(Boolean);
   const attribute = (names: string[]) => (part: Element) =>
     names.map((name) => part.getAttribute(name) ?? '').find(Boolean);
-  const isField = element.matches(
-    'input:not([type=button],[type=image]),select,textarea,[contenteditable],[role=checkbox],[role=switch],[role=combobox],[role=slider]',
-  );
+  const isField =
+    element.matches(
+      'input:not([type=button],[type=image]),select,textarea,[contenteditable],[role=checkbox],[role=switch],[role=combobox],[role=slider]',
+    ) || looksLikeSwitch(element);
   const guess =
     first((part) => (part.localName === 'title' ? part.textContent : attribute(TOOLTIPS)(part))) ||
     first(titleOfSymbol) ||
@@ -36,6 +39,16 @@ export function guessName(element: Element): string {
     wordsIn(lastStepOf(element.getAttribute('href'))) ||
     '';
   return clip(collapse(guess), MAX_CHARS);
+}
+
+/** For a name that says little: a symbol has its tooltip, and a field that goes by its placeholder has the label beside it. */
+export function hintBeyondName(element: Element, name: string): string {
+  const isSymbol = name.length <= 8 && name !== '' && !/[\p{L}\p{N}]{2}/u.test(name);
+  const isPlaceholder = element.localName !== 'a' && name === collapse(element.getAttribute('placeholder') ?? '\0');
+  const hint = isSymbol
+    ? TOOLTIPS.map((each) => element.getAttribute(each)).find(Boolean)
+    : isPlaceholder && labelsOf(element).length === 0 && (namesOfCell(element) || nearbyLabel(element));
+  return hint && !name.toLowerCase().includes(hint.toLowerCase()) ? clip(collapse(hint), MAX_CHARS) : '';
 }
 
 function titleOfSymbol(part: Element): string | undefined {

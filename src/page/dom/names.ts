@@ -27,7 +27,9 @@ export function roleAndNameOf(element: Element, role = roleOf(element)): RoleAnd
   const style = getComputedStyle(element);
   // What a scroller shows changes as it scrolls, so that is no part of its name.
   if (isScroller(element, style)) return { role: 'scrollable', name: given };
-  const text = clip(collapse(withoutGlyphs(seenTextOf(element, 500))), MAX_TEXT_AS_NAME_CHARS);
+  // A button that shows on hover must not rename its row.
+  const words = seenTextOf(element, 500, false) || seenTextOf(element, 500);
+  const text = clip(collapse(withoutGlyphs(words)), MAX_TEXT_AS_NAME_CHARS);
   const name = given || text || imageName(element) || alternativeName(element);
   return { role: clickability(element, style) ? 'clickable' : (role ?? 'generic'), name };
 }

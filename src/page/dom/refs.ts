@@ -3,6 +3,7 @@
 import { ToolError } from '../../common/errors.ts';
 import type { PageReply, PageRequest } from '../../protocol/page/messages.ts';
 import { labelFor, type RoleAndName, roleAndNameOf } from './names.ts';
+import { forgetDeparted, noteLikeness, successors } from './redraws.ts';
 import { forgetRows, rowTextOf } from './rows.ts';
 
 const MANY_MENTIONS = 100;
@@ -23,6 +24,7 @@ export function beginRefs(request: PageRequest): boolean {
       if (element) refs.delete(element);
       elements.delete(ref);
     }
+    forgetDeparted(isLive);
   }
   batch = { request: request.id, first: request.nextRef, next: request.nextRef };
   mentions = new Map();
@@ -30,23 +32,49 @@ export function beginRefs(request: PageRequest): boolean {
 }
 
 export function endRefs(): Pick<PageReply, 'nextRef' | 'mentions'> {
-  forgetRows();
-  const identities = [...mentions].map(([ref, { element, label }]): PageReply['mentions'][number] => [
-    ref,
-    label,
-    rowTextOf(element, mentions.size > MANY_MENTIONS) ?? '',
-  ]);
-  mentions = new Map();
+  const identities = takeMentions().map(([ref, label, row]): PageReply['mentions'][number] => [ref, label, row()]);
   forgetRows();
   return { nextRef: batch.next, mentions: identities };
 }
 
+function takeMentions(): [ref: number, label: string, row: () => string][] {
+  const taken = [...mentions];
+  mentions = new Map();
+  forgetRows();
+  return taken.map(([ref, { element, label }]) => {
+    let text: string | undefined;
+    const row = () => {
+      text ??= rowTextOf(element, taken.length > MANY_MENTIONS) ?? '';
+      return text;
+    };
+    noteLikeness(ref, element, label, row);
+    return [ref, label, row];
+  });
+}
+
+/** Passes the refs of elements that have left on to those that were drawn in their place. */
+function followRedraw(): void {
+  for (const [ref, element] of successors(isLive, (each) => refs.has(each))) {
+    const old = elements.get(ref)?.deref();
+    if (old) refs.delete(old);
+    refs.set(element, ref);
+    elements.set(ref, new WeakRef(element));
+  }
+}
+
+/** Call before an outline of the whole page. */
+export function settleRedraw(): void {
+  followRedraw();
+  forgetDeparted(isLive);
+}
+
 /** For a request whose answer shows none of its refs. */
 export function forgetMentions(): void {
-  mentions = new Map();
+  takeMentions();
 }
 
 export function refOf(element: Element): number {
+  if (!refs.has(element)) followRedraw();
   const known = refs.get(element);
   if (known !== undefined) return known;
   if (++sinceSweep > SWEEP_EVERY) sweep();
@@ -76,9 +104,14 @@ export function labelWithRef(element: Element, identity?: RoleAndName): string {
   return `${label} [e${ref}]`;
 }
 
-export function liveElement(ref: number): Element | undefined {
+function isLive(ref: number): boolean {
   const element = elements.get(ref)?.deref();
-  return element?.isConnected && element.ownerDocument === document ? element : undefined;
+  return Boolean(element?.isConnected) && element?.ownerDocument === document;
+}
+
+export function liveElement(ref: number): Element | undefined {
+  if (!isLive(ref)) followRedraw();
+  return isLive(ref) ? elements.get(ref)?.deref() : undefined;
 }
 
 export function elementOf(ref: number): Element {

@@ -40,7 +40,7 @@ export function forgetRows(): void {
 }
 
 /** An outline asks for the rows of all its controls, which share most of their ancestors. */
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const memory = new Map<Key, Value>();
   memories.push(memory);
   return (key) => {
@@ -76,7 +76,7 @@ export function isInSameRow(control: Element, seen: string): boolean {
 }
 
 const identifiersIn = (text: string) => [...text.matchAll(NUMBERS)].flatMap((match) => match[1] ?? match[2] ?? []);
-const essenceOf = (text: string) => `${text.replace(/\P{L}+/gu, '')} ${identifiersIn(text)}`;
+export const essenceOf = (text: string) => `${text.replace(/\P{L}+/gu, '')} ${identifiersIn(text)}`;
 
 /** Counts, prices and ages may change. The words may not, nor anything up to the first part that the next row lacks. */
 function isSameRecord(seen: string, now: string, neighbour: string | undefined): boolean {
@@ -179,7 +179,7 @@ const isTextField = (element: Element): element is HTMLInputElement =>
   (element.localName === 'input' && /^(text|email|tel|url|number)$/.test((element as HTMLInputElement).type));
 
 /** Much cheaper than its role and name, and the same for controls that share those. */
-const markOf = remembered((control: Element): string => {
+export const markOf = remembered((control: Element): string => {
   const named = ['aria-label', 'title', 'type', 'placeholder'].map((name) => control.getAttribute(name));
   const text = (labelsOf(control)[0] ?? control).textContent;
   return `${control.localName} ${named} ${text.length < MAX_CHARS && text.trim()}`;

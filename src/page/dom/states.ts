@@ -1,4 +1,5 @@
 import { clip, collapse, quote } from '../../common/text.ts';
+import { shownStates } from './looks.ts';
 import { isPassword, shownValue } from './passwords.ts';
 import { isDropDown } from './tree.ts';
 
@@ -25,7 +26,7 @@ export function checkedState(element: Element): string | null {
 export function statesOf(element: Element): string[] {
   // Most controls of a large page are plain links.
   if (element.localName === 'a' && !element.getAttributeNames().some((name) => STATE_ATTRIBUTES.test(name)))
-    return isDisabled(element) ? ['disabled'] : [];
+    return isDisabled(element) ? ['disabled'] : shownStates(element);
   const aria = (name: string) => element.getAttribute(`aria-${name}`);
   const checked = checkedState(element) ?? aria('pressed');
   const details = element.localName === 'summary' ? element.parentElement : null;
@@ -43,7 +44,22 @@ export function statesOf(element: Element): string[] {
     expanded: expanded === 'true',
     collapsed: expanded === 'false',
   };
-  return [...Object.keys(flags).filter((flag) => flags[flag]), ...valueStates(element)];
+  const declares =
+    checked !== null || expanded !== null || aria('selected') !== null || flags.current || 'selectionStart' in element;
+  const shown = declares || element instanceof HTMLSelectElement ? [] : shownStates(element);
+  const level = element.matches('tr,[role=row]') && Number(aria('level'));
+  return [
+    ...(level ? [`level=${level}`] : []),
+    ...Object.keys(flags).filter((flag) => flags[flag]),
+    ...shown,
+    ...sortStates(element),
+    ...valueStates(element),
+  ];
+}
+
+export function sortStates(header: Element): string[] {
+  const order = header.getAttribute('aria-sort');
+  return order === 'ascending' || order === 'descending' ? [`sorted ${order}`] : [];
 }
 
 export function valueStates(element: Element): string[] {
@@ -52,7 +68,14 @@ export function valueStates(element: Element): string[] {
     return [`value="${element.value}"`, `max=${element.max}`];
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return fieldStates(element);
-  return quotedState('value', element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow'));
+  const range = ['min', 'max'].flatMap((end) => {
+    const limit = element.matches('[role=slider],[role=spinbutton]') && element.getAttribute(`aria-value${end}`);
+    return limit ? `${end}=${Number(limit)}` : [];
+  });
+  return [
+    ...range,
+    ...quotedState('value', element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow')),
+  ];
 }
 
 function fieldStates(field: HTMLInputElement | HTMLTextAreaElement): string[] {

@@ -101,9 +101,10 @@ export function textOf(element: Element, limit: number): string {
   return buffer.take().slice(0, limit);
 }
 
-/** As `textOf`, for an agent to read: what nobody can see is marked. */
-export function seenTextOf(element: Element, limit: number): string {
+/** As `textOf`, for an agent to read: what nobody can see is marked, or else left out. */
+export function seenTextOf(element: Element, limit: number, withUnseen = true): string {
   const buffer = markingBuffer(limit);
+  if (!withUnseen) buffer.unseen = () => true;
   walkText(element, buffer);
   return buffer.take().slice(0, limit);
 }

@@ -12,6 +12,7 @@ const MAX_ASIDE_CHARS = 40;
 const MAX_LABEL_CHARS = 150;
 const UNREADABLE_BLUR_PX = 10;
 const FAR_RIGHT_PX = 5000;
+const MAX_TOAST_CHARS = 400;
 const LABELS = 'label,legend,caption,th,dt,h1,h2,h3,h4,h5,h6,[aria-live],[role=status],[role=alert],[role=heading]';
 const CLIPS_ALL =
   /^(inset\((([5-9]\d|100)%|0\w* (100%|0\w* 100%|0\w* 0\w* 100%))|circle\(0[ p%)]|polygon\((0(px|%)? 0(px|%)?,? ?)+\))/;
@@ -33,6 +34,8 @@ interface Setting {
   mayBeAway: boolean;
   /** Drawers, menus and pop-ups are such, which a rule alone may move out of sight. */
   isOutOfFlow: boolean;
+  /** It lies in a small box that is fixed to the viewport. */
+  isInToast: boolean;
   /** The nearest element with a background. */
   backdrop: Backdrop | undefined;
 }
@@ -42,6 +45,7 @@ const OUTERMOST: Setting = {
   isMeasured: false,
   mayBeAway: false,
   isOutOfFlow: false,
+  isInToast: false,
   hider: undefined,
   backdrop: undefined,
 };
@@ -100,6 +104,10 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
     isMeasured: !isPlain,
     mayBeAway: outer.mayBeAway || (needsMeasuring && seemsAway(element, style)),
     isOutOfFlow: position === 'absolute' || position === 'fixed',
+    isInToast:
+      position === 'fixed'
+        ? element.textContent.length <= MAX_TOAST_CHARS && element.clientHeight < innerHeight / 3
+        : outer.isInToast,
     hider: way ? { element, way } : outer.hider,
     backdrop: colour?.[3] === 0 ? outer.backdrop : { element, colour: colour ?? CLEAR },
   };
@@ -110,6 +118,11 @@ function settingOf(element: Element, given?: StyleSnapshot): Setting {
 /** Whether the text that was read in this request lay in this element, and it is positioned. */
 export function isPositionedText(element: Element): boolean {
   return settings.get(element)?.isOutOfFlow ?? false;
+}
+
+/** For an element whose text was read in this request. */
+export function isInToast(element: Element): boolean {
+  return settings.get(element)?.isInToast ?? false;
 }
 
 /** Changes when the element is moved, clipped or faded into sight or out of it. */
@@ -150,12 +163,13 @@ function seemsAway(element: Element, style: CSSStyleDeclaration): boolean {
 function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {
   if (element.getAnimations().some(({ playState }) => playState === 'running')) return true;
   const { top, bottom } = element.getBoundingClientRect();
-  const isOutOfView = top > innerHeight * 0.7 || bottom < 0 || document.hidden;
+  const isOutOfView = top >= innerHeight || bottom < 0;
   const changesSlowly = /opacity|all/.test(style.transitionProperty) && /[1-9]/.test(style.transitionDuration);
   const names = [element.getAttribute('class'), ...element.getAttributeNames()].join();
   const waits =
     style.transform !== 'none' || style.animationName !== 'none' || /fade|reveal|animat|aos|wow|scroll/i.test(names);
-  return isOutOfView && style.position !== 'fixed' && (changesSlowly || waits);
+  // A hidden window reveals nothing as it is scrolled.
+  return style.position !== 'fixed' && (isOutOfView ? changesSlowly || waits : document.hidden && waits);
 }
 
 function wayOfClipping(element: Element, style: CSSStyleDeclaration, position: string): Way | undefined {
@@ -166,6 +180,7 @@ function wayOfClipping(element: Element, style: CSSStyleDeclaration, position: s
     const box = element.getBoundingClientRect();
     if (box.left >= innerWidth || box.top >= innerHeight) return 'away';
   }
+  if (position === 'absolute' && liesBelowFixedBox(element)) return 'other';
   if (overflow !== 'visible' && style.textIndent === '100%') return 'away';
   const isClipped = CLIPS_ALL.test(clipPath) || right - left <= 1 || bottom - top <= 1;
   if (!isClipped && (overflow === 'visible' || element === document.body || element === document.documentElement))
@@ -175,6 +190,17 @@ function wayOfClipping(element: Element, style: CSSStyleDeclaration, position: s
   const isSpeck = width > 0 && height > 0 && Math.min(width, height) <= 2;
   if (!isSpeck && !isClipped) return undefined;
   return isSpeck || clipPath === 'none' ? 'reader' : fadesIn(element, style) ? undefined : 'other';
+}
+
+/** Scrolling the page does not move what a fixed box holds. */
+function liesBelowFixedBox(element: Element): boolean {
+  if (element.getBoundingClientRect().top < innerHeight) return false;
+  const holder = closest(parentOf(element), (each) => {
+    const { position, overflow, transform } = getComputedStyle(each);
+    return position === 'fixed' || /auto|scroll/.test(overflow) || transform !== 'none';
+  });
+  const style = holder && getComputedStyle(holder);
+  return style?.position === 'fixed' && !/auto|scroll/.test(style.overflow);
 }
 
 function isTextAway(element: Element, style: CSSStyleDeclaration, { mayBeAway }: Setting): boolean {

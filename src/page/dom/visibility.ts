@@ -54,9 +54,19 @@ function escapesClipping(inner: Element, box: Element): boolean {
 /** The children that are drawn, given that the element is. */
 export function drawnChildren(element: Element, style: Style): Node[] {
   if (REPLACED.has(element.localName) || style.contentVisibility === 'hidden') return [];
-  const children = withGeneratedText(element, inDrawnOrder(childrenOf(element)));
+  const children = withGeneratedText(element, inDrawnOrder(inFlexOrder(element, style, childrenOf(element))));
   const isClosed = element instanceof HTMLDetailsElement && !element.open;
   return isClosed ? children.filter((child) => isElement(child) && child.localName === 'summary') : children;
+}
+
+/** `order` and a reversed direction change what a reader meets first. */
+function inFlexOrder(element: Element, { display }: Style, children: Node[]): Node[] {
+  if (children.length < 2 || !(display.endsWith('flex') || display.endsWith('grid'))) return children;
+  const placed = children.map((node) => ({ node, order: isElement(node) ? Number(getComputedStyle(node).order) : 0 }));
+  const ordered = placed.sort((a, b) => a.order - b.order).map(({ node }) => node);
+  return display.endsWith('flex') && getComputedStyle(element).flexDirection.endsWith('reverse')
+    ? ordered.reverse()
+    : ordered;
 }
 
 /** A virtual list reuses its rows, and places each by a style of its own. */

@@ -16,6 +16,7 @@ import { isControl } from '../dom/roles.ts';
 import { isDisabled } from '../dom/states.ts';
 import { closest, hitTest, isDropDown, isFrame, isWithin, labelsOf } from '../dom/tree.ts';
 import { boxesOf, imageUnder, isVisible, visibleLabelOf } from '../dom/visibility.ts';
+import { onScreen } from '../dom/zoom.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { expectScrollEvent, runningAnimations, timeLeft } from '../observe/rendering.ts';
 import { isInViewport, pointsAt, refuseIfOutside, revealOffsets } from './offsets.ts';
@@ -59,7 +60,7 @@ export function aim(target: Target, options: AimOptions): (Spot & { hasScrolled:
         return {
           ...spot,
           center: centerOf(surface),
-          box: toBox(surface.getBoundingClientRect()),
+          box: toBox(onScreen(surface)),
           endlesslyAnimated: motion === 'endless',
 
           hasScrolled: block !== undefined,
@@ -118,7 +119,9 @@ function spotOn(surface: Element, element: Element, { awayFrom, isDrop }: AimOpt
         ? { name: labelWithRef(onInner.control), isAvoided: point !== onInner.point }
         : undefined,
   });
-  for (const box of boxesOf(surface).slice(0, 10)) {
+  for (const box of boxesOf(surface)
+    .slice(0, 10)
+    .map((each) => onScreen(surface, each))) {
     const left = Math.max(box.left, 0);
     const top = Math.max(box.top, 0);
     const width = Math.min(box.right, clientWidth) - left;
@@ -147,7 +150,7 @@ function isSmallClickableIn(container: Element, part: Element): boolean {
 }
 
 function centerOf(element: Element): Point {
-  const { left, top, width, height } = boxesOf(element)[0] ?? element.getBoundingClientRect();
+  const { left, top, width, height } = onScreen(element, boxesOf(element)[0]);
   return { x: left + width / 2, y: top + height / 2 };
 }
 
@@ -194,7 +197,7 @@ export const elementAt: PageApi['elementAt'] = ({ x, y }) => {
   const found = { ...refAndLabel(element), isDisabled: isDisabled(element) };
   if (!isFrame(hit) || !(hit instanceof HTMLElement)) return found;
   const origin = toParentPoint(hit, { x: 0, y: 0 });
-  const scale = hit.getBoundingClientRect().width / hit.offsetWidth;
+  const scale = onScreen(hit).width / hit.offsetWidth;
   return {
     ...found,
     inside: { frame: frameKeyOf(hit), point: { x: (x - origin.x) / scale, y: (y - origin.y) / scale } },

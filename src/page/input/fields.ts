@@ -16,6 +16,7 @@ import { textOf } from '../dom/text.ts';
 import { focusedElement, languageOf } from '../dom/tree.ts';
 import { listen, onWindow } from '../natives.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
+import { dropdownAt, noteClosedList, shownChoice } from './dropdowns.ts';
 import {
   fieldBehind,
   isNativeField,
@@ -34,9 +35,21 @@ export const field: PageApi['field'] = (target, value) => {
   const given = resolveTarget(target);
   const element = radioNamed(value, fieldBehind(given));
   const kind = element && kindOf(element);
+  const dropdown =
+    !element || (kind === 'text' && element.hasAttribute('readonly')) ? dropdownAt(element ?? given) : undefined;
+  if (dropdown || element?.matches('input[role=combobox]')) noteClosedList(dropdown ?? element ?? given, value);
+  if (dropdown) {
+    const isOpen = dropdown.getAttribute('aria-expanded') === 'true';
+    return {
+      target: { ref: refOf(dropdown), like: likenessOf(dropdown) },
+      kind: 'dropdown',
+      isPassword: false,
+      isOpen,
+    };
+  }
   if (!element || !kind) {
     const isFile = given instanceof HTMLInputElement && given.type === 'file';
-    const next = isFile ? 'Use upload_file.' : 'Name a field; for a custom list, click it and then click an option.';
+    const next = isFile ? 'Use upload_file.' : 'Name a field. If it opens a list, click it and then click an option.';
     throw new ToolError('invalid_argument', `${labelWithRef(given)} holds no value to fill. ${next}`);
   }
   refuseReadOnly(element);
@@ -93,12 +106,13 @@ export async function replaceValue(target: Target, text: string): Promise<Return
   // Pages react to the focus a moment later, as by selecting the text or drawing the field anew.
   if (focusedElement() !== before) await nextTask();
   const element = findTarget(target) as TextField | undefined;
-  const outcome = element ? typeOver(element, text) : 'moved';
+  const outcome = element ? typeOver(element, text, !isPassword(element)) : 'moved';
   if (element?.value === text) stopConcealing(element);
   return outcome;
 }
 
-export function typeOver(element: TextField, text: string): ReturnType<PageApi['replaceValue']> {
+/** With `releasesKey`, the page also hears its last key come up, at which many lists of suggestions open. */
+export function typeOver(element: TextField, text: string, releasesKey = false): ReturnType<PageApi['replaceValue']> {
   element.focus({ preventScroll: true });
   element.select();
   if (focusedElement() !== element) return 'moved';
@@ -118,7 +132,25 @@ export function typeOver(element: TextField, text: string): ReturnType<PageApi['
   else if (before || element.validity.badInput) document.execCommand('delete');
   stop.abort();
   const { value } = element;
-  if (!wasTaken && value === before && value !== text) return 'refused';
+  // A mask that goes by keys draws itself anew at any other input.
+  const wasWiped =
+    /[\p{L}\p{N}]/u.test(text) &&
+    value !== '' &&
+    (!/[\p{L}\p{N}]/u.test(value) || (value === before && Boolean(element.onkeydown || element.onkeypress)));
+  if (value !== text && (wasWiped || (!wasTaken && value === before))) {
+    element.select();
+    return 'refused';
+  }
+  const key = [...text].at(-1);
+  if (releasesKey && key && element instanceof HTMLInputElement)
+    element.dispatchEvent(
+      new KeyboardEvent('keyup', {
+        key,
+        keyCode: /\w/.test(key) ? key.toUpperCase().charCodeAt(0) : 0,
+        bubbles: true,
+        composed: true,
+      }),
+    );
   lastChangeSent.set(element, value);
   if (value !== before) element.dispatchEvent(new Event('change', { bubbles: true }));
   return 'taken';
@@ -156,6 +188,8 @@ export const readFields: PageApi['readFields'] = (targets) =>
       isSearching: element.matches(
         'input[role=combobox][aria-expanded=true]:not([type=search],search *,[role=search] *)',
       ),
+      choice:
+        !kindOf(element) || element.matches('input[role=combobox],input[readonly]') ? shownChoice(element) : undefined,
       language: languageOf(element),
     };
   });

@@ -6,16 +6,17 @@ import { isScroller } from '../dom/clickable.ts';
 import { toBox, viewportBox } from '../dom/geometry.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { closest, rootScroller } from '../dom/tree.ts';
+import { onScreen } from '../dom/zoom.ts';
 
 export function refuseIfOutside([{ x, y } = { x: 0, y: 0 }]: Point[], element: Element): void {
-  const { width, height } = toBox(element.getBoundingClientRect());
+  const { width, height } = toBox(onScreen(element));
   if (x >= 0 && y >= 0 && x <= width && y <= height) return;
   const problem = `The point ${x}, ${y} lies outside ${labelWithRef(element)}, which is ${width} by ${height} px`;
   throw new ToolError('invalid_argument', `${problem}. Count from its top-left corner.`);
 }
 
 export function pointsAt(offsets: Point[], element: Element): Point[] {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const { left, top, right, bottom } = onScreen(element);
   // The press stays on the element, though its offset may name the very edge.
   const inside = (value: number, least: number, most: number) =>
     Math.min(Math.max(Math.round(value), Math.ceil(least)), Math.ceil(most) - 1);

@@ -89,7 +89,7 @@ export function optionsNamed(select: HTMLSelectElement, value: string): HTMLOpti
       options.filter((option) => sameWords(optionLabel(option), wanted)),
       wanted,
     );
-  const wanted = select.multiple && !find(value) ? value.split(',').map(collapse).filter(Boolean) : [value];
+  const wanted = select.multiple && !find(value) ? listIn(value) : [value];
   return wanted.map((each) => {
     const option = find(each);
     if (option?.matches(':disabled'))
@@ -102,4 +102,18 @@ export function optionsNamed(select: HTMLSelectElement, value: string): HTMLOpti
       `${labelWithRef(select)} has no option ${quote(clip(each, 60))}. Choose from ${known.join(', ')}.`,
     );
   });
+}
+
+/** A JSON array, or names with commas or line ends between them. */
+function listIn(value: string): string[] {
+  try {
+    const list: unknown = JSON.parse(value);
+    if (Array.isArray(list)) return list.map(String);
+  } catch {
+    // Plain names.
+  }
+  return value
+    .split(value.includes('\n') ? '\n' : ',')
+    .map(collapse)
+    .filter(Boolean);
 }

@@ -47,7 +47,7 @@ export async function ready(given: Target, needs: Needs, onceInReach?: () => Pro
   if (first.hasScrolled) await untilLeaving(nextFrame());
   await onceInReach?.();
   // A value is set by script, wherever its field is by then.
-  const mustBeStill = (!found || found.toggle) && !(window === top && isAtRest());
+  const mustBeStill = (!found || found.toggle || found.kind === 'dropdown') && !(window === top && isAtRest());
   if (mustBeStill) await untilLeaving(nextFrame());
   if (!element.isConnected) return { problem: `${name} keeps being replaced` };
   const last = mustBeStill ? aim(target, needs) : first;

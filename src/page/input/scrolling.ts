@@ -8,6 +8,7 @@ import { openModal } from '../dom/modal.ts';
 import { resolveTarget } from '../dom/query.ts';
 import { refOf } from '../dom/refs.ts';
 import { closest, hitTest, isWithin, parentOf, queryAll, rootScroller } from '../dom/tree.ts';
+import { onScreen } from '../dom/zoom.ts';
 import { enterAction } from '../observe/activity.ts';
 import { watchScrollersAround } from '../observe/hidden-frames.ts';
 import { noteScrolling } from '../observe/rendering.ts';
@@ -70,7 +71,7 @@ export async function scroll(
 async function turnWheel(over: Element, scroller: Element, by: Point): Promise<number> {
   const notches = Math.min(Math.ceil(Math.max(Math.abs(by.x), Math.abs(by.y)) / NOTCH_PX), MAX_NOTCHES);
   const isRoot = over === rootScroller();
-  const box = isRoot ? new DOMRect(0, 0, innerWidth, innerHeight) : over.getBoundingClientRect();
+  const box = isRoot ? new DOMRect(0, 0, innerWidth, innerHeight) : onScreen(over);
   const middle = (start: number, end: number, limit: number) => (Math.max(start, 0) + Math.min(end, limit)) / 2;
   const point = { x: middle(box.left, box.right, innerWidth), y: middle(box.top, box.bottom, innerHeight) };
   // Where the element itself scrolls, a map that happens to lie in its middle must not take the wheel.

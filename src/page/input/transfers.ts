@@ -17,9 +17,15 @@ export function watchReading(transfer: DataTransfer): () => boolean {
   return () => wasRead;
 }
 
-export function toFile({ name, type, base64 }: FileData): File {
+export function toFile({ name, type, base64, relativePath }: FileData): File {
   const text = atob(base64);
-  return new File([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))], name, { type });
+  const file = new File([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))], relativePath ?? name, {
+    type,
+  });
+  // A form sends a folder's file under its path, and scripts see its bare name.
+  return relativePath
+    ? Object.defineProperties(file, { name: { value: name }, webkitRelativePath: { value: relativePath } })
+    : file;
 }
 
 /** WebKit ignores what a page sets as the effects of a transfer that no real drag has made. */

@@ -106,6 +106,7 @@ export const fileInput: PageApi['fileInput'] = () =>
     ref: chosen.isConnected ? refOf(chosen) : undefined,
     received,
     takesMany: chosen.multiple,
+    takesFolder: chosen.hasAttribute('webkitdirectory'),
     accept: chosen.accept.slice(0, 1000),
   };
 

@@ -41,6 +41,18 @@ export class LoggedRequest {
     reportEvent({ type: 'request', key: this.key, details });
   }
 
+  /** Reads a copy of a body that cannot be read at once. */
+  noteBody(body: unknown): void {
+    const blob =
+      body instanceof Blob
+        ? body
+        : body instanceof ArrayBuffer || ArrayBuffer.isView(body)
+          ? new Blob([body as BlobPart])
+          : undefined;
+    if (blob) void describeBytes(blob).then((requestBody) => this.update({ requestBody }));
+    else this.update({ requestBody: shownBody(body) });
+  }
+
   finish(details: Details): void {
     this.update({ duration: Math.round(now() - this.started), ...details });
   }
@@ -57,6 +69,29 @@ export function shownBody(body: unknown): string | undefined {
   if (typeof body !== 'string' && !(body instanceof URLSearchParams)) return '(not text)';
   const start = String(body).slice(0, MAX_BODY_CHARS * 2);
   return clip(maskPasswords(maskBody(start, passwordFieldNames())), MAX_BODY_CHARS);
+}
+
+export async function describeBytes(blob: Blob): Promise<string> {
+  const start = await blob
+    .slice(0, MAX_BODY_CHARS * 2)
+    .text()
+    .catch(() => '\0');
+  const isText = !/[\0\ufffd]/.test(start.slice(0, -4) || start);
+  return (isText && shownBody(start)) || `(${plural(blob.size, 'byte')}${blob.type && ` of ${blob.type}`})`;
+}
+
+/** Reads no more of a request's body than is shown. */
+export async function startOfBody(copy: Request): Promise<Blob> {
+  const reader = copy.body?.getReader();
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0; reader && size < MAX_BODY_CHARS * 2; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    parts.push(value);
+    size += value.length;
+  }
+  void reader?.cancel();
+  return new Blob(parts);
 }
 
 /** A line for each part of a multipart body. */

@@ -1,13 +1,14 @@
 /** Follows fetch, XHR, beacons and WebSockets. The page gets the very objects, errors and streams that it would have. */
 
 import { errorText, formatValue } from '../json.ts';
-import { listen, wrapConstructor, wrapMethod } from '../natives.ts';
+import { listen, wrapMethod } from '../natives.ts';
 import { mockedFetch } from '../overrides/mock-fetch.ts';
 import { takeMockAnswer } from '../overrides/mock-rules.ts';
 import { forgetMock, sendMocked } from '../overrides/mock-xhr.ts';
 import { startWork, type Work } from './activity.ts';
-import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders, withImpliedType } from './network-log.ts';
+import { LoggedRequest, MAX_BODY_CHARS, shownBody, shownHeaders, startOfBody, withImpliedType } from './network-log.ts';
 import { beginTransfer } from './quiet-times.ts';
+import { trackSockets } from './sockets.ts';
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData'] as const;
 const TEXT_TYPE = /^text\/(?!event-stream)|json|xml|urlencoded/;
@@ -76,14 +77,25 @@ function trackFetch(): void {
     const given = input instanceof Request ? input : undefined;
     const method = ignoringErrors(() => String(init?.method ?? given?.method ?? 'GET').toUpperCase()) ?? '';
     const mock = ignoringErrors(() => takeMockAnswer(method, given?.url ?? String(input)));
+    // Sending uses its body up.
+    const copy =
+      given && !/^(GET|HEAD)$/.test(method) && init?.body === undefined
+        ? ignoringErrors(() => given.clone())
+        : undefined;
     const answer = mock ? mockedFetch(mock, [input, init]) : proceed(...args);
     const followed = ignoringErrors(() => {
       const request = new LoggedRequest('fetch', method, given?.url ?? String(input), mock && { mocked: true });
       const hasUnreadBody = given && !/^(GET|HEAD)$/.test(method);
       ignoringErrors(() => {
         const requestHeaders = withImpliedType(shownHeaders(new Headers(init?.headers ?? given?.headers)), init?.body);
-        const unread = hasUnreadBody ? '(in a Request object, which can be read only once)' : undefined;
-        request.update({ requestHeaders, requestBody: shownBody(init?.body) ?? unread });
+        request.update({ requestHeaders });
+        const isMultipart = /multipart/.test(requestHeaders['content-type'] ?? '');
+        if (copy)
+          (isMultipart ? copy.formData() : startOfBody(copy)).then(
+            (body) => request.noteBody(body),
+            () => {},
+          );
+        else request.noteBody(init?.body);
       });
       const question = questionOf(request.url, init?.body ?? hasUnreadBody);
       return follow(answer, startTransfer(method, request.url, question), request, (response) => {
@@ -139,13 +151,13 @@ function trackXhr(): void {
     const { method, url, headers, isAsync = true } = opened.get(xhr) ?? {};
     opened.delete(xhr);
     if (!method || url === undefined || !headers) return proceed(...args);
-    const requestBody = ignoringErrors(() => shownBody(args[0]));
+
     const mock = takeMockAnswer(method, url);
     const request = new LoggedRequest('xhr', method, url, {
       ...(mock && { mocked: true }),
       requestHeaders: withImpliedType(shownHeaders(headers), args[0]),
-      requestBody,
     });
+    ignoringErrors(() => request.noteBody(args[0]));
     const work = startTransfer(method, request.url, questionOf(request.url, args[0]));
     const ended = new AbortController();
     const finish = (error?: string) => {
@@ -179,14 +191,6 @@ function xhrResponse(xhr: XMLHttpRequest) {
   return { status: xhr.status, responseHeaders: shownHeaders(headers), responseBody: shownBody(body) };
 }
 
-function trackSockets(): void {
-  wrapConstructor('WebSocket', (socket) => {
-    const request = new LoggedRequest('websocket', 'GET', socket.url);
-    listen(socket, 'open', () => request.finish({ status: 101 }));
-    listen(socket, 'error', () => request.finish({ error: 'the connection failed' }));
-  });
-}
-
 export function trackRequests(): void {
   trackFetch();
   trackXhr();
@@ -194,9 +198,7 @@ export function trackRequests(): void {
   wrapMethod(Navigator.prototype, 'sendBeacon', (proceed, args) => {
     const isQueued = proceed(...args);
     const refusal = isQueued ? {} : { error: 'not queued' };
-    ignoringErrors(
-      () => new LoggedRequest('beacon', 'POST', String(args[0]), { requestBody: shownBody(args[1]), ...refusal }),
-    );
+    ignoringErrors(() => new LoggedRequest('beacon', 'POST', String(args[0]), refusal).noteBody(args[1]));
     return isQueued;
   });
 }

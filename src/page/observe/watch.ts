@@ -14,6 +14,7 @@ import { forgetTyping } from '../input/typed-text.ts';
 import { now } from '../natives.ts';
 import { mayHaveMissedStyles } from '../outline/cache.ts';
 import { outline, outlineAfter, outlineBefore } from '../outline/outline.ts';
+import { toastTraces } from '../outline/walk.ts';
 import { beginToolWatch, toolSummary } from '../webmcp/daemon-api.ts';
 import { isWaitingForTools } from '../webmcp/registry.ts';
 import { beginGeneration, continueWatch, giveUpOnWork, pendingWork, workTraces } from './activity.ts';
@@ -75,6 +76,7 @@ export async function observe(
       ...workTraces(),
       ...handOffTraces(),
       ...mutationTraces(),
+      ...(after ? toastTraces() : []),
       ...(question.fields?.length ? loadTraces() : []),
     ],
     gestureNeeds: gestureNeeds(),

@@ -1,19 +1,22 @@
 /** A control's line, and what stands under it. */
+
 import { collapse } from '../../common/text.ts';
-import { guessName } from '../dom/name-guesses.ts';
-import { type RoleAndName, withoutGlyphs } from '../dom/names.ts';
-import { labelWithRef } from '../dom/refs.ts';
+import { guessName, hintBeyondName } from '../dom/name-guesses.ts';
+import { labelFor, type RoleAndName, roleAndNameOf, withoutGlyphs } from '../dom/names.ts';
+import { refAndLabel } from '../dom/refs.ts';
 import { isEditingHost } from '../dom/roles.ts';
 import { quotedState, statesOf } from '../dom/states.ts';
 import { linesOf } from '../dom/text.ts';
 import { isFadedOut } from '../dom/unseen.ts';
 import {
   BREAK,
+  flattened,
   type Item,
   isBlank,
   KEPT_SPACE,
   type Leaf,
   normalizeForComparison,
+  numbered,
   plainText,
   withoutName,
 } from './items.ts';
@@ -29,7 +32,11 @@ export function control(
   content: Item[],
   editor = isEditingHost(element) ? element : undefined,
 ): Item {
-  const beyondName = editor ? content : withoutName(content, identity.name);
+  // A native control is often transparent, over a drawing of it.
+  const isHidden =
+    FLOWING_ROLES.test(identity.role) && element.localName !== 'input' && identity.name !== '' && isFadedOut(element);
+  const name = identity.role === 'clickable' ? nameSaidOnce(identity.name, content) : identity.name;
+  const beyondName = editor ? content : withoutName(content, name, isHidden);
   const items = beyondName.filter((item, index) => item !== BREAK || beyondName[index - 1] !== BREAK);
   const own = statesOf(element).filter((state) => !editor || !state.startsWith('value='));
   const twin = twinIn(items, identity);
@@ -50,24 +57,44 @@ export function control(
     );
   const flows = states.length === 0 && FLOWING_ROLES.test(identity.role);
   const isNameless = !identity.name && isShortText && !NEVER_GUESSED.test(identity.role);
-  // A native control is often transparent, over a drawing of it.
-  const isHidden =
-    FLOWING_ROLES.test(identity.role) && element.localName !== 'input' && identity.name && isFadedOut(element);
-  const line = [
-    labelWithRef(element, identity),
-    ...states,
-    ...(isHidden ? ['hidden'] : []),
-    ...(isNameless ? quotedState('guess', guessName(element)) : []),
-  ].join(' ');
+  const hint = isNameless ? guessName(element) : hintBeyondName(element, identity.name);
+  const { ref } = refAndLabel(element, identity);
+  const rest = [`[e${ref}]`, ...states, ...(isHidden ? ['hidden'] : []), ...quotedState('guess', hint)].join(' ');
+  const line = `${labelFor({ ...identity, name })} ${rest}`;
   if (!isShortText) return { kind: 'group', line, items, isControl: true };
   return {
     kind: 'leaf',
     line,
     name: identity.name,
     isControl: true,
-    flows: flows && !isHidden && !isNameless,
+    flows: flows && !isHidden && !isNameless && !hint,
     element,
   };
+}
+
+/** The ref of a table's row. The cells that follow it say its words. */
+export function rowHandle(row: Element): Leaf {
+  const identity = roleAndNameOf(row);
+  const rest = [`[e${refAndLabel(row, identity).ref}]`, ...statesOf(row)].join(' ');
+  const lineAlone = `${labelFor(identity)} ${rest}`;
+  return { kind: 'leaf', line: `${identity.role} ${rest}`, lineAlone, name: '', isControl: true, flows: true };
+}
+
+/** A name that is taken from the content ends where a control begins, or a text that it would cut in two. */
+function nameSaidOnce(name: string, content: Item[]): string {
+  const items = flattened(content);
+  const first = items.findIndex(
+    (item) => typeof item === 'object' && item !== BREAK && (item.kind !== 'leaf' || item.isControl),
+  );
+  if (first < 0 && !name.endsWith('…')) return name;
+  const said = normalizeForComparison(name);
+  let kept = '';
+  for (const [index, item] of numbered([...items.slice(0, first < 0 ? undefined : first), BREAK])) {
+    const words = item === BREAK ? collapse(plainText(items.slice(0, index)).replaceAll(KEPT_SPACE, ' ')) : kept;
+    if (!said.startsWith(normalizeForComparison(words))) break;
+    kept = words;
+  }
+  return kept || name;
 }
 
 /** A link or a button that is all there is to the control around it, as in a tab or a menu item. */

@@ -14,6 +14,8 @@ export interface Leaf {
   isControl: boolean;
   /** The leaf can stand inside running text without being misread. */
   flows: boolean;
+  /** Its line where the words that follow it are left out. */
+  lineAlone?: string;
   /** Of a control: what an outer control needs to tell whether the two are one. */
   element?: Element;
 }
@@ -81,13 +83,19 @@ export function normalizeForComparison(text: string): string {
 }
 
 /** Drops the text and images that `name` already says. */
-export function withoutName(items: Item[], name: string): Item[] {
+export function withoutName(items: Item[], name: string, isFaded = false): Item[] {
   if (items.length === 1 && items[0] === name) return [];
   const said = normalizeForComparison(name);
   const kept: Item[] = [];
   let run = '';
   const endRun = () => {
-    if (!said.includes(normalizeForComparison(run))) kept.push(run);
+    // The line of a control that is faded out says so once.
+    if (
+      !said.includes(
+        normalizeForComparison(run.replace(/^\s*\(hidden: "(.*)"\)\s*$/s, (whole, words) => (isFaded ? words : whole))),
+      )
+    )
+      kept.push(run);
     run = '';
   };
   for (const item of items) {
@@ -96,7 +104,8 @@ export function withoutName(items: Item[], name: string): Item[] {
       continue;
     }
     endRun();
-    if (item.kind === 'heading' || item.kind === 'entry') kept.push(BREAK, ...withoutName(item.items, name), BREAK);
+    if (item.kind === 'heading' || item.kind === 'entry')
+      kept.push(BREAK, ...withoutName(item.items, name, isFaded), BREAK);
     else if (item.kind !== 'leaf' || item.isControl || !said.includes(normalizeForComparison(item.name)))
       kept.push(item);
   }

@@ -1,10 +1,8 @@
 import type { PageApi } from '../../protocol/page/api.ts';
 import type { Fragment } from '../../protocol/page/places.ts';
-import { openModal } from '../dom/modal.ts';
+import { floatingOver, isDeclaredModal, openModal } from '../dom/modal.ts';
 import { asGap } from '../dom/reading.ts';
-import { elementOf, forgetMentions } from '../dom/refs.ts';
-import { childrenOf, hitTest, isElement, isWithin } from '../dom/tree.ts';
-import { hidesSubtree } from '../dom/visibility.ts';
+import { elementOf, forgetMentions, settleRedraw } from '../dom/refs.ts';
 import { MAX_TEXT_CHARS } from '../read/page-text.ts';
 import { ownPdf } from '../read/pdf-slots.ts';
 import { cachedBlocks, isLargePage, walkWithCache } from './cache.ts';
@@ -29,9 +27,12 @@ export const outline: PageApi['outline'] = (options) => {
     );
   if (ownPdf())
     writer.line(asGap('(This is a PDF. The outline has only a part of it; read_text gives every page.)'), depth);
-  beginWalk();
+  if (options.ref === undefined) settleRedraw();
+  const isPlain = modal && !isDeclaredModal(modal);
+  const inFront = modal && (isPlain || !options.forComparing) ? [modal, ...floatingOver(modal)] : [];
+  beginWalk(isPlain ? inFront : []);
   const items: Item[] = [];
-  const roots = modal && !options.forComparing ? [modal, ...floatingOver(modal, whole)] : [whole];
+  const roots = modal && !options.forComparing ? inFront : [whole];
   const purpose =
     roots[0] !== document.documentElement ? 'part' : options.forComparing && !options.isAfresh ? 'compare' : 'read';
   const isWhole = walkWithCache(purpose, LONGEST_WALK_MS, () => {
@@ -62,19 +63,8 @@ export function outlineAfter(): Fragment {
 
 export const readAhead: PageApi['readAhead'] = () => {
   const before = cachedBlocks();
-  beginWalk();
+  beginWalk([]);
   const isWhole = walkWithCache('ahead', SLICE_MS, () => gatherItems(document.documentElement, []));
   forgetMentions();
   return !isWhole && cachedBlocks() > before;
 };
-
-/** Menus and toasts that belong to a modal dialog often stand elsewhere in the document, and are drawn above it. */
-function floatingOver(modal: Element, element: Element): Element[] {
-  const style = getComputedStyle(element);
-  if (element === modal || hidesSubtree(element, style)) return [];
-  if (/fixed|absolute/.test(style.position) && !isWithin(modal, element)) {
-    const { left, top, width, height } = element.getBoundingClientRect();
-    if (width > 1 && height > 1 && isWithin(hitTest(left + width / 2, top + height / 2), element)) return [element];
-  }
-  return childrenOf(element).flatMap((child) => (isElement(child) ? floatingOver(modal, child) : []));
-}

@@ -1,10 +1,13 @@
 /** Walks the drawn tree and decides what each element adds to the outline. */
 
 import { clip, collapse } from '../../common/text.ts';
+import type { Trace } from '../../protocol/page/watch.ts';
 import { clickability, isScroller } from '../dom/clickable.ts';
 import { shellOf } from '../dom/editor-shells.ts';
 import { isLargerThanPixel, slotOfFrame } from '../dom/frames.ts';
 import { mayGenerateText } from '../dom/generated-text.ts';
+import { isItem } from '../dom/list-items.ts';
+import { rowStates } from '../dom/looks.ts';
 import { noticeOfMissing } from '../dom/missing-content.ts';
 import { authorName, labelFor, roleAndNameOf } from '../dom/names.ts';
 import { formulaOf, marksAround } from '../dom/notation.ts';
@@ -12,16 +15,16 @@ import { ordinalOf } from '../dom/ordinals.ts';
 import { asGap } from '../dom/reading.ts';
 import { labelWithRef } from '../dom/refs.ts';
 import { isContainerRole, isControl, isNamedContainerRole, roleOf } from '../dom/roles.ts';
-import { valueStates } from '../dom/states.ts';
+import { sortStates, valueStates } from '../dom/states.ts';
 import type { StyleSnapshot } from '../dom/style.ts';
 import { CELLS, type Row, rowsByElement, TABLES } from '../dom/tables.ts';
 import { gapAround, keepsSpaces, seenTextOf } from '../dom/text.ts';
 import { isElement, isFrame, isText, queryAll, shadowOf } from '../dom/tree.ts';
-import { holdsUnseenText, markedAsHidden } from '../dom/unseen.ts';
+import { holdsUnseenText, isInToast, markedAsHidden } from '../dom/unseen.ts';
 import { drawnChildren, hidesSubtree, isVisible, visibleLabelOf } from '../dom/visibility.ts';
 import { embeddedPdf } from '../read/pdf-slots.ts';
 import { isTimeUp, noteUnseenText, viaCache } from './cache.ts';
-import { control } from './control-item.ts';
+import { control, rowHandle } from './control-item.ts';
 import {
   BREAK,
   flattened,
@@ -38,6 +41,7 @@ import {
 } from './items.ts';
 
 const MAX_REPEATED_CHARS = 80;
+const MAX_TOAST_TEXTS = 40;
 const TEXT_TAGS = new Set('span code em strong b i u small kbd var td th p div dd dt'.split(' '));
 const MEDIA = /^(canvas|video|audio|embed|object)$/;
 
@@ -45,7 +49,18 @@ const MEDIA = /^(canvas|video|audio|embed|object)$/;
 let shells = new Map<Element, Element>();
 let tables = new WeakMap<Element, Map<Element, Row> | undefined>();
 
-export function beginWalk(): void {
+/** The parts of an overlay that does not call itself a dialog. */
+let overlays: Element[] = [];
+let toasts: string[] = [];
+
+/** The texts of the last walk that float in a small box of their own. */
+export function toastTraces(): Trace[] {
+  return toasts.map((text) => ({ kind: 'toast', text }));
+}
+
+export function beginWalk(overlayParts: Element[]): void {
+  overlays = overlayParts;
+  toasts = [];
   shells = new Map(queryAll('textarea').flatMap((area) => (shellOf(area) ? [[shellOf(area) as Element, area]] : [])));
   tables = new WeakMap();
 }
@@ -62,10 +77,21 @@ function gatherUncached(element: Element, style: StyleSnapshot, out: Item[], inC
   const separator = gap === '\n' ? BREAK : ' ';
   if (gap) out.push(separator);
   if (style.visibility !== 'visible') gatherChildren(element, style, out, inControl);
+  else if (overlays.includes(element)) gatherOverlay(element, style, out);
   else if (isMereText(element, style)) gatherMereText(element, style, out, inControl);
   else gatherShown(element, style, out, inControl);
   if (gap) out.push(separator);
   return gap === '\n';
+}
+
+function gatherOverlay(element: Element, style: StyleSnapshot, out: Item[]): void {
+  const items = gatherChildren(element, style, [], false);
+  const [first] = items.filter((item) => !isBlank(item));
+  const isNamed = typeof first === 'object' && first.kind === 'group' && /^(alert)?dialog/.test(first.line);
+  const role = roleOf(element);
+  if (isNamed) out.push(...items);
+  else if (role && isControl(element, role)) gatherShown(element, style, out, false);
+  else gatherContainer(element, role && isContainerRole(role) ? role : 'dialog', items, out);
 }
 
 /** Text, perhaps with one element in it. Most elements of a long page are such, and none of the questions of `gatherShown` concern them. */
@@ -74,12 +100,16 @@ function isMereText(element: Element, style: StyleSnapshot): boolean {
     TEXT_TAGS.has(element.localName) &&
     element.firstElementChild === element.lastElementChild &&
     style.overflow === 'visible' &&
-    (!element.hasAttributes() || element.getAttributeNames().every(saysNothingOfRole)) &&
+    (!element.hasAttributes() || (element.getAttributeNames().every(saysNothingOfRole) && !mayTellMore(element))) &&
     !shadowOf(element) &&
     !(shells.size > 0 && shells.has(element)) &&
     style.contentVisibility !== 'hidden'
   );
 }
+
+/** It may be a row with a state, or the host of a closed shadow root. */
+const mayTellMore = (element: Element) =>
+  element.localName === 'div' && (!element.firstChild || rowStates(element).length > 0);
 
 const saysNothingOfRole = (attribute: string) => attribute === 'class' || attribute === 'id';
 
@@ -103,7 +133,10 @@ function gatherText(text: string, holder: Element, style: StyleSnapshot, out: It
   if (/\S/.test(text) && holdsUnseenText(holder, style)) {
     noteUnseenText(holder);
     out.push(markedAsHidden(text));
-  } else if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
+    return;
+  }
+  if (toasts.length < MAX_TOAST_TEXTS && isInToast(holder) && text.trim()) toasts.push(collapse(text));
+  if (/\n| {2}|^ /.test(text) && keepsSpaces(style)) gatherPreformatted(text, out);
   else if (text) out.push(text);
 }
 
@@ -137,13 +170,50 @@ function gatherShown(element: Element, style: StyleSnapshot, out: Item[], inCont
     const items = gatherStructure(element, role, style, [], inControl);
     out.push({ kind: 'group', line: labelWithRef(element), items, isControl: true });
   } else {
-    const invitation = inControl ? undefined : clickability(element, style);
+    const invitation = inControl
+      ? undefined
+      : role === 'row' && isOperableRow(element)
+        ? 'row'
+        : clickability(element, style);
+    const mayBeRow = !inControl && !invitation && /^(tr|li|div|article)$/.test(element.localName);
+    const states = [...(mayBeRow && isItem(element) ? rowStates(element) : []), ...sortStates(element)];
     if (invitation) gatherClickable(element, invitation, gatherStructure(element, role, style, [], false), out);
+    else if (states.length > 0) out.push(...withStates(gatherStructure(element, role, style, [], inControl), states));
     else gatherStructure(element, role, style, out, inControl);
   }
 }
 
-function gatherClickable(element: Element, invitation: 'looks' | 'listens', items: Item[], out: Item[]): void {
+/** A row of a tree grid, or of a grid whose rows can be selected. */
+function isOperableRow(row: Element): boolean {
+  return (
+    row.hasAttribute('aria-expanded') || row.hasAttribute('aria-level') || row.matches('[aria-selected][tabindex]')
+  );
+}
+
+/** Puts them after the words of the first line. A control that stands alone there has its states already. */
+function withStates(items: Item[], states: string[]): Item[] {
+  const index = items.findIndex((item) => !isBlank(item));
+  const first = items[index];
+  if (typeof first === 'object' && first.kind === 'row' && first.cells.length > 0)
+    return items.with(index, { ...first, cells: first.cells.with(0, withStates(first.cells[0] ?? [], states)) });
+  if (typeof first === 'object' && first.kind === 'entry')
+    return items.with(index, { ...first, items: withStates(first.items, states) });
+  if (
+    !plainText(items).trim() &&
+    items.some((item) => isControlItem(item) && states.every((state) => item.line.includes(` ${state}`)))
+  )
+    return items;
+  const end = items.indexOf(BREAK, Math.max(index, 0));
+  return items.toSpliced(end < 0 ? items.length : end, 0, ` (${states.join(', ')}) `);
+}
+
+function gatherClickable(element: Element, invitation: 'looks' | 'listens' | 'row', items: Item[], out: Item[]): void {
+  const [row, more] = items.filter((item) => !isBlank(item));
+  const isHandledWithin = invitation === 'listens' && holdsControl(items);
+  if (typeof row === 'object' && row.kind === 'row' && !more && row.cells.length > 0 && !isHandledWithin) {
+    out.push({ ...row, cells: row.cells.with(0, [rowHandle(element), ...(row.cells[0] ?? [])]) });
+    return;
+  }
   const rest = flattened(items);
   const [inner, second] = rest.filter((item) => isControlItem(item) || holdsControl([item]));
   // An arrow or an icon beside the control makes no second one.

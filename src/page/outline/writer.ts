@@ -72,7 +72,8 @@ export class OutlineWriter {
     for (const item of items) {
       if (typeof item === 'string') continue;
       if (item.kind === 'frame') this.writeFrame(item, depth);
-      else if (isControlItem(item) || item.kind === 'notice') this.line(item.line, depth);
+      else if (isControlItem(item) || item.kind === 'notice')
+        this.line(('lineAlone' in item && item.lineAlone) || item.line, depth);
       this.writeControls(contentOf(item), isControlItem(item) ? depth + 1 : depth);
     }
   }

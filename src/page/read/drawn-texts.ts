@@ -5,6 +5,7 @@ import type { Box } from '../../protocol/page/places.ts';
 import { toBox } from '../dom/geometry.ts';
 import { isConcealed } from '../dom/passwords.ts';
 import { allRoots, isElement } from '../dom/tree.ts';
+import { onScreen } from '../dom/zoom.ts';
 
 const MAX_DRAWN_CHARS = 50_000;
 const NEVER_DRAWN = 'script,style,noscript,textarea';
@@ -21,18 +22,17 @@ export const drawnTexts: PageApi['drawnTexts'] = (scope) => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
-        if (node.value && !/^(password|hidden)$/.test(node.type))
-          add(node.value, node.getBoundingClientRect(), isConcealed(node));
-        else if (node.placeholder) add(node.placeholder, node.getBoundingClientRect());
+        if (node.value && !/^(password|hidden)$/.test(node.type)) add(node.value, onScreen(node), isConcealed(node));
+        else if (node.placeholder) add(node.placeholder, onScreen(node));
       } else if (node instanceof HTMLSelectElement) {
         const options = node.multiple || node.size > 1 ? node.options : node.selectedOptions;
-        add([...options].map(({ label }) => label).join(' '), node.getBoundingClientRect());
+        add([...options].map(({ label }) => label).join(' '), onScreen(node));
       } else if (node instanceof HTMLAnchorElement && scope === 'document') {
         // A PDF keeps the addresses of links.
-        add(node.href, node.getBoundingClientRect());
+        add(node.href, onScreen(node));
       } else if (!isElement(node) && node.nodeValue?.trim() && !node.parentElement?.matches(NEVER_DRAWN)) {
         range.selectNodeContents(node);
-        add(node.nodeValue, range.getBoundingClientRect());
+        add(node.nodeValue, onScreen(node.parentElement ?? document.documentElement, range.getBoundingClientRect()));
       }
     }
   }

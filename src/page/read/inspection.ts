@@ -1,4 +1,5 @@
 /** Facts about a page and its elements, as plain data. */
+
 import { parseUrl } from '../../common/address.ts';
 import { MASK } from '../../common/redact.ts';
 import { clip, collapse } from '../../common/text.ts';
@@ -10,6 +11,7 @@ import { elementOf, liveElement, refAndLabel } from '../dom/refs.ts';
 import { textOf } from '../dom/text.ts';
 import { queryAll } from '../dom/tree.ts';
 import { isInViewport, isVisible } from '../dom/visibility.ts';
+import { onScreen } from '../dom/zoom.ts';
 
 const MAX_TAGS = 60;
 const MAX_JSON_LD_CHARS = 10_000;
@@ -27,7 +29,7 @@ export const elementFacts: PageApi['elementFacts'] = (ref) => {
     text: clip(visible ? textOf(element, 5001) : collapse(element.textContent ?? ''), 5000),
     value: isField ? clip(shownValue(element as HTMLInputElement), 5000) : null,
     attributes: Object.fromEntries([...element.attributes].slice(0, 30).map(attribute)),
-    bounds: toBox(element.getBoundingClientRect()),
+    bounds: toBox(onScreen(element)),
     visible,
   };
 };
@@ -47,7 +49,8 @@ export const links: PageApi['links'] = () =>
 
 export const boxesInViewport: PageApi['boxesInViewport'] = (refs) =>
   refs.flatMap((ref) => {
-    const box = liveElement(ref)?.getBoundingClientRect();
+    const element = liveElement(ref);
+    const box = element && onScreen(element);
     return box && box.width > 0 && isInViewport(box) ? { ref, ...toBox(box) } : [];
   });
 

@@ -45,15 +45,21 @@ function inContent({ x, y, width, height }: Box, tile: Tile): Box {
   return { x: x - tile.onScreen.x + tile.x, y: y - tile.onScreen.y + tile.y, width, height };
 }
 
-export const beginStitching: PageApi['beginStitching'] = (ref) => {
+export const beginStitching: PageApi['beginStitching'] = (ref, ofContent) => {
   endStitching();
-  const subject = typeof ref === 'number' ? elementOf(ref) : undefined;
-  const scroller = subject ? scrollerAround(parentOf(subject)) : mainScroller();
+  const named = typeof ref === 'number' ? elementOf(ref) : undefined;
+  const subject = ofContent ? undefined : named;
+  const scroller = ofContent ? named : subject ? scrollerAround(parentOf(subject)) : mainScroller();
+  if (ofContent && named && named.getBoundingClientRect().top < 0) named.scrollIntoView({ behavior: 'instant' });
   stitching = { scroller, subject, start: view(scroller), effects: [] };
   if (subject) return toBox(inContent(subject.getBoundingClientRect(), view(scroller)));
   const { scrollWidth, scrollHeight } = scroller ?? rootScroller();
   return { x: 0, y: 0, width: scrollWidth, height: scrollHeight };
 };
+
+export function scrollsWithin(ref: number): boolean {
+  return isScroller(elementOf(ref), getComputedStyle(elementOf(ref)));
+}
 
 export async function showTile({ x, y }: Point): Promise<Tile> {
   (stitching?.scroller ?? window).scrollTo({ left: x, top: y, behavior: 'instant' });

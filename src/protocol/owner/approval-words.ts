@@ -57,8 +57,9 @@ function wishOf({ permission, tool, origin, facts, claims }: PendingApproval): s
   switch (permission) {
     case 'upload': {
       const files = Object.entries(facts).filter(([name]) => name.startsWith('file'));
-      const what =
-        files.length === 1 && facts.size
+      const what = facts.folder
+        ? `the folder ${namedFile(facts.folder.split('/').at(-1) ?? '')} with ${facts.holds}`
+        : files.length === 1 && facts.size
           ? namedFile(facts.file?.split('/').at(-1) ?? '')
           : plural(files.length, 'file');
       return `upload ${what}${facts.size ? `, ${readableSize(Number.parseInt(facts.size, 10))},` : ''}${at('to')}`;

@@ -88,7 +88,8 @@ export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, Own
   /** Carries a box in a child frame over to this document. For null, gives the frame's own. */
   boundsThroughFrame(frame: FrameKey, box: Box | null, reveal: boolean): Box;
   /** The box of the whole page or of one element, in the coordinates of the content that scrolls. */
-  beginStitching(ref?: number): Box;
+  beginStitching(ref?: number, ofContent?: boolean): Box;
+  scrollsWithin(ref: number): boolean;
   showTile(corner: Point): Tile;
   /** Prepares the document for capture in one piece. False if only stitching would show it right. */
   prepareFullCapture(medium: 'screen' | 'print'): boolean;

@@ -36,6 +36,8 @@ export interface FocusedElement extends Target {
 
 export interface FileData {
   name: string;
+  /** From the name of the folder that was given. */
+  relativePath?: string;
   type: string;
   base64: string;
 }
@@ -97,7 +99,9 @@ export function stepsOfClick({ x, y }: Point, { button, count }: PointerInput): 
 export interface Field {
   target: Target;
   /** `boxes`: the first of a row that takes one character each. `code`: an editor whose text lies outside its field. */
-  kind: 'text' | 'boxes' | 'editor' | 'code' | 'select' | 'toggle' | 'picker' | 'stepper';
+  kind: 'text' | 'boxes' | 'editor' | 'code' | 'select' | 'toggle' | 'picker' | 'stepper' | 'dropdown';
+  /** Of a list that the page has built. */
+  isOpen?: boolean;
   isPassword: boolean;
   /** For a checkbox, radio button or switch: what the value means, and whether it is so already. */
   toggle?: { wanted: boolean; isSo: boolean } | undefined;
@@ -109,6 +113,8 @@ export interface FieldState {
   row?: string | undefined;
   /** Its text is only a search among the options of a custom select, whose list is open. */
   isSearching: boolean;
+  /** What a list that the page has built shows as its choice. */
+  choice?: string | undefined;
   language: string;
 }
 
@@ -190,6 +196,11 @@ export interface KeyboardApi {
   keepSelection(): string;
   /** Only an input or a text area can be kept out of readings. */
   takesSecret(target: Target): boolean;
+  /** The option of that name in the field's open list, or else the names of its options. */
+  optionFor(
+    target: Target,
+    value: string,
+  ): { ref: number; label: string; name: string; isChosen: boolean } | { others: string[] };
   /** What a copy, or a drag of `source`, could take along. The text is for the daemon's eyes alone. */
   carriedText(source: Target | null, wantsText: boolean): { isPassword: boolean; text: string };
   /** False if the page has moved the focus on. */
@@ -222,7 +233,9 @@ export interface FormApi {
   /** `input`: the element is, labels or holds a file input. Otherwise the next chooser that opens is caught. */
   findFileInput(target: Target): 'input' | 'clickable' | 'plain';
   /** The input that was found or caught, and the names of the files that it has received since. */
-  fileInput(): { ref: number | undefined; received: string[]; takesMany: boolean; accept: string } | undefined;
+  fileInput():
+    | { ref: number | undefined; received: string[]; takesMany: boolean; takesFolder: boolean; accept: string }
+    | undefined;
   clearFileInput(): void;
   /** Whether that input is one that a person clicked. */
   awaitsOwnersFiles(): boolean;

@@ -54,6 +54,8 @@ export interface PageRequest extends PageQuestion {
 }
 
 export interface PageReply {
+  /** By the browser's clock, in epoch milliseconds. */
+  at: number;
   doc: string;
   title: string;
   /** The address of the favicon that it names, or empty. */
@@ -111,6 +113,8 @@ export interface RequestEntry {
   requestBody?: string | undefined;
   responseHeaders?: Record<string, string>;
   responseBody?: string | undefined;
+  /** Of a WebSocket. Each report adds to the earlier ones. */
+  messages?: { direction: 'sent' | 'received'; at: number; data: string; skippedBefore?: number }[];
 }
 
 export type DialogType = 'alert' | 'confirm' | 'prompt';

@@ -87,6 +87,7 @@ export const TRACE_KINDS = [
   'passed',
   'alert',
   'passed alert',
+  'toast',
 ] as const;
 
 /** A sign of the action that no outline shows. A minor one matters only where the outline is unchanged. */

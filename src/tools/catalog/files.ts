@@ -50,7 +50,7 @@ const uploadFile = defineAction({
   name: 'upload_file',
   word: 'uploaded',
   description:
-    'Give a local file, or several paths, to a file input, the button that opens its chooser, or a drop zone.',
+    'Give a local file or folder, or several paths, to a file input, the button that opens its chooser, or a drop zone.',
   result:
     '`uploaded`, then evidence. Each path is absolute or starts with `~`. In an input for several files, `paths` replaces the choice and `path` adds to it. It needs the `upload` permission on the origin that gets the files.',
   input: { selector, path: path.optional(), paths: z.array(path).min(1).max(20).optional() },

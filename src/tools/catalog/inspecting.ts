@@ -10,6 +10,7 @@ import {
   restoreFocus,
 } from '../../browser/core/frame-tree.ts';
 import { findAll } from '../../browser/core/locate.ts';
+import { withRowNames } from '../../browser/core/row-names.ts';
 import type { Frame, TabContext } from '../../browser/core/tab-context.ts';
 import { clip, patternFor, quote } from '../../common/text.ts';
 import { MAX_FIELDS, MAX_LINKS } from '../../protocol/page/api.ts';
@@ -45,7 +46,7 @@ const find = defineTool({
   input: { query, role: z.string().optional() },
   async run(context, args) {
     const { text: outline } = await readOutline(context.top, {});
-    const lines = searchOutline(outline, args.query, args.role);
+    const lines = searchOutline(withRowNames(outline, context.scope.mentions), args.query, args.role);
     remarkOnGaps(context);
     return lines.length > 0 ? list(lines) : text(`Nothing in the outline matches ${quote(clip(args.query, 100))}.`);
   },

@@ -87,7 +87,7 @@ const networkLog = defineTool({
   description:
     "The tab's requests, across loads. filter: URL substring. id: one request with headers and bodies. filename: save as HAR.",
   result:
-    'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known, and `mocked: true` where no server answered. `failed` keeps those with an error or a status of 400 and up. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. With `filename`, the path of a HAR 1.2 file. A second block says what was missed, if anything.',
+    'JSON `[{id, kind, method, url, startedAt, status, duration, error}]`: the newest entries, oldest first, with `null` for what is not known, and `mocked: true` where no server answered. `failed` keeps those with an error or a status of 400 and up. With `id`, one object that also has `requestHeaders`, `requestBody`, `responseHeaders` and `responseBody` as far as the page could see them, credentials masked. A WebSocket has its last 50 `messages`. With `filename`, the path of a HAR 1.2 file. A second block says what was missed, if anything.',
   effect: 'reads',
   worksWithoutPage: true,
   isWholeWhileLoading: true,

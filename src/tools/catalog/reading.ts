@@ -3,6 +3,7 @@ import { captureWithRefs, lacksNames } from '../../browser/content/marked-screen
 import { type ReadingRoot, readMarkdown, readPlainText } from '../../browser/content/read-page.ts';
 import { readOutline } from '../../browser/core/frame-tree.ts';
 import { findAll, findFirst } from '../../browser/core/locate.ts';
+import { withRowNames } from '../../browser/core/row-names.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { NOTHING_VISIBLE } from '../../common/gaps.ts';
 import { toInlineImage } from '../../system/images.ts';
@@ -38,7 +39,8 @@ const accessibilityTree = defineTool({
   async run(context, args) {
     const { frame, ref } = await readingRoot(context, args.selector);
     const outline = await readOutline(frame, { ref, interactive: args.interactive, maxDepth: args.max_depth });
-    return savedAs(args.filename, '.txt', text(limitLines(outline.text, args.max_nodes)));
+    const lines = args.interactive ? withRowNames(outline.text, context.scope.mentions) : outline.text;
+    return savedAs(args.filename, '.txt', text(limitLines(lines, args.max_nodes)));
   },
 });
 

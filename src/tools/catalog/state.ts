@@ -200,9 +200,9 @@ const clearSession = defineBrowserTool({
     '`cleared`. It concerns the profile of your current tab, and takes a new browser session, so all its pages and their history are gone. Your current tab is loaded again.',
   effect: 'acts',
   permission: 'clear_session',
-  input: {},
-  async run({ browser, scope, loginsOf }) {
-    const tab = browser.tabs.currentOf(scope.agent);
+  input: { tab: z.string().optional() },
+  async run({ browser, scope, loginsOf }, args) {
+    const tab = args.tab === undefined ? browser.tabs.currentOf(scope.agent) : browser.tabs.named(args.tab);
     await clear(browser.contextFor(tab, scope), loginsOf(tab.profile));
     return text('cleared');
   },

@@ -7,7 +7,7 @@ import { ensureOpen, openProfile } from '../../browser/navigation/opening-tabs.t
 import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
 import { refreshTabs, syncAllTabs } from '../../browser/observe/refreshing-tabs.ts';
 import { ToolError } from '../../common/errors.ts';
-import { DEFAULT_PROFILE, PROFILE_NAME, PROFILE_NAME_RULE } from '../../common/profile-names.ts';
+import { DEFAULT_PROFILE, isSameProfile, PROFILE_NAME, PROFILE_NAME_RULE } from '../../common/profile-names.ts';
 import { maskUserInfo } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import { type Answer, defineBrowserTool, list, type Services, text } from '../tool.ts';
@@ -56,27 +56,29 @@ const listTabs = defineBrowserTool({
   name: 'list_tabs',
   description: 'List the open tabs.',
   result:
-    'JSON `[{id, url, title, active}]`, popups included. A tab outside the default profile has a `profile`. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
+    'JSON `[{id, url, title, active}]`, popups included. `profile` keeps the tabs of one profile. A tab outside the default profile has a `profile`. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
   effect: 'reads',
   core: true,
-  input: {},
-  async run(services) {
+  input: { profile: z.string().optional() },
+  async run(services, { profile }) {
     const context = await inActiveTab(services);
     await refreshTabs(context);
     const { tabs, scope } = context;
     const { all, active } = tabs;
     return list(
-      all.map((tab) => ({
-        id: tab.id,
-        ...(tab.takeover
-          ? { url: '', title: '', takenOver: true }
-          : scope.policy.admits(tab.site)
-            ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
-            : { url: '', title: '', blocked: true }),
-        ...(!tab.profile.isDefault && { profile: tab.profile.name }),
-        active: tab === active,
-        ...(tab === tabs.lastOf(scope.agent) && tab !== active && { current: true }),
-      })),
+      all
+        .filter((tab) => !profile || isSameProfile(tab.profile.name, profile))
+        .map((tab) => ({
+          id: tab.id,
+          ...(tab.takeover
+            ? { url: '', title: '', takenOver: true }
+            : scope.policy.admits(tab.site)
+              ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
+              : { url: '', title: '', blocked: true }),
+          ...(!tab.profile.isDefault && { profile: tab.profile.name }),
+          active: tab === active,
+          ...(tab === tabs.lastOf(scope.agent) && tab !== active && { current: true }),
+        })),
     );
   },
 });

@@ -51,7 +51,7 @@ const fill = defineAction({
   name: 'fill',
   word: 'filled',
   description:
-    'Replace the value of an input, editor, select (label or value), checkbox or radio (true, false), slider or date.',
+    'Replace the value of an input, editor, select or custom dropdown (label; a list for several), checkbox or radio (true, false), slider or date.',
   result: '`filled`, then evidence. The value is read back, and the result says so where the page kept something else.',
   core: true,
   typed: ['value', 'secret'],
@@ -155,11 +155,17 @@ const submit = defineAction({
 const listSecrets = defineBrowserTool({
   name: 'list_secrets',
   description: 'Passwords and codes that your user stored. Give a name as secret to fill or type_text.',
-  result: 'JSON `[{name, kind, sites}]`, and never a value. See [secrets](secrets.md).',
+  result:
+    'JSON `[{name, kind, sites}]`, and never a value. `filter` is a part of a name or a site. See [secrets](secrets.md).',
   effect: 'reads',
   core: true,
-  input: {},
-  run: async ({ scope }) => json(scope.secrets.list()),
+  input: { filter: z.string().optional() },
+  run: async ({ scope }, { filter = '' }) =>
+    json(
+      scope.secrets
+        .list()
+        .filter(({ name, sites }) => [name, ...sites].join().toLowerCase().includes(filter.toLowerCase())),
+    ),
 });
 
 export const typingTools = [fill, fillForm, typeText, pressKey, paste, selectText, submit, listSecrets];

@@ -66,7 +66,7 @@ function toToolError(error: unknown, signal: AbortSignal | undefined): ToolError
 }
 
 export function toCallResult({ code, texts, image, hasText = true }: Outcome): CallResult {
-  const content: CallResult['content'] = texts.map((text) => ({ type: 'text', text }));
+  const content: CallResult['content'] = texts.map((text) => ({ type: 'text', text: text.toWellFormed() }));
   if (image) content[hasText ? 'push' : 'unshift']({ type: 'image', data: image.data, mimeType: image.mimeType });
   return code === 'ok' ? { content } : { content, isError: true };
 }

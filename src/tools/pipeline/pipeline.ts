@@ -192,8 +192,9 @@ export class Pipeline {
     });
   }
 
+  /** Also mends half an emoji, for which a model's API may refuse a conversation for good. */
   mask(text: string, tool?: Tool): string {
-    return this.maskOwn(this.ownersPasswords.mask(this.options.secrets.mask(text)), tool);
+    return this.maskOwn(this.ownersPasswords.mask(this.options.secrets.mask(text)), tool).toWellFormed();
   }
 
   /** The agent knows what it typed, and a script can read that back, so masking its result would hide nothing. */

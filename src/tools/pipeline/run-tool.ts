@@ -85,7 +85,12 @@ async function runInBrowser(
     throw partial && error instanceof ToolError ? new ToolError(error.code, `${error.message} ${partial}`) : error;
   } finally {
     if (tool.isInput) call.url ??= context.top.firstUrl;
-    tab.memory.told.set(scope.agent, { doc: tab.doc, url: tab.url, at: Date.now(), wasLoading: context.top.isLeaving });
+    tab.memory.told.set(scope.agent, {
+      doc: tab.doc,
+      url: tab.url,
+      at: tab.memory.lastReplyAt,
+      wasLoading: context.top.isLeaving,
+    });
     if (tool.effect === 'acts' && !tool.page && tool.name !== 'reload') tab.memory.warned = undefined;
     noteUnsavedDownloads(context);
   }

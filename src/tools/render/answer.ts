@@ -5,7 +5,7 @@ import { clip, collapse, plural } from '../../common/text.ts';
 import type { Arguments } from '../pipeline/arguments.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
 import { type Answer, DEFAULT_MAX_CHARS, type Tool } from '../tool.ts';
-import { evidenceLines, firstLine, MAX_ACTION_CHARS, newPageBlock, warningOfEarlyRead } from './evidence.ts';
+import { evidenceAndPage, firstLine, MAX_ACTION_CHARS, warningOfEarlyRead } from './evidence.ts';
 import { pageOfList, pageOfText } from './paging.ts';
 
 type Mask = (text: string) => string;
@@ -39,8 +39,7 @@ export function render(
   const isData = head === undefined || json !== undefined || Boolean(tool.returnsData) || tool.effect === 'reads';
   const lead = remarks.map(mask);
   const room = MAX_ACTION_CHARS - [isData || pageAnswer !== undefined ? '' : texts[0], ...lead, ''].join('\n').length;
-  const evidence = report ? evidenceLines(report, room) : [];
-  const newPage = report ? newPageBlock(report, room - evidence.join('\n').length - 1) : [];
+  const [evidence, newPage] = report ? evidenceAndPage(report, room) : [[], []];
   const apart = isData ? [...lead, ...(report ? [[...evidence, ...newPage].join('\n')] : [])] : newPage;
   if (!isData) texts[0] = [texts[0], ...lead, ...evidence].join('\n');
   const blocks = [...texts, ...[...notes.map(mask), ...apart, ...partial.map(mask)].filter(Boolean)];
@@ -91,7 +90,7 @@ function maskReport(report: Report, mask: Mask): Report {
   return {
     ...report,
     observations: observations.map(({ kind, text }) => ({ kind, text: mask(text) })),
-    newPage: newPage && { outline: mask(newPage.outline), last: mask(newPage.last) },
+    newPage: newPage && { ...newPage, outline: mask(newPage.outline), last: mask(newPage.last) },
   };
 }
 

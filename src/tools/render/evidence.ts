@@ -103,25 +103,40 @@ export function warningOfEarlyRead(report: Report | undefined): string[] {
   return report?.isEarly ? [EARLY_READ] : [];
 }
 
+/** The evidence, and the new page where there is one. A view that is shown as a page needs no list of its lines. */
+export function evidenceAndPage(report: Report, budget: number): [evidence: string[], page: string[]] {
+  const apart = report.observations.filter(({ kind }) => !/^(appeared|went|moved|reordered)$/.test(kind));
+  const evidence = evidenceLines(
+    { ...report, observations: apart, isCompared: report.isCompared && !report.newPage },
+    budget,
+  );
+  const page = newPageBlock(report, budget - evidence.join('\n').length - 1);
+  return page.length > 0 ? [evidence, page] : [evidenceLines(report, budget), []];
+}
+
 /** The whole page if it fits, or else all that lies between the start and the end that it shares with the last page. */
 export function newPageBlock(report: Report, budget: number): string[] {
   if (!report.newPage) return [];
-  const { outline, last } = report.newPage;
+  const { outline, last, keepsRefs } = report.newPage;
   const ifItFits = (text: string) => {
     const block = [text, ...warningOfEarlyRead(report)].join('\n');
     return block.length <= budget ? [block] : undefined;
   };
-  return ifItFits(`The new page:\n${outline || NOTHING_VISIBLE}`) ?? ifItFits(differingPart(last, outline)) ?? [];
+  return (
+    ifItFits(`The new page:\n${outline || NOTHING_VISIBLE}`) ?? ifItFits(differingPart(last, outline, keepsRefs)) ?? []
+  );
 }
 
-function differingPart(last: string, outline: string): string {
-  const [old = [], fresh = []] = [last, outline].map((text) => text.replace(/ \[e\d+\]/g, '').split('\n'));
+function differingPart(last: string, outline: string, keepsRefs = false): string {
+  const [old = [], fresh = []] = [last, outline].map((text) =>
+    (keepsRefs ? text : text.replace(/ \[e\d+\]/g, '')).split('\n'),
+  );
   const most = Math.min(old.length, fresh.length);
   let [start, end] = [0, 0];
   while (start < most && old[start] === fresh[start]) start++;
   while (start + end < most && old.at(-1 - end) === fresh.at(-1 - end)) end++;
   if (start === old.length && start === fresh.length) return 'The new page reads as the last did, with other refs.';
-  const same = `The new page's first ${start} and last ${end} lines are as on the last, with other refs.`;
+  const same = `The new page's first ${start} and last ${end} lines are as on the last${keepsRefs ? '' : ', with other refs'}.`;
   const between = outline.split('\n').slice(start, fresh.length - end);
   if (between.length > 0) return [`${same} Between them:`, ...between].join('\n');
   return `${same} Between them, ${plural(old.length - start - end, 'line')} went.`;

@@ -66,6 +66,11 @@ describe('work that shows no end', () => {
     const script = `<script>const socket = new WebSocket('ws://' + location.host); go.disabled = true;
       socket.onopen = () => (go.disabled = false); socket.onmessage = ({ data }) => out.append(data)</script>`;
     expect(await evidenceOf(button("socket.send('bid')") + script)).toMatch(/\n\+ Refused$/);
+    const { id } = (await browser.agent.json('network_log')).findLast(({ kind }) => kind === 'websocket');
+    expect((await browser.agent.json('network_log', { id })).messages).toMatchObject([
+      { direction: 'sent', data: 'bid' },
+      { direction: 'received', data: 'Refused' },
+    ]);
   });
 
   test('an import() is waited for, or named', async () => {

@@ -1,4 +1,4 @@
-import { PDFDocument } from '@cantoo/pdf-lib';
+import { PDFDocument, rgb } from '@cantoo/pdf-lib';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
@@ -94,6 +94,9 @@ test("a stamped scan is named, tiny text is marked, and a table's cells keep the
     ];
     for (const [text, x, y] of cells) table.drawText(text, { x, y, size: 12 });
     table.drawText('Planted', { x: 50, y: 100, size: 0.5 });
+    table.drawText('Pale words', { x: 50, y: 200, size: 12, color: rgb(1, 1, 1) });
+    table.drawRectangle({ x: 40, y: 290, width: 200, height: 30, color: rgb(0, 0, 0.5) });
+    table.drawText('On a bar', { x: 50, y: 300, size: 12, color: rgb(1, 1, 1) });
   };
   await open('stamped', await pdfOf(['Scanned by Phone', 'Item'], draw));
   const { text, notes } = await browser.agent.result('read_text');
@@ -104,7 +107,8 @@ test("a stamped scan is named, tiny text is marked, and a table's cells keep the
       .find((line) => line.includes(word))
       .indexOf(word);
   expect(columnOf('900')).toBe(columnOf('Credit'));
-  expect(text).toContain('(hidden: "Planted")');
+  expect(text.match(/\(hidden: .*?\)/g)).toEqual(['(hidden: "Planted")', '(hidden: "Pale words")']);
+  expect(text).toContain('On a bar');
 });
 
 test.for([true, false])('an encrypted PDF and a broken one say so (with a viewer frame: %s)', async (hasViewer) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { isPointerByScript, isSafari, NO_CHANGE } from '../../support/engine.ts';
+import { BY_SCRIPT, IF_HIDDEN, isPointerByScript, isSafari, NO_CHANGE } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const isReal = !isPointerByScript;
@@ -11,7 +11,7 @@ test('clicks are real where they can be, and two of them are no double click', a
   const { agent } = browser;
   await browser.open(`${LOG}<button onclick="log.push([event.isTrusted, event.detail, event.shiftKey].join())" ondblclick="log.push('double')"
     oncontextmenu="log.push('menu')">Go</button><input type=checkbox ondblclick="log.push('double')">`);
-  expect(await click('button')).toBe(`clicked\n${NO_CHANGE}`);
+  expect(await click('button')).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE}${IF_HIDDEN}`);
   await click('xpath=//button');
   await click('text=go', { modifiers: ['shift'] });
   await click('input');
@@ -27,7 +27,9 @@ test('a click at a point says what it hit', async () => {
   await browser.open(
     `<body style="margin:0"><button style="width:200px;height:100px" onclick="this.textContent = event.x + ',' + event.y">Big</button>`,
   );
-  expect(await agent.call('click', { x: 30, y: '40' })).toMatch(/^clicked\non button "Big".*\n\+ button "30,40"/);
+  expect(await agent.call('click', { x: 30, y: '40' })).toMatch(
+    /^clicked\non button "Big".*\n(The input was made by script.*\n)?\+ button "30,40"/,
+  );
   expect(await agent.error('click', { x: 99_999, y: 1 })).toMatch(/^invalid_argument: .*outside the viewport/);
   expect(await agent.error('click', { x: 1 })).toMatch(/^invalid_argument/);
 });
@@ -122,7 +124,9 @@ test('the answer waits for the requests, timers and transitions that the click s
       request.open('GET', '/data');
       request.send();
     }</script>`);
-  expect(await click('button')).toMatch(/^clicked\nconsole error: Careful\n\+ Loaded$/);
+  expect(await click('button')).toMatch(
+    /^clicked\n(The input was made by script.*\n)?console error: Careful\n\+ Loaded$/,
+  );
 });
 
 test('polling, streams and endless animations are not waited for, and a request that never ends is named', async () => {
@@ -140,8 +144,10 @@ test('polling, streams and endless animations are not waited for, and a request 
       fetch('/stream').then((response) => response.body.getReader().read());
       document.body.animate({ opacity: [1, .9] }, { duration: 500, iterations: Infinity });
     }</script>`);
-  expect(await click('button')).toMatch(/^clicked\nno change was seen\nstill repeating, so more may follow: .*a timer/);
-  expect(await click('a')).toMatch(/^clicked\nnot finished yet: GET \S+\/never/);
+  expect(await click('button')).toMatch(
+    /^clicked\n(The input was made by script.*\n)?no change was seen\nstill repeating, so more may follow: .*a timer/,
+  );
+  expect(await click('a')).toMatch(/^clicked\n(The input was made by script.*\n)?not finished yet: GET \S+\/never/);
 });
 
 test('evidence stays within 1,500 characters', async () => {
@@ -168,9 +174,9 @@ test('effects that the outline does not show are told: a write, a new class, a f
   );
   await browser.open(`<button id=save onclick="fetch('/save', { method: 'POST' })">Save</button>
     <button id=size onclick="this.className = 'active'">M</button><button id=pay onclick="f.src = '/card'">Pay</button><iframe id=f></iframe>`);
-  expect(await click('#save')).toBe(`clicked\nrequest: POST ${site.origin}/save 500`);
-  expect(await click('#size')).toBe(`clicked\n${NO_CHANGE} but class="active" on <button>`);
-  expect(await click('#pay')).toBe('clicked\n+ Card form');
+  expect(await click('#save')).toBe(`clicked${BY_SCRIPT}\nrequest: POST ${site.origin}/save 500`);
+  expect(await click('#size')).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE} but class="active" on <button>${IF_HIDDEN}`);
+  expect(await click('#pay')).toBe(`clicked${BY_SCRIPT}\n+ Card form`);
 });
 
 test('a click on a native select or its option points to fill', async () => {
@@ -191,17 +197,17 @@ test('on a large page, evidence still sees what scripts, input and CSS alone cha
     <input type=checkbox id=show aria-label=Show>
     <button id=edit onclick="r500.cells[0].firstChild.data = 'Edited'; r600.remove(); note.value = 'set'">Edit</button>
     <button id=idle>Idle</button><div><input id=note aria-label=Note></div><table>${rows.join('')}</table>`);
-  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked\n${NO_CHANGE}`);
+  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE}${IF_HIDDEN}`);
   expect(await agent.call('click', { selector: '#show' })).toContain('+ Row 7 | Revealed');
   const edited = await agent.call('click', { selector: '#edit' });
   for (const line of ['value="set"', '+ Edited', '- Row 500', '- Row 600']) expect(edited).toContain(line);
-  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked\n${NO_CHANGE}`);
+  expect(await agent.call('click', { selector: '#idle' })).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE}${IF_HIDDEN}`);
 });
 
 test('what a page does about being scrolled is no evidence of the click', async () => {
   await browser.open(`<p style="height:300vh"></p><button>Dead</button><a id=up href=#top hidden>Back to top</a>
     <script>onscroll = () => { up.hidden = false }</script>`);
-  expect(await click('button')).toBe(`clicked\n${NO_CHANGE}`);
+  expect(await click('button')).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE}${IF_HIDDEN}`);
   expect(await browser.agent.outline()).toContain('Back to top');
 });
 
@@ -213,11 +219,11 @@ test('on a page of many frames, the one that is acted in is compared, and the an
     <button id=other${number} onclick='parent[17].out.textContent = &quot;Unseen&quot;'>C</button>"></iframe>`;
   await browser.open(Array.from({ length: 20 }, (_, index) => frame(index + 1)).join(''));
   expect(await agent.call('click', { selector: '#own20' })).toBe(
-    'clicked\n+ Done\n- Frame 20\nnot compared: 7 frames of this page',
+    `clicked${BY_SCRIPT}\n+ Done\n- Frame 20\nnot compared: 7 frames of this page`,
   );
   expect(await agent.call('click', { selector: '#style19' })).toMatch(/no change was seen but .*class/);
   expect(await agent.call('click', { selector: '#other1' })).toBe(
-    'clicked\nno change was seen\nnot compared: 8 frames of this page',
+    `clicked${BY_SCRIPT}\nno change was seen\nnot compared: 8 frames of this page`,
   );
 });
 

@@ -20,7 +20,7 @@ test('fill_form fills each field and submits once, and logs no password', async 
     { selector: '[name=keep]', value: true },
   ];
   expect(await agent.call('fill_form', { fields, submit: true })).toMatch(
-    /^\[name=user\]: filled\n.*\n.*\nsubmitted\nurl: .*\ntitle: Sent$/,
+    /^\[name=user\]: filled\n.*\n.*\nsubmitted\n(The input was made by script.*\n)?url: .*\ntitle: Sent$/,
   );
   expect(sent()).toEqual(['user=ada&pw=pw&keep=on&how=button']);
   expect(home.actionLog()).toContain('{"selector":"[name=user]","value":"ada"},{"selector":"[name=pw]","value":"***"}');

@@ -8,7 +8,9 @@ test('hover opens a CSS menu, whose item can then be clicked', async () => {
   const { agent } = browser;
   await browser.open(`<style>ul { display: none; margin: 0 } nav:hover ul { display: block }</style>
     <nav><span>Account</span><ul><li><a href=#out>Sign out</a></ul></nav>`);
-  expect(await agent.call('hover', { selector: 'text=Account' })).toMatch(/^hovered\n\+ link "Sign out"/);
+  expect(await agent.call('hover', { selector: 'text=Account' })).toMatch(
+    /^hovered\n(The input was made by script.*\n)?\+ link "Sign out"/,
+  );
   expect(await agent.call('click', { selector: 'a' })).toContain('#out');
   expect(await agent.error('hover', { selector: 'e999999' })).toMatch(/^not_found/);
 });
@@ -21,7 +23,9 @@ test('drag moves a pointer-driven element, with real input where that arrives', 
       onpointermove = (event) => { moves += event.isTrusted == ${!isPointerByScript} && event.buttons; box.style.left = event.x - 40 + 'px'; box.style.top = event.y - 40 + 'px' };
       onpointerup = () => { onpointermove = null; zone.textContent = 'At ' + box.offsetLeft + ',' + box.offsetTop };
     }</script>`);
-  expect(await agent.call('drag', { from: '#box', to: '#zone' })).toMatch(/^dragged\n\+ At 400,200/);
+  expect(await agent.call('drag', { from: '#box', to: '#zone' })).toMatch(
+    /^dragged\n(The input was made by script.*\n)?\+ At 400,200/,
+  );
   expect(await agent.evaluate('moves')).toBeGreaterThan(3);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { NO_CHANGE } from '../../support/engine.ts';
+import { IF_HIDDEN, NO_CHANGE } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const fill = (selector: string, value: unknown) => browser.agent.call('fill', { selector, value });
@@ -24,14 +24,14 @@ test('fill replaces the value of every kind of field', async () => {
     cleared: '',
   };
   for (const [name, value] of Object.entries(values))
-    expect(await fill(`[name=${name}]`, value)).toMatch(/^filled\n\+/);
+    expect(await fill(`[name=${name}]`, value)).toMatch(/^filled\n(The input was made by script.*\n)?\+/);
   await fill('[value=s]', 'Large');
   expect(await browser.agent.evaluate('[...new FormData(f)].map((pair) => pair.join("="))')).toEqual([
     ...['text=😀 中文 שלום', 'area=a\nb', 'number=1.5', 'one=es', 'many=a', 'many=c', 'box=on', 'size=l'],
     ...['range=70', 'date=2030-01-31', 'color=#ff0000', 'cleared='],
   ]);
   expect(await fill('[name=one]', 'fr')).toContain('value="France"');
-  expect(await fill('[name=box]', 'true')).toBe(`filled\n${NO_CHANGE}`);
+  expect(await fill('[name=box]', 'true')).toBe(`filled\n${NO_CHANGE}${IF_HIDDEN}`);
 });
 
 test('fill sends a trusted input event and one change event', async () => {
@@ -62,7 +62,7 @@ test('fill moves a slider made of plain elements', async () => {
   await browser.open(
     `<div role=slider tabindex=0 aria-valuenow=5 onkeydown="this.ariaValueNow = +this.ariaValueNow + (event.key == 'ArrowUp' ? 1 : -1)">o</div>`,
   );
-  expect(await fill('div', '2')).toMatch(/^filled\n\+ slider \[e\d+\] value="2"/);
+  expect(await fill('div', '2')).toMatch(/^filled\n(The input was made by script.*\n)?\+ slider \[e\d+\] value="2"/);
 });
 
 test('type_text appends key by key, and waits for a debounced search', async () => {

@@ -87,5 +87,7 @@ test('a searchable select is typed into, and chosen from by a click and by Enter
   expect((await state()).town).toBe('berlin');
   expect(await act('type_text', { selector: '#town', text: 'aber\n' })).toBe('typed');
   expect((await state()).town).toBe('aberdeen');
-  expect(await act('fill', { selector: '#town', value: 'Bergen' })).toMatch(/^filled, but note: .*choose an option/);
+  expect(await act('fill', { selector: '#town', value: 'Bergen' })).toBe('filled');
+  expect((await state()).town).toBe('bergen');
+  expect(await act('fill', { selector: '#town', value: 'Ber' })).toMatch(/^filled, but note: .*click an option/);
 });

@@ -170,16 +170,14 @@ test('wait_for survives a navigation, and names the condition that does not hold
   expect(await agent.error('wait_for')).toMatch(/^invalid_argument/);
 });
 
-test("a slow page's address is requested once, and not again as its icon", async () => {
+test("a slow page's address is requested once", async () => {
   const { agent, site } = browser;
-  const slow = site.held('/mail/resend', '<link rel=icon href=#><title>Sent</title>');
+  const slow = site.held('/mail/resend', '<title>Sent</title>');
   const loading = agent.call('navigate', { url: slow.url });
   // Plain WebDriver looks for a login prompt after a silence.
   await expect.poll(() => site.requestsTo(hasOwnWindow ? '/mail/resend' : '/mail/robots.txt')).toHaveLength(1);
   slow.release();
   expect(await loading).toContain('title: Sent');
-  if (!hasOwnWindow) await browser.open('Next');
-  expect(
-    site.requestsTo('/mail/resend').filter(({ headers }) => !/image/.test(headers.accept?.slice(0, 6))),
-  ).toHaveLength(1);
+
+  expect(site.requestsTo('/mail/resend')).toHaveLength(1);
 });

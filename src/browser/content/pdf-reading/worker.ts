@@ -1,10 +1,13 @@
 /** Takes the text out of a PDF. It runs in a thread, since the file decides how much work that is. */
+
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { getDocument, OPS, type PDFPageProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { quote } from '../../../common/text.ts';
 import type { PdfProblem } from './problems.ts';
+import type { Inks } from './white-text.ts';
+import { inksOf, unseenRuns } from './white-text.ts';
 
 const MAX_CHARS = 8_000_000;
 const COLUMN_PT = 6;
@@ -68,7 +71,8 @@ export default async function read(data: Uint8Array): Promise<PdfText | PdfProbl
 }
 
 /** Keeps the order of the file. Past a wide gap, text goes to its own column, so that an empty cell of a table shows. */
-function laidOut(items: TextItem[]): string {
+function laidOut(items: TextItem[], inks: Inks): string {
+  const runsOf = unseenRuns(inks);
   const lines = [''];
   const margin = items.reduce(
     (least, { transform, str }) => (str.trim() ? Math.min(least, transform[4]) : least),
@@ -80,7 +84,12 @@ function laidOut(items: TextItem[]): string {
     const isWords = str.trim() !== '';
     if (isWords && end !== undefined && transform[4] - end > height * 2)
       line = `${line.trimEnd()}  `.padEnd(Math.min((transform[4] - margin) / COLUMN_PT, MAX_COLUMN));
-    lines.push(line + (isWords && height > 0 && height < SMALLEST_PT ? ` (hidden: ${quote(str)}) ` : str));
+    const runs = runsOf(str, [transform[4] + width / 2, transform[5] + height / 3]);
+    const isTiny = isWords && height > 0 && height < SMALLEST_PT;
+    lines.push(
+      line +
+        runs.map(({ text, isUnseen }) => (isUnseen || isTiny ? ` (hidden: ${quote(text.trim())}) ` : text)).join(''),
+    );
     if (isWords) end = transform[4] + width;
     if (hasEOL) lines.push('');
     if (hasEOL) end = undefined;
@@ -99,7 +108,10 @@ async function showsPicture(page: PDFPageProxy): Promise<boolean> {
 
 async function textOf(page: PDFPageProxy): Promise<string> {
   const { items } = await page.getTextContent();
-  const text = laidOut(items.filter((item) => 'str' in item));
+  const text = laidOut(
+    items.filter((item) => 'str' in item),
+    await inksOf(page),
+  );
   // What is typed into a form, or noted in the margin, is no part of the page's own text.
   const added = (await page.getAnnotations()).flatMap(({ fieldName, fieldValue, password, subtype, contentsObj }) => {
     if (fieldValue?.length) return `(field ${fieldName}: ${password ? '***' : fieldValue})`;
