@@ -10,7 +10,8 @@ const files = (names) => names.split(' ').map((name) => `test/@(${TOOLS}|faults)
 // Each file about the tools runs once: on plain WebDriver where that has code of its own for it, and else on our window, which
 // is the quickest. TEST_ALL=1 runs each on every engine that it applies to.
 const ON_PLAIN = {
-  front: files('redraws values evidence between-calls unsaved-work page-tools settling secret-leaks downloads state large-pages',
+  front: files(
+    'redraws values evidence between-calls unsaved-work page-tools settling secret-leaks downloads state large-pages signed-in',
   ),
   behind: files('wrong-element typing forms gestures'),
   hidden: files('frameworks'),

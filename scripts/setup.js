@@ -23,6 +23,8 @@ const TO_TEST = [
   ['openssl'],
   ['poppler-utils'],
   ['xdotool'],
+  ['chromium'],
+  ['firefox-esr', 'firefox'],
   ['python3.11-doc', 'python3-doc'],
 ];
 const TO_BENCH = [['chromium'], ['python3.11-doc', 'python3-doc']];

@@ -1,11 +1,15 @@
 /** The command line. Each command's module loads only when it runs, which keeps the small ones quick. */
+
 import { Command, CommanderError } from 'commander';
 import { ENGINE_NAMES } from '../common/engines.ts';
 import { hasCode, SetupError, UsageError } from '../common/errors.ts';
+import { BROWSER_NAMES } from '../protocol/owner/lending.ts';
 import { VERSION } from '../system/product.ts';
 import { complain } from './terminal.ts';
 
 const JSON_OPTION = ['--json', 'print JSON'] as const;
+
+const PROFILE_OPTION = ['--profile <name>', 'one of the profiles that you have added'] as const;
 
 function withEngineOptions(command: Command): Command {
   return command
@@ -175,21 +179,32 @@ function buildProgram(): Command {
   const cookies = program.command('cookies').description('bring in, list and forget saved logins');
   cookies
     .command('import')
-    .description("take logins from a Netscape cookies.txt, a browser extension's JSON or a Playwright storage state")
-    .argument('<file>')
-    .option('--domain <domains...>', 'only these domains and their subdomains')
+    .description('take a login from your everyday browser, or from an exported file')
+    .argument('[file]', "a Netscape cookies.txt, a browser extension's JSON or a Playwright storage state")
+    .option('--from <browser>', BROWSER_NAMES.join(', '))
+    .option('--domain <domains...>', 'only these domains and their subdomains; --from needs it')
+    .option('--browser-profile <name>', "that browser's profile (default: the one used last)")
+    .option(...PROFILE_OPTION)
+    .option('-y, --yes', 'lend the login without being asked')
     .option(...JSON_OPTION)
-    .action(async (file, options) => (await import('./cookies.ts')).importFile(file, options));
+    .action(async (file, options) => (await import('./cookies.ts')).importLogins(file, options));
+  cookies
+    .command('browsers')
+    .description('list the installed browsers and their profiles')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./cookies.ts')).browsers(options));
   cookies
     .command('list')
     .description('list the sites with a saved login')
+    .option(...PROFILE_OPTION)
     .option(...JSON_OPTION)
     .action(async (options) => (await import('./cookies.ts')).list(options));
   cookies
     .command('forget')
     .description("remove a site's saved login")
     .argument('<site>')
-    .action(async (site) => (await import('./cookies.ts')).forget(site));
+    .option(...PROFILE_OPTION)
+    .action(async (site, options) => (await import('./cookies.ts')).forget(site, options));
 
   const profiles = program.command('profiles').description('keep identities that have logins of their own');
   profiles

@@ -1,9 +1,10 @@
 /** Where other browsers keep their bookmarks. */
+
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { SetupError, UsageError } from '../common/errors.ts';
-import { readJsonObject } from '../store/disk/files.ts';
+import { installedChromiums } from '../store/other-browsers/chromium.ts';
 
 export const FULL_DISK_ACCESS =
   'give your terminal Full Disk Access in System Settings, or export the bookmarks from the browser and import that file';
@@ -16,21 +17,9 @@ export function bookmarkFileOf(browser: string): string {
 }
 
 function chromeFile(): string {
-  const config = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
-  const support = join(homedir(), 'Library/Application Support');
-  const folders = [
-    join(support, 'Google/Chrome'),
-    join(config, 'google-chrome'),
-    join(support, 'Chromium'),
-    join(config, 'chromium'),
-    join(homedir(), 'snap/chromium/common/chromium'),
-  ];
-  const found = folders
-    .flatMap((folder) => {
-      const lastUsed = Object(readJsonObject(join(folder, 'Local State'))?.profile).last_used;
-      const profiles = typeof lastUsed === 'string' ? [basename(lastUsed), 'Default'] : ['Default'];
-      return profiles.map((profile) => join(folder, profile, 'Bookmarks'));
-    })
+  const found = installedChromiums()
+    .filter(({ browser }) => browser.startsWith('chrom'))
+    .flatMap(({ profiles }) => profiles.map(({ folder }) => join(folder, 'Bookmarks')))
     .find(existsSync);
   if (found) return found;
   throw new SetupError(

@@ -15,6 +15,10 @@ export const DEFAULT_RULINGS = {
   sensitive: 'ask',
   external_url: 'ask',
   file_url: 'deny',
+  signed_in: 'ask',
+  cross_site: 'ask',
+  task: 'ask',
+  save_script: 'ask',
 } as const satisfies Record<string, Ruling>;
 
 export type Permission = keyof typeof DEFAULT_RULINGS;
@@ -40,6 +44,8 @@ export interface PermissionSubject {
   mayBeFromAnySite?: boolean;
   /** The owner is asked even where the rule is `allow`, and their answer holds for this call alone. */
   alwaysAsks?: boolean;
+  /** The facts say it all, and the arguments would only repeat them. */
+  showsNoArguments?: boolean;
   /** The path to the frame that the call acts in. */
   frames?: string[];
   /** Throws if what was approved is no longer there as it was. */

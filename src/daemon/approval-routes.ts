@@ -1,13 +1,14 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { Approvals } from '../gate/approvals.ts';
+import type { Tasks } from '../gate/tasks.ts';
 import { ANSWERS } from '../protocol/owner/approval.ts';
 import type { ApprovalsApi } from '../protocol/owner/methods.ts';
 import { serveApi } from './dashboard/serve-api.ts';
 
 const CHECK_EVERY_MS = 3000;
 
-export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void {
+export function approvalRoutes(app: FastifyInstance, approvals: Approvals, tasks: Tasks): void {
   let checkedAt = 0;
   /** Checking an approval asks its tab, which is too much for every poll of the dashboard. */
   const checkNowAndThen = () => {
@@ -18,6 +19,8 @@ export function approvalRoutes(app: FastifyInstance, approvals: Approvals): void
     return approvals.unanswered.map(({ view }) => view);
   };
   serveApi<ApprovalsApi>(app, 'approvals', {
+    tasks: [z.object({}), () => tasks.running()],
+    endTask: [z.object({ id: z.string() }), ({ id }) => tasks.end(id)],
     list: [
       z.object({ unchecked: z.boolean().optional() }),
       ({ unchecked }) => (unchecked ? checkNowAndThen() : approvals.pending()),

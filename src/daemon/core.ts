@@ -12,6 +12,7 @@ import { LiveView } from '../browser/owner/live-view.ts';
 import { HistoryRecorder } from '../browser/state/history-recorder.ts';
 import type { Engine } from '../engine/engine.ts';
 import { Approvals } from '../gate/approvals.ts';
+import { Tasks } from '../gate/tasks.ts';
 import type { Paths } from '../store/disk/paths.ts';
 import { openLibrary } from '../store/library/library.ts';
 import { ActionLog } from '../store/log/action-log.ts';
@@ -47,6 +48,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   /** The server puts in the port that it got. */
   const address = { port: settings.port, paths };
   const approvals = new Approvals();
+  const tasks = new Tasks();
   const native = settings.native_prompt ? nativePrompt(settings) : undefined;
   if (native) promptFor(approvals, native, 'the owner, in a native prompt', warn);
   if (terminalPrompt) promptFor(approvals, terminalPrompt, "the owner, in the daemon's terminal", warn);
@@ -83,7 +85,8 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const recorder: Recorder = new Recorder({ profiles, tabs, contextFor, store: recordings, mask, warn });
   const pipeline: Pipeline = new Pipeline({
     tools,
-    services: { browser, library, recorder, loginsOf },
+    services: { browser, library, recorder, loginsOf, tasks },
+    isInLibrary: (url) => library.history.has(url) || library.bookmarks.find(url)?.url === url,
     approvals,
     daemon: address,
     settings: () => source.current(),
@@ -118,7 +121,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     library,
     livePictures,
     liveView,
-    logins: loginsOf(profiles.default),
+
     mask,
     pipeline,
     profileServices,
@@ -127,6 +130,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     secrets,
     settingsAtStart: settings,
     siteSecrets,
+    tasks,
     tools,
     stopChores() {
       stopping.abort();

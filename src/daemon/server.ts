@@ -68,8 +68,8 @@ export async function serve(
   });
   dashboardPages(app, { origin: () => new URL(url()).origin, ownerKey: credentials.ownerKey });
   liveRoutes(app, core);
-  approvalRoutes(app, approvals);
-  loginRoutes(app, core.logins);
+  approvalRoutes(app, approvals, core.tasks);
+  loginRoutes(app, core, warn);
   const undos = new Undos(app);
   profileRoutes(app, core);
   secretRoutes(app, core.siteSecrets, undos);

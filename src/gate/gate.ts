@@ -7,10 +7,14 @@ import { possibleOriginsOf, webOriginOf } from '../common/site.ts';
 import { isPlainOrigin } from '../common/site-list.ts';
 import type { Paths } from '../store/disk/paths.ts';
 import { isStateFile } from '../store/disk/state-files.ts';
+import { siteOf } from '../store/logins/registrable-domain.ts';
 import type { Settings } from '../store/settings/settings-schema.ts';
 import type { Approvals } from './approvals.ts';
+import type { SignedInSites } from './cross-site.ts';
+import { destinationsOf, isBareDomain, pairOf, sourcesKeptFrom } from './cross-site.ts';
 import { coversKind } from './file-kinds.ts';
 import { blockingList, isListed, pageToolRule, type Rule, ruleFor } from './policy.ts';
+import { isTaskSite, type Standing } from './standing.ts';
 
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/;
 
@@ -28,13 +32,24 @@ export interface GateOptions {
   /** Throws while the settings file is broken. */
   settings(): Settings;
   /** Writes one value to the settings file. */
-  saveSetting(key: string[], value: string): void;
+  saveSetting(key: string[], value: string | string[]): void;
+  /** Whether it is in the history or among the bookmarks. */
+  isInLibrary(address: string): boolean;
   daemon: { port: number; paths: Paths };
   approvals: Approvals;
 }
 
 /** The call that a gate rules on. */
 export interface ApprovalRequester {
+  standing: Standing;
+  /** The call gives words of the agent's own to the page that it acts on. */
+  sendsWords: boolean;
+  /** Of the profile that the call works in. */
+  logins(): SignedInSites;
+  /** The links of the agent's current page. */
+  linksInView(): Promise<string[]>;
+  /** Set for a saved script, which is denied any other site. */
+  keepsTo?: string[] | undefined;
   /** Asks the owner. Resolves with who allowed the call, or throws. */
   ask(need: PermissionRequest): Promise<string>;
   note(decision: Decision, subject: PermissionSubject): void;
@@ -54,12 +69,35 @@ export class Gate {
   }
 
   get blocksSites(): boolean {
-    return this.settings.blocked_origins.length + this.settings.allowed_origins.length > 0;
+    const { blocked_origins: blocked, allowed_origins: allowed } = this.settings;
+    return blocked.length + allowed.length > 0 || this.requester.keepsTo !== undefined;
   }
 
   get hasSiteRules(): boolean {
     const { sites, sensitive_sites: sensitive } = this.settings;
-    return this.blocksSites || sensitive.length + Object.keys(sites).length > 0;
+    return this.blocksSites || this.hasTask || this.guardsWords || sensitive.length + Object.keys(sites).length > 0;
+  }
+
+  get hasTask(): boolean {
+    return this.requester.standing.task !== undefined;
+  }
+
+  /** The agent has read a signed-in site, and this call sends words of its own. */
+  get guardsWords(): boolean {
+    return this.requester.sendsWords && this.requester.standing.hasRead.size > 0;
+  }
+
+  isSignedIn(url: string): boolean {
+    return this.requester.logins().originsIn(url).length > 0;
+  }
+
+  /** Call for whatever the agent is told of a page. */
+  noteRead(url: string, marks: Pick<SignedInSites, 'originsIn'> = this.requester.logins()): void {
+    for (const { origin } of marks.originsIn(url)) this.requester.standing.hasRead.add(origin);
+  }
+
+  hasRead(url: string): boolean {
+    return this.requester.standing.hasRead.has(webOriginOf(url)?.origin ?? '');
   }
 
   allows(permission: Permission, url = ''): boolean {
@@ -78,6 +116,7 @@ export class Gate {
       ruleFor(this.settings, permission, undefined).ruling,
       ...Object.values(sites).map((rules) => rules[permission]),
     ];
+    if (this.guardsWords || this.hasTask || this.requester.keepsTo) return false;
     return sensitive.length === 0 && rulings.every((ruling = 'allow') => ruling === 'allow');
   }
 
@@ -88,6 +127,16 @@ export class Gate {
 
   /** Resolves if the owner lets this call use the permission on `url`. */
   async demand(permission: Permission, url = '', subject: PermissionSubject = {}): Promise<void> {
+    await this.rule(permission, url, subject);
+  }
+
+  /** True if the owner was asked. `saveRule` takes the place of the site rule that "always" would write. */
+  private async rule(
+    permission: Permission,
+    url: string,
+    subject: PermissionSubject,
+    saveRule?: () => void,
+  ): Promise<boolean> {
     const origin = webOriginOf(url)?.origin ?? null;
     const record: PermissionRequest['record'] = (ruling, by) =>
       this.requester.note({ permission, origin, ruling, by }, subject);
@@ -107,11 +156,13 @@ export class Gate {
     // An approval that was given before its item was known covers the first.
     if (earlier && (earlier.item ?? item) === item && (!file?.isFinal || coversKind(earlier.fileName, file.name))) {
       earlier.item = item;
-      return;
+      return false;
     }
     const { ruling, setting, isForSite } = this.effectiveRule(permission, url, subject);
-    if (ruling === 'allow' && !mustAsk && (isForSite || !subject.needsSiteRule))
-      return record('allow', `rule ${setting}`);
+    if (ruling === 'allow' && !mustAsk && (isForSite || !subject.needsSiteRule)) {
+      record('allow', `rule ${setting}`);
+      return false;
+    }
     // A rule for the frame's site would not lift the question.
     const isHeldByPage = framedBy.some(
       (site) =>
@@ -122,7 +173,7 @@ export class Gate {
     // The settings can hold no key of that name, and no rule for just an origin with a comma or a star.
     const allowAlways =
       origin && !mustAsk && !isHeldByPage && isPlainOrigin(origin) && definition?.name !== '__proto__'
-        ? () => this.options.saveSetting(key, definition?.hash ?? 'allow')
+        ? (saveRule ?? (() => this.options.saveSetting(key, definition?.hash ?? 'allow')))
         : undefined;
     const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
     // The owner may have tightened the rules meanwhile.
@@ -133,12 +184,53 @@ export class Gate {
     // Later calls must be able to read the file that was approved.
     if (permission === 'file_url') this.options.approvals.grant(permission, approvalScopeOf(url));
     record('allow', by);
+    return true;
   }
 
   /** Resolves if the call may change the page at `url`, or handle its cookies. */
   async demandToAct(url: string, subject?: PermissionSubject): Promise<void> {
     this.admit(url);
+    await this.demandToOpen(url);
     if (this.isSensitive(url)) await this.demand('sensitive', url, subject);
+    if (this.guardsWords) await this.demandToSend(url);
+  }
+
+  /** Resolves if the agent has no task, or the site is one of the task's. */
+  async demandToOpen(site: string): Promise<void> {
+    const { task } = this.requester.standing;
+    for (const url of task ? possibleOriginsOf(site) : []) {
+      const origin = webOriginOf(url)?.origin;
+      if (!task || !origin || isTaskSite(task, url) || task.opened.has(origin)) continue;
+      await this.demand('task', url, { alwaysAsks: true, facts: { "the task's sites": task.sites.join(', ') } });
+      task.opened.add(origin);
+    }
+  }
+
+  /** Resolves if the agent's own words may go to a site. Anything but a web address stands for any site. */
+  async demandToSend(site: string): Promise<void> {
+    const { standing } = this.requester;
+    const candidates = possibleOriginsOf(site).filter(Boolean);
+    for (const url of candidates.length > 0 ? candidates : ['']) {
+      const to = siteOf(url);
+      const sources = this.keptFrom(url);
+      if (sources.length === 0) continue;
+      const pairs = to ? sources.map((from) => pairOf(from, to)) : [];
+      const save = () =>
+        this.options.saveSetting(['site_pairs'], [...new Set([...this.options.settings().site_pairs, ...pairs])]);
+      const subject = { facts: { 'has read': sources.join(', ') }, item: sources.join() };
+      if (await this.rule('cross_site', to ? url : '', subject, save))
+        for (const pair of pairs) standing.pairs.add(pair);
+    }
+  }
+
+  /** Resolves if the agent may have this address requested, which it may have made up to carry something. */
+  async demandToName(url: URL): Promise<void> {
+    const { standing, linksInView } = this.requester;
+    if (standing.hasRead.size === 0 || url.href === 'about:blank' || isBareDomain(url)) return;
+    const kept = destinationsOf(url).filter((each) => this.keptFrom(each).length > 0);
+    if (kept.length === 0 || standing.wasShown(url) || this.options.isInLibrary(url.href)) return;
+    if (!standing.hasWritten(url) && (await linksInView()).includes(url.href)) return;
+    for (const each of kept) await this.demandToSend(each);
   }
 
   /** Resolves if an agent may load this address. */
@@ -149,6 +241,7 @@ export class Gate {
     if (url.protocol === 'file:') await this.demand('file_url', url.href);
     if (!opensInBrowser(url)) await this.demand('external_url', from, { facts: { link: url.href } });
     this.admit(url.href);
+    await this.demandToOpen(url.href);
   }
 
   /** Throws unless tools may read and act on what is at this address. */
@@ -165,6 +258,10 @@ export class Gate {
     return isStateFile(this.options.daemon.paths, path);
   }
 
+  private keptFrom(url: string): string[] {
+    return sourcesKeptFrom(url, this.requester.standing, this.settings, this.requester.logins());
+  }
+
   private effectiveRule(
     permission: Permission,
     url: string,
@@ -176,6 +273,9 @@ export class Gate {
   private ruleOfSite(permission: Permission, url: string, definition: PermissionSubject['definition']): Rule {
     const origin = webOriginOf(url);
     const rule = strictest(possibleOriginsOf(url).map((each) => ruleFor(this.settings, permission, webOriginOf(each))));
+    const { task } = this.requester.standing;
+    if (rule.ruling !== 'deny' && task?.allow.includes(permission) && isTaskSite(task, url))
+      return { ruling: 'allow', setting: `of the task ${task.id}`, isForSite: true };
     if (rule.ruling !== 'ask') return rule;
     const place = approvalScopeOf(url);
     if (this.options.approvals.isGranted(permission, place)) return { ruling: 'allow', setting: 'for ten minutes' };
@@ -207,6 +307,9 @@ export class Gate {
     if (THIS_MACHINE.test(hostOf(origin)) && Number(portOf(origin)) === this.options.daemon.port) {
       return `${origin.origin} is this daemon, which the browser may not reach.`;
     }
+    const { keepsTo } = this.requester;
+    if (keepsTo && !isListed(keepsTo, origin))
+      return `${origin.origin} is not among this script's sites (${keepsTo.join(', ')}).`;
     const list = blockingList(this.settings, origin);
     return list && `${origin.origin} is blocked by the setting ${list}.`;
   }

@@ -79,6 +79,7 @@ const RISKS: { [Name in SettingName]: SettingRisk<Settings[Name]> } = {
         Object.entries(tools).some(([name, hash]) => before[site]?.[name] !== hash),
       ),
   },
+  site_pairs: { how: 'what an agent has read on one site may go to another', when: addsAny },
   sensitive_sites: { how: 'agents act on a site unasked', when: dropsAny },
   blocked_origins: { how: 'a blocked site opens', when: dropsAny },
   allowed_origins: {

@@ -38,6 +38,7 @@ import * as outlines from './outline/outline.ts';
 import { sheetsOutOfReach } from './overrides/media-features.ts';
 import * as audits from './read/audit.ts';
 import * as streams from './read/byte-streams.ts';
+import { destinationsOf, linkAddresses } from './read/destinations.ts';
 import { drawnTexts } from './read/drawn-texts.ts';
 import { evaluation } from './read/evaluate.ts';
 import * as inspection from './read/inspection.ts';
@@ -64,7 +65,15 @@ const viewport = () => ({ x: scrollX, y: scrollY, width: innerWidth, height: inn
 
 const watching = { ...preparing, status, beginWatch, observe, quietTimes, nextFrame, pageStart, frameLoads };
 const loading = { warnsOfLeaving, stopLoading, noteLoadAbandoned, goTo: (url: string) => location.assign(url) };
-const finding = { match, countVisible, stableSelectors, frames: visibleFrames, originOfFrame };
+const finding = {
+  match,
+  countVisible,
+  stableSelectors,
+  frames: visibleFrames,
+  originOfFrame,
+  destinationsOf,
+  linkAddresses,
+};
 const pointer = { ...aiming, ...arrivals, ...dragging, ...scrolling, withholdRelease, scriptPointer, preparePointer };
 const keyboard = {
   ...focusing,

@@ -13,6 +13,7 @@ import { perform } from '../browser/perform.ts';
 import type { Logins } from '../browser/state/logins/logins.ts';
 import type { ErrorCode } from '../common/errors.ts';
 import type { Permission, PermissionSubject } from '../common/permissions.ts';
+import type { Tasks } from '../gate/tasks.ts';
 import type { Recording } from '../protocol/owner/recording.ts';
 import type { Library } from '../store/library/library.ts';
 import type { InlineImage } from '../system/images.ts';
@@ -59,6 +60,7 @@ export interface Services {
   scope: CallScope;
   library: Library;
   recorder: AgentsRecorder;
+  tasks: Tasks;
   loginsOf(profile: Profile): Logins;
 }
 
@@ -94,6 +96,10 @@ interface Definition<Shape extends z.ZodRawShape> {
   typed?: (keyof Shape & string)[];
   /** How the log shows an argument that may hold a secret. */
   logAs?: { [Name in keyof Shape]?: (value: string) => string };
+  /** With these arguments it gives words of the agent's own to the page. */
+  sendsWords?(args: Args<Shape>): boolean;
+  /** It concerns this agent alone, so no recording keeps it. */
+  isUnrecorded?: true;
   /** With these arguments it only reads after all. */
   onlyReads?(args: Args<Shape>): boolean;
   /** It acts, and yet its result is bare data with no evidence. The log leaves `private` data out. */

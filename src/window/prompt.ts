@@ -3,7 +3,7 @@ import Gio from 'gi://Gio?version=2.0';
 import GLib from 'gi://GLib?version=2.0';
 import Gtk from 'gi://Gtk?version=3.0';
 import { ANSWER_LABELS, type PendingApproval } from '../protocol/owner/approval.ts';
-import { approvalHeadline, CLAIMS_HEADING, claimLines, factLines } from '../protocol/owner/approval-words.ts';
+import { approvalHeadline, claimLines, claimsHeading, factLines } from '../protocol/owner/approval-words.ts';
 import { Timer } from './gjs-helpers.ts';
 import { box, button, installStyle, paragraph, styled } from './widgets.ts';
 
@@ -33,7 +33,7 @@ const content = box(
     styled(paragraph(approvalHeadline(approval)), 'heading'),
     ...factLines(approval).map(paragraph),
     ...(claims.length > 0
-      ? [styled(box('column', [styled(paragraph(CLAIMS_HEADING), 'dim-label'), ...claims]), 'card')]
+      ? [styled(box('column', [styled(paragraph(claimsHeading(approval)), 'dim-label'), ...claims]), 'card')]
       : []),
     buttons,
   ],

@@ -8,7 +8,7 @@ test('find gives the best lines with refs and their section', async () => {
   await browser.open(`<nav><a href=#>Cart</a></nav><main><h2>Pens</h2><p>Add some to your cart today</p><button>Add to cart</button>
     <h2>Café cups</h2><button>Add to cart</button></main>`);
   const [best] = (await agent.call('find', { query: 'add to cart cafe' })).split('\n');
-  expect(best).toMatch(/^button "Add to cart" \[e\d+\] \(in main, heading 2 "Café cups"\)$/);
+  expect(best).toMatch(/^button "Add to cart" \[e\d+\] row="Café cups" \(in main, heading 2 "Café cups"\)$/);
   expect(await agent.call('find', { query: 'cart', role: 'link' })).toMatch(/^link "Cart" \[e\d+\] \(in navigation\)$/);
   expect(await agent.result('find', { query: 'cart', limit: 1 })).toMatchObject({
     notes: expect.stringContaining('offset=1'),

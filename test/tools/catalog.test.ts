@@ -27,7 +27,7 @@ test('an argument that takes any keys says so, and no other object does', async 
 });
 
 test('each schema is one that Gemini and OpenAI take', async () => {
-  const { tools } = await browser.agent.client.listTools();
+  const { tools } = await (await (await scratchHome().start(['--lazy'])).connect()).client.listTools();
   const KEYWORDS = /^(type|description|enum|default|items|properties|required|additionalProperties)$/;
   const check = (schema, name) => {
     expect(

@@ -6,6 +6,7 @@ import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import type { Settings } from '../../store/settings/settings-schema.ts';
 import { type Agent, OWNER } from './agent.ts';
 import type { Deadline } from './deadline.ts';
+import type { LoginMarks } from './login-marks.ts';
 import type { Profile } from './profile.ts';
 
 /** The owner's policy, as far as the browser must ask it. Refusals are thrown. */
@@ -14,6 +15,12 @@ interface PolicyCheck {
   blocksSites: boolean;
   /** Whether any rule tells one site from another. */
   hasSiteRules: boolean;
+  hasTask: boolean;
+  /** The call's words may need the owner's leave to go where they would. */
+  guardsWords: boolean;
+  isSignedIn(url: string): boolean;
+  noteRead(url: string, marks?: LoginMarks): void;
+  hasRead(url: string): boolean;
   admit(url: string): void;
   admits(url: string): boolean;
   allowsCookies(url: string): boolean;
@@ -25,6 +32,9 @@ interface PolicyCheck {
   demand(permission: Permission, url?: string, subject?: PermissionSubject): Promise<void>;
   demandToAct(url: string, subject?: PermissionSubject): Promise<void>;
   demandToLoad(url: URL, from?: string): Promise<void>;
+  demandToOpen(site: string): Promise<void>;
+  demandToSend(site: string): Promise<void>;
+  demandToName(url: URL): Promise<void>;
 }
 
 export interface UsableSecret {

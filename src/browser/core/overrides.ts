@@ -63,6 +63,12 @@ export class TabOverrides {
     this.rules = [{ rule: { ...given, id: ++lastRuleId, answered: [] }, agent, hits: 0 }, ...kept];
   }
 
+  /** For a site that has been signed in to since the rules were set. */
+  keepMocksOff(site: string): void {
+    for (const each of this.rules) each.rule = { ...each.rule, notOn: [...each.rule.notOn, site] };
+    this.built.key = '';
+  }
+
   removeMocks(isUnwanted: (rule: MockRule) => boolean): void {
     this.rules = this.mocks.filter(({ rule }) => !isUnwanted(rule));
   }

@@ -14,6 +14,7 @@ import type { Paths } from '../../store/disk/paths.ts';
 import type { Settings } from '../../store/settings/settings-schema.ts';
 import { Queue } from '../../system/waiting.ts';
 import { CallsInFlight } from './calls-in-flight.ts';
+import { LoginMarks } from './login-marks.ts';
 import { Pace } from './pace.ts';
 import { RestartPacer } from './restart-pacer.ts';
 
@@ -22,7 +23,7 @@ interface ProfileEvents {
   opened: [backend: Backend, handles: string[]];
   /** The backend has been given up. `notice` tells agents why. */
   lost: [notice: string];
-  'secret-typed': [site: string, name: string];
+  'taken-over': [tab: string];
   /** It will never open again. */
   closed: [];
 }
@@ -37,8 +38,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   isRecording = false;
   /** Several calls may notice a download that the browser holds. The first to claim it decides what becomes of it. */
   readonly claimedDownloads = new Set<string>();
-  /** The sites that a stored secret was typed on, each with its name, until their login is forgotten. */
-  readonly secretSites = new Map<string, string>();
+  readonly loginMarks = new LoginMarks();
   /** What is known of the running browser. It begins anew with each. */
   session = newSession();
   private readonly lastUses: (() => Promise<void>)[] = [];
@@ -90,12 +90,6 @@ export class Profile extends EventEmitter<ProfileEvents> {
       ...(this.running && { version: this.running.version }),
       ...(state === 'failed' && problem && { problem }),
     };
-  }
-
-  noteSecretTyped(site: string, name: string): void {
-    if (this.secretSites.get(site) === name) return;
-    this.secretSites.set(site, name);
-    this.emit('secret-typed', site, name);
   }
 
   /** Runs for each new backend before anything else uses it. If it fails, so does the start. */

@@ -1,10 +1,10 @@
-/** Keeps agents' scripts and the owner's secrets out of each other's documents, whichever comes first. */
+/** Keeps agents' scripts and the owner's logins and secrets out of each other's documents, whichever comes first. */
 
 import { ToolError } from '../../common/errors.ts';
-import { possibleOriginsOf, webOriginOf } from '../../common/site.ts';
+import { hostOf } from '../../common/origin-pattern.ts';
+import { webOriginOf } from '../../common/site.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import type { BrowserEvents } from './events.ts';
-import type { Profile } from './profile.ts';
 import type { Tab } from './tab.ts';
 import type { TabContext } from './tab-context.ts';
 
@@ -14,30 +14,21 @@ export async function admitScript(context: TabContext): Promise<void> {
   const secret = tabsInReach(context)
     .map((each) => each.memory.secretsByDoc.get(each.doc))
     .find(Boolean);
-  if (secret) {
-    const facts = { secret: `${secret} was typed here, and the script could read it` };
-    await scope.policy.demand('eval', await top.provenSite(), { alwaysAsks: true, facts, item: secret });
-  }
-  const kept = secret ? undefined : secretKeptBy(context.profile, top.site);
-  if (kept) {
-    const facts = { secret: `${kept} was typed on this site, which may still hold it, and the script could read it` };
-    await scope.policy.demand('eval', await top.provenSite(), { needsSiteRule: true, facts, item: kept });
-  }
+  const marks = context.profile.loginMarks;
+  const [origin] = marks.originsIn(top.site);
+  // A site may write a secret into any later page, or keep it in its storage.
+  const kept = origin && marks.secretOf(registrableDomain(hostOf(origin)));
+  const where = secret ? `${secret} was typed here` : kept && `${kept} was typed on this site, which may still hold it`;
+  const facts = where ? { secret: `${where}, and the script could read it` } : {};
+  const subject = { facts, alwaysAsks: Boolean(secret), needsSiteRule: Boolean(kept) };
+  if (secret || origin) await scope.policy.demand('signed_in', await top.provenSite(), subject);
   tab.memory.scriptedDocs.set(top.doc, true);
 }
 
-/** A site may write a secret into any later page, or keep it in its storage. */
-function secretKeptBy({ secretSites }: Profile, site: string): string | undefined {
-  const hosts = possibleOriginsOf(site).flatMap((each) => webOriginOf(each)?.hostname ?? []);
-  return secretSites.size === 0
-    ? undefined
-    : hosts.map((host) => secretSites.get(registrableDomain(host))).find(Boolean);
-}
-
 /** A mock outlasts loads, so one that is set elsewhere must stay away from these. */
-export function otherSitesWithSecrets({ profile, top }: TabContext): string[] {
+export function otherSignedInSites({ profile, top }: TabContext): string[] {
   const here = registrableDomain(webOriginOf(top.site)?.hostname ?? '');
-  return [...profile.secretSites.keys()].filter((site) => site !== here);
+  return profile.loginMarks.sites.filter((site) => site !== here);
 }
 
 /** A mock can answer with a script, so it counts as one. */
@@ -66,7 +57,7 @@ export function refuseSecretIfScripted(context: TabContext, name: string): void 
 export function admitSecret(context: TabContext, name: string, origin: URL): void {
   refuseSecretIfScripted(context, name);
   context.tab.memory.secretsByDoc.set(context.tab.doc, name);
-  context.profile.noteSecretTyped(registrableDomain(origin.hostname), name);
+  context.profile.loginMarks.mark(registrableDomain(origin.hostname), name);
 }
 
 /** A page holds the windows that it opened, and they hold it. */

@@ -16,6 +16,7 @@ import { Takeover } from './takeover.ts';
 
 /** The id of the tabs that the daemon opens for itself. No agent sees them. */
 export const HELPER_TAB = 'helper';
+const LATE_EVENT_MS = 3000;
 
 /** One tab and all that is kept about it. It outlasts its handle, which a browser restart takes away. */
 export class Tab {
@@ -149,6 +150,7 @@ export class Tab {
   beginTakeover(): Takeover {
     this.#takeover = new Takeover(this.profile.engine.traits.inputNeedsFocus ?? false);
     this.#takeover.ended.addEventListener('abort', this.profile.pace.hold(0));
+    this.profile.emit('taken-over', this.id);
     return this.#takeover;
   }
 
@@ -220,4 +222,10 @@ export function refuseIfTakenOver(tab: Tab, { isOwner, isDaemon }: Agent): void 
     'denied',
     `Your user has taken over tab ${tab.id}, so no agent can read it or act there. Wait for it with ask_user, or work in another tab.`,
   );
+}
+
+/** Only then may a page have a text masked, or any page could blank out what the log says of it. */
+export function isOwnerTyping(tab: Tab): boolean {
+  const earlier = Date.now() - LATE_EVENT_MS;
+  return tab.isPrivateAt(earlier) || tab.isPrivateAt(Date.now()) || tab.ownerInputAt > earlier;
 }

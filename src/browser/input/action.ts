@@ -7,7 +7,7 @@ import { CALL_WAITING_MS } from '../../common/times.ts';
 import type { Question, WatchStart } from '../../protocol/page/watch.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import { type Observation, unverified, type Verdict } from '../core/findings.ts';
-import { DocumentGone, unlessInterrupted } from '../core/interruptions.ts';
+import { DocumentGone, ifReadable, unlessInterrupted } from '../core/interruptions.ts';
 import { releaseLeftovers } from '../core/leftover-input.ts';
 import { announceTarget, findOne, type Located, Retry, untilReady } from '../core/locate.ts';
 import type { Tab } from '../core/tab.ts';
@@ -98,6 +98,7 @@ export class Action {
     const found = await findOne(this.context, selector, firstLook);
     if (found instanceof Retry) return this.refuseIfReplaced() ?? found;
     const retry = await this.confirm(found.frame, 'named');
+    if (!retry) await demandDestinations(found.frame, found.ref);
     if (!retry) await announceTarget(found, selector);
     return retry ?? found;
   }
@@ -180,4 +181,14 @@ export async function withAction<Result>(
 /** For a check that the page has left, closed or opened a dialog in the way of. */
 export function cutOff({ watch }: Action, what: string): Verdict {
   return unverified(`${watch.openDialog ? 'A dialog opened' : 'The page moved on'} before ${what} could be checked.`);
+}
+
+/** Whoever wrote a part of a page can put a form in it that sends elsewhere, or a link out of a task's sites. */
+export async function demandDestinations(frame: Frame, ref: number | null): Promise<void> {
+  const { policy } = frame.context.scope;
+  if (!policy.guardsWords && !policy.hasTask) return;
+  // An element that has gone meanwhile gets no input either.
+  const { links = [], forms = [] } = (await ifReadable(frame.seen.destinationsOf(ref))) ?? {};
+  for (const url of [...links, ...forms]) await policy.demandToOpen(String(url));
+  if (policy.guardsWords) for (const url of forms) await policy.demandToSend(String(url));
 }

@@ -10,6 +10,7 @@ import type { Tab } from '../core/tab.ts';
 import type { Frame } from '../core/tab-context.ts';
 import { setHighlight } from '../observe/highlight.ts';
 import type { Action } from './action.ts';
+import { demandDestinations } from './action.ts';
 
 export interface Aimed extends Located, Partial<Omit<Extract<Readiness, Spot>, 'point'>> {
   /** In the top document's viewport. */
@@ -102,6 +103,7 @@ async function aimAtPoint(action: Action, point: Point, mustBeEnabled: boolean):
   if (hit.isDisabled && mustBeEnabled)
     throw new ToolError('not_actionable', `${nameOf(hit)} is at that point, and is disabled. Wait for it.`);
   const element = { ...hit, frame, rank: 0, visible: true };
+  await demandDestinations(frame, hit.ref);
   // Anywhere else, such as on a canvas, the point itself may matter.
   if (/^(button|link|checkbox|radio|textbox|tab|menuitem|option)\b/.test(hit.label)) await announceTarget(element, '');
   scope.remarks.push(`on ${nameOf(hit)}`);

@@ -9,7 +9,7 @@ import { eachFrame } from '../core/frame-tree.ts';
 import { DialogOpen, ifReadable, isInterruption, unlessInterrupted } from '../core/interruptions.ts';
 import { findFirst, nameOf, Retry } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
-import { type Action, cutOff } from './action.ts';
+import { type Action, cutOff, demandDestinations } from './action.ts';
 import { aimAt } from './aim.ts';
 import { refuseToCarrySecret, takesText } from './copy-guard.ts';
 import type { Chord } from './key-chords.ts';
@@ -166,6 +166,7 @@ export async function gainFocusRights(frame: Frame): Promise<void> {
 export async function focusedFrame(context: TabContext): Promise<Frame> {
   const frame = await findFocusedFrame(context);
   await context.scope.policy.demandToAct(frame.site);
+  await demandDestinations(frame, null);
   return frame;
 }
 

@@ -6,6 +6,8 @@ import { ActionWatch, startWatch } from '../observe/action-watch.ts';
 import { navigate, WRITTEN_DOCUMENT } from './loads.ts';
 
 const MAX_ALLOWED_ORIGINS = 100;
+const PLAIN_TAG =
+  /<(html|head|title|body|main|section|div|span|p|br|hr|h[1-6]|[uod]l|li|d[td]|table|thead|tbody|t[rhd]|b|i|em|strong|pre|code) ?\/?>/gi;
 
 export async function renderHtml(context: TabContext, html: string, base: URL | undefined): Promise<ActionWatch> {
   await navigate(context.inTab(context.tab), new URL(WRITTEN_DOCUMENT));
@@ -28,4 +30,9 @@ function baseTags(html: string, base: URL): string {
   const policy = `default-src data: blob: 'unsafe-inline' 'unsafe-eval' ${origins.join(' ')}`;
   const href = base.href.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
   return `<base href="${href}"><meta http-equiv="Content-Security-Policy" content="${policy}">`;
+}
+
+/** Whether it has only tags of plain text, with no attributes, and so can request nothing. */
+export function isInert(html: string): boolean {
+  return !/<[a-z]/i.test(html.replace(PLAIN_TAG, ' '));
 }

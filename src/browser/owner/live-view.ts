@@ -5,6 +5,7 @@ import { clip } from '../../common/text.ts';
 import { stepZoom } from '../../common/zoom.ts';
 import type { LiveState, LiveTab, OwnerInput } from '../../protocol/owner/live-api.ts';
 import type { Choices } from '../../protocol/page/input.ts';
+import { siteOf } from '../../store/logins/registrable-domain.ts';
 import { readZooms, rememberZoom } from '../../store/profiles/zooms.ts';
 import { Queue } from '../../system/waiting.ts';
 import { unlessInterrupted } from '../core/interruptions.ts';
@@ -141,6 +142,7 @@ export class LiveView {
       id: tab.id,
       url: clip(maskUserInfo(url), 4000),
       title: clip(title, 300),
+      site: siteOf(url),
       ...(!tab.profile.isDefault && { profile: tab.profile.name }),
       ...(tab.overrides.isMocked && { isMocked: true }),
       isActive: tab === this.tabs.active,

@@ -52,6 +52,7 @@ export async function download(
     const about = { item: request, file: { name: name && toPlainFileName(name), isFinal } };
     if (!isWebUrl(source)) return frame.demand('download', { ...about, claims: { name: request.filename ?? '' } });
     await scope.policy.demandToAct(source.href);
+    scope.policy.noteRead(source.href);
     await scope.policy.demand('download', source.href, { ...about, facts: { from: maskUserInfo(source.href) } });
   };
   let lastHop = url;

@@ -50,7 +50,7 @@ export function settingsRoutes(app: FastifyInstance, { paths, source, url, token
       ({ name, keys, value }) => set([name, ...keys], value),
     ],
     setListed: [
-      z.object({ name: z.enum([...SITE_LISTS, 'allow']), item: sites, isListed: z.boolean() }),
+      z.object({ name: z.enum([...SITE_LISTS, 'allow', 'site_pairs']), item: sites, isListed: z.boolean() }),
       ({ name, item, isListed }) => {
         const others = source.file.settings()[name].filter((each) => each !== item);
         return set([name], isListed ? [...others, item] : others);

@@ -2,14 +2,15 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../common/errors.ts';
 import type { UndoApi } from '../../protocol/owner/undo.ts';
 import { apiClient } from '../api.ts';
+import { IconButton } from './icons.tsx';
 
 interface Toast {
   text: string;
   isError: boolean;
-  undo?(): Promise<unknown>;
+  action?: { label: string; run(): Promise<unknown> };
 }
 
-const SHOWN_MS = { message: 4000, error: 10_000, undoable: 20_000 };
+const SHOWN_MS = { message: 4000, error: 10_000, withAction: 20_000 };
 const MAX_SHOWN = 3;
 
 const undoApi = apiClient<UndoApi>('undo');
@@ -21,7 +22,11 @@ export function toast(text: string): void {
 }
 
 export function offerUndo(text: string, undo: () => Promise<unknown>): void {
-  show({ text, isError: false, undo });
+  offer(text, 'Undo', undo);
+}
+
+export function offer(text: string, label: string, run: () => Promise<unknown>): void {
+  show({ text, isError: false, action: { label, run } });
 }
 
 /** Runs a deletion of which the daemon keeps a copy under the given id, and offers to take it back. */
@@ -50,27 +55,31 @@ export function Toasts() {
   const [toasts, setToasts] = useState<Toast[]>([]);
   useEffect(() => {
     show = (added) => {
-      setToasts((shown) => [...shown.filter(({ text, undo }) => undo || text !== added.text), added].slice(-MAX_SHOWN));
+      setToasts((shown) =>
+        [...shown.filter(({ text, action }) => action || text !== added.text), added].slice(-MAX_SHOWN),
+      );
       setTimeout(
         () => setToasts((shown) => shown.filter((each) => each !== added)),
-        SHOWN_MS[added.undo ? 'undoable' : added.isError ? 'error' : 'message'],
+        SHOWN_MS[added.action ? 'withAction' : added.isError ? 'error' : 'message'],
       );
     };
   }, []);
-  const undo = (used: Toast) => {
-    setToasts((shown) => shown.filter((each) => each !== used));
-    if (used.undo) void toastOnError(used.undo());
+  const dismiss = (toast: Toast) => setToasts((shown) => shown.filter((each) => each !== toast));
+  const act = (used: Toast) => {
+    dismiss(used);
+    if (used.action) void toastOnError(used.action.run());
   };
   return (
     <div class="toasts" role="status">
       {toasts.map((each, place) => (
-        <p key={place} class={each.isError ? 'toast error' : 'toast row'}>
+        <p key={place} class={each.isError ? 'toast row error' : 'toast row'}>
           <span class="grow">{each.text}</span>
-          {each.undo && (
-            <button type="button" onClick={() => undo(each)}>
-              Undo
+          {each.action && (
+            <button type="button" onClick={() => act(each)}>
+              {each.action.label}
             </button>
           )}
+          <IconButton icon="close" label="Dismiss" onClick={() => dismiss(each)} />
         </p>
       ))}
     </div>

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import { ANSWER_LABELS, type Answer, type PendingApproval } from '../../protocol/owner/approval.ts';
-import { approvalHeadline, CLAIMS_HEADING, claimLines, factLines } from '../../protocol/owner/approval-words.ts';
+import { approvalHeadline, claimLines, claimsHeading, factLines } from '../../protocol/owner/approval-words.ts';
 import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
 import { apiClient } from '../api.ts';
 import { EmptyState, Time, View } from '../parts/layout.tsx';
@@ -46,7 +46,7 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
       ))}
       {claims.length > 0 && (
         <div class="claims">
-          <h3>{CLAIMS_HEADING}</h3>
+          <h3>{claimsHeading(approval)}</h3>
           {claims.map((line) => (
             <p key={line}>{line}</p>
           ))}
@@ -84,6 +84,7 @@ export function Approvals() {
       {data?.map((approval, place) => (
         <ApprovalCard key={approval.id} approval={approval} place={place} />
       ))}
+      <Tasks />
       {data?.length === 0 && (
         <EmptyState icon="approvals" title="Nothing is waiting for you">
           When an agent wants to download, upload or run a page's tool, it asks here. <a href="#settings">Settings</a>{' '}
@@ -91,5 +92,29 @@ export function Approvals() {
         </EmptyState>
       )}
     </View>
+  );
+}
+
+function Tasks() {
+  const { data, reload } = useLoad(() => approvals.tasks({}), [], POLL_MS);
+  return (
+    <>
+      {data?.map(({ id, client, goal, sites, allow, endsAt }) => (
+        <section key={id} class="card column" aria-label={`Task of ${client}`}>
+          <h2>{`${client} is running a task: “${goal}”`}</h2>
+          <p class="fact">sites: {sites.join(', ')}</p>
+          {allow.length > 0 && <p class="fact">without asking there: {allow.join(', ')}</p>}
+          <div class="row wraps">
+            <button type="button" class="danger" onClick={() => toastOnError(approvals.endTask({ id })).then(reload)}>
+              End task
+            </button>
+            <span class="grow" />
+            <span class="muted">
+              Ends at <Time at={endsAt} />
+            </span>
+          </div>
+        </section>
+      ))}
+    </>
   );
 }

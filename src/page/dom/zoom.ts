@@ -27,6 +27,11 @@ export function onScreen(element: Element, box = element.getBoundingClientRect()
   if (zoom === 1) return box;
   measuresUnzoomed ??= probe();
   if (!measuresUnzoomed) return box;
- // The scroll position has been taken off afterwards, as it is.
- return new DOMRect((box.x + scrollX) * zoom - scrollX, (box.y + scrollY) * zoom - scrollY, box.width * zoom, box.height * zoom);
+  // The scroll position has been taken off afterwards, as it is.
+  return new DOMRect(
+    (box.x + scrollX) * zoom - scrollX,
+    (box.y + scrollY) * zoom - scrollY,
+    box.width * zoom,
+    box.height * zoom,
+  );
 }

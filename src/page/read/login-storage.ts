@@ -1,16 +1,18 @@
-/** localStorage as a whole, for saving a login and restoring it. */
+/** An origin's storage as a whole, for saving a login and restoring it. */
 
 import type { PageApi } from '../../protocol/page/api.ts';
 import { documentId } from '../observe/lifecycle.ts';
 import { requestEventCount } from '../observe/outbox.ts';
+import { fillDatabase, isDatabaseItem, readDatabases } from './login-databases.ts';
 
-export const readStorage: PageApi['readStorage'] = (maxChars, knownDigest) => {
+export async function readStorage(maxChars: number, knownDigest?: string): Promise<ReturnType<PageApi['readStorage']>> {
   let all: [string, string][];
   try {
     const keys = [...Array(maxChars > 0 ? localStorage.length : 0)].map((_, index) => localStorage.key(index) ?? '');
     all = keys.sort().map((key) => [key, localStorage.getItem(key) ?? '']);
+    if (maxChars > 0) all.push(...(await readDatabases()));
   } catch {
-    // A sandboxed document has no storage, which says nothing about its origin's.
+    // A sandboxed document has no storage, and a database may be busy. Neither says what the origin holds.
     return null;
   }
   // Tokens are small and caches are large, so the smallest get the room.
@@ -24,20 +26,23 @@ export const readStorage: PageApi['readStorage'] = (maxChars, knownDigest) => {
     });
   const digest = digestOf(items);
   return digest === knownDigest ? { digest } : { digest, items };
-};
+}
 
-export const loginStamp: PageApi['loginStamp'] = () =>
-  [documentId, requestEventCount(), digestOf([['', document.cookie]]), readStorage(Infinity)?.digest].join();
+export async function loginStamp(): Promise<string> {
+  const stored = await readStorage(Infinity);
+  return [documentId, requestEventCount(), digestOf([['', document.cookie]]), stored?.digest].join();
+}
 
-export const fillStorage: PageApi['fillStorage'] = (items) => {
+export async function fillStorage(items: [string, string][]): Promise<boolean> {
   try {
-    for (const [key, value] of items) localStorage.setItem(key, value);
+    for (const item of items.filter(isDatabaseItem)) await fillDatabase(item);
+    for (const item of items) if (!isDatabaseItem(item)) localStorage.setItem(...item);
     return true;
   } catch (error) {
     // A full storage has taken all that it ever will.
     return error instanceof Error && error.name === 'QuotaExceededError';
   }
-};
+}
 
 /** FNV-1a. `crypto.subtle` is missing on http pages. */
 function digestOf(items: [string, string][]): string {

@@ -7,6 +7,8 @@ export interface ActionEntry {
   time: string;
   client: string;
   tab?: string | undefined;
+  /** The id of the task that the call was made in. */
+  task?: string | undefined;
   url?: string | undefined;
   tool: string;
   arguments: Record<string, unknown>;

@@ -85,6 +85,14 @@ function wishOf({ permission, tool, origin, facts, claims }: PendingApproval): s
       return `${/cookie|storage/.test(tool) ? action : 'use cookies'}${at('on')}`;
     case 'eval':
       return action + at('on');
+    case 'signed_in':
+      return `${tool === 'get_cookies' ? 'read the values of cookies' : action}${at('on')}, where you are signed in`;
+    case 'cross_site':
+      return `send words of its own to ${site ?? 'any site'}, after reading ${plainLine(facts['has read'] ?? '', 200)}, where you are signed in`;
+    case 'task':
+      return site ? `use ${site}, which is outside its task` : `start a task on ${plainLine(facts.sites ?? '', 200)}`;
+    case 'save_script':
+      return `save the script ${named(facts.name ?? '')} for ${plainLine(facts.sites ?? '', 200)}`;
   }
 }
 
@@ -123,7 +131,9 @@ export function factLines({ facts, arguments: args }: PendingApproval): string[]
   ];
 }
 
-export const CLAIMS_HEADING = 'The page says this, which may be untrue:';
+export function claimsHeading({ permission }: PendingApproval): string {
+  return `The ${permission === 'task' || permission === 'save_script' ? 'agent' : 'page'} says this, which may be untrue:`;
+}
 
 export function claimLines({ claims }: PendingApproval): string[] {
   return Object.entries(claims).flatMap(([name, claim]) =>
@@ -134,7 +144,9 @@ export function claimLines({ claims }: PendingApproval): string[] {
 export function describeApproval(approval: PendingApproval): string {
   const claims = claimLines(approval).map((line) => `  | ${line}`);
   const facts = factLines(approval).map((line) => `  ${line}`);
-  return [approvalHeadline(approval), ...facts, ...(claims.length > 0 ? [`  ${CLAIMS_HEADING}`, ...claims] : [])].join(
-    '\n',
-  );
+  return [
+    approvalHeadline(approval),
+    ...facts,
+    ...(claims.length > 0 ? [`  ${claimsHeading(approval)}`, ...claims] : []),
+  ].join('\n');
 }

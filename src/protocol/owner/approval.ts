@@ -26,3 +26,13 @@ export interface PendingApproval {
   answers: Answer[];
   expiresAt: string;
 }
+
+export interface RunningTask {
+  id: string;
+  client: string;
+  /** The agent's own words. */
+  goal: string;
+  sites: string[];
+  allow: Permission[];
+  endsAt: string;
+}

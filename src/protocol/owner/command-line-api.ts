@@ -1,3 +1,5 @@
+import type { Lender } from './lending.ts';
+
 /** What the command line and the daemon say to each other, under the owner key. */
 
 type ContentBlock = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
@@ -56,6 +58,11 @@ export interface LoginSummary {
   storageItems: number;
   /** localStorage items that the browser's own window keeps in its profile. */
   unencryptedItems?: number;
+  /** The owner has lent this login, so `signed_in` and `cross_site` guard it. */
+  signedIn: boolean;
+  lentFrom?: Lender | undefined;
+  /** Left out for the default one. */
+  profile?: string;
   /** When it last changed. */
   savedAt: string;
 }

@@ -14,6 +14,8 @@ export interface LiveTab {
   id: string;
   url: string;
   title: string;
+  /** The registrable domain of a web page. */
+  site?: string | undefined;
   /** Left out for the default one. */
   profile?: string;
   /** An agent's rules answer some of its requests. */

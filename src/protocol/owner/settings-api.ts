@@ -2,6 +2,7 @@
 
 import type { Permission, Ruling } from '../../common/permissions.ts';
 import type { LoginSummary } from './command-line-api.ts';
+import type { Lender, OtherBrowser } from './lending.ts';
 import type { Undoable } from './undo.ts';
 
 export const SITE_LISTS = ['sensitive_sites', 'blocked_origins', 'allowed_origins'] as const;
@@ -12,6 +13,7 @@ export const EDITABLE = [
   'permissions',
   'sites',
   'page_tools',
+  'site_pairs',
   'elicitation',
   'search_url',
   'allow',
@@ -28,6 +30,7 @@ export interface SettingsState {
     permissions: Rulings;
     sites: Record<string, Rulings>;
     page_tools: Record<string, Record<string, string>>;
+    site_pairs: string[];
     elicitation: boolean;
     search_url: string;
     allow: Permission[];
@@ -56,7 +59,7 @@ export interface SettingsApi {
   /** Without a value, it removes the key. */
   set(body: { name: EditableSetting; keys: string[]; value?: unknown }): null;
   /** One item at a time, so that a page which is out of date drops no other. */
-  setListed(body: { name: SiteList | 'allow'; item: string; isListed: boolean }): null;
+  setListed(body: { name: SiteList | 'allow' | 'site_pairs'; item: string; isListed: boolean }): null;
   endpoint(body: object): { url: string; token: string };
   regenerateToken(body: object): TokenReport[];
   clients(body: object): ClientState[];
@@ -77,7 +80,14 @@ export interface SecretsApi {
   remove(body: { name: string } & Undoable): boolean;
 }
 
+type InProfile = { profile?: string | undefined };
+
 export interface LoginsApi {
-  list(body: object): LoginSummary[];
-  forget(body: { site: string }): boolean;
+  /** Without a profile, those of all. */
+  list(body: InProfile): LoginSummary[];
+  forget(body: { site: string } & InProfile): boolean;
+  mark(body: { site: string; isSignedIn: boolean } & InProfile): null;
+  browsers(body: object): OtherBrowser[];
+  /** With a tab, into its profile, and the tab then loads again. */
+  lend(body: { from: Lender; tab?: string | undefined } & InProfile): { signsInThrough: string[] };
 }

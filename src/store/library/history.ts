@@ -62,6 +62,10 @@ export class History {
     );
   }
 
+  has(address: string): boolean {
+    return this.database.read((sql) => sql.all('SELECT 1 FROM history WHERE url = ?', address)).length > 0;
+  }
+
   /** Newest first. `admits` rules on whole origins, before anything is counted. */
   search(query: string, range: Range, admits?: (origin: string) => boolean): Slice<Visit> {
     const [condition, terms] = containsTerms(query);

@@ -57,6 +57,7 @@ export function withBrowsersStorage(logins: LoginSummary[], paths: Paths): Login
       hosts: [],
       cookies: 0,
       storageItems: 0,
+      signedIn: false,
       savedAt: new Date(changedAt).toISOString(),
     };
     const hosts = [...new Set([...login.hosts, host])].sort();

@@ -1,9 +1,9 @@
 /** The shapes of what is saved for a site, and of what an import brings. */
+
 import { z } from 'zod';
 import type { Cookie } from '../../common/cookie.ts';
-
-/** The most that is saved of one origin's localStorage, keys and values together. */
-export const MAX_STORAGE_CHARS = 1_000_000;
+import type { Lender } from '../../protocol/owner/lending.ts';
+import { BROWSER_NAMES } from '../../protocol/owner/lending.ts';
 
 const cookie: z.ZodType<Cookie> = z.object({
   name: z.string(),
@@ -19,12 +19,22 @@ const cookie: z.ZodType<Cookie> = z.object({
 /** Pairs, since a key may be `__proto__`. */
 export const storageItems = z.array(z.tuple([z.string(), z.string()]));
 
-export const loginData = z.object({
+const loginData = z.object({
   cookies: z.array(cookie),
   storage: z.array(z.object({ origin: z.url({ protocol: /^https?$/ }), items: storageItems })),
 });
 
-export const savedLogin = loginData.extend({
+export const lender: z.ZodType<Lender> = z.object({
+  browser: z.enum(BROWSER_NAMES),
+  browserProfile: z.string().optional(),
+  domains: z.array(z.string().min(1)).min(1),
+});
+
+export const importedLogins = loginData.extend({ lentFrom: lender.optional() });
+
+export const savedLogin = importedLogins.extend({
+  /** The owner has lent this login, in whichever way. */
+  isSignedIn: z.boolean().optional(),
   site: z.string(),
   /** Addresses at which the site's cookies were read, and can be set again. */
   places: z.array(z.url()),
@@ -37,3 +47,5 @@ export const savedLogin = loginData.extend({
 
 export type LoginData = z.infer<typeof loginData>;
 export type SavedLogin = z.infer<typeof savedLogin>;
+
+export type ImportedLogins = z.infer<typeof importedLogins>;

@@ -5,6 +5,7 @@ import type { LoginSummary } from '../../protocol/owner/command-line-api.ts';
 import type { Paths } from '../disk/paths.ts';
 import { EncryptedFile } from '../secrets/encrypted-file.ts';
 import type { SecretStore } from '../secrets/secret-store.ts';
+import type { ImportedLogins } from './login-format.ts';
 import { type LoginData, type SavedLogin, savedLogin } from './login-format.ts';
 import { registrableDomain } from './registrable-domain.ts';
 
@@ -54,21 +55,21 @@ export class SavedLogins {
   }
 
   list(): LoginSummary[] {
-    const summaries = this.all()
-      .filter(({ cookies, storage }) => cookies.length + storage.length > 0)
-      .map(({ site, cookies, storage, savedAt }) => {
-        const hosts = [
-          ...cookies.map(({ domain }) => domain.replace(/^\./, '')),
-          ...storage.map(({ origin }) => new URL(origin).hostname),
-        ];
-        return {
-          site,
-          hosts: [...new Set(hosts)].sort(),
-          cookies: cookies.length,
-          storageItems: storage.reduce((count, { items }) => count + items.length, 0),
-          savedAt: new Date(savedAt).toISOString(),
-        };
-      });
+    const summaries = this.all().map(({ site, cookies, storage, savedAt, isSignedIn, secret, lentFrom }) => {
+      const hosts = [
+        ...cookies.map(({ domain }) => domain.replace(/^\./, '')),
+        ...storage.map(({ origin }) => new URL(origin).hostname),
+      ];
+      return {
+        site,
+        hosts: [...new Set(hosts)].sort(),
+        cookies: cookies.length,
+        storageItems: storage.reduce((count, { items }) => count + items.length, 0),
+        savedAt: new Date(savedAt).toISOString(),
+        signedIn: Boolean(isSignedIn || secret),
+        lentFrom,
+      };
+    });
     return summaries.sort((a, b) => a.site.localeCompare(b.site));
   }
 
@@ -97,10 +98,20 @@ export class SavedLogins {
   }
 
   /** Imports everything or, if it throws, nothing. A cookie or a storage key replaces one of the same name. */
-  import({ cookies, storage }: LoginData): void {
+  import({ cookies, storage, lentFrom }: ImportedLogins): void {
     const next: Sites = new Map(this.all().map((login) => [login.site, login]));
     const loginOf = (host: string) => next.get(registrableDomain(host)) ?? this.get(registrableDomain(host));
-    const put = (login: SavedLogin) => next.set(login.site, { ...login, savedAt: Date.now() });
+    const lenderOf = ({ site }: SavedLogin) =>
+      lentFrom && { ...lentFrom, domains: lentFrom.domains.filter((domain) => registrableDomain(domain) === site) };
+    const put = (login: SavedLogin) => {
+      const own = lenderOf(login);
+      next.set(login.site, {
+        ...login,
+        isSignedIn: true,
+        lentFrom: own?.domains.length ? own : undefined,
+        savedAt: Date.now(),
+      });
+    };
     for (const [site, added] of bySite(cookies)) {
       const login = loginOf(site);
       const merged = new Map([...login.cookies, ...added].map((cookie) => [cookieKey(cookie), cookie]));
@@ -119,6 +130,11 @@ export class SavedLogins {
       );
     }
     this.commit(kept);
+  }
+
+  setSignedIn(site: string, isSignedIn: boolean, secret?: string): void {
+    this.update(site, { isSignedIn, secret: isSignedIn ? (secret ?? this.get(site).secret) : undefined });
+    this.write();
   }
 
   /** Removes a site's login, and returns whether there was one. */
@@ -154,8 +170,8 @@ export function bySite(cookies: LoginData['cookies']): Map<string, LoginData['co
   return sites;
 }
 
-function isEmpty({ cookies, storage, secret }: SavedLogin): boolean {
-  return cookies.length + storage.length === 0 && !secret;
+function isEmpty({ cookies, storage, secret, isSignedIn }: SavedLogin): boolean {
+  return cookies.length + storage.length === 0 && !secret && !isSignedIn;
 }
 
 /** Cookies get the room first, so that a few sites with large storage cannot sign the owner out of all others. */

@@ -19,6 +19,13 @@ const webUrl = z.string('must be a URL').refine((text) => {
   return url !== undefined && isWebUrl(url);
 }, 'must be an http or https URL');
 const rulings = z.partialRecord(z.enum(PERMISSIONS), oneOf(RULINGS), `takes only ${PERMISSIONS.join(', ')}`);
+const PAIR_PROBLEM = 'takes pairs of domains such as "mail.example > shop.example"';
+const sitePair = z
+  .string(PAIR_PROBLEM)
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w.:[\]-]+\s*>\s*[\w.:[\]-]+$/, PAIR_PROBLEM)
+  .transform((pair) => pair.replace(/\s*>\s*/, ' > '));
 type Rulings = z.infer<typeof rulings>;
 
 function stricterOf(earlier: Rulings, later: Rulings): Rulings {
@@ -71,6 +78,7 @@ export const settingsSchema = z.strictObject({
     z.record(z.string(), z.string('must be a hash'), 'takes the hashes of tools by name'),
     (earlier, later) => ({ ...later, ...earlier }),
   ),
+  site_pairs: z.array(sitePair, 'must be a list of pairs such as "mail.example > shop.example"').default([]),
   sensitive_sites: siteListSchema('sensitive_sites'),
   blocked_origins: siteListSchema('blocked_origins'),
   allowed_origins: siteListSchema('allowed_origins'),
@@ -83,7 +91,7 @@ export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
 
 /** Whether a running daemon follows a change. It reads the others when it starts. */
 export function appliesAtOnce(name: SettingName): boolean {
-  return /^(allow|permissions|sites|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|safari_focus|search_url|login_groups|download_proxy.*)$/.test(
+  return /^(allow|permissions|sites|site_pairs|sensitive_sites|blocked_origins|allowed_origins|page_tools|elicitation|approval_.*|safari_focus|search_url|login_groups|download_proxy.*)$/.test(
     name,
   );
 }
@@ -100,6 +108,7 @@ export function valueFromText(name: SettingName, text: string): unknown {
   } catch {
     // "[::1]" starts like JSON and is a site.
   }
+  if (name === 'site_pairs') return text.split(/[,;\n]/).filter((pair) => pair.trim());
   // An address may hold commas, so sites are split where they are read.
   return isSiteList(name) || isSiteTable(name) ? text : text.split(/[\s,;]+/).filter(Boolean);
 }

@@ -17,6 +17,7 @@ import { scriptingTools } from './scripting.ts';
 import { stateTools } from './state.ts';
 import { tableTools } from './tables.ts';
 import { tabTools } from './tabs.ts';
+import { taskTools } from './task.ts';
 import { typingTools } from './typing.ts';
 
 /** @public The generated reference has a section for each. */
@@ -28,7 +29,7 @@ export const FAMILIES: Record<string, Tool[]> = {
   Pointer: pointerTools,
   'Keys and forms': typingTools,
   Dialogs: dialogTools,
-  Flow: [...flowTools, ...recordingTools],
+  Flow: [...flowTools, ...taskTools, ...recordingTools],
   Output: outputTools,
   Files: fileTools,
   'Bookmarks and history': libraryTools,

@@ -18,6 +18,7 @@ const dialog = defineTool({
   page: 'leaves',
   returnsData: 'private',
   typed: ['prompt_text'],
+  sendsWords: ({ prompt_text: text }) => Boolean(text),
   input: {
     action: z.enum(['accept', 'dismiss']).optional(),
     prompt_text: z.string().max(10_000).optional(),
@@ -41,6 +42,7 @@ const dialog = defineTool({
     if (action) {
       const setsPolicy = !open || applyTo === 'all';
       await policy.demandToAct(tab.site);
+      if (policy.guardsWords) for (const site of tab.sites) await policy.demandToSend(site);
       const permission = permissionFor(action, setsPolicy ? undefined : open);
       const isByRule = policy.allows(permission, tab.site);
       const site = tab.sites.find((each) => policy.denies(permission, each)) ?? tab.site;
@@ -50,7 +52,7 @@ const dialog = defineTool({
           facts: { covers: `${applyTo === 'all' ? 'every' : 'the next'} dialog of this site in this tab` },
         }),
       });
-      const allowedOn = isByRule ? undefined : webOriginOf(tab.site)?.origin;
+      const allowedOn = isByRule && !policy.guardsWords && !policy.hasTask ? undefined : webOriginOf(tab.site)?.origin;
       if (setsPolicy) dialogs.setPolicy({ action, applyTo, promptText, allowedOn });
     }
     if (action && open) await context.send(() => dialogs.answer({ action, promptText }, 'the agent'));

@@ -95,6 +95,8 @@ const emulate = defineTool({
   async run(context, args) {
     const { tab, top, scope } = context;
     const { latitude, longitude, reset } = args;
+    // These go to every site that the tab loads.
+    if (args.user_agent || (args.locale ?? '').length > 12) await scope.policy.demandToSend('');
     const position = latitude !== undefined && longitude !== undefined ? { latitude, longitude } : undefined;
     if (!position && (latitude ?? longitude) !== undefined)
       throw new ToolError('invalid_argument', 'A position needs both latitude and longitude. Give the other too.');

@@ -38,6 +38,7 @@ const download = defineTool({
         'invalid_argument',
         'url is no address, so nothing was requested. Give a whole URL, a path that starts with / or ./, or a selector.',
       );
+    await context.scope.policy.demandToName(url);
     // On an empty tab no page can have suggested the address, so it counts as typed, like one for navigate.
     const initiators = (await initiatorsIn(context.top)).filter((site) => site !== 'about:blank');
     return text(await save(context.top, { url: url.href }, initiators, { filename: args.filename, mayBePage: true }));
@@ -49,6 +50,7 @@ const path = z.string().min(1).max(4096);
 const uploadFile = defineAction({
   name: 'upload_file',
   word: 'uploaded',
+  sendsWords: () => true,
   description:
     'Give a local file or folder, or several paths, to a file input, the button that opens its chooser, or a drop zone.',
   result:

@@ -83,12 +83,14 @@ const askUser = defineTool({
     '`handed back`, then the URL and title. `denied` if the user declines, and `not_found` if the tab is closed first. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
   effect: 'acts',
   page: 'waits',
+  isUnrecorded: true,
   returnsData: 'public',
   input: { message: z.string().trim().min(1).max(1000) },
   async run(context, { message }) {
     const { scope } = context;
     await handToUser(context, message);
     const { tab, top } = context;
+    await tab.profile.loginMarks.settled;
     if (tab.isClosed) return text(`handed back\ntab ${tab.id} was closed`);
     if (tab.takeover) return text('handed back\nYour user has done that, and keeps the tab for another request.');
     await unlessInterrupted(top.current.ping());

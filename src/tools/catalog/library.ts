@@ -72,6 +72,9 @@ const addBookmark = defineBrowserTool({
       throw new ToolError('invalid_argument', 'Only http and https pages can be bookmarked. Give such a url.');
     }
     services.scope.policy.admit(url);
+    // A bookmark is an address that may be opened unasked.
+    if (!page) await services.scope.policy.demandToName(new URL(url));
+    else services.scope.policy.noteRead(url);
     const title = args.title ?? page?.title ?? new URL(url).host;
     const { secrets } = services.scope;
     const bookmark = services.library.bookmarks.addAtPath(args.folder ?? '', {
@@ -146,6 +149,7 @@ const searchHistory = defineBrowserTool({
   async run({ library, scope }, { query = '', limit = 50, offset = 0 }) {
     const { history } = library;
     const { rows, hasMore } = history.search(query, { limit, offset }, (origin) => scope.policy.admits(origin));
+    for (const { url } of rows) scope.policy.noteRead(url);
     return json(
       rows.map((row) => ({ ...row, visitedAt: new Date(row.visitedAt).toISOString() })),
       ...(hasMore ? [`There are more. Go on with offset ${offset + limit}.`] : []),

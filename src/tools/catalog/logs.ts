@@ -57,6 +57,7 @@ const consoleLogs = defineTool({
       .filter(({ doc, at }) => !start || (doc ? doc === top.doc : at >= start.startedAt))
       .filter(({ message }) => !filter || scope.secrets.mask(message).toLowerCase().includes(filter.toLowerCase()))
       .sort((a, b) => a.at - b.at);
+    for (const { site } of entries) scope.policy.noteRead(site);
     const runs = fold ? folded(entries) : entries.map((entry) => ({ entry, count: 1 }));
     const stacks = entries.some(({ stack }) => stack)
       ? new (await import('../../browser/observe/stacks.ts')).StackReader(scope)
@@ -111,6 +112,7 @@ const networkLog = defineTool({
           ? each.url.includes(filter) && (!failed || each.error || (each.status ?? 0) >= 400)
           : each.id === id,
     );
+    for (const { url } of entries) scope.policy.noteRead(url);
     const [first] = entries;
     if (id !== undefined && !first)
       throw new ToolError('not_found', `This tab's log has no request "${clip(id, 40)}". List them without id.`);

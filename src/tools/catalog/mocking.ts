@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import type { AgentsRule } from '../../browser/core/overrides.ts';
-import { admitScript, otherSitesWithSecrets } from '../../browser/core/secrets-and-scripts.ts';
+import { admitScript, otherSignedInSites } from '../../browser/core/secrets-and-scripts.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { spreadOverrides } from '../../browser/observe/override-reach.ts';
 import { parseUrl } from '../../common/address.ts';
@@ -55,7 +55,7 @@ async function originToKeepTo({ scope, top }: TabContext): Promise<string | unde
   if (origin) return origin;
   throw new ToolError(
     'denied',
-    'Your user restricts scripts on some sites, so a rule holds only for the site that it is set on. Navigate there first.',
+    'Scripts are restricted on some sites, so a rule holds only for the site that it is set on. Navigate there first.',
   );
 }
 
@@ -94,6 +94,7 @@ const mock = defineTool({
     ...answer,
     clear: z.boolean().optional(),
   },
+  sendsWords: (args) => (args.url !== undefined && !args.clear) || Object.keys(args).some((name) => name in answer),
   onlyReads: ({ url, clear }) => url === undefined && !clear,
   async run(context, { url: given, method, clear, ...args }) {
     const overrides = context.tab.overrides;
@@ -114,7 +115,7 @@ const mock = defineTool({
       delayMs,
       times,
       onlyOn: await originToKeepTo(context),
-      notOn: otherSitesWithSecrets(context),
+      notOn: otherSignedInSites(context),
     };
     if (rule) await admitScript(context);
     const count = overrides.mocks.length;

@@ -6,6 +6,7 @@ import type { TabContext } from '../../browser/core/tab-context.ts';
 import { openExternally } from '../../browser/navigation/external-links.ts';
 import type { Load } from '../../browser/navigation/load-result.ts';
 import * as loads from '../../browser/navigation/loads.ts';
+import { loginHooksOf } from '../../browser/navigation/login-hooks.ts';
 import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
 import { reportOn } from '../../browser/perform.ts';
 import { opensInBrowser, parseAddress, withoutFragment } from '../../common/address.ts';
@@ -22,6 +23,7 @@ export const address = z.string().min(1).max(2_000_000);
 export async function permittedUrl({ policy, settings }: CallScope, input: string, from?: string): Promise<URL> {
   const url = parseAddress(input, settings.search_url);
   await policy.demandToLoad(url, from);
+  await policy.demandToName(url);
   return url;
 }
 
@@ -100,9 +102,12 @@ const reload = defineTool({
     const { tab, scope } = context;
     if (tab.isPageGone && tab.url !== loads.WRITTEN_DOCUMENT) {
       await scope.policy.demandToAct(tab.url);
-      return open(context, await permittedUrl(scope, tab.url));
+      const url = parseAddress(tab.url, scope.settings.search_url);
+      await scope.policy.demandToLoad(url);
+      return open(context, url);
     }
     await refuseToLoseWork(context, 'reload');
+    await loginHooksOf(context)?.prepare(context, tab.url);
     return answerFor(await loads.reload(context));
   },
 });

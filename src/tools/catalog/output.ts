@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { captureScreenshot, withoutCaret } from '../../browser/content/screenshots.ts';
-import { renderHtml as render } from '../../browser/navigation/render-html.ts';
+import { isInert, renderHtml as render } from '../../browser/navigation/render-html.ts';
 import { refuseToLoseWork } from '../../browser/navigation/unsaved-work.ts';
 import { reportOn } from '../../browser/perform.ts';
 import { ToolError } from '../../common/errors.ts';
@@ -84,6 +84,7 @@ const renderHtml = defineTool({
   page: 'opens',
   input: { html: z.string(), baseURL: z.url({ protocol: /^https?$/, error: 'not an http or https URL' }).optional() },
   async run(context, { html, baseURL }) {
+    if (!isInert(html)) await context.scope.policy.demandToSend('');
     await refuseToLoseWork(context, `render_html ${html}`);
     return {
       text: 'rendered',

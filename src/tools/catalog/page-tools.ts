@@ -59,6 +59,7 @@ const callPageTool = defineTool({
   core: true,
   permission: 'page_tool',
   typed: ['input'],
+  sendsWords: ({ input = {} }) => Object.keys(input).length > 0,
   input: {
     id: z.string().min(1).max(200),
     input: z.record(z.string(), z.unknown()).optional(),

@@ -34,6 +34,8 @@ const click = defineAction({
     hold_ms: holdMs,
     modifiers,
   },
+  // On Linux it pastes what was last selected.
+  sendsWords: ({ button }) => button === 'middle',
   async act(action, { button = 'left', count = 1, hold_ms, modifiers = [], ...args }) {
     if (hold_ms && count > 1)
       throw new ToolError('invalid_argument', 'A long press is a single one. Leave out count or hold_ms.');

@@ -8,6 +8,7 @@ const record = defineBrowserTool({
   result:
     '`recording`, or for `stop` the path on the first line, then what the file holds and what it lacks. See [Recorder](recorder.md#recordings-as-tests).',
   effect: 'acts',
+  isUnrecorded: true,
   input: { action: z.enum(['start', 'stop']), name: z.string().trim().min(1).max(200).optional() },
   async run({ recorder, scope }, { action, name }) {
     if (action === 'start') {

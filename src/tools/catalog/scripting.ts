@@ -12,6 +12,7 @@ const evalJs = defineTool({
   effect: 'acts',
   core: true,
   permission: 'eval',
+  sendsWords: () => true,
   paging: 'text',
   returnsData: 'private',
   logAs: { script: withoutSecrets },

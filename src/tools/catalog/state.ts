@@ -8,6 +8,7 @@ import { type Cookie, isWithinDomain } from '../../common/cookie.ts';
 import { ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
 import type { CookieJar } from '../../engine/backend.ts';
+import type { Answer } from '../tool.ts';
 import { defineBrowserTool, defineTool, json, list, text } from '../tool.ts';
 
 const MAX_VISITED_HOSTS = 10;
@@ -42,12 +43,40 @@ async function demandCookies({ scope }: TabContext, url: URL): Promise<void> {
   await scope.policy.demand('cookies', url.href);
 }
 
+async function demandValues({ scope }: TabContext, url: string): Promise<void> {
+  if (scope.policy.isSignedIn(url)) await scope.policy.demand('signed_in', url);
+}
+
+/** On a signed-in site a value is the login itself, so it is left out unless the agent asks for it, or may have it anyway. */
+async function listOf(
+  context: TabContext,
+  place: URL | undefined,
+  cookies: Cookie[],
+  wantsValues = false,
+  ...notes: string[]
+): Promise<Answer> {
+  const { policy } = context.scope;
+  const url = place?.href ?? '';
+  if (wantsValues) await demandValues(context, url);
+  const isWithheld = (cookie: Cookie) =>
+    place && policy.isSignedIn(withHost(place, cookie.domain).href) && !policy.allows('signed_in', url);
+  if (!cookies.some(isWithheld)) policy.noteRead(url);
+  const hint = cookies.some(isWithheld)
+    ? ['This site is signed in, so the values are withheld. With values: true your user is asked for them.']
+    : [];
+  return list(
+    cookies.map((cookie) => describeCookie(isWithheld(cookie) ? { ...cookie, value: MASK } : cookie)),
+    ...hint,
+    ...notes,
+  );
+}
+
 function withHost(url: URL, cookieDomain: string): URL {
   return Object.assign(new URL(url), { hostname: cookieDomain.replace(/^\./, '') });
 }
 
 /** Those of a domain and its subdomains, on every path, and those of its parents that it gets too. */
-async function cookiesInJar(context: TabContext, jar: CookieJar, name: string): Promise<Cookie[]> {
+async function cookiesInJar(context: TabContext, jar: CookieJar, name: string): Promise<[URL, Cookie[]]> {
   const [place] = await placesOf(context, name);
   const own = withHost(place, name.replace(/:\d+$/, ''));
   await demandCookies(context, own);
@@ -58,7 +87,7 @@ async function cookiesInJar(context: TabContext, jar: CookieJar, name: string): 
     const url = withHost(place, domain);
     return url.hostname === own.hostname || context.scope.policy.allowsCookies(url.href);
   };
-  return (await jar.all()).filter((cookie) => concerns(cookie) && isAllowed(cookie));
+  return [own, (await jar.all()).filter((cookie) => concerns(cookie) && isAllowed(cookie))];
 }
 
 function describeCookie({ name, value, domain, path, secure, httpOnly, sameSite, expiry }: Cookie) {
@@ -69,23 +98,26 @@ const getCookies = defineTool({
   name: 'get_cookies',
   description: "The current page's cookies, or a domain's.",
   result:
-    'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. Where the engine shows only the cookies of a page, a helper window loads `/robots.txt` on the other domain. It needs the `cookies` permission on that domain.',
+    'JSON `[{name, value, domain, path, secure, httpOnly, sameSite, session, expires}]`. Where the engine shows only the cookies of a page, a helper window loads `/robots.txt` on the other domain. It needs the `cookies` permission on that domain. On a signed-in site the values are `***`, unless `signed_in` is allowed there; `values: true` asks for it.',
   effect: 'reads',
   isWholeWhileLoading: true,
   page: 'leaves',
   paging: { limit: 200 },
-  input: { domain: domain.optional() },
+  input: { domain: domain.optional(), values: z.boolean().optional() },
   async run(context, args) {
     const { scope } = context;
     if (context.tab.isPageGone && !args.domain) throw pageGone(context);
     await context.top.current.ping();
     const cookieJar = context.profile.backend?.cookieJar;
     if (cookieJar && args.domain)
-      return list((await cookiesInJar(context, cookieJar, args.domain)).map(describeCookie));
+      return listOf(context, ...(await cookiesInJar(context, cookieJar, args.domain)), args.values);
     const here = parseUrl(await context.top.provenSite());
     const places = args.domain ? await placesOf(context, args.domain) : here && isWebUrl(here) ? [here] : [];
     const found = new Map<string, Cookie>();
     for (const place of places) {
+      // A helper window may load that host.
+      if (place === places[0] && !context.profile.session.visited.has(place.origin))
+        await scope.policy.demandToName(new URL(place.origin));
       if (place === places[0]) await demandCookies(context, place);
       else if (!scope.policy.allowsCookies(place.href)) continue;
       const cookies = place.href === here?.href ? await cookiesOfPage(context) : await cookiesFor(context, place);
@@ -93,8 +125,11 @@ const getCookies = defineTool({
         found.set(JSON.stringify([cookie.name, cookie.domain, cookie.path]), cookie);
       }
     }
-    return list(
-      [...found.values()].map(describeCookie),
+    return listOf(
+      context,
+      places[0],
+      [...found.values()],
+      args.values,
       args.domain
         ? 'Cookies for other paths are not seen.'
         : 'These are the cookies of this page. Give domain for another site.',
@@ -109,6 +144,7 @@ const setCookie = defineTool({
     '`set`, after reading it back. A past `expires` removes the cookie. It needs the `cookies` permission on that domain.',
   effect: 'acts',
   page: 'leaves',
+  sendsWords: () => true,
   logAs: { value: () => MASK },
   input: {
     name: z.string().regex(/^[^\s\p{Cc};=]+$/u, 'not a cookie name: it may hold no space, ";" or "="'),
@@ -131,6 +167,7 @@ const setCookie = defineTool({
     const place = new URL(includesSubdomains ? near : own);
     if (secure && !place.port) place.protocol = 'https:';
     for (const url of [own, place]) await demandCookies(context, url);
+    await demandValues(context, own.href);
     // Safari drops a cookie that comes without it.
     const sameSite =
       (['Strict', 'None'] as const).find((each) => each.toLowerCase() === args.sameSite?.toLowerCase()) ?? 'Lax';
@@ -178,6 +215,7 @@ const storage = defineTool({
     key: z.string().optional(),
     value: z.string().optional(),
   },
+  sendsWords: ({ op }) => op === 'set',
   onlyReads: ({ op }) => op === 'get' || op === 'keys',
   async run(context, { kind, op, key, value }) {
     if ((op === 'set' && value === undefined) || ((op === 'set' || op === 'remove') && key === undefined)) {
@@ -186,6 +224,7 @@ const storage = defineTool({
         `${op} is missing something. Give key${op === 'set' ? ' and value' : ''}.`,
       );
     }
+    if (op === 'get' || op === 'set') await demandValues(context, await context.top.provenSite());
     const pairs = await context.top.seen.storage(kind, op, key ?? null, value ?? null);
     if (op === 'keys') return json(pairs.map(([name]) => name));
     if (op !== 'get') return json({ ok: true });

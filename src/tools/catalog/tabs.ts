@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { CallScope } from '../../browser/core/call-scope.ts';
+import type { Tab } from '../../browser/core/tab.ts';
 import { refuseIfTakenOver } from '../../browser/core/tab.ts';
 import type { TabContext } from '../../browser/core/tab-context.ts';
 import { nameAfter } from '../../browser/core/tabs.ts';
@@ -49,14 +51,23 @@ export async function loadInNewTab(
       if (!(error instanceof ToolError)) throw error;
       throw new ToolError(error.code, `${error.message} The new tab ${tab.id} is open, and is your current tab.`);
     });
+  for (const site of tab.sites) scope.policy.noteRead(site, tab.profile.loginMarks);
   return { ...loaded, text: `${tab.id}\n${loaded.text}` };
+}
+
+/** A title can tell much, and looking at the tabs must not count as reading every signed-in site among them. */
+function pageOf({ url, title, site, profile }: Tab, { policy }: CallScope) {
+  const [origin] = profile.loginMarks.originsIn(site);
+  return origin && !policy.hasRead(origin.href)
+    ? { url: `${origin.origin}/`, title: '', signedIn: true }
+    : { url: clip(maskUserInfo(url), 2000), title };
 }
 
 const listTabs = defineBrowserTool({
   name: 'list_tabs',
   description: 'List the open tabs.',
   result:
-    'JSON `[{id, url, title, active}]`, popups included. `profile` keeps the tabs of one profile. A tab outside the default profile has a `profile`. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id.',
+    'JSON `[{id, url, title, active}]`, popups included. `profile` keeps the tabs of one profile. A tab outside the default profile has a `profile`. Your current tab also has `current: true` where it is not the active one. A blocked page, or a tab that the owner has taken over, shows only its id. A signed-in site that you have not read shows only its origin, with `signedIn: true`.',
   effect: 'reads',
   core: true,
   input: { profile: z.string().optional() },
@@ -73,7 +84,7 @@ const listTabs = defineBrowserTool({
           ...(tab.takeover
             ? { url: '', title: '', takenOver: true }
             : scope.policy.admits(tab.site)
-              ? { url: clip(maskUserInfo(tab.url), 2000), title: tab.title }
+              ? pageOf(tab, scope)
               : { url: '', title: '', blocked: true }),
           ...(!tab.profile.isDefault && { profile: tab.profile.name }),
           active: tab === active,

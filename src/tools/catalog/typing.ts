@@ -47,6 +47,9 @@ const fillingOf = (field: Typed & { selector: string }): Filling => ({
   ...valueOrSecret(field, 'value'),
 });
 
+/** A stored secret has sites of its own, and a tick says no more than a click. */
+const holdsWords = ({ value }: Typed) => value !== undefined && !/^(true|false|)$/.test(value);
+
 const fill = defineAction({
   name: 'fill',
   word: 'filled',
@@ -57,6 +60,7 @@ const fill = defineAction({
   typed: ['value', 'secret'],
   input: fieldShape,
   check: fillingOf,
+  sendsWords: holdsWords,
   bare: ['selector', 'value'],
   plainTexts: (context, field) => plainAmong(context, [field]),
   act: (action, field) => fillField(action, fillingOf(field)),
@@ -72,6 +76,7 @@ const typeText = defineAction({
   input: { text: z.string().max(20_000).optional(), selector: selector.optional(), secret: secretName },
   check: ({ text, secret }) => valueOrSecret({ value: text, secret }, 'text'),
   bare: ['text'],
+  sendsWords: ({ text }) => Boolean(text),
   // Where a Tab or an Enter leads can't be known beforehand.
   plainTexts: (context, { text, ...rest }) =>
     plainAmong(context, /[\t\r\n]./s.test(text ?? '') ? [] : [{ ...rest, value: text }]),
@@ -88,6 +93,9 @@ const pressKey = defineAction({
   result: '`pressed`, then evidence, and where the focus went.',
   core: true,
   typed: ['key'],
+  // A chord may paste.
+  sendsWords: ({ key, modifiers = [] }) =>
+    modifiers.length > 0 || !/^(Enter|Escape|Tab|Home|End|(Arrow|Page)[a-z]+)$/i.test(key),
   input: { key: z.string().min(1).max(100), selector: selector.optional(), modifiers },
   plainTexts: async (context, { selector, key }) =>
     key.length > 2 ? [key] : plainAmong(context, [{ selector, value: key }]),
@@ -102,6 +110,7 @@ const paste = defineAction({
     "`pasted`, then evidence. The page gets a paste event with that data. Unless it prevents that, the text is inserted exactly. The owner's clipboard is neither read nor written.",
   core: true,
   typed: ['text', 'html'],
+  sendsWords: () => true,
   input: { text: z.string(), html: z.string().optional(), selector: selector.optional() },
   plainTexts: (context, { selector, text, html = text }) =>
     plainAmong(
@@ -133,6 +142,7 @@ const fillForm = defineTool({
     submit: z.boolean().optional(),
   },
   check: ({ fields }) => fields.forEach(fillingOf),
+  sendsWords: ({ fields }) => fields.some(holdsWords),
   plainTexts: (context, { fields }) => plainAmong(context, fields),
   isInput: true,
   async run(context, { fields: given, submit = false }) {

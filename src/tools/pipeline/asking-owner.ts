@@ -107,7 +107,7 @@ async function openApproval(
   const { context } = call;
   const look = (): Promise<PageIdentity> =>
     context ? identifyPage(context, url, subject.frames) : Promise.resolve({});
-  const shown = await argumentsForApproval(call);
+  const shown = subject.showsNoArguments ? {} : await argumentsForApproval(call);
   const frozen = await look();
   const tab = call.tab?.id ?? null;
   const earlier = approvals.withKey(key);

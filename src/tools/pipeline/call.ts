@@ -21,6 +21,8 @@ export class Call {
   readonly locks = new CallLocks();
   readonly decisions: Decision[] = [];
   claim: Record<string, string> | undefined;
+  /** The id of the task that it was made in. */
+  task: string | undefined;
   /** It has begun to do what a repeat would do a second time. */
   hasActed = false;
   /** The owner made it during a take-over. */

@@ -31,6 +31,8 @@ export class Job {
   hasActed = false;
   /** The approvals that it has used, by their keys, and who gave each. */
   readonly allowed = new Map<string, string>();
+  /** The sites of the saved script that it runs. */
+  keepsTo: string[] | undefined;
   /** A repeat of it has taken its approval over. */
   wasReplaced = false;
   /** It has been answered before it ended. */

@@ -1,5 +1,6 @@
 /** The one path of every call, whoever makes it: validate, run, cut, mask, answer in time, log. */
 
+import { unescape as unescapeQuery } from 'node:querystring';
 import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
 import { Deadline } from '../../browser/core/deadline.ts';
@@ -7,6 +8,7 @@ import { shownIn } from '../../browser/core/ref-ledger.ts';
 import { hearOwnersPasswords } from '../../browser/owner/owners-passwords.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
+import { webOriginOf } from '../../common/site.ts';
 import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
 import { Gate, type GateOptions } from '../../gate/gate.ts';
@@ -143,6 +145,9 @@ export class Pipeline {
 
     const { calls } = services.browser.profileFor(call.agent, args.tab);
     const { signal } = job;
+    const standing = services.tasks.standingOf(call.agent);
+    call.task = standing.task?.id;
+    standing.noteWritten(JSON.stringify({ ...args, url: typeof args.url === 'string' ? afterHost(args.url) : '' }));
     let scope: CallScope | undefined;
     let outcome: Outcome;
     let record: ReturnType<PipelineOptions['follow']>;
@@ -164,6 +169,8 @@ export class Pipeline {
       outcome.texts = outcome.texts.map((text) => this.mask(text, tool));
     }
     record?.(outcome);
+    call.task ??= standing.task?.id;
+    if (outcome.code === 'ok') standing.noteShown(outcome.texts.join('\n'), webOriginOf(call.tab?.url ?? '')?.origin);
     if (call.tab?.notices.size) outcome.texts.push(this.mask([...call.tab.notices].join(' ')));
     call.tab?.notices.clear();
     return scope ? { ...outcome, shown: shownIn(outcome.texts.join('\n'), scope.mentions) } : outcome;
@@ -205,7 +212,26 @@ export class Pipeline {
 
   private scope(call: Call, signal: AbortSignal, job?: Job): CallScope {
     const { jobs, options } = this;
+    const { browser, tasks, loginsOf } = options.services;
     const gate: Gate = new Gate(options, {
+      standing: tasks.standingOf(call.agent),
+      sendsWords: Boolean(call.args && call.tool?.sendsWords?.(call.args)),
+      keepsTo: job?.keepsTo,
+      logins() {
+        const profile = call.tab?.profile ?? browser.profileFor(call.agent, call.args?.tab);
+        return {
+          originsIn: (url) => profile.loginMarks.originsIn(url),
+          groupOf: (site) => loginsOf(profile).groupOf(site),
+        };
+      },
+      async linksInView() {
+        const tab = call.tab ?? browser.tabs.lastOf(call.agent);
+        if (!tab?.isResponsive || tab.takeover) return [];
+        return browser
+          .contextFor(tab, scope)
+          .top.current.linkAddresses()
+          .catch(() => []);
+      },
       note: (decision, subject) => call.note(decision, subject),
       ask: async (need) => {
         if (call.agent.isOwner) return 'the owner, whose own call it is';
@@ -222,7 +248,7 @@ export class Pipeline {
         );
       },
     });
-    return {
+    const scope: CallScope = {
       agent: call.agent,
       signal,
       policy: gate,
@@ -253,6 +279,7 @@ export class Pipeline {
         if (isSecret) this.passwords.add(text, { key });
       },
     };
+    return scope;
   }
 
   private log(call: Call, outcome: Outcome): void {
@@ -270,4 +297,8 @@ async function save(
   const isProse = answer.json === undefined && /\.(txt|md)$/i.test(name);
   const whole = mask([answer.text, ...(isProse ? (answer.partial ?? []) : [])].join('\n'));
   return renderSaved(await folder.write(name, Buffer.from(whole)), whole.length, answer, mask);
+}
+
+function afterHost(address: string): string {
+  return unescapeQuery(address.replace(/^\s*(\w+:\/\/)?[^/?#\s]*/, ''));
 }

@@ -24,6 +24,7 @@ export function runTool(...given: Parameters<typeof runInBrowser>): Promise<Answ
   // The others begin with a look that does nothing, and finds a dead browser as well as a check would.
   const needsCheck = tool.kind !== 'tab' || tool.page !== undefined;
   const run = async () => {
+    await profile.loginMarks.settled;
     if (needsCheck) await browser.checkIfRested(profile);
     return browser.explainingLoss(profile, runAgainIfLost(profile, ...given));
   };
@@ -85,6 +86,9 @@ async function runInBrowser(
     throw partial && error instanceof ToolError ? new ToolError(error.code, `${error.message} ${partial}`) : error;
   } finally {
     if (tool.isInput) call.url ??= context.top.firstUrl;
+    // Even an error may quote the page.
+    for (const site of [...tab.sites, ...(tool.page === 'opens' ? [] : [context.top.firstUrl ?? ''])])
+      scope.policy.noteRead(site, tab.profile.loginMarks);
     tab.memory.told.set(scope.agent, {
       doc: tab.doc,
       url: tab.url,
@@ -116,6 +120,10 @@ async function runInTab(tool: TabTool, args: Arguments, call: Call, context: Tab
   const asksItself = tool.isInput && !scope.policy.hasSiteRules;
   if (!tool.page && !asksItself && (tool.effect === 'acts' || tool.permission))
     await passGate(tool, args, call, context);
+  else if (!tool.page && scope.policy.hasTask && !context.tab.isPageGone) {
+    await context.top.current.ping();
+    await scope.policy.demandToOpen(context.top.site);
+  }
   if (tool.effect === 'acts') context.tab.claimFor(scope.agent);
   // Where a page can't be told now, the tool itself says why.
   if (tool.effect === 'acts') await spreadOverrides(context).catch(() => {});

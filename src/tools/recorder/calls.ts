@@ -36,8 +36,7 @@ function isRef(selector: string): boolean {
 /** What acts is recorded, and so is a wait, which asserts. Some tools that can act only read, with these arguments. */
 export function isRecorded({ tool, args = {} }: Call): boolean {
   if (tool?.name === 'wait_for') return true;
-  if (tool?.effect !== 'acts' || /^(ask_user|record)$/.test(tool.name) || args.offset || tool.onlyReads?.(args))
-    return false;
+  if (tool?.effect !== 'acts' || tool.isUnrecorded || args.offset || tool.onlyReads?.(args)) return false;
   return tool.name !== 'dialog' || Boolean(args.action || args.clear);
 }
 

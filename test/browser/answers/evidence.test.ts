@@ -94,7 +94,7 @@ describe('work that shows no end', () => {
       "document.querySelector('svg').innerHTML = '<circle r=9 />'",
       /the document changed in a way that its outline does not show/,
     ],
-    ["row.style.flexDirection = 'row-reverse'", /may have moved on the screen/],
+    ["row.style.justifyContent = 'end'", /may have moved on the screen/],
   ])('%s is named', async ([script, expected]) => {
     const evidence = await evidenceOf(
       `${button(script)}<canvas id=chart></canvas><svg></svg><p id=row style="display: flex"><b>A</b><b>B</b></p>`,

@@ -173,9 +173,9 @@ test('effects that the outline does not show are told: a write, a new class, a f
     setTimeout(() => response.setHeader('content-type', 'text/html').end('Card form'), 400),
   );
   await browser.open(`<button id=save onclick="fetch('/save', { method: 'POST' })">Save</button>
-    <button id=size onclick="this.className = 'active'">M</button><button id=pay onclick="f.src = '/card'">Pay</button><iframe id=f></iframe>`);
+    <button id=size onclick="this.className = 'wide'">M</button><button id=pay onclick="f.src = '/card'">Pay</button><iframe id=f></iframe>`);
   expect(await click('#save')).toBe(`clicked${BY_SCRIPT}\nrequest: POST ${site.origin}/save 500`);
-  expect(await click('#size')).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE} but class="active" on <button>${IF_HIDDEN}`);
+  expect(await click('#size')).toBe(`clicked${BY_SCRIPT}\n${NO_CHANGE} but class="wide" on <button>${IF_HIDDEN}`);
   expect(await click('#pay')).toBe(`clicked${BY_SCRIPT}\n+ Card form`);
 });
 

@@ -155,7 +155,7 @@ test('upload_file reaches plain and hidden inputs, and choosers that a script op
   const refusal = (given: string, selector = '#plain') => agent.error('upload_file', { selector, path: given });
   expect(await refusal(path, '#idle')).toMatch(/^not_actionable: .*no file chooser/);
   expect(await refusal('~/no such file')).toMatch(/^not_found/);
-  expect(await refusal(home.root)).toMatch(/^invalid_argument/);
+  expect(await refusal(home.root)).toMatch(/^denied: .*own state/);
   symlinkSync(join(home.state, 'secrets', 'owner-key.json'), join(home.root, 'innocent.txt'));
   expect(await refusal(join(home.root, 'innocent.txt'))).toMatch(/^denied: .*own state/);
   home.writeSettings({});

@@ -6,7 +6,8 @@ import { possibleOriginsOf, webOriginOf } from '../../../common/site.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginSummary } from '../../../protocol/owner/command-line-api.ts';
 import { withBrowsersStorage } from '../../../store/logins/browsers-storage.ts';
-import type { LoginData } from '../../../store/logins/login-format.ts';
+import type { OwnersLogins } from '../../../store/logins/closed-logins.ts';
+import type { ImportedLogins } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import { EPHEMERAL_MESSAGE, type SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { eraseProfile, forgetAtNextStart, forgetNotedSites } from '../../../store/profiles/profile.ts';
@@ -17,6 +18,7 @@ import { listenWhileOpen } from '../../core/events.ts';
 import { dropPage } from '../../navigation/gone-pages.ts';
 import { setLoginHooks } from '../../navigation/login-hooks.ts';
 import { JarLogins } from './jar-logins.ts';
+import { markOwnersLogins } from './owners-logins.ts';
 import { PageLogins } from './page-logins.ts';
 import type { LoginEnvironment } from './save-schedule.ts';
 
@@ -24,7 +26,7 @@ const FLUSH_MS = 5000;
 const FILL_MS = 15_000;
 const CLOSE_MS = 30_000;
 
-export class Logins {
+export class Logins implements OwnersLogins {
   private session: { pages: PageLogins; jar: JarLogins | undefined; ending: AbortController } | undefined;
 
   constructor(
@@ -36,11 +38,12 @@ export class Logins {
     profile.prepareEachBackend(async (backend) => {
       if (profile.keepsLogins || saved.isStored) await this.attach(backend);
     });
-    for (const { site, secret } of saved.all()) if (secret) profile.secretSites.set(site, secret);
-    profile.on('secret-typed', (site, secret) => {
-      saved.update(site, { secret });
-      saved.write();
+    this.takeMarks();
+    profile.loginMarks.on('marked', (site, secret) => {
+      saved.setSignedIn(site, true, secret);
+      for (const tab of environment.tabs.of(profile)) tab.overrides.keepMocksOff(site);
     });
+    markOwnersLogins({ ...environment, events, saved, flush: () => this.flush() });
     profile.beforeClosing(() => this.flush());
     // Nothing that a lost browser still answers is saved.
     profile.on('lost', () => {
@@ -50,6 +53,20 @@ export class Logins {
     listenWhileOpen(profile, events, 'answer', (tab, { doc }, hadInput) => {
       if (tab.profile === profile) this.session?.pages.noteDocument(tab, doc, hadInput);
     });
+  }
+
+  private takeMarks(): void {
+    for (const { site, secret, isSignedIn } of this.saved.all())
+      if (secret || isSignedIn) this.environment.profile.loginMarks.mark(site, secret);
+  }
+
+  groupOf(site: string): string[] {
+    return this.saved.get(site).group;
+  }
+
+  setSignedIn(site: string, isSignedIn: boolean): void {
+    this.store().setSignedIn(site, isSignedIn);
+    this.environment.profile.loginMarks[isSignedIn ? 'mark' : 'unmark'](site);
   }
 
   /** For a profile that the owner adds while it is open. */
@@ -86,9 +103,10 @@ export class Logins {
     return withBrowsersStorage(this.store().list(), this.environment.profile.paths);
   }
 
-  async import(data: LoginData): Promise<void> {
+  async import(data: ImportedLogins): Promise<void> {
     const record = () => {
       this.store().import(data);
+      this.takeMarks();
       this.session?.pages.expect(data);
     };
     if (this.session?.jar) await this.session.jar.add(data.cookies, record);
@@ -110,7 +128,7 @@ export class Logins {
       await this.closePagesOf(site);
       await jar.forget(site);
       await backend.storedProfile.forget(site);
-      profile.secretSites.delete(site);
+      profile.loginMarks.unmark(site);
       return hadLogin || wasListed;
     }
     if (backend && (jar || [...profile.session.visited.keys()].some((origin) => isOnSite(origin, site)))) {
@@ -118,7 +136,7 @@ export class Logins {
       await this.flush();
       profile.lose(backend, 'The browser was restarted to forget a login.');
     }
-    profile.secretSites.delete(site);
+    profile.loginMarks.unmark(site);
     forgetAtNextStart(profile.paths, site);
     return store.forget(site) || wasListed;
   }
@@ -137,7 +155,7 @@ export class Logins {
   clear(): void {
     const { profile } = this.environment;
     this.saved.clear();
-    profile.secretSites.clear();
+    for (const site of profile.loginMarks.sites) profile.loginMarks.unmark(site);
     if (this.saved.isStored) eraseProfile(profile.paths);
   }
 

@@ -1,8 +1,10 @@
 /** Reads what one page shows of a login, and brings the store in line with it. */
+
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import { MAX_STORAGE_CHARS } from '../../../common/storage-limit.ts';
 import type { Backend } from '../../../engine/backend.ts';
-import { MAX_STORAGE_CHARS, type SavedLogin, storageItems } from '../../../store/logins/login-format.ts';
+import { type SavedLogin, storageItems } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { HELPER_TAB } from '../../core/tab.ts';

@@ -2,16 +2,18 @@
 
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { hasCode } from '../../../common/errors.ts';
+import { MAX_STORAGE_CHARS } from '../../../common/storage-limit.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import type { LoginData } from '../../../store/logins/login-format.ts';
-import { MAX_STORAGE_CHARS, storageItems } from '../../../store/logins/login-format.ts';
+import { storageItems } from '../../../store/logins/login-format.ts';
+import { mayHoldLogin, namesLogin } from '../../../store/logins/login-signs.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { Queue } from '../../../system/waiting.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { inHelperTab, loadPlace } from '../../navigation/helper-tabs.ts';
 import { cookiesOfPage } from '../cookies.ts';
-import { looksOneTime, mayHoldLogin, namesLogin } from './fresh-login.ts';
+import { looksOneTime } from './fresh-login.ts';
 import { canSet, listedPlaces, placeOf, webUrl } from './places.ts';
 
 const MAX_VISITS = 16;

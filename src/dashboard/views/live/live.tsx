@@ -1,3 +1,4 @@
+import { LendLogin } from '../../parts/lend-login.tsx';
 import { TakeoverBars } from './takeover-bars.tsx';
 import './live.css';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
@@ -97,6 +98,11 @@ export function Live() {
           </>
         )}
       </div>
+      {tab?.site && !tab.takeover?.askedBy && (
+        <div class="bar row lending">
+          <LendLogin tab={tab} />
+        </div>
+      )}
       <BookmarksBar onOpen={(url) => go(url)} />
       {isFinding && tab && <FindBar tab={id} page={tab.page} onClose={() => setFinding(false)} />}
       {(error ?? data?.browser.problem) && (

@@ -1,4 +1,5 @@
 import type { LiveRequest, LiveTab } from '../../../protocol/owner/live-api.ts';
+import { LendLogin } from '../../parts/lend-login.tsx';
 
 interface Props {
   tabs: LiveTab[];
@@ -21,6 +22,7 @@ export function TakeoverBars({ tabs, isRecording, onShow, onAnswer }: Props) {
           <strong class="grow">
             {request.agent} asks: “{request.message}”
           </strong>
+          <LendLogin tab={tab} />
           {tab !== active && (
             <button type="button" title={tab.title || tab.url} onClick={() => onShow(tab)}>
               Show its tab

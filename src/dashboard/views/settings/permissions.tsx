@@ -14,6 +14,10 @@ const COVERS: Record<Permission, string> = {
   sensitive: 'Acting on a sensitive site',
   external_url: 'Handing a link to another app',
   file_url: 'Loading file: URLs',
+  signed_in: 'Scripts, and the values of cookies and storage, on a site where you are signed in',
+  cross_site: 'Sending its own words to another site, after it has read one where you are signed in',
+  task: 'Starting a task, and leaving its sites. You are asked unless this is denied',
+  save_script: 'Keeping a script for later',
 };
 
 export function RulingSelect(props: { label: string; value: Ruling | undefined; onChange(value: string): unknown }) {

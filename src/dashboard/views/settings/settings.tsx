@@ -1,5 +1,6 @@
 import { offerUndo } from '../../parts/toasts.tsx';
 import { Secrets } from './secrets.tsx';
+import { SitePairs } from './sites.tsx';
 import './settings.css';
 import { View } from '../../parts/layout.tsx';
 import { toast, toastOnError } from '../../parts/toasts.tsx';
@@ -37,6 +38,7 @@ export function Settings() {
             <Permissions {...editing} />
             <SiteRules {...editing} />
             <PageToolRules {...editing} />
+            <SitePairs {...editing} />
             <SiteLists {...editing} />
             <SearchEngine {...editing} />
           </>

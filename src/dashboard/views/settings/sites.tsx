@@ -123,3 +123,28 @@ export function SiteLists({ values, overrides, save }: SettingsEditorProps) {
     </div>
   );
 }
+
+export function SitePairs({ values, overrides, save }: SettingsEditorProps) {
+  const list = (item: string, isListed: boolean) => settingsApi.setListed({ name: 'site_pairs', item, isListed });
+  if (values.site_pairs.length === 0) return null;
+  return (
+    <Section
+      title="Text that may leave a signed-in site"
+      about="What an agent has read on the first site may go to the second."
+    >
+      <Override name="site_pairs" overrides={overrides} />
+      <ul class="rules">
+        {values.site_pairs.map((pair) => (
+          <li key={pair} class="row">
+            <code class="grow">{pair}</code>
+            <IconButton
+              icon="close"
+              label={`Remove ${pair}`}
+              onClick={() => save(list(pair, false), () => list(pair, true))}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
