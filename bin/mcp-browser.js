@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { main } from '../dist/main.js';
-
-await main(process.argv);
+// CommonJS, since Node's loader for modules takes longer to start than a call takes.
+require('../dist/quick.cjs')
+  .answerQuickly(process.argv.slice(2))
+  .then(async (isAnswered) => isAnswered || (await import('../dist/main.js')).main(process.argv));

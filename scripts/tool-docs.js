@@ -1,4 +1,4 @@
-// Writes docs/tools.md from the tool definitions. With --check, fails if the file is stale.
+// Writes docs/tools.md and browser.d.ts from the tool definitions. With --check, fails if one is stale.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -63,9 +63,52 @@ const text = `${[
   ...Object.entries(FAMILIES).flatMap(([family, tools]) => [`## ${family}`, ...tools.flatMap(section)]),
 ].join('\n\n')}\n`;
 
-const path = `${root}docs/tools.md`;
-if (!process.argv.includes('--check')) writeFileSync(path, text);
-else if (readFileSync(path, 'utf8') !== text) {
-  console.error('docs/tools.md is stale. Run: npm run docs');
-  process.exitCode = 1;
+function typeScriptOf({ type, enum: values, items, properties, required = [] }) {
+  if (values) return values.map((value) => `'${value}'`).join(' | ');
+  if (items) return `Array<${typeScriptOf(items)}>`;
+  if (!properties) return { integer: 'number', object: 'Record<string, unknown>' }[type] ?? type;
+  const members = Object.entries(properties).map(
+    ([name, schema]) => `${name}${required.includes(name) ? '' : '?'}: ${typeScriptOf(schema)}`,
+  );
+  return `{ ${members.join('; ')} }`;
+}
+
+function method(tool) {
+  const schema = z.toJSONSchema(tool.schema, { io: 'input' });
+  return `  /** ${tool.description} */\n  ${tool.name}(args${schema.required ? '' : '?'}: ${typeScriptOf(schema)}): Promise<BrowserAnswer>;`;
+}
+
+const declarations = `// What a script for run_script sees. "npm run docs" generates this file from the tools' schemas.
+
+interface BrowserAnswer {
+  readonly text: string;
+  /** The JSON of a tool that answers in JSON. */
+  readonly data: any;
+}
+
+/** What a step throws if it fails, falls short or is not verified. */
+interface BrowserError extends Error {
+  code: string;
+  verdict?: 'short' | 'unverified';
+  step: number;
+}
+
+interface Browser {
+${Object.values(FAMILIES)
+  .flat()
+  .filter(({ kind }) => kind !== 'pipeline')
+  .map(method)
+  .join('\n')}
+}
+
+declare const browser: Browser;
+declare const args: Record<string, any>;
+`;
+
+for (const [name, content] of Object.entries({ 'docs/tools.md': text, 'browser.d.ts': declarations })) {
+  if (!process.argv.includes('--check')) writeFileSync(root + name, content);
+  else if (readFileSync(root + name, 'utf8') !== content) {
+    console.error(`${name} is stale. Run: npm run docs`);
+    process.exitCode = 1;
+  }
 }

@@ -1,5 +1,6 @@
 import { messageOf, UsageError } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
+import { allLooseSettings, describeLoose } from '../daemon/status-output.ts';
 import type { Prerequisite } from '../engine/engine.ts';
 import type { OwnerStatus } from '../protocol/owner/command-line-api.ts';
 import { inspectClients } from '../registrar/survey.ts';
@@ -14,7 +15,6 @@ import { freePort } from '../system/ports.ts';
 import { canSandbox } from '../webkitgtk/own-window/engine.ts';
 import { askDaemon } from './daemon-client.ts';
 import { type Options, toFlags } from './flags.ts';
-import { allLooseSettings, describeLoose } from './loose-settings.ts';
 import { complain, print, printJson } from './terminal.ts';
 import { interruption, launchTrialBrowser } from './trial-browser.ts';
 

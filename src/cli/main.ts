@@ -2,7 +2,7 @@
 
 import { Command, CommanderError } from 'commander';
 import { ENGINE_NAMES } from '../common/engines.ts';
-import { hasCode, SetupError, UsageError } from '../common/errors.ts';
+import { SetupError, UsageError } from '../common/errors.ts';
 import { BROWSER_NAMES } from '../protocol/owner/lending.ts';
 import { VERSION } from '../system/product.ts';
 import { complain } from './terminal.ts';
@@ -52,15 +52,39 @@ function buildProgram(): Command {
   program
     .command('call')
     .description('call one tool; the current tab carries over to the next call')
-    .argument('[tool]')
-    .argument('[values...]')
-    .option('--as <name>')
-    .option(...JSON_OPTION)
-    // The tool's schema tells how to read what follows its name, and what the help says.
+    .argument('[words...]')
+    // The tool's schema tells how to read them, and what the help says.
     .passThroughOptions()
+    .allowUnknownOption()
     .helpOption(false)
-    .option('-h, --help')
-    .action(async (tool, words, options) => (await import('./call.ts')).call(tool, words, options));
+    .action(async (words) => (await import('./call.ts')).call(words));
+
+  program
+    .command('run')
+    .description('run a script from a file, or a saved one')
+    .argument('<script>', 'a file, or the name of a saved script')
+    .argument('[arguments...]', '--key value for each of its args; --save-as <name> writes the result to a file')
+    .option('--as <name>', 'keep a current tab of your own')
+    .option(...JSON_OPTION)
+    .passThroughOptions()
+    .action(async (script, words, options) => (await import('./scripts.ts')).run(script, words, options));
+
+  const scripts = program.command('scripts').description('list, show and remove saved scripts');
+  scripts
+    .command('list')
+    .description('list them, with their sites')
+    .option(...JSON_OPTION)
+    .action(async (options) => (await import('./scripts.ts')).list(options));
+  scripts
+    .command('show')
+    .description('print the source of one')
+    .argument('<name>')
+    .action(async (name) => (await import('./scripts.ts')).show(name));
+  scripts
+    .command('remove')
+    .description('remove one')
+    .argument('<name>')
+    .action(async (name) => (await import('./scripts.ts')).remove(name));
   const skill = program.command('skill').description('teach a coding agent to use "call"');
   skill
     .command('install')
@@ -88,9 +112,9 @@ function buildProgram(): Command {
     .action(async (options) => (await import('./recordings.ts')).list(options));
   recordings
     .command('export')
-    .description('print one as a test')
+    .description('print one as a test or a script')
     .argument('<file>')
-    .requiredOption('--format <name>', 'webdriverio or playwright')
+    .requiredOption('--format <name>', 'webdriverio, playwright or script')
     .action(async (file, options) => (await import('./recordings.ts')).exportTest(file, options));
   program
     .command('logs')
@@ -296,10 +320,6 @@ function buildProgram(): Command {
 }
 
 export async function main(argv: string[]): Promise<void> {
-  // `mcp-browser logs | head` is no failure, and a daemon outlives the terminal that it printed to.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error) => argv[2] !== 'start' && process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
-  }
   try {
     await buildProgram().parseAsync(argv);
   } catch (error) {

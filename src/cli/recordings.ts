@@ -18,9 +18,13 @@ export function list(options: { json?: boolean }): void {
 
 export async function exportTest(file: string, options: { format: string }): Promise<void> {
   const { FORMATS, writeTest } = await import('../tools/recorder/export/write-test.ts');
-  const format = FORMATS.get(options.format.trim().toLowerCase());
-  if (!format) throw new UsageError(`--format takes ${[...FORMATS.keys()].join(' or ')}.`);
-  const { code, problems } = writeTest(readRecording(expandHome(file)), format);
+  const { writeScript } = await import('../tools/recorder/export/script.ts');
+  const name = options.format.trim().toLowerCase();
+  const format = FORMATS.get(name);
+  if (!format && name !== 'script')
+    throw new UsageError(`--format takes ${[...FORMATS.keys()].join(' or ')} for a test, or script.`);
+  const recording = readRecording(expandHome(file));
+  const { code, problems } = format ? writeTest(recording, format) : writeScript(recording);
   print(code);
   for (const problem of problems) complain(problem);
 }

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { UsageError } from '../common/errors.ts';
-import { printable, unicodeEscape, withoutFinalLineEnds } from '../common/text.ts';
+import { printable, toPrintableJson, withoutFinalLineEnds } from '../common/text.ts';
 
 const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 
@@ -12,7 +12,7 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown, indent = 2): void {
-  print(JSON.stringify(value, null, indent).replace(/[\u2028\u2029]/g, unicodeEscape));
+  print(toPrintableJson(value, indent));
 }
 
 export function complain(text: string): void {

@@ -44,6 +44,8 @@ export interface PermissionSubject {
   mayBeFromAnySite?: boolean;
   /** The owner is asked even where the rule is `allow`, and their answer holds for this call alone. */
   alwaysAsks?: boolean;
+  /** A script, which the owner sees whole. */
+  source?: string;
   /** The facts say it all, and the arguments would only repeat them. */
   showsNoArguments?: boolean;
   /** The path to the frame that the call acts in. */

@@ -72,3 +72,7 @@ export function clipFileName(name: string, maxLength: number): string {
   const ending = name.slice(safeCut(name, Math.max(name.length - Math.floor(maxLength / 3), 0)));
   return name.length <= maxLength ? name : clip(name, maxLength - ending.length) + ending;
 }
+
+export function toPrintableJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(/[\u2028\u2029]/g, unicodeEscape);
+}

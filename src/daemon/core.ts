@@ -18,6 +18,7 @@ import { openLibrary } from '../store/library/library.ts';
 import { ActionLog } from '../store/log/action-log.ts';
 import { DownloadsFolder } from '../store/outputs/downloads-folder.ts';
 import { Recordings } from '../store/outputs/recordings.ts';
+import { SavedScripts } from '../store/outputs/saved-scripts.ts';
 import { Counters } from '../store/records/counters.ts';
 import { readHttpLogins } from '../store/secrets/http-logins.ts';
 import { ensureKey, openSecrets } from '../store/secrets/secrets.ts';
@@ -49,6 +50,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const address = { port: settings.port, paths };
   const approvals = new Approvals();
   const tasks = new Tasks();
+  const scripts = new SavedScripts(paths.scripts);
   const native = settings.native_prompt ? nativePrompt(settings) : undefined;
   if (native) promptFor(approvals, native, 'the owner, in a native prompt', warn);
   if (terminalPrompt) promptFor(approvals, terminalPrompt, "the owner, in the daemon's terminal", warn);
@@ -85,7 +87,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const recorder: Recorder = new Recorder({ profiles, tabs, contextFor, store: recordings, mask, warn });
   const pipeline: Pipeline = new Pipeline({
     tools,
-    services: { browser, library, recorder, loginsOf, tasks },
+    services: { browser, library, recorder, loginsOf, tasks, scripts },
     isInLibrary: (url) => library.history.has(url) || library.bookmarks.find(url)?.url === url,
     approvals,
     daemon: address,
@@ -129,6 +131,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     recordings,
     secrets,
     settingsAtStart: settings,
+    scripts,
     siteSecrets,
     tasks,
     tools,

@@ -48,9 +48,13 @@ export class McpSession {
         agent.name = this.server.getClientVersion()?.name ?? agent.name;
         const progressToken = params._meta?.progressToken;
         let progress = 0;
+        let place = () => '';
+        const onStart = (given: () => string) => {
+          place = given;
+        };
         const tick = () => {
           if (progressToken === undefined) return;
-          const message = `${params.name} is still running`;
+          const message = `${params.name} is still running${place()}`;
           sendNotification({
             method: 'notifications/progress',
             params: { progressToken, progress: ++progress, message },
@@ -59,7 +63,11 @@ export class McpSession {
         const ticker = setInterval(tick, PROGRESS_MS);
         const elicit: Elicit = (question, withdrawn) => this.elicit(question, withdrawn, requestId);
         return pipeline
-          .call(agent, params.name, params.arguments, signal, { elicit, gone: authInfo && connections.get(authInfo) })
+          .call(agent, params.name, params.arguments, signal, {
+            elicit,
+            onStart,
+            gone: authInfo && connections.get(authInfo),
+          })
           .then(toCallResult)
           .finally(() => clearInterval(ticker));
       },

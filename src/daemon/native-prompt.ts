@@ -11,6 +11,12 @@ export type Prompt = (approval: PendingApproval, withdrawn: AbortSignal) => Prom
 
 /** Undefined where there is no desktop. */
 export function nativePrompt(settings: Settings): Prompt | undefined {
+  const prompt = desktopsPrompt(settings);
+  // A dialog has no room for a script, and nobody should approve one unseen.
+  return prompt && (async (approval, withdrawn) => (approval.source ? undefined : prompt(approval, withdrawn)));
+}
+
+function desktopsPrompt(settings: Settings): Prompt | undefined {
   if (process.platform === 'darwin') return osascriptPrompt('/usr/bin/osascript');
   const gjs = findProgram(settings.gjs_path ?? 'gjs');
   if (!gjs || !(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)) return undefined;

@@ -12,6 +12,7 @@ import { activityRoutes } from './dashboard/activity-routes.ts';
 import { liveRoutes } from './dashboard/live-routes.ts';
 import { dashboardPages } from './dashboard/pages.ts';
 import { recorderRoutes } from './dashboard/recorder-routes.ts';
+import { scriptRoutes } from './dashboard/script-routes.ts';
 import { settingsRoutes } from './dashboard/settings-routes.ts';
 import { guardedServer, LISTEN_ADDRESS } from './guard.ts';
 import { libraryRoutes } from './library-routes.ts';
@@ -62,6 +63,8 @@ export async function serve(
   const ownerStatus = () => ({ ...status(), ...reportSettings(source, settings) });
   ownerRoutes(app, {
     shells: new Shells({ pipeline, tabs: browser.tabs, profilesFile: paths.shellProfiles, warn }),
+    paths,
+    warn,
     status: ownerStatus,
     reloadToken,
     stop: onStopRequest,
@@ -72,13 +75,13 @@ export async function serve(
   loginRoutes(app, core, warn);
   const undos = new Undos(app);
   profileRoutes(app, core);
+  scriptRoutes(app, core.scripts, undos);
   secretRoutes(app, core.siteSecrets, undos);
   recorderRoutes(app, {
     recorder,
     store: recordings,
     pipeline,
     tabs: browser.tabs,
-    approvals,
     tools,
     siteSecrets: core.siteSecrets,
     undos,

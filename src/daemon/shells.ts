@@ -35,7 +35,11 @@ export class Shells {
     const outcome = lost ? tabIsGone(lost) : await this.parts.pipeline.call(agent, tool, args, signal);
     const profile = this.parts.tabs.lastOf(agent)?.profile;
     this.remembering((profiles) => profiles.note(name, profile?.isDefault === false ? profile.name : undefined));
-    return { ...toCallResult(outcome), ...(wantsData && outcome.dataJson && { data: JSON.parse(outcome.dataJson) }) };
+    return {
+      ...toCallResult(outcome),
+      runningAs: outcome.code === 'in_progress' ? outcome.resumeId : undefined,
+      ...(wantsData && outcome.dataJson && { data: JSON.parse(outcome.dataJson) }),
+    };
   }
 
   /** A full disk must not cost the call its answer. */

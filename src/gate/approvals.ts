@@ -41,7 +41,7 @@ export class Approval {
   }
 
   get view(): PendingApproval {
-    const { permission, tool, origin, client, tab, facts, claims, allowAlways } = this.request;
+    const { permission, tool, origin, client, tab, facts, claims, source, allowAlways } = this.request;
     const answers: Answer[] = ['once', 'deny'];
     if (allowAlways) answers.splice(1, 0, ...(permission === 'sensitive' ? (['ten-minutes'] as const) : []), 'always');
     const expiresAt = new Date(this.expiresAt).toISOString();
@@ -55,6 +55,7 @@ export class Approval {
       arguments: this.request.arguments,
       facts,
       claims,
+      source,
       answers,
       expiresAt,
     };

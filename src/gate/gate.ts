@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
+import { isWebUrl, opensInBrowser, parseUrl, withoutFragment } from '../common/address.ts';
 import { ToolError } from '../common/errors.ts';
 import { hostOf, portOf } from '../common/origin-pattern.ts';
 import { type Decision, type Permission, type PermissionSubject, RULINGS } from '../common/permissions.ts';
@@ -209,6 +209,7 @@ export class Gate {
   /** Resolves if the agent's own words may go to a site. Anything but a web address stands for any site. */
   async demandToSend(site: string): Promise<void> {
     const { standing } = this.requester;
+    if (site === '') this.refuseIfConfined();
     const candidates = possibleOriginsOf(site).filter(Boolean);
     for (const url of candidates.length > 0 ? candidates : ['']) {
       const to = siteOf(url);
@@ -238,6 +239,7 @@ export class Gate {
     if (url.protocol === 'javascript:') {
       throw new ToolError('denied', 'javascript: URLs are always refused. Use eval_js to run a script.');
     }
+    if (!isWebUrl(url) && url.href !== 'about:blank') this.refuseIfConfined();
     if (url.protocol === 'file:') await this.demand('file_url', url.href);
     if (!opensInBrowser(url)) await this.demand('external_url', from, { facts: { link: url.href } });
     this.admit(url.href);
@@ -256,6 +258,11 @@ export class Gate {
 
   isStateFile(path: string): boolean {
     return isStateFile(this.options.daemon.paths, path);
+  }
+
+  private refuseIfConfined(): void {
+    if (this.requester.keepsTo)
+      throw new ToolError('denied', 'That could reach any site, and a saved script keeps to its own.');
   }
 
   private keptFrom(url: string): string[] {

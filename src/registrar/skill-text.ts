@@ -46,6 +46,14 @@ mcp-browser call new_tab http://localhost:3000 --profile guest
 mcp-browser call list_tabs --as reviewer
 \`\`\`
 
+For many steps, write a script in which each tool is a function. \`run\` takes a file too.
+
+\`\`\`sh
+mcp-browser call run_script "for (const n of [1, 2]) { await browser.navigate({ url: 'http://localhost:3000/?page=' + n }); console.log((await browser.current_title()).text) }"
+\`\`\`
+
+Once you have read a site where your user is signed in, typing on another needs their approval. For such a job, first call \`task\` with \`--action start\`, a goal, its sites and the permissions it needs: they then approve once.
+
 There are more tools: tables, uploads, downloads, dialogs, console and network logs.
 
 \`\`\`sh

@@ -16,6 +16,7 @@ import type { Permission, PermissionSubject } from '../common/permissions.ts';
 import type { Tasks } from '../gate/tasks.ts';
 import type { Recording } from '../protocol/owner/recording.ts';
 import type { Library } from '../store/library/library.ts';
+import type { SavedScripts } from '../store/outputs/saved-scripts.ts';
 import type { InlineImage } from '../system/images.ts';
 
 /** What a tool found, as data. `render` makes the text. */
@@ -61,6 +62,7 @@ export interface Services {
   library: Library;
   recorder: AgentsRecorder;
   tasks: Tasks;
+  scripts: SavedScripts;
   loginsOf(profile: Profile): Logins;
 }
 

@@ -8,8 +8,17 @@ const done = (text: string): Outcome => ({ code: 'ok', texts: [text] });
 const missing: Outcome = { code: 'not_found', texts: ['not_found: Nothing matches #pay.\nThe nearest is e4.'] };
 
 async function answerTo(outcomes: Outcome[]): Promise<string> {
-  const steps = outcomes.map((outcome) => ({ call: new Call(agent, 'step', {}), outcome }));
-  return (await runBatch(new Call(agent, 'batch', {}), steps, async ({ outcome }) => outcome)).texts.join();
+  const steps = {
+    job: { call: {} },
+    prepare: (tool, outcome) => ({ call: new Call(agent, tool, {}), outcome }),
+    run: async ({ outcome }) => outcome,
+  };
+  return (
+    await runBatch(
+      steps,
+      outcomes.map((outcome) => ({ tool: 'step', arguments: outcome })),
+    )
+  ).texts.join();
 }
 
 test('a failed batch has the error in its first line, and then each step in order', async () => {

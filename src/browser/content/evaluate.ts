@@ -10,7 +10,7 @@ const LONGEST_SCRIPT_MS = 300_000;
 
 let lastId = 0;
 
-export async function evaluate(context: TabContext, script: string): Promise<string> {
+export async function evaluate(context: TabContext, script: string): Promise<{ text: string; isJson: boolean }> {
   const { top, scope } = context;
   const id = ++lastId;
   let agentScript: string | undefined = toFunctionBody(script);
@@ -35,5 +35,16 @@ export async function evaluate(context: TabContext, script: string): Promise<str
       'The script did not end in 5 minutes, and may still run. Reload the page to stop it.',
     );
   if ('thrown' in result) throw new ToolError('page_error', `The script threw ${result.thrown}`);
-  return String(result.text);
+  const text = String(result.text);
+  return { text, isJson: !result.isString && isJson(text) };
+}
+
+/** A value such as `undefined` or an element is written out in another way. */
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

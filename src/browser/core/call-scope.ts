@@ -66,8 +66,10 @@ export interface CallScope {
   storedHttpLogin(profile: Profile, origin: string): string | undefined;
   secrets: OwnersSecrets;
   deadline: Deadline;
-  /** How many answers had been given when the agent sent the call. Only those can have shown it a ref. */
-  seenUpTo: number;
+  /** How a ref had last been shown to the caller when it sent the call. */
+  seenAs(ref: number): Identity | undefined;
+  /** A script reads the answer, so it needs no cutting. */
+  isWhole: boolean;
   /** How each ref stood that the call came across. */
   mentions: Map<number, Identity>;
   /** The notices of missing content in what the call has read. */

@@ -107,7 +107,7 @@ async function findRef(
   if (!refs.wasIssued(ref))
     throw new ToolError('not_found', `There never was a ref e${ref}. Take one from accessibility_tree.`);
   const home = refs.homeOf(ref);
-  const seen = refs.seenBy(scope.agent, ref, scope.seenUpTo);
+  const seen = scope.seenAs(ref);
   const stale = (what: string, where = '') =>
     new ToolError('stale_ref', `e${ref}${seen ? ` was ${seen.label}${where}, and` : ''} ${what}`);
   if (home && home.tab !== context.tab.id && tabs.all.some(({ id }) => id === home.tab)) {

@@ -1,7 +1,13 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import { ANSWER_LABELS, type Answer, type PendingApproval } from '../../protocol/owner/approval.ts';
-import { approvalHeadline, claimLines, claimsHeading, factLines } from '../../protocol/owner/approval-words.ts';
+import {
+  approvalHeadline,
+  claimLines,
+  claimsHeading,
+  factLines,
+  sourceLines,
+} from '../../protocol/owner/approval-words.ts';
 import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
 import { apiClient } from '../api.ts';
 import { EmptyState, Time, View } from '../parts/layout.tsx';
@@ -44,6 +50,7 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
           {line}
         </p>
       ))}
+      {approval.source && <pre class="source">{sourceLines(approval.source).join('\n')}</pre>}
       {claims.length > 0 && (
         <div class="claims">
           <h3>{claimsHeading(approval)}</h3>

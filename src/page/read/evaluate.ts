@@ -11,7 +11,7 @@ export async function evaluation(id: number, script?: () => Promise<unknown>): P
   if (script) {
     evaluations.set(id, { running: true });
     const finished = script()
-      .then((value) => ({ text: formatValue(value, MAX_TEXT_CHARS) }))
+      .then((value) => ({ text: formatValue(value, MAX_TEXT_CHARS), isString: typeof value === 'string' }))
       .catch((thrown) => ({ thrown: errorText(thrown).slice(0, 2000) }))
       .then((result) => evaluations.set(id, result));
     await Promise.race([finished, nextTask()]);

@@ -7,6 +7,9 @@ export interface ActionEntry {
   time: string;
   client: string;
   tab?: string | undefined;
+  /** A batch or a script has an id, which each of its steps names. */
+  flow?: string;
+  stepOf?: string;
   /** The id of the task that the call was made in. */
   task?: string | undefined;
   url?: string | undefined;

@@ -141,9 +141,14 @@ export function claimLines({ claims }: PendingApproval): string[] {
   );
 }
 
+export function sourceLines(source: string | undefined): string[] {
+  return source?.replaceAll('\t', '  ').split(/\r?\n/).map(exactly) ?? [];
+}
+
 export function describeApproval(approval: PendingApproval): string {
   const claims = claimLines(approval).map((line) => `  | ${line}`);
-  const facts = factLines(approval).map((line) => `  ${line}`);
+  const source = sourceLines(approval.source).map((line) => `> ${line}`);
+  const facts = [...factLines(approval), ...source].map((line) => `  ${line}`);
   return [
     approvalHeadline(approval),
     ...facts,

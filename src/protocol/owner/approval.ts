@@ -23,6 +23,8 @@ export interface PendingApproval {
   facts: Record<string, string>;
   /** What the page says. */
   claims: Record<string, string>;
+  /** A script that is to be saved. */
+  source?: string | undefined;
   answers: Answer[];
   expiresAt: string;
 }

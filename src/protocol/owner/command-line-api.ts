@@ -9,7 +9,16 @@ export type CallResult = {
   isError?: boolean;
   /** For `call --json`: the answer of a tool that answers in JSON. */
   data?: unknown;
+  /** The id of a call that is still in progress. */
+  runningAs?: string | undefined;
 };
+
+/** Notes go to standard error, so that JSON can be piped on. */
+export interface ShellOutput {
+  lines: string[];
+  notes: string[];
+  exitCode: number;
+}
 
 export interface BrowserStatus {
   engine: string;
@@ -83,6 +92,7 @@ export const SHELL_NAME = /^[\w.-]{1,40}$/;
 export const OWNER_ROUTES = {
   status: '/owner/status',
   call: '/owner/call',
+  command: '/owner/command',
   reloadToken: '/owner/token/reload',
   stop: '/owner/stop',
   makeLink: '/owner/link',
@@ -100,3 +110,5 @@ export const OWNER_ROUTES = {
   replayProgress: '/owner/recorder/progress',
   cancelReplay: '/owner/recorder/cancel',
 } as const;
+
+export const NOT_RUNNING = 'The daemon is not running; start it with "mcp-browser start".';

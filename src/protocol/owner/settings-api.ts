@@ -91,3 +91,15 @@ export interface LoginsApi {
   /** With a tab, into its profile, and the tab then loads again. */
   lend(body: { from: Lender; tab?: string | undefined } & InProfile): { signsInThrough: string[] };
 }
+
+export interface SavedScript {
+  name: string;
+  description: string;
+  sites: string[];
+  script: string;
+}
+
+export interface ScriptsApi {
+  list(body: object): SavedScript[];
+  remove(body: { name: string } & Undoable): boolean;
+}

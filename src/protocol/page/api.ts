@@ -61,7 +61,7 @@ export interface DrawnText {
   holdsSecret: boolean;
 }
 
-export type Evaluation = { running: true } | { text: string } | { thrown: string };
+export type Evaluation = { running: true } | { text: string; isString: boolean } | { thrown: string };
 
 export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, OwnerApi {
   /** Does nothing. Every reply tells the document's address and title. */

@@ -37,6 +37,7 @@ export interface Paths {
   profile: string;
   zooms: string;
   recordings: string;
+  scripts: string;
   /** Bookmarks, history, favicons and the record of downloads. */
   library: string;
   /** Scratch space of the running browser. */
@@ -72,6 +73,7 @@ export function resolvePaths(): Paths {
     profile: join(data, 'profile'),
     zooms: join(data, 'zoom.json'),
     recordings: join(data, 'recordings'),
+    scripts: join(data, 'scripts'),
     library: join(data, 'library.db'),
     runtime: join(data, 'runtime'),
     partialDownloads: join(data, 'partial-downloads'),

@@ -23,9 +23,10 @@ export class SettingsSource {
   constructor(
     paths: Paths,
     private readonly flags: Flags = {},
+    variables = process.env,
   ) {
     this.file = new SettingsFile(paths);
-    this.overrides = readOverrides(flags);
+    this.overrides = readOverrides(flags, variables);
   }
 
   /** The flag or variable that beats the file, if one does. */
@@ -60,10 +61,10 @@ function sourceOf(name: SettingName, flags: Flags): string {
   return flags[name] === undefined ? variableFor(name) : `--${name.replaceAll('_', '-')}`;
 }
 
-function readOverrides(flags: Flags): Partial<Settings> {
+function readOverrides(flags: Flags, variables: NodeJS.ProcessEnv): Partial<Settings> {
   const overrides: Record<string, unknown> = {};
   for (const name of SETTING_NAMES) {
-    const given = flags[name] ?? (process.env[variableFor(name)] || undefined);
+    const given = flags[name] ?? (variables[variableFor(name)] || undefined);
     if (given === undefined) continue;
     try {
       overrides[name] = parseOverride(name, String(given));

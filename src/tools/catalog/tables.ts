@@ -1,15 +1,9 @@
-import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { readTable as read } from '../../browser/content/tables.ts';
+import { toCsvLine } from '../render/csv.ts';
 import { pageOfList } from '../render/paging.ts';
 import { defineTool, LARGEST_MAX_CHARS, selector } from '../tool.ts';
 import { filename, savedAs } from './output.ts';
-
-const NUMBER = /^[+-]?(\d[\d,]*\.?\d*|\.\d+)(e[+-]?\d+)?%?$/i;
-
-/** A spreadsheet would run such a cell as a formula. The library's own escape takes in negative numbers too. */
-const asText = (cell: string) => (/^\s*[=+\-@]/.test(cell) && !NUMBER.test(cell) ? `'${cell}` : cell);
-const toCsvLine = (cells: string[]) => stringify([cells.map(asText)], { eof: false });
 
 const readTable = defineTool({
   name: 'read_table',
@@ -35,7 +29,7 @@ const readTable = defineTool({
     const paging = {
       limit: rows.length,
       ...(format === 'csv' && { asLines: true as const }),
-      ...(filename !== undefined && { isWhole: true as const }),
+      ...((filename !== undefined || context.scope.isWhole) && { isWhole: true as const }),
     };
     const [page = '', ...notes] = pageOfList(
       rows,

@@ -146,6 +146,7 @@ async function openApproval(
       ...(context && { page: maskAll(context.tab.url) }),
     }),
     claims: masked(subject.claims ?? {}),
+    source: subject.source && mask(subject.source),
     async whyVoid() {
       const looking = whyVoid();
       if (await settlesWithin(looking, LOOK_WAIT_MS)) return looking;

@@ -21,6 +21,10 @@ export class Call {
   readonly locks = new CallLocks();
   readonly decisions: Decision[] = [];
   claim: Record<string, string> | undefined;
+  /** The id of the job whose steps it runs, or of which it is a step. */
+  flow: { id: string; isStep: boolean } | undefined;
+  /** A script reads its answer. */
+  isWhole = false;
   /** The id of the task that it was made in. */
   task: string | undefined;
   /** It has begun to do what a repeat would do a second time. */

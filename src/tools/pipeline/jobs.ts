@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
+import type { Identity } from '../../protocol/page/places.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { Call } from './call.ts';
 import { type Outcome, Unfinished } from './outcome.ts';
@@ -9,6 +11,7 @@ import { type Outcome, Unfinished } from './outcome.ts';
 const MAX_JOBS = 100;
 const RESULT_LIFE_MS = 300_000;
 const LOOK_MS = 100;
+const MAX_SEEN_REFS = 100_000;
 
 /** One request's wait on a job. */
 export interface Waiter {
@@ -22,7 +25,7 @@ export interface Waiter {
   onApproval?: ((approval: Approval, ending: AbortSignal) => void) | undefined;
 }
 
-/** A running call or batch, which may outlast the request that began it. */
+/** A running call, batch, script or replay, which may outlast the request that began it. */
 export class Job {
   readonly id = `c${randomBytes(4).toString('hex')}`;
   readonly outcome: Promise<Outcome>;
@@ -33,6 +36,10 @@ export class Job {
   readonly allowed = new Map<string, string>();
   /** The sites of the saved script that it runs. */
   keepsTo: string[] | undefined;
+  /** How each ref stood in the answers that its script has read. */
+  readonly seenByScript = new BoundedMap<number, Identity>(MAX_SEEN_REFS);
+  /** No agent resumes it, so it goes on as soon as the owner has answered. */
+  needsNoResume = false;
   /** A repeat of it has taken its approval over. */
   wasReplaced = false;
   /** It has been answered before it ended. */
@@ -54,7 +61,7 @@ export class Job {
   }
 
   get isAwaited(): boolean {
-    return this.waiters.size > 0;
+    return this.needsNoResume || this.waiters.size > 0;
   }
 
   cancel = (): void => this.cancellation.abort();
@@ -111,7 +118,7 @@ export class Job {
     );
   }
 
-  private get place(): string {
+  get place(): string {
     return this.call.progress ? ` ${this.call.progress}` : '';
   }
 }

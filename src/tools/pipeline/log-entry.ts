@@ -13,7 +13,12 @@ const MAX_SUMMARY_CHARS = 300;
 export function logEntryFor(call: Call, outcome: Outcome, mask: (text: string) => string): Omit<ActionEntry, 'time'> {
   const safe = (text: string, maxLength: number) => clip(maskUrls(mask(text.slice(0, maxLength * 20))), maxLength);
   const { tool, tab } = call;
-  const who = { client: clip(call.agent.name, 100), tab: tab?.id, task: call.task };
+  const who = {
+    client: clip(call.agent.name, 100),
+    tab: tab?.id,
+    task: call.task,
+    ...(call.flow && { [call.flow.isStep ? 'stepOf' : 'flow']: call.flow.id }),
+  };
   const ending = { durationMs: Math.round(performance.now() - call.startedAt), outcome: outcome.code };
   if (call.isPrivate)
     return { ...who, tool: call.name, arguments: {}, result: 'not logged, in a take-over', ...ending };

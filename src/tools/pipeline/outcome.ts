@@ -28,11 +28,6 @@ export interface Outcome {
   shown?: Map<number, Identity>;
 }
 
-/** Whether a batch or a replay may go on from it. */
-export function letsFlowGoOn({ code, verdict }: Outcome): boolean {
-  return code === 'ok' && verdict !== 'short' && verdict !== 'unverified';
-}
-
 /** The call is still running. */
 export class Unfinished extends ToolError {
   constructor(

@@ -6,7 +6,7 @@ import type { CallScope } from '../../browser/core/call-scope.ts';
 import { Deadline } from '../../browser/core/deadline.ts';
 import { shownIn } from '../../browser/core/ref-ledger.ts';
 import { hearOwnersPasswords } from '../../browser/owner/owners-passwords.ts';
-import { messageOf, ToolError } from '../../common/errors.ts';
+import { ToolError } from '../../common/errors.ts';
 import { MASK } from '../../common/redact.ts';
 import { webOriginOf } from '../../common/site.ts';
 import { clip } from '../../common/text.ts';
@@ -17,6 +17,9 @@ import type { ActionLog } from '../../store/log/action-log.ts';
 import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import { catalog } from '../catalog/catalog.ts';
 import { render, renderSaved } from '../render/answer.ts';
+import { runScript } from '../scripts/run-script.ts';
+import { Sandboxes } from '../scripts/sandbox.ts';
+import { ScriptNotices } from '../scripts/script-notices.ts';
 import type { Answer, Services, Tool } from '../tool.ts';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { askOwner } from './asking-owner.ts';
@@ -28,6 +31,7 @@ import { KnownSecrets } from './known-secrets.ts';
 import { logEntryFor } from './log-entry.ts';
 import { failure, type Outcome } from './outcome.ts';
 import { runTool } from './run-tool.ts';
+import type { Steps } from './steps.ts';
 import type { StoredSecrets } from './stored-secrets.ts';
 
 /** Asks the client's user. Undefined if they put the question away. */
@@ -35,6 +39,8 @@ export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boole
 
 interface Client {
   elicit?: Elicit;
+  /** Gets a way to tell how far the call has come. */
+  onStart?(place: () => string): void;
   /** The connection that the answer would go to has closed. */
   gone?: AbortSignal | undefined;
 }
@@ -59,10 +65,13 @@ export class Pipeline {
   private readonly jobs = new Jobs();
   private readonly ownersPasswords = new KnownSecrets();
   private readonly results: KeptResults;
+  private readonly sandboxes = new Sandboxes();
+  private readonly scriptNotices: ScriptNotices;
 
   constructor(private readonly options: PipelineOptions) {
     const { tabs, events } = options.services.browser;
     this.results = new KeptResults(tabs);
+    this.scriptNotices = new ScriptNotices(options.services.scripts);
     options.secrets.learnValues();
     hearOwnersPasswords(events, (value, where) => this.ownersPasswords.add(value, where));
   }
@@ -74,8 +83,12 @@ export class Pipeline {
     this.options.secrets.learnValues();
     const outcome = await this.answerInTime(call, signal, client).catch((error) => failure(error, signal));
     this.log(call, outcome);
-    if (!agent.isReplay && !agent.isOwner) this.options.services.browser.refs.recordShown(agent, outcome.shown ?? []);
-    return outcome;
+    if (agent.isOwner) return outcome;
+    this.options.services.browser.refs.recordShown(agent, outcome.shown ?? []);
+    const isAtSite = outcome.code === 'ok' && call.tool?.effect === 'acts' && call.name !== 'run_script';
+    return isAtSite
+      ? { ...outcome, texts: [...outcome.texts, ...this.scriptNotices.lineFor(agent, call.tab?.url ?? '')] }
+      : outcome;
   }
 
   /** For the daemon's own use of the browser, between calls. */
@@ -87,17 +100,18 @@ export class Pipeline {
     return this.jobs.close();
   }
 
-  private async answerInTime(call: Call, signal: AbortSignal, { elicit, gone }: Client): Promise<Outcome> {
+  private async answerInTime(call: Call, signal: AbortSignal, { elicit, gone, onStart }: Client): Promise<Outcome> {
     const { tool, args } = this.validate(call);
     const { approval_wait_ms: approvalWaitMs, elicitation } = this.options.settings();
     const start = (job: Job) =>
       tool.kind === 'pipeline'
-        ? this.runSteps(job, args).catch((error) => failure(error))
+        ? this.runFlow(job, args).catch((error) => failure(error))
         : this.run(call, tool, args, job);
     const job =
       tool.name === 'resume'
         ? this.jobs.get(String(args.id))
         : new Job(call, this.options.services.browser.refs.answers, start);
+    onStart?.(() => job.place);
     const onApproval =
       elicitation && elicit
         ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
@@ -162,7 +176,7 @@ export class Pipeline {
       const mask = (text: string) => this.mask(text, tool);
       const shown = answer.saveAs
         ? await save(answer, answer.saveAs, scope.downloads.folder, mask)
-        : render(tool, args, answer, mask);
+        : render(tool, args, answer, mask, call.isWhole);
       outcome = { ...shown, breach: answer.breach && mask(answer.breach) };
     } catch (error) {
       outcome = failure(error, signal);
@@ -176,27 +190,49 @@ export class Pipeline {
     return scope ? { ...outcome, shown: shownIn(outcome.texts.join('\n'), scope.mentions) } : outcome;
   }
 
-  /** Every step is checked before the first one runs. Each then takes the same path as a call of its own. */
-  private async runSteps(job: Job, args: Arguments): Promise<Outcome> {
-    const { call: batch } = job;
-    const steps = (args.steps as { tool: string; arguments?: unknown }[]).map((step, index) => {
-      const call = new Call(batch.agent, step.tool, step.arguments);
-      try {
-        const valid = this.validate(call);
-        if (valid.tool.kind === 'pipeline')
-          throw new ToolError('invalid_argument', `${call.name} cannot be a step. Call it by itself.`);
-        return { call, tool: valid.tool, args: valid.args };
-      } catch (error) {
-        throw new ToolError('invalid_argument', `In step ${index + 1}, so nothing has run: ${messageOf(error)}`);
-      }
+  private async runFlow(job: Job, args: Arguments): Promise<Outcome> {
+    const { tools, services, downloads } = this.options;
+    job.call.flow = { id: job.id, isStep: false };
+    job.call.task = services.tasks.standingOf(job.call.agent).task?.id;
+    if (job.call.name === 'batch') return runBatch(this.stepsOf(job), args.steps as Parameters<typeof runBatch>[1]);
+    const mask = (text: string) => this.mask(text);
+    return runScript(this.stepsOf(job), args, {
+      sandboxes: this.sandboxes,
+      store: services.scripts,
+      tools,
+      folder: downloads.folder,
+      mask,
     });
-    return runBatch(batch, steps, async ({ call, tool, args }) => {
-      call.startedAt = performance.now();
-      const outcome = await this.run(call, tool, args, job);
-      job.hasActed = true;
-      this.log(call, outcome);
-      return outcome;
-    });
+  }
+
+  /** For a replay, which no request waits on. */
+  startFlow(agent: Agent, name: string, flow: (steps: Steps) => Promise<void>): Job {
+    const job = new Job(new Call(agent, name, {}), Number.POSITIVE_INFINITY, (own) =>
+      flow(this.stepsOf(own)).then(() => ({ code: 'ok', texts: [] }), failure),
+    );
+    job.needsNoResume = true;
+    return job;
+  }
+
+  private stepsOf(job: Job): Steps {
+    return {
+      job,
+      prepare: (name, given) => {
+        const call = new Call(job.call.agent, name, given);
+        const { tool, args } = this.validate(call);
+        if (tool.kind === 'pipeline')
+          throw new ToolError('invalid_argument', `${name} cannot be a step. Call it by itself.`);
+        return { call, tool, args };
+      },
+      run: async ({ call, tool, args }, isWhole = false) => {
+        Object.assign(call, { startedAt: performance.now(), flow: { id: job.id, isStep: true }, isWhole });
+        const outcome = await this.run(call, tool, args, job);
+        job.hasActed = true;
+        job.call.tab = call.tab ?? job.call.tab;
+        this.log(call, outcome);
+        return outcome;
+      },
+    };
   }
 
   /** Also mends half an emoji, for which a model's API may refuse a conversation for good. */
@@ -268,7 +304,9 @@ export class Pipeline {
       storedHttpLogin: options.storedHttpLogin,
       secrets: options.secrets,
       deadline: new Deadline(),
-      seenUpTo: job?.seenUpTo ?? Number.POSITIVE_INFINITY,
+      seenAs: (ref) =>
+        job?.seenByScript.get(ref) ?? browser.refs.seenBy(call.agent, ref, job?.seenUpTo ?? Number.POSITIVE_INFINITY),
+      isWhole: call.isWhole,
       mentions: new Map(),
       gaps: new Set(),
       arriving: new Set(),

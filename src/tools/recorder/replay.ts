@@ -10,30 +10,33 @@ import { hasCode, messageOf, ToolError } from '../../common/errors.ts';
 import { inOwnersWords } from '../../common/owners-words.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, quote } from '../../common/text.ts';
-import type { Approvals } from '../../gate/approvals.ts';
 import type { ReplayState, Step } from '../../protocol/owner/recording.ts';
 import { toPlainFileName } from '../../store/outputs/downloads-folder.ts';
 import { poll } from '../../system/waiting.ts';
 import type { Arguments } from '../pipeline/arguments.ts';
-import { letsFlowGoOn, type Outcome } from '../pipeline/outcome.ts';
+import type { Job } from '../pipeline/jobs.ts';
+import type { Outcome } from '../pipeline/outcome.ts';
 import type { Pipeline } from '../pipeline/pipeline.ts';
+import type { Steps } from '../pipeline/steps.ts';
+import { stopCodeOf } from '../pipeline/steps.ts';
 import type { Tool } from '../tool.ts';
 import { NAMES_A_TAB } from './runnable-steps.ts';
 
 const APPEARING_MS = 10_000;
-const LONGEST_STEP_MS = 3_700_000;
+
 const NO_DIALOG = 'The page did not show the dialog that the recording answers.';
 
 export interface ReplayOptions {
   pipeline: Pipeline;
   tabs: Tabs;
-  approvals: Approvals;
+
   tools: Tool[];
 }
 
 export class Replay {
-  readonly state: ReplayState;
-  private readonly cancellation = new AbortController();
+  private readonly progress: ReplayState;
+  private readonly job: Job;
+  private steps: Steps | undefined;
   private readonly agent: Agent = { name: 'replay', isReplay: true, isConnected: () => this.isRunning };
   private readonly tabs = new Map<number, Tab>();
   private readonly tabsAtStart: Set<Tab>;
@@ -48,33 +51,43 @@ export class Replay {
     private readonly isTest = false,
   ) {
     this.agent.secrets = secrets;
-    this.state = { id: randomBytes(6).toString('hex'), name, total: steps.length, done: 0, state: 'running' };
+    this.progress = { id: randomBytes(6).toString('hex'), name, total: steps.length, done: 0, state: 'running' };
     this.tabsAtStart = new Set(options.tabs.all);
-    void this.run(steps);
+    this.job = options.pipeline.startFlow(this.agent, 'replay', (runner) => {
+      this.steps = runner;
+      return this.run(steps);
+    });
+  }
+
+  get state(): ReplayState {
+    const { approval } = this.job.awaiting ?? {};
+    if (!approval || approval.decision) return this.progress;
+    const message = `Step ${this.progress.done + 1} (${approval.request.tool}) waits for your approval ${approval.id}.`;
+    return { ...this.progress, state: 'waiting', message };
   }
 
   get isRunning(): boolean {
-    return this.state.state === 'running' || this.state.state === 'waiting';
+    return this.progress.state === 'running';
   }
 
   cancel(): void {
-    this.cancellation.abort();
+    this.job.cancel();
   }
 
   private async run(steps: Step[]): Promise<void> {
-    const { state } = this;
+    const { progress: state } = this;
     let message: string | undefined;
     try {
       for (const step of steps) {
         await this.runStep(step);
-        Object.assign(state, { done: state.done + 1, state: 'running', message: undefined });
+        state.done++;
       }
       this.checkDialogs();
     } catch (error) {
       const step = steps[state.done];
       // The code stays, for programs that read it.
       const code = error instanceof ToolError ? `${error.code}: ` : '';
-      const why = this.cancellation.signal.aborted ? 'It was cancelled.' : code + inOwnersWords(messageOf(error));
+      const why = this.job.signal.aborted ? 'It was cancelled.' : code + inOwnersWords(messageOf(error));
       const where = step ? `at step ${state.done + 1} of ${state.total} (${step.tool})` : 'after the last step';
       message = `Stopped ${where}: ${clip(why, 2000)}`;
       if (this.isTest) await this.gatherEvidence(this.tabs.get((step ?? steps.at(-1))?.tab ?? 1));
@@ -96,7 +109,7 @@ export class Replay {
 
   private async gatherEvidence(tab: Tab | undefined): Promise<void> {
     const evidence: NonNullable<ReplayState['evidence']> = { problems: [] };
-    const filename = toPlainFileName(`${this.state.name.replace(/[/\\]/g, '-')} failed.png`);
+    const filename = toPlainFileName(`${this.progress.name.replace(/[/\\]/g, '-')} failed.png`);
     const calls = {
       screenshot: ['screenshot', { filename }],
       console: ['console_logs', { fold: true, limit: 50 }],
@@ -108,7 +121,7 @@ export class Replay {
         (error) => evidence.problems.push(`No ${kind}: ${clip(messageOf(error), 300)}`),
       );
     }
-    this.state.evidence = evidence;
+    this.progress.evidence = evidence;
   }
 
   /** With no dialog open, the step would only arrange the answer for a later one. A person never did that. */
@@ -117,7 +130,7 @@ export class Replay {
       tab.dialogs.open || (await this.call('dialog', { tab: tab.id }).then(() => tab.dialogs.open));
     if (tab.dialogs.open) return;
     if (by !== 'owner') this.answeredEarly.add(tab);
-    else if (!(await poll(look, APPEARING_MS, this.cancellation.signal))) throw new Error(NO_DIALOG);
+    else if (!(await poll(look, APPEARING_MS, this.job.signal))) throw new Error(NO_DIALOG);
   }
 
   private async runStep({ tool, arguments: args, tab: number, popup, by }: Step): Promise<void> {
@@ -153,7 +166,7 @@ export class Replay {
       await syncTabs(profile, await profile.open(), tabs);
       return tabs.all.findLast((tab) => !this.tabsAtStart.has(tab) && !own.includes(tab) && isOurs(tab));
     };
-    const popup = await poll(look, APPEARING_MS, this.cancellation.signal);
+    const popup = await poll(look, APPEARING_MS, this.job.signal);
     if (!popup) throw new Error('The page did not open the tab that this step was recorded in. Record it again.');
     return popup;
   }
@@ -168,48 +181,26 @@ export class Replay {
       const tools: { id: string; origin: string }[] = JSON.parse(listed?.dataJson ?? '[]');
       return tools.find((each) => origin === undefined || each.origin === origin)?.id;
     };
-    const id = await poll(look, APPEARING_MS / 2, this.cancellation.signal);
+    const id = await poll(look, APPEARING_MS / 2, this.job.signal);
     if (!id) throw new Error(problem);
     return id;
   }
 
-  /** Waits until the call has ended, and throws unless the replay may go on. An approval ends by itself when it expires. */
+  /** Throws unless the replay may go on. */
   private async call(tool: string, args: Arguments): Promise<Outcome> {
-    const { signal } = this.cancellation;
-    signal.throwIfAborted();
-    const deadline = Date.now() + LONGEST_STEP_MS;
-    let result = await this.options.pipeline.call(this.agent, tool, args, signal);
-    for (;;) {
-      const {
-        code,
-        texts: [text = '', ...notes],
-        resumeId: id,
-        breach,
-        dataJson,
-      } = result;
-      if (breach) throw new Error(breach);
-      if (tool === 'emulate' && dataJson)
-        this.state.limits = [...new Set([...(this.state.limits ?? []), ...JSON.parse(dataJson).unsupported])];
-      if (letsFlowGoOn(result)) return result;
-      if (code === 'ok') throw new Error(dataJson ? notes.join('\n') : text);
-      if (!id || Date.now() > deadline) throw new ToolError(code, text);
-      const isWaiting = code === 'approval_pending';
-      const message = `Step ${this.state.done + 1} (${tool}) waits for your approval ${id}.`;
-      Object.assign(this.state, { state: isWaiting ? 'waiting' : 'running', message: isWaiting ? message : undefined });
-      await this.pause(id);
-      // Cancelling reaches the call only through a wait that has begun.
-      const wait = new AbortController();
-      const cancel = () => wait.abort();
-      const resumed = this.options.pipeline.call(this.agent, 'resume', { id }, wait.signal);
-      if (signal.aborted) cancel();
-      signal.addEventListener('abort', cancel);
-      result = await resumed.finally(() => signal.removeEventListener('abort', cancel));
-    }
-  }
-
-  /** With a short `approval_wait_ms`, resuming at once would fill the log. */
-  private async pause(id: string): Promise<void> {
-    const isOpen = () => this.options.approvals.unanswered.some((approval) => approval.id === id);
-    await poll(() => !isOpen() || this.cancellation.signal.aborted, LONGEST_STEP_MS);
+    const { prepare, run } = this.steps as Steps;
+    this.job.signal.throwIfAborted();
+    const outcome = await run(prepare(tool, args));
+    const {
+      code,
+      texts: [text = '', ...notes],
+      breach,
+      dataJson,
+    } = outcome;
+    if (breach) throw new Error(breach);
+    if (tool === 'emulate' && dataJson)
+      this.progress.limits = [...new Set([...(this.progress.limits ?? []), ...JSON.parse(dataJson).unsupported])];
+    if (!stopCodeOf(outcome)) return outcome;
+    throw code === 'ok' ? new Error(dataJson ? notes.join('\n') : text) : new ToolError(code, text);
   }
 }

@@ -1,10 +1,11 @@
 /** Turns a tool's answer into text. It is pure, and masks before it cuts, so that no cut splits a secret. */
 
 import { fellShort, holdsUp, noted, type Report, sawNothing, type Verdict } from '../../browser/core/findings.ts';
+import { MASK } from '../../common/redact.ts';
 import { clip, collapse, plural } from '../../common/text.ts';
 import type { Arguments } from '../pipeline/arguments.ts';
 import type { Outcome } from '../pipeline/outcome.ts';
-import { type Answer, DEFAULT_MAX_CHARS, type Tool } from '../tool.ts';
+import { type Answer, DEFAULT_MAX_CHARS, LARGEST_MAX_CHARS, type Tool } from '../tool.ts';
 import { evidenceAndPage, firstLine, MAX_ACTION_CHARS, warningOfEarlyRead } from './evidence.ts';
 import { pageOfList, pageOfText } from './paging.ts';
 
@@ -15,8 +16,12 @@ export function render(
   args: Arguments,
   given: Answer,
   mask: Mask,
+  isWhole = false,
 ): Outcome {
-  const { max_chars, limit, offset } = args as Record<string, number | undefined>;
+  const most = isWhole ? Number.POSITIVE_INFINITY : DEFAULT_MAX_CHARS;
+  const { max_chars = most, limit, offset } = args as Record<string, number | undefined>;
+  const paging =
+    typeof tool.paging === 'object' ? { ...tool.paging, ...(isWhole && { isWhole, limit: most }) } : undefined;
   const { list, image, failed, outline, pageAnswer, remarks = [], notes = [], partial = [] } = given;
   const report = given.report && maskReport(given.report, mask);
   const verdict = verdictOf(given);
@@ -26,28 +31,28 @@ export function render(
   const head = json ?? (given.word && verdict ? verdictLines(given, given.word, verdict) : given.text);
   const texts = head === undefined ? [] : [json ?? mask(head)];
   if (texts[0] !== undefined && tool.paging === 'text') texts[0] = pageOfText(texts[0], max_chars, offset);
-  if (list && typeof tool.paging !== 'object') texts.push(toJson(list));
-  if (list && typeof tool.paging === 'object')
+  if (list)
     texts.push(
-      ...pageOfList(list, tool.paging, tool.paging.asLines ? (line) => mask(String(line)) : toJson, limit, offset),
+      ...(paging
+        ? pageOfList(list, paging, paging.asLines ? (line) => mask(String(line)) : toJson, limit, offset)
+        : [toJson(list)]),
     );
-  const isJson = json !== undefined || (list && !(typeof tool.paging === 'object' && tool.paging.asLines));
-  const dataJson = json ?? (isJson ? texts[0] : given.json && mask(given.json));
+  const isJson = json !== undefined || (list && !paging?.asLines);
+  const dataJson = json ?? (isJson ? texts[0] : given.json && maskedJson(given.json, mask, toJson));
   if (failed) texts[0] = `${failed}: ${texts[0]}`;
 
   // Lines follow an action's word, and stand apart from data.
   const isData = head === undefined || json !== undefined || Boolean(tool.returnsData) || tool.effect === 'reads';
   const lead = remarks.map(mask);
-  const room = MAX_ACTION_CHARS - [isData || pageAnswer !== undefined ? '' : texts[0], ...lead, ''].join('\n').length;
+  const room =
+    (isWhole ? LARGEST_MAX_CHARS : MAX_ACTION_CHARS) -
+    [isData || pageAnswer !== undefined ? '' : texts[0], ...lead, ''].join('\n').length;
   const [evidence, newPage] = report ? evidenceAndPage(report, room) : [[], []];
   const apart = isData ? [...lead, ...(report ? [[...evidence, ...newPage].join('\n')] : [])] : newPage;
   if (!isData) texts[0] = [texts[0], ...lead, ...evidence].join('\n');
   const blocks = [...texts, ...[...notes.map(mask), ...apart, ...partial.map(mask)].filter(Boolean)];
   if (outline !== undefined)
-    blocks.push(
-      ...warningOfEarlyRead(report),
-      pageOfText(mask(outline), DEFAULT_MAX_CHARS, 0, 'accessibility_tree and '),
-    );
+    blocks.push(...warningOfEarlyRead(report), pageOfText(mask(outline), most, 0, 'accessibility_tree and '));
   const code = failed ?? (verdict?.is === 'short' ? verdict.code : undefined) ?? 'ok';
   return {
     code,
@@ -105,4 +110,13 @@ export function renderSaved(
     code: 'ok',
     texts: [path, plural(size, 'character'), ...[...new Set([...gaps, ...notes, ...remarks, ...partial])].map(mask)],
   };
+}
+
+/** A mask may fall on a number or across quotes, and what is left must still parse. */
+function maskedJson(json: string, mask: Mask, toJson: (value: unknown) => string): string {
+  if (mask(json) === json) return json;
+  const hideNumber = (_: string, value: unknown) =>
+    typeof value === 'number' && mask(String(value)) !== String(value) ? MASK : value;
+  const masked = toJson(JSON.parse(json, hideNumber));
+  return mask(masked) === masked ? masked : JSON.stringify(mask(masked));
 }

@@ -1,5 +1,7 @@
+import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ActionEntry } from '../../../protocol/owner/activity-api.ts';
+import { plural } from '../../../common/text.ts';
+import type { ActionEntry, LogPage } from '../../../protocol/owner/activity-api.ts';
 import { describeArguments } from '../../../protocol/owner/recording.ts';
 import { EmptyState, SearchField, Time } from '../../parts/layout.tsx';
 import { Detail, ExpandableRow } from './row.tsx';
@@ -51,8 +53,8 @@ export function Actions({ tools }: { tools: string[] }) {
       ) : (
         page && (
           <ul class="list log actions">
-            {page.entries.map((entry) => (
-              <Action key={entry.id} entry={entry} />
+            {grouped(page.entries).map(([key, entries]) => (
+              <Item key={key} entries={entries} />
             ))}
           </ul>
         )
@@ -61,7 +63,43 @@ export function Actions({ tools }: { tools: string[] }) {
   );
 }
 
-function Action({ entry }: { entry: ActionEntry }) {
+/** A batch, a script or a replay is one item, in the place of its newest line. */
+function grouped(entries: LogPage['entries']): [string, LogPage['entries']][] {
+  const items = new Map<string, LogPage['entries']>();
+  for (const entry of entries) {
+    const key = entry.flow ?? entry.stepOf ?? entry.id;
+    items.set(key, [...(items.get(key) ?? []), entry]);
+  }
+  return [...items];
+}
+
+function Item({ entries }: { entries: LogPage['entries'] }) {
+  const [newest] = entries;
+  const steps = entries.filter(({ stepOf }) => stepOf).toReversed();
+  if (!newest) return null;
+  if (steps.length === 0 || entries.length === 1) return <Action entry={newest} />;
+  const whole = entries.find(({ flow }) => flow) ?? {
+    ...newest,
+    tool: plural(steps.length, 'step'),
+    arguments: {},
+    result: '',
+    evidence: undefined,
+  };
+  return (
+    <Action entry={whole}>
+      <dt class="muted">Its steps on this page of the log</dt>
+      <dd>
+        <ul class="list log">
+          {steps.map((step) => (
+            <Action key={step.id} entry={step} />
+          ))}
+        </ul>
+      </dd>
+    </Action>
+  );
+}
+
+function Action({ entry, children }: { entry: ActionEntry; children?: ComponentChildren }) {
   const summary = (
     <>
       <Time at={entry.time} />
@@ -83,6 +121,8 @@ function Action({ entry }: { entry: ActionEntry }) {
       <Detail title="The page's answer" text={entry.pageAnswer} isFromPage />
       <Detail title={`Result, in ${entry.durationMs} ms`} text={entry.result} />
       <Detail title="Seen by the browser" text={entry.evidence?.join('\n')} />
+      <Detail title="Part of the task" text={entry.task} />
+      {children}
     </ExpandableRow>
   );
 }

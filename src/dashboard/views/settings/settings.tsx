@@ -1,4 +1,5 @@
 import { offerUndo } from '../../parts/toasts.tsx';
+import { Scripts } from './scripts.tsx';
 import { Secrets } from './secrets.tsx';
 import { SitePairs } from './sites.tsx';
 import './settings.css';
@@ -45,6 +46,7 @@ export function Settings() {
         )}
         <Logins />
         <Secrets />
+        <Scripts />
         {data && (
           <p class="muted">
             The other settings are in <code>{data.path}</code>, and under <code>mcp-browser config</code>.

@@ -1,6 +1,6 @@
-import { FAMILIES } from '../tools/catalog/catalog.ts';
-import { inputSchemaOf, type JsonSchema } from '../tools/pipeline/listing.ts';
-import { bareArgumentsOf, toolNamed } from './call-words.ts';
+import { FAMILIES } from '../catalog/catalog.ts';
+import { inputSchemaOf, type JsonSchema } from '../pipeline/listing.ts';
+import { bareArgumentsOf, toolNamed } from './words.ts';
 
 const USAGE = `Usage: mcp-browser call <tool> [value...] [--name value]
 

@@ -1,9 +1,9 @@
 /** Turns the words after `call <tool>` into the tool's arguments. No message repeats a value, which may be a password. */
-import { UsageError } from '../common/errors.ts';
-import { clip } from '../common/text.ts';
-import { catalog } from '../tools/catalog/catalog.ts';
-import { inputSchemaOf, type JsonSchema } from '../tools/pipeline/listing.ts';
-import type { Tool } from '../tools/tool.ts';
+import { UsageError } from '../../common/errors.ts';
+import { clip } from '../../common/text.ts';
+import { catalog } from '../catalog/catalog.ts';
+import { inputSchemaOf, type JsonSchema } from '../pipeline/listing.ts';
+import type { Tool } from '../tool.ts';
 
 /** Of a tool that requires nothing, these may stand bare if they are its first argument. */
 const USUAL_SUBJECTS = ['selector', 'url', 'query', 'action'];
