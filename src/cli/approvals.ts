@@ -1,5 +1,5 @@
 import { SetupError, UsageError } from '../common/errors.ts';
-import { ANSWER_LABELS, type Answer, type PendingApproval } from '../protocol/owner/approval.ts';
+import { type Answer, answerLabel, type PendingApproval } from '../protocol/owner/approval.ts';
 import { describeApproval } from '../protocol/owner/approval-words.ts';
 import { resolvePaths } from '../store/disk/paths.ts';
 import { askForResult } from './daemon-client.ts';
@@ -30,7 +30,7 @@ export async function approve(
     const approval = (await pending()).find((each) => each.id === id);
     if (!approval) throw new SetupError(`Approval ${id} is not waiting; "mcp-browser approvals" lists those that are.`);
     print(describeApproval(approval));
-    if (!(await confirm(`${ANSWER_LABELS[answer]}?`))) throw new SetupError('Nothing was approved.');
+    if (!(await confirm(`${answerLabel(approval, answer)}?`))) throw new SetupError('Nothing was approved.');
   }
   const { tool, origin } = await send(id, answer);
   const more = {

@@ -4,6 +4,7 @@ import { OWNER_ROUTES } from '../protocol/owner/command-line-api.ts';
 import type { Paths } from '../store/disk/paths.ts';
 import type { DaemonRecord } from '../store/records/daemon-record.ts';
 import { ensureKey, openSecrets } from '../store/secrets/secrets.ts';
+import { emit } from './emit.ts';
 
 const USUAL_WAIT_MS = 65_000;
 export const SHORT_WAIT_MS = 5000;
@@ -31,6 +32,9 @@ export function send<Answer>(
       },
     );
     sent.on('timeout', () => sent.destroy(new Error(`nothing came in ${waitMs / 1000} s`))).on('error', reject);
+    sent.on('information', ({ headers }) =>
+      emit({ lines: [], notes: [decodeURIComponent(String(headers.notice))], exitCode: 0 }),
+    );
     sent.end(method === 'GET' ? undefined : JSON.stringify(body));
   })
     .then(({ status, text }) => {

@@ -1,8 +1,10 @@
 /** `doctor --deep`. Its output is meant for a bug report, so it holds no path, name or address. */
+
 import { SetupError, UsageError } from '../common/errors.ts';
 import { chooseEngine } from '../daemon/engines.ts';
 import { type ProbeResult, probesFor, runSelfTest } from '../self-test/self-test.ts';
 import { makePrivateFolder, resolvePaths } from '../store/disk/paths.ts';
+import { saveMeasurements } from '../store/records/measurements.ts';
 import { SettingsSource } from '../store/settings/settings.ts';
 import { VERSION } from '../system/product.ts';
 import { type Options, toFlags } from './flags.ts';
@@ -55,6 +57,9 @@ export async function deepDoctor(options: Options): Promise<void> {
     throw signal.aborted ? new SetupError('The test was interrupted.') : error;
   }
 
+  const found = probes.flatMap(({ name, found }) => (found === null ? [] : [[name, found]]));
+  if (browserVersion !== 'unknown')
+    saveMeasurements(paths.measurements, engine.name, browserVersion, Object.fromEntries(found));
   const count = (verdict: string) => probes.filter((each) => each.verdict === verdict).length;
   const ok = count('differs') + count('failed') === 0;
   if (!ok) process.exitCode = 1;

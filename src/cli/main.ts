@@ -102,6 +102,11 @@ function buildProgram(): Command {
     .description('run the steps of recordings; each stops at the first step that fails')
     .argument('<files...>')
     .option('--check', 'check the files and list their steps, and run none')
+    .option(
+      '--secret <placeholder=name>',
+      'type this stored secret for that placeholder',
+      (pair, pairs: string[] = []) => [...pairs, pair],
+    )
     .option('--junit <file>', 'write a JUnit XML report')
     .action(async (files, options) => (await import('./replay.ts')).replay(files, options));
   const recordings = program.command('recordings').description('list recordings, and export them as tests');

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, SetupError, UsageError } from '../common/errors.ts';
 import { clip, collapse, plural, printable } from '../common/text.ts';
+import type { Ties } from '../protocol/owner/recording.ts';
 import { describeArguments, placeholdersIn, type Recording, type ReplayState } from '../protocol/owner/recording.ts';
 import { resolvePaths } from '../store/disk/paths.ts';
 import { readRecording } from '../store/outputs/recordings.ts';
@@ -17,12 +18,13 @@ const variableFor = (name: string) => `MCP_BROWSER_SECRET_${name}`;
 interface Options {
   check?: boolean;
   junit?: string;
+  secret?: string[];
 }
 
-export async function replay(files: string[], { check = false, junit }: Options): Promise<void> {
+export async function replay(files: string[], { check = false, junit, secret = [] }: Options): Promise<void> {
   if (check && junit !== undefined)
     throw new UsageError('--check runs nothing, so it has no report. Leave out --junit.');
-  const runner = new Runner(check, files.length > 1 || junit !== undefined);
+  const runner = new Runner(check, files.length > 1 || junit !== undefined, tiesIn(secret));
   if (!runner.asTests) {
     const { failure } = await runner.run(String(files[0]));
     if (failure) throw new SetupError(failure.message);
@@ -47,6 +49,20 @@ export async function replay(files: string[], { check = false, junit }: Options)
   if (failed > 0) process.exitCode = 1;
 }
 
+function tiesIn(pairs: string[]): Ties {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const [, placeholder, name = placeholder] = /^([A-Z][A-Z\d_]*)(?:=([A-Z][A-Z\d_]*))?$/.exec(pair.trim()) ?? [];
+      // What was given is not repeated: it may be a password itself.
+      if (!placeholder)
+        throw new UsageError(
+          '--secret takes a placeholder and the name of a stored secret, as in PASSWORD=SHOP_PASSWORD.',
+        );
+      return [placeholder, String(name)];
+    }),
+  );
+}
+
 class Runner {
   private readonly paths = resolvePaths();
   private isInterrupted = false;
@@ -54,17 +70,18 @@ class Runner {
   constructor(
     private readonly onlyChecks: boolean,
     readonly asTests: boolean,
+    private readonly ties: Ties,
   ) {}
 
   async run(file: string): Promise<TestResult> {
-    const { paths } = this;
+    const { paths, ties } = this;
     if (this.isInterrupted) throw new SetupError('It was not run, as the replay was cancelled.');
     const recording = readRecording(expandHome(file));
     const { name, steps, gaps } = recording;
     const lines = steps.map(
       (step, index) => `${index + 1}. ${clip(collapse(`${step.tool} ${describeArguments(step.arguments)}`), 200)}`,
     );
-    const checked = await askForResult<{ stored: string[] } | null>(paths, 'checkRecording', { recording });
+    const checked = await askForResult<{ stored: string[] } | null>(paths, 'checkRecording', { recording, ties });
     for (const gap of gaps) complain(`Not in this recording: ${gap}.`);
     if (this.onlyChecks) {
       print(lines.join('\n'));
@@ -73,7 +90,7 @@ class Runner {
     const secrets = await gatherSecrets(recording, checked?.stored ?? []);
     const startedAt = Date.now();
     const state = await this.follow(
-      await askForResult(paths, 'replay', { recording, secrets, asTest: this.asTests }),
+      await askForResult(paths, 'replay', { recording, secrets, ties, asTest: this.asTests }),
       lines,
     );
     const { limits = [] } = state;
@@ -117,7 +134,9 @@ async function gatherSecrets({ steps }: Recording, stored: string[]): Promise<Re
   );
   const missing = placeholders.map(({ $secret }) => variableFor($secret)).filter((name) => !(name in process.env));
   if (missing.length > 0 && !process.stdin.isTTY)
-    throw new SetupError(`Nothing has run: set ${missing.join(', ')}, or run this in a terminal to be asked.`);
+    throw new SetupError(
+      `Nothing has run: set ${missing.join(', ')}, name a stored secret with --secret, or run this in a terminal to be asked.`,
+    );
   const secrets: Record<string, string> = {};
   for (const { $secret: name, hint } of placeholders) {
     const given = process.env[variableFor(name)];

@@ -14,7 +14,7 @@ const INPUT_DELAY_MS = 300;
 const CHOICES: Record<Answer, [shown: string, typed: RegExp]> = {
   once: ['[y]es, once', /^y(es)?$/i],
   'ten-minutes': ['for [t]en minutes', /^t(en)?$/i],
-  always: ['[a]lways for this site', /^a(lways)?$/i],
+  always: ['[a]lways', /^a(lways)?$/i],
   deny: ['[n]o', /^no?$/i],
 };
 

@@ -84,7 +84,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
   const { loginsOf } = profileServices;
   const tools = catalog(settings.tools);
   const recordings = new Recordings(paths.recordings);
-  const recorder: Recorder = new Recorder({ profiles, tabs, contextFor, store: recordings, mask, warn });
+  const recorder: Recorder = new Recorder({ profiles, tabs, events, contextFor, store: recordings, mask, warn });
   const pipeline: Pipeline = new Pipeline({
     tools,
     services: { browser, library, recorder, loginsOf, tasks, scripts },
@@ -118,6 +118,7 @@ export function assembleCore({ paths, source, warn, terminalPrompt }: DaemonOpti
     address,
     approvals,
     browser,
+    contextFor,
     credentials,
     historyRecorder,
     library,

@@ -1,6 +1,6 @@
 /** Asks the owner in a window of the desktop's own: through osascript on macOS, and gjs on Linux. */
 import { execFile } from 'node:child_process';
-import { ANSWER_LABELS, type Answer, type PendingApproval } from '../protocol/owner/approval.ts';
+import { type Answer, answerLabel, type PendingApproval } from '../protocol/owner/approval.ts';
 import { describeApproval } from '../protocol/owner/approval-words.ts';
 import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
@@ -30,7 +30,7 @@ export function osascriptPrompt(osascript: string): Prompt {
     // A dialog has three buttons at most, and Return must approve nothing.
     const buttons = approval.answers
       .filter((answer, index) => index < 2 || answer === 'deny')
-      .map((answer) => ANSWER_LABELS[answer]);
+      .map((answer) => answerLabel(approval, answer));
     const options = { withTitle: 'mcp-browser', buttons: buttons.toReversed(), withIcon: 'caution' };
     // The script is JavaScript, in which JSON is a literal.
     const script = `const app = Application.currentApplication();
@@ -41,10 +41,10 @@ app.displayDialog(${JSON.stringify(describeApproval(approval))}, ${JSON.stringif
 }
 
 /** The question goes through standard input, where no other user can read it. The program prints the button's label. */
-function ask(program: string, args: string[], input: string, { answers }: PendingApproval, signal: AbortSignal) {
+function ask(program: string, args: string[], input: string, approval: PendingApproval, signal: AbortSignal) {
   return new Promise<Answer | undefined>((resolve) => {
     const child = execFile(program, args, { signal }, (error, stdout) =>
-      resolve(error ? undefined : answers.find((answer) => ANSWER_LABELS[answer] === stdout.trim())),
+      resolve(error ? undefined : approval.answers.find((answer) => answerLabel(approval, answer) === stdout.trim())),
     );
     child.stdin?.on('error', () => {}).end(input);
   });

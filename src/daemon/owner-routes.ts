@@ -34,7 +34,7 @@ export function ownerRoutes(app: FastifyInstance, { shells, paths, warn, status,
   app.post(OWNER_ROUTES.call, async (request, reply) => {
     const body = callBody.safeParse(request.body).data;
     if (!body) return reply.code(400).send({ error: 'The body must be {"tool": …, "arguments": …}.' });
-    return shells.call(body, whenClosed(reply));
+    return shells.call(body, whenClosed(reply), noticesTo(reply));
   });
 
   // For the quick entry, which leaves all reading and wording to the daemon.
@@ -50,7 +50,11 @@ export function ownerRoutes(app: FastifyInstance, { shells, paths, warn, status,
       );
       if ('help' in command) return { lines: [command.help], notes: [], exitCode: 0 };
       const { options, ...call } = command;
-      const result = await shells.call({ ...call, as: options.as, wantsData: options.json }, whenClosed(reply));
+      const result = await shells.call(
+        { ...call, as: options.as, wantsData: options.json },
+        whenClosed(reply),
+        noticesTo(reply),
+      );
       return await shellOutput(call.tool, result, options, new DownloadsFolder(paths.downloads, warn));
     } catch (error) {
       return { lines: [], notes: [`mcp-browser: ${messageOf(error)}`], exitCode: error instanceof UsageError ? 2 : 1 };
@@ -89,4 +93,10 @@ function whenClosed(reply: FastifyReply): AbortSignal {
   const closed = new AbortController();
   reply.raw.once('close', () => closed.abort());
   return closed.signal;
+}
+
+/** An interim answer, which the shell prints while the call goes on. */
+function noticesTo({ raw }: FastifyReply): (message: string) => void {
+  return (message) =>
+    raw.writeEarlyHints({ link: '</>; rel=help', notice: encodeURIComponent(message.toWellFormed()) });
 }

@@ -82,6 +82,8 @@ export async function serve(
     store: recordings,
     pipeline,
     tabs: browser.tabs,
+    events: browser.events,
+    look: (tab) => core.contextFor(tab).top.current.ping(),
     tools,
     siteSecrets: core.siteSecrets,
     undos,

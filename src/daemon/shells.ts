@@ -26,13 +26,14 @@ export class Shells {
       wantsData,
     }: { as?: string | undefined; tool: string; arguments?: unknown; wantsData?: boolean | undefined },
     signal: AbortSignal,
+    onWait?: (message: string) => void,
   ): Promise<CallResult> {
     const name = as === undefined ? 'shell' : `shell:${as}`;
     const isBack = !this.agents.has(name) && !(tool === 'new_tab' && Object(args).profile);
     const agent: Agent = this.agents.get(name) ?? { name, isConnected: () => this.agents.get(name) === agent };
     this.agents.set(name, agent);
     const lost = isBack && this.remembering((profiles) => profiles.of(name));
-    const outcome = lost ? tabIsGone(lost) : await this.parts.pipeline.call(agent, tool, args, signal);
+    const outcome = lost ? tabIsGone(lost) : await this.parts.pipeline.call(agent, tool, args, signal, { onWait });
     const profile = this.parts.tabs.lastOf(agent)?.profile;
     this.remembering((profiles) => profiles.note(name, profile?.isDefault === false ? profile.name : undefined));
     return {

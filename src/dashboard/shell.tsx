@@ -1,6 +1,7 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { LiveState } from '../protocol/owner/live-api.ts';
 import { Icon } from './parts/icons.tsx';
-import { Toasts } from './parts/toasts.tsx';
+import { Toasts, toast } from './parts/toasts.tsx';
 import { useLoad } from './use-load.ts';
 import { ApprovalsContext, usePendingApprovals } from './views/approvals.tsx';
 import { VIEWS } from './views/index.ts';
@@ -39,6 +40,7 @@ export function Shell() {
   const approvals = usePendingApprovals();
   const waiting = approvals.data?.length ?? 0;
   const state = useLoad(() => liveApi.state({}), [], TAKEOVER_POLL_MS, { whileHidden: true });
+  useDownloadSigns(state.data?.downloads);
   const counts: Record<string, number> = {
     approvals: waiting,
     live: state.data?.tabs.flatMap(({ takeover }) => takeover?.requests ?? []).length ?? 0,
@@ -60,17 +62,34 @@ export function Shell() {
         ))}
         <ThemeButton />
       </nav>
-      <main>
+      <div class="beside">
         {state.data?.isRecording && (
           <a class="recording-sign" href="#recorder">
             Recording your steps and your agents'
           </a>
         )}
-        <ApprovalsContext.Provider value={approvals}>
-          <current.Content />
-        </ApprovalsContext.Provider>
-      </main>
-      <Toasts />
+        <main>
+          <ApprovalsContext.Provider value={approvals}>
+            <current.Content />
+          </ApprovalsContext.Provider>
+        </main>
+        <Toasts />
+      </div>
     </div>
   );
+}
+
+/** Says in any view that a download has begun or ended. */
+function useDownloadSigns(downloads: LiveState['downloads'] | undefined): void {
+  const known = useRef<Map<string, string>>(undefined);
+  useEffect(() => {
+    if (!downloads) return;
+    for (const { id, name, state, detail } of known.current ? downloads : []) {
+      if (known.current?.get(id) === state || state === 'cancelled') continue;
+      toast(
+        { running: `Downloading ${name}…`, done: `Saved ${detail}`, failed: `${name} was not saved. ${detail}` }[state],
+      );
+    }
+    known.current = new Map(downloads.map(({ id, state }) => [id, state]));
+  }, [downloads]);
 }

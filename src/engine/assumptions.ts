@@ -22,6 +22,11 @@ export interface Findings {
   animationFramesHidden: 'run' | 'stop';
   timersHidden: 'at full speed' | 'about once a second' | 'stop';
   loginInAddress: 'is sent' | 'is ignored';
+  focusBack: 'is given back' | 'is refused';
+  chordBehind: 'works' | 'does nothing';
+  screenshotHidden: 'is current' | 'is not current';
+  frameCookies: "the frame's" | "the top page's";
+  dialogInLoad: 'is told' | 'stalls';
 }
 
 /** Null where nothing is assumed. That probe is left out. */

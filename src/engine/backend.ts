@@ -51,6 +51,10 @@ export interface Backend {
   ownersWindow?: OwnersWindow;
   /** Makes the browser the active app. Gives the way back, or undefined if that failed. */
   bringForward?(): Promise<(() => Promise<unknown>) | undefined>;
+  /** To the app that was in front before the session began. False if the system refused, and undefined if none is known. */
+  giveFocusBack?(): Promise<boolean | undefined>;
+  /** Looks sooner whether a dialog is what keeps a command from its answer. */
+  expectStallsBehindDialogs?(): void;
   /** Answers that origin's login prompts from now on. `login` is `user:password`. */
   setHttpLogin?(origin: string, login: string): Promise<void>;
   /** Tells each document from now on, as it begins, whether to report a person's steps. */
@@ -75,6 +79,7 @@ export interface HeldDownload {
   /** The tab that began it, and the addresses that it went through, where the backend knows. */
   handle?: string;
   hops?: string[];
+  status?: number;
   /** Lets it arrive, and gives the path of the whole file. */
   finish(signal: AbortSignal): Promise<string>;
   progress(): Promise<Progress>;

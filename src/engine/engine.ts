@@ -7,6 +7,7 @@ import type { Backend } from './backend.ts';
 /** One kind of browser. Each launch gives a `Backend` of its own, so several can run at once. */
 export interface Engine {
   name: EngineName;
+  /** As assumed. A profile's own `traits` also have what was measured. */
   traits: Traits;
   /** How it is taken to behave. `doctor --deep` tries each. */
   assumptions: Assumptions;
@@ -19,23 +20,33 @@ export interface Engine {
   launch(settings: Settings, paths: Paths, signal: AbortSignal): Promise<Backend>;
 }
 
-interface Traits {
+export interface Traits {
+  /** The editing command of a Command chord does not run while the window is not in front. */
+  chordsNeedFocus?: boolean;
+  /** Each new session puts the browser in front of the owner's work. */
+  comesForwardAtStart?: boolean;
+  /** A screenshot of a hidden window shows the page as it is now. */
+  drawsWhileHidden?: boolean;
+  /** In a frame, the driver gives the top page's cookies. */
+  readsOnlyTopCookies?: boolean;
+  /** It has been seen to leave a command unanswered behind a dialog that opened during a load. */
+  stallsOnDialogsInLoads?: boolean;
   /** Pointer input is dropped while the window is not in front. Keys arrive all the same. */
-  inputNeedsFocus?: true;
+  inputNeedsFocus?: boolean;
   /** One machine runs one session at a time. */
-  takesOneSession?: true;
+  takesOneSession?: boolean;
   /** Two real presses stay two single clicks. */
-  makesNoDoubleClick?: true;
+  makesNoDoubleClick?: boolean;
   /** A `user:password@` in an address is left out. */
-  ignoresLoginInAddress?: true;
+  ignoresLoginInAddress?: boolean;
   /** A download raises a native prompt that stalls the browser. */
-  stallsOnDownloads?: true;
+  stallsOnDownloads?: boolean;
   /** Reloading the answer to a POST may raise a native sheet that stalls the browser. */
-  mayStallOnRepost?: true;
+  mayStallOnRepost?: boolean;
   /** A dialog that opens between the keys of one command stalls the browser. */
-  stallsOnDialogsAmongKeys?: true;
+  stallsOnDialogsAmongKeys?: boolean;
   /** A new window may bring the browser in front of the owner's work. */
-  mayComeForward?: true;
+  mayComeForward?: boolean;
 }
 
 export interface Prerequisite {

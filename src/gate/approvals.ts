@@ -16,6 +16,8 @@ export interface ApprovalRequest extends Omit<PendingApproval, 'id' | 'answers' 
   lifeMs: number;
   /** Says why the approval no longer holds, if the page or the call's subject has changed since the request. */
   whyVoid(): Promise<string | undefined>;
+  /** Says why it cannot be used for now, though it may be later. */
+  whyNotYet(): string | undefined;
   /** Writes the rule behind "always". Undefined where there is no site to write it for. */
   allowAlways: (() => void) | undefined;
 }
@@ -127,6 +129,8 @@ export class Approvals {
       );
     }
     const { view, request } = approval;
+    const obstacle = answer !== 'deny' && request.whyNotYet();
+    if (obstacle) throw new SetupError(obstacle);
     if (!view.answers.includes(answer)) {
       const reason =
         answer === 'always' ? 'there is no site or tool to write a rule for' : 'that is for sensitive sites';

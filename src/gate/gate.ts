@@ -25,6 +25,8 @@ export interface PermissionRequest {
   origin: string | null;
   subject: PermissionSubject;
   allowAlways: (() => void) | undefined;
+  /** By the settings as they are now. */
+  isDenied(): boolean;
   record(ruling: Decision['ruling'], by: string): void;
 }
 
@@ -175,7 +177,16 @@ export class Gate {
       origin && !mustAsk && !isHeldByPage && isPlainOrigin(origin) && definition?.name !== '__proto__'
         ? (saveRule ?? (() => this.options.saveSetting(key, definition?.hash ?? 'allow')))
         : undefined;
-    const by = await this.requester.ask({ permission, url, origin, subject, allowAlways, record });
+    const isDenied = () => {
+      this.settings = this.options.settings();
+      return this.effectiveRule(permission, url, subject).ruling === 'deny';
+    };
+    const by = await this.requester
+      .ask({ permission, url, origin, subject, allowAlways, isDenied, record })
+      .catch((error) => {
+        if (isDenied()) refuseIfDenied();
+        throw error;
+      });
     // The owner may have tightened the rules meanwhile.
     this.settings = this.options.settings();
     refuseIfDenied();

@@ -6,6 +6,7 @@ import * as geometry from './dom/geometry.ts';
 import { countVisible, match } from './dom/query.ts';
 import * as aiming from './input/aim.ts';
 import * as arrivals from './input/arrival.ts';
+import { chordOutcome, takeOverChord } from './input/command-chords.ts';
 import { readBlob } from './input/downloads.ts';
 import * as dragging from './input/drag-and-drop.ts';
 import { optionFor } from './input/dropdowns.ts';
@@ -81,6 +82,8 @@ const keyboard = {
   ...selecting,
   ...secrets,
   expectGestureKey,
+  takeOverChord,
+  chordOutcome,
   scriptKeys,
   checkTyping,
   paste,

@@ -12,7 +12,7 @@ import { errorText, toJson } from './json.ts';
 import { focusWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
 import { noteCommand, noteDriverLeft, takeHadInput } from './observe/driver-presence.ts';
-import { documentId, isLeaving, whatIsArriving } from './observe/lifecycle.ts';
+import { documentId, isLeaving, isNewestInHistory, whatIsArriving } from './observe/lifecycle.ts';
 import { flushResources } from './observe/network-log.ts';
 import { reportEvent, takeEvents } from './observe/outbox.ts';
 import { historyEntry } from './observe/page-start.ts';
@@ -74,6 +74,7 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
     windowState: document.hidden ? 'hidden' : document.hasFocus() ? 'front' : 'behind',
     hadInput: takeHadInput(),
     entry: historyEntry + history.length,
+    history: { length: history.length, isNewest: isNewestInHistory() },
     overridesVersion: overrides.version,
     ...outcome,
     ...endRefs(),

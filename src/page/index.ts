@@ -7,6 +7,7 @@ import { answerOriginQuestions } from './dom/frame-origin.ts';
 import { trackPasswords } from './dom/passwords.ts';
 import { trackShadowRoots } from './dom/tree.ts';
 import { runsBeforePage } from './injection.ts';
+import { runCommandsOfChords } from './input/command-chords.ts';
 import { catchDownloads } from './input/downloads.ts';
 import { followPresses } from './input/drag-and-drop.ts';
 import { suppressRepeatedChangeEvents } from './input/fields.ts';
@@ -46,6 +47,7 @@ guardAgainstStrayKeys();
 guardSendings();
 
 awaitGestureKey();
+runCommandsOfChords();
 keepEventsAcrossLoads();
 trackActivity();
 trackTimers();

@@ -16,6 +16,8 @@ export interface Client {
   files(): string[];
   /** The config key that holds the table of MCP servers. */
   table: string;
+  /** A key in that table, under which a newer version of the client keeps the servers. It is used if the file has it. */
+  innerTable?: string;
   format?: 'toml';
   /** Builds the HTTP entry. Undefined for a client that speaks only stdio. */
   http?(http: Http, file: string): Entry;
@@ -104,7 +106,10 @@ export const CLIENTS: Client[] = [
   },
   {
     name: 'cline',
-    files: () => [home('.cline/data/settings/cline_mcp_settings.json')],
+    files() {
+      const data = process.env.CLINE_DATA_DIR || underEnvFolder('CLINE_DIR', '.cline', 'data');
+      return [process.env.CLINE_MCP_SETTINGS_PATH || join(data, 'settings/cline_mcp_settings.json')];
+    },
     table: 'mcpServers',
     http: typed('streamableHttp'),
     installMarkers: ['cline', '~/.cline'],
@@ -113,6 +118,7 @@ export const CLIENTS: Client[] = [
     name: 'opencode',
     files: () => [config('opencode/opencode.json'), config('opencode/opencode.jsonc')],
     table: 'mcp',
+    innerTable: 'servers',
     http: (http) => ({ type: 'remote', ...http, oauth: false }),
     stdio: ({ command, args, env }) => ({
       type: 'local',

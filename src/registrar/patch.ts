@@ -33,6 +33,7 @@ export type UndoInfo = Pick<Registration, 'madeTable' | 'blank'>;
 
 export class ConfigText {
   private readonly editor: ConfigEditor;
+  private readonly table: string[];
   private readonly path: string[];
   private readonly byteOrderMark: string;
   private readonly body: string;
@@ -40,15 +41,24 @@ export class ConfigText {
 
   /** Throws a `SyntaxError` if the text is not what the client reads. */
   constructor(
-    private readonly client: Pick<Client, 'table' | 'format' | 'refuses'>,
+    private readonly client: Pick<Client, 'table' | 'innerTable' | 'format' | 'refuses'>,
     text: string,
   ) {
     this.editor = client.format === 'toml' ? tomlEditor : jsonEditor;
-    this.path = [client.table, ENTRY_NAME];
+
     this.byteOrderMark = text.startsWith('\ufeff') ? '\ufeff' : '';
     this.body = text.slice(this.byteOrderMark.length);
     this.document = this.editor.parse(this.body);
-    for (const depth of [0, 1, 2]) {
+    const inner = [client.table, client.innerTable ?? ''];
+    const nested = client.innerTable && valueAt(this.document, inner);
+    // A server may itself be named like the inner table, and an entry that is there already stays where it is.
+    const isNested =
+      isTable(nested) &&
+      typeof nested.type !== 'string' &&
+      (ENTRY_NAME in nested || !valueAt(this.document, [client.table, ENTRY_NAME]));
+    this.table = isNested ? inner : [client.table];
+    this.path = [...this.table, ENTRY_NAME];
+    for (let depth = 0; depth <= this.path.length; depth++) {
       const path = this.path.slice(0, depth);
       const value = valueAt(this.document, path);
       if (value !== undefined && !isTable(value))
@@ -62,8 +72,8 @@ export class ConfigText {
 
   /** What `without` must know to undo a `with` on this text. */
   get footprint(): UndoInfo {
-    const madeTable = valueAt(this.document, [this.client.table]) === undefined;
-    return { madeTable, blank: this.editor.blankAt?.(this.body, madeTable ? [] : [this.client.table]) };
+    const madeTable = valueAt(this.document, this.table) === undefined;
+    return { madeTable, blank: this.editor.blankAt?.(this.body, madeTable ? [] : this.table) };
   }
 
   with(given: Entry): string {
@@ -100,8 +110,8 @@ export class ConfigText {
   without({ madeTable, blank }: UndoInfo = { madeTable: false }): string {
     if (!this.entry) return this.byteOrderMark + this.body;
     const text = this.editor.remove(this.body, this.path, madeTable ? '' : blank);
-    const isOurTable = madeTable && this.editor.blankAt?.(text, [this.client.table]) !== undefined;
-    return this.verified(isOurTable ? this.editor.remove(text, [this.client.table], blank) : text, undefined);
+    const isOurTable = madeTable && this.editor.blankAt?.(text, this.table) !== undefined;
+    return this.verified(isOurTable ? this.editor.remove(text, this.table, blank) : text, undefined);
   }
 
   /** Parses the result and compares it with the original, so that no edit can damage the user's other settings. */
@@ -117,9 +127,10 @@ export class ConfigText {
   }
 
   private withoutOurEntry(document: unknown): unknown {
-    const { [this.client.table]: table, ...rest } = document as Entry;
-    const { [ENTRY_NAME]: _, ...servers } = (table ?? {}) as Entry;
-    return [rest, servers];
+    return this.path.map((key, depth) => {
+      const { [key]: _, ...rest } = (valueAt(document, this.path.slice(0, depth)) ?? {}) as Entry;
+      return rest;
+    });
   }
 }
 

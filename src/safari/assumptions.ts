@@ -8,6 +8,11 @@ import { WEBKIT_ASSUMPTIONS } from '../webdriver/assumptions.ts';
 export const SAFARI_ASSUMPTIONS: Assumptions = {
   ...WEBKIT_ASSUMPTIONS,
   focusAtStart: 'has the focus',
+  focusBack: 'is given back',
+  chordBehind: 'does nothing',
+  screenshotHidden: 'is not current',
+  frameCookies: "the top page's",
+  dialogInLoad: 'is told',
   doubleClick: 'no double click',
   pointerBehind: 'is lost',
   switchBehind: 'stays behind',

@@ -5,8 +5,9 @@ import type { Settings } from '../store/settings/settings-schema.ts';
 import { findProgram } from '../system/child-program.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';
 import { driverPrerequisite } from '../webdriver/recipe.ts';
+import { frontApp, processesOfApp } from './apps.ts';
 import { SAFARI_ASSUMPTIONS } from './assumptions.ts';
-import { processesOfApp, SafariBackend } from './backend.ts';
+import { SafariBackend } from './backend.ts';
 
 export const safari = safariEngine({
   name: 'safari',
@@ -32,6 +33,9 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
     name,
     traits: {
       inputNeedsFocus: true,
+      chordsNeedFocus: true,
+      comesForwardAtStart: true,
+      readsOnlyTopCookies: true,
       takesOneSession: true,
       makesNoDoubleClick: true,
       ignoresLoginInAddress: true,
@@ -57,11 +61,14 @@ function safariEngine(edition: { name: EngineName } & Record<'app' | 'browserNam
           : `${app} and its safaridriver run only on macOS; use --engine webkitgtk, or --webdriver-url to reach a Mac.`;
       return [driverPrerequisite(settings, driverPath(settings), missing)];
     },
-    prepare: async () => ({
-      env: process.env,
-      createBackend: (session, server) => new SafariBackend(session, server, app),
-      close: async () => {},
-    }),
+    async prepare() {
+      const earlier = await frontApp();
+      return {
+        env: process.env,
+        createBackend: (session, server) => new SafariBackend(session, server, app, earlier),
+        close: async () => {},
+      };
+    },
     explain(message) {
       if (/allow remote automation/i.test(message)) {
         return `${app} does not allow remote automation. Run: ${enable} (or tick "Allow remote automation" in its Settings, Developer).`;

@@ -51,6 +51,23 @@ export const inputProbes = {
     title: 'Behind: keys',
     run: async (trial) => ((await trial.type(await openBehind(trial))) ? 'arrive' : 'are lost'),
   },
+  chordBehind: {
+    title: 'Behind: Select All by its keys',
+    async run(trial) {
+      const page = await openBehind(trial);
+      await page.run(`field.value = 'text'; field.focus(); field.setSelectionRange(4, 4)`);
+      await trial.tab.sendKeys([], ['a'], [trial.backend.isOnMac ? 'meta' : 'ctrl'], { onSent() {} });
+      return (await trial.soonIn(page, 'field.selectionStart === 0')) ? 'works' : 'does nothing';
+    },
+  },
+  focusBack: {
+    title: 'The focus, asked back for your app',
+    async run({ backend }) {
+      const isBack = await backend.giveFocusBack?.();
+      if (isBack === undefined) throw new NotTried('the app in front is not known');
+      return isBack ? 'is given back' : 'is refused';
+    },
+  },
   switchBehind: {
     title: 'Behind: switching to the window',
     async run(trial) {

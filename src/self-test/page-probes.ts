@@ -1,4 +1,5 @@
 /** Loads, frames, dialogs, cookies, files and screenshots. */
+
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,7 +10,7 @@ import { settlesWithin } from '../system/waiting.ts';
 import type { Probes } from './probe.ts';
 import { PAGE_HEIGHT } from './probe-page.ts';
 import { EFFECT_WAIT_MS, NotTried, type Trial } from './trial.ts';
-import { openInFront, openVisible } from './window-states.ts';
+import { openHidden, openInFront, openVisible } from './window-states.ts';
 
 /** Room for a scroll bar. */
 const SIZE_TOLERANCE = 0.05;
@@ -36,6 +37,48 @@ export const pageProbes = {
         Math.abs((shot.height * width) / shot.width / cssHeight - 1) < SIZE_TOLERANCE;
       if (covers(height)) return 'the viewport';
       return covers(PAGE_HEIGHT) ? 'the whole page' : 'another size';
+    },
+  },
+  screenshotHidden: {
+    title: 'Hidden: a screenshot',
+    spoilsBrowser: true,
+    async run(trial) {
+      const page = await openHidden(trial);
+      const shoot = async (colour: string) => {
+        await page.run(`document.body.style.background = '${colour}'`);
+        const shot = trial.tab.screenshot().catch(() => undefined);
+        return (await settlesWithin(shot, EFFECT_WAIT_MS, trial.setting.signal)) ? shot : undefined;
+      };
+      const first = await shoot('red');
+      const second = first && (await shoot('blue'));
+      if (second && !(await page.run('document.hidden'))) throw new NotTried('the window did not stay hidden');
+      return second && !second.equals(first) ? 'is current' : 'is not current';
+    },
+  },
+  frameCookies: {
+    title: 'The cookies that are read in a frame',
+    async run(trial) {
+      const [page, inner] = [await trial.open(), trial.setting.site.newPage()];
+      await page.run(`document.body.insertAdjacentHTML('afterbegin', '<iframe src="${inner.url}"></iframe>')`);
+      await trial.untilLoaded(inner);
+      // It gets the path of the frame, which is not the page's.
+      await inner.run(`document.cookie = 'framed=1'`);
+      const cookies = await trial.tab.cookies(await trial.askPageScript([], 'frames'));
+      return cookies.some(({ name }) => name === 'framed') ? "the frame's" : "the top page's";
+    },
+  },
+  dialogInLoad: {
+    title: 'A dialog that opens during a load',
+    spoilsBrowser: true,
+    async run(trial) {
+      const page = await trial.open();
+      await page.run(`setTimeout(() => { location.reload(); alert('probe') }, 50)`);
+      const ask = () =>
+        trial.askPageScript([], 'frames').then(
+          () => false,
+          (error) => hasFault(error, 'dialog'),
+        );
+      return (await settlesWithin(trial.soon(ask), 2 * EFFECT_WAIT_MS, trial.setting.signal)) ? 'is told' : 'stalls';
     },
   },
   httpOnlyCookie: { title: 'An HttpOnly cookie', run: (trial) => readsCookie(trial, 'own') },

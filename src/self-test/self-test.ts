@@ -24,15 +24,16 @@ const ROUNDS: (keyof Findings)[][] = [
     'httpOnlyCookie',
     'otherPathsCookie',
     'addedCookie',
+    'frameCookies',
     'upload',
     'focusInLoginForm',
     'crossOriginFrame',
     'dialog',
     'popup',
   ],
-  ['pointerBehind', 'keysBehind', 'switchBehind', 'newWindowBehind', 'pendingLoad'],
-  ['animationFramesHidden', 'timersHidden'],
-  ['loginInAddress'],
+  ['focusBack', 'pointerBehind', 'keysBehind', 'chordBehind', 'switchBehind', 'newWindowBehind', 'pendingLoad'],
+  ['animationFramesHidden', 'timersHidden', 'screenshotHidden'],
+  ['dialogInLoad', 'loginInAddress'],
 ];
 
 export interface ProbeResult {

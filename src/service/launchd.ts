@@ -31,6 +31,8 @@ export const launchd: ServiceManager = {
       // Restarted after a crash, and left alone after `mcp-browser stop`.
       KeepAlive: { SuccessfulExit: false },
       LimitLoadToSessionType: 'Aqua',
+      // By default it would be killed after 5 s, before its logins are saved and Safari's session is ended.
+      ExitTimeOut: 20,
       // Any other type is throttled.
       ProcessType: 'Interactive',
       StandardOutPath: output,

@@ -29,9 +29,13 @@ export class WebDriverBackend implements Backend {
     return /mac/i.test(this.session.driver.capabilities.platformName ?? '');
   }
 
-  /** WebKitGTK's driver waits for the next frame. On a Mac only a minimised window is reported to fail. */
+  /** WebKitGTK's driver waits for the next frame. Safari's fails, hangs or gives an old picture. */
   get capturesHiddenTabs(): boolean {
-    return this.isOnMac;
+    return false;
+  }
+
+  expectStallsBehindDialogs(): void {
+    this.session.suspectDialogsSooner();
   }
 
   get isRemote(): boolean {

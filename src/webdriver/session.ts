@@ -14,6 +14,8 @@ const DIALOG_LOOK_MS = 200;
 /** The driver answers a command that a dialog cuts off. One that it has not by then is waiting behind the dialog. */
 const CUT_OFF_WAIT_MS = 1500;
 const JUST_LISTED_MS = 5;
+/** Where a second command may hang the driver, it is risked only after this share of the time, as the session would be lost otherwise. */
+const SUSPICION = { usual: 0.6, measured: 0.15 };
 
 /** A window, and the path to a frame in it. Without `frames`, any frame will do. */
 export interface Place {
@@ -37,6 +39,7 @@ export class Session {
   private readonly unvisited = new Set<string>();
   /** The windows, if listing them was the last command. */
   private listed: { handles: string[]; at: number } | undefined;
+  private suspicion = SUSPICION.usual;
   private lateSwitches = 0;
   private isDeleted = false;
   private hasEnded = false;
@@ -59,6 +62,10 @@ export class Session {
 
   isStalled(handle: string): boolean {
     return this.stalled.has(handle);
+  }
+
+  suspectDialogsSooner(): void {
+    this.suspicion = SUSPICION.measured;
   }
 
   learnOfDialogsFrom(showsDialog: (handle: string) => boolean): void {
@@ -244,12 +251,37 @@ export class Session {
   }
 
   private async answersInTurn(answer: Promise<unknown>, handle: string, patienceMs = PATIENCE_MS): Promise<boolean> {
-    const { overlapsCommands } = this;
-    if (await this.untilAnswerOrDialog(answer, handle, overlapsCommands ? patienceMs : this.timeoutMs)) return true;
-    if (!overlapsCommands) throw this.abandon(handle);
+    if (
+      await (this.overlapsCommands
+        ? this.untilAnswerOrDialog(answer, handle, patienceMs)
+        : this.answersAlone(answer, handle))
+    )
+      return true;
     const ends = Promise.allSettled([answer]).then(() => this.stalled.delete(handle));
     this.stalled.set(handle, { ends, since: Date.now() });
     return false;
+  }
+
+  /** For a driver that takes one command at a time. False if the command waits behind a dialog. */
+  private async answersAlone(answer: Promise<unknown>, handle: string): Promise<boolean> {
+    if (await settlesWithin(answer, this.timeoutMs * this.suspicion)) return true;
+    const isBehindDialog = this.driver.getAlertText().then(
+      () => false,
+      () =>
+        answer.then(
+          () => true,
+          () => true,
+        ),
+    );
+    const outcome = Promise.race([
+      answer.then(
+        () => true,
+        () => true,
+      ),
+      isBehindDialog,
+    ]);
+    if (!(await settlesWithin(outcome, this.timeoutMs * (1 - this.suspicion)))) throw this.abandon(handle);
+    return outcome;
   }
 
   /** Whether it answered. Switching to a window waits for as long as that shows a dialog. */

@@ -6,8 +6,14 @@ export const WEBKITGTK_ASSUMPTIONS: Assumptions = {
   doubleClick: 'double click',
   pointerBehind: 'arrives',
   loginInAddress: 'is sent',
+  frameCookies: "the frame's",
+  // These would only hold up one window, and the daemon copes either way.
+  screenshotHidden: null,
+  dialogInLoad: null,
   // The window manager decides who has the focus, and input doesn't depend on it.
   focusAtStart: null,
+  focusBack: null,
+  chordBehind: null,
   switchBehind: null,
   newWindowBehind: null,
 };

@@ -127,8 +127,8 @@ export class BrowserWindow {
     this.window.check_resize();
     tab.view.connect('button-press-event', (_: unknown, event: Gdk.Event) => {
       const [, pressed] = event.get_button();
-      if (pressed === MOUSE_BUTTONS.back) tab.view.go_back();
-      if (pressed === MOUSE_BUTTONS.forward) tab.view.go_forward();
+      if (pressed === MOUSE_BUTTONS.back) this.toolbar.press('back');
+      if (pressed === MOUSE_BUTTONS.forward) this.toolbar.press('forward');
       return pressed >= MOUSE_BUTTONS.back;
     });
     tab.view.connect('scroll-event', (_: unknown, event: Gdk.Event) => {
@@ -179,9 +179,9 @@ export class BrowserWindow {
       ...numbered,
       ['<Control>l <Alt>d F6', () => this.toolbar.focusAddress()],
       ['<Control>d', inFront((tab) => this.toggleBookmark(tab))],
-      ['<Alt>Left', inFront(({ view }) => view.go_back())],
-      ['<Alt>Right', inFront(({ view }) => view.go_forward())],
-      ['<Control>r F5', inFront(({ view }) => view.reload())],
+      ['<Alt>Left', () => this.toolbar.press('back')],
+      ['<Alt>Right', () => this.toolbar.press('forward')],
+      ['<Control>r F5', () => this.toolbar.press('reload')],
       ['<Control><Shift>r <Control>F5', inFront(({ view }) => view.reload_bypass_cache())],
       ['<Control>f', inFront((tab) => this.findBar.open(tab))],
       ['<Control>g F3', () => this.findBar.step(1)],

@@ -107,7 +107,13 @@ export class Downloads {
       this.link.send({ type: 'download-dropped', download: id });
     });
     this.held.set(id, { download, withdraw });
-    tab.report({ type: 'download', download: id, name, hops: hops.map((hop) => hop.slice(0, 2000)) });
+    tab.report({
+      type: 'download',
+      download: id,
+      name,
+      status: download.get_response()?.get_status_code() ?? 0,
+      hops: hops.map((hop) => hop.slice(0, 2000)),
+    });
     ask();
     if (opener) this.tabs.close(loader);
   }

@@ -2,7 +2,7 @@
 import Gio from 'gi://Gio?version=2.0';
 import GLib from 'gi://GLib?version=2.0';
 import Gtk from 'gi://Gtk?version=3.0';
-import { ANSWER_LABELS, type PendingApproval } from '../protocol/owner/approval.ts';
+import { answerLabel, type PendingApproval } from '../protocol/owner/approval.ts';
 import { approvalHeadline, claimLines, claimsHeading, factLines } from '../protocol/owner/approval-words.ts';
 import { Timer } from './gjs-helpers.ts';
 import { box, button, installStyle, paragraph, styled } from './widgets.ts';
@@ -19,8 +19,8 @@ const input = new Gio.DataInputStream({ base_stream: new UnixInputStream({ fd: 0
 const approval: PendingApproval = JSON.parse(input.read_line_utf8(null)[0] ?? '');
 
 const answers = [...approval.answers].reverse().map((answer) =>
-  button(ANSWER_LABELS[answer], () => {
-    print(ANSWER_LABELS[answer]);
+  button(answerLabel(approval, answer), () => {
+    print(answerLabel(approval, answer));
     Gtk.main_quit();
   }),
 );

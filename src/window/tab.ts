@@ -102,6 +102,7 @@ export class Tab {
         url: this.url,
         title: title ?? '',
         isLoading: this.view.is_loading,
+        canGo: { back: this.view.can_go_back(), forward: this.view.can_go_forward() },
         zoom,
         scale,
         pixelRatio: scale * this.view.scale_factor,

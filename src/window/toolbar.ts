@@ -14,9 +14,11 @@ const TYPING_PAUSE_MS = 30;
 export class Toolbar {
   readonly widget: Gtk.Box;
   readonly suggestions = new Suggestions((url) => this.go(url));
-  private readonly back = iconButton('go-previous', 'Back (Alt+Left)', () => this.tabs.front?.view.go_back());
-  private readonly forward = iconButton('go-next', 'Forward (Alt+Right)', () => this.tabs.front?.view.go_forward());
-  private readonly reload = iconButton('view-refresh', 'Reload (Ctrl+R)', () => this.reloadOrStop());
+  private readonly back = iconButton('go-previous', 'Back (Alt+Left)', () => this.press('back'));
+  private readonly forward = iconButton('go-next', 'Forward (Alt+Right)', () => this.press('forward'));
+  private readonly reload = iconButton('view-refresh', 'Reload (Ctrl+R)', () =>
+    this.press(this.tabs.front?.view.is_loading ? 'stop' : 'reload'),
+  );
   private readonly address = new Gtk.Entry({ hexpand: true, placeholder_text: 'Search or enter an address' });
   private readonly zoom: Gtk.Button;
   private readonly agentBadge = styled(new Gtk.Label({ no_show_all: true }), 'agent-sign');
@@ -116,9 +118,11 @@ export class Toolbar {
     this.update();
   }
 
-  private reloadOrStop(): void {
-    const view = this.tabs.front?.view;
-    if (view?.is_loading) view.stop_loading();
-    else view?.reload();
+  press(button: 'back' | 'forward' | 'reload' | 'stop'): void {
+    const { front } = this.tabs;
+    front?.report({ type: 'button-pressed', button });
+    front?.view[
+      ({ back: 'go_back', forward: 'go_forward', reload: 'reload', stop: 'stop_loading' } as const)[button]
+    ]();
   }
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLIENTS } from '../../src/registrar/clients.ts';
+import { ConfigText } from '../../src/registrar/patch.ts';
 
 test.each([
   ['darwin', join(homedir(), '.config/zed/settings.json')],
@@ -14,4 +15,25 @@ test.each([
     vi.unstubAllEnvs();
   });
   expect(CLIENTS.find(({ name }) => name === 'zed')?.files()).toEqual([file]);
+});
+
+test.for([
+  ['CLINE_MCP_SETTINGS_PATH', '/a'],
+  ['CLINE_DATA_DIR', '/a/settings/cline_mcp_settings.json'],
+  ['CLINE_DIR', '/a/data/settings/cline_mcp_settings.json'],
+])('%s moves the file of Cline', ([variable, file]) => {
+  vi.stubEnv(variable, '/a');
+  expect(CLIENTS.find(({ name }) => name === 'cline').files()).toEqual([file]);
+  vi.unstubAllEnvs();
+});
+
+test.for([
+  ['{"mcp":{"servers":{"other":{}}}}', { servers: { other: {}, 'mcp-browser': { url: 'u' } } }],
+  ['{"mcp":{"servers":{"type":"local"}}}', { servers: { type: 'local' }, 'mcp-browser': { url: 'u' } }],
+  ['{"mcp":{"other":{}}}', { other: {}, 'mcp-browser': { url: 'u' } }],
+])("OpenCode's %s gets the entry where that version keeps them", ([text, mcp]) => {
+  const client = CLIENTS.find(({ name }) => name === 'opencode');
+  const patched = new ConfigText(client, text).with({ url: 'u' });
+  expect(JSON.parse(patched)).toEqual({ mcp });
+  expect(new ConfigText(client, patched).without()).toBe(text);
 });

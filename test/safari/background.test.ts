@@ -1,6 +1,4 @@
 /** Safari behind another app, or hidden, with the state changing in mid-session. */
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
 import { SafariStandIn } from '../support/safari.ts';
@@ -146,12 +144,7 @@ test('where no key arrives either, a link gets its tab from the daemon, and what
 test('safari_focus brings Safari forward only for a repeat of a click that did nothing, and gives the focus back', async () => {
   const own = scratchHome();
   const focused = new SafariStandIn(own, { state: 'behind' });
-  const program = (name, script) => writeFileSync(join(own.root, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  const app = '/Applications/Safari.app/Contents/MacOS/Safari';
-  const state = join(focused.env.STAND_IN_FOLDER, 'state');
-  program('ps', `echo ' 41 ${app}'; echo ' 42 ${app} --automation'`);
-  program('osascript', `case $5 in 42) printf front >${state}; echo 7;; 7) printf behind >${state}; echo 42;; esac`);
-  const env = { PATH: `${own.root}:${process.env.PATH}`, MCP_BROWSER_SAFARI_FOCUS: 'when-needed' };
+  const env = { ...focused.withApps(), MCP_BROWSER_SAFARI_FOCUS: 'when-needed' };
   const { agent } = await focused.start([], env);
   await agent.call('navigate', { url: site.page('<button onclick="event.isTrusted && this.append(1)">Pay</button>') });
   const click = () => agent.call('click', { selector: 'button' });

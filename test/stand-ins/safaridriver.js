@@ -2,13 +2,15 @@
 // Stands in for safaridriver on Linux: a proxy to the real WebKitWebDriver that enforces what Apple's documents and
 // public reports say of Safari's capabilities, errors and limits. It is a model of Safari, and proves nothing about it.
 //
-// STAND_IN_FOLDER   holds events.jsonl (commands and violations) and `paired` (a session that was not deleted)
+// STAND_IN_FOLDER   holds events.jsonl (commands and violations), `paired` (a session that was not deleted) and `front` (the active app)
 // STAND_IN_BROWSER  the browserName that it takes (default: safari)
 // STAND_IN_ERROR    automation-off, paired or timeout: refuses sessions until the folder holds a file `fixed`
 // STAND_IN_STATE    where Safari is, until the folder holds a file `state` that says otherwise:
 //                   front (the default); behind: pointer actions are lost, and keys arrive; hidden: its windows are unmapped too
 // STAND_IN_SHOT     whole-page: a screenshot has the page's height, and is blank outside the viewport
-// STAND_IN_INPUT    dropped: no input arrives, though the page believes that it has the focus
+// STAND_IN_MAC      any value: it says that it is a Mac, where Command chords edit only while Safari is in front
+// STAND_IN_STALL    any value: a script that meets a dialog is not answered until that dialog is
+// STAND_IN_INPUT        dropped: no input arrives, though the page believes that it has the focus
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
@@ -39,6 +41,19 @@ const RIGHT_HAND_MODIFIERS = /[\uE050-\uE053]/;
 const INPUT = /^POST \/(actions|element\/[^/]+\/(click|value))$/;
 /** WebKitGTK counts presses within 400 ms as a double click. */
 const BETWEEN_PRESSES_MS = 450;
+/** The browser beneath would act on some Meta chords, so their default is prevented where the page can't tell. */
+const AS_A_MAC = `if (navigator.platform !== 'MacIntel') {
+  Object.defineProperty(navigator, 'platform', { value: 'MacIntel' });
+  const prevent = Event.prototype.preventDefault;
+  addEventListener('keydown', (event) => {
+    if (!event.isTrusted || !event.metaKey) return;
+    let isPrevented = false;
+    Object.defineProperties(event, { defaultPrevented: { get: () => isPrevented }, preventDefault: { value: () => (isPrevented = true) } });
+    prevent.call(event);
+  }, true);
+}`;
+const [META, CONTROL] = ['\uE03D', '\uE009'];
+const isMac = Boolean(process.env.STAND_IN_MAC);
 const NEVER = new Promise(() => {});
 
 const { STAND_IN_BROWSER: browserName = 'safari', STAND_IN_ERROR: refusal, STAND_IN_INPUT: inputMode } = process.env;
@@ -55,6 +70,7 @@ let isBusy = false;
 let display;
 let unmapped = [];
 let knownHandles = '';
+let framePath = [];
 
 const record = (event) => appendFileSync(join(folder, 'events.jsonl'), `${JSON.stringify(event)}\n`);
 const ok = (value = null) => ({ status: 200, value });
@@ -116,7 +132,8 @@ async function newSession({ capabilities: { alwaysMatch, firstMatch = [] } }) {
   const answer = await forward('POST', '/session', { capabilities: { alwaysMatch: rest } });
   if (answer.status !== 200) return answer;
   writeFileSync(pairing, answer.value.sessionId);
-  // platformName stays, since the editing shortcuts are those of the browser that really runs.
+  if (isMac) answer.value.capabilities.platformName = 'macOS';
+  writeFileSync(join(folder, 'front'), 'safari');
   answer.value.capabilities.browserName = browserName;
   return answer;
 }
@@ -191,7 +208,19 @@ async function sendInput(command, path, body, state) {
   const usesPointer = command.endsWith('/click') || body.actions?.some(({ type }) => type === 'pointer');
   if (usesPointer) record({ pointer: state });
   if (inputMode === 'dropped' || (usesPointer && state !== 'front')) return ok();
-  return body.actions ? pressOneByOne(path, body) : forward('POST', path, body);
+  const given = isMac && state === 'front' ? JSON.parse(JSON.stringify(body).replaceAll(META, CONTROL)) : body;
+  return body.actions ? pressOneByOne(path, given) : forward('POST', path, body);
+}
+
+const sessionPathOf = (path) => /^\/session\/[^/]+/.exec(path)[0];
+const showsDialog = async (path) => (await forward('GET', `${sessionPathOf(path)}/alert/text`)).status === 200;
+
+async function topCookies(path) {
+  const enter = (id) => forward('POST', `${sessionPathOf(path)}/frame`, { id });
+  await enter(null);
+  const answer = await forward('GET', path);
+  for (const id of framePath) await enter(id);
+  return answer;
 }
 
 async function runCommand(command, method, path, body) {
@@ -204,9 +233,15 @@ async function runCommand(command, method, path, body) {
   const state = currentState();
   if (state !== 'hidden') showWindows();
   else if (unmapped.length === 0) hideWindows();
+  if (command.endsWith('/screenshot') && state === 'hidden') return violation('screenshot of a hidden window', NEVER);
+  if (command === 'GET /cookie' && framePath.length > 0) return topCookies(path);
+  if (/^POST \/(frame|window|url|refresh|back|forward)$/.test(command))
+    framePath = command === 'POST /frame' && body.id !== null ? [...framePath, body.id] : [];
+  if (command.startsWith('POST /execute/'))
+    while (process.env.STAND_IN_STALL && (await showsDialog(path))) await sleep(50);
   if (command === 'POST /url') body.url = body.url.replace(/^(https?:\/\/)[^/?#]*@/, '$1');
   if (command.startsWith('POST /execute/'))
-    body.script = `document.hasFocus = () => ${state === 'front'}; ${body.script}`;
+    body.script = `document.hasFocus = () => ${state === 'front'}; ${isMac ? AS_A_MAC : ''} ${body.script}`;
 
   const { status, value } = await (INPUT.test(command)
     ? sendInput(command, path, body, state)
@@ -228,6 +263,9 @@ async function answerTo({ method, url }, body) {
   if (method === 'GET' && body) return violation(`${command} with a body`, undefined);
   if (command === 'GET /status') return ok({ ready: true, message: '' });
   if (command === 'DELETE /session') return deleteSession(url);
+  // The browser itself knows of a dialog, and no page is asked. Without one, this hangs like any second command.
+  if (isBusy && command.includes('/alert/'))
+    return (await showsDialog(url)) ? forward(method, url, body ? JSON.parse(body) : undefined) : NEVER;
   if (isBusy) return violation(`${command} overlaps another command`, NEVER);
   isBusy = true;
   return runCommand(command, method, url, body ? JSON.parse(body) : undefined).finally(() => {

@@ -39,6 +39,30 @@ export class SafariStandIn {
     return { daemon, agent: await daemon.connect() };
   }
 
+  /** Stands in for the programs that tell and change which app is in front. Gives the variables that make the daemon use them. */
+  withApps({ refusesRequests = false } = {}): Record<string, string> {
+    const program = (name, script) =>
+      writeFileSync(join(this.folder, name), `#!/bin/sh\ncd '${this.folder}'\n${script}\n`, { mode: 0o755 });
+    const app = '/Applications/Safari.app/Contents/MacOS/Safari';
+    const toEditor = 'printf editor >front; printf behind >state';
+    writeFileSync(join(this.folder, 'front'), 'editor');
+    program('ps', `echo ' 41 ${app}'; echo ' 42 ${app} --automation'`);
+    program('open', `[ "$2" = /Applications/Editor.app ] && { ${toEditor}; }`);
+    program(
+      'osascript',
+      `case $5 in
+42) printf safari >front; printf front >state;;
+7) ${refusesRequests ? '' : toEditor};;
+*) [ "$(cat front)" = safari ] && echo 42 /Applications/Safari.app || echo 7 /Applications/Editor.app;;
+esac`,
+    );
+    return { PATH: `${this.folder}:${process.env.PATH}` };
+  }
+
+  get frontApp(): string {
+    return readFileSync(join(this.folder, 'front'), 'utf8');
+  }
+
   /** Takes effect with the next command. */
   setState(state: State): void {
     writeFileSync(join(this.folder, 'state'), state);

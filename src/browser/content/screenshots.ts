@@ -84,7 +84,7 @@ export async function captureViewport(context: TabContext, { tellsOfImages = fal
   const viewport = await context.wait(look, SETTLE_MS);
   if (!viewport)
     throw new ToolError('timeout', 'The tab is loading another page and draws nothing. Use wait_for, or navigate.');
-  if (top.windowState === 'hidden' && !context.profile.backend?.capturesHiddenTabs)
+  if (drawsNothing(context))
     throw new ToolError('unsupported', `The window is hidden, and this browser draws nothing then. ${UNCOVER}`);
   const loading = tellsOfImages ? Number(viewport.loadingImages) : 0;
   if (loading > 0) scope.remarks.push(`Still loading: ${plural(loading, 'image')} in view.`);
@@ -93,6 +93,11 @@ export async function captureViewport(context: TabContext, { tellsOfImages = fal
   // The tab may have moved on to a blocked page meanwhile.
   if (scope.policy.blocksSites) await top.current.viewport();
   return { png: await paintOver(png, forbidden, viewport.width), cssWidth: viewport.width };
+}
+
+/** By the call's last look. A screenshot would fail, hang or be stale. */
+export function drawsNothing({ top, profile }: TabContext): boolean {
+  return top.windowState === 'hidden' && !profile.backend?.capturesHiddenTabs && !profile.traits.drawsWhileHidden;
 }
 
 /** Some versions of Safari are reported to give the whole page instead. */

@@ -6,11 +6,14 @@ import { messageOf, ToolError } from '../../common/errors.ts';
 import { DEFAULT_PROFILE } from '../../common/profile-names.ts';
 import { clip, collapse } from '../../common/text.ts';
 import type { Backend } from '../../engine/backend.ts';
-import type { Engine } from '../../engine/engine.ts';
+import type { Engine, Traits } from '../../engine/engine.ts';
+import { traitsFrom } from '../../engine/measured-traits.ts';
 import type { BrowserStatus } from '../../protocol/owner/command-line-api.ts';
+import type { CopiedText } from '../../protocol/page/input.ts';
 import { isDiskFull } from '../../store/disk/files.ts';
 import { isOnFullDisk } from '../../store/disk/full-disk.ts';
 import type { Paths } from '../../store/disk/paths.ts';
+import { readMeasurements } from '../../store/records/measurements.ts';
 import type { Settings } from '../../store/settings/settings-schema.ts';
 import { Queue } from '../../system/waiting.ts';
 import { CallsInFlight } from './calls-in-flight.ts';
@@ -39,6 +42,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   /** Several calls may notice a download that the browser holds. The first to claim it decides what becomes of it. */
   readonly claimedDownloads = new Set<string>();
   readonly loginMarks = new LoginMarks();
+  traits: Traits;
   /** What is known of the running browser. It begins anew with each. */
   session = newSession();
   private readonly lastUses: (() => Promise<void>)[] = [];
@@ -57,6 +61,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   ) {
     super();
     engine.validate(settings);
+    this.traits = engine.traits;
   }
 
   get name(): string {
@@ -159,7 +164,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   private restartNotice({ isStuck }: Backend): string {
     const cause =
       ' It had stopped answering, as it does when a page starts a download; use the download tool for files.';
-    return `The browser was restarted.${isStuck && this.engine.traits.stallsOnDownloads ? cause : ''}`;
+    return `The browser was restarted.${isStuck && this.traits.stallsOnDownloads ? cause : ''}`;
   }
 
   private async start(): Promise<Backend> {
@@ -170,6 +175,12 @@ export class Profile extends EventEmitter<ProfileEvents> {
       .then(() => this.engine.launch(this.settings, this.paths, signal))
       .catch((error) => this.failStart(error, messageOf(error)));
     try {
+      this.traits = {
+        ...this.engine.traits,
+        ...traitsFrom(readMeasurements(this.paths.measurements, this.engine.name, backend.version)),
+      };
+      if (this.traits.stallsOnDialogsInLoads) backend.expectStallsBehindDialogs?.();
+      if (this.traits.comesForwardAtStart) await backend.giveFocusBack?.();
       for (const prepare of this.preparations) await prepare(backend);
       await backend.listTabs((handles) => this.emit('opened', backend, handles));
     } catch (error) {
@@ -201,6 +212,8 @@ function newSession() {
     helperPages: new BoundedMap<string, boolean>(1000),
     /** The handle of a blank helper tab, kept where a new window could disturb the owner. */
     parkedHelper: undefined as string | undefined,
+    /** What a chord has copied while the window was behind. */
+    clipboard: undefined as CopiedText | undefined,
     /** The last real pointer input did not arrive. */
     losesInput: false,
     /** The held downloads that an agent has been told are not saved. */

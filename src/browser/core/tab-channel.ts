@@ -97,7 +97,7 @@ export class TabChannel {
         return browserEnded();
       case 'browser-stuck':
         profile.lose(backend);
-        return browserStuck(profile.engine.traits.stallsOnDownloads);
+        return browserStuck(profile.traits.stallsOnDownloads);
       case 'tab-stuck':
         return new ToolError(
           'timeout',

@@ -232,6 +232,7 @@ export class Frame {
     if (this.parent) return;
     if (tab.url !== url) tab.memory.frameSites.clear();
     tab.noteDoc(doc);
+    tab.memory.history.note(clip(url, 500), Object(reply.history));
     tab.noteAddress(url, String(reply.title));
     events.emit(
       'answer',

@@ -5,6 +5,7 @@ import type { Box, FrameKey, Point } from '../../protocol/page/places.ts';
 import type { Agent } from './agent.ts';
 import type { CallScope } from './call-scope.ts';
 import type { Report } from './findings.ts';
+import { TabHistory } from './tab-history.ts';
 
 const MAX_FRAMES = 200;
 /** More than the back-forward cache holds, from which a document returns with its scripts and its fields. */
@@ -13,6 +14,9 @@ const MAX_DOCUMENTS = 50;
 export type TabStep = (
   | PersonsStep
   | { tool: 'navigate'; at: number; url: string }
+  | { tool: 'back' | 'forward' | 'reload'; at: number }
+  /** The owner has pressed the button or Enter. */
+  | { tool: 'begun'; at: number }
   /** Word of a step that is still to come from a frame. */
   | { tool: 'expected'; at: number }
 ) & { page: string };
@@ -51,6 +55,11 @@ export class TabMemory {
   heldAction?: ((scope: CallScope) => Promise<Report>) | undefined;
   /** The top document and origin that the backend last vouched for. */
   provenDocument?: string | undefined;
+  /** The live view last found its window hidden. */
+  drawsNothing?: boolean;
+  /** When the owner last stopped a load. */
+  stoppedAt = 0;
+  readonly history = new TabHistory();
   postAnswerDoc?: string | undefined;
   hiddenToldDoc?: string | undefined;
   lastPress?: Point & { until: number };

@@ -148,7 +148,7 @@ export class Tab {
   }
 
   beginTakeover(): Takeover {
-    this.#takeover = new Takeover(this.profile.engine.traits.inputNeedsFocus ?? false);
+    this.#takeover = new Takeover(this.profile.traits.inputNeedsFocus ?? false);
     this.#takeover.ended.addEventListener('abort', this.profile.pace.hold(0));
     this.profile.emit('taken-over', this.id);
     return this.#takeover;

@@ -11,6 +11,7 @@ import { findFirst, nameOf, Retry } from '../core/locate.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
 import { type Action, cutOff, demandDestinations } from './action.ts';
 import { aimAt } from './aim.ts';
+import { withCommandChord } from './command-chords.ts';
 import { refuseToCarrySecret, takesText } from './copy-guard.ts';
 import type { Chord } from './key-chords.ts';
 import { arrivalIn, remarkOnScriptInput, sendRealKeys } from './sending.ts';
@@ -95,7 +96,7 @@ export async function sendKeys(
   modifiers: Modifier[] = [],
 ): Promise<Stopped | undefined> {
   const { context } = frame;
-  const dismissesDialogs = keys.length > 1 && context.profile.engine.traits.stallsOnDialogsAmongKeys === true;
+  const dismissesDialogs = keys.length > 1 && context.profile.traits.stallsOnDialogsAmongKeys === true;
   const target = meant ? { ref: meant.ref, like: meant.like } : null;
   for (let sent = 0; sent < keys.length; sent += KEYS_PER_COMMAND) {
     const refusal = await frame.seen
@@ -107,8 +108,10 @@ export async function sendKeys(
       await unlessInterrupted(frame.seen.expectOwnersInput());
       return { passed: sent, why: 'The page began to load another.' };
     }
-    await sendRealKeys(frame, keys.slice(sent, sent + KEYS_PER_COMMAND), modifiers);
-    const real = await arrivalIn(frame);
+    const real = await withCommandChord(frame, modifiers, async () => {
+      await sendRealKeys(frame, keys.slice(sent, sent + KEYS_PER_COMMAND), modifiers);
+      return arrivalIn(frame);
+    });
     const byScript = real.delivery === 'nothing';
     if (byScript) remarkOnScriptInput(context);
     const { stray } = byScript ? await frame.seen.scriptKeys(keys.slice(sent), modifiers, { meant: target }) : real;

@@ -50,7 +50,7 @@ export function click(action: Action, place: Place, input = SINGLE_CLICK): Promi
 }
 
 export function clickNeeds({ context }: Action, input = SINGLE_CLICK): Needs['click'] {
-  return { ...input, byScriptBehind: Boolean(context.profile.engine.traits.inputNeedsFocus) };
+  return { ...input, byScriptBehind: Boolean(context.profile.traits.inputNeedsFocus) };
 }
 
 async function aimToClick(action: Action, aim: () => Promise<Aimed | Retry>): Promise<Aimed | Retry> {
@@ -82,7 +82,7 @@ async function deliverClick(action: Action, given: Aimed, input: PointerInput): 
   const { context } = action;
   const { tab, profile, scope } = context;
   const needsScript =
-    !canBeReal(given, input.button, input.modifiers) || (input.count > 1 && profile.engine.traits.makesNoDoubleClick);
+    !canBeReal(given, input.button, input.modifiers) || (input.count > 1 && profile.traits.makesNoDoubleClick);
   // The agent repeats a click by script that the page ignored, or that the browser found too little.
   const last = tab.memory.clickByScript;
   const mayComeForward = scope.settings.safari_focus === 'when-needed' && last?.ref === given.ref && last.wasInVain;

@@ -11,7 +11,7 @@ const FOCUS_WAIT_MS = 1500;
 /** Goes by the call's last look at the top document, and so costs no command while the window is in front or behind. */
 export async function pointerArrives(aimed: Aimed): Promise<boolean> {
   const { top, profile } = aimed.frame.context;
-  if (profile.engine.traits.inputNeedsFocus && top.windowState !== 'front') return false;
+  if (profile.traits.inputNeedsFocus && top.windowState !== 'front') return false;
   // The page claims the focus, as it did when input was lost. A move shows harmlessly whether that has passed.
   return !profile.session.losesInput || (await moveForReal(aimed, false)) !== 'nothing';
 }

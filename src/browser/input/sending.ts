@@ -96,7 +96,7 @@ export function remarkOnScriptInput({ profile, scope }: TabContext): void {
     scope.settings.safari_focus === 'never'
       ? 'real input needs Safari in front, or the setting safari_focus'
       : 'repeat a click that did nothing, and safari_focus makes it real';
-  const remark = profile.engine.traits.inputNeedsFocus
+  const remark = profile.traits.inputNeedsFocus
     ? `The input was made by script, which a few pages ignore; ${remedy}.`
     : 'The driver delivered no real input, so it was made by script, which some pages ignore.';
   if (!scope.remarks.includes(remark)) scope.remarks.push(remark);

@@ -1,8 +1,15 @@
 /** Downloads that the browser began by itself. None reaches the downloads folder until the policy has ruled on it. */
 
 import { hasCode, type ToolError } from '../../common/errors.ts';
+import { webOriginOf } from '../../common/site.ts';
 import type { HeldDownload } from '../../engine/backend.ts';
-import { brokeOff, LONGEST_DOWNLOAD_MS, noRoomForFile, toPlainFileName } from '../../store/outputs/downloads-folder.ts';
+import {
+  brokeOff,
+  LONGEST_DOWNLOAD_MS,
+  noRoomForFile,
+  refusedByServer,
+  toPlainFileName,
+} from '../../store/outputs/downloads-folder.ts';
 import { settlesWithin } from '../../system/waiting.ts';
 import type { CallScope } from '../core/call-scope.ts';
 import type { TabContext } from '../core/tab-context.ts';
@@ -40,6 +47,8 @@ export function releaseDownload(
 export function saveHeld(held: HeldDownload, scope: CallScope, filename = held.name): Promise<string> {
   const transfer = { name: filename, url: held.hops?.at(-1) ?? '', progress: held.progress };
   return trackTransfer(scope, transfer, async (cancelled) => {
+    if (Number(held.status) >= 400)
+      throw refusedByServer(webOriginOf(transfer.url)?.origin ?? 'The server', Number(held.status));
     const arriving = held.finish(cancelled);
     if (!(await settlesWithin(arriving, LONGEST_DOWNLOAD_MS, cancelled))) throw brokeOff();
     const path = await arriving.catch((error) => Promise.reject(hasCode(error, 'page_error') ? brokeOff() : error));

@@ -44,7 +44,7 @@ export async function loadPlace(helper: TabContext, place: string, timeoutMs = P
 
 async function wouldStall({ profile, scope }: TabContext, url: URL): Promise<boolean> {
   const { helperPages } = profile.session;
-  if (!profile.engine.traits.stallsOnDownloads) return false;
+  if (!profile.traits.stallsOnDownloads) return false;
   if (!helperPages.has(url.href))
     helperPages.set(url.href, !(await (await import('../core/http-client.ts')).probe(scope.settings, url, undefined)));
   return !helperPages.get(url.href);
@@ -69,7 +69,7 @@ async function takeParked({ profile: { backend, session } }: TabContext): Promis
 async function park(helper: TabContext): Promise<boolean> {
   const { profile, tab } = helper;
   const { backend, session } = profile;
-  if (!backend || !profile.engine.traits.mayComeForward || session.parkedHelper) return false;
+  if (!backend || !profile.traits.mayComeForward || session.parkedHelper) return false;
   const load = await navigate(helper.inTab(tab), new URL('about:blank'), PARKING_MS).catch(() => undefined);
   if (load?.ending !== 'page' || !tab.handle || session.parkedHelper) return false;
   session.parkedHelper = tab.handle;

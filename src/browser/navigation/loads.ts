@@ -9,7 +9,7 @@ import { poll } from '../../system/waiting.ts';
 import { TabClosed, unlessInterrupted } from '../core/interruptions.ts';
 import { HELPER_TAB } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { type ActionWatch, startWatch } from '../observe/action-watch.ts';
+import { type ActionWatch, STOPPED_BY_OWNER, startWatch } from '../observe/action-watch.ts';
 import { typeUnlessHtml } from '../observe/evidence.ts';
 import { isBehindLogin, NO_HTTP_LOGIN, refusedCertificate } from '../observe/silent-loads.ts';
 import { lostToFullDisk, releaseDownload } from './held-downloads.ts';
@@ -35,7 +35,7 @@ async function loadWithHttpLogin(context: TabContext, url: URL, timeoutMs: numbe
   const { profile, tab, scope } = context;
   const login = isWebUrl(url) ? (loginIn(url) ?? scope.storedHttpLogin(profile, url.origin)) : undefined;
   const given = profile.session.httpLogins.get(url.origin);
-  if (login !== undefined && profile.engine.traits.ignoresLoginInAddress) await refuseIfLoginIsNeeded(context, url);
+  if (login !== undefined && profile.traits.ignoresLoginInAddress) await refuseIfLoginIsNeeded(context, url);
   else if (login !== undefined && given !== login) {
     // Only a login in an address displaces one that the browser already has, since no prompt comes then.
     const answersPrompt = !loginIn(url) && !given && profile.backend?.setHttpLogin;
@@ -97,7 +97,7 @@ export async function reload(context: TabContext): Promise<Load> {
   const watch = await startWatch(context, 'bare');
   const { loading, memory } = context.tab;
   // The browser would ask about sending the form again, in a sheet that nobody can answer.
-  if (context.profile.engine.traits.mayStallOnRepost && memory.postAnswerDoc === watch.before.doc) {
+  if (context.profile.traits.mayStallOnRepost && memory.postAnswerDoc === watch.before.doc) {
     throw new ToolError(
       'unsupported',
       'This page seems to answer a form, and Safari may stall on a prompt about sending it again. Navigate to its address, or go back and submit again.',
@@ -192,9 +192,11 @@ async function describeLoad(watch: ActionWatch, ending: Ending): Promise<Load> {
     if (lost) throw lost;
     // A browser that tells downloads apart only by their files shows no second one of the same name.
     const mayBeRepeat = !context.profile.backend?.reports.requests && context.profile.claimedDownloads.size > 0;
-    const cause = mayBeRepeat
-      ? 'a download that an earlier call still holds, or a 204 answer'
-      : 'a 204 answer, or the like';
+    const cause = watch.wasStoppedByOwner
+      ? STOPPED_BY_OWNER
+      : mayBeRepeat
+        ? 'a download that an earlier call still holds, or a 204 answer'
+        : 'a 204 answer, or the like';
     return { watch, ending: 'no page', text: `No page came from ${shown(destination)} (${cause}). ${stays}` };
   }
   if (watch.status.failure) throw failed(destination, collapse(watch.status.failure));

@@ -90,6 +90,12 @@ export class ActionWatch {
   }
 
   /** Whether a load began and ended with no new document. */
+  get wasStoppedByOwner(): boolean {
+    return this.context.tab.memory.stoppedAt >= this.begunAt;
+  }
+
+  private readonly begunAt = Date.now();
+
   get wasAbandoned(): boolean {
     return !this.isNewDocument && this.status.abandonedLoads > this.before.status.abandonedLoads;
   }
@@ -247,3 +253,5 @@ async function hasLoaded(popup: TabContext): Promise<boolean> {
   };
   return (await unlessInterrupted(look())) ?? true;
 }
+
+export const STOPPED_BY_OWNER = 'your user stopped the load';

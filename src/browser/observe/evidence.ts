@@ -9,6 +9,7 @@ import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import { nameAfter } from '../core/tabs.ts';
 import type { ActionWatch } from './action-watch.ts';
+import { STOPPED_BY_OWNER } from './action-watch.ts';
 import { comparableParts, diffOutlines, notInOutline, replacesView } from './outline-diff.ts';
 import { refusedCertificate } from './silent-loads.ts';
 
@@ -107,7 +108,10 @@ function withTraces(watch: ActionWatch, old: string, fresh: string): Observation
 function faintSigns(watch: ActionWatch): Observation[] {
   const hasScrolled = watch.status.scrollY !== watch.before.status.scrollY;
   return [
-    ...observed('event', [watch.wasAbandoned && 'a load brought no page (a 204 answer, or the like)']),
+    ...observed('event', [
+      watch.wasAbandoned &&
+        `a load brought no page (${watch.wasStoppedByOwner ? STOPPED_BY_OWNER : 'a 204 answer, or the like'})`,
+    ]),
     ...tracesOf(watch).filter(({ isMinor }) => isMinor),
     ...observed('restyled', [hasScrolled && 'the scroll position']),
   ];

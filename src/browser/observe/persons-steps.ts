@@ -22,6 +22,7 @@ const schema = z.discriminatedUnion('tool', [
     selector,
     count: z.int().min(1).max(3),
     modifiers: z.array(z.enum(['ctrl', 'alt', 'shift', 'meta'])).max(4),
+    isRepeat: z.boolean().optional(),
   }),
   z.object({
     ...common,
@@ -29,6 +30,7 @@ const schema = z.discriminatedUnion('tool', [
     selector,
     value: typed,
     password: typed,
+    typed: z.object({ base: typed, keys: z.string().max(1000), isKept: z.boolean() }).optional(),
     isNew: z.boolean().optional(),
   }),
   z.object({ ...common, tool: z.literal('dialog'), accepts: z.boolean(), isPrompt: z.boolean(), text: typed }),
@@ -52,6 +54,15 @@ function wasAnsweredByCall(tab: Tab, at: number): boolean {
   );
   memory.lastMatchedDialogAt = answer ?? memory.lastMatchedDialogAt;
   return answer !== undefined;
+}
+
+/** The page tells of the step itself, unless it leaves for another origin before it can be asked. */
+export function expectPersonsStep(tab: Tab): void {
+  if (tab.profile.isRecording) tab.memory.steps.add({ tool: 'begun', at: Date.now(), page: tab.url });
+}
+
+export function noteTraversal(tab: Tab, tool: 'back' | 'forward' | 'reload'): void {
+  if (tab.profile.isRecording) tab.memory.steps.add({ tool, page: tab.url, at: Date.now() });
 }
 
 export function noteTypedAddress(tab: Tab, url: string): void {

@@ -33,7 +33,7 @@ export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<void> {
   if (!(await isAtPrompt(watch, url, known)) || !(await isLoadPending(watch.context, await top.current.status())))
     return;
   await top.current.stopLoading();
-  const next = profile.engine.traits.ignoresLoginInAddress
+  const next = profile.traits.ignoresLoginInAddress
     ? NO_HTTP_LOGIN
     : stored && !known
       ? 'Use navigate, which sends the stored one.'

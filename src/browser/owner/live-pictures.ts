@@ -1,10 +1,11 @@
 /** Pictures for the live view. They are taken only when asked for, and give way to calls. */
+
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveFrame } from '../../protocol/owner/live-api.ts';
 import { pngSize, toInlineImage } from '../../system/images.ts';
 import { poll } from '../../system/waiting.ts';
-import { type Shot, shootViewport } from '../content/screenshots.ts';
+import { drawsNothing, type Shot, shootViewport } from '../content/screenshots.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
 import type { Tabs } from '../core/tabs.ts';
@@ -84,7 +85,8 @@ export class LivePictures {
     const viewport = await context.top.current.viewport();
     // A screenshot can hang while a new document is on its way.
     if (context.top.isLeaving || !backend.isIdle) return undefined;
-    if (context.top.windowState === 'hidden' && !backend.capturesHiddenTabs) return undefined;
+    tab.memory.drawsNothing = drawsNothing(context);
+    if (tab.memory.drawsNothing) return undefined;
     return { png: await shootViewport(context, viewport), cssWidth: viewport.width };
   }
 }

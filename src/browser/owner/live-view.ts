@@ -35,7 +35,7 @@ export class LiveView {
     private readonly contextFor: (tab: Tab) => TabContext,
   ) {}
 
-  async state(): Promise<Omit<LiveState, 'browser' | 'isRecording'>> {
+  async state(): Promise<Omit<LiveState, 'browser' | 'isRecording' | 'downloads'>> {
     const { profiles, tabs } = this;
     // Pages open and close tabs by themselves.
     const syncing = profiles.all.map(async (profile) => {
@@ -95,6 +95,7 @@ export class LiveView {
   }
 
   async stop(id: string): Promise<void> {
+    this.tabs.named(id).memory.stoppedAt = Date.now();
     this.loads.get(id)?.abort();
     this.loads.delete(id);
     await unlessInterrupted(this.contextFor(this.tabs.named(id)).top.current.stopLoading());
@@ -147,6 +148,8 @@ export class LiveView {
       ...(tab.overrides.isMocked && { isMocked: true }),
       isActive: tab === this.tabs.active,
       isLoading: this.loads.has(tab.id) || Boolean(tab.view?.isLoading),
+      isHidden: Boolean(tab.memory.drawsNothing),
+      canGo: tab.view?.canGo ?? tab.memory.history.canGo,
       page: `${tab.doc} ${clip(maskUserInfo(url), 500)}`,
       isAsleep: !tab.handle || (tab.isPageGone && !tab.view?.isLoading),
       agent: agent !== undefined && !takeover ? clip(agent, 40) : null,

@@ -8,9 +8,11 @@ import { unlessInterrupted } from '../core/interruptions.ts';
 import { releaseLeftovers } from '../core/leftover-input.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
 import type { Takeover } from '../core/takeover.ts';
+import { withCommandChord } from '../input/command-chords.ts';
 import { isKnownKey } from '../input/key-chords.ts';
 import { focusedFrame, shortcutModifier } from '../input/keyboard.ts';
 import { moveTo, runPrepared, sendPointer, sendRealKeys } from '../input/sending.ts';
+import { expectPersonsStep } from '../observe/persons-steps.ts';
 
 const ARRIVAL_MS = 400;
 const MAX_FRAME_DEPTH = 10;
@@ -42,6 +44,7 @@ async function send(
   event: OwnerInput,
   heardAt: number,
 ): Promise<Choices | undefined> {
+  if (event.type === 'down' || (event.type === 'key' && event.key === 'Enter')) expectPersonsStep(context.tab);
   const { path = [], doc } = context.tab.memory.choosingIn ?? {};
   if (event.type === 'choose') await new Frame(context, path, doc).seen.ownerChoose(event.index);
   else if (event.type === 'paste') await (await frameForKeys(context)).current.replaceSelection(event.text);
@@ -54,7 +57,8 @@ async function send(
     );
     // A press by script can't choose a part of a date, so real keys would go to a part that the owner can't see.
     const isUnaimed = takeover.byScript.pointer && (await frame.seen.focused())?.takes === 'date';
-    if (isUnaimed || !(await isRealInput('keys', frame, takeover, () => sendRealKeys(frame, [event.key], modifiers))))
+    const sendReal = () => withCommandChord(frame, modifiers, () => sendRealKeys(frame, [event.key], modifiers));
+    if (isUnaimed || !(await isRealInput('keys', frame, takeover, sendReal)))
       await frame.seen.scriptKeys([event.key], modifiers, { isOwners: true });
   }
   return undefined;

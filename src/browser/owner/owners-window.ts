@@ -17,7 +17,7 @@ import { uploadForOwner } from '../input/upload.ts';
 import { loadIfGone } from '../navigation/gone-pages.ts';
 import { saveHeld } from '../navigation/held-downloads.ts';
 import { unclaimedDownloads, whileClaimed } from '../observe/download-claims.ts';
-import { noteTypedAddress } from '../observe/persons-steps.ts';
+import { noteTraversal, noteTypedAddress } from '../observe/persons-steps.ts';
 
 interface Parts {
   profile: Profile;
@@ -44,7 +44,10 @@ export function serveOwnersWindow({ profile, tabs, events, contextFor, scope }: 
     if (!window) return;
     if (event.type === 'address-entered')
       reportFailure(window, () => loadTyped(window, tab, event.text, scope().settings));
-    else if (event.type === 'download-failed')
+    else if (event.type === 'button-pressed') {
+      if (event.button === 'stop') tab.memory.stoppedAt = Date.now();
+      else noteTraversal(tab, event.button);
+    } else if (event.type === 'download-failed')
       reportFailure(window, async () =>
         scope().downloads.list.noteFailure(
           { name: parseUrl(event.url)?.pathname.split('/').at(-1) || 'download', url: event.url },

@@ -11,6 +11,7 @@ import { webOriginOf } from '../../common/site.ts';
 import { clip, quote } from '../../common/text.ts';
 import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
+import { refusedByServer } from '../../store/outputs/downloads-folder.ts';
 import { authorization, dispatcherFor } from '../core/http-client.ts';
 import { bytesOf, cancelStream } from '../core/page-streams.ts';
 import type { Frame, TabContext } from '../core/tab-context.ts';
@@ -80,7 +81,7 @@ export async function fetchFile(
       status >= 300 && status < 400 && headers.has('location')
         ? parseUrl(headers.get('location') ?? '', url.href)
         : undefined;
-    if (!next || !isWebUrl(next)) throw refused(url, status);
+    if (!next || !isWebUrl(next)) throw refusedByServer(url.origin, status);
 
     if (status !== 307 && status !== 308) form = undefined;
     // As in a browser: a third party that passes a POST on does not speak for the page.
@@ -106,7 +107,7 @@ export async function fetchThroughWorker(frame: Frame, url: URL, { admitHop }: F
   const source = sourceOf(new Headers(head.headers), url, bytesOf(page, head));
   if (head.status < 300) return source;
   await cancelStream(page, head.id);
-  throw refused(url, head.status);
+  throw refusedByServer(url.origin, head.status);
 }
 
 /** A download may renew the session, or end it. */
@@ -147,11 +148,6 @@ function sourceOf(headers: Headers, url: URL, body: Source['body']): Source {
     name: nameIn(headers),
     pageAt: isPage(headers) ? url : undefined,
   };
-}
-
-function refused({ origin }: URL, status: number): ToolError {
-  const problem = `${origin} answered HTTP ${status}, so nothing was saved. Check the address, and that you are signed in.`;
-  return new ToolError('navigation_failed', problem);
 }
 
 async function cookieHeader(

@@ -3,6 +3,7 @@
 import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { type Cookie, cookieKey } from '../../common/cookie.ts';
 import type { FrameKey } from '../../protocol/page/places.ts';
+import { namesLogin } from '../../store/logins/login-signs.ts';
 import { registrableDomain } from '../../store/logins/registrable-domain.ts';
 import { restoreFocus } from '../core/frame-tree.ts';
 import { Frame, type TabContext } from '../core/tab-context.ts';
@@ -30,7 +31,7 @@ export async function identifyPage(given: TabContext, url: string, frames: Frame
     ...window,
     'a dialog opened or closed': '',
     'the page navigated': JSON.stringify(documents),
-    'the login changed': cookies.map(cookieKey).sort().join(),
+    'the login changed': [...cookies.map(cookieKey), ...(await namesInFrame(context, frames))].sort().join(),
   };
 }
 
@@ -42,6 +43,13 @@ async function loginCookies(context: TabContext, address: string, frames: FrameK
     return url && isWebUrl(url) ? registrableDomain(url.hostname) : [];
   });
   if (sites.length === 0) return [];
-  const all = await (cookieJar?.all() ?? cookiesOfPage(context, frames));
+  const all = await (cookieJar?.all() ??
+    cookiesOfPage(context, context.profile.traits.readsOnlyTopCookies ? [] : frames));
   return all.filter(({ httpOnly, domain }) => httpOnly && sites.includes(registrableDomain(domain.replace(/^\./, ''))));
+}
+
+/** Where the driver gives no frame's cookies, those that its scripts can see must do. */
+async function namesInFrame(context: TabContext, frames: FrameKey[]): Promise<string[]> {
+  if (frames.length === 0 || !context.profile.traits.readsOnlyTopCookies) return [];
+  return (await new Frame(context, frames).current.cookieNames()).map(String).filter(namesLogin);
 }

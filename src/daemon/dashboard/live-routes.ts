@@ -21,13 +21,18 @@ const done = async (task: Promise<unknown>) => task.then(() => null);
 
 export function liveRoutes(
   app: FastifyInstance,
-  parts: Pick<Core, 'browser' | 'liveView' | 'livePictures' | 'pipeline' | 'recorder'>,
+  parts: Pick<Core, 'browser' | 'liveView' | 'livePictures' | 'pipeline' | 'recorder' | 'library'>,
 ): void {
   const { browser, liveView: live, livePictures, pipeline } = parts;
   serveApi<LiveApi>(app, 'live', {
     state: [
       z.object({}),
-      async () => ({ ...(await live.state()), browser: browser.status(), isRecording: parts.recorder.isRecording }),
+      async () => ({
+        ...(await live.state()),
+        browser: browser.status(),
+        isRecording: parts.recorder.isRecording,
+        downloads: parts.library.downloads.latest,
+      }),
     ],
     frame: [z.object({ stamp: z.string().optional() }), ({ stamp }) => livePictures.next(stamp)],
     choose: [z.object({ tab }), (body) => done(live.choose(body.tab))],

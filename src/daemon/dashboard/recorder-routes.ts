@@ -8,7 +8,7 @@ import type { SiteSecrets } from '../../store/secrets/site-secrets.ts';
 import type { Recorder } from '../../tools/recorder/recorder.ts';
 import { Replay, type ReplayOptions } from '../../tools/recorder/replay.ts';
 import { runnableSteps } from '../../tools/recorder/runnable-steps.ts';
-import { storedPlaceholders, withStoredSecrets } from '../../tools/recorder/stored-placeholders.ts';
+import { storedPlaceholders, tiedSecrets, withStoredSecrets } from '../../tools/recorder/stored-placeholders.ts';
 import { type Undos, undoId } from '../undos.ts';
 import { serveApi } from './serve-api.ts';
 
@@ -16,6 +16,7 @@ const nothing = z.object({});
 const id = z.string().min(1).max(250);
 const name = z.string().trim().min(1).max(200);
 const recording = z.unknown();
+const ties = z.record(z.string(), z.string()).optional();
 
 export function recorderRoutes(
   app: FastifyInstance,
@@ -55,20 +56,26 @@ export function recorderRoutes(
       (body) => whenStored(body.id, () => options.undos.keep(body, store.delete(body.id))),
     ],
     check: [
-      z.object({ recording }),
+      z.object({ recording, ties }),
       (body) => {
         const parsed = parseRecording(body.recording, 'the recording');
         runnableSteps(parsed, tools);
-        return { stored: storedPlaceholders(parsed.steps, isStored) };
+        return {
+          stored: storedPlaceholders(parsed.steps, tiedSecrets(body.ties, isStored)),
+          typed: storedPlaceholders(parsed.steps, (name) => name),
+        };
       },
     ],
     replay: [
-      z.object({ recording, secrets: z.record(z.string(), z.string()), asTest: z.boolean().optional() }),
+      z.object({ recording, ties, secrets: z.record(z.string(), z.string()), asTest: z.boolean().optional() }),
       (body) => {
         if (last?.isRunning)
           throw new SetupError('Another replay is running; wait for it, or cancel it in the dashboard.');
         const parsed = parseRecording(body.recording, 'the recording');
-        const steps = withStoredSecrets(parsed.steps, (name) => !Object.hasOwn(body.secrets, name) && isStored(name));
+        const secretFor = tiedSecrets(body.ties, isStored);
+        const steps = withStoredSecrets(parsed.steps, (name) =>
+          Object.hasOwn(body.secrets, name) ? undefined : secretFor(name),
+        );
         last = new Replay(
           options,
           parsed.name,

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clip } from '../../common/text.ts';
 import { type Bookmark, canOpen } from '../../protocol/owner/library.ts';
 import { bookmarksApi, noteBookmarksChanged, useBookmarksRevision } from '../library-api.ts';
 import { useLoad } from '../use-load.ts';
@@ -131,7 +132,7 @@ export function BookmarkButton({ url, title }: { url: string; title: string }) {
     const found = await bookmarksApi.find({ url });
     if (found)
       return deleteWithUndo(
-        'Bookmark removed',
+        `Bookmark removed: “${clip(found.title || url, 60)}”`,
         (undoId) => bookmarksApi.remove({ id: found.id, undoId }),
         noteBookmarksChanged,
       );

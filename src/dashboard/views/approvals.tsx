@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import { ANSWER_LABELS, type Answer, type PendingApproval } from '../../protocol/owner/approval.ts';
+import { type Answer, answerLabel, type PendingApproval } from '../../protocol/owner/approval.ts';
 import {
   approvalHeadline,
   claimLines,
@@ -12,8 +12,10 @@ import type { ApprovalsApi } from '../../protocol/owner/methods.ts';
 import { apiClient } from '../api.ts';
 import { EmptyState, Time, View } from '../parts/layout.tsx';
 import { useOneAtATime } from '../parts/one-gesture.ts';
+import { PERMISSION_NAMES } from '../parts/plain-names.ts';
 import { toastOnError } from '../parts/toasts.tsx';
 import { type Loaded, useLoad } from '../use-load.ts';
+import { liveApi } from './live/client.ts';
 
 const POLL_MS = 700;
 /** A card that has just slid under the pointer must not take a click that was meant for another. */
@@ -28,7 +30,15 @@ export function usePendingApprovals(): Loaded<PendingApproval[]> {
   return useLoad(() => approvals.list({ unchecked: true }), [], POLL_MS, { whileHidden: true });
 }
 
-export function ApprovalCard({ approval, place }: { approval: PendingApproval; place: number }) {
+export function ApprovalCard({
+  approval,
+  place,
+  shownTab,
+}: {
+  approval: PendingApproval;
+  place: number;
+  shownTab?: string;
+}) {
   const { reload } = useContext(ApprovalsContext);
   const [armedAt, setArmedAt] = useState<number>();
   useEffect(() => {
@@ -40,6 +50,10 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
     setAnswered(Boolean(await toastOnError(approvals.answer({ id: approval.id, answer, inDashboard: true }))));
     reload();
   });
+  const showTab = async () => {
+    await toastOnError(liveApi.choose({ tab: String(approval.tab) }));
+    location.hash = '#live';
+  };
   const claims = claimLines(approval);
   const whole = JSON.stringify({ tool: approval.tool, arguments: approval.arguments }, null, 2);
   return (
@@ -72,9 +86,14 @@ export function ApprovalCard({ approval, place }: { approval: PendingApproval; p
             disabled={armedAt !== place || isAnswered}
             onClick={() => answer(each)}
           >
-            {ANSWER_LABELS[each]}
+            {answerLabel(approval, each)}
           </button>
         ))}
+        {approval.tab && approval.tab !== shownTab && (
+          <button type="button" onClick={showTab}>
+            Show its tab
+          </button>
+        )}
         <span class="grow" />
         <span class="muted">
           Expires at <Time at={approval.expiresAt} />
@@ -110,7 +129,9 @@ function Tasks() {
         <section key={id} class="card column" aria-label={`Task of ${client}`}>
           <h2>{`${client} is running a task: “${goal}”`}</h2>
           <p class="fact">sites: {sites.join(', ')}</p>
-          {allow.length > 0 && <p class="fact">without asking there: {allow.join(', ')}</p>}
+          {allow.length > 0 && (
+            <p class="fact">without asking there: {allow.map((name) => PERMISSION_NAMES[name]).join(', ')}</p>
+          )}
           <div class="row wraps">
             <button type="button" class="danger" onClick={() => toastOnError(approvals.endTask({ id })).then(reload)}>
               End task

@@ -25,8 +25,12 @@ function useFolder(onChange: () => void): number {
       setFolder(read());
       onChange();
     };
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
+    // During a search a link may lead to the folder that the address still names, which changes no hash.
+    const onClick = ({ target }: Event) => (target as Element).closest('a[href^="#bookmarks"]') && onChange();
+    const ending = new AbortController();
+    addEventListener('hashchange', follow, { signal: ending.signal });
+    addEventListener('click', onClick, { signal: ending.signal });
+    return () => ending.abort();
   }, []);
   return folder;
 }
@@ -108,6 +112,11 @@ export function Bookmarks() {
           {data.rows.map((entry) => (
             <li key={entry.id} class="row">
               {entry.url === null ? <FolderLink folder={entry} /> : <PageLink url={entry.url} title={entry.title} />}
+              {entry.folder !== undefined && (
+                <a class="one-line muted" href={`#bookmarks/${entry.parent}`}>
+                  in {entry.folder || 'All bookmarks'}
+                </a>
+              )}
               <span class="tools">
                 {entry.url === null && !entry.isBar && (
                   <IconButton

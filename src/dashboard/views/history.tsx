@@ -1,3 +1,4 @@
+import { clip } from '../../common/text.ts';
 import { deleteWithUndo } from '../parts/toasts.tsx';
 import './library.css';
 import { useState } from 'preact/hooks';
@@ -21,11 +22,20 @@ export function History() {
   const { data, error, reload } = useLoad(() => historyApi.list({ query, ...range }), [query, range.offset], POLL_MS);
   const clear = (form: FormData) => {
     const since = Math.max(Date.now() - Number(form.get('hours')) * HOUR_MS, 0);
-    return deleteWithUndo('The history is cleared.', (undoId) => historyApi.clear({ since, undoId }), reload);
+    const [span] = Object.entries(SPANS).find(([, hours]) => hours === Number(form.get('hours'))) ?? [];
+    return deleteWithUndo(
+      since === 0 ? 'The history is cleared.' : `The history of ${span?.toLowerCase()} is cleared.`,
+      (undoId) => historyApi.clear({ since, undoId }),
+      reload,
+    );
   };
-  const remove = (url: string) =>
+  const remove = (url: string, title: string) =>
     toastOnError(
-      deleteWithUndo('The page is deleted from the history.', (undoId) => historyApi.remove({ url, undoId }), reload),
+      deleteWithUndo(
+        `“${clip(title || url, 60)}” is deleted from the history.`,
+        (undoId) => historyApi.remove({ url, undoId }),
+        reload,
+      ),
     );
   const actions = (
     <>
@@ -50,7 +60,7 @@ export function History() {
               {count > 1 && <span class="badge">{count} visits</span>}
               <Time at={visitedAt} />
               <span class="tools">
-                <IconButton icon="delete" label={`Delete ${title || url}`} onClick={() => remove(url)} />
+                <IconButton icon="delete" label={`Delete ${title || url}`} onClick={() => remove(url, title)} />
               </span>
             </li>
           ))}

@@ -206,3 +206,8 @@ function expectLoad(target?: string | null, address?: string): void {
   expectedAddress = address;
   expectedLoad = expectWork('a navigation', START_TURNS);
 }
+
+export function isNewestInHistory(): boolean {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return load?.type === 'navigate' && counts.traversals + counts.returns === 0;
+}

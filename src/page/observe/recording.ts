@@ -1,54 +1,54 @@
-/** Reports what a person does, while the daemon records. Until then it has no listener. */
-
 import { looksLikeCredential } from '../../common/redact.ts';
-import { MAX_FILLED_CHARS, type PersonsStep } from '../../protocol/owner/recording.ts';
+import type { GAP_KINDS } from '../../protocol/owner/recording.ts';
 import { setOwnTimeout } from '../clock.ts';
 import { isPassword } from '../dom/passwords.ts';
-import { isControl, isEditingHost } from '../dom/roles.ts';
-import { selectedLabels } from '../dom/states.ts';
-import { closest, focusedElement, hitTest, isElement, queryAll, shadowOf } from '../dom/tree.ts';
-import { nameOfChoice } from '../input/options.ts';
+import { isControl } from '../dom/roles.ts';
+import { closest, focusedElement, hitTest, isElement, isWithin, queryAll, shadowOf } from '../dom/tree.ts';
 import { isOwnerEvent } from '../input/owner-events.ts';
 import { afterHandlers, onWindow, wrapMethod } from '../natives.ts';
+import { afterKey, endEntry, fieldAround, noteEdit, skipEdit, takeKey } from './recorded-entries.ts';
+import type { StepDetails } from './recorded-steps.ts';
+import { epochNow, note, SET_BY_CLICK } from './recorded-steps.ts';
 import { selectorsOf } from './stable-selectors.ts';
-import { deliverStep, hearOfStepsInFrames } from './step-delivery.ts';
+import { hearOfStepsInFrames } from './step-delivery.ts';
 
-/** A click on these changes a value or opens a native picker, and the value is what counts. */
-const SET_BY_CLICK = 'select,option,input:is([type=checkbox],[type=radio],[type=range],[type=color],[type=file])';
-const BUTTONS = 'input:is([type=submit],[type=button],[type=reset],[type=image])';
+/** Reports what a person does, while the daemon records. Until then it has no listener. */
+
 const NAMED_KEY = /^(Enter|Escape|Tab|Arrow\w+|Page(Up|Down)|Home|End|Delete|Backspace|F\d\d?)$/;
 const MODIFIERS = ['ctrl', 'alt', 'shift', 'meta'] as const;
+const DRAG_PX = 8;
+/** What a page adds within this time after a turn of the wheel counts as loaded by it. */
+const AFTER_WHEEL_MS = 1000;
 
-type Details<Step = PersonsStep> = Step extends unknown ? Omit<Step, 'at' | 'url'> : never;
-
-const epochNow = Date.now;
 let isOn = false;
 let isListening = false;
 /** The owner's event that is being handled. What it causes is theirs too. */
 let cause: Event | undefined;
-let lastField: { element: Element; selector: string | undefined; value?: string; wasEmptied?: boolean } | undefined;
+/** A list may act on the press, and be gone before any click. So the element is named as the button goes down. */
+let press:
+  | { element: Element; step: StepDetails | undefined; at: number; x: number; y: number; isOver: boolean }
+  | undefined;
+/** The kind of gap that was noted last, until the next step. */
+let lastGap: string | undefined;
 
 export function setRecording(isRecording: boolean): void {
+  if (isOn && !isRecording) endEntry();
   isOn = isRecording;
-  if (!isOn) lastField = undefined;
   if (!isOn || isListening) return;
   isListening = true;
   notePasswordFields();
+  on<PointerEvent>(['pointerdown'], onPress);
+  on<PointerEvent>(['pointerup'], onRelease);
   on<MouseEvent>(['click'], onClick);
+  onWindow(['pagehide'], () => isOn && press && !press.isOver && onRelease(undefined));
   on<KeyboardEvent>(['keydown'], onKey);
-  on(['beforeinput'], (event) => noteIfEmptied(targetOf(event)));
-  on(['input', 'change'], (event) => noteValue(targetOf(event), event.type === 'input'));
-  on(['drop'], () => note({ tool: 'gap', what: 'gesture' }));
-  on(['contextmenu'], (event) =>
-    afterHandlers(event, () => event.defaultPrevented && note({ tool: 'gap', what: 'gesture' })),
-  );
+  on(['keyup', 'paste'], () => setOwnTimeout(afterKey));
+  on(['input', 'change'], (event) => noteEdit(targetOf(event), event.type === 'change'));
+  on(['drop'], () => noteGap('gesture'));
+  on(['contextmenu'], (event) => afterHandlers(event, () => event.defaultPrevented && noteGap('gesture')));
+  on(['wheel'], followWheel);
   noteDialogAnswers();
   hearOfStepsInFrames();
-  // Rich editors change their text themselves, and raise no input event.
-  on(['keyup', 'paste'], (event) => {
-    const editor = closest(targetOf(event), isEditingHost);
-    if (editor && lastField?.element === editor) setOwnTimeout(() => noteValue(editor));
-  });
 }
 
 function on<Kind extends Event>(types: string[], handle: (event: Kind) => void): void {
@@ -64,42 +64,34 @@ function on<Kind extends Event>(types: string[], handle: (event: Kind) => void):
   });
 }
 
+function noteStep(step: StepDetails, at?: number): void {
+  endEntry();
+  lastGap = undefined;
+  note(step, at);
+}
+
+function noteGap(what: (typeof GAP_KINDS)[number]): void {
+  if (what !== lastGap) note({ tool: 'gap', what });
+  lastGap = what;
+}
+
 /** Whoever answers. The daemon knows which answers were an agent's. */
 function noteDialogAnswers(): void {
   for (const type of ['alert', 'confirm', 'prompt'] as const) {
     wrapMethod(window, type, (proceed, args) => {
+      if (isOn && press && !press.isOver) onRelease(undefined);
       const answer: unknown = proceed(...args);
       const text = typeof answer === 'string' && !looksLikeCredential(String(args[0])) ? answer : undefined;
-      if (isOn)
-        note({
-          tool: 'dialog',
-          accepts: answer === true || typeof answer === 'string',
-          isPrompt: type === 'prompt',
-          text,
-        });
+      const accepts = answer === true || typeof answer === 'string';
+      if (isOn) noteStep({ tool: 'dialog', accepts, isPrompt: type === 'prompt', text });
       return answer;
     });
   }
 }
 
-/** A page empties a field once it has taken the entry, and the next one may be the same again. */
-function noteIfEmptied(target: Element | undefined): void {
-  const field = fieldAround(target);
-  if (field && lastField?.element === field && lastField.value && !contentOf(field).trim())
-    Object.assign(lastField, { value: '', wasEmptied: true });
-}
-
-function fieldAround(target: Element | undefined): Element | undefined {
-  return target?.matches('input,textarea,select') ? target : closest(target, isEditingHost);
-}
-
 /** A "show password" button may turn one into a text field before anything is typed. */
 function notePasswordFields(): void {
   for (const field of queryAll('input[type=password]')) isPassword(field);
-}
-
-function note(step: Details, at = epochNow()): void {
-  deliverStep({ ...step, at, url: window === window.top ? location.href : undefined });
 }
 
 /** An event's path hides what lies in a closed shadow root. */
@@ -114,79 +106,84 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): string[] {
   return MODIFIERS.filter((modifier) => event[`${modifier}Key`]);
 }
 
-function onClick(event: MouseEvent): void {
+/** With no step where the value is what counts. A label passes its click on to its control. */
+function clickOf(event: MouseEvent): { element: Element; step: StepDetails | undefined } | undefined {
   notePasswordFields();
   const hit = targetOf(event);
   const element = closest(hit, (each) => isControl(each) || each instanceof HTMLLabelElement) ?? hit;
-  // Enter has been recorded as a key, and a label passes its click on to its control.
-  const isEcho = event.detail === 0 && cause instanceof KeyboardEvent && cause.key === 'Enter';
-  if (!element || isEcho || element.matches(SET_BY_CLICK) || (element as HTMLLabelElement).control) return;
-  lastField = undefined;
+  if (!element) return undefined;
+  if (element.matches(SET_BY_CLICK) || (element as HTMLLabelElement).control) return { element, step: undefined };
   const [selector] = selectorsOf(element, 1);
   const count = Math.min(event.detail || 1, 3);
-  note(selector ? { tool: 'click', selector, count, modifiers: modifiersOf(event) } : { tool: 'gap', what: 'unnamed' });
+  return {
+    element,
+    step: selector
+      ? { tool: 'click', selector, count, modifiers: modifiersOf(event) }
+      : { tool: 'gap', what: 'unnamed' },
+  };
+}
+
+function onPress(event: PointerEvent): void {
+  const click = event.button === 0 ? clickOf(event) : undefined;
+  // Before the page puts what was picked into the field.
+  endEntry();
+  if (event.button === 1) noteGap('gesture');
+  press = click && { ...click, at: epochNow(), x: event.clientX, y: event.clientY, isOver: false };
+}
+
+function onRelease(event: PointerEvent | undefined): void {
+  if (!press || press.isOver) return;
+  const { element, step, at, x, y } = press;
+  press.isOver = true;
+  const hasMoved = event && Math.hypot(event.clientX - x, event.clientY - y) > DRAG_PX;
+  const isStillOnIt = event && element.matches('a,button,input,textarea') && isWithin(targetOf(event), element);
+  if (step && hasMoved && !isStillOnIt) noteGap('gesture');
+  else if (step) noteStep(step, at);
+}
+
+function onClick(event: MouseEvent): void {
+  const last = press;
+  press = undefined;
+  // Enter has been recorded as a key.
+  if (event.detail === 0 && cause instanceof KeyboardEvent && cause.key === 'Enter') return;
+  const isOfPress = last && (event.detail > 0 || !(cause instanceof KeyboardEvent));
+  const step = isOfPress ? last.step : clickOf(event)?.step;
+  if (step && !isOfPress) noteStep(step);
+  else if (step?.tool === 'click' && event.detail > 1)
+    noteStep({ ...step, count: Math.min(event.detail, 3), isRepeat: true });
 }
 
 function onKey(event: KeyboardEvent): void {
   const element = focusedElement();
-  const editor = closest(element, isEditingHost);
-  noteIfEmptied(editor);
-  if (editor && lastField?.element !== editor) lastField = { ...fieldFor(editor), value: contentOf(editor) };
-  if (event.isComposing || !isRecordedKey(event, element)) return;
+  const field = fieldAround(element);
+  const isEdit = takeKey(event, element);
+  if (event.isComposing) return;
+  if (isEdit && !isRecordedKey(event, field)) {
+    // Outside a field too, plain characters could spell a password. Space presses the control, which makes a click.
+    if (!field && /^\S$/u.test(event.key)) noteGap('keys');
+    return;
+  }
   const key = [...modifiersOf(event), event.key].join('+');
   const step = { tool: 'press_key', key, selector: element && selectorsOf(element, 1)[0] } as const;
   const at = epochNow();
   // In an editor or a textarea Enter makes a new line, unless the page takes it for itself.
-  if (event.key === 'Enter' && (editor || element instanceof HTMLTextAreaElement))
-    afterHandlers(event, () => event.defaultPrevented && note(step, at));
-  else note(step, at);
+  if (event.key === 'Enter' && field && !field.matches('input,select'))
+    afterHandlers(event, () => event.defaultPrevented && noteStep(step, at));
+  else noteStep(step, at);
+  if (!isEdit) skipEdit();
 }
 
-/** Plain characters never count: outside a field too, they could spell a password. */
-function isRecordedKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, element: Element | undefined): boolean {
-  const isField =
-    element?.matches(`input:not(${BUTTONS}),textarea,select`) || (element as HTMLElement)?.isContentEditable;
-  if (!isField) return NAMED_KEY.test(key) || (key.length === 1 && (ctrlKey || metaKey) && !altKey);
-  const mayChooseSuggestion = element instanceof HTMLInputElement && /^(text|search)$/.test(element.type);
+function isRecordedKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent, field: Element | undefined): boolean {
+  if (!field) return NAMED_KEY.test(key) || (key.length === 1 && (ctrlKey || metaKey) && !altKey);
+  const mayChooseSuggestion = field instanceof HTMLInputElement && /^(text|search)$/.test(field.type);
   return /^(Enter|Escape|Tab)$/.test(key) || (mayChooseSuggestion && /^Arrow(Up|Down)$/.test(key));
 }
 
-function fieldFor(element: Element): NonNullable<typeof lastField> {
-  return lastField?.element === element ? lastField : { element, selector: selectorsOf(element, 1)[0] };
-}
-
-function contentOf(field: Element): string {
-  if (field instanceof HTMLSelectElement) return selectedLabels(field);
-  if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) return String(field.checked);
-  return field.matches('input,textarea') ? (field as HTMLInputElement).value : (field as HTMLElement).innerText;
-}
-
-function isSecret(field: Element): boolean {
-  if (!(field instanceof HTMLInputElement) || field.matches(SET_BY_CLICK)) return false;
-  return (
-    isPassword(field) ||
-    /one-time-code|cc-(number|csc)/.test(field.autocomplete) ||
-    [field.name, field.id].some(looksLikeCredential)
-  );
-}
-
-function noteValue(target: Element | undefined, isInput = false): void {
-  const field = fieldAround(target);
-  if (!field) return;
-  lastField = fieldFor(field);
-  const { selector, wasEmptied } = lastField;
-  const content = contentOf(field);
-  // `change` repeats what `input` has told.
-  if (lastField.value === content && !isInput) return;
-  Object.assign(lastField, { value: content, wasEmptied: false });
-  const isSelect = field instanceof HTMLSelectElement;
-  const value = isSelect ? nameOfChoice(field) : content;
-  // A page may act on each choice, and then reset the list.
-  const isNew = isSelect || wasEmptied;
-  if (field.matches('[type=file]')) note({ tool: 'gap', what: 'file' });
-  else if (!selector) note({ tool: 'gap', what: 'unnamed' });
-  else if (value === undefined) note({ tool: 'gap', what: 'option' });
-  else if (value.length > MAX_FILLED_CHARS) note({ tool: 'gap', what: 'long' });
-  else if (!isSecret(field) || value === '') note({ tool: 'fill', selector, isNew, value });
-  else note({ tool: 'fill', selector, isNew, password: isPassword(field) ? value : undefined });
+/** A replay scrolls to each element by itself, but not to what only scrolling brings. */
+function followWheel(): void {
+  const additions = new MutationObserver((records) => {
+    if (records.some(({ addedNodes }) => [...addedNodes].some(isElement))) noteGap('scroll');
+  });
+  additions.observe(document, { subtree: true, childList: true });
+  setOwnTimeout(() => additions.disconnect(), AFTER_WHEEL_MS);
 }

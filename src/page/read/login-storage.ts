@@ -28,6 +28,11 @@ export async function readStorage(maxChars: number, knownDigest?: string): Promi
   return digest === knownDigest ? { digest } : { digest, items };
 }
 
+export function cookieNames(): string[] {
+  // A sandboxed document has none, and throws when asked.
+  return origin === 'null' ? [] : document.cookie.split('; ').map((pair) => pair.replace(/=.*/s, ''));
+}
+
 export async function loginStamp(): Promise<string> {
   const stored = await readStorage(Infinity);
   return [documentId, requestEventCount(), digestOf([['', document.cookie]]), stored?.digest].join();

@@ -4,7 +4,7 @@ import type { Permission } from '../../common/permissions.ts';
 export const ANSWERS = ['once', 'ten-minutes', 'always', 'deny'] as const;
 export type Answer = (typeof ANSWERS)[number];
 
-export const ANSWER_LABELS: Record<Answer, string> = {
+const ANSWER_LABELS: Record<Answer, string> = {
   once: 'Allow once',
   'ten-minutes': 'Allow for ten minutes',
   always: 'Always for this site',
@@ -37,4 +37,9 @@ export interface RunningTask {
   sites: string[];
   allow: Permission[];
   endsAt: string;
+}
+
+export function answerLabel({ permission }: PendingApproval, answer: Answer): string {
+  if (answer === 'always' && permission === 'page_tool') return 'Always for this tool';
+  return answer === 'always' && permission === 'cross_site' ? 'Always between these sites' : ANSWER_LABELS[answer];
 }

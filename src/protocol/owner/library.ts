@@ -13,6 +13,8 @@ export interface Bookmark {
   /** Null for a folder. */
   url: string | null;
   addedAt: number | null;
+  /** In the results of a search: the path of the folder that it is in. */
+  folder?: string;
   /** How many entries a folder holds directly. */
   size: number;
   /** 1 for the folder that the bookmarks bar shows. */

@@ -2,6 +2,7 @@
 
 import type { Choices, Modifier } from '../page/input.ts';
 import type { Box, Point } from '../page/places.ts';
+import type { Download } from './library.ts';
 
 /** What an agent asks of the owner. */
 export interface LiveRequest {
@@ -29,6 +30,9 @@ export interface LiveTab {
   /** `askedBy` and `message` are those of the first request. */
   takeover: { askedBy: string | null; message: string | null; requests: LiveRequest[]; isByScript: boolean } | null;
   isLoading: boolean;
+  /** Its window draws nothing, so the picture may be old. */
+  isHidden: boolean;
+  canGo: { back: boolean; forward: boolean };
   /** Differs once the tab shows another page. */
   page: string;
   zoom: number;
@@ -36,6 +40,8 @@ export interface LiveTab {
 
 export interface LiveState {
   isRecording: boolean;
+  /** The latest few. */
+  downloads: Download[];
   browser: { state: string; problem?: string };
   tabs: LiveTab[];
   /** Whether the engine can zoom a page. If not, the dashboard magnifies the picture. */

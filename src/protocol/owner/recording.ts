@@ -24,6 +24,15 @@ export interface Step {
   /** On a tab's first step: a page opens this tab, and the replay waits for that. */
   popup?: boolean | undefined;
   by?: string | undefined;
+  saw?: Effects | undefined;
+}
+
+/** What a step did as it was recorded. */
+export interface Effects {
+  /** Where it led: a path, or an address if that is on another origin. */
+  address?: string | undefined;
+  /** Each field has a digest, `any`, or `step 3` for what that step typed. */
+  sent?: { method: string; path: string; fields: Record<string, string> }[] | undefined;
 }
 
 export interface Recording {
@@ -35,17 +44,25 @@ export interface Recording {
   gaps: string[];
 }
 
-export const GAP_KINDS = ['unnamed', 'file', 'long', 'option', 'gesture'] as const;
+export const GAP_KINDS = ['unnamed', 'file', 'long', 'option', 'gesture', 'keys', 'scroll'] as const;
 
 /** What the page script says that a person did. A `fill` of a secret field has no `value`. */
 export type PersonsStep = { at: number; url?: string | undefined } & (
-  | { tool: 'click'; selector: string; count: number; modifiers: string[] }
+  | {
+      tool: 'click';
+      selector: string;
+      count: number;
+      modifiers: string[] /** It takes the place of the single clicks before it. */;
+      isRepeat?: boolean | undefined;
+    }
   | {
       tool: 'fill';
       selector: string;
       value?: string | undefined;
       /** Only to tell two passwords apart. It is never stored. */
       password?: string | undefined;
+      /** Where the page reacted to the keys. `base` is what the person had put there before them. */
+      typed?: { base?: string | undefined; keys: string; isKept: boolean } | undefined;
       /** It is an entry of its own, and not more of the last one. */
       isNew?: boolean | undefined;
     }
@@ -79,6 +96,9 @@ export interface ReplayState {
   evidence?: { screenshot?: string; console?: string; problems: string[] };
 }
 
+/** The stored secret that the owner has chosen for each placeholder. */
+export type Ties = Record<string, string> | undefined;
+
 export interface RecorderApi {
   state(body: object): { live: (Recording & { id: string }) | null; replay: ReplayState | null };
   start(body: { name: string }): null;
@@ -87,10 +107,15 @@ export interface RecorderApi {
   read(body: { id: string }): Recording;
   rename(body: { id: string; name: string }): null;
   delete(body: { id: string } & Undoable): null;
-  /** Refuses a recording with a step that could not run. `stored` are the placeholders that a stored secret stands for. */
-  check(body: { recording: unknown }): { stored: string[] };
+  /** Refuses a recording with a step that could not run. `stored` are the placeholders that a stored secret stands for, and `typed` all that one could. */
+  check(body: { recording: unknown; ties?: Ties }): { stored: string[]; typed: string[] };
   /** `asTest` gathers evidence if it fails, and closes its tabs. */
-  replay(body: { recording: unknown; secrets: Record<string, string>; asTest?: boolean | undefined }): ReplayState;
+  replay(body: {
+    recording: unknown;
+    secrets: Record<string, string>;
+    ties?: Ties;
+    asTest?: boolean | undefined;
+  }): ReplayState;
   progress(body: { id: string }): ReplayState;
   cancel(body: { id: string }): null;
 }

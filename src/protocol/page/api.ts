@@ -145,6 +145,7 @@ export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, Own
   readStorage(maxChars: number, knownDigest?: string): { digest: string; items?: [string, string][] } | null;
   /** Changes with the document, its cookies and its storage, and with each request, whose answer may set a cookie. */
   loginStamp(): string;
+  cookieNames(): string[];
   /** Where an element's link and form lead. Null is the focused element. */
   destinationsOf(ref: number | null): { links: string[]; forms: string[] };
   linkAddresses(): string[];

@@ -163,7 +163,15 @@ export interface PointerApi {
   scrollPosition(ref: number | null): Point & { maxX: number; maxY: number };
 }
 
+export interface CopiedText {
+  text: string;
+  html?: string;
+}
+
 export interface KeyboardApi {
+  /** The page script runs the command of the next Command chord. */
+  takeOverChord(clipboard: CopiedText | null): void;
+  chordOutcome(): { copied?: CopiedText; problem?: string };
   holdsFocusedElement(): boolean;
   /** The focused element of this document, if it has one. */
   focused(): FocusedElement | undefined;

@@ -68,6 +68,7 @@ export interface PageReply {
   windowState: 'front' | 'behind' | 'hidden';
   /** Whether input has arrived since the last reply. */
   hadInput: boolean;
+  history: { length: number; isNewest: boolean };
   overridesVersion: string;
   /** As in `PageVisit`. */
   entry: number;

@@ -29,6 +29,7 @@ export interface ViewState {
   url: string;
   title: string;
   isLoading: boolean;
+  canGo: { back: boolean; forward: boolean };
   zoom: number;
   /** The window's pixels to one CSS pixel: the zoom, times the desktop's text scale. */
   scale: number;
@@ -143,6 +144,7 @@ export type ViewEvent =
   | { type: 'favicon'; url: string; png: string }
   | { type: 'owner-input' }
   | { type: 'address-entered'; text: string }
+  | { type: 'button-pressed'; button: 'back' | 'forward' | 'reload' | 'stop' }
   | { type: 'zoom-chosen'; host: string; zoom: number }
   | { type: 'load'; load: LoadState }
   | { type: 'dialog'; dialog: ShownDialog | null }
@@ -151,7 +153,7 @@ export type ViewEvent =
   | { type: 'page-events'; page: string; events: string }
   | { type: 'files-chosen'; page: string; paths: string[] }
   | { type: 'external-link'; url: string }
-  | { type: 'download'; download: number; name: string; hops: string[] };
+  | { type: 'download'; download: number; name: string; hops: string[]; status: number };
 
 export type WindowEvent =
   | (ViewEvent & { view: ViewId })

@@ -29,6 +29,8 @@ export interface Paths {
   siteSecrets: string;
   shellProfiles: string;
   counters: string;
+  /** What `doctor --deep` found. */
+  measurements: string;
   logins: string;
   daemonRecord: string;
   browserRecord: string;
@@ -65,6 +67,7 @@ export function resolvePaths(): Paths {
     secrets: process.platform === 'darwin' && !home ? undefined : join(data, 'secrets'),
     siteSecrets: join(data, 'site-secrets'),
     shellProfiles: join(data, 'shells.json'),
+    measurements: join(data, 'measurements.json'),
     counters: join(data, 'counters.json'),
     logins: join(data, 'logins.json'),
     daemonRecord: join(data, 'daemon.json'),

@@ -13,7 +13,7 @@ export function mergeBookmarks(sql: Sql, { format, items, isCutOff }: BookmarkFi
   const report: ImportReport = { format, added: 0, foldersAdded: 0, alreadyThere: 0, skipped: 0, examples: [] };
   const before = rows.treeOf(sql);
   const bar = barIn(before);
-  const barInFile = items.find(({ isBar, url }) => isBar && url === null);
+  const barInFile = barIn(items);
   let room = rows.MAX_BOOKMARKS - rows.countAll(sql);
   const additions = new rows.BookmarkInserts(sql);
 
@@ -21,22 +21,25 @@ export function mergeBookmarks(sql: Sql, { format, items, isCutOff }: BookmarkFi
     if (--room < 0) {
       throw new SetupError(`The library holds at most ${rows.MAX_BOOKMARKS} bookmarks; import a smaller file.`);
     }
-    const id = additions.add(parent, { ...item, isBar: item === barInFile });
+    const id = additions.add(parent, { ...item, isBar: item === barInFile && !bar });
     report[item.url === null ? 'foldersAdded' : 'added']++;
     return id;
   };
   const mergeInto = (parent: number, stored: rows.StoredItem[], given: rows.Item[], depth: number) => {
-    const take = matcher(barInFile ? stored.filter((item) => item !== bar) : stored);
-    const byName = new Map(
-      given.flatMap((item) => (item.url === null ? [[item, item === barInFile ? bar : take(item)] as const] : [])),
-    );
-    const taken = new Set(byName.values());
-    const takeRenamed = renamedMatcher(stored.filter((item) => item.url === null && !taken.has(item)));
+    const take = matcher(stored);
+    const known = new Map(given.flatMap((item) => (item.url === null ? [[item, take(item)] as const] : [])));
+    const untaken = (item: rows.StoredItem) => item.url === null && !taken.has(item);
+    const taken = new Set(known.values());
+    const takeRenamed = renamedMatcher(stored.filter(untaken));
+    for (const [item, same] of known) taken.add(known.set(item, same ?? takeRenamed(item)).get(item));
+    // Browsers name their bars differently. The owner may also have made another folder the bar, so name and content go first.
+    if (barInFile && depth === 0 && known.has(barInFile) && !known.get(barInFile) && bar && untaken(bar))
+      known.set(barInFile, bar);
     for (const item of given) {
       if (item.url === null) {
         if (depth >= rows.MAX_DEPTH) throw tooDeepError();
-        const known = byName.get(item) ?? (item === barInFile ? undefined : takeRenamed(item));
-        mergeInto(known?.id ?? add(parent, item), known?.children ?? [], item.children, depth + 1);
+        const same = known.get(item);
+        mergeInto(same?.id ?? add(parent, item), same?.children ?? [], item.children, depth + 1);
         continue;
       }
       const url = rows.normalizeUrl(item.url);
@@ -92,8 +95,12 @@ function renamedMatcher(folders: rows.StoredItem[]): (folder: rows.Item) => rows
   };
 }
 
-function barIn(items: rows.StoredItem[]): rows.StoredItem | undefined {
-  return items.find(({ isBar }) => isBar) ?? items.map(({ children }) => barIn(children)).find(Boolean);
+function barIn<Folder extends { isBar?: boolean; url: string | null; children: Folder[] }>(
+  items: Folder[],
+): Folder | undefined {
+  return (
+    items.find(({ isBar, url }) => isBar && url === null) ?? items.map(({ children }) => barIn(children)).find(Boolean)
+  );
 }
 
 function reasonFor(url: string): string {

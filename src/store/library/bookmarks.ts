@@ -1,3 +1,4 @@
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { ToolError } from '../../common/errors.ts';
 import { clip, quote } from '../../common/text.ts';
 import {
@@ -23,6 +24,8 @@ type Fields = Pick<Bookmark, 'title' | 'url'>;
 
 export class Bookmarks {
   private changes = 0;
+  /** Those that were put back while their folder was deleted, each with that folder. It may yet be put back too. */
+  private readonly orphans = new BoundedMap<number, number>(100);
 
   constructor(private readonly database: Database) {}
 
@@ -47,7 +50,13 @@ export class Bookmarks {
       if (id === undefined) return { rows: [], hasMore: false, trail: [] };
       const [condition, values] = query.trim() ? containsTerms(query) : ['parent = ?', [id]];
       const slice = sql.slice<Bookmark>(`${SELECT} WHERE ${condition} ORDER BY parent, position`, range, ...values);
-      return { ...slice, trail: ancestorsOf(sql, id) };
+      const placed = (row: Bookmark) => ({
+        ...row,
+        folder: ancestorsOf(sql, row.parent)
+          .map(({ title }) => title)
+          .join(' / '),
+      });
+      return { ...slice, rows: query.trim() ? slice.rows.map(placed) : slice.rows, trail: ancestorsOf(sql, id) };
     });
   }
 
@@ -132,7 +141,7 @@ export class Bookmarks {
 
   /** Gives the function that puts it back in its place, with all that it held. */
   remove(id: number): () => void {
-    this.database.read((sql) => rowOf(sql, id));
+    const { parent } = this.database.read((sql) => rowOf(sql, id));
     const isInside = `id IN (${WITH_DESCENDANTS} SELECT id FROM inside)`;
     const { copy, barId } = this.change((sql) => {
       const columns = ['id', 'parent', 'position', 'title', 'url', 'added_at', 'words'];
@@ -145,12 +154,16 @@ export class Bookmarks {
         restoreRows(sql, copy);
         sql.run(`INSERT INTO bookmark_words (rowid, words) SELECT id, words FROM bookmarks WHERE ${isInside}`, id);
         if (!rows.barOf(sql)) sql.run('UPDATE bookmarks SET is_bar = 1 WHERE id = ?', barId);
-        // Its folder may have been deleted since.
-        sql.run(
-          'UPDATE bookmarks SET parent = ? WHERE id = ? AND parent NOT IN (SELECT id FROM bookmarks)',
-          ROOT_ID,
-          id,
-        );
+        const exists = (folder: number) =>
+          folder === ROOT_ID || sql.first('SELECT 1 FROM bookmarks WHERE id = ?', folder);
+        const move = (entry: number, from: number, to: number) =>
+          sql.run('UPDATE bookmarks SET parent = ? WHERE id = ? AND parent = ?', to, entry, from);
+        if (!exists(parent)) {
+          move(id, parent, ROOT_ID);
+          this.orphans.set(id, parent);
+        }
+        for (const [orphan, folder] of this.orphans)
+          if (exists(folder) && this.orphans.delete(orphan)) move(orphan, ROOT_ID, folder);
       });
   }
 

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { BoundedMap } from '../../common/bounded-map.ts';
 import { messageOf, ToolError } from '../../common/errors.ts';
 import { inOwnersWords } from '../../common/owners-words.ts';
 import { maskUrls } from '../../common/redact.ts';
@@ -13,6 +14,7 @@ import { copyRows, restoreRows } from './row-copies.ts';
 import { cleanTitle } from './search-terms.ts';
 
 const MAX_RECORDS = 1000;
+const MAX_RECENT = 50;
 const STOPPED = 'The daemon stopped before it was whole.';
 const COLUMNS = ['id', 'name', 'url', 'state', 'received', 'total', 'detail', 'started_at'];
 /** Node's words for a failure, and ours. */
@@ -33,12 +35,18 @@ interface Transfer {
 export class DownloadList {
   private readonly running = new Map<string, { row: Download; transfer: Transfer; cancellation: AbortController }>();
 
+  /** Under `--ephemeral` these are the only record. */
+  private readonly recent = new BoundedMap<string, Download>(MAX_RECENT);
   private readonly stopping = new AbortController();
 
   constructor(
     private readonly database: Database,
     private readonly isKept: boolean,
   ) {}
+
+  get latest(): Download[] {
+    return [...this.recent.values()].slice(-5).map((row) => this.running.get(row.id)?.row ?? row);
+  }
 
   /** Lists a download while `save` runs. `save` returns the saved path, and must end when its signal aborts. */
   async track(
@@ -95,7 +103,9 @@ export class DownloadList {
     const current = (range.offset === 0 ? running : []).map(async ({ row, transfer }) =>
       Object.assign(row, await Promise.resolve(transfer.progress()).catch(() => {})),
     );
-    const ended = rows.map(async (row) =>
+    const unstored =
+      this.isKept || range.offset > 0 ? [] : [...this.recent.values()].filter(({ id }) => !this.running.has(id));
+    const ended = [...unstored.reverse(), ...rows].map(async (row) =>
       row.state === 'done' && !(await stat(row.detail).catch(() => false)) ? { ...row, isGone: true } : row,
     );
     return { rows: await Promise.all([...current, ...ended]), hasMore };
@@ -109,15 +119,22 @@ export class DownloadList {
 
   /** Gives the function that takes that back. */
   forget(id: string | undefined): () => void {
+    const unlisted = [...this.recent.values()].filter((row) => row.id === (id ?? row.id));
+    for (const row of unlisted) this.recent.delete(row.id);
     const copy = this.database.write((sql) => {
       const rows = copyRows(sql, 'downloads', COLUMNS, 'id = coalesce(?, id)', id ?? null);
       sql.run('DELETE FROM downloads WHERE id = coalesce(?, id)', id ?? null);
       return rows;
     });
-    return () => this.database.write((sql) => restoreRows(sql, copy));
+    return () => {
+      for (const row of this.isKept ? [] : unlisted) this.recent.set(row.id, row);
+      this.database.write((sql) => restoreRows(sql, copy));
+    };
   }
 
-  private keep({ id, name, url, state, received, total, detail, startedAt }: Download): void {
+  private keep(row: Download): void {
+    const { id, name, url, state, received, total, detail, startedAt } = row;
+    this.recent.set(id, row);
     if (!this.isKept) return;
     this.database.writeLater((sql) => {
       sql.run(

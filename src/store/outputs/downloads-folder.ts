@@ -99,3 +99,8 @@ export function noRoomForFile(reason: string): ToolError {
 export function brokeOff(): ToolError {
   return new ToolError('navigation_failed', 'The download broke off. Try again.');
 }
+
+export function refusedByServer(origin: string, status: number): ToolError {
+  const problem = `${origin} answered HTTP ${status}, so nothing was saved. Check the address, and that you are signed in.`;
+  return new ToolError('navigation_failed', problem);
+}

@@ -44,6 +44,17 @@ const step = z.strictObject(
     tab: z.int('must be a whole number').min(1, 'must be 1 or more').default(1),
     popup: z.boolean('must be true or false').optional(),
     by: z.string('must be text').optional(),
+    saw: z
+      .object(
+        {
+          address: z.string().optional(),
+          sent: z
+            .array(z.object({ method: z.string(), path: z.string(), fields: z.record(z.string(), z.string()) }))
+            .optional(),
+        },
+        'must be as it was recorded, or removed',
+      )
+      .optional(),
   },
   'must be an object with a tool',
 );

@@ -117,6 +117,7 @@ async function openApproval(
   if (same) return same;
 
   const whyVoid = async () => {
+    if (need.isDenied()) return `your user has set ${permission} to deny`;
     try {
       const now = await look();
       const changed = Object.keys(frozen).find((change) => frozen[change] !== now[change]);
@@ -137,6 +138,8 @@ async function openApproval(
     earlier: job.allowed,
     lifeMs,
     allowAlways,
+    whyNotYet: () =>
+      call.tab?.takeover && `You have taken over tab ${tab}, so no agent can act there. Hand it back, then allow this.`,
     tool: call.name,
     client: call.agent.name,
     arguments: masked(shown),

@@ -12,7 +12,7 @@ import { webOriginOf } from '../../common/site.ts';
 import { clip } from '../../common/text.ts';
 import type { Approval } from '../../gate/approvals.ts';
 import { Gate, type GateOptions } from '../../gate/gate.ts';
-import { describeApproval } from '../../protocol/owner/approval-words.ts';
+import { approvalHeadline, describeApproval } from '../../protocol/owner/approval-words.ts';
 import type { ActionLog } from '../../store/log/action-log.ts';
 import type { DownloadsFolder } from '../../store/outputs/downloads-folder.ts';
 import { catalog } from '../catalog/catalog.ts';
@@ -39,6 +39,8 @@ export type Elicit = (question: string, withdrawn: AbortSignal) => Promise<boole
 
 interface Client {
   elicit?: Elicit;
+  /** Hears of each approval that the call waits for. */
+  onWait?: ((message: string) => void) | undefined;
   /** Gets a way to tell how far the call has come. */
   onStart?(place: () => string): void;
   /** The connection that the answer would go to has closed. */
@@ -100,7 +102,11 @@ export class Pipeline {
     return this.jobs.close();
   }
 
-  private async answerInTime(call: Call, signal: AbortSignal, { elicit, gone, onStart }: Client): Promise<Outcome> {
+  private async answerInTime(
+    call: Call,
+    signal: AbortSignal,
+    { elicit, gone, onStart, onWait }: Client,
+  ): Promise<Outcome> {
     const { tool, args } = this.validate(call);
     const { approval_wait_ms: approvalWaitMs, elicitation } = this.options.settings();
     const start = (job: Job) =>
@@ -112,10 +118,10 @@ export class Pipeline {
         ? this.jobs.get(String(args.id))
         : new Job(call, this.options.services.browser.refs.answers, start);
     onStart?.(() => job.place);
-    const onApproval =
-      elicitation && elicit
-        ? (approval: Approval, ending: AbortSignal) => this.elicit(elicit, approval, ending)
-        : undefined;
+    const onApproval = (approval: Approval, ending: AbortSignal) => {
+      if (elicitation && elicit) this.elicit(elicit, approval, ending);
+      if (approvalWaitMs > 0) onWait?.(`Waiting for your user's approval. ${approvalHeadline(approval.view)}`);
+    };
     const outcome = await job.wait({ signal, gone, approvalWaitMs, onApproval, callWaitMs: this.options.callWaitMs });
     call.tab = job.call.tab;
     if (outcome) return outcome;

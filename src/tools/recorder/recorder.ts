@@ -2,6 +2,7 @@
 
 import type { Agent } from '../../browser/core/agent.ts';
 import type { CallScope } from '../../browser/core/call-scope.ts';
+import type { BrowserEvents } from '../../browser/core/events.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { Frame } from '../../browser/core/tab-context.ts';
 import { takePersonsSteps } from '../../browser/observe/persons-steps.ts';
@@ -16,6 +17,7 @@ import type { Outcome } from '../pipeline/outcome.ts';
 import type { AgentsRecorder } from '../tool.ts';
 import { isRecorded, noteTarget, stepsOf, storableArguments, type Targets } from './calls.ts';
 import { RecordingDraft } from './draft.ts';
+import { Sendings } from './effects.ts';
 import { type Pages, reachNewDocuments, tellPages } from './telling-pages.ts';
 
 const ROUND_MS = 300;
@@ -23,6 +25,7 @@ const MAX_AGENTS_RECORDING = 100;
 
 interface Options extends Pages {
   store: Recordings;
+  events: BrowserEvents;
   mask(text: string): string;
   warn(message: string): void;
 }
@@ -47,9 +50,11 @@ export class Recorder implements AgentsRecorder {
   async start(name: string): Promise<void> {
     const { tabs, store } = this.options;
     if (this.draft) throw new SetupError('A recording is running already; stop it first.');
-    this.draft = new RecordingDraft(store.newId(), name, new Set(tabs.all));
+    const sendings = new Sendings(this.options.events);
+    this.draft = new RecordingDraft(store.newId(), name, new Set(tabs.all), sendings);
     const { draft } = this;
     this.stopRounds = [
+      () => sendings.stop(),
       repeat(async () => this.keepUp(draft), ROUND_MS),
       repeat(() => reachNewDocuments(this.options), ROUND_MS),
     ];
@@ -144,6 +149,7 @@ export class Recorder implements AgentsRecorder {
     for (const tab of new Set([...this.tabs, ...tabs.all])) {
       for (const step of takePersonsSteps(tab)) draft.addPersons(step, tab, mask);
     }
+    draft.noteLostSteps();
     this.tabs = [...tabs.all];
   }
 

@@ -2,6 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import type { Agent } from '../../browser/core/agent.ts';
+import type { BrowserEvents } from '../../browser/core/events.ts';
 import { describeDialog } from '../../browser/core/interruptions.ts';
 import type { Tab } from '../../browser/core/tab.ts';
 import { syncTabs } from '../../browser/core/tab-sync.ts';
@@ -20,9 +21,12 @@ import type { Pipeline } from '../pipeline/pipeline.ts';
 import type { Steps } from '../pipeline/steps.ts';
 import { stopCodeOf } from '../pipeline/steps.ts';
 import type { Tool } from '../tool.ts';
+import type { Sending, TypedTexts } from './effects.ts';
+import { differenceFrom, Sendings, textOfStep } from './effects.ts';
 import { NAMES_A_TAB } from './runnable-steps.ts';
 
 const APPEARING_MS = 10_000;
+const EFFECT_MS = 5000;
 
 const NO_DIALOG = 'The page did not show the dialog that the recording answers.';
 
@@ -30,6 +34,8 @@ export interface ReplayOptions {
   pipeline: Pipeline;
   tabs: Tabs;
 
+  events: BrowserEvents;
+  look(tab: Tab): Promise<unknown>;
   tools: Tool[];
 }
 
@@ -77,9 +83,14 @@ export class Replay {
   private async run(steps: Step[]): Promise<void> {
     const { progress: state } = this;
     let message: string | undefined;
+    const sendings = new Sendings(this.options.events);
+    const typed: TypedTexts = new Map();
     try {
       for (const step of steps) {
+        const startedAt = Date.now();
         await this.runStep(step);
+        typed.set(state.done + 1, String(textOfStep(step)));
+        await this.checkEffects(step, () => sendings.between(this.tabs.get(step.tab), startedAt), typed);
         state.done++;
       }
       this.checkDialogs();
@@ -92,8 +103,24 @@ export class Replay {
       message = `Stopped ${where}: ${clip(why, 2000)}`;
       if (this.isTest) await this.gatherEvidence(this.tabs.get((step ?? steps.at(-1))?.tab ?? 1));
     }
+    sendings.stop();
     if (this.isTest) for (const { id } of this.tabs.values()) await this.call('close_tab', { id }).catch(() => {});
     Object.assign(state, { state: message ? 'failed' : 'done', message });
+  }
+
+  private async checkEffects({ saw, tab: number }: Step, sent: () => Sending[], typed: TypedTexts): Promise<void> {
+    const tab = this.tabs.get(number);
+    if (!saw || !tab || tab.isClosed || tab.dialogs.open) return;
+    const difference = () => differenceFrom(saw, sent(), tab.url, typed);
+    // The page tells what it has sent only when it is asked something.
+    const isSame = async () =>
+      !difference() ||
+      (await this.options.look(tab).then(
+        () => !difference(),
+        () => false,
+      ));
+    if (!(await poll(isSame, EFFECT_MS, this.job.signal)))
+      throw new Error(`${difference()} If that is as it should be, remove "saw" from the step.`);
   }
 
   private checkDialogs(): void {

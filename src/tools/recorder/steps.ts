@@ -6,6 +6,8 @@ import { isWebUrl, parseUrl } from '../../common/address.ts';
 import { MASK, maskUrls } from '../../common/redact.ts';
 import { clip } from '../../common/text.ts';
 import { mapPlaceholders, type Placeholder, type Step } from '../../protocol/owner/recording.ts';
+import type { TypedTexts } from './effects.ts';
+import { effectsOf, type Sendings, textOfStep } from './effects.ts';
 
 const MAX_HINT_CHARS = 200;
 const SALT = randomBytes(16);
@@ -20,6 +22,8 @@ export interface Entry {
   url: string | undefined;
   /** From the page script, which tells of every keystroke and of each click of a double click. */
   isRaw?: boolean;
+  /** Steps that take its place in the file, where the keys count and not the value. */
+  keySteps?: Pick<Step, 'tool' | 'arguments'>[] | undefined;
   /** It never takes the place of the entry before it. */
   isNew?: boolean | undefined;
 }
@@ -47,16 +51,42 @@ export function storableUrl(url: string): string | Placeholder {
 export function supersedes(entry: Entry, earlier: Entry | undefined): boolean {
   if (!entry.isRaw || entry.isNew || !earlier?.isRaw || earlier.tab !== entry.tab || earlier.tool !== entry.tool)
     return false;
-  const { selector, value, count } = entry.arguments;
-  // A page may react to each turn of a checkbox.
-  const isTyping = entry.tool === 'fill' && value !== 'true' && value !== 'false';
-  return entry.tool !== 'dialog' && earlier.arguments.selector === selector && (isTyping || count !== undefined);
+  return /^(fill|click)$/.test(entry.tool) && earlier.arguments.selector === entry.arguments.selector;
 }
 
-export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>): Step[] {
+/** A key that the page took for itself, such as the comma after a tag, is pressed apart, since no field keeps it. */
+export function keySteps(
+  selector: string,
+  { base, keys, isKept }: { base?: string | undefined; keys: string; isKept: boolean },
+): NonNullable<Entry['keySteps']> {
+  const parts = isKept ? [keys] : keys.split(/([^\p{L}\p{N}])/u).filter(Boolean);
+  return [
+    ...(base === undefined ? [] : [{ tool: 'fill', arguments: { selector, value: base } }]),
+    ...parts.map((part) =>
+      isKept || /^[\p{L}\p{N}]/u.test(part)
+        ? { tool: 'type_text', arguments: { selector, text: part } }
+        : { tool: 'press_key', arguments: { selector, key: part === ' ' ? 'Space' : part } },
+    ),
+  ];
+}
+
+export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>, sendings?: Sendings): Step[] {
+  const typed: TypedTexts = new Map();
+  const effectsAt = (index: number) => {
+    const { tab, at, url, tool, isRaw } = entries[index] as Entry;
+    if (!sendings || !isRaw || !/^(click|press_key)$/.test(tool)) return undefined;
+    const next = entries.slice(index + 1).find((each) => each.tab === tab);
+    const to = next ? (next.isRaw && next.tool !== 'navigate' ? next.url : undefined) : tab?.url;
+    return effectsOf(
+      sendings.between(tab, at, next?.at),
+      at,
+      { from: url, to: next?.tool === 'dialog' ? undefined : to },
+      typed,
+    );
+  };
   const numbers = new Map<Tab, number>();
   const steps: Step[] = [];
-  for (const { tab, url = '', by, tool, arguments: args } of entries) {
+  for (const [index, { tab, url = '', by, tool, arguments: args, keySteps }] of entries.entries()) {
     const known = tab ? numbers.get(tab) : 1;
     const number = known ?? numbers.size + 1;
     const step: Step = { tool, arguments: args, tab: number, by };
@@ -79,7 +109,12 @@ export function toSteps(entries: Entry[], tabsAtStart: Set<Tab>): Step[] {
       else if (hasPage) steps.push({ tool: 'navigate', arguments: { url: storableUrl(url) }, tab: number, by });
     }
     if (tab) numbers.set(tab, number);
-    steps.push(step);
+    const saw = effectsAt(index);
+    for (const [place, each] of (keySteps ?? [step]).entries()) {
+      const text = textOfStep(each);
+      steps.push({ ...step, ...each, ...(place > 0 && { popup: undefined }), ...(saw && { saw }) });
+      if (typeof text === 'string') typed.set(steps.length, text);
+    }
   }
   return numberPlaceholders(steps);
 }

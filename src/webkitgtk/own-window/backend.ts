@@ -223,13 +223,14 @@ export class OwnWindowBackend extends WebDriverBackend implements Backend, Windo
     else if (event.type !== 'closed') this.listener?.onTabEvent(handle, event);
   }
 
-  private hold(handle: string, { download, name, hops }: Extract<ViewEvent, { type: 'download' }>): void {
+  private hold(handle: string, { download, name, hops, status }: Extract<ViewEvent, { type: 'download' }>): void {
     const path = this.scratchPath();
     this.downloads.set(download, {
       id: String(download),
       name,
       handle,
       hops,
+      status,
       finish: () => this.link.call('saveDownload', download, path).then(() => path),
       progress: () => this.link.call('downloadProgress', download),
       discard: async () => {

@@ -22,7 +22,8 @@ import { markOwnersLogins } from './owners-logins.ts';
 import { PageLogins } from './page-logins.ts';
 import type { LoginEnvironment } from './save-schedule.ts';
 
-const FLUSH_MS = 5000;
+/** A service that was installed without a time of its own has 5 s to stop, and must end its session too. */
+const FLUSH_MS = process.platform === 'darwin' ? 3000 : 5000;
 const FILL_MS = 15_000;
 const CLOSE_MS = 30_000;
 

@@ -1,14 +1,17 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { inOwnersWords } from '../../../common/owners-words.ts';
 import { plural } from '../../../common/text.ts';
 import type { ActionEntry, LogPage } from '../../../protocol/owner/activity-api.ts';
 import { describeArguments } from '../../../protocol/owner/recording.ts';
 import { EmptyState, SearchField, Time } from '../../parts/layout.tsx';
+import { describeDecision, outcomeName, toolName } from '../../parts/plain-names.ts';
+import { useKept } from '../../use-kept.ts';
 import { Detail, ExpandableRow } from './row.tsx';
 import { type Filter, useLog } from './use-log.ts';
 
 export function Actions({ tools }: { tools: string[] }) {
-  const [filter, setFilter] = useState<Filter>({ text: '', tool: '', errors: false });
+  const [filter, setFilter] = useKept<Filter>('action filter', { text: '', tool: '', errors: false });
   /** Where each page after the first begins. */
   const [pageStarts, setTrail] = useState<string[]>([]);
   const { page, error } = useLog(filter, pageStarts.at(-1));
@@ -25,7 +28,9 @@ export function Actions({ tools }: { tools: string[] }) {
         <select aria-label="Tool" value={filter.tool} onChange={(event) => change({ tool: event.currentTarget.value })}>
           <option value="">All tools</option>
           {tools.map((tool) => (
-            <option key={tool}>{tool}</option>
+            <option key={tool} value={tool}>
+              {toolName(tool)}
+            </option>
           ))}
         </select>
         <label class="row grow">
@@ -103,15 +108,13 @@ function Action({ entry, children }: { entry: ActionEntry; children?: ComponentC
   const summary = (
     <>
       <Time at={entry.time} />
-      <strong class="name one-line">{entry.tool}</strong>
+      <strong class="name one-line">{toolName(entry.tool)}</strong>
       <span class="grow one-line mono">{describeArguments(Object(entry.arguments))}</span>
-      {entry.outcome !== 'ok' && <span class="badge bad">{entry.outcome}</span>}
+      {entry.outcome !== 'ok' && <span class="badge bad">{outcomeName(entry.outcome)}</span>}
       <span class="muted who one-line">{entry.client}</span>
     </>
   );
-  const decisions = entry.decision?.map(
-    ({ permission, origin, ruling, by }) => `${ruling} ${permission}${origin ? ` on ${origin}` : ''}, by ${by}`,
-  );
+  const decisions = entry.decision?.map(describeDecision);
   return (
     <ExpandableRow summary={summary}>
       <Detail title="Where" text={entry.tab && `${entry.tab} ${entry.url}`} />
@@ -119,7 +122,10 @@ function Action({ entry, children }: { entry: ActionEntry; children?: ComponentC
       <Detail title="The page's claim" text={entry.claim} isFromPage />
       <Detail title="Decision" text={decisions?.join('\n')} />
       <Detail title="The page's answer" text={entry.pageAnswer} isFromPage />
-      <Detail title={`Result, in ${entry.durationMs} ms`} text={entry.result} />
+      <Detail
+        title={`Result, in ${entry.durationMs} ms`}
+        text={entry.outcome === 'ok' ? entry.result : inOwnersWords(String(entry.result))}
+      />
       <Detail title="Seen by the browser" text={entry.evidence?.join('\n')} />
       <Detail title="Part of the task" text={entry.task} />
       {children}

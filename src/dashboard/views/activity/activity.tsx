@@ -1,5 +1,5 @@
+import { useKept } from '../../use-kept.ts';
 import './activity.css';
-import { useState } from 'preact/hooks';
 import type { ActivityApi } from '../../../protocol/owner/activity-api.ts';
 import { apiClient } from '../../api.ts';
 import { View } from '../../parts/layout.tsx';
@@ -13,7 +13,7 @@ const PANES = ['Actions', 'Console', 'Network'] as const;
 const activity = apiClient<ActivityApi>('activity');
 
 export function Activity() {
-  const [pane, setPane] = useState<(typeof PANES)[number]>('Actions');
+  const [pane, setPane] = useKept<(typeof PANES)[number]>('activity pane', 'Actions');
   const { data, error } = useLoad(() => activity.sources({}), [pane], POLL_MS);
   const panes = PANES.map((each) => (
     <button key={each} type="button" class="pane" aria-pressed={each === pane} onClick={() => setPane(each)}>

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import { clip, printable } from '../../../common/text.ts';
 import type { ActivityApi, LoggedRequest } from '../../../protocol/owner/activity-api.ts';
 import { apiClient } from '../../api.ts';
 import { EmptyState, SearchField, Time } from '../../parts/layout.tsx';
+import { useKept } from '../../use-kept.ts';
 import { useLoad } from '../../use-load.ts';
 import { Detail, ExpandableRow } from './row.tsx';
 
@@ -22,10 +22,12 @@ export function TabLogs({
   tabs,
   startsLate,
 }: { kind: 'Console' | 'Network' } & ReturnType<ActivityApi['sources']>) {
-  const [chosen, choose] = useState<string>();
-  const [search, setSearch] = useState('');
-  const [errorsOnly, setErrorsOnly] = useState(false);
+  const [chosen, choose] = useKept('logs tab', tabs.at(-1)?.id);
+  const [search, setSearch] = useKept(`${kind} search`, '');
+  const [errorsOnly, setErrorsOnly] = useKept(`${kind} errors only`, false);
   const tab = (tabs.find(({ id }) => id === chosen) ?? tabs.at(-1))?.id;
+  // Once its tab has closed it moves on, and then stays again.
+  if (tab && tab !== chosen) choose(tab);
   if (!tab) {
     return (
       <EmptyState icon="page" title="No tab is open">
@@ -111,7 +113,12 @@ function Network({ tab, matches }: Shown) {
     </>
   );
   const rows = data
-    ?.filter((request) => matches(`${request.method} ${request.url} ${request.kind}`, hasFailed(request)))
+    ?.filter((request) =>
+      matches(
+        `${request.method} ${request.url} ${request.kind} ${request.error ? 'failed' : (request.status ?? '')}`,
+        hasFailed(request),
+      ),
+    )
     .map((request) => (
       <ExpandableRow key={request.id} summary={summary(request)}>
         <Request tab={tab} request={request} />

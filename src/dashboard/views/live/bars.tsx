@@ -13,8 +13,14 @@ export function TabStrip(props: {
   onClose(tab: LiveTab): void;
   onNew(): void;
 }) {
+  const strip = useRef<HTMLElement>(null);
+  const active = props.tabs.find(({ isActive }) => isActive)?.id;
+  useEffect(
+    () => strip.current?.querySelector('.active')?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
+    [active, props.tabs.length],
+  );
   return (
-    <nav class="tab-strip" aria-label="Tabs">
+    <nav ref={strip} class="tab-strip" aria-label="Tabs">
       {props.tabs.map((tab) => (
         <div
           key={tab.id}
@@ -49,7 +55,7 @@ export function TabStrip(props: {
   );
 }
 
-export function FindBar({ tab, page, onClose }: { tab: string; page: string; onClose(): void }) {
+export function FindBar({ tab, page, zoom, onClose }: { tab: string; page: string; zoom: number; onClose(): void }) {
   const field = useRef<HTMLInputElement>(null);
   const [found, setFound] = useState<{ count: number; index: number }>();
   const find = async (index: number) => {
@@ -60,6 +66,10 @@ export function FindBar({ tab, page, onClose }: { tab: string; page: string; onC
   const step = (by: number) => find(found ? found.index + by : 0);
   useEffect(() => field.current?.focus(), []);
   useEffect(() => setFound(undefined), [tab, page]);
+  // A zoom moves the match.
+  useEffect(() => {
+    if (found) void step(0);
+  }, [zoom]);
   const onKeyDown = ({ key, shiftKey }: KeyboardEvent) => {
     if (key === 'Enter') void step(shiftKey ? -1 : 1);
     if (key === 'Escape') onClose();

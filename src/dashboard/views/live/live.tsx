@@ -30,6 +30,7 @@ export function Live() {
   const isTaken = Boolean(tab?.takeover);
   const sender = useMemo(() => (isTaken ? new InputSender(id, setChoices) : undefined), [id, isTaken]);
 
+  useEffect(() => setChoices(undefined), [id, tab?.page, isTaken]);
   const act = (action: Promise<unknown>) => toastOnError(action).then(reload);
   const run = (tool: (typeof TOOLBAR_TOOLS)[number], args: Record<string, string> = {}) =>
     act(liveApi.toolbar({ tool, arguments: args }));
@@ -59,8 +60,8 @@ export function Live() {
         onNew={newTab}
       />
       <div class="bar row toolbar">
-        <IconButton icon="back" label="Back" repeats disabled={!tab} onClick={inTab('back')} />
-        <IconButton icon="forward" label="Forward" repeats disabled={!tab} onClick={inTab('forward')} />
+        <IconButton icon="back" label="Back" repeats disabled={!tab?.canGo.back} onClick={inTab('back')} />
+        <IconButton icon="forward" label="Forward" repeats disabled={!tab?.canGo.forward} onClick={inTab('forward')} />
         {tab?.isLoading ? (
           <IconButton key="stop" icon="close" label="Stop" onClick={() => act(liveApi.stop({ tab: id }))} />
         ) : (
@@ -104,10 +105,16 @@ export function Live() {
         </div>
       )}
       <BookmarksBar onOpen={(url) => go(url)} />
-      {isFinding && tab && <FindBar tab={id} page={tab.page} onClose={() => setFinding(false)} />}
+      {isFinding && tab && <FindBar tab={id} page={tab.page} zoom={tab.zoom} onClose={() => setFinding(false)} />}
       {(error ?? data?.browser.problem) && (
         <p class="banner error" role="alert">
           {error ?? data?.browser.problem}
+        </p>
+      )}
+      {tab?.isHidden && (
+        <p class="banner" role="status">
+          The browser's window is minimised or covered, so it draws nothing. Uncover a part of it to see the page as it
+          is now.
         </p>
       )}
       <TakeoverBars
@@ -148,7 +155,7 @@ export function Live() {
         {tab?.agent && <p class="agent-sign">{tab.agent} is at work</p>}
         {approval && (
           <div class="asking">
-            <ApprovalCard key={approval.id} approval={approval} place={0} />
+            <ApprovalCard key={approval.id} approval={approval} place={0} shownTab={id} />
           </div>
         )}
       </div>

@@ -2,7 +2,7 @@ import type { RefObject } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { LiveTab } from '../../../protocol/owner/live-api.ts';
 import type { Choices, Modifier } from '../../../protocol/page/input.ts';
-import { toastOnError } from '../../parts/toasts.tsx';
+import { toast, toastOnError } from '../../parts/toasts.tsx';
 import { type InputSender, liveApi } from './client.ts';
 import { useFrames } from './use-frames.ts';
 
@@ -29,7 +29,7 @@ export function Screen({ tab, canvas, magnification, sender, choices, onChosen }
   // An agent's request must not take the keys from a field that the owner is typing in.
   useEffect(() => {
     if (!document.activeElement?.matches('input')) keys.current?.focus();
-  }, [sender]);
+  }, [sender, tab.dialog === null]);
 
   const placeOf = ({ clientX, clientY }: MouseEvent) => {
     const { left = 0, top = 0, width = 1, height = 1 } = canvas.current?.getBoundingClientRect() ?? {};
@@ -37,6 +37,7 @@ export function Screen({ tab, canvas, magnification, sender, choices, onChosen }
     return { x: within((clientX - left) / width), y: within((clientY - top) / height) };
   };
   const pointer = (type: 'down' | 'up' | 'move') => (event: PointerEvent) => {
+    if (!sender && type === 'down') toast('This is a picture of the page. Press "Take over" to click and type there.');
     if (!sender || !isCurrent || event.button > 0) return;
     if (type === 'down') canvas.current?.setPointerCapture(event.pointerId);
     sender.send({ type, ...placeOf(event), modifiers: modifiersOf(event) });
@@ -121,11 +122,21 @@ function KeyCatcher({ field, sender }: { field: RefObject<HTMLTextAreaElement | 
 
 function PageDialog({ tab }: { tab: LiveTab }) {
   const [text, setText] = useState<string>();
+  const form = useRef<HTMLFormElement>(null);
+  // As in the page itself, its question takes the keys. Outside a take-over they may be in use elsewhere.
+  useEffect(() => {
+    const field =
+      tab.takeover || !document.activeElement?.matches('input') ? form.current?.querySelector('input') : null;
+    field?.focus();
+    field?.select();
+  }, []);
   const { type = '', text: message } = tab.dialog ?? {};
   const answer = (accepts: boolean) => toastOnError(liveApi.answerDialog({ tab: tab.id, accepts, text }));
   return (
     <form
       class="card column over"
+      ref={form}
+      onKeyDown={({ key }) => key === 'Escape' && answer(false)}
       aria-label="The page's dialog"
       onSubmit={(event) => {
         event.preventDefault();

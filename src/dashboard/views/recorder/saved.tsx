@@ -7,11 +7,13 @@ import {
   type Recording,
   type RecordingSummary,
 } from '../../../protocol/owner/recording.ts';
+import type { SecretsApi } from '../../../protocol/owner/settings-api.ts';
 import { apiClient } from '../../api.ts';
 import { FormDialog } from '../../parts/form-dialog.tsx';
 import { IconButton } from '../../parts/icons.tsx';
 import { Time } from '../../parts/layout.tsx';
 import { deleteWithUndo, toastOnError } from '../../parts/toasts.tsx';
+import { useLoad } from '../../use-load.ts';
 import { Steps } from './steps.tsx';
 
 const URL_LIFE_MS = 60_000;
@@ -29,14 +31,23 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
   const { summary, mayReplay, onChange } = props;
   const { id, name, createdAt, steps, problem } = summary;
   const [shown, show] = useState<Recording>();
-  const [question, ask] = useState<'rename' | 'delete' | { recording: Recording; missing: Placeholder[] }>();
+  const [question, ask] = useState<
+    'rename' | 'delete' | { recording: Recording; missing: Placeholder[]; typed: string[] }
+  >();
   const close = () => ask(undefined);
   const withRecording = (use: (recording: Recording) => unknown) => () => toastOnError(recorder.read({ id }).then(use));
-  const replay = (recording: Recording, secrets = {}) => recorder.replay({ recording, secrets }).then(onChange);
+  const replay = (recording: Recording, fields = new FormData()) => {
+    const given = [...fields].map(([name, value]) => [name, String(value)] as const);
+    const ties = given.flatMap(([name, value]) => (name.startsWith('tie ') && value ? [[name.slice(4), value]] : []));
+    const secrets = given.filter(([name]) => !name.startsWith('tie '));
+    return recorder
+      .replay({ recording, secrets: Object.fromEntries(secrets), ties: Object.fromEntries(ties) })
+      .then(onChange);
+  };
   const askOrReplay = async (recording: Recording) => {
-    const { stored } = await recorder.check({ recording });
+    const { stored, typed } = await recorder.check({ recording });
     const missing = placeholdersIn(recording.steps).filter(({ $secret }) => !stored.includes($secret));
-    return missing.length > 0 ? ask({ recording, missing }) : replay(recording);
+    return missing.length > 0 ? ask({ recording, missing, typed }) : replay(recording);
   };
   const isBroken = problem !== undefined;
   return (
@@ -89,20 +100,42 @@ export function SavedRecording(props: { summary: RecordingSummary; mayReplay: bo
         <FormDialog
           title="Values for this replay"
           action="Replay"
-          onSubmit={(fields) => replay(question.recording, Object.fromEntries(fields))}
+          onSubmit={(fields) => replay(question.recording, fields)}
           onClose={close}
         >
           <p class="muted">They were left out of the recording, and are not stored now either.</p>
-          {question.missing.map(({ $secret, hint }) => (
-            <label key={$secret} class="column">
-              <span>
-                <strong>{$secret}</strong> <code>{hint}</code>
-              </span>
-              <input type="password" name={$secret} autocomplete="off" required />
-            </label>
+          {question.missing.map((each) => (
+            <ValueField key={each.$secret} placeholder={each} isTyped={question.typed.includes(each.$secret)} />
           ))}
         </FormDialog>
       )}
     </li>
+  );
+}
+
+function ValueField({ placeholder: { $secret, hint }, isTyped }: { placeholder: Placeholder; isTyped: boolean }) {
+  const { data: stored = [] } = useLoad(() => apiClient<SecretsApi>('secrets').list({}), []);
+  const [tie, setTie] = useState('');
+  return (
+    <>
+      <label class="column">
+        <span>
+          <strong>{$secret}</strong> <code>{hint}</code>
+        </span>
+        <input type="password" name={$secret} autocomplete="off" required disabled={tie !== ''} />
+      </label>
+      {isTyped && stored.length > 0 && (
+        <select
+          name={`tie ${$secret}`}
+          aria-label={`Stored secret for ${$secret}`}
+          onChange={(event) => setTie(event.currentTarget.value)}
+        >
+          <option value="">Type it here</option>
+          {stored.map(({ name, sites }) => (
+            <option key={name} value={name}>{`Use ${name} (${sites.join(', ')})`}</option>
+          ))}
+        </select>
+      )}
+    </>
   );
 }

@@ -7,7 +7,7 @@ export const settingsApi = apiClient<SettingsApi>('settings');
 
 export interface SettingsEditorProps extends SettingsState {
   /** Shows how the change went, and says whether it was made. A removal brings the change that undoes it. */
-  save(change: Promise<null>, undo?: () => Promise<null>): Promise<boolean>;
+  save(change: Promise<null>, undo?: { what: string; run(): Promise<null> }): Promise<boolean>;
 }
 
 export function Section(props: { title: string; about: string; children: ComponentChildren }) {

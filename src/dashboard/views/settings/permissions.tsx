@@ -1,4 +1,5 @@
 import { DEFAULT_RULINGS, PERMISSIONS, type Permission, RULINGS, type Ruling } from '../../../common/permissions.ts';
+import { PERMISSION_NAMES } from '../../parts/plain-names.ts';
 import { Override, Section, type SettingsEditorProps, settingsApi } from './parts.tsx';
 
 const COVERS: Record<Permission, string> = {
@@ -49,7 +50,9 @@ export function Permissions({ values, overrides, save }: SettingsEditorProps) {
       <ul class="rules">
         {PERMISSIONS.map((permission) => (
           <li key={permission} class="row">
-            <code class="term">{permission}</code>
+            <strong class="term" title={`${permission} in the settings file`}>
+              {PERMISSION_NAMES[permission]}
+            </strong>
             <span class="grow">{COVERS[permission]}</span>
             {allowed.includes(permission) && (
               <span class="badge">{`${overrides.allow?.by ?? 'The allow setting'} overrides this: allowed`}</span>

@@ -24,7 +24,7 @@ export function Settings() {
   const { data, error, reload } = useLoad(() => settingsApi.read({}), [], POLL_MS);
   const save: SettingsEditorProps['save'] = async (change, undo) => {
     const isSaved = (await toastOnError(change)) === null;
-    if (isSaved && undo) offerUndo('Removed.', () => undo().then(reload));
+    if (isSaved && undo) offerUndo(`Removed ${undo.what}.`, () => undo.run().then(reload));
     else if (isSaved) toast('Saved.');
     reload();
     return isSaved;

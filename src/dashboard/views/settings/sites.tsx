@@ -1,6 +1,8 @@
+import type { Permission } from '../../../common/permissions.ts';
 import { PERMISSIONS, RULINGS } from '../../../common/permissions.ts';
 import { SITE_LISTS, type SiteList } from '../../../protocol/owner/settings-api.ts';
 import { IconButton } from '../../parts/icons.tsx';
+import { PERMISSION_NAMES } from '../../parts/plain-names.ts';
 import { AddForm, Override, Section, type SettingsEditorProps, settingsApi, siteIn } from './parts.tsx';
 import { RulingSelect } from './permissions.tsx';
 
@@ -17,7 +19,10 @@ function flatten<Value>(bySite: Record<string, Record<string, Value>>): [string,
 }
 
 function removeRule(save: SettingsEditorProps['save'], name: 'sites' | 'page_tools', keys: string[], value: string) {
-  return save(settingsApi.set({ name, keys }), () => settingsApi.set({ name, keys, value }));
+  return save(settingsApi.set({ name, keys }), {
+    what: `the rule for ${keys[1]?.replaceAll('_', ' ')} on ${keys[0]}`,
+    run: () => settingsApi.set({ name, keys, value }),
+  });
 }
 
 export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
@@ -33,7 +38,7 @@ export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
         {flatten(values.sites).map(([site, permission, ruling]) => (
           <li key={`${site} ${permission}`} class="row">
             <code class="grow">{site}</code>
-            <code>{permission}</code>
+            <span>{PERMISSION_NAMES[permission as Permission]}</span>
             <RulingSelect
               label={`${permission} on ${site}`}
               value={ruling}
@@ -53,7 +58,9 @@ export function SiteRules({ values, overrides, save }: SettingsEditorProps) {
       >
         <select name="permission" aria-label="Its permission">
           {PERMISSIONS.map((permission) => (
-            <option key={permission}>{permission}</option>
+            <option key={permission} value={permission}>
+              {PERMISSION_NAMES[permission]}
+            </option>
           ))}
         </select>
         <select name="ruling" aria-label="Its ruling">
@@ -111,7 +118,9 @@ export function SiteLists({ values, overrides, save }: SettingsEditorProps) {
                   <IconButton
                     icon="close"
                     label={`Remove ${site} from ${title}`}
-                    onClick={() => save(list(site, false), () => list(site, true))}
+                    onClick={() =>
+                      save(list(site, false), { what: `${site} from ${title}`, run: () => list(site, true) })
+                    }
                   />
                 </li>
               ))}
@@ -140,7 +149,7 @@ export function SitePairs({ values, overrides, save }: SettingsEditorProps) {
             <IconButton
               icon="close"
               label={`Remove ${pair}`}
-              onClick={() => save(list(pair, false), () => list(pair, true))}
+              onClick={() => save(list(pair, false), { what: pair, run: () => list(pair, true) })}
             />
           </li>
         ))}
