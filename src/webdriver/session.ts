@@ -40,6 +40,7 @@ export class Session {
   /** The windows, if listing them was the last command. */
   private listed: { handles: string[]; at: number } | undefined;
   private suspicion = SUSPICION.usual;
+  private lastHandles: string[] = [];
   private lateSwitches = 0;
   private isDeleted = false;
   private hasEnded = false;
@@ -60,6 +61,11 @@ export class Session {
     return this.queue.isIdle;
   }
 
+  /** Where commands may not overlap, the window whose command waits behind a dialog holds up all others. */
+  private get blocker(): string | undefined {
+    return this.overlapsCommands ? undefined : [...this.stalled.keys()][0];
+  }
+
   isStalled(handle: string): boolean {
     return this.stalled.has(handle);
   }
@@ -77,14 +83,15 @@ export class Session {
     command: Command<Result>,
     { signal, onDialog }: CommandOptions = {},
   ): Promise<Result> {
-    const deadline = Date.now() + this.timeoutMs;
+    let deadline = Date.now() + this.timeoutMs;
     const awaitAnswer = async (answer: Promise<unknown>, until = deadline) => {
       if (await settlesWithin(answer, until - Date.now(), signal)) return;
       throw new BackendError('tab-stuck', 'no answer', place.handle);
     };
     for (;;) {
-      if (await this.knowsOfDialog(place.handle)) throw new BackendError('dialog', 'a dialog is open', place.handle);
-      const earlier = this.stalled.get(place.handle);
+      const holder = this.blocker ?? place.handle;
+      if (await this.knowsOfDialog(holder)) throw new BackendError('dialog', 'a dialog is open', holder);
+      const earlier = this.stalled.get(holder);
       if (earlier) {
         // A window that has timed out once gets only a short second look.
         const until = Math.min(deadline, Math.max(earlier.since + this.timeoutMs, Date.now() + PATIENCE_MS));
@@ -93,6 +100,8 @@ export class Session {
         await awaitAnswer(earlier.ends, until);
       }
       const sent = await this.queue.run(() => this.send(place, command), place.handle, signal);
+      // Finding the dialog has taken most of the time.
+      if (this.blocker) deadline = Date.now() + this.timeoutMs;
       if (!sent) continue;
       while (onDialog && (await this.waitsBehindDialog(sent.answer, place.handle, deadline, signal))) await onDialog();
       return awaitAnswer(sent.answer).then(() => sent.answer);
@@ -109,7 +118,8 @@ export class Session {
   async windowHandles(): Promise<string[]> {
     if (this.listed && this.isIdle && performance.now() - this.listed.at < JUST_LISTED_MS) return this.listed.handles;
     return this.inTurn(async (driver) => {
-      const handles = await driver.getWindowHandles();
+      const handles = this.blocker ? this.lastHandles : await driver.getWindowHandles();
+      this.lastHandles = handles;
       // A browser that tells of its dialogs also tells of its tabs, and that news must not be answered from memory.
       if (!this.showsDialog) this.listed = { handles, at: performance.now() };
       return handles;
@@ -131,7 +141,7 @@ export class Session {
       this.stalled.delete(handle);
       return true;
     };
-    if (!this.isStalled(handle)) return this.run({ handle }, close);
+    if (!this.isStalled(handle) || this.blocker) return this.run({ handle }, close);
     return this.inTurn(async (driver) => this.at?.handle === handle && close(driver));
   }
 
@@ -159,7 +169,7 @@ export class Session {
 
   /** Undefined if the way there took too long, and the command was not sent. */
   private async send<Result>(place: Place, command: Command<Result>): Promise<{ answer: Promise<Result> } | undefined> {
-    if (this.isStalled(place.handle) || !(await this.enterWindow(place.handle))) return undefined;
+    if (this.isStalled(this.blocker ?? place.handle) || !(await this.enterWindow(place.handle))) return undefined;
     if (place.frames && !(await this.enterFrame(place.handle, place.frames))) return undefined;
     const switchesBefore = this.lateSwitches;
     const answer = this.start(command, place.handle);

@@ -45,7 +45,7 @@ test('profiles work at the same time, outlast a dropped session and a lost node,
     expect.stringContaining('restarted'),
   ]);
   await agent.call('close_tab', { id: buyer });
-  expect(await whoIn(agent, seller)).toBe('nobody nobody');
+  expect(await whoIn(agent, seller)).toBe('seller seller');
   expect(grid.sessions()).toHaveLength(1);
   await daemon.program.stop();
   expect(grid.sessions()).toEqual([]);

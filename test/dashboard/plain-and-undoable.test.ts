@@ -12,7 +12,7 @@ const dashboard = useDashboard({ settings: { approval_wait_ms: 200, blocked_orig
 const sees = (text) => dashboard.sees(text);
 const click = async (label, more = {}) =>
   dashboard.owner.call('click', { selector: await dashboard.owner.ref(label), ...more });
-const undo = () => dashboard.owner.call('click', { selector: '.toast:last-child button' });
+const undo = () => dashboard.owner.call('click', { selector: '.toast:last-child button:not(.icon-button)' });
 const visited = async () =>
   (await dashboard.agent.json('search_history')).map(({ url }) => url.replace(dashboard.site.origin, ''));
 

@@ -1,7 +1,7 @@
 /** A part of the browser is killed under a running daemon. */
 import { expect, test, vi } from 'vitest';
 import { hasOwnWindow } from '../support/engine.ts';
-import { accountSite, cookieCounts, SECRET, signIn } from '../support/logins.ts';
+import { accountSite, cookieCounts, redirect, SECRET, signIn } from '../support/logins.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
 
@@ -10,18 +10,24 @@ vi.setConfig({ testTimeout: 120_000 });
 
 const SIGNED_IN = `signed in, token t-${SECRET}`;
 
+/** A stranger gets a cookie of the same name, so only a second one shows that the login itself has been saved. */
+async function signInForGood(home, site, agent) {
+  site.route('/login', (response) => redirect(response, '/', [`sid=${SECRET}; HttpOnly; Path=/`, 'more=1']));
+  await signIn(agent, site.origin);
+  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 2 });
+}
+
 test.for(Object.entries(PARTS))('the %s is killed when idle, and then in mid-call', async ([, name]) => {
   const [home, site] = [scratchHome(), await accountSite()];
   const agent = await (await home.start()).connect();
-  await signIn(agent, site.origin);
+  await signInForGood(home, site, agent);
   const [account] = await tabIds(agent);
   const order = site.held('/order');
   const shop = await openTab(
     agent,
     site.page(`<title>Shop</title><button onclick="fetch('${order.url}', {method: 'POST'})">Buy</button>`, '/shop'),
   );
-  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
-  const before = pidsOf(home, PARTS.driver);
+    const before = pidsOf(home, PARTS.driver);
 
   await kill(home, name);
   const first = await agent.result('read_text', { tab: account });
@@ -59,9 +65,8 @@ test.for(
   home.writeSettings({ command_timeout_ms: 40_000, call_wait_ms: 20_000 });
   const daemon = await home.start();
   const agent = await daemon.connect();
-  await signIn(agent, site.origin);
-  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
-  const [tool = '', args] = WAITS[wait]?.(site.held('/never').url) ?? [];
+  await signInForGood(home, site, agent);
+    const [tool = '', args] = WAITS[wait]?.(site.held('/never').url) ?? [];
   const waiting = agent.error(tool, args);
   await expect.poll(() => site.requestsTo('/never')).toHaveLength(1);
   await kill(home, name);
@@ -74,9 +79,8 @@ test.for(
 test.runIf(hasOwnWindow)('the death of the network process is noticed with no call or load to show it', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const agent = await (await home.start()).connect();
-  await signIn(agent, site.origin);
-  await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 1 });
-  await kill(home, 'WebKitNetworkPr');
+  await signInForGood(home, site, agent);
+    await kill(home, 'WebKitNetworkPr');
   await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
   expect(await agent.call('reload')).toContain('title: signed in');
 });

@@ -5,7 +5,7 @@ import { answer, pendingApprovals, pendingId } from '../support/owner.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 const VALUE = 'vX9-tq27-Lm4z-88Qp';
-const t = useBrowser();
+const t = useBrowser({ args: ['--allow', 'cross_site'] });
 const store = (home, site) => home.run(['secrets', 'set', 'PASS', '--yes', '--site', site.origin], { input: VALUE });
 const signIn = (agent, site) =>
   agent.call('batch', {
@@ -27,7 +27,7 @@ test('a script asks for as long as the site may hold the value, and nowhere else
   const [home, site] = [scratchHome(), await scratchSite()];
   const refilled = site.page(REFILLED, '/try');
   await store(home, site);
-  const first = await home.start(['--allow', 'eval']);
+  const first = await home.start(['--allow', 'signed_in,cross_site']);
   let agent = await first.connect();
   await signIn(agent, site);
   await answer(home, 'deny', pendingId(await agent.error('eval_js', READ)));
@@ -35,7 +35,7 @@ test('a script asks for as long as the site may hold the value, and nowhere else
 
   await agent.call('navigate', { url: site.crossOrigin(site.page('Elsewhere')) });
   expect(await agent.evaluate('1 + 1')).toBe(2);
-  expect(await agent.json('mock', { url: '*/part', body: 'mocked' })).toMatchObject([{ not_on: ['127.0.0.1'] }]);
+  expect(await agent.json('mock', { url: '*/part', body: 'mocked' })).toMatchObject([{ only_on: expect.stringContaining('localhost') }]);
   site.page('real', '/part');
   await agent.call('navigate', { url: site.page(`<button onclick="fetch('/part')">Get</button>`) });
   await agent.call('click', { selector: 'button' });

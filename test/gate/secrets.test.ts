@@ -23,7 +23,11 @@ const fill = (selector, secret = 'PASS') => t.agent.call('fill', { selector, sec
 const refused = (selector) => t.agent.error('fill', { selector, secret: 'PASS' });
 
 beforeAll(async () => {
-  t.home.writeSettings({ approval_wait_ms: 200, sites: { [t.site.origin]: { eval: 'allow' } } });
+  t.home.writeSettings({
+    approval_wait_ms: 200,
+    allow: ['cross_site'],
+    sites: { [t.site.origin]: { signed_in: 'allow' } },
+  });
   t.site.page('Thanks', '/sent');
   await store('PASS', `${VALUE}\r\n`);
   await store('LONG', LONG);

@@ -61,7 +61,9 @@ test('a hidden window gives no screenshot and says so, in the live view too, and
 });
 
 test('a command that is stuck behind the dialog of a load costs no session', async () => {
-  expect(await open('<title>Past it</title><script>alert("Hello")</script>')).toMatch(/Past it.*Hello/s);
+  expect(await open('<title>Past it</title><script>alert("Hello")</script>')).toContain('Hello');
+  await agent.call('dialog', { action: 'accept' });
+  expect(await agent.call('current_title')).toBe('Past it');
   expect(safari.commands().filter((command) => command === 'POST /session')).toHaveLength(1);
   expect(safari.violations()).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { type Cookie, cookieKey } from '../../src/common/cookie.ts';
 import { SetupError } from '../../src/common/errors.ts';
 import { parseCookieFile } from '../../src/store/logins/cookie-files.ts';
-import { loginData } from '../../src/store/logins/login-format.ts';
+import { importedLogins } from '../../src/store/logins/login-format.ts';
 
 const SEEDED = { seed: 20261225, numRuns: 500 };
 const FAR = 4_000_000_000;
@@ -80,7 +80,7 @@ test('a damaged file gives what the store can hold or a clear error, and no mess
         expect(String(error)).not.toContain('hunter');
         return;
       }
-      expect(loginData.safeParse(file).error).toBeUndefined();
+      expect(importedLogins.safeParse(file).error).toBeUndefined();
       expect(JSON.stringify(file.skipped)).not.toContain('hunter');
     }),
     { ...SEEDED, numRuns: 3000 },

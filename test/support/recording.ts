@@ -8,7 +8,8 @@ import type { Fixture } from './browser.ts';
 export async function recordOwner({ agent, home }: Fixture, url: string, act) {
   await agent.call('navigate', { url });
   const { width, height } = await agent.json('emulate');
-  const { id: tab } = (await agent.json('list_tabs')).find(({ active }) => active);
+  const tabs = await agent.json('list_tabs');
+  const { id: tab } = tabs.find(({ current }) => current) ?? tabs.find(({ active }) => active);
   const owner = (route, body) => home.askAsOwner(route, { tab, ...body });
   const input = (...events) => owner('live/input', { events: events.map((event) => ({ modifiers: [], ...event })) });
   // No agent can look while the tab is taken over.

@@ -2,7 +2,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { answer, pendingApprovals, pendingId } from '../support/owner.ts';
 
-const browser = useBrowser();
+const browser = useBrowser({ args: ['--allow', 'signed_in,cross_site'] });
 beforeEach(() => browser.home.writeSettings({}));
 
 const FORM = `<form onsubmit="out.textContent = 'You sent ' + pw.value; return false">

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DONE, fellShort, noted, observed, unverified } from '../../src/browser/core/findings.ts';
-import { letsFlowGoOn } from '../../src/tools/pipeline/outcome.ts';
+import { stopCodeOf } from '../../src/tools/pipeline/steps.ts';
 import { render } from '../../src/tools/render/answer.ts';
 
 const reportOf = (observations, more = {}) => ({
@@ -23,7 +23,7 @@ test.each([
   [{ is: 'done', ifNothingChanged: 'Odd.' }, 'typed, but note: Odd.', true],
 ])('the verdict %j', (verdict, line, goesOn) => {
   const outcome = typed(verdict);
-  expect([outcome.texts, letsFlowGoOn(outcome)]).toEqual([[`${line}\nnothing changed`], goesOn]);
+  expect([outcome.texts, !stopCodeOf(outcome)]).toEqual([[`${line}\nnothing changed`], goesOn]);
 });
 
 test('a check that fails after its dialog stops a flow, though the tool answers in JSON', () => {
@@ -34,7 +34,7 @@ test('a check that fails after its dialog stops a flow, though the tool answers 
     { data: { open: null }, report },
     (text) => text,
   );
-  expect([outcome.texts, outcome.dataJson, letsFlowGoOn(outcome)]).toEqual([
+  expect([outcome.texts, outcome.dataJson, !stopCodeOf(outcome)]).toEqual([
     ['{"open":null}', 'Not kept.'],
     '{"open":null}',
     false,

@@ -21,7 +21,7 @@ const MAX_SIGHTINGS = 100;
 const MAX_TEXT_CHARS = 300;
 const MAX_MOVES = 3;
 const ALERTS = '[role=alert],[role=alertdialog],[role=status],[aria-live],output';
-const PLACING = /\b(order|transform|translate|top|left|grid-\w+|flex-direction):/;
+const PLACING = /\b(order|transform|translate|top|left|(grid|flex|justify|align)-\w+):/;
 
 /** Changed elements whose text has not been seen yet, as while it fades in. */
 const candidates = new Set<Element>();

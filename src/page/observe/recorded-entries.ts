@@ -3,6 +3,7 @@ import { isPassword } from '../dom/passwords.ts';
 import { isEditingHost } from '../dom/roles.ts';
 import { selectedLabels } from '../dom/states.ts';
 import { closest } from '../dom/tree.ts';
+import { currentValue } from '../input/fields.ts';
 import { nameOfChoice } from '../input/options.ts';
 import { toJson } from '../json.ts';
 import { afterHandlers } from '../natives.ts';
@@ -162,7 +163,7 @@ export function fieldAround(target: Element | undefined): Element | undefined {
 function contentOf(field: Element): string {
   if (field instanceof HTMLSelectElement) return selectedLabels(field);
   if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) return String(field.checked);
-  return field.matches('input,textarea') ? (field as HTMLInputElement).value : (field as HTMLElement).innerText;
+  return field.matches('input,textarea') ? (field as HTMLInputElement).value : currentValue(field);
 }
 
 function isSecret(field: Element): boolean {

@@ -110,7 +110,7 @@ export class RecordingDraft {
     if (step.tool !== 'fill' || step.isNew) this.untold.delete(tab);
     this.stepsInFrames.set(step.at, step.tool !== 'expected' || this.stepsInFrames.get(step.at) === true);
     if (step.tool === 'expected') return;
-    const told = 'url' in step ? step.url : step.page;
+    const told = 'url' in step ? step.url : /^(back|forward|reload)$/.test(step.tool) ? step.page : undefined;
     const isOwnAddress = told && parseUrl(told)?.origin === parseUrl(step.page)?.origin;
     const url = mask((isOwnAddress ? told : undefined) ?? tab.view?.url ?? tab.url);
     const add = (args: Record<string, unknown>, more: Partial<Entry> = {}) =>
