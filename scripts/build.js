@@ -1,6 +1,6 @@
 // Bundles the daemon, and each program that runs elsewhere, into dist/.
 
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -9,6 +9,11 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const shared = { metafile: true, absWorkingDir: root, bundle: true, outdir: 'dist', logLevel: 'warning' };
 
 const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** What every start needs is bundled, since finding its files is slow. Each is pinned, so an audit sees the version that runs. */
+const BUNDLED =
+  `@exodus/bytes @modelcontextprotocol/sdk commander csv-stringify fastest-levenshtein fastify jsonc-parser otpauth
+  p-queue safe-stable-stringify tldts which zod`.split(/\s+/);
 
 /** zod would bring its messages in fifty languages, which is half of its size. It loads English by another path. */
 const englishOnly = {
@@ -30,8 +35,7 @@ const built = await Promise.all([
     platform: 'node',
     target: 'node20',
     format: 'esm',
-    // What every start needs (fastify, zod, the SDK) is a devDependency, and so bundled: finding its files is slow.
-    external: Object.keys(dependencies),
+    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     // Bundled CommonJS packages ask for Node's own modules this way.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -71,6 +75,10 @@ const built = await Promise.all([
 const page = join(root, 'dist/page.js');
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync(page, readFileSync(page, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+
+// Only this data of pdfjs-dist is shipped, with its licences: the whole package would add 70 MB to an install.
+for (const folder of ['cmaps', 'standard_fonts'])
+  cpSync(join(root, 'node_modules/pdfjs-dist', folder), join(root, 'dist/pdf-data', folder), { recursive: true });
 
 const inputs = built.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));

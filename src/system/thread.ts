@@ -29,7 +29,12 @@ export class WorkerThread<Request, Reply> {
         resourceLimits: { maxOldGenerationSizeMb: this.limits.heapMb },
       }).on('error', () => {});
       const stop = new AbortController();
-      const reply = this.pool.run(request, { signal: stop.signal }).catch(() => undefined);
+      const reply = this.pool.run(request, { signal: stop.signal }).catch((error) => {
+        // Markup that is nested too deeply overflows the stack.
+        if (stop.signal.aborted || error.code === 'ERR_WORKER_OUT_OF_MEMORY' || error instanceof RangeError)
+          return undefined;
+        throw error;
+      });
       // The heap's limit does not count buffers, into which a small file can unpack without end.
       const most = process.memoryUsage.rss() + this.limits.heapMb * 2 * 2 ** 20;
       const guard = setInterval(() => process.memoryUsage.rss() > most && stop.abort(), MEMORY_CHECK_MS);

@@ -27,7 +27,7 @@ test.for(Object.entries(PARTS))('the %s is killed when idle, and then in mid-cal
     agent,
     site.page(`<title>Shop</title><button onclick="fetch('${order.url}', {method: 'POST'})">Buy</button>`, '/shop'),
   );
-    const before = pidsOf(home, PARTS.driver);
+  const before = pidsOf(home, PARTS.driver);
 
   await kill(home, name);
   const first = await agent.result('read_text', { tab: account });
@@ -66,7 +66,7 @@ test.for(
   const daemon = await home.start();
   const agent = await daemon.connect();
   await signInForGood(home, site, agent);
-    const [tool = '', args] = WAITS[wait]?.(site.held('/never').url) ?? [];
+  const [tool = '', args] = WAITS[wait]?.(site.held('/never').url) ?? [];
   const waiting = agent.error(tool, args);
   await expect.poll(() => site.requestsTo('/never')).toHaveLength(1);
   await kill(home, name);
@@ -80,7 +80,7 @@ test.runIf(hasOwnWindow)('the death of the network process is noticed with no ca
   const [home, site] = [scratchHome(), await accountSite()];
   const agent = await (await home.start()).connect();
   await signInForGood(home, site, agent);
-    await kill(home, 'WebKitNetworkPr');
+  await kill(home, 'WebKitNetworkPr');
   await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
   expect(await agent.call('reload')).toContain('title: signed in');
 });

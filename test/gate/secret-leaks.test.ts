@@ -35,7 +35,9 @@ test('a script asks for as long as the site may hold the value, and nowhere else
 
   await agent.call('navigate', { url: site.crossOrigin(site.page('Elsewhere')) });
   expect(await agent.evaluate('1 + 1')).toBe(2);
-  expect(await agent.json('mock', { url: '*/part', body: 'mocked' })).toMatchObject([{ only_on: expect.stringContaining('localhost') }]);
+  expect(await agent.json('mock', { url: '*/part', body: 'mocked' })).toMatchObject([
+    { only_on: expect.stringContaining('localhost') },
+  ]);
   site.page('real', '/part');
   await agent.call('navigate', { url: site.page(`<button onclick="fetch('/part')">Get</button>`) });
   await agent.call('click', { selector: 'button' });

@@ -219,7 +219,7 @@ test('pictures and PDFs paint over a field or a text that shows it', async () =>
     const has = (own, other) => pixels.some((_, at) => at % 3 === 0 && pixels[at + own] > pixels[at + other] + 100);
     expect({ red: has(0, 2), blue: has(2, 0) }).toEqual({ red: false, blue: true });
   }
-  const { getDocument } = await import('pdfjs-dist/legacy/build/pdf.mjs');
+  const { getDocument } = await import('unpdf/pdfjs');
   const data = new Uint8Array(readFileSync((await t.agent.result('pdf_export')).text));
   const { items } = await (await (await getDocument({ data }).promise).getPage(1)).getTextContent();
   expect(

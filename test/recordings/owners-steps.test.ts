@@ -7,7 +7,7 @@ import { engines } from '../support/engine.ts';
 import { send } from '../support/http.ts';
 
 describe.for(engines('minibrowser', 'webkitgtk'))('on %s', { timeout: 120_000 }, (engine) => {
-  const t = useBrowser({ args: ['--engine', engine, '--allow', 'dialog_accept'] });
+  const t = useBrowser({ args: ['--engine', engine, '--allow', 'dialog_accept,cross_site'] });
 
   async function owner(route, body = {}) {
     const headers = { authorization: `Bearer ${t.home.secret('owner-key')}`, 'content-type': 'application/json' };

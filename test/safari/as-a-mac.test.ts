@@ -17,7 +17,10 @@ let agent: Agent;
 beforeAll(async () => {
   await site.listen();
   const env = { ...safari.withApps({ refusesRequests: true }), STAND_IN_MAC: '1', STAND_IN_STALL: '1' };
-  ({ agent } = await safari.start(['--lazy'], { ...env, MCP_BROWSER_COMMAND_TIMEOUT_MS: '5000' }));
+  ({ agent } = await safari.start(['--lazy', '--allow', 'dialog_accept'], {
+    ...env,
+    MCP_BROWSER_COMMAND_TIMEOUT_MS: '5000',
+  }));
 });
 afterAll(() => home.remove().then(() => site.close()));
 
@@ -54,8 +57,8 @@ test('a hidden window gives no screenshot and says so, in the live view too, and
   safari.setState('hidden');
   await expect.poll(() => agent.evaluate('document.hidden')).toBe(true);
   expect(await agent.error('screenshot')).toMatch(/^unsupported: The window is hidden.*uncover/);
-  await home.askAsOwner('live/frame');
-  expect((await home.askAsOwner('live/state')).tabs).toMatchObject([{ isHidden: true }]);
+  const watched = () => home.askAsOwner('live/frame').then(() => home.askAsOwner('live/state'));
+  await expect.poll(watched).toMatchObject({ tabs: [{ isHidden: true }] });
   safari.setState('behind');
   expect(await agent.call('read_text')).toBe('Here');
 });

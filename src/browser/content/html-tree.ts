@@ -1,7 +1,12 @@
 /** A page's flattened HTML as a tree, for the daemon to choose parts of. */
-import { parseHTML } from 'linkedom';
+import { createRequire } from 'node:module';
 
-/** The few members of linkedom's nodes that are used. */
+/** The parser that Turndown uses too. Its own types stand under another name. */
+const domino: { createDocument(html: string): { body: HtmlElement } } = createRequire(import.meta.url)(
+  '@mixmark-io/domino',
+);
+
+/** The few members of its nodes that are used. */
 export interface HtmlElement {
   localName: string;
   id: string;
@@ -15,18 +20,19 @@ export interface HtmlElement {
   matches(css: string): boolean;
   closest(css: string): HtmlElement | null;
   contains(other: HtmlElement): boolean;
-  querySelector(css: string): HtmlElement | null;
-  querySelectorAll(css: string): HtmlElement[];
+  querySelector(css: string): HtmlElement | undefined;
+  querySelectorAll(css: string): ArrayLike<HtmlElement>;
   remove(): void;
 }
 
 export function parseBody(html: string): HtmlElement {
-  const { document } = parseHTML(`<html><head></head><body>${html}</body></html>`) as unknown as {
-    document: { body: HtmlElement };
-  };
-  return document.body;
+  return domino.createDocument(`<!doctype html><body>${html}`).body;
 }
 
 export function lengthOf({ textContent }: HtmlElement): number {
   return textContent.replace(/\s+/g, '').length;
+}
+
+export function allIn(element: HtmlElement, css: string): HtmlElement[] {
+  return Array.from(element.querySelectorAll(css));
 }

@@ -2,7 +2,7 @@
  * Leaves out what a page marks as standing around its content. Nothing is dropped for its looks: scoring by the length of
  * paragraphs would keep the terms of use of a thread, and lose its comments.
  */
-import { type HtmlElement, lengthOf } from './html-tree.ts';
+import { allIn, type HtmlElement, lengthOf } from './html-tree.ts';
 
 const MAIN = 'main,[role=main]';
 const CONTENT = `${MAIN},article`;
@@ -24,13 +24,13 @@ const MOST_OF_PART = 0.4;
 /** `leftOut` names the kinds of part, and `share` is that of the text which is kept. */
 export function mainContent(body: HtmlElement): { html: string; leftOut: string[]; share: number } {
   const total = lengthOf(body);
-  const heading = body.querySelector(`:is(${CONTENT}) h1`) ?? body.querySelector('h1');
+  const heading = body.querySelector('main h1,[role=main] h1,article h1') ?? body.querySelector('h1');
   const leftOut = new Set<string>();
   const proseIn = (part: HtmlElement) =>
-    lengthOf(part) - part.querySelectorAll('a').reduce((sum, link) => sum + lengthOf(link), 0);
+    lengthOf(part) - allIn(part, 'a').reduce((sum, link) => sum + lengthOf(link), 0);
   const prose = proseIn(body);
-  const hasLandmark = body.querySelector(CONTENT) !== null;
-  const marked = body.querySelectorAll('nav,header,footer,aside,div,ul,section').flatMap((part) => {
+  const hasLandmark = Boolean(body.querySelector(CONTENT));
+  const marked = allIn(body, 'nav,header,footer,aside,div,ul,section').flatMap((part) => {
     const kind = kindOfFrame(part);
     return kind
       ? {
@@ -52,11 +52,11 @@ export function mainContent(body: HtmlElement): { html: string; leftOut: string[
     leftOut.add(kind);
     part.remove();
   }
-  const [main, another] = body.querySelectorAll(MAIN);
+  const [main, another] = allIn(body, MAIN);
   const isSound = main && !another && lengthOf(main) >= lengthOf(body) * LEAST_OF_MAIN;
   const worthKeeping = `h1,${CONTENT},[role=region],${URGENT}`;
   const parts = isSound
-    ? body.querySelectorAll(worthKeeping).filter((each) => !each.parentElement?.closest(worthKeeping))
+    ? allIn(body, worthKeeping).filter((each) => !each.parentElement?.closest(worthKeeping))
     : [body];
   const kept = parts.reduce((sum, part) => sum + lengthOf(part), 0);
   if (kept < lengthOf(body)) leftOut.add('text outside its main part');
@@ -76,6 +76,6 @@ function kindOfFrame(part: HtmlElement): string | undefined {
     kind ?? NAMED_AS_FRAME.exec(names.replace(/\S*(has|with|no|content|item|comment|post|card)\S*/gi, ''))?.[1];
   // A list's entries have headers and menus of their own.
   if (!word || (word !== 'navigation' && part.parentElement?.closest('section,li,td'))) return undefined;
-  const isMostlyLinks = part.querySelectorAll('a').reduce((sum, link) => sum + lengthOf(link), 0) > lengthOf(part) / 2;
+  const isMostlyLinks = allIn(part, 'a').reduce((sum, link) => sum + lengthOf(link), 0) > lengthOf(part) / 2;
   return !kind && /^(nav|menu)/i.test(word) && !isMostlyLinks ? undefined : word.toLowerCase();
 }

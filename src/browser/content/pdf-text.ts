@@ -1,5 +1,4 @@
 /** Searchable text in any script with no font to ship: blank Type 3 glyphs, each mapped to its character. */
-import { type PDFDocument, PDFName, type PDFPage, type PDFRef } from '@cantoo/pdf-lib';
 import type { TextLayer } from '../../protocol/page/api.ts';
 
 const GLYPHS_PER_FONT = 100;
@@ -10,30 +9,34 @@ const hex = (value: number) => value.toString(16).padStart(2, '0');
 
 export class InvisibleText {
   private readonly numbers = new Map<string, number>();
-  private readonly fonts: PDFRef[] = [];
+  private readonly fonts: PDFKit.PDFKitReference[] = [];
 
-  constructor(private readonly pdf: PDFDocument) {}
+  constructor(private readonly pdf: PDFKit.PDFDocument) {}
 
-  /** The words' boxes are in the sheet's own coordinates. */
-  write(sheet: PDFPage, words: TextLayer['words']): void {
+  /** Onto the last sheet. The words' boxes are measured from its top left corner. */
+  write(words: TextLayer['words']): void {
     const lines = words.map(({ text, isSpaced, x, y, width, height }) => {
       const characters = [...String(text)];
       const stretch = ((width / characters.length) * 1000) / GLYPH_WIDTH;
       // A PDF holds text in the order in which it is drawn.
       if (RIGHT_TO_LEFT.test(text)) characters.reverse();
       else if (isSpaced) characters.push(' ');
-      const matrix = [stretch, 0, 0, height * 0.8, x, y + height * 0.2].map((value) => (value || 0).toFixed(2));
+      const matrix = [stretch, 0, 0, -height * 0.8, x, y + height * 0.8].map((value) => (value || 0).toFixed(2));
       return `${matrix.join(' ')} Tm ${this.show(characters)}`;
     });
-    const { context } = this.pdf;
-    sheet.node.addContentStream(context.register(context.flateStream(`q BT 3 Tr\n${lines.join('\n')}\nET Q`)));
-    for (const [index, font] of this.fonts.entries()) sheet.node.setFontDictionary(PDFName.of(`Blank${index}`), font);
+    this.pdf.addContent(`q BT 3 Tr\n${lines.join('\n')}\nET Q`);
+    for (const [index, font] of this.fonts.entries()) this.pdf.page.fonts[`Blank${index}`] = font;
+  }
+
+  private stream(content: string): PDFKit.PDFKitReference {
+    const ref = this.pdf.ref({});
+    ref.end(content);
+    return ref;
   }
 
   /** Writes the fonts, now that all their characters are known. */
   finish(): void {
-    const { context } = this.pdf;
-    const blank = context.register(context.stream(`${GLYPH_WIDTH} 0 0 0 0 0 d1`));
+    const blank = this.stream(`${GLYPH_WIDTH} 0 0 0 0 0 d1`);
     for (const [index, ref] of this.fonts.entries()) {
       const characters = [...this.numbers.keys()].slice(index * GLYPHS_PER_FONT, (index + 1) * GLYPHS_PER_FONT);
       const font = {
@@ -46,9 +49,10 @@ export class InvisibleText {
         FirstChar: 0,
         LastChar: characters.length - 1,
         Widths: characters.map(() => GLYPH_WIDTH),
-        ToUnicode: context.register(context.flateStream(unicodeMap(characters))),
+        ToUnicode: this.stream(unicodeMap(characters)),
       };
-      context.assign(ref, context.obj(font));
+      Object.assign(ref.data, font);
+      ref.end(undefined);
     }
   }
 
@@ -58,7 +62,7 @@ export class InvisibleText {
       const number = this.numbers.get(character) ?? this.numbers.size;
       this.numbers.set(character, number);
       const font = Math.floor(number / GLYPHS_PER_FONT);
-      this.fonts[font] ??= this.pdf.context.nextRef();
+      this.fonts[font] ??= this.pdf.ref({});
       const change = font === current ? '' : `${current < 0 ? '' : '> Tj '}/Blank${font} 1 Tf <`;
       current = font;
       return change + hex(number % GLYPHS_PER_FONT);

@@ -129,7 +129,38 @@ export async function whileStitching<Result>(
 }
 
 /** `wanted` is in the coordinates of the page. */
-export async function captureArea(context: TabContext, wanted: Box): Promise<Shot> {
+async function captureArea(context: TabContext, wanted: Box): Promise<Shot> {
+  const tiles = await captureTiles(context, wanted);
+  return { png: await joinTiles(tiles), cssWidth: tiles.cssWidth };
+}
+
+interface Tiles {
+  cssWidth: number;
+  width: number;
+  height: number;
+  parts: {
+    png: Buffer;
+    cut: { left: number; top: number; width: number; height: number };
+    left: number;
+    top: number;
+  }[];
+}
+
+export async function joinTiles({ width, height, parts }: Tiles): Promise<Buffer> {
+  const sharp = await loadSharp();
+  const layers = parts.map(async ({ png, cut, left, top }) => {
+    const { data, info } = await sharp(png).extract(cut).raw().toBuffer({ resolveWithObject: true });
+    return { input: data, raw: { width: info.width, height: info.height, channels: info.channels }, left, top };
+  });
+  const canvas = sharp({ create: { width, height, channels: 3, background: 'white' }, limitInputPixels: false });
+  return canvas
+    .composite(await Promise.all(layers))
+    .removeAlpha()
+    .png()
+    .toBuffer();
+}
+
+export async function captureTiles(context: TabContext, wanted: Box): Promise<Tiles> {
   const area = {
     ...wanted,
     width: Math.min(wanted.width, MAX_WIDTH_PX),
@@ -140,8 +171,7 @@ export async function captureArea(context: TabContext, wanted: Box): Promise<Sho
       `Of ${wanted.width} by ${wanted.height} px, only the first ${area.width} by ${area.height} are shown.`,
     );
   }
-  const sharp = await loadSharp();
-  const tiles: { input: Buffer; left: number; top: number }[] = [];
+  const parts: Tiles['parts'] = [];
   let ratio = 1;
   const captureTile = async (corner: Point): Promise<Box> => {
     const view = await context.top.seen.showTile(corner);
@@ -155,8 +185,12 @@ export async function captureArea(context: TabContext, wanted: Box): Promise<Sho
     );
     const { x: left, y: top, width, height } = intersect(onScreen, { x: 0, y: 0, ...size });
     if (width < 1 || height < 1) return part;
-    const input = await sharp(png).extract({ left, top, width, height }).png({ compressionLevel: 1 }).toBuffer();
-    tiles.push({ input, left: Math.round((part.x - area.x) * ratio), top: Math.round((part.y - area.y) * ratio) });
+    parts.push({
+      png,
+      cut: { left, top, width, height },
+      left: Math.round((part.x - area.x) * ratio),
+      top: Math.round((part.y - area.y) * ratio),
+    });
     return part;
   };
   for (let y = area.y, rowHeight = 1; y < area.y + area.height && rowHeight >= 1; y += rowHeight) {
@@ -167,8 +201,7 @@ export async function captureArea(context: TabContext, wanted: Box): Promise<Sho
     }
   }
   const { width, height } = scaled(area, ratio);
-  const canvas = sharp({ create: { width, height, channels: 3, background: 'white' }, limitInputPixels: false });
-  return { png: await canvas.composite(tiles).removeAlpha().png().toBuffer(), cssWidth: area.width };
+  return { cssWidth: area.width, width, height, parts };
 }
 
 async function captureElement(context: TabContext, selector: string, isWhole = false): Promise<Shot> {

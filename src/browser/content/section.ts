@@ -3,7 +3,7 @@
 import { unescape as decodePercent } from 'node:querystring';
 import type { ErrorCode } from '../../common/errors.ts';
 import { clip, collapse, quote } from '../../common/text.ts';
-import type { HtmlElement } from './html-tree.ts';
+import { allIn, type HtmlElement } from './html-tree.ts';
 
 const HEADINGS = 'h1,h2,h3,h4,h5,h6';
 /** A heading in one of these does not end the section around it. */
@@ -20,7 +20,7 @@ const titleOf = ({ textContent }: HtmlElement) => collapse(textContent.replace(/
 const anchorOf = (heading: HtmlElement) => heading.id || heading.querySelector('[id]')?.id || heading.parentElement?.id;
 
 export function sectionOf(body: HtmlElement, wanted: string): string | SectionProblem {
-  const headings = body.querySelectorAll(HEADINGS);
+  const headings = allIn(body, HEADINGS);
   const anchor = wanted.startsWith('#') ? anchorNamed(body, wanted.slice(1)) : undefined;
   const byAnchor = anchor && headingAt(anchor, body);
   if (anchor?.localName === 'dt') return anchor.outerHTML + definitionOf(anchor);
@@ -54,7 +54,7 @@ export function sectionOf(body: HtmlElement, wanted: string): string | SectionPr
     next && root.contains(next)
       ? next
       : root === body
-        ? body.querySelectorAll('footer').find((each) => !each.closest('section,blockquote'))
+        ? allIn(body, 'footer').find((each) => !each.closest('section,blockquote'))
         : undefined;
   if (end) cutAway(end, root, 'nextSibling');
   end?.remove();
@@ -70,9 +70,7 @@ function definitionOf(term: HtmlElement): string {
 function anchorNamed(body: HtmlElement, fragment: string): HtmlElement | undefined {
   // GitHub puts a prefix before the ids in what its users write.
   const names = [fragment, decodePercent(fragment), `user-content-${fragment}`];
-  return body
-    .querySelectorAll('[id],a[name]')
-    .find((each) => names.includes(each.id || (each.getAttribute('name') ?? '')));
+  return allIn(body, '[id],a[name]').find((each) => names.includes(each.id || (each.getAttribute('name') ?? '')));
 }
 
 /** The anchor may be the heading, lie in it, hold it, or stand empty beside it. */
@@ -83,7 +81,7 @@ function headingAt(anchor: HtmlElement, body: HtmlElement): HtmlElement | undefi
   if (around || titleOf(anchor)) return around ?? undefined;
   const beside = anchor.parentElement?.querySelector(HEADINGS);
   if (beside && anchor.parentElement && titleOf(anchor.parentElement) === titleOf(beside)) return beside;
-  const inOrder = body.querySelectorAll(`${HEADINGS},[id],a[name]`);
+  const inOrder = allIn(body, `${HEADINGS},[id],a[name]`);
   return inOrder.slice(inOrder.indexOf(anchor)).find((each) => each.matches(HEADINGS));
 }
 

@@ -2,7 +2,7 @@
 
 import { parseUrl } from '../../common/address.ts';
 import { collapse, contextIn, patternFor } from '../../common/text.ts';
-import type { PageApi } from '../../protocol/page/api.ts';
+import type { PageApi, TextLayer } from '../../protocol/page/api.ts';
 import type { Box } from '../../protocol/page/places.ts';
 import { toBox } from '../dom/geometry.ts';
 import { walkText } from '../dom/text.ts';
@@ -80,17 +80,27 @@ function union(ranges: Range[]): Box {
   return toBox({ x, y, width: right - x, height: bottom - y });
 }
 
-export const textLayer: PageApi['textLayer'] = () => {
+export const textLayer: PageApi['textLayer'] = (bottom) => {
   const place = ({ x, y, width, height }: Box) => ({ x, y, width, height });
-  const words = visibleText().nodes.flatMap(({ node }) =>
-    [...node.data.matchAll(WORD)].flatMap(({ 0: word, index }) => {
-      const [box] = [...rangeIn(node, index, index + word.length).getClientRects()].filter(({ width }) => width > 0);
-      return box ? { ...place(box), text: word, isSpaced: /\s/.test(node.data[index + word.length] ?? '') } : [];
-    }),
-  );
+  const words: TextLayer['words'] = [];
+  // Each range that is made stays alive for a while, and slows the page down.
+  const range = document.createRange();
+  for (const { node } of visibleText().nodes) {
+    if (words.length > MAX_WORDS) break;
+    range.selectNodeContents(node);
+    if (range.getBoundingClientRect().top > bottom) continue;
+    for (const { 0: text, index } of node.data.matchAll(WORD)) {
+      range.setStart(node, index);
+      range.setEnd(node, index + text.length);
+      const box = [...range.getClientRects()].find(({ width }) => width > 0);
+      if (box && box.top > bottom) break;
+      if (box) words.push({ ...place(box), text, isSpaced: /\s/.test(node.data[index + text.length] ?? '') });
+    }
+  }
   const links = queryAll('a[href]').flatMap((link) => {
     const url = parseUrl(link.getAttribute('href') ?? '', document.baseURI)?.href;
-    return url && isVisible(link) ? boxesOf(link).map((box) => ({ ...place(box), url })) : [];
+    const isShown = url && link.getBoundingClientRect().top <= bottom && isVisible(link);
+    return isShown ? boxesOf(link).map((box) => ({ ...place(box), url })) : [];
   });
-  return { words: words.slice(0, MAX_WORDS), links };
+  return { words: words.slice(0, MAX_WORDS), links, isCut: words.length > MAX_WORDS };
 };

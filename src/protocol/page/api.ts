@@ -43,6 +43,7 @@ export const MAX_FIELDS = 200;
 export interface TextLayer {
   words: (Box & { text: string; isSpaced: boolean })[];
   links: (Box & { url: string })[];
+  isCut: boolean;
 }
 
 export interface AuditFinding {
@@ -104,7 +105,8 @@ export interface PageApi extends WatchApi, PointerApi, KeyboardApi, FormApi, Own
   links(): { text: string; href: string; ref: string }[];
   forms(): { fields: unknown[] }[];
   findText(query: string, caseSensitive: boolean, limit: number): { match: string; context: string; bounds: Box }[];
-  textLayer(): TextLayer;
+  /** What starts above `bottom`, in the viewport's coordinates. */
+  textLayer(bottom: number): TextLayer;
   drawnTexts(scope: 'viewport' | 'document'): DrawnText[];
   markup(ref?: number): Fragment;
   /** The tables that an element or the document holds, or the one that the element lies in. */

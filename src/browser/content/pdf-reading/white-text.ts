@@ -1,5 +1,5 @@
 /** Finds a PDF's white text that stands on bare paper. */
-import { OPS, type PDFPageProxy, Util } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { OPS, type PDFPageProxy, Util } from 'unpdf/pdfjs';
 
 type Box = [left: number, bottom: number, right: number, top: number];
 

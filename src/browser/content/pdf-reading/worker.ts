@@ -1,9 +1,7 @@
 /** Takes the text out of a PDF. It runs in a thread, since the file decides how much work that is. */
 
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { getDocument, OPS, type PDFPageProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
-import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
+import { fileURLToPath } from 'node:url';
+import { getDocument, OPS, type PDFPageProxy, VerbosityLevel } from 'unpdf/pdfjs';
 import { quote } from '../../../common/text.ts';
 import type { PdfProblem } from './problems.ts';
 import type { Inks } from './white-text.ts';
@@ -17,7 +15,18 @@ const MAX_STAMP_CHARS = 60;
 const MIN_SCAN_PX = 400;
 /** Looking for a picture decodes it. */
 const MAX_LOOKED_AT = 10;
-const PACKAGE = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+/** The build copies PDF.js's tables of characters and its standard fonts there. */
+const DATA = fileURLToPath(new URL('pdf-data/', import.meta.url));
+
+// Node 20 lacks this, and PDF.js then gives no drawing steps for a page that has a font.
+if (!('transferToFixedLength' in ArrayBuffer.prototype))
+  Object.assign(ArrayBuffer.prototype, {
+    transferToFixedLength(this: ArrayBuffer, length: number) {
+      return this.slice(0, length);
+    },
+  });
+
+type TextItem = Extract<Awaited<ReturnType<PDFPageProxy['getTextContent']>>['items'][number], { str: string }>;
 
 export interface PdfText {
   /** Null for a page that could not be read. There may be fewer than `pageCount`, where the text is too long. */
@@ -32,8 +41,8 @@ export default async function read(data: Uint8Array): Promise<PdfText | PdfProbl
     // A copy, since the library takes no Buffer and keeps what it is given.
     data: new Uint8Array(data),
     // Without these, Chinese, Japanese and Korean text can come out empty.
-    cMapUrl: `${join(PACKAGE, 'cmaps')}/`,
-    standardFontDataUrl: `${join(PACKAGE, 'standard_fonts')}/`,
+    cMapUrl: `${DATA}cmaps/`,
+    standardFontDataUrl: `${DATA}standard_fonts/`,
     isEvalSupported: false,
     // Otherwise a damaged page would give a part of its text, and no sign of that.
     stopAtErrors: true,
