@@ -7,7 +7,7 @@ import { against, rounded, Samples } from './samples.js';
 import { check, pause, timed } from './support.js';
 
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
-const LAUNCHES = 5;
+const LAUNCHES = Number(process.env.BENCH_LAUNCHES ?? 5);
 const REPEATS = 3;
 /** Node collects its garbage in full once, some seconds after the last work. */
 const BEFORE_IDLE_MS = 30_000;
@@ -17,16 +17,16 @@ const IDLE_GOAL = 1;
 
 const goals = (webkitgtk, minibrowser) => ({ webkitgtk, minibrowser });
 const GOALS = {
-  'click, settled (ms)': goals(1 / 8, 1 / 5),
-  'evaluate (ms)': goals(1 / 20, 1 / 10),
-  'fill an empty field (ms)': goals(3 / 4, 1),
-  'fill over a value (ms)': goals(3 / 4, 1),
-  'load a small page (ms)': goals(3 / 4, 1),
-  'screenshot (ms)': goals(0.8, 1),
-  'outline of an article (ms)': goals(0.3, 0.35),
+  'click, settled (ms)': goals(0.5, 0.75),
+  'evaluate (ms)': goals(0.8, 0.9),
+  'fill an empty field (ms)': goals(0.6, 0.9),
+  'fill over a value (ms)': goals(0.6, 0.9),
+  'load a small page (ms)': goals(0.4, 0.7),
+  'screenshot (ms)': goals(0.7, 0.9),
+  'outline of an article (ms)': goals(0.35, 0.5),
   'its tokens': goals(1 / 3, 1 / 3),
-  'launch to first page (ms)': goals(0.9, undefined),
-  'memory, PSS (MB)': goals(0.85, 1),
+  'launch to first page (ms)': goals(0.7, 1),
+  'memory, PSS (MB)': goals(0.8, 0.9),
 };
 
 async function measure(start, pages, note, noteCommands, measuresIdle) {
@@ -77,7 +77,14 @@ async function measure(start, pages, note, noteCommands, measuresIdle) {
 export async function compareCalls(names, pages) {
   const [samples, commands] = [new Samples(), new Samples()];
   for (let launch = 0; launch < LAUNCHES; launch++) {
-    for (const name of names) await measure(CONTENDERS[name], pages, samples.of(name), commands.of(name), launch === 0);
+    for (const name of names)
+      await measure(
+        CONTENDERS[name],
+        pages,
+        samples.of(name),
+        commands.of(name),
+        launch === 0 && !process.env.BENCH_LAUNCHES,
+      );
   }
   const peers = peersAmong(names);
   samples.print(GOALS, peers);

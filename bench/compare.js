@@ -1,9 +1,12 @@
-// The same work through a real MCP client on our two Linux engines and on the two peers. Arguments choose parts and contenders.
+// The same work through a real MCP client on our two Linux engines and on the peers. Arguments choose parts and contenders.
 
 import { existsSync } from 'node:fs';
 import { compareCalls } from './calls.js';
 import { CHROMIUM, CONTENDERS, installPeers, peersAmong } from './contenders.js';
 import { PYTHON_DOCS, servePages } from './pages.js';
+import { compareRedraws } from './redraws/compare.js';
+import { compareScripts } from './scripts.js';
+import { compareShells } from './shell.js';
 import { compareSizes } from './size.js';
 import { compareTasks } from './tasks/compare.js';
 import { compareWindowStates } from './window-states.js';
@@ -11,6 +14,9 @@ import { compareWindowStates } from './window-states.js';
 const PARTS = {
   calls: compareCalls,
   tasks: compareTasks,
+  shell: compareShells,
+  scripts: compareScripts,
+  redraws: compareRedraws,
   size: compareSizes,
   'stand-in': (_, pages) => compareWindowStates(pages.small),
 };

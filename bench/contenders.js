@@ -1,4 +1,4 @@
-// Our engines and the two peers, each behind the same few actions.
+// Our engines and the peers, each behind the same few actions.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,10 +8,10 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { call, environmentIn, startDaemon } from './support.js';
 
-const PEERS = { '@playwright/mcp': '0.0.86', 'chrome-devtools-mcp': '1.13.0' };
-const PEERS_FOLDER = fileURLToPath(new URL('../.peers', import.meta.url));
+const PEERS = { '@playwright/mcp': '0.0.86', 'chrome-devtools-mcp': '1.13.0', 'agent-browser': '0.41.2' };
+export const PEERS_FOLDER = fileURLToPath(new URL('../.peers', import.meta.url));
 export const CHROMIUM = '/usr/bin/chromium';
-const CHROMIUM_FLAGS = [
+export const CHROMIUM_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-domain-reliability',
@@ -65,6 +65,7 @@ const ours = (engine) => async () => {
     pid: daemon.pid,
     stop: daemon.stop,
     commandsSent: daemon.commandsSent,
+    daemon,
     use,
     load: (url) => use('navigate', { url }),
     outline: () => use('accessibility_tree', { max_chars: 1_000_000 }),
@@ -76,14 +77,14 @@ const ours = (engine) => async () => {
   };
 };
 
-async function playwright() {
+async function playwright(...flags) {
   const { pid, use, stop } = await startPeer('playwright-mcp', (home) => {
     const config = join(home, 'config.json');
     writeFileSync(
       config,
       JSON.stringify({ browser: { browserName: 'chromium', launchOptions: { args: CHROMIUM_FLAGS } } }),
     );
-    return ['--executable-path', CHROMIUM, '--config', config];
+    return ['--executable-path', CHROMIUM, '--config', config, ...flags];
   });
   return {
     pid,
@@ -123,7 +124,14 @@ async function devTools() {
   };
 }
 
-const THEIRS = { playwright, devtools: devTools };
+const THEIRS = {
+  playwright,
+  // It then neither waits for the page after an action nor repeats the action as code.
+  'playwright-tuned': () => playwright('--timeout-settle', '0', '--codegen', 'none'),
+  devtools: devTools,
+};
 export const CONTENDERS = { webkitgtk: ours('webkitgtk'), minibrowser: ours('minibrowser'), ...THEIRS };
 
 export const peersAmong = (names) => names.filter((name) => name in THEIRS);
+
+export const oursAmong = (names) => names.filter((name) => !(name in THEIRS));

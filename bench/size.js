@@ -1,5 +1,5 @@
 // How the cost of a call grows with the page, on our own engines.
-import { CONTENDERS, peersAmong } from './contenders.js';
+import { CONTENDERS, oursAmong } from './contenders.js';
 import { against, Samples } from './samples.js';
 import { check, pause, timed } from './support.js';
 
@@ -32,7 +32,7 @@ async function measure({ use, load }, pages, size, note) {
 
 export async function compareSizes(names, pages) {
   const samples = new Samples();
-  for (const name of names.filter((each) => !peersAmong(names).includes(each))) {
+  for (const name of oursAmong(names)) {
     const browser = await CONTENDERS[name]();
     try {
       for (let round = 0; round < ROUNDS; round++)

@@ -9,7 +9,8 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
-const BIN = fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
+/** BENCH_BIN names another build's, to compare with. */
+export const BIN = process.env.BENCH_BIN ?? fileURLToPath(new URL('../bin/mcp-browser.js', import.meta.url));
 const COUNTER = new URL('count-commands.js', import.meta.url).href;
 /** Long enough for caches to cool and for two clicks not to make a double click, as while an agent thinks. */
 const PAUSE_MS = 600;
@@ -59,6 +60,7 @@ export async function startDaemon(args, standIn) {
   const clients = [];
   return {
     home,
+    env,
     url,
     pid: child.pid,
     commandsSent: () => statSync(tally).size,

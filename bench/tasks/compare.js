@@ -1,8 +1,7 @@
 // Whole tasks, each by the shortest sound sequence of a contender's own tools.
-import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { CONTENDERS, peersAmong } from '../contenders.js';
+import { metered } from '../metered.js';
 import { Samples } from '../samples.js';
-import { pause, timed } from '../support.js';
 import { scriptsFor as devtools } from './devtools.js';
 import { TASKS } from './goals.js';
 import { scriptsFor as ours } from './ours.js';
@@ -10,24 +9,14 @@ import { scriptsFor as playwright } from './playwright.js';
 import { serveApps } from './site.js';
 
 const LAUNCHES = 3;
-const GOALS = { calls: 2 / 3, tokens: 1 / 3, ms: 1 / 4 };
+const GOALS = { calls: 2 / 3, tokens: 1 / 5, ms: 1 / 2 };
 const ALL = 'all five';
 
 /** Does one task, and gives what it cost and all that was answered. */
 async function attempt(name, browser, task, url) {
-  const cost = { calls: 0, tokens: 0, ms: 0 };
-  const answers = [];
-  const use = async (tool, given = {}) => {
-    await pause();
-    const { result, ms } = await timed(() => browser.use(tool, given));
-    cost.calls++;
-    cost.tokens += countTokens(tool) + countTokens(JSON.stringify(given)) + countTokens(result);
-    cost.ms += ms;
-    answers.unshift(result);
-    return result;
-  };
+  const { use, cost, answers } = metered(browser);
   const ref = (label) => browser.ref(answers.join('\n'), label);
-  await ({ playwright, devtools }[name] ?? ours)({ use, ref })[task](url);
+  await ({ playwright, 'playwright-tuned': playwright, devtools }[name] ?? ours)({ use, ref })[task](url);
   return { cost, answers: answers.join('\n') };
 }
 

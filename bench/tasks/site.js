@@ -34,9 +34,9 @@ const pageOf = (app) => `<!doctype html><meta charset="utf-8"><title>Paperworks 
 <footer><ul>${links(['Privacy', 'Imprint', 'Contact'])}</ul><p>Paperworks is a made-up company.</p></footer>
 <script src="/${app}.js"></script>`;
 
-async function bundle(app) {
+export async function bundle(app, folder = new URL('apps/', import.meta.url)) {
   const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL(`apps/${app}.js`, import.meta.url))],
+    entryPoints: [fileURLToPath(new URL(`${app}.js`, folder))],
     bundle: true,
     minify: true,
     keepNames: true,
@@ -69,7 +69,7 @@ function apiOf(stored) {
 }
 
 export async function serveApps() {
-  const scripts = new Map(await Promise.all(APPS.map(bundle)));
+  const scripts = new Map(await Promise.all(APPS.map((app) => bundle(app))));
   const stored = {};
   const api = apiOf(stored);
   const server = createServer(async (request, response) => {

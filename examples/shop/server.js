@@ -21,6 +21,21 @@ const FILES = {
 };
 const MAX_BODY_BYTES = 1000;
 
+const SALES_PAGES = 12;
+const SALES_IN_A_PAGE = 10;
+
+/** Made-up sales, for scripts to collect. */
+function salesPage(page) {
+  const rows = Array.from({ length: SALES_IN_A_PAGE }, (_, row) => {
+    const number = (page - 1) * SALES_IN_A_PAGE + row + 1;
+    const [{ name, price }, quantity] = [PRODUCTS[(number * 5) % PRODUCTS.length], 1 + (number % 4)];
+    return `<tr><td>${number}<td>${name}<td>${quantity}<td>${price * quantity}`;
+  });
+  return `<!doctype html><title>Sales</title><h1>Sales, page ${page} of ${SALES_PAGES}</h1>
+    <table><tr><th>Sale<th>Product<th>Quantity<th>Total${rows.join('')}</table>
+    ${page < SALES_PAGES ? `<a href="/sales?page=${page + 1}">Next</a>` : ''}`;
+}
+
 /** The shop has one customer. `log` hears of each charge. */
 export async function startShop(port, log = () => {}) {
   const shop = { session: undefined, cart: new Map(), orders: [] };
@@ -55,6 +70,10 @@ export async function startShop(port, log = () => {}) {
       return response
         .setHeader('content-type', `${type}; charset=utf-8`)
         .end(readFileSync(new URL(name, import.meta.url)));
+    }
+    if (path === '/sales') {
+      const page = Number(/page=(\d+)/.exec(request.url)?.[1] ?? 1);
+      return response.setHeader('content-type', 'text/html').end(salesPage(page));
     }
     const isSmall = Number(request.headers['content-length']) <= MAX_BODY_BYTES;
     if (!Object.hasOwn(actions, action) || !isSmall) return response.writeHead(404).end();

@@ -114,6 +114,12 @@ export class Session {
     return done ? done.result : this.run({ handle }, command);
   }
 
+  /** Call after answering a dialog. Without one, a second command hangs a driver that takes one at a time. */
+  async awaitCommandBehindDialog(handle: string): Promise<void> {
+    const stuck = this.blocker === handle && this.stalled.get(handle);
+    if (stuck) await this.queue.run(() => settlesWithin(stuck.ends, this.timeoutMs * this.suspicion));
+  }
+
   /** A call's health check and its action both begin with this, and one command does for the two. */
   async windowHandles(): Promise<string[]> {
     if (this.listed && this.isIdle && performance.now() - this.listed.at < JUST_LISTED_MS) return this.listed.handles;

@@ -150,7 +150,9 @@ export class WebDriverTab implements TabBackend {
       await (accepts ? driver.acceptAlert() : driver.dismissAlert());
       return true;
     };
-    return (await this.onDialog(answer)) ?? false;
+    const isAnswered = (await this.onDialog(answer)) ?? false;
+    await this.connection.session.awaitCommandBehindDialog(this.handle);
+    return isAnswered;
   }
 
   async cookies(frames: FrameKey[]): Promise<Cookie[]> {
