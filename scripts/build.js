@@ -12,13 +12,19 @@ const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'ut
 
 /** What every start needs is bundled, since finding its files is slow. Each is pinned, so an audit sees the version that runs. */
 const BUNDLED =
-  `@exodus/bytes @modelcontextprotocol/sdk commander csv-stringify fastest-levenshtein fastify jsonc-parser otpauth
-  p-queue safe-stable-stringify tldts which zod`.split(/\s+/);
+  `@exodus/bytes @modelcontextprotocol/sdk commander csv-stringify env-paths fastest-levenshtein fastify jsonc-parser
+  mime-types otpauth p-queue pino safe-stable-stringify tldts which zod`.split(/\s+/);
 
-/** zod would bring its messages in fifty languages, which is half of its size. It loads English by another path. */
-const englishOnly = {
-  name: 'english-only',
-  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {};' })),
+/**
+ * zod would bring its messages in fifty languages, which is half of its size; it loads English by another path.
+ * Fastify would bring compilers for schemas that no route has, and a means of testing.
+ */
+const withoutUnused = {
+  name: 'without-unused',
+  setup(bundler) {
+    const filter = /(zod.v4.locales|@fastify.(ajv|fast-json-stringify)-compiler|light-my-request).index\.js$/;
+    bundler.onLoad({ filter }, () => ({ contents: 'export {};' }));
+  },
 };
 
 rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });
@@ -42,7 +48,10 @@ const built = await Promise.all([
     },
     mainFields: ['module', 'main'],
     splitting: true,
-    plugins: [englishOnly],
+    // Less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 200,
+    plugins: [withoutUnused],
   }),
   build({
     ...shared,

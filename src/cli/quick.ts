@@ -1,3 +1,7 @@
+/**
+ * The entry of the program. Agents run `call` at every step, so that, `status` and `token` load nothing but this.
+ * What it imports takes Node's slower modules (crypto, child_process) only at their use.
+ */
 import { hasCode, SetupError } from '../common/errors.ts';
 import type { ShellOutput } from '../protocol/owner/command-line-api.ts';
 import { resolvePaths } from '../store/disk/paths.ts';
@@ -5,8 +9,6 @@ import { findDaemon } from '../store/records/daemon-record.ts';
 import { ensureKey, openSecrets } from '../store/secrets/secrets.ts';
 import { SHORT_WAIT_MS, send } from './daemon-request.ts';
 import { emit } from './emit.ts';
-
-/** The entry of the program. Agents run `call` at every step, so that, `status` and `token` load nothing but this. */
 
 /** False where the whole command line is needed. Nothing has been done then. */
 export async function answerQuickly(words: string[]): Promise<boolean> {

@@ -27,6 +27,8 @@ export function guardedServer(credentials: Credentials): FastifyInstance {
     bodyLimit: MAX_BODY_BYTES,
     forceCloseConnections: true,
     requestTimeout: 60_000,
+    // Bodies are checked with zod, so the build leaves Fastify's compilers out.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     // A path that can't be decoded reaches no hook.
     frameworkErrors: (error, request, reply: FastifyReply) =>
       refuse(request.raw, reply, credentials.ownerKey) ?? reply.code(400).send({ error: error.message }),
@@ -58,4 +60,8 @@ function refusalOf({ headers, socket }: IncomingMessage, secret: string | undefi
 /** Digests have one length, so the comparison takes the same time whatever was sent. */
 function digest(text: string): Buffer {
   return createHash('sha256').update(text).digest();
+}
+
+function noSchemas(): never {
+  throw new Error('Routes take no JSON schema.');
 }

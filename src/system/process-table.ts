@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 
 /** A process id with its start time, since the system hands ids out again. */
@@ -78,11 +77,13 @@ function fromProc(pid: number): ProcessEntry | undefined {
 }
 
 function fromPs(selection: string[]): ProcessEntry[] {
-  const { stdout } = spawnSync('/bin/ps', [...selection, '-o', 'pid=,ppid=,state=,lstart='], {
-    encoding: 'utf8',
-    env: { LC_ALL: 'C', TZ: 'UTC' },
-    timeout: 5000,
-  });
+  const { stdout } = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('/bin/ps', [...selection, '-o', 'pid=,ppid=,state=,lstart='], {
+      encoding: 'utf8',
+      env: { LC_ALL: 'C', TZ: 'UTC' },
+      timeout: 5000,
+    });
   return (stdout ?? '').split('\n').flatMap((line) => {
     const [pid, parent, state, ...started] = line.trim().split(/\s+/);
     return state && !state.startsWith('Z')

@@ -2,9 +2,6 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { SetupError } from '../../common/errors.ts';
 import { EDITABLE, type SettingsApi, type SettingsState, SITE_LISTS } from '../../protocol/owner/settings-api.ts';
-import { CLIENTS } from '../../registrar/clients.ts';
-import { Registrar } from '../../registrar/registrar.ts';
-import { distributeToken, inspectClients } from '../../registrar/survey.ts';
 import type { Paths } from '../../store/disk/paths.ts';
 import { openSecrets, rotateToken } from '../../store/secrets/secrets.ts';
 import type { SettingsSource } from '../../store/settings/settings.ts';
@@ -18,6 +15,9 @@ interface Options {
   token(): string;
   reloadToken(): Promise<void>;
 }
+
+/** Loaded on use, since the parsers of clients' files would slow every start. */
+const survey = () => import('../../registrar/survey.ts');
 
 const nothing = z.object({});
 const short = z.string().min(1).max(500);
@@ -63,13 +63,15 @@ export function settingsRoutes(app: FastifyInstance, { paths, source, url, token
         const old = token();
         rotateToken(openSecrets(paths));
         await reloadToken();
-        return distributeToken(paths, old);
+        return (await survey()).distributeToken(paths, old);
       },
     ],
-    clients: [nothing, () => inspectClients(paths)],
+    clients: [nothing, async () => (await survey()).inspectClients(paths)],
     setClient: [
       z.object({ client: short, path: z.string(), transport: z.enum(['http', 'stdio']).nullable() }),
-      ({ client, path, transport }) => {
+      async ({ client, path, transport }) => {
+        const { CLIENTS } = await import('../../registrar/clients.ts');
+        const { Registrar } = await import('../../registrar/registrar.ts');
         const registrar = new Registrar(paths);
         const target = CLIENTS.filter(({ name }) => name === client)
           .flatMap((each) => registrar.targetsOf(each))

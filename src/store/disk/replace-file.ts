@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   chmodSync,
   chownSync,
@@ -34,7 +33,7 @@ export function replaceFile(path: string, content: string, mode: number, owner?:
 const DRAFT = /\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function draftOf(path: string): string {
-  return `${path}.${randomUUID()}`;
+  return `${path}.${crypto.randomUUID()}`;
 }
 
 /** Removes what a process left half written as it was killed. One that is still writing finishes within `graceMs`. */

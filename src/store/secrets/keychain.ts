@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { SetupError } from '../../common/errors.ts';
 import type { SecretName, SecretStore } from './secret-store.ts';
 
@@ -42,7 +41,9 @@ export class Keychain implements SecretStore {
   }
 
   private run(args: string[], input = '') {
-    const result = spawnSync(this.program, args, { input, encoding: 'utf8', timeout: UNLOCK_WAIT_MS });
+    const result = process
+      .getBuiltinModule('node:child_process')
+      .spawnSync(this.program, args, { input, encoding: 'utf8', timeout: UNLOCK_WAIT_MS });
     return {
       ok: result.status === 0,
       output: result.stdout?.trim() ?? '',

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { SetupError } from '../../common/errors.ts';
 import { setAsideDamaged } from '../disk/damaged-files.ts';
@@ -48,7 +47,7 @@ export function rotateToken(store: SecretStore): string {
 }
 
 function newKey(): string {
-  return randomBytes(32).toString('base64url');
+  return process.getBuiltinModule('node:crypto').randomBytes(32).toString('base64url');
 }
 
 class SecretFiles implements SecretStore {
