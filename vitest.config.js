@@ -11,18 +11,18 @@ const files = (names) => names.split(' ').map((name) => `test/@(${TOOLS}|faults)
 // is the quickest. TEST_ALL=1 runs each on every engine that it applies to.
 const ON_PLAIN = {
   front: files(
-    'redraws values evidence between-calls unsaved-work page-tools settling secret-leaks downloads state large-pages signed-in',
+    'redraws values evidence between-calls unsaved-work page-tools settling secret-leaks downloads state large-pages signed-in output tabs new-pages navigation',
   ),
   behind: files('wrong-element typing forms gestures'),
   hidden: files('frameworks'),
-  minibrowser: files('killed-daemon'),
+  minibrowser: files('killed-daemon files office'),
 };
 /** Our window has code of its own for these too. */
 const ON_BOTH = {
-  front: files('output origins tabs logs mocks emulation new-pages navigation'),
-  behind: files('clicking'),
+  front: files('origins logs mocks emulation'),
+  behind: [],
   hidden: [],
-  minibrowser: files('crashes files office dialogs'),
+  minibrowser: files('crashes dialogs'),
 };
 const INPUT = files('clicking typing forms gestures');
 const WAITING = files('frameworks navigation dialogs');
@@ -37,6 +37,9 @@ const APPLIES = {
   ],
 };
 
+/** These take long, and walk once more through what other files test. */
+const FULL_ONLY = ['test/guides/**', 'test/cli/deep-doctor.test.ts', 'test/daemon/conformance.test.ts'];
+
 const isFull = Boolean(process.env.TEST_ALL);
 const project = (name, env, include, exclude = []) => ({
   extends: true,
@@ -47,7 +50,7 @@ const standIn = (state) => plain(state, `safari-${state}`, { TEST_ENGINE: 'safar
 const unit = { extends: true, test: { name: 'unit', include: [UNIT] } };
 
 const onLinux = [
-  project('rest', { TEST_ENGINE: '' }, folders(`!(${TOOLS}|faults)`)),
+  project('rest', { TEST_ENGINE: '' }, folders(`!(${TOOLS}|faults)`), isFull ? [] : FULL_ONLY),
   project(
     'webkitgtk',
     { TEST_ENGINE: 'webkitgtk' },

@@ -8,6 +8,7 @@ import { compareRedraws } from './redraws/compare.js';
 import { compareScripts } from './scripts.js';
 import { compareShells } from './shell.js';
 import { compareSizes } from './size.js';
+import { sweepTools } from './sweep.js';
 import { compareTasks } from './tasks/compare.js';
 import { compareWindowStates } from './window-states.js';
 
@@ -18,6 +19,7 @@ const PARTS = {
   scripts: compareScripts,
   redraws: compareRedraws,
   size: compareSizes,
+  sweep: sweepTools,
   'stand-in': (_, pages) => compareWindowStates(pages.small),
 };
 

@@ -1,8 +1,10 @@
 /** Lists of sites, as people type them. */
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 let home: Home;
@@ -17,7 +19,7 @@ const stored = () => JSON.parse(readFileSync(join(home.state, 'settings.json'), 
 const TYPED = ' A.Example, .b.example;*.c.example\r\nHTTPS://ada:pw@D.example:8443/x?y=1#z\ta.example,\n';
 const READ = ['a.example', 'b.example', 'c.example', 'https://d.example:8443'];
 
-test.for(['blocked_origins', 'sensitive_sites', 'allowed_origins', 'download_proxy_bypass'])(
+test.for(sample(['blocked_origins', 'allowed_origins', 'sensitive_sites', 'download_proxy_bypass'], 2))(
   '%s is read alike from a command, a variable and the file',
   async (name) => {
     expect(await get(name, { [`MCP_BROWSER_${name.toUpperCase()}`]: TYPED })).toEqual(READ);

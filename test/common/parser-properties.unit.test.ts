@@ -7,9 +7,10 @@ import { parseAddress } from '../../src/common/address.ts';
 import { parseSelector } from '../../src/common/selector.ts';
 import type { Modifier } from '../../src/protocol/page/api.ts';
 import { isPlainFileName, toPlainFileName } from '../../src/store/outputs/downloads-folder.ts';
+import { runs } from '../support/properties.ts';
 
 const SEARCH = 'https://search.test/?q=%s';
-const SEEDED = { seed: 20261225, numRuns: 500 };
+const SEEDED = runs(500);
 
 const word = fc.stringMatching(/^[a-z]{1,12}$/);
 const padding = fc.string({ unit: fc.constantFrom(' ', '\t', '\n'), maxLength: 3 });

@@ -7,9 +7,10 @@ import { matchesOrigin } from '../../src/common/origin-pattern.ts';
 import { maskBody, maskUrls } from '../../src/common/redact.ts';
 import { parseSelector } from '../../src/common/selector.ts';
 import { toPlainFileName } from '../../src/store/outputs/downloads-folder.ts';
+import { runs } from '../support/properties.ts';
 
 const SEARCH = 'https://search.test/?q=%s';
-const SEEDED = { seed: 20261225, numRuns: 1000 };
+const SEEDED = runs(300);
 const anyText = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'ae1:/.+=@[]\\ \n"%') }));
 
 describe('addresses', () => {

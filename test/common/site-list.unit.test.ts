@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { matchesOrigin } from '../../src/common/origin-pattern.ts';
 import { isPlainOrigin, readSites } from '../../src/common/site-list.ts';
+import { runs } from '../support/properties.ts';
 
-const SEEDED = { seed: 20261225, numRuns: 2000 };
+const SEEDED = runs(500);
 
 test.each([
   ['intranet, wiki\nlocalhost [::1]:3000', ['intranet', 'wiki', 'localhost', '[::1]:3000']],

@@ -21,13 +21,13 @@ async function colourInView({ owner }: Dashboard): Promise<number[]> {
   return [...(await sharp(image).extract({ left: 400, top: 300, width: 1, height: 1 }).removeAlpha().raw().toBuffer())];
 }
 
-describe.each([
-  ['webkitgtk', ['--engine', 'webkitgtk']],
-  ...engines(
+describe.each(
+  engines(
     ['the Safari stand-in', ['--engine', 'safari', '--driver-path', SAFARIDRIVER]],
+    ['webkitgtk', ['--engine', 'webkitgtk']],
     ['minibrowser', ['--engine', 'minibrowser']],
   ),
-])('on %s', (name, args) => {
+)('on %s', (name, args) => {
   const dashboard = useDashboard({ args, settings: { call_wait_ms: 8000 } });
 
   // The stand-in takes its pictures just as minibrowser does.

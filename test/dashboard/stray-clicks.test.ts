@@ -1,6 +1,8 @@
 /** No click lands on what the owner did not see, nothing covers a control, and each message is true. */
+
 import { describe, expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
+import { sample } from '../support/engine.ts';
 import { pendingId } from '../support/owner.ts';
 
 const dashboard = useDashboard({
@@ -13,7 +15,7 @@ const api = (route, body) => dashboard.home.askAsOwner(route, body);
 const activeTab = async () => (await api('live/state')).tabs.find(({ isActive }) => isActive);
 const BIG_BUTTON = `<button style="position:fixed;inset:0;width:100%" onclick="fetch('/pressed')">Pay</button>`;
 
-describe.for([1280, 390])('at %i px', (width) => {
+describe.for(sample([390, 1280]))('at %i px', (width) => {
   test('a double click on Take over or Deny does nothing more, and Deny is free during a recording', async () => {
     const { owner, site, sees } = dashboard;
     await owner.call('resize', { width, height: 800 });

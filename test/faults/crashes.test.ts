@@ -1,6 +1,6 @@
 /** A part of the browser is killed under a running daemon. */
 import { expect, test, vi } from 'vitest';
-import { hasOwnWindow } from '../support/engine.ts';
+import { hasOwnWindow, sample } from '../support/engine.ts';
 import { accountSite, cookieCounts, redirect, SECRET, signIn } from '../support/logins.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
@@ -17,7 +17,7 @@ async function signInForGood(home, site, agent) {
   await expect.poll(() => cookieCounts(home)).toEqual({ '127.0.0.1': 2 });
 }
 
-test.for(Object.entries(PARTS))('the %s is killed when idle, and then in mid-call', async ([, name]) => {
+test.for(sample(Object.entries(PARTS)))('the %s is killed when idle, and then in mid-call', async ([, name]) => {
   const [home, site] = [scratchHome(), await accountSite()];
   const agent = await (await home.start()).connect();
   await signInForGood(home, site, agent);
@@ -59,7 +59,9 @@ const WAITS: Record<string, (url: string) => [tool: string, args: Record<string,
 
 // With a call that did not learn of the death, the answer would be `in_progress` or `timeout`.
 test.for(
-  ['WebKitWebProces', 'WebKitNetworkPr'].flatMap((name) => Object.keys(WAITS).map((wait) => [name, wait] as const)),
+  ['WebKitWebProces', 'WebKitNetworkPr'].flatMap((name) =>
+    sample(Object.keys(WAITS)).map((wait) => [name, wait] as const),
+  ),
 )('the death of %s ends a call that waits for %s, and leaves no process behind', async ([name, wait]) => {
   const [home, site] = [scratchHome(), await accountSite()];
   home.writeSettings({ command_timeout_ms: 40_000, call_wait_ms: 20_000 });

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { APPS, serveApp } from '../support/apps.ts';
 import { useBrowser } from '../support/browser.ts';
+import { sample } from '../support/engine.ts';
 import { causeOf } from './causes.ts';
 import { type Comparison, compare } from './compare.ts';
 import { CONTROLS_PAGE } from './controls-page.ts';
@@ -40,7 +41,7 @@ test('roles and names are those of WebKit, and nothing visible is lost', {
   serveDocs(site);
   const groups = {
     Controls: [site.page(CONTROLS_PAGE, '/controls')],
-    Apps: await Promise.all(APPS.map((app) => serveApp(site, app))),
+    Apps: await Promise.all(sample(APPS, 2).map((app) => serveApp(site, app))),
     Documentation: pages.map((page) => `${site.origin}/${page}`),
   };
   const all: Comparison[] = [];

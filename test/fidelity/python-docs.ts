@@ -1,7 +1,9 @@
 /** Python's documentation, as Debian installs it: real pages that nobody wrote for these tests. */
+
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { lookup } from 'mime-types';
+import { sample } from '../support/engine.ts';
 import type { Site } from '../support/site.ts';
 
 const FOLDERS = ['/usr/share/doc/python3.11/html', '/usr/share/doc/python3/html'];
@@ -32,7 +34,7 @@ const files = () => readdirSync(folder(), { recursive: true, encoding: 'utf8' })
 /** A varied few, or with FIDELITY_PAGES=n that many, spread evenly over all. */
 export function docPages(): string[] {
   const wanted = Number(process.env.FIDELITY_PAGES);
-  if (!wanted) return VARIED;
+  if (!wanted) return sample(VARIED, 3);
   const all = files().filter((file) => file.endsWith('.html'));
   const count = Math.min(wanted, all.length);
   return Array.from({ length: count }, (_, index) => all[Math.floor((index * all.length) / count)] ?? '');

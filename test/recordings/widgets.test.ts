@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { serveBundle } from '../support/apps.ts';
 import { useBrowser } from '../support/browser.ts';
-import { engines } from '../support/engine.ts';
+import { engines, sample } from '../support/engine.ts';
 import { recordOwner } from '../support/recording.ts';
 
 const SEND = `<button id=send style="position:fixed;right:0;bottom:0" onclick="fetch('/sent', { method: 'POST', body: JSON.stringify({ state: state() }) })">Send</button>`;
@@ -67,15 +67,18 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     );
   });
 
-  test.for(['keydown', 'keyup', 'input'])('a tag field that takes an entry at each comma, on %s', async (type) => {
-    const html = `<input id=tag>${SEND}<script>const tags = []; state = () => tags.join('|');
+  test.for(sample(['keydown', 'keyup', 'input']))(
+    'a tag field that takes an entry at each comma, on %s',
+    async (type) => {
+      const html = `<input id=tag>${SEND}<script>const tags = []; state = () => tags.join('|');
       tag.on${type} = (event) => { if ((event.key ?? event.data) !== ',') return; event.preventDefault(); tags.push(tag.value.replace(',', '')); tag.value = '' }</script>`;
-    await recordAndReplay(t.site.page(html), async ({ click, keys }) => {
-      await click('#tag');
-      await keys(...'red,red,sky blue,');
-    });
-    expect(bodies()[0]).toContain('red|red|sky blue');
-  });
+      await recordAndReplay(t.site.page(html), async ({ click, keys }) => {
+        await click('#tag');
+        await keys(...'red,red,sky blue,');
+      });
+      expect(bodies()[0]).toContain('red|red|sky blue');
+    },
+  );
 
   test('a ticket and a postal code are no passwords, and a stored secret is typed only where the owner ties it', async () => {
     await t.home.run(['secrets', 'set', 'PASSWORD', '--site', '127.0.0.1', '--yes'], { input: 'stored-one-9' });

@@ -3,8 +3,9 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { ConfigText } from '../../src/registrar/patch.ts';
+import { runs } from '../support/properties.ts';
 
-const SEEDED = { seed: 20261225, numRuns: 1000 };
+const SEEDED = runs(150);
 const JSON_CLIENT = { table: 'mcpServers' };
 const TOML_CLIENT = { table: 'mcp_servers', format: 'toml' } as const;
 const http = (token: string) => ({ url: 'http://127.0.0.1:1/mcp', headers: { Authorization: `Bearer ${token}` } });

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { serveApp } from '../support/apps.ts';
 import { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { Site } from '../support/site.ts';
@@ -45,7 +46,7 @@ test('Command chords select, cut, paste and undo, each once', async () => {
   expect(await agent.evaluate('b.value')).toBe('');
 });
 
-test.for(['prosemirror', 'lexical', 'quill'])('fill replaces the text of %s', async (app) => {
+test.for(sample(['prosemirror', 'lexical', 'quill']))('fill replaces the text of %s', async (app) => {
   await agent.call('navigate', { url: await serveApp(site, app) });
   for (const value of ['old text', 'new'])
     expect(await agent.call('fill', { selector: '[contenteditable=true]', value })).toMatch(/^filled\n/);

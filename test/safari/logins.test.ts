@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { killAll } from '../support/kill.ts';
 import {
   accountSite,
@@ -135,7 +136,7 @@ test('SameSite cookies that a page hides, having come from another site, are sav
   expect(await cookieCounts(home)).toEqual({ 'shop.localhost': 2 });
 });
 
-test.for(['navigate', 'click'])(
+test.for(sample(['click', 'navigate']))(
   'a one-time link by %s is requested once, and its login wins over the saved one',
   async (tool) => {
     const { home, site, agent, daemon } = await restartedWith(['shop']);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { sample } from '../support/engine.ts';
 import { processesOf } from '../support/processes.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
@@ -51,16 +52,19 @@ test('safari-preview asks for its own browser, and `stop` deletes the session', 
   expect(processesOf(home)).toEqual([]);
 });
 
-test.for(['SIGINT', 'SIGHUP'])('%s to the process group, as from a terminal, deletes the session', async (signal) => {
-  const home = scratchHome();
-  const safari = new SafariStandIn(home);
-  const { daemon, agent } = await safari.start();
-  await agent.call('current_url');
-  process.kill(-Number(daemon.program.child.pid), signal);
-  expect(await daemon.program.exited).toBe(0);
-  expect(safari.isPaired).toBe(false);
-  expect(processesOf(home)).toEqual([]);
-});
+test.for(sample(['SIGINT', 'SIGHUP']))(
+  '%s to the process group, as from a terminal, deletes the session',
+  async (signal) => {
+    const home = scratchHome();
+    const safari = new SafariStandIn(home);
+    const { daemon, agent } = await safari.start();
+    await agent.call('current_url');
+    process.kill(-Number(daemon.program.child.pid), signal);
+    expect(await daemon.program.exited).toBe(0);
+    expect(safari.isPaired).toBe(false);
+    expect(processesOf(home)).toEqual([]);
+  },
+);
 
 test('a stop while the browser opens leaves no pairing', async () => {
   const home = scratchHome();

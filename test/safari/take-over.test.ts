@@ -1,6 +1,8 @@
 /** The owner types in a tab that they have taken over, as the dashboard sends it. Safari is behind the dashboard then. */
+
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { Site } from '../support/site.ts';
 
@@ -15,7 +17,7 @@ const keys = (...names) => names.map((key) => ({ type: 'key', key, modifiers: []
 beforeAll(() => site.listen());
 afterAll(() => site.close());
 
-describe.for([{ state: 'behind' }, { state: 'hidden' }, { input: 'dropped' }])('with %j', (behaviour) => {
+describe.for(sample([{ state: 'behind' }, { state: 'hidden' }, { input: 'dropped' }]))('with %j', (behaviour) => {
   const home = new Home();
   const session = {};
   beforeAll(async () => Object.assign(session, await new SafariStandIn(home, behaviour).start()));

@@ -7,9 +7,10 @@ import { parseBookmarkFile } from '../../src/store/library/formats/index.ts';
 import { writeNetscape } from '../../src/store/library/formats/netscape.ts';
 import { openLibrary } from '../../src/store/library/library.ts';
 import { folder, link, netscapeFile } from '../support/bookmarks.ts';
+import { runs } from '../support/properties.ts';
 import { scratchHome } from '../support/scratch.ts';
 
-const SEEDED = { seed: 7, numRuns: 40 };
+const SEEDED = runs(40);
 const title = fc.string({ unit: fc.constantFrom(...'ab<>&"\'/é日😀'), minLength: 1, maxLength: 8 });
 const addedAt = fc.integer({ min: 1, max: 2e9 }).map((seconds) => seconds * 1000);
 const url = fc.constantFrom('https://a.test/', 'https://b.test/?x=1&copy=2', 'javascript:alert("</A>")');

@@ -4,8 +4,9 @@ import { type Cookie, cookieKey } from '../../src/common/cookie.ts';
 import { SetupError } from '../../src/common/errors.ts';
 import { parseCookieFile } from '../../src/store/logins/cookie-files.ts';
 import { importedLogins } from '../../src/store/logins/login-format.ts';
+import { runs } from '../support/properties.ts';
 
-const SEEDED = { seed: 20261225, numRuns: 500 };
+const SEEDED = runs(200);
 const FAR = 4_000_000_000;
 const line = (...fields: unknown[]) => fields.join('\t');
 
@@ -83,7 +84,7 @@ test('a damaged file gives what the store can hold or a clear error, and no mess
       expect(importedLogins.safeParse(file).error).toBeUndefined();
       expect(JSON.stringify(file.skipped)).not.toContain('hunter');
     }),
-    { ...SEEDED, numRuns: 3000 },
+    runs(600),
   );
 });
 

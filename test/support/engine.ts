@@ -24,7 +24,12 @@ export const BY_SCRIPT = isPointerByScript
 
 /** For a test that names its own engines: the first that it lists, and all of them in the full matrix. */
 export function engines<Engine>(...all: Engine[]): Engine[] {
-  return process.env.TEST_ALL ? all : all.slice(0, 1);
+  return sample(all);
+}
+
+/** For costly cases that take the same way through the code: the first few, and all of them in the full matrix. */
+export function sample<Case>(all: Case[], count = 1): Case[] {
+  return process.env.TEST_ALL ? all : all.slice(0, count);
 }
 
 /** In a hidden window a change can always have been missed. */

@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { CommandQueue } from '../../src/webdriver/command-queue.ts';
 import { Session } from '../../src/webdriver/session.ts';
+import { runs } from '../support/properties.ts';
 
-const SEEDED = { seed: 20261227, numRuns: 100 };
+const SEEDED = runs(100);
 /** How long one window's commands may pass those of others. */
 const SLICE_MS = 150;
 const LONGEST_COMMAND_MS = 60;

@@ -1,7 +1,9 @@
 /** What a closed tab leaves behind. */
+
 import { expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import type { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { openFiles, processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 import type { Site } from '../support/site.ts';
@@ -38,16 +40,19 @@ function descriptorsOfWindow(home: Home): number {
   return openFiles(window?.pid).filter((file) => /^(socket|pipe):|pidfd|memfd/.test(file)).length;
 }
 
-test.for(Object.entries(USES))('tabs that have had %s leave no process or descriptor behind', async ([, use]) => {
-  const [home, site] = [scratchHome(), await scratchSite()];
-  const agent = await (await home.start()).connect();
-  await agent.call('navigate', { url: site.page('First') });
-  const [processes, descriptors] = [processNames(home), descriptorsOfWindow(home)];
-  for (let round = 0; round < ROUNDS; round++) {
-    await agent.call('new_tab');
-    await use(agent, site);
-    for (const { id } of (await agent.json('list_tabs')).slice(1)) await agent.call('close_tab', { id });
-  }
-  await expect.poll(() => processNames(home)).toEqual(processes);
-  await expect.poll(() => descriptorsOfWindow(home)).toBeLessThanOrEqual(descriptors);
-});
+test.for(sample(Object.entries(USES).reverse()))(
+  'tabs that have had %s leave no process or descriptor behind',
+  async ([, use]) => {
+    const [home, site] = [scratchHome(), await scratchSite()];
+    const agent = await (await home.start()).connect();
+    await agent.call('navigate', { url: site.page('First') });
+    const [processes, descriptors] = [processNames(home), descriptorsOfWindow(home)];
+    for (let round = 0; round < ROUNDS; round++) {
+      await agent.call('new_tab');
+      await use(agent, site);
+      for (const { id } of (await agent.json('list_tabs')).slice(1)) await agent.call('close_tab', { id });
+    }
+    await expect.poll(() => processNames(home)).toEqual(processes);
+    await expect.poll(() => descriptorsOfWindow(home)).toBeLessThanOrEqual(descriptors);
+  },
+);

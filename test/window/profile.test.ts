@@ -1,9 +1,11 @@
 /** What lies in the browser's profile on disk. */
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { sample } from '../support/engine.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 const HTTP_PASSWORD = 'basic-horse-battery';
@@ -27,40 +29,47 @@ function filesHolding(home: Home, secret: string): string[] {
   });
 }
 
-test.for(['stored', 'in an address'])('holds no HTTP password that was %s, and none that a form sent', async (how) => {
-  const [home, site] = [scratchHome(), await scratchSite()];
-  const icon = await sharp({ create: { width: 16, height: 16, channels: 3, background: 'red' } })
-    .png()
-    .toBuffer();
-  site.file('/icon.png', icon, { 'content-type': 'image/png', ...CACHEABLE });
-  site.file('/app.js', 'localStorage.kept = "stored-by-the-site"', { 'content-type': 'text/javascript', ...CACHEABLE });
-  site.file('/worker.js', '', { 'content-type': 'text/javascript' });
-  const parts = `<link rel=icon href=/icon.png><script src=/app.js></script>
+test.for(sample(['stored', 'in an address']))(
+  'holds no HTTP password that was %s, and none that a form sent',
+  async (how) => {
+    const [home, site] = [scratchHome(), await scratchSite()];
+    const icon = await sharp({ create: { width: 16, height: 16, channels: 3, background: 'red' } })
+      .png()
+      .toBuffer();
+    site.file('/icon.png', icon, { 'content-type': 'image/png', ...CACHEABLE });
+    site.file('/app.js', 'localStorage.kept = "stored-by-the-site"', {
+      'content-type': 'text/javascript',
+      ...CACHEABLE,
+    });
+    site.file('/worker.js', '', { 'content-type': 'text/javascript' });
+    const parts = `<link rel=icon href=/icon.png><script src=/app.js></script>
     <script>navigator.serviceWorker.register('/worker.js')</script>`;
-  const url = site.route('/private', (response, { headers }) => {
-    if (headers.authorization !== `Basic ${btoa(`ann:${HTTP_PASSWORD}`)}`)
-      return response.writeHead(401, { 'www-authenticate': 'Basic realm="staff"' }).end();
-    const form = '<form action=/welcome><input type=password name=password><button>Go</button></form>';
-    return response.writeHead(200, { 'content-type': 'text/html', ...CACHEABLE }).end(parts + form);
-  });
-  site.page(`<title>Welcome</title>${parts}`, '/welcome', CACHEABLE);
-  const setLogin = ['config', 'set', `http_credentials.${site.origin}`, '-'];
-  if (how === 'stored') expect(await home.run(setLogin, { input: `ann:${HTTP_PASSWORD}` })).toMatchObject({ code: 0 });
-  const daemon = await home.start();
-  const agent = await daemon.connect();
-  await agent.call('navigate', { url: how === 'stored' ? url : url.replace('//', `//ann:${HTTP_PASSWORD}@`) });
-  await agent.evaluate('navigator.serviceWorker.ready.then(() => true)');
-  await agent.call('fill', { selector: 'input', value: FORM_PASSWORD });
-  await agent.call('click', { selector: 'button' });
-  expect(await agent.call('current_title')).toBe('Welcome');
-  await expect.poll(() => site.requestsTo('/icon.png')).not.toEqual([]);
-  // The site's own storage shows that the search can find things, and that the browser has written by now.
-  await expect.poll(() => filesHolding(home, 'stored-by-the-site')).not.toEqual([]);
-  await expect.poll(() => filesHolding(home, '/worker.js')).not.toEqual([]);
-  if (how === 'stored') expect(filesHolding(home, HTTP_PASSWORD)).toEqual([]);
-  await daemon.program.stop();
-  expect([HTTP_PASSWORD, FORM_PASSWORD].map((secret) => filesHolding(home, secret))).toEqual([[], []]);
-});
+    const url = site.route('/private', (response, { headers }) => {
+      if (headers.authorization !== `Basic ${btoa(`ann:${HTTP_PASSWORD}`)}`)
+        return response.writeHead(401, { 'www-authenticate': 'Basic realm="staff"' }).end();
+      const form = '<form action=/welcome><input type=password name=password><button>Go</button></form>';
+      return response.writeHead(200, { 'content-type': 'text/html', ...CACHEABLE }).end(parts + form);
+    });
+    site.page(`<title>Welcome</title>${parts}`, '/welcome', CACHEABLE);
+    const setLogin = ['config', 'set', `http_credentials.${site.origin}`, '-'];
+    if (how === 'stored')
+      expect(await home.run(setLogin, { input: `ann:${HTTP_PASSWORD}` })).toMatchObject({ code: 0 });
+    const daemon = await home.start();
+    const agent = await daemon.connect();
+    await agent.call('navigate', { url: how === 'stored' ? url : url.replace('//', `//ann:${HTTP_PASSWORD}@`) });
+    await agent.evaluate('navigator.serviceWorker.ready.then(() => true)');
+    await agent.call('fill', { selector: 'input', value: FORM_PASSWORD });
+    await agent.call('click', { selector: 'button' });
+    expect(await agent.call('current_title')).toBe('Welcome');
+    await expect.poll(() => site.requestsTo('/icon.png')).not.toEqual([]);
+    // The site's own storage shows that the search can find things, and that the browser has written by now.
+    await expect.poll(() => filesHolding(home, 'stored-by-the-site')).not.toEqual([]);
+    await expect.poll(() => filesHolding(home, '/worker.js')).not.toEqual([]);
+    if (how === 'stored') expect(filesHolding(home, HTTP_PASSWORD)).toEqual([]);
+    await daemon.program.stop();
+    expect([HTTP_PASSWORD, FORM_PASSWORD].map((secret) => filesHolding(home, secret))).toEqual([[], []]);
+  },
+);
 
 test("the next start removes the cache and favicons of earlier versions, and keeps the sites' storage", async () => {
   const [home, site] = [scratchHome(), await scratchSite()];

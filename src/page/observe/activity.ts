@@ -67,6 +67,8 @@ let inputs = 0;
 const live = new BoundedMap<Work, Entry>(MAX_PENDING);
 /** The same request would hang again at each field of a form. */
 const outlastedKeys = new Set<string>();
+/** Reads that had outlasted a wait, and were still open as this action began. Another such is a long poll's next round. */
+let heldOpen = new Set<string>();
 const repeats = new BoundedMap<string, { since: number; count: number; inputs: number }>(500);
 /** Work seen to start by itself, from timers that were set before this script arrived. */
 const backgroundSignatures = new BoundedMap<string, true>(MAX_SIGNATURES);
@@ -79,6 +81,8 @@ export function beginGeneration(): void {
   for (const signature of lateSignatures) backgroundSignatures.set(signature, true);
   lateSignatures.clear();
   outlastedKeys.clear();
+  const isHeld = ({ state, key }: Entry) => state === 'outlasted' && key.startsWith('GET ');
+  heldOpen = new Set([...live.values()].filter(isHeld).map(({ key }) => withoutNumbers(key)));
   repeats.clear();
 }
 
@@ -87,6 +91,7 @@ export function continueWatch(): void {
   lateSignatures.clear();
 }
 
+const withoutNumbers = (key: string) => key.replace(/\d+/g, '');
 const entriesOf = (wanted: number) => [...live.values()].filter((entry) => entry.generation === wanted);
 const descriptionsOf = (entries: Entry[]) => entries.map(({ description }) => description);
 
@@ -183,7 +188,8 @@ export function startWork(
       if (live.delete(work) && ran && history) history.count++;
     },
   };
-  const state = repeat || (isLong && history?.count) ? 'later' : outlastedKeys.has(key) ? 'outlasted' : 'awaited';
+  const hangs = outlastedKeys.has(key) || (heldOpen.size > 0 && heldOpen.has(withoutNumbers(key)));
+  const state = repeat || (isLong && history?.count) ? 'later' : hangs ? 'outlasted' : 'awaited';
   if (own !== BACKGROUND) live.set(work, { description, generation: own, key, delay, state });
   return work;
 }

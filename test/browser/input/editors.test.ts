@@ -1,7 +1,9 @@
 /** Real editors, checked against their own models. */
+
 import { describe, expect, test } from 'vitest';
 import { serveApp } from '../../support/apps.ts';
 import { useBrowser } from '../../support/browser.ts';
+import { sample } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const RICH = ['prosemirror', 'lexical', 'quill', 'draft', 'slate'];
@@ -38,7 +40,7 @@ async function fillExactly(value) {
   expect.soft(await state()).toBe(value);
 }
 
-describe.each([...RICH, ...CODE])('%s', (editor) => {
+describe.each([...sample(RICH), ...sample(CODE)])('%s', (editor) => {
   test('fill gives exactly the text, and leaves the editor working', async () => {
     await open(editor);
     for (const value of VALUES) await fillExactly(value);
@@ -66,7 +68,7 @@ describe.each([...RICH, ...CODE])('%s', (editor) => {
   });
 });
 
-test.for(CODE)(
+test.for(sample(CODE))(
   '%s: the outline has one control, with its lines in order, and says if there are more',
   async (editor) => {
     await open(editor);

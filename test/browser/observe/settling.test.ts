@@ -41,6 +41,17 @@ test('a wait for a job is named, and is no reason to hold up the next action', a
   expect(await click('a')).not.toMatch(/repeating|not finished/);
 });
 
+test('a long poll that each action begins anew holds up only the first', async () => {
+  browser.site.held('/events');
+  await browser.open(`<button onclick="listen(count++)">Next</button><p id=out>0</p><script>let count = 1, last;
+    function listen(room) { last?.abort(); last = new AbortController(); fetch('/events?room=' + room, last).catch(() => {});
+      setTimeout(() => out.append(' and waited'), 4000) }</script>`);
+  expect(await click('button')).toMatch(/not finished yet: GET \S+room=1.*waited/s);
+  const second = await click('button');
+  expect(second).toMatch(/not finished yet: GET \S+room=2/);
+  expect(second).not.toContain('waited');
+});
+
 test('a poll that varies its pause and its address is named too', async () => {
   await browser.open(`<button onclick="watch()">Export</button><script>${SLEEP}
     async function watch() { for (;;) await fetch('/none?' + Date.now(), { method: 'HEAD' }).then(() => sleep(200 + Math.random() * 200)) }</script>`);

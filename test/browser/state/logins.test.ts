@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Home } from '../../support/daemon.ts';
-import { isSafari } from '../../support/engine.ts';
+import { isSafari, sample } from '../../support/engine.ts';
 import { killAll } from '../../support/kill.ts';
 import {
   accountSite,
@@ -95,7 +95,7 @@ test('clear_session removes the saved logins, those of sites not visited too', a
   expect(await savedLogins(home)).toEqual([]);
 });
 
-test.for(['default', 'temporary'])(
+test.for(sample(['temporary', 'default']))(
   'a tab of the %s profile is signed in after the browser was closed while idle',
   async (kind) => {
     const [home, site] = [scratchHome(), await accountSite()];
