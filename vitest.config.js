@@ -76,6 +76,6 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000 } },
     // Real Safari takes one session at a time. Elsewhere tests spend much of their time waiting.
-    maxWorkers: isMac ? 1 : 4,
+    maxWorkers: isMac ? 1 : 5,
   },
 });

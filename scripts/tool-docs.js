@@ -15,51 +15,44 @@ await build({
   packages: 'external',
 });
 const { FAMILIES } = await import(bundle);
-/** Their bounds stand in limits.md. */
-const SHARED = ['selector', 'from', 'to', 'max_chars', 'limit', 'filename'];
+/** using.md and limits.md describe them. */
+const SHARED = ['selector', 'from', 'to', 'max_chars', 'limit', 'offset', 'filename'];
 
 function typeOf({ type, enum: values, items, properties }) {
-  if (values) return values.map((value) => `\`${value}\``).join(', ');
-  if (items) return `list of ${typeOf(items)}`;
-  return properties ? `\`{${Object.keys(properties).join(', ')}}\`` : type;
+  if (values) return values.join('|');
+  if (items) return items.type === 'string' ? 'list' : `list of ${typeOf(items)}`;
+  return properties ? `{${Object.keys(properties).join(',')}}` : type !== 'string' && type;
 }
 
 function boundsOf({ minimum, maximum, maxLength, maxItems }) {
   const written = (number) => number.toLocaleString('en');
-  if (maxLength) return `at most ${written(maxLength)} characters`;
-  if (maxItems) return `at most ${written(maxItems)}`;
+  if (maxLength) return `≤${written(maxLength)}`;
+  if (maxItems) return `≤${written(maxItems)}`;
   // zod gives every integer the bounds of a safe one.
-  return maximum < Number.MAX_SAFE_INTEGER && `${written(minimum)} to ${written(maximum)}`;
+  return maximum < Number.MAX_SAFE_INTEGER && `${written(minimum)}…${written(maximum)}`;
 }
 
 function section(tool) {
   // Agents get a shorter schema, without the bounds.
   const { properties, required = [] } = z.toJSONSchema(tool.schema, { io: 'input' });
-  const rows = Object.entries(properties).map(([name, schema]) => {
+  const described = Object.entries(properties).map(([name, schema]) => {
     const fallback = name === 'limit' ? tool.paging?.limit : schema.default;
-    const notes = [
-      required.includes(name) && 'required',
-      fallback !== undefined && `default ${fallback}`,
-      !SHARED.includes(name) && boundsOf(schema),
-      schema.description,
-    ];
-    return `| \`${name}\` | ${typeOf(schema)} | ${notes.filter(Boolean).join('; ')} |`;
+    const notes = SHARED.includes(name) ? [] : [typeOf(schema), boundsOf(schema), schema.description].filter(Boolean);
+    const written = `\`${name}${required.includes(name) ? '*' : ''}${fallback === undefined ? '' : `=${fallback}`}\``;
+    return notes.length > 0 ? `${written} (${notes.join(', ')})` : written;
   });
-  const traits = [tool.effect, tool.core && 'core', tool.permission && `needs the \`${tool.permission}\` permission`];
-  const table = rows.length > 0 ? [['| Argument | Type | Notes |', '|---|---|---|', ...rows].join('\n')] : [];
+  const traits = [tool.effect, tool.core && 'core', tool.permission && `needs \`${tool.permission}\``];
   return [
     `### ${tool.name}`,
     `${tool.description} (${traits.filter(Boolean).join(', ')})`,
-    ...table,
-    `Result: ${tool.result}`,
+    [described.length > 0 && `- ${described.join(', ')}`, `- Gives: ${tool.result}`].filter(Boolean).join('\n'),
   ];
 }
 
 const text = `${[
   '# Tools',
-  'This page lists every tool with its arguments and its result. [Using the tools](using.md) explains what they share: the `tab` and `selector` arguments, evidence, long results and errors.',
-  'Each entry begins with the description that agents see. The words in parentheses say whether the tool only reads or also acts, and mark the core tools, which are the only ones that `--tools core` offers.',
-  '`npm run docs` generates this page from the definitions in `src/tools`, so make changes there.',
+  'Each entry has the description that agents see, the arguments and the result. [Using the tools](using.md) explains what they share.',
+  '`*` marks a required argument, and `=` a default. An argument is text unless it has a type, and `≤` bounds its length. `--tools core` offers only the tools marked core. `npm run docs` generates this page from `src/tools`.',
   ...Object.entries(FAMILIES).flatMap(([family, tools]) => [`## ${family}`, ...tools.flatMap(section)]),
 ].join('\n\n')}\n`;
 

@@ -80,7 +80,7 @@ const askUser = defineTool({
   name: 'ask_user',
   description: 'Hand the tab to your user, as for a login or CAPTCHA, and wait until they hand it back.',
   result:
-    '`handed back`, then the URL and title. `denied` if the user declines, and `not_found` if the tab is closed first. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md) does.',
+    '`handed back`, then the URL and title. `denied` if the user declines, and `not_found` if the tab is closed first. It answers `in_progress` meanwhile, and no agent can read the tab or act there. Navigation does not end it; a [long time without their input](dashboard.md#taking-over) does.',
   effect: 'acts',
   page: 'waits',
   isUnrecorded: true,

@@ -166,7 +166,7 @@ const listSecrets = defineBrowserTool({
   name: 'list_secrets',
   description: 'Passwords and codes that your user stored. Give a name as secret to fill or type_text.',
   result:
-    'JSON `[{name, kind, sites}]`, and never a value. `filter` is a part of a name or a site. See [secrets](secrets.md).',
+    'JSON `[{name, kind, sites}]`, and never a value. `filter` is a part of a name or a site. See [secrets](logins.md#secrets).',
   effect: 'reads',
   core: true,
   input: { filter: z.string().optional() },
