@@ -38,7 +38,10 @@ const APPLIES = {
 };
 
 /** These take long, and walk once more through what other files test. */
-const FULL_ONLY = ['test/guides/**', 'test/cli/deep-doctor.test.ts', 'test/daemon/conformance.test.ts'];
+const FULL_ONLY = `guides/debug-a-site cli/deep-doctor daemon/conformance daemon/grid daemon/idle dashboard/library
+  safari/page-tools window/leaks`
+  .split(/\s+/)
+  .map((name) => `test/${name}.test.ts`);
 
 const isFull = Boolean(process.env.TEST_ALL);
 const project = (name, env, include, exclude = []) => ({

@@ -28,6 +28,18 @@ jobs:
       # It installs the npm and system packages itself.
       - run: .ci/run
 
+  matrix:
+    name: The full matrix of tests
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          cache: npm
+      - run: TEST_ALL=1 npm test
+
   safari:
     name: Browser tests, Safari
     runs-on: macos-latest

@@ -5,9 +5,10 @@ import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { isSafari, STATUS_200 } from '../support/engine.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
-test('a self-signed certificate is refused until the setting accepts it', async () => {
+thorough('a self-signed certificate is refused until the setting accepts it', async () => {
   const home = scratchHome();
   const pem = execFileSync(
     'openssl',
@@ -83,7 +84,7 @@ test.skipIf(isSafari)(
   },
 );
 
-test("the daemon's own downloads go through the proxy, but for the sites that bypass it", async () => {
+thorough("the daemon's own downloads go through the proxy, but for the sites that bypass it", async () => {
   const home = scratchHome();
   const [site, proxy] = [await scratchSite(), await scratchSite()];
   const url = site.file('/file.txt', 'direct', {});

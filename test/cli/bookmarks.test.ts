@@ -4,6 +4,7 @@ import { buildBinary } from 'plist';
 import { expect, test, vi } from 'vitest';
 import { bar, folder, link, netscapeFile } from '../support/bookmarks.ts';
 import type { Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { Site } from '../support/site.ts';
 
@@ -50,7 +51,7 @@ test('with no daemon, bookmarks are found, imported once, listed and exported', 
   expect((await run(other, 'list')).stdout).toBe(listing);
 });
 
-test('an import that is killed leaves all of it or none', async () => {
+thorough('an import that is killed leaves all of it or none', async () => {
   const home = scratchHome();
   await run(home, 'import', write(home, 'one.html', netscapeFile(link('https://a.test/', 'A'))));
   const links = Array.from({ length: 30_000 }, (_, number) => link(`https://a.test/${number}`, `Page ${number}`));
@@ -86,7 +87,7 @@ test('a damaged library is set aside, a newer one is refused, and browsing goes 
   site.close();
 });
 
-test('--ephemeral stores no history or download record', async () => {
+thorough('--ephemeral stores no history or download record', async () => {
   const [home, site] = [scratchHome(), await new Site().listen()];
   const daemon = await home.start(['--ephemeral', '--allow', 'download']);
   const agent = await daemon.connect();

@@ -1,11 +1,13 @@
 /** Settings that loosen the guard need consent, and can't go unseen. */
+
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 const json = async (home: Home, ...args: string[]) => JSON.parse((await home.run([...args, '--json'])).stdout);
 
-test('with no daemon, status and doctor show each one, and no password', async () => {
+thorough('with no daemon, status and doctor show each one, and no password', async () => {
   const [home, { origin }] = [scratchHome(), await scratchSite()];
   const withLogin = (login: string) => `${origin.replace('//', `//${login}@`)}/`;
   const given = {

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { type Home, Program } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -61,7 +62,7 @@ test('the unit passes systemd-analyze, and its command starts the daemon under a
   );
 });
 
-test('the paths survive a cleared npx cache and a Homebrew upgrade', async () => {
+thorough('the paths survive a cleared npx cache and a Homebrew upgrade', async () => {
   const home = scratchHome();
   const keg = (version: string) => {
     const bin = join(home.root, 'brew/Cellar/node', version, 'bin');

@@ -1,9 +1,11 @@
 /** `call` with words, and the skill that teaches it. */
+
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 describe('with a daemon', () => {
@@ -42,7 +44,7 @@ test.for([
   expect(stderr).toMatch(cause);
 });
 
-test('every example of the skill works, from a start with no daemon', { timeout: 120_000 }, async () => {
+thorough('every example of the skill works, from a start with no daemon', { timeout: 120_000 }, async () => {
   const home = scratchHome();
   const site = await scratchSite();
   home.writeSettings({ port: 0 });

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 let home: Home;
@@ -68,7 +68,7 @@ test('a variable with a dead entry is refused', async () => {
   expect([code, stderr]).toEqual([2, expect.stringMatching(/MCP_BROWSER_BLOCKED_ORIGINS.*"a\.\.example"/)]);
 });
 
-test("an earlier version's file opens: joined entries block each site, and doctor names dead ones", async () => {
+thorough("an earlier version's file opens: joined entries block each site, and doctor names dead ones", async () => {
   const blocked_origins = ['a.localhost,b.localhost', 'c.localhost, d.localhost'];
   home.writeSettings({ blocked_origins, allowed_origins: ['a!b'] });
   const agent = await (await home.start()).connect();

@@ -1,4 +1,5 @@
 /** Drivers that are missing, broken or elsewhere. */
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -9,11 +10,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { freePort } from '../../src/system/ports.ts';
 import { Program, SAFARIDRIVER } from '../support/daemon.ts';
 import { send } from '../support/http.ts';
+import { thorough } from '../support/matrix.ts';
 import { processesOf } from '../support/processes.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
-test('without a driver the daemon stays up, each call says why, and it goes on once there is one', async () => {
+thorough('without a driver the daemon stays up, each call says why, and it goes on once there is one', async () => {
   const home = scratchHome();
   const daemon = await home.start(['--driver-path', '~/driver']);
   const agent = await daemon.connect();
@@ -57,7 +59,7 @@ test('a display that cannot be opened is named, without waiting for the driver t
   expect(processesOf(home)).toHaveLength(1);
 });
 
-test('--webdriver-url reaches a hub under a path, with a login, and leaves it running', async () => {
+thorough('--webdriver-url reaches a hub under a path, with a login, and leaves it running', async () => {
   const [home, site, port] = [scratchHome(), await scratchSite(), await freePort()];
   const safari = new SafariStandIn(home);
   const driver = new Program(spawn(SAFARIDRIVER, ['--port', String(port)], { env: { ...process.env, ...safari.env } }));

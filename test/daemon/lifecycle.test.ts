@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Daemon, Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { listeningAddresses, processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
@@ -56,7 +56,7 @@ async function isAdmitted(display: string, cookie?: Buffer): Promise<boolean> {
   return answer[0] === 1;
 }
 
-test('--lazy starts nothing before the first call, and a driver that dies is replaced', async () => {
+thorough('--lazy starts nothing before the first call, and a driver that dies is replaced', async () => {
   const home = scratchHome();
   const agent = await (await home.start(['--lazy'])).connect();
   await agent.client.listTools();

@@ -1,10 +1,11 @@
 /** Several identities at once, on one machine. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SAFARIDRIVER } from '../support/daemon.ts';
-import { engines } from '../support/engine.ts';
 import { identitySite } from '../support/identities.ts';
+import { engines, thorough } from '../support/matrix.ts';
 import { processesOf } from '../support/processes.ts';
 import { scratchHome } from '../support/scratch.ts';
 
@@ -49,7 +50,7 @@ describe.for(engines('webkitgtk', 'minibrowser'))('on %s', (engine) => {
     expect(daemon.program.stderr).toBe('');
   });
 
-  test('when a tab closes itself, the answer tells of a move to another profile', async () => {
+  thorough('when a tab closes itself, the answer tells of a move to another profile', async () => {
     const { site } = await identitySite();
     const daemon = await scratchHome().start(['--engine', engine]);
     const [agent, other] = [await daemon.connect(), await daemon.connect('other')];
@@ -66,7 +67,7 @@ describe.for(engines('webkitgtk', 'minibrowser'))('on %s', (engine) => {
     expect(await agent.call('click', { selector: 'button' })).toMatch(/closed itself.*\(in the profile default\)/);
   });
 
-  test('an added profile keeps its logins, even if it was added while open, until it is removed', async () => {
+  thorough('an added profile keeps its logins, even if it was added while open, until it is removed', async () => {
     const home = scratchHome();
     const { signIn, whoIn } = await identitySite();
     await home.run(['profiles', 'add', 'Buyer']);
@@ -94,7 +95,7 @@ describe.for(engines('webkitgtk', 'minibrowser'))('on %s', (engine) => {
   });
 });
 
-test('the next start clears up the profiles of a killed daemon, and tells the shell that was in one', async () => {
+thorough('the next start clears up the profiles of a killed daemon, and tells the shell that was in one', async () => {
   const home = scratchHome();
   const daemon = await home.start(['--lazy']);
   await home.run(['call', 'new_tab', '--profile', 'guest']);

@@ -10,13 +10,14 @@ import { startXvfb } from '../../src/webkitgtk/xvfb.ts';
 import { Agent } from '../support/agent.ts';
 import { BIN, Program } from '../support/daemon.ts';
 import { Person } from '../support/desktop.ts';
+import { thorough } from '../support/matrix.ts';
 import { answer, logEntries, pendingApprovals, pendingId } from '../support/owner.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const PATIENT = { MCP_BROWSER_APPROVAL_WAIT_MS: '40000' };
 const ASK_FOR_EVAL = { permissions: { eval: 'ask' } };
 
-test('the terminal where start runs asks, and the first answer wins', async () => {
+thorough('the terminal where start runs asks, and the first answer wins', async () => {
   const home = scratchHome();
   home.writeSettings(ASK_FOR_EVAL);
   const command = `exec '${process.execPath}' '${BIN}' start --port 0`;
@@ -50,7 +51,7 @@ test('the terminal where start runs asks, and the first answer wins', async () =
   await agent.client.close();
 });
 
-test('on a Linux desktop a window of our own asks', async () => {
+thorough('on a Linux desktop a window of our own asks', async () => {
   const home = scratchHome();
   home.writeSettings(ASK_FOR_EVAL);
   const desktop = await startXvfb(home.root);
@@ -131,7 +132,7 @@ test('a client is asked only once the owner has turned elicitation on', async ()
   expect(questions).toEqual([expect.stringContaining('script: "2"'), expect.any(String)]);
 });
 
-test('an approved call does not run for a client that has gone', async () => {
+thorough('an approved call does not run for a client that has gone', async () => {
   const home = scratchHome();
   home.writeSettings(ASK_FOR_EVAL);
   const daemon = await home.start([], PATIENT);

@@ -1,7 +1,9 @@
 /** A settings file that is emptied, or goes away. */
+
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { thorough } from '../support/matrix.ts';
 import { pendingId } from '../support/owner.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
@@ -43,7 +45,7 @@ test('no accident to the file lifts a rule, while the daemon runs or at its star
   expect(readFileSync(join(home.state, aside), 'utf8')).toContain('127.0.0.1');
 });
 
-test('no change is written over an emptied file', async () => {
+thorough('no change is written over an emptied file', async () => {
   const home = scratchHome();
   home.writeSettings({ permissions: { eval: 'ask' } });
   const { daemon, agent, visit } = await start(home);

@@ -11,6 +11,7 @@ import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { identify } from '../../src/system/process-table.ts';
 import type { Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 function bridgeHome(): Home {
@@ -42,7 +43,7 @@ test('two bridges that start together get one lazy daemon, which outlives them',
   await expect.poll(() => status(home)).toMatchObject({ running: true, clients: 0 });
 });
 
-test('progress and cancellation get through, and a restart or a new token repeats no action', async () => {
+thorough('progress and cancellation get through, and a restart or a new token repeats no action', async () => {
   const [home, site] = [bridgeHome(), await scratchSite()];
   stopAfterwards(home);
   const client = await connect(home);

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
+import { thorough } from '../support/matrix.ts';
 
 const dashboard = useDashboard({ args: ['--allow', 'page_tool'], settings: { log_max_bytes: 2000 } });
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -47,7 +48,7 @@ test('the log is live, pages and searches back into rotated files, and markup st
       execute: () => { document.body.append('Greeted'); return 'Answers ${MARKUP}'; } })</script><body>`;
   await agent.call('navigate', { url: `${site.page(html)}#${MARKUP}` });
   await agent.call('call_page_tool', { id: (await agent.json('list_page_tools'))[0].id });
-  await sees('call_page_tool id');
+  await sees('Call page tool id');
   await click('.log summary');
   await sees('Seen by the browser');
   expect(await owner.call('read_text', { selector: '.log dl' })).toMatch(
@@ -66,7 +67,7 @@ test('the log is live, pages and searches back into rotated files, and markup st
   expect(await elements()).toBe(0);
 });
 
-test('changed settings take effect, bad ones change nothing, and clients get a regenerated token', async () => {
+thorough('changed settings take effect, bad ones change nothing, and clients get a regenerated token', async () => {
   const { agent, owner, home, site, daemon, sees } = dashboard;
   const stored = () => JSON.parse(readFileSync(join(home.state, 'settings.json'), 'utf8'));
   const evaluated = async () => (await agent.result('eval_js', { script: '1' })).text;

@@ -5,6 +5,7 @@ import type { Recording } from '../../src/protocol/owner/recording.ts';
 import { type Fixture, useBrowser } from '../support/browser.ts';
 import { useDashboard } from '../support/dashboard.ts';
 import { Person } from '../support/desktop.ts';
+import { thorough } from '../support/matrix.ts';
 import { answer, logEntries, pendingApprovals } from '../support/owner.ts';
 
 const PASSWORD = 'correct-horse-9';
@@ -112,7 +113,7 @@ describe('in our own window', { timeout: 120_000 }, () => {
     expect(steps.filter(({ tool }) => tool === 'click')).toHaveLength(1);
   });
 
-  test("a click right after an agent's failed action is recorded", async () => {
+  thorough("a click right after an agent's failed action is recorded", async () => {
     const { owner, agent, site, home, sees } = dashboard;
     const person = new Person(home);
     const url = site.page(`<title>Help</title><input type=number style="display:block;width:600px;height:200px">`);
@@ -172,7 +173,7 @@ describe('on plain WebDriver', () => {
     expect(saved(browser).brief).toContain('1 click #pay');
   });
 
-  test("an agent's steps replay through frames, shadow roots, a popup and an approval", async () => {
+  thorough("an agent's steps replay through frames, shadow roots, a popup and an approval", async () => {
     const { agent, site, home } = browser;
     const hit = (name: string) => `fetch('/hit', { method: 'POST', body: ${name} })`;
     const frame = site.crossOrigin(site.page(`<button id=go title=Inner onclick="${hit("'frame'")}">Framed</button>`));
@@ -232,7 +233,7 @@ describe('on plain WebDriver', () => {
     expect(home.actionLog() + replay.stdout).not.toContain('second-one-7');
   });
 
-  test('offsets, paths, pastes and selections replay, and a step that falls short stops the replay', async () => {
+  thorough('offsets, paths, pastes and selections replay, and a step that falls short stops the replay', async () => {
     const { agent, site, home } = browser;
     await browser.open(`<canvas id=pad onpointerup="tell(event.offsetX)"></canvas><input id=note value="one two" oninput="tell(value)">
       <input id=pw type=password maxlength=20><script>tell = (body) => fetch('/told', { method: 'POST', body })</script>`);

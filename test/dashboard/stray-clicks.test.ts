@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { pendingId } from '../support/owner.ts';
 
 const dashboard = useDashboard({
@@ -57,7 +57,7 @@ describe.for(sample([390, 1280]))('at %i px', (width) => {
     await click('.toast:last-child [aria-label=Dismiss]');
   });
 
-  test('among many tabs the active one is on screen with its title', async () => {
+  thorough('among many tabs the active one is on screen with its title', async () => {
     const { agent, owner, site, sees } = dashboard;
     await dashboard.show('live');
     const tabs = [];
@@ -70,7 +70,7 @@ describe.for(sample([390, 1280]))('at %i px', (width) => {
   });
 });
 
-test('a card goes once its permission is denied, and one for another tab leads there', async () => {
+thorough('a card goes once its permission is denied, and one for another tab leads there', async () => {
   const { agent, site, sees, home } = dashboard;
   await dashboard.owner.call('resize', { width: 1280, height: 800 });
   await dashboard.open('<title>Asking</title>');
@@ -96,6 +96,7 @@ test('the picture gives a hint, Back and Forward follow the history, and a promp
   await sees('You have taken over');
   await click('canvas');
   await sees('Name?');
+  await expect.poll(() => owner.evaluate('document.activeElement.localName')).toBe('input');
   await owner.call('type_text', { text: 'Ada\n' });
   await expect.poll(() => site.requestsTo('/named')).toMatchObject([{ url: '/named?Ada' }]);
   await click('#hand-back');

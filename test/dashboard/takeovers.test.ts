@@ -1,15 +1,16 @@
 /** What agents ask of the owner, and what the owner does in the live view. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { useDashboard } from '../support/dashboard.ts';
-import { engines } from '../support/engine.ts';
+import { engines, thorough } from '../support/matrix.ts';
 
 describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
   const dashboard = useDashboard({ args: ['--engine', engine] });
   const click = (selector) => dashboard.owner.call('click', { selector });
   const ADDRESS = '.address-field input';
 
-  test('requests queue up, take no keys from the address bar, and each gets its own answer', async () => {
+  thorough('requests queue up, take no keys from the address bar, and each gets its own answer', async () => {
     const { agent, owner, daemon, site, sees } = dashboard;
     await dashboard.open('<title>Own</title>');
     const other = await daemon.connect('other');
@@ -35,7 +36,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     expect((await third).text).toMatch(/^not_found: .*closed before your user answered/);
   });
 
-  test("a take-over saves the owner's downloads, shows a prompt's default, and tells of a recording", async () => {
+  thorough("a take-over saves the owner's downloads, shows a prompt's default, and tells of a recording", async () => {
     const { owner, site, home, sees } = dashboard;
     site.file('/plain.bin', 'one', { 'content-disposition': 'attachment' });
     site.file('/named.txt', 'two', {});
@@ -87,7 +88,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     expect((await agent.call('network_log')) + home.actionLog()).not.toContain('hush');
   });
 
-  test('a silent site shows as loading and locks nothing, and a new tab takes what is typed next', async () => {
+  thorough('a silent site shows as loading and locks nothing, and a new tab takes what is typed next', async () => {
     const { agent, owner, site, sees } = dashboard;
     const go = (url) =>
       owner.call('fill', { selector: ADDRESS, value: url }).then(() => owner.call('press_key', { key: 'Enter' }));

@@ -1,7 +1,9 @@
 /** A part of the browser is killed under a running daemon. */
+
 import { expect, test, vi } from 'vitest';
-import { hasOwnWindow, sample } from '../support/engine.ts';
+import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, redirect, SECRET, signIn } from '../support/logins.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
 
@@ -78,16 +80,19 @@ test.for(
   expect(pidsOf(home)).toEqual([]);
 });
 
-test.runIf(hasOwnWindow)('the death of the network process is noticed with no call or load to show it', async () => {
-  const [home, site] = [scratchHome(), await accountSite()];
-  const agent = await (await home.start()).connect();
-  await signInForGood(home, site, agent);
-  await kill(home, 'WebKitNetworkPr');
-  await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
-  expect(await agent.call('reload')).toContain('title: signed in');
-});
+thorough.runIf(hasOwnWindow)(
+  'the death of the network process is noticed with no call or load to show it',
+  async () => {
+    const [home, site] = [scratchHome(), await accountSite()];
+    const agent = await (await home.start()).connect();
+    await signInForGood(home, site, agent);
+    await kill(home, 'WebKitNetworkPr');
+    await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
+    expect(await agent.call('reload')).toContain('title: signed in');
+  },
+);
 
-test('a browser that keeps dying is restarted after ever longer pauses', async () => {
+thorough('a browser that keeps dying is restarted after ever longer pauses', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const agent = await (await home.start(['--ephemeral'])).connect();
   await agent.call('navigate', { url: site.page('Hello') });

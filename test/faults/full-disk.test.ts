@@ -1,9 +1,11 @@
 /** The disk under the browser fills up. It takes a small file system, and so the right to mount one. */
+
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, type TestContext, test, vi } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { sample } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 import { kill, PARTS, pidsOf } from './support.ts';
 
@@ -46,17 +48,20 @@ test('an inline screenshot works, and what needs a file names the disk', async (
 });
 
 // With a block to spare, the display starts, and it is the browser that fails.
-test.for([0, BLOCK_BYTES])('a browser that cannot start in %i bytes names the disk', async (spareBytes, context) => {
-  const { home, daemon, agent, url, fill, makeRoom } = await onFullDisk(context);
-  context.skip(spareBytes > 0 && !isSandboxed(home), NO_SANDBOX);
-  await kill(home, PARTS.driver);
-  await expect.poll(() => existsSync(join(home.state, 'browser.json'))).toBe(false);
-  fill(spareBytes);
-  expect(await agent.error('current_title')).toMatch(/^browser_unavailable: .*full disk.*free some space/);
-  expect(pidsOf(home)).toEqual([daemon.program.child.pid]);
-  makeRoom();
-  await expect.poll(async () => (await agent.result('navigate', { url })).text).toContain('title: Files');
-});
+test.for(sample([BLOCK_BYTES, 0]))(
+  'a browser that cannot start in %i bytes names the disk',
+  async (spareBytes, context) => {
+    const { home, daemon, agent, url, fill, makeRoom } = await onFullDisk(context);
+    context.skip(spareBytes > 0 && !isSandboxed(home), NO_SANDBOX);
+    await kill(home, PARTS.driver);
+    await expect.poll(() => existsSync(join(home.state, 'browser.json'))).toBe(false);
+    fill(spareBytes);
+    expect(await agent.error('current_title')).toMatch(/^browser_unavailable: .*full disk.*free some space/);
+    expect(pidsOf(home)).toEqual([daemon.program.child.pid]);
+    makeRoom();
+    await expect.poll(async () => (await agent.result('navigate', { url })).text).toContain('title: Files');
+  },
+);
 
 test('a browser that ends for lack of room names the disk, and leaves no process', async (context) => {
   const { home, daemon, agent, url } = await onFullDisk(context);

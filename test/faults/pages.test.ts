@@ -1,8 +1,10 @@
 /** Pages that misbehave, beside a tab that must go on working. */
+
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { useBrowser } from '../support/browser.ts';
 import { hasOwnWindow } from '../support/engine.ts';
+import { thorough } from '../support/matrix.ts';
 import { openTab, PARTS, pidsOf, tabIds } from './support.ts';
 
 const browser = useBrowser({ settings: { command_timeout_ms: 6000 } });
@@ -98,7 +100,7 @@ test('an endless loop', async () => {
   await expectGoodTabWorks();
 });
 
-test('an endless loop that no call has met yet', async () => {
+thorough('an endless loop that no call has met yet', async () => {
   await close(await unleash('for (;;);'));
   await expectGoodTabWorks();
 });

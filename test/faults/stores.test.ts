@@ -1,4 +1,5 @@
 /** A full disk, damaged stores, and stores from a newer version. */
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -6,6 +7,7 @@ import { expect, test, vi } from 'vitest';
 import type { Daemon, Home } from '../support/daemon.ts';
 import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, on, SIGNED_IN, signIn } from '../support/logins.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { openTab } from './support.ts';
 
@@ -24,7 +26,7 @@ function limitFiles({ program }: Daemon, bytes: number | 'unlimited'): void {
   execFileSync('prlimit', ['--pid', String(program.child.pid), `--fsize=${bytes}:`]);
 }
 
-test('on a full disk calls go on, no store is cut short, and saving resumes once there is room', async () => {
+thorough('on a full disk calls go on, no store is cut short, and saving resumes once there is room', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const daemon = await home.start(['--allow', 'download']);
   const agent = await daemon.connect();

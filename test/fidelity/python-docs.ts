@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { lookup } from 'mime-types';
-import { sample } from '../support/engine.ts';
+import { sample } from '../support/matrix.ts';
 import type { Site } from '../support/site.ts';
 
 const FOLDERS = ['/usr/share/doc/python3.11/html', '/usr/share/doc/python3/html'];

@@ -1,9 +1,11 @@
 /** No rule may go by what a page says of its own origin. */
+
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { hasOwnWindow, isSafari } from '../support/engine.ts';
+import { thorough } from '../support/matrix.ts';
 import { answer, pendingApprovals, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -100,28 +102,31 @@ test("a sandboxed frame is bound by its page's stricter rule", async () => {
   expect((await upload()).text).toMatch(/^denied: .*sites\.127\.0\.0\.1\.upload/);
 });
 
-test('a Strict cookie goes with a download only if every frame up to the page is known to be of its site', async () => {
-  const { agent, home, site } = browser;
-  home.writeSettings({ permissions: { download: 'allow' } });
-  const cookies = ['strict=1; SameSite=Strict', 'lax=1; SameSite=Lax'];
-  const login = site.route('/login', (response) => response.setHeader('set-cookie', cookies).end('in'));
-  await agent.call('navigate', { url: site.crossOrigin(login) });
-  const file = site.crossOrigin(site.file('/statement', 'data', {}));
-  const link = `<a href=${file} download>Statement</a>`;
-  const sendsStrict = async (url: string, tool = 'download') => {
-    await agent.call('navigate', { url });
-    expect(await agent.call(tool, { selector: 'a' })).toContain(home.downloads);
-    return /strict=1/.test(site.requestsTo('/statement').at(-1)?.headers.cookie ?? '');
-  };
+thorough(
+  'a Strict cookie goes with a download only if every frame up to the page is known to be of its site',
+  async () => {
+    const { agent, home, site } = browser;
+    home.writeSettings({ permissions: { download: 'allow' } });
+    const cookies = ['strict=1; SameSite=Strict', 'lax=1; SameSite=Lax'];
+    const login = site.route('/login', (response) => response.setHeader('set-cookie', cookies).end('in'));
+    await agent.call('navigate', { url: site.crossOrigin(login) });
+    const file = site.crossOrigin(site.file('/statement', 'data', {}));
+    const link = `<a href=${file} download>Statement</a>`;
+    const sendsStrict = async (url: string, tool = 'download') => {
+      await agent.call('navigate', { url });
+      expect(await agent.call(tool, { selector: 'a' })).toContain(home.downloads);
+      return /strict=1/.test(site.requestsTo('/statement').at(-1)?.headers.cookie ?? '');
+    };
 
-  for (const frame of Object.values(FRAMES)) expect(await sendsStrict(site.page(frame(link)))).toBe(false);
-  expect(await sendsStrict(site.page(FRAMES.blob(link)), 'click')).toBe(false);
-  expect(await sendsStrict(site.page(FRAMES.srcdoc(posingAs(trusted()) + link)))).toBe(false);
-  expect(await sendsStrict(site.page(`<iframe src=${site.crossOrigin(site.page(link))}></iframe>`))).toBe(false);
-  expect(await sendsStrict(`data:text/html,${link}`)).toBe(false);
-  for (const html of [link, FRAMES.blob(link), FRAMES.srcdoc(link)])
-    expect(await sendsStrict(site.crossOrigin(site.page(html)))).toBe(true);
-});
+    for (const frame of Object.values(FRAMES)) expect(await sendsStrict(site.page(frame(link)))).toBe(false);
+    expect(await sendsStrict(site.page(FRAMES.blob(link)), 'click')).toBe(false);
+    expect(await sendsStrict(site.page(FRAMES.srcdoc(posingAs(trusted()) + link)))).toBe(false);
+    expect(await sendsStrict(site.page(`<iframe src=${site.crossOrigin(site.page(link))}></iframe>`))).toBe(false);
+    expect(await sendsStrict(`data:text/html,${link}`)).toBe(false);
+    for (const html of [link, FRAMES.blob(link), FRAMES.srcdoc(link)])
+      expect(await sendsStrict(site.crossOrigin(site.page(html)))).toBe(true);
+  },
+);
 
 test
   .skipIf(isSafari)

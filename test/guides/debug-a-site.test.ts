@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { Program } from '../support/daemon.ts';
-import { engines } from '../support/engine.ts';
 import { exportedTest } from '../support/exported.ts';
+import { engines } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));

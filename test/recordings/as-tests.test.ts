@@ -1,4 +1,5 @@
 /** An agent's own recording, its report, and its exports. */
+
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'acorn';
@@ -6,6 +7,7 @@ import { expect, test } from 'vitest';
 import { convert } from 'xmlbuilder2';
 import { useBrowser } from '../support/browser.ts';
 import { exportedTest } from '../support/exported.ts';
+import { thorough } from '../support/matrix.ts';
 
 const t = useBrowser({ args: ['--allow', 'dialog_accept'] });
 const HOSTILE = `\`\${process.exit(7)}\` "\\ */ </script> \u2028 &amp;`;
@@ -21,7 +23,7 @@ function fileWith(name, steps) {
   return path;
 }
 
-test('it has the calls of that agent alone, and its exports do the same', { timeout: 120_000 }, async () => {
+thorough('it has the calls of that agent alone, and its exports do the same', { timeout: 120_000 }, async () => {
   const { agent, site, home } = t;
   site.page('Thanks', '/sent');
   const form =

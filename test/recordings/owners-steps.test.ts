@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
-import { engines } from '../support/engine.ts';
 import { send } from '../support/http.ts';
+import { engines } from '../support/matrix.ts';
 
 describe.for(engines('minibrowser', 'webkitgtk'))('on %s', { timeout: 120_000 }, (engine) => {
   const t = useBrowser({ args: ['--engine', engine, '--allow', 'dialog_accept,cross_site'] });

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { serveBundle } from '../support/apps.ts';
 import { useBrowser } from '../support/browser.ts';
-import { engines, sample } from '../support/engine.ts';
+import { engines, sample } from '../support/matrix.ts';
 import { recordOwner } from '../support/recording.ts';
 
 const SEND = `<button id=send style="position:fixed;right:0;bottom:0" onclick="fetch('/sent', { method: 'POST', body: JSON.stringify({ state: state() }) })">Send</button>`;
@@ -33,15 +33,20 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     return recording;
   }
 
-  test.for([
-    ['widgets', '#town', 'Ber', 'text="Berlin"', 'berlin'],
-    ['masks', '#phone', '5551234567', '', '5551234567'],
-    ['masks', '#expiry', '1230', '', '1230'],
-    ['quill', '.ql-editor', 'Dear all', '', 'Dear all'],
-    ['prosemirror', '.ProseMirror', 'Dear all', '', 'Dear all'],
-    ['lexical', '[contenteditable]', 'Dear all', '', 'Dear all'],
-    ['codemirror', '.cm-content', 'let a', '', 'let a'],
-  ])('%s: %s', async ([app, field, text, option, sent]) => {
+  test.for(
+    sample(
+      [
+        ['widgets', '#town', 'Ber', 'text="Berlin"', 'berlin'],
+        ['masks', '#phone', '5551234567', '', '5551234567'],
+        ['masks', '#expiry', '1230', '', '1230'],
+        ['quill', '.ql-editor', 'Dear all', '', 'Dear all'],
+        ['prosemirror', '.ProseMirror', 'Dear all', '', 'Dear all'],
+        ['lexical', '[contenteditable]', 'Dear all', '', 'Dear all'],
+        ['codemirror', '.cm-content', 'let a', '', 'let a'],
+      ],
+      2,
+    ),
+  )('%s: %s', async ([app, field, text, option, sent]) => {
     const { script, styles } = await serveBundle(t.site, app);
     await recordAndReplay(
       t.site.page(`<style>${styles}</style><div id=app></div><script src=${script}></script>${SEND}`),

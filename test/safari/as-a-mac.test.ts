@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { serveApp } from '../support/apps.ts';
 import { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { Site } from '../support/site.ts';
@@ -72,7 +72,7 @@ test('a command that is stuck behind the dialog of a load costs no session', asy
   expect(safari.violations()).toEqual([]);
 });
 
-test('the daemon goes by what doctor --deep measured, on that version of the browser', async () => {
+thorough('the daemon goes by what doctor --deep measured, on that version of the browser', async () => {
   const own = scratchHome();
   const measured = new SafariStandIn(own, { state: 'behind' });
   const only = ['--only', 'chordBehind,frameCookies', '--json'];

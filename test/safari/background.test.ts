@@ -1,6 +1,8 @@
 /** Safari behind another app, or hidden, with the state changing in mid-session. */
+
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { Site } from '../support/site.ts';
@@ -124,32 +126,40 @@ test('an HTTP login is refused in plain words', async () => {
   expect(await session.agent.error('navigate', { url })).toMatch(/^unsupported: .*Safari cannot be given one/);
 });
 
-test('where no key arrives either, a link gets its tab from the daemon, and what cannot be done is named', async () => {
-  const { agent } = await new SafariStandIn(scratchHome(), { input: 'dropped' }).start();
-  const login = site.route('/strict', (response) =>
-    response.setHeader('set-cookie', 'id=1; SameSite=Strict').end('in'),
-  );
-  const [near, far] = ['/near', '/far'].map((path) => site.page('<title>Next</title>', path));
-  const links = (url) => `<a href=${url} target=_blank>Link</a><button onclick="window.open('${url}')">Pop</button>`;
-  await agent.call('navigate', { url: login });
-  for (const url of [site.page(links(near)), site.crossOrigin(site.page(links(far)))]) {
-    await agent.call('navigate', { url });
-    expect(await agent.call('click', { selector: 'a' })).toMatch(/^new tab t\d+: .*\/(near|far)$/m);
-  }
-  const cookies = ['/near', '/far'].map((path) => site.requestsTo(path).map(({ headers }) => headers.cookie));
-  expect(cookies).toEqual([['id=1'], [undefined]]);
-  expect(await agent.call('click', { selector: 'button' })).toContain('not done: the page tried to open a window');
-});
+thorough(
+  'where no key arrives either, a link gets its tab from the daemon, and what cannot be done is named',
+  async () => {
+    const { agent } = await new SafariStandIn(scratchHome(), { input: 'dropped' }).start();
+    const login = site.route('/strict', (response) =>
+      response.setHeader('set-cookie', 'id=1; SameSite=Strict').end('in'),
+    );
+    const [near, far] = ['/near', '/far'].map((path) => site.page('<title>Next</title>', path));
+    const links = (url) => `<a href=${url} target=_blank>Link</a><button onclick="window.open('${url}')">Pop</button>`;
+    await agent.call('navigate', { url: login });
+    for (const url of [site.page(links(near)), site.crossOrigin(site.page(links(far)))]) {
+      await agent.call('navigate', { url });
+      expect(await agent.call('click', { selector: 'a' })).toMatch(/^new tab t\d+: .*\/(near|far)$/m);
+    }
+    const cookies = ['/near', '/far'].map((path) => site.requestsTo(path).map(({ headers }) => headers.cookie));
+    expect(cookies).toEqual([['id=1'], [undefined]]);
+    expect(await agent.call('click', { selector: 'button' })).toContain('not done: the page tried to open a window');
+  },
+);
 
-test('safari_focus brings Safari forward only for a repeat of a click that did nothing, and gives the focus back', async () => {
-  const own = scratchHome();
-  const focused = new SafariStandIn(own, { state: 'behind' });
-  const env = { ...focused.withApps(), MCP_BROWSER_SAFARI_FOCUS: 'when-needed' };
-  const { agent } = await focused.start([], env);
-  await agent.call('navigate', { url: site.page('<button onclick="event.isTrusted && this.append(1)">Pay</button>') });
-  const click = () => agent.call('click', { selector: 'button' });
-  expect(await click()).toMatch(/repeat a click.*\nnothing changed$/);
-  expect(await click()).toMatch(/^clicked\n\+ button "Pay1"/);
-  expect(await click()).toContain('made by script');
-  expect(focused.pointerActions()).toEqual(['front', 'front']);
-});
+thorough(
+  'safari_focus brings Safari forward only for a repeat of a click that did nothing, and gives the focus back',
+  async () => {
+    const own = scratchHome();
+    const focused = new SafariStandIn(own, { state: 'behind' });
+    const env = { ...focused.withApps(), MCP_BROWSER_SAFARI_FOCUS: 'when-needed' };
+    const { agent } = await focused.start([], env);
+    await agent.call('navigate', {
+      url: site.page('<button onclick="event.isTrusted && this.append(1)">Pay</button>'),
+    });
+    const click = () => agent.call('click', { selector: 'button' });
+    expect(await click()).toMatch(/repeat a click.*\nnothing changed$/);
+    expect(await click()).toMatch(/^clicked\n\+ button "Pay1"/);
+    expect(await click()).toContain('made by script');
+    expect(focused.pointerActions()).toEqual(['front', 'front']);
+  },
+);

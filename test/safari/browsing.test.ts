@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { type Daemon, Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { Site } from '../support/site.ts';
@@ -86,7 +87,7 @@ test('input that the driver drops is made once by script, and the answer says so
   expect(await agent.evaluate('document.querySelector("input").value')).toBe('abc');
 });
 
-test('a download that stalls the session between calls is named at the next', async () => {
+thorough('a download that stalls the session between calls is named at the next', async () => {
   const safari = new SafariStandIn(scratchHome());
   const { agent } = await safari.start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
   site.file('/late', 'a,b', { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' });

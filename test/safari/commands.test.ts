@@ -1,6 +1,8 @@
 // On Safari each command is a round trip, so their number is what makes a call quick or slow.
+
 import { expect, test } from 'vitest';
 import { cookieCounts } from '../support/logins.ts';
+import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
@@ -38,7 +40,7 @@ test('common calls keep to their budgets of commands', async () => {
   }
 });
 
-test('an unused browser is left alone for seconds, and a login that it then gets is still saved', async () => {
+thorough('an unused browser is left alone for seconds, and a login that it then gets is still saved', async () => {
   const { home, site, safari, agent } = await start();
   const signIn = site.held('/signal');
   site.route('/login', (response) => response.setHeader('set-cookie', 'sid=1; HttpOnly').end());

@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
 import { killAll } from '../support/kill.ts';
 import {
   accountSite,
@@ -14,6 +13,7 @@ import {
   signIn,
   testSavedLogins,
 } from '../support/logins.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 
@@ -65,7 +65,7 @@ test('a link, a redirect and a popup each end up signed in, and other sites get 
   expect(requestsAt('other')).toEqual([]);
 });
 
-test('a form that posts to a site is not sent again, and the signed-out answer is not saved', async () => {
+thorough('a form that posts to a site is not sent again, and the signed-out answer is not saved', async () => {
   const { home, site, agent, daemon, requestsAt } = await restartedWith(['shop']);
   const shop = on(site, 'shop.localhost');
   await agent.call('navigate', { url: site.page(`<form method=post action="${shop}"><button>Buy</button></form>`) });
@@ -75,7 +75,7 @@ test('a form that posts to a site is not sent again, and the signed-out answer i
   expect(await (await start(home)).agent.call('navigate', { url: shop })).toContain(SIGNED_IN);
 });
 
-test('a page that goes to a site by itself is told of, and keeps the login', async () => {
+thorough('a page that goes to a site by itself is told of, and keeps the login', async () => {
   const { site, agent } = await restartedWith(['shop']);
   const signal = site.held('/signal');
   const shop = on(site, 'shop.localhost');
@@ -86,15 +86,18 @@ test('a page that goes to a site by itself is told of, and keeps the login', asy
   expect(await agent.call('reload')).toContain(SIGNED_IN);
 });
 
-test('a host whose robots.txt leads away is restored from its first real page, and can be signed out of', async () => {
-  const { home, site, agent } = await restartedWith(['shop']);
-  site.route('/robots.txt', (response) => redirect(response, `${site.origin}/bye`));
-  expect(await agent.call('navigate', { url: on(site, 'shop.localhost') })).toContain(SIGNED_IN);
-  await agent.call('click', { selector: '#out' });
-  await expect.poll(() => cookieCounts(home)).toEqual({});
-});
+thorough(
+  'a host whose robots.txt leads away is restored from its first real page, and can be signed out of',
+  async () => {
+    const { home, site, agent } = await restartedWith(['shop']);
+    site.route('/robots.txt', (response) => redirect(response, `${site.origin}/bye`));
+    expect(await agent.call('navigate', { url: on(site, 'shop.localhost') })).toContain(SIGNED_IN);
+    await agent.call('click', { selector: '#out' });
+    await expect.poll(() => cookieCounts(home)).toEqual({});
+  },
+);
 
-test('a blocked host of a group gets no request', async () => {
+thorough('a blocked host of a group gets no request', async () => {
   const { home, site, agent, daemon, requestsAt } = await restartedWith(['shop', 'ads']);
   home.writeSettings({
     blocked_origins: ['ads.localhost'],
@@ -118,7 +121,7 @@ test('a sign-in by fetch is saved, though no page shows its cookie', async () =>
   await expect.poll(() => cookieCounts(home)).toEqual({ 'shop.localhost': 1 });
 });
 
-test('SameSite cookies that a page hides, having come from another site, are saved and stay saved', async () => {
+thorough('SameSite cookies that a page hides, having come from another site, are saved and stay saved', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const shop = on(site, 'shop.localhost', '/landing');
   const cookies = ['strict=1; SameSite=Strict', 'lax=1; SameSite=Lax'];

@@ -1,7 +1,9 @@
 /** Keys made by script, against real keys: the same steps must give the same events and the same end state. */
+
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import { Home } from '../support/daemon.ts';
+import { sample } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { Site } from '../support/site.ts';
 
@@ -223,7 +225,7 @@ async function perform(agent: Agent, html: string, steps: Step[]): Promise<void>
   }
 }
 
-for (const [name, { html, steps, ends, differsIn }] of Object.entries(SAME_AS_REAL)) {
+for (const [name, { html, steps, ends, differsIn }] of sample(Object.entries(SAME_AS_REAL), 4)) {
   test(`as with real keys: ${name}`, async () => {
     const [byRealKeys, byScript] = await Promise.all(
       [real, scripted].map(async (agent) => {

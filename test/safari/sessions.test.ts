@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { processesOf } from '../support/processes.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
@@ -40,7 +40,7 @@ test('away from a Mac, each call says that Safari needs one', async () => {
   expect(await agent.error('current_url')).toMatch(/only on macOS; use --engine webkitgtk/);
 });
 
-test('safari-preview asks for its own browser, and `stop` deletes the session', async () => {
+thorough('safari-preview asks for its own browser, and `stop` deletes the session', async () => {
   const home = scratchHome();
   const safari = new SafariStandIn(home, { engine: 'safari-preview' });
   const { agent } = await safari.start();

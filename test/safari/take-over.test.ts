@@ -2,7 +2,7 @@
 
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { Site } from '../support/site.ts';
 

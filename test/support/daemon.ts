@@ -22,6 +22,9 @@ const QUICK_TO_ASK = {
   MCP_BROWSER_NATIVE_PROMPT: String(process.platform === 'linux'),
 };
 
+/** A test's pages live for seconds, in which optimising their code only takes the processor from other tests. */
+const SHORT_LIVED_PAGES = { JSC_useDFGJIT: '0' };
+
 type Env = Record<string, string | undefined>;
 
 export class Program {
@@ -75,7 +78,7 @@ export class Home {
       MCP_BROWSER_ENGINE: ENGINE,
       ...(SAFARI_STATE && { MCP_BROWSER_DRIVER_PATH: SAFARIDRIVER, STAND_IN_STATE: SAFARI_STATE }),
     };
-    return { ...inherited, ...home, ...own, ...env };
+    return { ...inherited, ...SHORT_LIVED_PAGES, ...home, ...own, ...env };
   }
 
   spawn(args: string[], env: Env = {}): Program {

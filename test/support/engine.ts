@@ -22,16 +22,6 @@ export const BY_SCRIPT = isPointerByScript
   ? '\nThe input was made by script, which a few pages ignore; real input needs Safari in front, or the setting safari_focus.'
   : '';
 
-/** For a test that names its own engines: the first that it lists, and all of them in the full matrix. */
-export function engines<Engine>(...all: Engine[]): Engine[] {
-  return sample(all);
-}
-
-/** For costly cases that take the same way through the code: the first few, and all of them in the full matrix. */
-export function sample<Case>(all: Case[], count = 1): Case[] {
-  return process.env.TEST_ALL ? all : all.slice(0, count);
-}
-
 /** In a hidden window a change can always have been missed. */
 export const NO_CHANGE = isHidden ? 'no change was seen' : 'nothing changed';
 

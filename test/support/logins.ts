@@ -11,6 +11,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { LoginSummary } from '../../src/protocol/owner/command-line-api.ts';
 import type { Agent } from './agent.ts';
 import type { Daemon, Home } from './daemon.ts';
+import { thorough } from './matrix.ts';
 import { scratchHome, scratchSite } from './scratch.ts';
 import type { Site } from './site.ts';
 
@@ -142,7 +143,7 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
     expect(await run.agent.call('navigate', { url: site.origin })).toContain(SIGNED_OUT);
   });
 
-  test.runIf(kill)('a sign-in outlasts kill -9 a few seconds later', async () => {
+  thorough.runIf(kill)('a sign-in outlasts kill -9 a few seconds later', async () => {
     const [home, site] = [scratchHome(), await accountSite()];
     const run = await start(home);
     site.route('/login', (response) => redirect(response, '/', [`sid=${SECRET}; HttpOnly; Path=/`, 'more=1']));
@@ -174,7 +175,7 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
     expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
   });
 
-  test('cookies come back with all their attributes', async () => {
+  thorough('cookies come back with all their attributes', async () => {
     const home = scratchHome();
     home.writeSettings({ accept_insecure_certs: true });
     const cookies = [

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { thorough } from '../support/matrix.ts';
 import { logEntries, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -103,7 +104,7 @@ test.for([
   expect((await run(script)).text).toMatch(answer);
 });
 
-test('an endless loop ends, and holds up no other call', async () => {
+thorough('an endless loop ends, and holds up no other call', async () => {
   let isOver = false;
   const looping = run('for (;;);').finally(() => {
     isOver = true;

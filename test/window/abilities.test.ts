@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
+import { thorough } from '../support/matrix.ts';
 import { processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
@@ -144,7 +145,7 @@ test('web processes run in the sandbox wherever the system allows namespaces', a
   expect(sandboxedStates(browser.home)).toEqual([spawnSync('unshare', [...namespaces, 'true']).status === 0]);
 });
 
-test('where no sandbox can be made, the browser runs without one', async () => {
+thorough('where no sandbox can be made, the browser runs without one', async () => {
   const home = scratchHome();
   writeFileSync(join(home.root, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
   const agent = await (await home.start([], { PATH: `${home.root}:${process.env.PATH}` })).connect();
@@ -161,7 +162,7 @@ test('without gjs the daemon falls back to minibrowser, and says so once', async
   expect(JSON.parse((await home.run(['status', '--json'])).stdout).browser.engine).toBe('minibrowser');
 });
 
-test('IndexedDB outlasts a restart, and goes with "cookies forget" and with clear_session', async () => {
+thorough('IndexedDB outlasts a restart, and goes with "cookies forget" and with clear_session', async () => {
   const [home, site] = [scratchHome(), await scratchSite()];
   const url = site.page('<p>App');
   const visit = async () => {

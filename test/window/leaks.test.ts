@@ -3,7 +3,7 @@
 import { expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
 import type { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample } from '../support/matrix.ts';
 import { openFiles, processesOf } from '../support/processes.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 import type { Site } from '../support/site.ts';

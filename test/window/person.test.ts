@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { Person } from '../support/desktop.ts';
+import { thorough } from '../support/matrix.ts';
 
 const browser = useBrowser({ args: ['--engine', 'webkitgtk'] });
 const person = () => new Person(browser.home);
@@ -131,7 +132,7 @@ test('find selects a match, and closing the window ends neither the daemon nor t
   await expect.poll(() => person().title()).toBe('Long - mcp-browser');
 });
 
-test('zoom is remembered per host, across a restart', async () => {
+thorough('zoom is remembered per host, across a restart', async () => {
   const { agent, daemon, home, site } = browser;
   const tab = await visit('Small');
   await person().press('ctrl+minus', 'ctrl+minus');

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
-import { sample } from '../support/engine.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 const HTTP_PASSWORD = 'basic-horse-battery';
@@ -71,28 +71,31 @@ test.for(sample(['stored', 'in an address']))(
   },
 );
 
-test("the next start removes the cache and favicons of earlier versions, and keeps the sites' storage", async () => {
-  const [home, site] = [scratchHome(), await scratchSite()];
-  const url = site.page('Notes');
-  const database = `new Promise((resolve) => { indexedDB.open('notes').onsuccess = () => resolve(true) })`;
-  const first = await home.start();
-  const writer = await first.connect();
-  await writer.call('navigate', { url });
-  await writer.evaluate(`(localStorage.note = 'stored-by-the-site', ${database})`);
-  await writer.evaluate(`caches.open('offline').then((cache) => cache.add('${url}'))`);
-  await expect.poll(() => filesHolding(home, 'stored-by-the-site')).not.toEqual([]);
-  await first.program.stop();
-  const left = ['cache/WebKitCache/Version 17/Records/A/Resource/B', 'favicons/WebpageIcons.db-wal'].map((name) =>
-    join(home.state, 'profile', name),
-  );
-  for (const path of left) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, `http://ann:${HTTP_PASSWORD}@example.test/`);
-  }
+thorough(
+  "the next start removes the cache and favicons of earlier versions, and keeps the sites' storage",
+  async () => {
+    const [home, site] = [scratchHome(), await scratchSite()];
+    const url = site.page('Notes');
+    const database = `new Promise((resolve) => { indexedDB.open('notes').onsuccess = () => resolve(true) })`;
+    const first = await home.start();
+    const writer = await first.connect();
+    await writer.call('navigate', { url });
+    await writer.evaluate(`(localStorage.note = 'stored-by-the-site', ${database})`);
+    await writer.evaluate(`caches.open('offline').then((cache) => cache.add('${url}'))`);
+    await expect.poll(() => filesHolding(home, 'stored-by-the-site')).not.toEqual([]);
+    await first.program.stop();
+    const left = ['cache/WebKitCache/Version 17/Records/A/Resource/B', 'favicons/WebpageIcons.db-wal'].map((name) =>
+      join(home.state, 'profile', name),
+    );
+    for (const path of left) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, `http://ann:${HTTP_PASSWORD}@example.test/`);
+    }
 
-  const reader = await (await home.start(['--lazy'])).connect();
-  expect(left.filter(existsSync)).toEqual([]);
-  await reader.call('navigate', { url });
-  const stored = 'Promise.all([localStorage.note, indexedDB.databases().then(([{ name }]) => name), caches.keys()])';
-  expect(await reader.evaluate(stored)).toEqual(['stored-by-the-site', 'notes', ['offline']]);
-});
+    const reader = await (await home.start(['--lazy'])).connect();
+    expect(left.filter(existsSync)).toEqual([]);
+    await reader.call('navigate', { url });
+    const stored = 'Promise.all([localStorage.note, indexedDB.databases().then(([{ name }]) => name), caches.keys()])';
+    expect(await reader.evaluate(stored)).toEqual(['stored-by-the-site', 'notes', ['offline']]);
+  },
+);

@@ -3,7 +3,7 @@
 import { contextIn, patternFor } from '../../common/text.ts';
 import type { PageApi } from '../../protocol/page/api.ts';
 import type { Point, Target } from '../../protocol/page/places.ts';
-import { nextTask } from '../clock.ts';
+import { nextTask, sleep } from '../clock.ts';
 import { keyCatcherOf, shellOf } from '../dom/editor-shells.ts';
 import { isPassword } from '../dom/passwords.ts';
 import { resolveTarget } from '../dom/query.ts';
@@ -18,6 +18,8 @@ import { fire } from './script-pointer/events.ts';
 import { scriptPointer } from './script-pointer/index.ts';
 
 const MAX_PLACES = 50;
+/** An editor that gains the focus puts its own selection back from a shorter timer, which so runs first. */
+const AFTER_FOCUS_MS = 25;
 
 interface Place {
   context: string;
@@ -31,7 +33,12 @@ export const placesOfText: PageApi['placesOfText'] = (...given) => placesOf(...g
 
 export async function selectText(...given: Parameters<PageApi['selectText']>): Promise<void> {
   focusWindow();
+  const focused = focusedElement();
   await placesOf(...given)[0]?.select();
+  if (focusedElement() !== focused && isEditingHost(focusedElement() ?? document.documentElement)) {
+    await sleep(AFTER_FOCUS_MS);
+    await placesOf(...given)[0]?.select();
+  }
   // Editors learn of the new selection from an event.
   await nextTask();
 }

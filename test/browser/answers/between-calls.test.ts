@@ -1,12 +1,14 @@
 /** What a page does out of the agent's sight: in a frame, between two calls, or between a press and its click. */
+
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const answer = async (tool, args) => (await browser.agent.result(tool, args)).text;
 const value = (expression) => browser.agent.evaluate(expression);
 
-test("a frame's load is waited for, or named in the action and in a reading", async () => {
+thorough("a frame's load is waited for, or named in the action and in a reading", async () => {
   const next = browser.site.held('/paid', '<h1>Paid</h1>');
   const form = browser.site.page(`<form method=post action=${next.url}><button id=pay>Pay</button></form>`);
   await browser.open(`<iframe src=${form}></iframe>`);

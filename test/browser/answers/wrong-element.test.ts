@@ -1,6 +1,8 @@
 /** Input reaches only what the agent meant when it sent the call. */
+
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const answer = async (tool, args) => (await browser.agent.result(tool, args)).text;
@@ -36,7 +38,7 @@ describe('while a load is pending', () => {
     await expectUntouched();
   });
 
-  test('nor to one that has come since the last answer, until the agent has heard of it', async () => {
+  thorough('nor to one that has come since the last answer, until the agent has heard of it', async () => {
     const { next, expectUntouched } = await leaving();
     expect(await answer('press_key', { key: 'x' })).toMatch(/^not_actionable: .*still loading/);
     next.release();

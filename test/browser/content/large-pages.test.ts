@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 
@@ -47,7 +48,7 @@ test('labels name their fields on a page of many, also once one has moved', asyn
   expect(await agent.evaluate(`Object.hasOwn(f6, 'labels')`)).toBe(false);
 });
 
-test('past their limits, tools say what they left out or why they refuse, and the tab stays usable', async () => {
+thorough('past their limits, tools say what they left out or why they refuse, and the tab stays usable', async () => {
   const { agent } = browser;
   await browser.open(`<form>${'<input>'.repeat(201)}</form><button onclick="this.remove()">Go</button>
     <div hidden>${'<p><a href=/a>a</a></p>'.repeat(25_001)}</div>`);

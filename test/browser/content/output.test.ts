@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 
@@ -40,7 +41,7 @@ test('a full page is captured with fixed and sticky bars shown once, and the pag
   ]);
 });
 
-test('a full page with no bar at its bottom has images that load on scrolling', async () => {
+thorough('a full page with no bar at its bottom has images that load on scrolling', async () => {
   const red = browser.site.file('/red.svg', '<svg xmlns="http://www.w3.org/2000/svg" style="background:red"/>', {
     'content-type': 'image/svg+xml',
   });
@@ -70,7 +71,7 @@ test('an element in a frame below the fold is cut out exactly', async () => {
   expect(await stripes(image, 50)).toEqual(['green 50']);
 });
 
-test('a noisy screenshot stays within the inline limit, and a file name cannot escape or overwrite', async () => {
+thorough('a noisy screenshot stays within the inline limit, and a file name cannot escape or overwrite', async () => {
   const { agent } = browser;
   await browser.open(`<canvas id=c width=1200 height=780></canvas><script>const context = c.getContext('2d'), noise = context.createImageData(1200, 780);
     noise.data.forEach((_, index) => { noise.data[index] = Math.random() * 256 }); context.putImageData(noise, 0, 0)</script>`);

@@ -2,6 +2,7 @@ import { PDFDocument, rgb } from '@cantoo/pdf-lib';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const PDF = { 'content-type': 'application/pdf' };
@@ -39,7 +40,7 @@ test.for([true, false])(
   },
 );
 
-test('an embedded PDF and a blob stand in their places', async () => {
+thorough('an embedded PDF and a blob stand in their places', async () => {
   const { agent, site } = browser;
   const url = site.file('/embedded.pdf', await pdfOf(ROWS), PDF);
   await browser.open(`Before<embed src=${url} width=400 height=300>Between<iframe id=shown></iframe>After`);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { BY_SCRIPT, IF_HIDDEN, isPointerByScript, isSafari, NO_CHANGE } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const isReal = !isPointerByScript;
@@ -211,21 +212,24 @@ test('what a page does about being scrolled is no evidence of the click', async 
   expect(await browser.agent.outline()).toContain('Back to top');
 });
 
-test('on a page of many frames, the one that is acted in is compared, and the answer says that others were not', async () => {
-  const { agent } = browser;
-  const frame = (number: number) => `<iframe width=150 height=110 srcdoc="<p id=out>Frame ${number}</p>
+thorough(
+  'on a page of many frames, the one that is acted in is compared, and the answer says that others were not',
+  async () => {
+    const { agent } = browser;
+    const frame = (number: number) => `<iframe width=150 height=110 srcdoc="<p id=out>Frame ${number}</p>
     <button id=own${number} onclick='out.textContent = &quot;Done&quot;'>A</button>
     <button id=style${number} onclick='out.className = &quot;on&quot;'>B</button>
     <button id=other${number} onclick='parent[17].out.textContent = &quot;Unseen&quot;'>C</button>"></iframe>`;
-  await browser.open(Array.from({ length: 20 }, (_, index) => frame(index + 1)).join(''));
-  expect(await agent.call('click', { selector: '#own20' })).toBe(
-    `clicked${BY_SCRIPT}\n+ Done\n- Frame 20\nnot compared: 7 frames of this page`,
-  );
-  expect(await agent.call('click', { selector: '#style19' })).toMatch(/no change was seen but .*class/);
-  expect(await agent.call('click', { selector: '#other1' })).toBe(
-    `clicked${BY_SCRIPT}\nno change was seen\nnot compared: 8 frames of this page`,
-  );
-});
+    await browser.open(Array.from({ length: 20 }, (_, index) => frame(index + 1)).join(''));
+    expect(await agent.call('click', { selector: '#own20' })).toBe(
+      `clicked${BY_SCRIPT}\n+ Done\n- Frame 20\nnot compared: 7 frames of this page`,
+    );
+    expect(await agent.call('click', { selector: '#style19' })).toMatch(/no change was seen but .*class/);
+    expect(await agent.call('click', { selector: '#other1' })).toBe(
+      `clicked${BY_SCRIPT}\nno change was seen\nnot compared: 8 frames of this page`,
+    );
+  },
+);
 
 test('a search says when a page has more frames than it goes through', async () => {
   await browser.open('<iframe width=40 height=40 srcdoc="<a href=/x>Link</a>"></iframe>'.repeat(53));

@@ -3,7 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { serveApp } from '../../support/apps.ts';
 import { useBrowser } from '../../support/browser.ts';
-import { sample } from '../../support/engine.ts';
+import { sample } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const RICH = ['prosemirror', 'lexical', 'quill', 'draft', 'slate'];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 
@@ -23,7 +24,7 @@ test('an action that loads a short page shows all of it, frames too, with refs t
   expect(await browser.agent.call('click', { selector: ref })).toContain(`- button "Start" [${ref}]`);
 });
 
-test('of a longer page it shows all that lies between what it shares with the last', async () => {
+thorough('of a longer page it shows all that lies between what it shares with the last', async () => {
   const framed = (...middle) =>
     `${paragraphs(150, 'Shared')}${middle.map((text) => `<p>${text}</p>`).join('')}<button>Help</button>`;
   const change = async (last, next) => (await follow(`<a href=/>Go</a>${framed(...next)}`, framed(...last))).notes;

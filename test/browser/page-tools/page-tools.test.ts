@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { serveBundle } from '../../support/apps.ts';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser({ args: ['--allow', 'page_tool,dialog_accept'] });
 
@@ -84,7 +85,7 @@ test('older spellings work, and a tool that navigates or opens a dialog is not r
   expect(await call('leave')).toMatch(/^The page went away.*Do not call it again.*\n.*\nurl: .*\ntitle: Thanks$/);
 });
 
-test('a flood, a huge result, a hang and a catastrophic pattern each cost one bounded answer', async () => {
+thorough('a flood, a huge result, a hang and a catastrophic pattern each cost one bounded answer', async () => {
   const { agent } = browser;
   await browser.open(
     offering(`

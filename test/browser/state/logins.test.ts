@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Home } from '../../support/daemon.ts';
-import { isSafari, sample } from '../../support/engine.ts';
+import { isSafari } from '../../support/engine.ts';
 import { killAll } from '../../support/kill.ts';
 import {
   accountSite,
@@ -16,6 +16,7 @@ import {
   signIn,
   testSavedLogins,
 } from '../../support/logins.ts';
+import { sample, thorough } from '../../support/matrix.ts';
 import { scratchHome } from '../../support/scratch.ts';
 
 async function start(home: Home, args: string[] = []) {
@@ -56,7 +57,7 @@ test('--ephemeral reads no login and stores none', async () => {
   expect(filesHolding(home, SECRET).filter((path) => !path.endsWith('actions.log'))).toEqual([state]);
 });
 
-test('an import made before the start is there for the first page, and applies once', async () => {
+thorough('an import made before the start is there for the first page, and applies once', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   expect((await home.run(['cookies', 'import', writeState(home, site.origin)])).code).toBe(0);
   const { agent, daemon } = await start(home);
@@ -83,7 +84,7 @@ test('an import takes effect at once in a running daemon, and so does forgetting
   expect(await agent.call('navigate', { url: other })).toContain(SIGNED_IN);
 });
 
-test('clear_session removes the saved logins, those of sites not visited too', async () => {
+thorough('clear_session removes the saved logins, those of sites not visited too', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   await home.run(['cookies', 'import', writeState(home, on(site, 'other.localhost'))]);
   const { agent, daemon } = await start(home, ['--allow', 'clear_session']);
