@@ -39,6 +39,7 @@ const APPLIES = {
 
 /** These take long, and walk once more through what other files test. */
 const FULL_ONLY = `guides/debug-a-site cli/deep-doctor daemon/conformance daemon/grid daemon/idle dashboard/library
+  dashboard/plain-and-undoable
   safari/page-tools window/leaks`
   .split(/\s+/)
   .map((name) => `test/${name}.test.ts`);

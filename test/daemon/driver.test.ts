@@ -32,7 +32,7 @@ thorough('without a driver the daemon stays up, each call says why, and it goes 
   await expect.poll(answer).toBe('about:blank');
 });
 
-test('a program that takes the port before the driver does is sent nothing', async () => {
+thorough('a program that takes the port before the driver does is sent nothing', async () => {
   const home = scratchHome();
   const script = 'echo "$1" > ~/flag; until [ -e ~/taken ]; do sleep 0.02; done; exec WebKitWebDriver "$@"';
   writeFileSync(join(home.root, 'driver'), `#!/bin/sh\n${script}`, { mode: 0o755 });

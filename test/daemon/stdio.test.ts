@@ -33,7 +33,7 @@ const stopAfterwards = (home: Home) => onTestFinished(async () => void (await ho
 const status = async (home: Home) => JSON.parse((await home.run(['status', '--json'])).stdout);
 const textOf = async (call: ReturnType<Client['callTool']>) => ((await call).content as { text: string }[])[0]?.text;
 
-test('two bridges that start together get one lazy daemon, which outlives them', async () => {
+thorough('two bridges that start together get one lazy daemon, which outlives them', async () => {
   const home = bridgeHome();
   stopAfterwards(home);
   const clients = await Promise.all([connect(home), connect(home)]);

@@ -52,7 +52,7 @@ test('the log is live, pages and searches back into rotated files, and markup st
   await click('.log summary');
   await sees('Seen by the browser');
   expect(await owner.call('read_text', { selector: '.log dl' })).toMatch(
-    /claim.*Says <img.*Decision.*allow page_tool.*answer.*Answers <img.*Seen by the browser.*Greeted/s,
+    /claim.*Says <img.*Decision.*Page tools on.*allowed by your general rule.*answer.*Answers <img.*Seen by the browser.*Greeted/s,
   );
   const elements = () => owner.evaluate('document.querySelectorAll("main img, main b").length');
   expect(await elements()).toBe(0);

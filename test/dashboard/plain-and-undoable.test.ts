@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bar, folder, link, netscapeFile } from '../support/bookmarks.ts';
 import { useDashboard } from '../support/dashboard.ts';
-import { thorough } from '../support/matrix.ts';
 import { pendingId } from '../support/owner.ts';
 import { scratchHome } from '../support/scratch.ts';
 
@@ -45,40 +44,37 @@ test('an approval says who wants to do what, takes one answer, and goes once it 
   await sees('Nothing is waiting');
 });
 
-thorough(
-  'history keeps ordinary parameters, one row for replaced addresses, and loses one row to a double click',
-  async () => {
-    const { agent, owner, site } = dashboard;
-    const url = site.page('<title>東京の天気予報</title>', '/shop');
-    for (const query of ['code=DE', 'code=FR', 'code=4f9a7c1e22b0d5a6e3&state=1', 'step=0'])
-      await agent.call('navigate', { url: `${url}?${query}` });
-    for (const change of ['replace', 'replace', 'push']) {
-      const address = await agent.evaluate(
-        `history.${change}State(0, '', '?step=' + (Number(location.search.at(-1)) + 1)), location.search`,
-      );
-      await expect.poll(visited).toContain(`/shop${address}`);
-    }
-    const pages = ['step=3', 'step=2', 'code=***&state=1', 'code=FR', 'code=DE'].map((query) => `/shop?${query}`);
-    expect((await visited()).filter((path) => path.startsWith('/shop'))).toEqual(pages);
+test('history keeps ordinary parameters, one row for replaced addresses, and loses one row to a double click', async () => {
+  const { agent, owner, site } = dashboard;
+  const url = site.page('<title>東京の天気予報</title>', '/shop');
+  for (const query of ['code=DE', 'code=FR', 'code=4f9a7c1e22b0d5a6e3&state=1', 'step=0'])
+    await agent.call('navigate', { url: `${url}?${query}` });
+  for (const change of ['replace', 'replace', 'push']) {
+    const address = await agent.evaluate(
+      `history.${change}State(0, '', '?step=' + (Number(location.search.at(-1)) + 1)), location.search`,
+    );
+    await expect.poll(visited).toContain(`/shop${address}`);
+  }
+  const pages = ['step=3', 'step=2', 'code=***&state=1', 'code=FR', 'code=DE'].map((query) => `/shop?${query}`);
+  expect((await visited()).filter((path) => path.startsWith('/shop'))).toEqual(pages);
 
-    await dashboard.show('history');
-    await sees('code=***');
-    expect(await owner.evaluate('[...document.links].some(({ href }) => href.includes("***"))')).toBe(false);
-    const before = await visited();
-    await owner.call('click', { selector: '.library li:first-child button', count: 2 });
-    await sees('deleted from the history');
-    expect(await visited()).toEqual(before.slice(1));
-    await undo();
-    await expect.poll(visited).toEqual(before);
+  await dashboard.show('history');
+  await sees('code=***');
+  expect(await owner.evaluate('[...document.links].some(({ href }) => href.includes("***"))')).toBe(false);
+  const before = await visited();
+  await owner.call('click', { selector: '.library li:first-child button', count: 2 });
+  await sees('deleted from the history');
+  expect(await visited()).toEqual(before.slice(1));
+  await undo();
+  await expect.poll(visited).toEqual(before);
 
-    await dashboard.show('live');
-    await owner.call('fill', { selector: '.address-field input', value: '天気' });
-    await sees('option "東京の天気予報');
-    await owner.call('press_key', { key: 'Escape' });
-  },
-);
+  await dashboard.show('live');
+  await owner.call('fill', { selector: '.address-field input', value: '天気' });
+  await sees('option "東京の天気予報');
+  await owner.call('press_key', { key: 'Escape' });
+});
 
-thorough('a folder is counted whole, comes back whole, and is not imported twice after a new name', async () => {
+test('a folder is counted whole, comes back whole, and is not imported twice after a new name', async () => {
   const { owner, home } = dashboard;
   const links = Array.from({ length: 40 }, (_, number) =>
     link(`https://site.example/${number}`, `Page ${number}`),
@@ -125,7 +121,7 @@ test('a double click removes one site, and Undo puts it back', async () => {
   await expect.poll(blocked).toEqual(['a.example', 'b.example']);
 });
 
-thorough('downloads that fail or are gone say so, and a login by localStorage is listed as not encrypted', async () => {
+test('downloads that fail or are gone say so, and a login by localStorage is listed as not encrypted', async () => {
   const { agent, site, home } = dashboard;
   home.writeSettings({ permissions: { download: 'allow' } });
   const broken = site.route('/broken.bin', (response) =>

@@ -85,6 +85,7 @@ thorough('a card goes once its permission is denied, and one for another tab lea
 
 test('the picture gives a hint, Back and Forward follow the history, and a prompt takes the keys', async () => {
   const { agent, owner, site, sees } = dashboard;
+  await dashboard.show('live');
   await agent.call('new_tab', { url: site.page('First') });
   await dashboard.open(
     `<button style="position:fixed;inset:0;width:100%" onclick="fetch('/named?' + prompt('Name?', 'old'))">Ask</button>`,

@@ -1,9 +1,11 @@
 /** An agent that obeys a hostile page, and one that does ordinary work, on sites with a lent login. */
+
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { hasOwnWindow } from '../support/engine.ts';
+import { thorough } from '../support/matrix.ts';
 import { logEntries, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser({ settings: { allow: ['page_tool', 'dialog_accept'] } });
@@ -140,7 +142,7 @@ test('the card names both sites and the text, one approval covers the pair, and 
   await (await reader()).call('navigate', { url: at('wiki', '/form?b') });
 });
 
-test('invoices from two signed-in sites go to a third on one approval, until the owner ends the task', async () => {
+thorough('invoices from two signed-in sites go to a third on one approval, until the owner ends the task', async () => {
   const { home, daemon } = browser;
   const agent = await daemon.connect('clerk');
   const sites = ['mail.localhost', 'bank.localhost', 'books.localhost'];

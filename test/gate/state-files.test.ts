@@ -1,9 +1,11 @@
 /** The daemon's own files are refused under every name that they have. */
+
 import { spawnSync } from 'node:child_process';
 import { linkSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 function put(path: string): string {
@@ -63,7 +65,7 @@ test('through a second path to the state folder, only downloads can be read', as
   await guard.admits(second.of('downloads/report.txt'));
 });
 
-test('a second path to a folder inside it is refused too', async ({ annotate }) => {
+thorough('a second path to a folder inside it is refused too', async ({ annotate }) => {
   const home = scratchHome();
   mkdirSync(join(home.state, 'secrets'), { recursive: true });
   const second = secondPathTo(home, join(home.state, 'secrets'));

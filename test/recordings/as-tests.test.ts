@@ -99,7 +99,7 @@ test('a step that a format cannot do fails the exported test, and is named', asy
   expect(stderr).toMatch(/Step 1 \(clear_session\) must be written by hand.*\n.*Step 2 \(click\).*argument x/);
 });
 
-test('several files give a JUnit report, with a screenshot and the console for a failed step', async () => {
+thorough('several files give a JUnit report, with a screenshot and the console for a failed step', async () => {
   const url = t.site.page(
     `<button onclick="console.error('a < b &amp;amp; \\x01 ]]>')">Go</button><a onclick="confirm('Delete?')">Delete</a>`,
   );

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { send } from '../support/http.ts';
-import { engines } from '../support/matrix.ts';
+import { engines, sample } from '../support/matrix.ts';
 
 describe.for(engines('minibrowser', 'webkitgtk'))('on %s', { timeout: 120_000 }, (engine) => {
   const t = useBrowser({ args: ['--engine', engine, '--allow', 'dialog_accept,cross_site'] });
@@ -106,7 +106,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', { timeout: 120_000 },
     expect(steps.slice(1)).toEqual([{ tool, arguments: args, tab: 1, by: 'owner' }]);
   });
 
-  test.for(['same', 'another'])('a submit in a frame of %s origin', async (origin) => {
+  test.for(sample(['another', 'same']))('a submit in a frame of %s origin', async (origin) => {
     t.site.page('Sent', '/told');
     const form = t.site.page('<form action=/told><input name=q><button>Send</button></form>');
     const act = async ({ click, keys, toldSoFar }) => {

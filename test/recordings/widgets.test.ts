@@ -1,8 +1,9 @@
 /** The owner types and picks in widgets, and the replay sends the same. */
+
 import { describe, expect, test } from 'vitest';
 import { serveBundle } from '../support/apps.ts';
 import { useBrowser } from '../support/browser.ts';
-import { engines, sample } from '../support/matrix.ts';
+import { engines, sample, thorough } from '../support/matrix.ts';
 import { recordOwner } from '../support/recording.ts';
 
 const SEND = `<button id=send style="position:fixed;right:0;bottom:0" onclick="fetch('/sent', { method: 'POST', body: JSON.stringify({ state: state() }) })">Send</button>`;
@@ -44,7 +45,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
         ['lexical', '[contenteditable]', 'Dear all', '', 'Dear all'],
         ['codemirror', '.cm-content', 'let a', '', 'let a'],
       ],
-      2,
+      1,
     ),
   )('%s: %s', async ([app, field, text, option, sent]) => {
     const { script, styles } = await serveBundle(t.site, app);
@@ -85,22 +86,25 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     },
   );
 
-  test('a ticket and a postal code are no passwords, and a stored secret is typed only where the owner ties it', async () => {
-    await t.home.run(['secrets', 'set', 'PASSWORD', '--site', '127.0.0.1', '--yes'], { input: 'stored-one-9' });
-    t.site.page('Sent', '/sent');
-    const url = t.site.page(
-      '<form method=post action=/sent><input name=ticket><input name=pin_code><input name=pw type=password><button>Go</button></form>',
-    );
-    const { path, steps } = await recordOwner(t, url, async ({ click, keys }) => {
-      await click('[name=ticket]');
-      await keys(...'T7', 'Tab', ...'110', 'Tab', ...'typed', 'Tab');
-      await click('button');
-    });
-    expect(steps.flatMap((step) => step.arguments.value ?? [])).toMatchObject(['T7', '110', { $secret: 'PASSWORD' }]);
-    expect((await t.home.run(['replay', path])).stderr).toMatch(/Nothing has run: set MCP_BROWSER_SECRET_PASSWORD/);
-    expect((await t.home.run(['replay', path, '--secret', 'PASSWORD=PASSWORD'])).code).toBe(0);
-    expect(bodies().at(-1)).toBe('ticket=T7&pin_code=110&pw=stored-one-9');
-  });
+  thorough(
+    'a ticket and a postal code are no passwords, and a stored secret is typed only where the owner ties it',
+    async () => {
+      await t.home.run(['secrets', 'set', 'PASSWORD', '--site', '127.0.0.1', '--yes'], { input: 'stored-one-9' });
+      t.site.page('Sent', '/sent');
+      const url = t.site.page(
+        '<form method=post action=/sent><input name=ticket><input name=pin_code><input name=pw type=password><button>Go</button></form>',
+      );
+      const { path, steps } = await recordOwner(t, url, async ({ click, keys }) => {
+        await click('[name=ticket]');
+        await keys(...'T7', 'Tab', ...'110', 'Tab', ...'typed', 'Tab');
+        await click('button');
+      });
+      expect(steps.flatMap((step) => step.arguments.value ?? [])).toMatchObject(['T7', '110', { $secret: 'PASSWORD' }]);
+      expect((await t.home.run(['replay', path])).stderr).toMatch(/Nothing has run: set MCP_BROWSER_SECRET_PASSWORD/);
+      expect((await t.home.run(['replay', path, '--secret', 'PASSWORD=PASSWORD'])).code).toBe(0);
+      expect(bodies().at(-1)).toBe('ticket=T7&pin_code=110&pw=stored-one-9');
+    },
+  );
 
   test('what cannot be recorded is noted', async () => {
     const { gaps } = await recordOwner(

@@ -66,7 +66,7 @@ describe('within the limits of safaridriver', () => {
     expect(await element.metadata()).toMatchObject({ width: 40, height: 20 });
   });
 
-  test('two agents work at once, and a slow command is never overlapped', async () => {
+  thorough('two agents work at once, and a slow command is never overlapped', async () => {
     const work = async (name: string) => {
       const worker = await daemon.connect(name);
       await worker.call('new_tab', { url: site.page(RECORDER) });
@@ -78,7 +78,7 @@ describe('within the limits of safaridriver', () => {
   });
 });
 
-test('input that the driver drops is made once by script, and the answer says so', async () => {
+thorough('input that the driver drops is made once by script, and the answer says so', async () => {
   const { agent } = await new SafariStandIn(scratchHome(), { input: 'dropped' }).start();
   await agent.call('navigate', { url: site.page(RECORDER) });
   expect(await agent.call('click', { selector: 'button' })).toContain('made by script');
@@ -115,7 +115,7 @@ test('a download that stalls the session is named, and the next call gets a new 
   expect(safari.violations()).toEqual([]);
 });
 
-test('a dialog during a load is named, or else its stall is, and the next call works', async () => {
+thorough('a dialog during a load is named, or else its stall is, and the next call works', async () => {
   const { agent } = await new SafariStandIn(scratchHome()).start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
   const { isError, text } = await agent.result('navigate', { url: site.page('<script>alert("Welcome")</script>') });
   expect(text).toMatch(isError ? /^timeout: .*A dialog that the page opens by itself/ : /"Welcome" is open/);

@@ -110,7 +110,7 @@ thorough('a blocked host of a group gets no request', async () => {
   expect(await cookieCounts(home)).toEqual({ 'ads.localhost': 1 });
 });
 
-test('a sign-in by fetch is saved, though no page shows its cookie', async () => {
+thorough('a sign-in by fetch is saved, though no page shows its cookie', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const { agent } = await start(home);
   site.route('/v1/session', (response) => response.setHeader('set-cookie', `api=${SECRET}; HttpOnly`).end());

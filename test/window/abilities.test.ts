@@ -122,7 +122,7 @@ test('popups that open together are told apart', async () => {
   expect(popups.map(({ title }: { title: string }) => title).sort()).toEqual(['One', 'Three', 'Two']);
 });
 
-test('a tab that loops for ever is closed for good', async () => {
+thorough('a tab that loops for ever is closed for good', async () => {
   const { agent, site } = browser;
   const id = (await agent.call('new_tab', { url: site.page('<p>Busy') })).split('\n')[0];
   const go = site.held('/go');
@@ -153,7 +153,7 @@ thorough('where no sandbox can be made, the browser runs without one', async () 
   expect(sandboxedStates(home)).toEqual([false]);
 });
 
-test('without gjs the daemon falls back to minibrowser, and says so once', async () => {
+thorough('without gjs the daemon falls back to minibrowser, and says so once', async () => {
   const home = scratchHome();
   const daemon = await home.start([], { MCP_BROWSER_GJS_PATH: '/no/gjs' });
   const agent = await daemon.connect();

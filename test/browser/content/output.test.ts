@@ -24,7 +24,7 @@ async function stripes(image: Buffer | string | undefined, cssHeight: number): P
   return runs.map(({ colour, length }) => `${colour} ${Math.round((length * cssHeight) / height)}`);
 }
 
-test('a full page is captured with fixed and sticky bars shown once, and the page is left as it was', async () => {
+thorough('a full page is captured with fixed and sticky bars shown once, and the page is left as it was', async () => {
   const { agent } = browser;
   await browser.open(`<body style="margin:0"><div style="position:fixed;inset:0 0 auto;height:40px;background:red"></div>
     <div style="height:100px"></div><div style="position:sticky;top:40px;height:30px;background:lime"></div>

@@ -130,13 +130,15 @@ test('the answer waits for the requests, timers and transitions that the click s
   );
 });
 
-test('polling, streams and endless animations are not waited for, and a request that never ends is named', async () => {
-  const { site } = browser;
-  site.route('/poll', (response) => setTimeout(() => response.end(), 100));
-  site.route('/stream', (response) =>
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n'),
-  );
-  await browser.open(`<button onclick="start()">Start</button><a onclick="fetch('${site.held('/never').url}')">Hang</a><script>
+thorough(
+  'polling, streams and endless animations are not waited for, and a request that never ends is named',
+  async () => {
+    const { site } = browser;
+    site.route('/poll', (response) => setTimeout(() => response.end(), 100));
+    site.route('/stream', (response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n'),
+    );
+    await browser.open(`<button onclick="start()">Start</button><a onclick="fetch('${site.held('/never').url}')">Hang</a><script>
     const poll = () => fetch('/poll').then(() => setTimeout(poll, 100));
     const draw = () => requestAnimationFrame(draw);
     setInterval(() => fetch('/poll'), 150);
@@ -145,11 +147,12 @@ test('polling, streams and endless animations are not waited for, and a request 
       fetch('/stream').then((response) => response.body.getReader().read());
       document.body.animate({ opacity: [1, .9] }, { duration: 500, iterations: Infinity });
     }</script>`);
-  expect(await click('button')).toMatch(
-    /^clicked\n(The input was made by script.*\n)?no change was seen\nstill repeating, so more may follow: .*a timer/,
-  );
-  expect(await click('a')).toMatch(/^clicked\n(The input was made by script.*\n)?not finished yet: GET \S+\/never/);
-});
+    expect(await click('button')).toMatch(
+      /^clicked\n(The input was made by script.*\n)?no change was seen\nstill repeating, so more may follow: .*a timer/,
+    );
+    expect(await click('a')).toMatch(/^clicked\n(The input was made by script.*\n)?not finished yet: GET \S+\/never/);
+  },
+);
 
 test('evidence stays within 1,500 characters', async () => {
   await browser.open(

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 import { Site } from '../../support/site.ts';
 
 const browser = useBrowser();
@@ -126,7 +127,7 @@ test('a slow form that posts to its own address is waited for', async () => {
   expect(await agent.call('click', { selector: 'button' })).toBe(`clicked\nurl: ${url} (loaded again)\ntitle: Saved`);
 });
 
-test('JSON, images, PDF and legacy charsets load, and are named for what they are', async () => {
+thorough('JSON, images, PDF and legacy charsets load, and are named for what they are', async () => {
   const { agent, site } = browser;
   const load = (path: string, body: string | Buffer, type: string) =>
     agent.call('navigate', { url: site.file(path, body, { 'content-type': type }) });

@@ -67,7 +67,7 @@ thorough('an import made before the start is there for the first page, and appli
   expect(await (await start(home)).agent.call('navigate', { url: site.origin })).toContain(SIGNED_OUT);
 });
 
-test('an import takes effect at once in a running daemon, and so does forgetting', async () => {
+thorough('an import takes effect at once in a running daemon, and so does forgetting', async () => {
   const [home, site] = [scratchHome(), await accountSite()];
   const [shop, other] = [on(site, 'www.shop.localhost'), on(site, 'other.localhost')];
   const { agent } = await start(home);

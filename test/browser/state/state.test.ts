@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
@@ -75,7 +76,7 @@ test('storage sets, gets, lists, removes and clears', async () => {
   expect(home.actionLog()).not.toContain('stored-value');
 });
 
-test('clear_session reaches every site, even one that only redirected, and keeps the tabs', async () => {
+thorough('clear_session reaches every site, even one that only redirected, and keeps the tabs', async () => {
   const { agent, site, home } = browser;
   const landing = site.page('<script>localStorage.seen = 1; document.cookie = "own=1"</script>');
   const hop = site.route('/sso/hop', (response) =>
