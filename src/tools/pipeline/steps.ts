@@ -7,7 +7,7 @@ import type { Outcome } from './outcome.ts';
 
 /** How a batch, a script and a replay run their steps: each as a call of its own, within one job that pauses for the owner. */
 
-export interface StepCall {
+interface StepCall {
   call: Call;
   tool: Exclude<Tool, { kind: 'pipeline' }>;
   args: Arguments;

@@ -22,7 +22,7 @@ export function firstLine(word: string, verdict: Verdict): string {
 }
 
 /** What matters most comes first and is never cut. The outline's changes get what is left of `budget`. */
-export function evidenceLines(report: Report, budget: number): string[] {
+function evidenceLines(report: Report, budget: number): string[] {
   const of = (...kinds: Observation['kind'][]) =>
     kinds.flatMap((kind) => report.observations.filter((each) => each.kind === kind).map(({ text }) => text));
   const named = (lead: string, kind: Observation['kind']) => {
@@ -115,7 +115,7 @@ export function evidenceAndPage(report: Report, budget: number): [evidence: stri
 }
 
 /** The whole page if it fits, or else all that lies between the start and the end that it shares with the last page. */
-export function newPageBlock(report: Report, budget: number): string[] {
+function newPageBlock(report: Report, budget: number): string[] {
   if (!report.newPage) return [];
   const { outline, last, keepsRefs } = report.newPage;
   const ifItFits = (text: string) => {
