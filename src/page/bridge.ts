@@ -9,7 +9,7 @@ import { forgetLastReading, takeGaps } from './dom/reading.ts';
 import { beginRefs, endRefs, liveElement } from './dom/refs.ts';
 import { embeddedIndex, focusedElement, isFrame } from './dom/tree.ts';
 import { errorText, toJson } from './json.ts';
-import { focusWindow, restoreWindowListeners } from './natives.ts';
+import { focusWindow, onWindow, restoreWindowListeners } from './natives.ts';
 import { enterAction } from './observe/activity.ts';
 import { noteCommand, noteDriverLeft, takeHadInput } from './observe/driver-presence.ts';
 import { documentId, isLeaving, isNewestInHistory, whatIsArriving } from './observe/lifecycle.ts';
@@ -25,6 +25,7 @@ import { showUserAgent } from './read/page-state.ts';
 
 const parseJson = JSON.parse;
 
+const waiting = new Set<() => void>();
 let last: { id: number; reply: Promise<string> } | undefined;
 let knownRoot = document.documentElement;
 
@@ -33,11 +34,11 @@ export const bridge: Bridge = {
   call(text, script) {
     const request: PageRequest = parseJson(text);
     // A dialog that opens in mid-call takes the answer with it, and the daemon asks again.
-    if (last?.id === request.id) return last.reply;
+    if (last?.id === request.id) return unlessFrozen(last.reply);
     last = { id: request.id, reply: answer(request, script) };
     // The daemon pings between calls, when a hidden page may rest.
     if (request.method !== 'ping') void keepTimeDuring(last.reply);
-    return last.reply;
+    return unlessFrozen(last.reply);
   },
   frameElement(key) {
     noteCommand();
@@ -50,6 +51,22 @@ export const bridge: Bridge = {
   setOverrides,
   takeStep: (step) => reportEvent({ type: 'step', step }),
 };
+
+/** A page that is kept for the way back runs no timers. If another such page takes its place, the driver would wait for good. */
+function unlessFrozen(reply: Promise<string>): Promise<string | null> {
+  return new Promise((resolve, reject) => {
+    const cutOff = () => resolve(null);
+    waiting.add(cutOff);
+    reply.then(resolve, reject).finally(() => waiting.delete(cutOff));
+  });
+}
+
+/** Call last, so that a wait which the page's end wakes still gives its reply. */
+export function cutOffCallsAtFreeze(): void {
+  onWindow<PageTransitionEvent>(['pagehide'], ({ isTrusted, persisted }) => {
+    if (isTrusted && persisted) for (const cutOff of waiting) cutOff();
+  });
+}
 
 async function answer(request: PageRequest, script: unknown): Promise<string> {
   noteCommand();

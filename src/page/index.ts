@@ -1,7 +1,7 @@
 /** The page script. It runs once in each document: at its start if the engine can, else at the daemon's first call. */
 
 import { BRIDGE_KEY } from '../protocol/page/messages.ts';
-import { bridge } from './bridge.ts';
+import { bridge, cutOffCallsAtFreeze } from './bridge.ts';
 import { trackListeners } from './dom/clickable.ts';
 import { answerOriginQuestions } from './dom/frame-origin.ts';
 import { trackPasswords } from './dom/passwords.ts';
@@ -84,5 +84,6 @@ answerOriginQuestions();
 hostPageTools();
 awaitOverrides();
 trackUnsavedWork();
+cutOffCallsAtFreeze();
 
 Object.defineProperty(window, Symbol.for(BRIDGE_KEY), { value: bridge, configurable: true });

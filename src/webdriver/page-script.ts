@@ -26,7 +26,7 @@ export function pageBundle({ isEarly }: { isEarly: boolean }): string {
 export function callScript(options: { install: boolean; isEarly: boolean; agentScript: string | undefined }): string {
   const script = options.agentScript === undefined ? '' : `, async () => {\n${options.agentScript}\n}`;
   return `if (${BRIDGE}?.document !== document) { ${options.install ? pageBundle(options) : `return '${NOT_INSTALLED}'`} }
-return (async (reply, address) => address + '\\n' + await reply)(${BRIDGE}.call(arguments[0]${script}), location.href)`;
+return (async (reply, address) => (reply = await reply) && address + '\\n' + reply)(${BRIDGE}.call(arguments[0]${script}), location.href)`;
 }
 
 export function parseAnswer(text: unknown): PageScriptAnswer {

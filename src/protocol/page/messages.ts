@@ -19,7 +19,8 @@ export const CHOOSER_EVENT = 'mcp-browser:chooser';
 export interface Bridge {
   document: unknown;
   /** Takes a `PageRequest` and gives a `PageReply`, as JSON text: a page's own `toJSON` would mangle objects. */
-  call(request: string, script?: () => Promise<unknown>): Promise<string>;
+  /** Null if the page was put away before it could answer. */
+  call(request: string, script?: () => Promise<unknown>): Promise<string | null>;
   frameElement(key: FrameKey): unknown;
   element(ref: number): unknown;
   /** Tells the script that the driver is about to switch to another window. */

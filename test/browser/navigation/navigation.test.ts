@@ -182,3 +182,14 @@ test("a slow page's address is requested once", async () => {
 
   expect(site.requestsTo('/mail/resend')).toHaveLength(1);
 });
+
+test('a call that waits in a page does not hang when that page gives way to a cached one', async () => {
+  const first = await browser.open('<title>First</title>');
+  // select_text waits for a timer once an editor has the focus. The loop lets the step back come first.
+  await browser.open(
+    `<p contenteditable onfocus="history.back(); for (const end = Date.now() + 100; Date.now() < end; );">Words`,
+  );
+  const { text } = await browser.agent.result('select_text', { text: 'Words' });
+  expect(text).not.toMatch(/^timeout/);
+  expect(await browser.agent.call('current_url')).toBe(first);
+});
