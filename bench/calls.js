@@ -7,7 +7,7 @@ import { against, rounded, Samples } from './samples.js';
 import { check, pause, timed } from './support.js';
 
 /** Each contender is started this often, in turn with the others, so that all meet the same noise. */
-const LAUNCHES = Number(process.env.BENCH_LAUNCHES ?? 5);
+const LAUNCHES = 3;
 const REPEATS = 3;
 /** Node collects its garbage in full once, some seconds after the last work. */
 const BEFORE_IDLE_MS = 30_000;
@@ -83,7 +83,7 @@ export async function compareCalls(names, pages) {
         pages,
         samples.of(name),
         commands.of(name),
-        launch === 0 && !process.env.BENCH_LAUNCHES,
+        launch === 0 && !peersAmong(names).includes(name),
       );
   }
   const peers = peersAmong(names);

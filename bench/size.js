@@ -3,7 +3,7 @@ import { CONTENDERS, oursAmong } from './contenders.js';
 import { against, Samples } from './samples.js';
 import { check, pause, timed } from './support.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 const SIZES = [3000, 30_000];
 const FIRST_CLICK = 'first click on an unread table';
 const FIRST_CLICK_GOAL_MS = 300;

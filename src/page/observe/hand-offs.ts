@@ -5,7 +5,9 @@ import { BoundedMap } from '../../common/bounded-map.ts';
 import { ANSWER_MS, LOOK_MS, NAMED_TIMER_MS } from '../../common/times.ts';
 import type { Trace } from '../../protocol/page/watch.ts';
 import { nextFrame, passTurns, setOwnTimeout, sleep } from '../clock.ts';
+import { isElement } from '../dom/tree.ts';
 import { runsBeforePage } from '../injection.ts';
+import { kindOf } from '../input/field-kinds.ts';
 import { listen, now, onWindow, readQuietly, wrapConstructor, wrapMethod, wrapSetter } from '../natives.ts';
 import { isInAction, startWork, workOfLoad } from './activity.ts';
 import { isAgentActing } from './driver-presence.ts';
@@ -40,6 +42,8 @@ let traces = new Map<string, Trace>();
 let isFollowingCanvases = false;
 let hasLookedFurther = false;
 let hadInterval = false;
+/** The action pressed something. Entering a field, hovering or a page tool's own answer needs no other outcome. */
+let expectsOutcome = false;
 /** Whether each script file has an `import()` in it. */
 const importers = new BoundedMap<string, Promise<boolean>>(MAX_SCRIPTS);
 
@@ -50,6 +54,7 @@ export function noteUnfollowed(text: string, isMinor = true): void {
 export function beginHandOffWatch(): void {
   traces = new Map();
   hasLookedFurther = false;
+  expectsOutcome = false;
   hadInterval = hasRunningInterval();
   // Only now, since a page that no agent acts in should draw at full speed.
   if (!isFollowingCanvases) followCanvases();
@@ -108,6 +113,12 @@ export function trackHandOffs(): void {
     ['scroll'],
     ({ target }) => isAgentActing() && target !== document && noteUnfollowed('a part of the page scrolled'),
   );
+  onWindow(['click', 'keydown', 'submit', 'drop', 'contextmenu'], (event) => {
+    const [target] = event.composedPath();
+    const entersField = event.type === 'click' && isElement(target) && kindOf(target) === 'text';
+    const onlyMoves = event instanceof KeyboardEvent && /^(Tab|Shift|Arrow|Page|Home|End)/.test(event.key);
+    expectsOutcome ||= !entersField && !onlyMoves;
+  });
   wrapConstructor('EventSource', (stream) => {
     awaitAnswer(stream, 'an event stream');
     if (isInAction()) noteUnfollowed('an event stream was opened, and may bring more', false);
@@ -133,6 +144,7 @@ export async function lookForHiddenWork(isStillUntouched: () => boolean): Promis
   if (!isStillUntouched() || !(await mayImport())) return;
   // No script can see an import() before its code has come.
   noteUnfollowed('the page may be loading code by import()');
+  if (!expectsOutcome) return;
   const work = startWork('import', 'loading code');
   const loads = new PerformanceObserver(() => void passTurns(2).then(() => work.end()));
   loads.observe({ type: 'resource' });
