@@ -7,6 +7,7 @@ import type { DriverServer } from '../webdriver/driver-server.ts';
 import { webDriverEngine } from '../webdriver/engine.ts';
 import type { Session } from '../webdriver/session.ts';
 import { discardOld, downloadsIn } from './holding-folder.ts';
+import { NetworkProcess } from './network-process.ts';
 import { prepareDesktop, webKitDriverRecipe } from './webkit-driver.ts';
 
 /** WebKitGTK's own small browser. Like Safari, it is driven by plain WebDriver. */
@@ -23,15 +24,24 @@ export const minibrowser = webDriverEngine({
       await desktop.close();
       throw error;
     }
+    const network = new NetworkProcess(record);
     return {
       ...desktop,
+      failed: Promise.race([network.ended, desktop.failed ?? network.ended]),
+      close() {
+        network.stopWatching();
+        return desktop.close();
+      },
       env: {
         ...desktop.env,
         XDG_CONFIG_HOME: runtime,
         XDG_DATA_HOME: join(runtime, 'data'),
         XDG_CACHE_HOME: join(runtime, 'cache'),
       },
-      createBackend: (session, server) => new MiniBrowserBackend(session, server, holdingFolder),
+      createBackend(session, server) {
+        network.watch();
+        return new MiniBrowserBackend(session, server, holdingFolder);
+      },
     };
   },
 });

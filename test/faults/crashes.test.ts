@@ -55,8 +55,7 @@ test.for(sample(Object.entries(PARTS)))('the %s is killed when idle, and then in
 const WAITS: Record<string, (url: string) => [tool: string, args: Record<string, unknown>]> = {
   'a load': (url) => ['navigate', { url, timeout_ms: 40_000 }],
   'a script': (url) => ['eval_js', { script: `fetch('${url}').catch(() => {}); await new Promise(() => {})` }],
-  // MiniBrowser learns of a dead network process only from a page that answers.
-  ...(hasOwnWindow && { 'a loop': (url) => ['eval_js', { script: `navigator.sendBeacon('${url}'); for (;;);` }] }),
+  'a loop': (url) => ['eval_js', { script: `navigator.sendBeacon('${url}'); for (;;);` }],
 };
 
 // With a call that did not learn of the death, the answer would be `in_progress` or `timeout`.

@@ -19,6 +19,7 @@ beforeAll(async () => {
 beforeEach(async () => void (await bystander.evaluate(`window.mark = 'untouched'`)));
 
 async function expectGoodTabWorks({ wasRestarted = false } = {}): Promise<void> {
+  if (wasRestarted) await bystander.call('reload');
   expect(await bystander.call('click', { selector: 'button' })).toMatch(/\+ button "\d+"/);
   expect(await bystander.evaluate('window.mark ?? null')).toBe(wasRestarted ? null : 'untouched');
 }
@@ -122,8 +123,8 @@ test('dialogs without end, while another agent needs the browser', async () => {
   await expect.poll(async () => (await browser.agent.result('read_text')).text).toMatch(/^dialog_open: /);
   const hasRestarted = watchForRestart();
   const { isError, notes } = await bystander.result('read_text');
-  expect(isError).toBe(false);
   const wasRestarted = hasRestarted();
+  expect(isError).toBe(wasRestarted);
   expect(wasRestarted && hasOwnWindow).toBe(false);
   expect(notes.includes(`tab ${bad} opened dialogs without end`)).toBe(wasRestarted);
   await expectGoodTabWorks({ wasRestarted });
