@@ -11,7 +11,7 @@ export const SAFARI_ASSUMPTIONS: Assumptions = {
   focusBack: 'is given back',
   chordBehind: 'does nothing',
   screenshotHidden: 'is not current',
-  frameCookies: "the top page's",
+
   dialogInLoad: 'is told',
   doubleClick: 'no double click',
   pointerBehind: 'is lost',

@@ -10,6 +10,8 @@ export const WEBKIT_ASSUMPTIONS = {
   httpOnlyCookie: 'is read',
   otherPathsCookie: 'is not read',
   addedCookie: 'is sent',
+  frameCookies: "the top page's",
+
   upload: 'arrives',
   dialog: 'waits for its answer',
   crossOriginFrame: 'takes script and input',

@@ -6,7 +6,7 @@ export const WEBKITGTK_ASSUMPTIONS: Assumptions = {
   doubleClick: 'double click',
   pointerBehind: 'arrives',
   loginInAddress: 'is sent',
-  frameCookies: "the frame's",
+
   // These would only hold up one window, and the daemon copes either way.
   screenshotHidden: null,
   dialogInLoad: null,

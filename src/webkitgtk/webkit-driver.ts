@@ -22,7 +22,7 @@ export const isHeadless = (settings: Settings) =>
 export function webKitDriverRecipe(name: EngineName, browser: string): Omit<DriverRecipe, 'prepare'> {
   return {
     name,
-    traits: {},
+    traits: { readsOnlyTopCookies: true },
     overlapsCommands: true,
     browserName: undefined,
     nameOnGrid: 'MiniBrowser',

@@ -148,7 +148,7 @@ thorough(
       document.body.animate({ opacity: [1, .9] }, { duration: 500, iterations: Infinity });
     }</script>`);
     expect(await click('button')).toMatch(
-      /^clicked\n(The input was made by script.*\n)?no change was seen\nstill repeating, so more may follow: .*a timer/,
+      /^clicked\n(The input was made by script.*\n)?no change was seen.*\nstill repeating, so more may follow: .*a timer/,
     );
     expect(await click('a')).toMatch(/^clicked\n(The input was made by script.*\n)?not finished yet: GET \S+\/never/);
   },
@@ -229,7 +229,7 @@ thorough(
     );
     expect(await agent.call('click', { selector: '#style19' })).toMatch(/no change was seen but .*class/);
     expect(await agent.call('click', { selector: '#other1' })).toBe(
-      `clicked${BY_SCRIPT}\nno change was seen\nnot compared: 8 frames of this page`,
+      `clicked${BY_SCRIPT}\nno change was seen${IF_HIDDEN}\nnot compared: 8 frames of this page`,
     );
   },
 );

@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { hasOwnWindow, isSafari } from '../../support/engine.ts';
+import { BY_SCRIPT, hasOwnWindow, isSafari } from '../../support/engine.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
@@ -11,7 +11,9 @@ beforeEach(() => browser.home.writeSettings({}));
 test('a dialog is reported, holds other calls up, and is accepted only with permission', async () => {
   const { agent } = browser;
   await browser.open(PAGE);
-  expect(await agent.call('click', { selector: '#ask' })).toMatch(/^clicked\ndialog: a confirm "Delete it\?" is open/);
+  expect(await agent.call('click', { selector: '#ask' })).toBe(
+    `clicked${BY_SCRIPT}\ndialog: a confirm "Delete it?" is open. Answer it with the dialog tool.`,
+  );
   expect(await agent.error('read_text')).toMatch(/^dialog_open: .*"Delete it\?"/);
   if (!hasOwnWindow) expect(await agent.error('new_tab')).toMatch(/^dialog_open/);
   expect(await agent.json('list_tabs')).toHaveLength(1);

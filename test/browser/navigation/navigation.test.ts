@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
+import { BY_SCRIPT, hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
 import { thorough } from '../../support/matrix.ts';
 import { Site } from '../../support/site.ts';
 
@@ -29,7 +29,7 @@ test.each([
   const start = site.page(redirectTo(end));
   expect(await agent.call('navigate', { url: start })).toBe(`url: ${end}\ntitle: The end${STATUS_200}`);
   await browser.open(`<a href=${start}>Sign in</a>`);
-  expect(await agent.call('click', { selector: 'a' })).toBe(`clicked\nurl: ${end}\ntitle: The end`);
+  expect(await agent.call('click', { selector: 'a' })).toBe(`clicked${BY_SCRIPT}\nurl: ${end}\ntitle: The end`);
 
   const silent = site.held(`/silent-end-${name.replaceAll(' ', '-')}`);
   const error = await agent.error('navigate', { url: site.page(redirectTo(silent.url)), timeout_ms: 3000 });
@@ -101,7 +101,7 @@ test('a 204 answer leaves the page in place, and says so', async () => {
   const url = await browser.open(`<a href=/204>Ping</a>`);
   expect(await agent.call('navigate', { url: empty })).toMatch(/No page came .* The tab stays on/);
   expect(await agent.call('click', { selector: 'a' })).toBe(
-    'clicked\na load brought no page (a 204 answer, or the like)',
+    `clicked${BY_SCRIPT}\na load brought no page (a 204 answer, or the like)`,
   );
   expect(await agent.call('current_url')).toBe(url);
 });
@@ -124,7 +124,9 @@ test('a slow form that posts to its own address is waited for', async () => {
     setTimeout(() => response.setHeader('content-type', 'text/html').end(html), method === 'POST' ? 700 : 0);
   });
   await agent.call('navigate', { url });
-  expect(await agent.call('click', { selector: 'button' })).toBe(`clicked\nurl: ${url} (loaded again)\ntitle: Saved`);
+  expect(await agent.call('click', { selector: 'button' })).toBe(
+    `clicked${BY_SCRIPT}\nurl: ${url} (loaded again)\ntitle: Saved`,
+  );
 });
 
 thorough('JSON, images, PDF and legacy charsets load, and are named for what they are', async () => {
