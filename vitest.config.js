@@ -15,14 +15,14 @@ const ON_PLAIN = {
   ),
   behind: files('wrong-element typing forms gestures'),
   hidden: files('frameworks'),
-  minibrowser: files('killed-daemon files office'),
+  minibrowser: files('killed-daemon crashes files office'),
 };
 /** Our window has code of its own for these too. */
 const ON_BOTH = {
   front: files('origins logs mocks emulation'),
   behind: [],
   hidden: [],
-  minibrowser: files('crashes dialogs'),
+  minibrowser: files('dialogs'),
 };
 const INPUT = files('clicking typing forms gestures');
 const WAITING = files('frameworks navigation dialogs');
@@ -38,16 +38,18 @@ const APPLIES = {
 };
 
 /** These take long, and walk once more through what other files test. */
-const FULL_ONLY = `guides/debug-a-site cli/deep-doctor daemon/conformance daemon/grid daemon/idle dashboard/library
-  dashboard/plain-and-undoable
-  safari/page-tools window/leaks`
+const FULL_ONLY = `guides/debug-a-site guides/collect-data cli/deep-doctor daemon/conformance daemon/grid daemon/idle
+  dashboard/library dashboard/plain-and-undoable dashboard/activity-settings fidelity/outline safari/page-tools
+  safari/suspected window/leaks window/person cli/library-file recordings/as-tests browser/input/sequences browser/shop
+  page/real-widgets faults/clients`
   .split(/\s+/)
   .map((name) => `test/${name}.test.ts`);
 
 const isFull = Boolean(process.env.TEST_ALL);
+// These tests mostly wait, so optimising their own code only takes the processor from the browsers.
 const project = (name, env, include, exclude = []) => ({
   extends: true,
-  test: { name, env, include, exclude: [UNIT, ...exclude] },
+  test: { name, env, include, exclude: [UNIT, ...exclude], execArgv: ['--no-opt'] },
 });
 const plain = (key, name, env) => project(name, env, isFull ? APPLIES[key] : [...ON_PLAIN[key], ...ON_BOTH[key]]);
 const standIn = (state) => plain(state, `safari-${state}`, { TEST_ENGINE: 'safari', TEST_SAFARI_STATE: state });
@@ -59,7 +61,7 @@ const onLinux = [
     'webkitgtk',
     { TEST_ENGINE: 'webkitgtk' },
     folders(`@(${TOOLS}|faults)`),
-    isFull ? [] : Object.values(ON_PLAIN).flat(),
+    isFull ? [] : [...Object.values(ON_PLAIN).flat(), ...FULL_ONLY],
   ),
   plain('minibrowser', 'minibrowser', { TEST_ENGINE: 'minibrowser' }),
   ...['front', 'behind', 'hidden'].map(standIn),

@@ -68,7 +68,7 @@ thorough('an import that is killed leaves all of it or none', async () => {
   expect(stderr).toBe('');
 });
 
-test('a damaged library is set aside, a newer one is refused, and browsing goes on', async () => {
+thorough('a damaged library is set aside, a newer one is refused, and browsing goes on', async () => {
   const [home, site] = [scratchHome(), await new Site().listen()];
   const path = write(home, 'state/library.db', 'no database '.repeat(100));
   expect((await run(home, 'list')).stderr).toContain('is damaged');

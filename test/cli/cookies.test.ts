@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Home } from '../support/daemon.ts';
 import { cookieCounts, filesHolding, SECRET } from '../support/logins.ts';
+import { thorough } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 
 const EXPORT = [
@@ -39,7 +40,7 @@ Skipped line 5: not the seven fields of a cookie.\n`,
   expect(await home.run(['cookies', 'forget', 'example.co.uk'])).toMatchObject({ code: 1, stdout: '' });
 });
 
-test('an import that fails changes nothing', async () => {
+thorough('an import that fails changes nothing', async () => {
   const home = scratchHome();
   await importing(home, EXPORT, '--domain', 'other.example');
   expect(await cookieCounts(home)).toEqual({ 'other.example': 1 });

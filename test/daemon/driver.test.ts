@@ -50,7 +50,7 @@ thorough('a program that takes the port before the driver does is sent nothing',
   expect(heard).toEqual([]);
 });
 
-test('a display that cannot be opened is named, without waiting for the driver to time out', async () => {
+thorough('a display that cannot be opened is named, without waiting for the driver to time out', async () => {
   const home = scratchHome();
   const agent = await (await home.start(['--lazy'], { DISPLAY: 'none' })).connect();
   const message = await agent.error('current_url');

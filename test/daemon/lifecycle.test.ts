@@ -17,7 +17,7 @@ const STOPS: Record<string, (daemon: Daemon, home: Home) => unknown> = {
 
 const namesOf = (home: Home) => processesOf(home).map(({ name }) => name);
 
-test.for(sample(Object.entries(STOPS), 2))('%s in the middle of a call leaves no process', async ([, stop]) => {
+test.for(sample(Object.entries(STOPS)))('%s in the middle of a call leaves no process', async ([, stop]) => {
   const [home, site] = [scratchHome(), await scratchSite()];
   const daemon = await home.start();
   void (await daemon.connect()).result('navigate', { url: site.held('/slow').url }).catch(() => {});

@@ -90,7 +90,7 @@ describe('in our own window', { timeout: 120_000 }, () => {
     await sees('No recordings yet');
   });
 
-  test('an Enter that comes right after a Tab is one step, and no click besides', async () => {
+  thorough('an Enter that comes right after a Tab is one step, and no click besides', async () => {
     const { owner, site, home, sees } = dashboard;
     const person = new Person(home);
     const ROUNDS = 20;

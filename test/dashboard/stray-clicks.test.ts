@@ -83,7 +83,7 @@ thorough('a card goes once its permission is denied, and one for another tab lea
   expect(await agent.error('resume', { id })).toMatch(/^denied: .*permissions.eval/);
 });
 
-test('the picture gives a hint, Back and Forward follow the history, and a prompt takes the keys', async () => {
+thorough('the picture gives a hint, Back and Forward follow the history, and a prompt takes the keys', async () => {
   const { agent, owner, site, sees } = dashboard;
   await dashboard.show('live');
   await agent.call('new_tab', { url: site.page('First') });
@@ -117,9 +117,12 @@ test("an owner's download gives a sign, and one that the server refuses says so"
 });
 
 test('Stop tells the agent who stopped the load', async () => {
-  const { agent, site } = dashboard;
+  const { agent, owner, site } = dashboard;
+  await dashboard.open('Before');
+  await dashboard.show('live');
   const loading = agent.result('navigate', { url: site.held('/slow').url });
   await expect.poll(() => site.requestsTo('/slow')).toHaveLength(1);
+  await owner.call('wait_for', { selector: '[aria-label=Stop]' });
   await click('[aria-label=Stop]');
   expect((await loading).text).toContain('your user stopped the load');
 });

@@ -60,7 +60,7 @@ const WAITS: Record<string, (url: string) => [tool: string, args: Record<string,
 
 // With a call that did not learn of the death, the answer would be `in_progress` or `timeout`.
 test.for(
-  ['WebKitWebProces', 'WebKitNetworkPr'].flatMap((name) =>
+  sample(['WebKitNetworkPr', 'WebKitWebProces']).flatMap((name) =>
     sample(Object.keys(WAITS)).map((wait) => [name, wait] as const),
   ),
 )('the death of %s ends a call that waits for %s, and leaves no process behind', async ([name, wait]) => {

@@ -1,4 +1,3 @@
-/** What the owner does in a take-over is replayed as it was done. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';

@@ -100,7 +100,7 @@ thorough('a download that stalls the session between calls is named at the next'
   expect(notes).toMatch(/The browser was restarted\..*download tool/);
 });
 
-test('a download that stalls the session is named, and the next call gets a new session', async () => {
+thorough('a download that stalls the session is named, and the next call gets a new session', async () => {
   const safari = new SafariStandIn(scratchHome());
   const { agent } = await safari.start([], { MCP_BROWSER_COMMAND_TIMEOUT_MS: '4000' });
   site.file('/export', 'a,b', { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' });

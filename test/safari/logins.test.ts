@@ -40,7 +40,7 @@ async function restartedWith(names: string[]) {
   return { home, site, requestsAt, ...(await start(home)) };
 }
 
-test('a link, a redirect and a popup each end up signed in, and other sites get no request', async () => {
+thorough('a link, a redirect and a popup each end up signed in, and other sites get no request', async () => {
   const { site, agent, requestsAt } = await restartedWith(['link', 'hop', 'short', 'popup', 'other']);
   site.route('/to-hop', (response) => redirect(response, on(site, 'hop.localhost')));
   const short = site.route('/to-short', (response) => redirect(response, on(site, 'short.localhost')));

@@ -225,7 +225,7 @@ async function perform(agent: Agent, html: string, steps: Step[]): Promise<void>
   }
 }
 
-for (const [name, { html, steps, ends, differsIn }] of sample(Object.entries(SAME_AS_REAL), 4)) {
+for (const [name, { html, steps, ends, differsIn }] of sample(Object.entries(SAME_AS_REAL), 2)) {
   test(`as with real keys: ${name}`, async () => {
     const [byRealKeys, byScript] = await Promise.all(
       [real, scripted].map(async (agent) => {

@@ -1,6 +1,8 @@
 /** The same steps by real input and by script must give the same events and the same end state. */
+
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
+import { sample } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { Site } from '../support/site.ts';
 
@@ -84,7 +86,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all(homes.map((home) => home.remove())).then(() => site.close()));
 
-test.for(CASES)('%s', async ([, html, steps]) => {
+test.for(sample(CASES, 10))('%s', async ([, html, steps]) => {
   const url = site.page(page(html));
   const [real, byScript] = await Promise.all(
     agents.map(async (agent) => {

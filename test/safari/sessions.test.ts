@@ -4,11 +4,13 @@ import { processesOf } from '../support/processes.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
 
-test.for([
-  ['automation-off', /Run: safaridriver --enable/],
-  ['paired', /already paired.*End the program that holds it/],
-  ['timeout', /Quit Safari, or start with --engine safari-preview/],
-] as const)('the session error %s gets advice, and the daemon recovers', async ([error, advice]) => {
+test.for(
+  sample([
+    ['automation-off', /Run: safaridriver --enable/],
+    ['paired', /already paired.*End the program that holds it/],
+    ['timeout', /Quit Safari, or start with --engine safari-preview/],
+  ] as const),
+)('the session error %s gets advice, and the daemon recovers', async ([error, advice]) => {
   const home = scratchHome();
   const safari = new SafariStandIn(home, { error });
   const { daemon, agent } = await safari.start();

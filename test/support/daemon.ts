@@ -22,8 +22,14 @@ const QUICK_TO_ASK = {
   MCP_BROWSER_NATIVE_PROMPT: String(process.platform === 'linux'),
 };
 
-/** A test's pages live for seconds, in which optimising their code only takes the processor from other tests. */
-const SHORT_LIVED_PAGES = { JSC_useDFGJIT: '0' };
+/** A test's pages and programs live for seconds. Optimising their code, or painting them in threads, only takes the processor from other tests. */
+const SHORT_LIVED_PAGES = {
+  JSC_useDFGJIT: '0',
+  LP_NUM_THREADS: '0',
+  MESA_SHADER_CACHE_DIR: fileURLToPath(new URL('../../node_modules/.cache/shaders', import.meta.url)),
+};
+
+const SHORT_LIVED_NODE = ['--no-opt', '--min-semi-space-size=8', '--initial-heap-size=128'];
 
 type Env = Record<string, string | undefined>;
 
@@ -82,7 +88,7 @@ export class Home {
   }
 
   spawn(args: string[], env: Env = {}): Program {
-    const [command = '', ...rest] = [...this.wrapper, process.execPath, BIN, ...args];
+    const [command = '', ...rest] = [...this.wrapper, process.execPath, ...SHORT_LIVED_NODE, BIN, ...args];
     const program = new Program(spawn(command, rest, { env: this.env(env), detached: true }));
     this.programs.push(program);
     return program;

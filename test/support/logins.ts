@@ -11,6 +11,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import type { LoginSummary } from '../../src/protocol/owner/command-line-api.ts';
 import type { Agent } from './agent.ts';
 import type { Daemon, Home } from './daemon.ts';
+import { hasOwnWindow } from './engine.ts';
 import { thorough } from './matrix.ts';
 import { scratchHome, scratchSite } from './scratch.ts';
 import type { Site } from './site.ts';
@@ -153,27 +154,31 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
     expect(await (await start(home)).agent.call('navigate', { url: site.origin })).toContain('title: signed in');
   });
 
-  test('a single sign-on across three hosts is kept, and signing out reaches all three', async () => {
-    const [home, { app, broker }] = [scratchHome(), await singleSignOn()];
-    expect((await home.run(['config', 'set', 'login_groups.app.localhost', `${broker}hop/`, '--yes'])).code).toBe(0);
-    let run = await start(home);
-    expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
-    expect(await run.agent.call('click', { selector: 'button' })).toContain('Known to all three');
-    await expect
-      .poll(() => cookieCounts(home), { timeout: 8000 })
-      .toEqual({ 'app.localhost': 1, 'broker.localhost': 1, 'id.localhost': 1 });
-    expect(await run.agent.json('list_tabs')).toHaveLength(1);
-    await (kill ? kill(home, run) : run.daemon.program.stop());
+  // With a cookie jar, the hosts of a login take no code of their own.
+  (hasOwnWindow ? thorough : test)(
+    'a single sign-on across three hosts is kept, and signing out reaches all three',
+    async () => {
+      const [home, { app, broker }] = [scratchHome(), await singleSignOn()];
+      expect((await home.run(['config', 'set', 'login_groups.app.localhost', `${broker}hop/`, '--yes'])).code).toBe(0);
+      let run = await start(home);
+      expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
+      expect(await run.agent.call('click', { selector: 'button' })).toContain('Known to all three');
+      await expect
+        .poll(() => cookieCounts(home), { timeout: 8000 })
+        .toEqual({ 'app.localhost': 1, 'broker.localhost': 1, 'id.localhost': 1 });
+      expect(await run.agent.json('list_tabs')).toHaveLength(1);
+      await (kill ? kill(home, run) : run.daemon.program.stop());
 
-    run = await start(home);
-    const first = await run.agent.call('navigate', { url: app });
-    expect(first).toContain('Known to all three');
-    expect(first).not.toContain('loaded again');
-    await run.agent.call('click', { selector: 'a' });
-    run = await restart(home, run);
-    expect(await savedLogins(home)).toEqual([]);
-    expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
-  });
+      run = await start(home);
+      const first = await run.agent.call('navigate', { url: app });
+      expect(first).toContain('Known to all three');
+      expect(first).not.toContain('loaded again');
+      await run.agent.call('click', { selector: 'a' });
+      run = await restart(home, run);
+      expect(await savedLogins(home)).toEqual([]);
+      expect(await run.agent.call('navigate', { url: app })).toContain('Who are you?');
+    },
+  );
 
   thorough('cookies come back with all their attributes', async () => {
     const home = scratchHome();

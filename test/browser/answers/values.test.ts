@@ -1,7 +1,9 @@
 /** A field is called filled only where it holds the value, and a flow stops where that is not known. */
+
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const answer = async (tool, args) => (await browser.agent.result(tool, args)).text;
@@ -103,7 +105,7 @@ describe('a field that is drawn anew', () => {
 });
 
 describe('work that a field starts', () => {
-  test("a request that hangs does not turn off the next field's wait", async () => {
+  thorough("a request that hangs does not turn off the next field's wait", async () => {
     const { url } = browser.site.held('/hang');
     await browser.open(
       form(

@@ -52,7 +52,7 @@ thorough('a full page with no bar at its bottom has images that load on scrollin
   expect(await stripes(path, 4100)).toEqual(['blue 4000', 'red 100']);
 });
 
-test('an app that scrolls inside itself is captured whole', async () => {
+thorough('an app that scrolls inside itself is captured whole', async () => {
   await browser.open(
     `<body style="margin:0"><main style="height:100vh;overflow:auto"><div style="height:1500px;background:blue"></div><div style="height:500px;background:red"></div></main>`,
   );

@@ -234,7 +234,7 @@ thorough(
   },
 );
 
-test('a search says when a page has more frames than it goes through', async () => {
+thorough('a search says when a page has more frames than it goes through', async () => {
   await browser.open('<iframe width=40 height=40 srcdoc="<a href=/x>Link</a>"></iframe>'.repeat(53));
   expect((await browser.agent.result('list_links')).notes).toBe('3 frames beyond the first 50 went unsearched.');
 });

@@ -40,7 +40,7 @@ async function fillExactly(value) {
   expect.soft(await state()).toBe(value);
 }
 
-describe.each([...sample(RICH), ...sample(CODE)])('%s', (editor) => {
+describe.each(sample([...RICH, ...CODE]))('%s', (editor) => {
   test('fill gives exactly the text, and leaves the editor working', async () => {
     await open(editor);
     for (const value of VALUES) await fillExactly(value);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const ALLOWED = { permissions: { download: 'allow', upload: 'allow' } };
@@ -64,7 +65,7 @@ test("with a selector, a link's or form's request is made exactly once", async (
   expect([...site.requestsTo('/one.csv'), ...site.requestsTo('/export')]).toHaveLength(2);
 });
 
-test('data URLs, blobs and download links are caught, also when the blob is revoked at once', async () => {
+thorough('data URLs, blobs and download links are caught, also when the blob is revoked at once', async () => {
   const { agent, site, home } = browser;
   site.file('/plain', 'linked', { 'content-type': 'text/plain' });
   await browser.open(`<a id=link href=/plain download=named.txt>Link</a><button onclick="save()">Save</button><p onclick="0">Nothing</p><script>function save() {

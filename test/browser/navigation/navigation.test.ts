@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { BY_SCRIPT, hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
-import { thorough } from '../../support/matrix.ts';
+import { sample, thorough } from '../../support/matrix.ts';
 import { Site } from '../../support/site.ts';
 
 const browser = useBrowser();
@@ -18,10 +18,12 @@ test('navigate takes a bare host, follows redirects, and gives the final URL and
   expect(await agent.call('current_title')).toBe('The end');
 });
 
-test.each([
-  ['as it is parsed', (url: string) => `<script>location.replace('${url}')</script>`],
-  ['once it has loaded', (url: string) => `<body onload="location.replace('${url}')">`],
-])('a page that redirects %s is followed to a slow server', async (name, redirectTo) => {
+test.each(
+  sample([
+    ['as it is parsed', (url: string) => `<script>location.replace('${url}')</script>`],
+    ['once it has loaded', (url: string) => `<body onload="location.replace('${url}')">`],
+  ]),
+)('a page that redirects %s is followed to a slow server', async (name, redirectTo) => {
   const { agent, site } = browser;
   const end = site.route(`/slow-end-${name.replaceAll(' ', '-')}`, (response) => {
     setTimeout(() => response.setHeader('content-type', 'text/html').end('<title>The end</title>'), 700);

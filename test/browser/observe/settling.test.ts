@@ -1,7 +1,9 @@
 /** What an action waits for, where its work looks like a poll or goes on elsewhere. */
+
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
+import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const click = (selector) => browser.agent.call('click', { selector });
@@ -41,7 +43,7 @@ test('a wait for a job is named, and is no reason to hold up the next action', a
   expect(await click('a')).not.toMatch(/repeating|not finished/);
 });
 
-test('a long poll that each action begins anew holds up only the first', async () => {
+thorough('a long poll that each action begins anew holds up only the first', async () => {
   browser.site.held('/events');
   await browser.open(`<button onclick="listen(count++)">Next</button><p id=out>0</p><script>let count = 1, last;
     function listen(room) { last?.abort(); last = new AbortController(); fetch('/events?room=' + room, last).catch(() => {});

@@ -233,7 +233,7 @@ test('a form is a tool: filled, submitted if it says so, and another tool once i
   expect(site.requestsTo(new URL(results).pathname)).toHaveLength(1);
 });
 
-test('frames offer tools if they are same-origin or allowed to, and blocked origins offer none', async () => {
+thorough('frames offer tools if they are same-origin or allowed to, and blocked origins offer none', async () => {
   const { agent, site, home } = browser;
   const framed = (name: string) =>
     site.page(
