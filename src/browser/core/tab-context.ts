@@ -204,14 +204,20 @@ export class Frame {
     const onReply = (url: string, reply: PageReply) => this.noteReply(url, reply);
     const reply = await exchange(context, context.refs, { method, args, agentScript, frames, doc, onReply });
 
+    if (reply.events.some(({ type }) => type === 'download'))
+      await context.tab.logs.expectDownloads(this.passOn(reply.events, true));
+    else await this.passOn(reply.events, context.scope.policy.hasSiteRules);
+    return reply;
+  }
+
+  private async passOn(events: PageReply['events'], needsProof: boolean): Promise<void> {
+    const { context, path } = this;
     try {
-      const startsDownload = reply.events.some(({ type }) => type === 'download');
-      if (context.scope.policy.hasSiteRules || startsDownload) await this.provenSite();
+      if (needsProof) await this.provenSite();
     } finally {
       const site = clip(this.site, 2000);
-      for (const event of reply.events) context.events.emit('page-event', context.tab, event, site, frames);
+      for (const event of events) context.events.emit('page-event', context.tab, event, site, path);
     }
-    return reply;
   }
 
   private noteReply(url: string, reply: PageReply): void {

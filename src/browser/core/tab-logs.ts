@@ -2,10 +2,12 @@ import { BoundedLog } from '../../common/bounded-log.ts';
 import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { type ConsoleEntry, MAX_CAUGHT_DOWNLOADS } from '../../protocol/page/messages.ts';
 import type { FrameKey } from '../../protocol/page/places.ts';
+import { settlesWithin } from '../../system/waiting.ts';
 import { NetworkLog } from './network-log.ts';
 
 /** A `data:` address holds its whole file. */
 const MAX_CAUGHT_CHARS = 200_000_000;
+const PROOF_WAIT_MS = 5000;
 
 /** What came from a page keeps that page's site, since the policy decides by it who may read it. */
 type FromSite<Entry> = Entry & { site: string };
@@ -21,6 +23,7 @@ export class TabLogs {
   readonly ignored = new BoundedLog<'print' | 'warning'>(10);
   /** How many events the page script had no room for. */
   droppedEvents = 0;
+  private readonly downloadsUnderWay = new Set<Promise<unknown>>();
   private downloads: { caught: CaughtDownload[]; lost: number } = { caught: [], lost: 0 };
 
   constructor(isPrivateAt: (time: number) => boolean) {
@@ -38,8 +41,16 @@ export class TabLogs {
     else this.downloads.lost++;
   }
 
+  /** Any reply may bring a download, even one to a check between calls. It is added only once its site is proven. */
+  async expectDownloads(adding: Promise<unknown>): Promise<void> {
+    this.downloadsUnderWay.add(adding);
+    await adding.finally(() => this.downloadsUnderWay.delete(adding));
+  }
+
   /** The downloads that the page script has caught. Whoever takes them must save them, or say that it did not. */
-  takeDownloads(): TabLogs['downloads'] {
+  async takeDownloads(): Promise<TabLogs['downloads']> {
+    if (this.downloadsUnderWay.size > 0) await settlesWithin(Promise.allSettled(this.downloadsUnderWay), PROOF_WAIT_MS);
+
     const { downloads } = this;
     this.downloads = { caught: [], lost: 0 };
     return downloads;

@@ -35,7 +35,7 @@ export async function takeBaseline(
   const outline = first && (await readComparable(top, first));
   const frames = outline?.frames.slice(1) ?? [];
   for (const frame of frames) await ifReadable(frame.seen.beginWatch(false));
-  noteUnsavedDownloads(context);
+  await noteUnsavedDownloads(context);
   const { console, externalLinks, ignored, network } = tab.logs;
   const logs = { console, externalLinks, ignored, network, dialogs: tab.dialogs.answered };
   const baseline = {

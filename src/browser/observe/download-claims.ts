@@ -26,9 +26,9 @@ export async function whileClaimed<Result>(
 }
 
 /** A download that began between two actions is saved by neither. The next answer about the tab says so. */
-export function noteUnsavedDownloads({ tab, profile, scope }: TabContext): void {
+export async function noteUnsavedDownloads({ tab, profile, scope }: TabContext): Promise<void> {
   if (tab.takeover) return;
-  const { caught, lost } = tab.logs.takeDownloads();
+  const { caught, lost } = await tab.logs.takeDownloads();
   const { toldDownloads } = profile.session;
   // Where the browser does not tell whose one is, it may be that of another call that is running.
   const held = unclaimedDownloads(profile).filter(

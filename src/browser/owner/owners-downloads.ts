@@ -30,7 +30,7 @@ async function follow(given: TabContext, takeover: Takeover, allowance: { room: 
 
   const seen = new Set(unclaimedDownloads(profile).map(({ id }) => id));
   // Those from before are not the owner's.
-  tab.logs.takeDownloads();
+  await tab.logs.takeDownloads();
   const save = (task: () => Promise<string>) => {
     const room = allowance.room--;
     if (room > 0) task().catch((error) => scope.tellOwner(`A download failed: ${messageOf(error)}`));
@@ -40,7 +40,7 @@ async function follow(given: TabContext, takeover: Takeover, allowance: { room: 
   for (let isLast = false; !isLast && !tab.isClosed && !scope.signal.aborted; ) {
     await sleep(ROUND_MS, undefined, { ref: false, signal: takeover.ended }).catch(() => {});
     isLast = takeover.ended.aborted;
-    for (const { request, frames, site } of tab.logs.takeDownloads().caught) {
+    for (const { request, frames, site } of (await tab.logs.takeDownloads()).caught) {
       const frame = new Frame(given.inTab(tab, scope), frames);
       save(async () => download(frame, request, [site, ...(await initiatorsIn(frame))]));
     }

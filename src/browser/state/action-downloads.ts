@@ -8,9 +8,12 @@ import type { ActionWatch } from '../observe/action-watch.ts';
 import { download } from './download.ts';
 
 /** Each download that an action started, whether the page script caught it or the browser made it. */
-export function takeDownloadsOf(watch: ActionWatch, filename?: string): { name: string; save(): Promise<string> }[] {
+export async function takeDownloadsOf(
+  watch: ActionWatch,
+  filename?: string,
+): Promise<{ name: string; save(): Promise<string> }[]> {
   const { context } = watch;
-  const { caught, lost } = context.tab.logs.takeDownloads();
+  const { caught, lost } = await context.tab.logs.takeDownloads();
   const fromPage = caught.map(({ request, frames, site }) => ({
     name: request.filename || request.url,
     async save() {
@@ -39,7 +42,7 @@ export function takeDownloadsOf(watch: ActionWatch, filename?: string): { name: 
 export async function saveDownloadsOf(watch: ActionWatch): Promise<string[]> {
   const lost = lostToFullDisk(watch);
   const lines = lost ? [lost.message] : [];
-  for (const { name, save } of takeDownloadsOf(watch))
+  for (const { name, save } of await takeDownloadsOf(watch))
     lines.push(
       await orRefusal(
         `download of ${quote(clip(name, 100))}:`,

@@ -72,7 +72,7 @@ async function downloadByAction(
     return download(frame, request, await initiatorsIn(frame), { filename });
   // A script may take its time over a file, beyond what settling waits for.
   await unlessInterrupted(watch.awaitOutside(request ? 0 : SCRIPT_TURNS, hasStarted));
-  const [first, ...others] = takeDownloadsOf(watch, filename);
+  const [first, ...others] = await takeDownloadsOf(watch, filename);
   const what = source === 'form' ? 'That form was submitted' : 'That element was clicked';
   if (!first) throw tried?.error ?? new ToolError('not_found', `${what}, and started no download.`);
   const path = await first.save();

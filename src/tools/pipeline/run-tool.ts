@@ -96,7 +96,7 @@ async function runInBrowser(
       wasLoading: context.top.isLeaving,
     });
     if (tool.effect === 'acts' && !tool.page && tool.name !== 'reload') tab.memory.warned = undefined;
-    noteUnsavedDownloads(context);
+    await noteUnsavedDownloads(context);
   }
 }
 
