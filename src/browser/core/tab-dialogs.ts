@@ -23,6 +23,7 @@ export class TabDialogs {
   readonly answeredByCalls = new BoundedLog<number>(50);
   private shown: (Dialog & { since: number }) | undefined;
   private arranged: DialogPolicy | undefined;
+  private answersBegun = 0;
 
   constructor(private readonly tab: { backend: TabBackend | undefined; site: string; takeover: unknown }) {}
 
@@ -49,7 +50,11 @@ export class TabDialogs {
 
   /** Asks the backend what the tab shows. */
   async read(): Promise<Dialog | undefined> {
+    const { answersBegun } = this;
     const dialog = await this.tab.backend?.dialog();
+    // Two commands can meet one dialog. What was read before the other's answer no longer holds.
+    if (answersBegun !== this.answersBegun) return this.read();
+
     const isKnown = dialog && dialog.type === this.shown?.type && clip(dialog.text, 500) === this.shown.text;
     if (!isKnown) this.noteShown(dialog, this.shown?.since);
     return this.shown;
@@ -58,6 +63,8 @@ export class TabDialogs {
   async answer({ action, promptText }: DialogAnswer, by: string): Promise<void> {
     const { shown: dialog, tab } = this;
     if (!dialog) return;
+    this.answersBegun++;
+
     // A page can forge the mark of an alert, so an alert is always closed the harmless way.
     const accepts = permissionFor(action, dialog) === 'dialog_accept';
     const answer = action === 'accept' ? 'accepted' : 'dismissed';
