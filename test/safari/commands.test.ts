@@ -6,8 +6,6 @@ import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
-const ROUNDS = 5;
-
 async function start() {
   const [home, site] = [scratchHome(), await scratchSite()];
   const safari = new SafariStandIn(home);
@@ -29,14 +27,13 @@ test('common calls keep to their budgets of commands', async () => {
   ];
   await agent.call('navigate', { url });
   for (const [tool, given, budget] of budgets) {
-    // Background work and a slow page add commands, and never take one away.
-    const counts = [];
-    for (let round = 0; round < ROUNDS; round++) {
+    const commandsOfOneCall = async () => {
       const before = safari.commands().length;
       await agent.call(tool, given);
-      counts.push(safari.commands().length - before);
-    }
-    expect.soft(Math.min(...counts), tool).toBeLessThanOrEqual(budget);
+      return safari.commands().length - before;
+    };
+    // Background work, which is brisk for seconds after a load, adds commands and never takes one away.
+    await expect.poll(commandsOfOneCall, { message: tool }).toBeLessThanOrEqual(budget);
   }
 });
 
