@@ -37,7 +37,7 @@ const APPLIES = {
   ],
 };
 
-/** These take long, and walk once more through what other files test. */
+/** These take too long for every run. Some guard what no other file does. */
 const FULL_ONLY = `guides/debug-a-site guides/collect-data cli/deep-doctor daemon/conformance daemon/grid daemon/idle
   dashboard/library dashboard/plain-and-undoable dashboard/activity-settings fidelity/outline safari/page-tools
   safari/suspected window/leaks window/person cli/library-file recordings/as-tests browser/input/sequences browser/shop

@@ -11,7 +11,6 @@ export const SAFARI_ASSUMPTIONS: Assumptions = {
   focusBack: 'is given back',
   chordBehind: 'does nothing',
   screenshotHidden: 'is not current',
-
   dialogInLoad: 'is told',
   doubleClick: 'no double click',
   pointerBehind: 'is lost',

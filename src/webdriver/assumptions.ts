@@ -11,7 +11,6 @@ export const WEBKIT_ASSUMPTIONS = {
   otherPathsCookie: 'is not read',
   addedCookie: 'is sent',
   frameCookies: "the top page's",
-
   upload: 'arrives',
   dialog: 'waits for its answer',
   crossOriginFrame: 'takes script and input',

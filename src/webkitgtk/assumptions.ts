@@ -6,7 +6,6 @@ export const WEBKITGTK_ASSUMPTIONS: Assumptions = {
   doubleClick: 'double click',
   pointerBehind: 'arrives',
   loginInAddress: 'is sent',
-
   // These would only hold up one window, and the daemon copes either way.
   screenshotHidden: null,
   dialogInLoad: null,

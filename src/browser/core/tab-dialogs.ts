@@ -54,7 +54,6 @@ export class TabDialogs {
     const dialog = await this.tab.backend?.dialog();
     // Two commands can meet one dialog. What was read before the other's answer no longer holds.
     if (answersBegun !== this.answersBegun) return this.read();
-
     const isKnown = dialog && dialog.type === this.shown?.type && clip(dialog.text, 500) === this.shown.text;
     if (!isKnown) this.noteShown(dialog, this.shown?.since);
     return this.shown;
@@ -64,7 +63,6 @@ export class TabDialogs {
     const { shown: dialog, tab } = this;
     if (!dialog) return;
     this.answersBegun++;
-
     // A page can forge the mark of an alert, so an alert is always closed the harmless way.
     const accepts = permissionFor(action, dialog) === 'dialog_accept';
     const answer = action === 'accept' ? 'accepted' : 'dismissed';

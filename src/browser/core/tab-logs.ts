@@ -50,7 +50,6 @@ export class TabLogs {
   /** The downloads that the page script has caught. Whoever takes them must save them, or say that it did not. */
   async takeDownloads(): Promise<TabLogs['downloads']> {
     if (this.downloadsUnderWay.size > 0) await settlesWithin(Promise.allSettled(this.downloadsUnderWay), PROOF_WAIT_MS);
-
     const { downloads } = this;
     this.downloads = { caught: [], lost: 0 };
     return downloads;
