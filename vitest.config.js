@@ -15,14 +15,14 @@ const ON_PLAIN = {
   ),
   behind: files('wrong-element typing forms gestures'),
   hidden: files('frameworks'),
-  minibrowser: files('killed-daemon crashes files office'),
+  minibrowser: files('killed-daemon files office'),
 };
 /** Our window has code of its own for these too. */
 const ON_BOTH = {
   front: files('origins logs mocks emulation'),
   behind: [],
   hidden: [],
-  minibrowser: files('dialogs'),
+  minibrowser: files('dialogs crashes'),
 };
 const INPUT = files('clicking typing forms gestures');
 const WAITING = files('frameworks navigation dialogs');

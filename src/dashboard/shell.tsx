@@ -60,14 +60,16 @@ export function Shell() {
             {Boolean(counts[view.name]) && <span class="badge">{counts[view.name]}</span>}
           </a>
         ))}
+        {/* Here it moves nothing that the owner may be about to click. */}
+        {state.data?.isRecording && (
+          <a class="row recording-sign" href="#recorder">
+            <Icon name="record" />
+            <span class="label grow">Recording your steps and your agents'</span>
+          </a>
+        )}
         <ThemeButton />
       </nav>
       <div class="beside">
-        {state.data?.isRecording && (
-          <a class="recording-sign" href="#recorder">
-            Recording your steps and your agents'
-          </a>
-        )}
         <main>
           <ApprovalsContext.Provider value={approvals}>
             <current.Content />

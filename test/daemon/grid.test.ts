@@ -25,6 +25,7 @@ test('profiles work at the same time, outlast a dropped session and a lost node,
   const buyer = await signIn(agent, 'buyer');
   const [buyers] = grid.sessions();
   const seller = await signIn(agent, 'seller');
+  const sellers = grid.sessions().find((session) => session !== buyers);
   expect(await agent.error('new_tab', { profile: 'third' })).toMatch(/^invalid_argument: .*max_profiles/);
 
   const held = site.held('/held');
@@ -36,9 +37,12 @@ test('profiles work at the same time, outlast a dropped session and a lost node,
   expect(await blocking).toBe('released');
 
   await grid.drop(buyers);
-  expect((await agent.result('reload', { tab: buyer })).notes).toMatch(/restarted.*Logins are kept/);
+  expect(await agent.result('reload', { tab: buyer })).toMatchObject({
+    text: expect.stringContaining('title: buyer buyer'),
+    notes: expect.stringMatching(/restarted.*Logins are kept/),
+  });
   expect(await whoIn(agent, seller)).toBe('seller seller');
-  await grid.loseNodeOf(grid.sessions()[1]);
+  await grid.loseNodeOf(sellers);
   const listed = await agent.result('list_tabs');
   expect([JSON.parse(listed.text).map(({ id }) => id), listed.notes]).toEqual([
     [buyer, seller],

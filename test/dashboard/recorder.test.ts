@@ -71,8 +71,6 @@ describe('in our own window', { timeout: 120_000 }, () => {
       '1 click text="Buy <b>"',
     ]);
 
-    // The list moves up when this sign goes.
-    await owner.call('wait_for', { selector: '.recording-sign', gone: true });
     await click('[aria-label^="Rename"]');
     await owner.call('fill', { selector: 'dialog input', value: '<b>Sign in' });
     await owner.call('press_key', { key: 'Enter' });

@@ -6,35 +6,55 @@ import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
-async function start() {
+async function start(args = []) {
   const [home, site] = [scratchHome(), await scratchSite()];
   const safari = new SafariStandIn(home);
-  return { home, site, safari, ...(await safari.start(['--allow', 'eval'])) };
+  return { home, site, safari, ...(await safari.start(['--allow', 'eval', ...args])) };
 }
 
-test('common calls keep to their budgets of commands', async () => {
-  const { site, safari, agent } = await start();
-  const url = site.page(
-    `<form onsubmit="return false"><input id=a><input id=b><input id=c><button>Send</button></form>`,
-  );
-  const fields = ['#a', '#b', '#c'].map((selector) => ({ selector, value: 'Ada' }));
-  const budgets = [
-    ['eval_js', { script: '1' }, 2],
-    ['fill', { selector: '#a', value: 'Grace' }, 5],
-    ['click', { selector: '#b' }, 9],
-    ['fill_form', { fields, submit: true }, 25],
-    ['navigate', { url }, 10],
-  ];
+const ROUNDS = 12;
+/** Background checks send these too, at any moment, and so does a slow press. These are their highest rates. */
+const CHECKS_PER_SECOND = { ping: 15, 'GET /window/handles': 1 };
+
+test('common calls send these commands and no others', async () => {
+  const { site, safari, agent } = await start(['--ephemeral']);
+  const url = site.page(`<input>${'<button onclick="this.textContent++">0</button>'.repeat(ROUNDS)}`);
   await agent.call('navigate', { url });
-  for (const [tool, given, budget] of budgets) {
-    const commandsOfOneCall = async () => {
-      const before = safari.commands().length;
-      await agent.call(tool, given);
-      return safari.commands().length - before;
-    };
-    // Background work, which is brisk for seconds after a load, adds commands and never takes one away.
-    await expect.poll(commandsOfOneCall, { message: tool }).toBeLessThanOrEqual(budget);
+  const calls = [
+    ['eval_js', () => ({ script: '1' }), ['evaluation'], { ping: 1 }],
+    ['accessibility_tree', () => ({}), ['outline']],
+    ['fill', (round) => ({ selector: 'input', value: `Ada ${round}` }), ['prepare', 'replaceValue', 'observe']],
+    [
+      'click',
+      (round) => ({ selector: `button:nth-of-type(${round})` }),
+      ['prepare', 'POST /actions', 'POST /actions', 'observe'],
+    ],
+  ];
+  for (const [tool, argsOf, expected, ownChecks = {}] of calls) {
+    const [began, before] = [Date.now(), safari.steps().length];
+    for (let round = 1; round <= ROUNDS; round++) await agent.call(tool, argsOf(round));
+    const sent = safari.steps().slice(before);
+    // Settling is a poll, so a busy machine takes more looks.
+    const own = sent
+      .filter((step) => !(step in CHECKS_PER_SECOND))
+      .filter((step, index, all) => step !== 'observe' || all[index - 1] !== step);
+    expect(own, tool).toEqual(Array(ROUNDS).fill(expected).flat());
+    for (const [check, rate] of Object.entries(CHECKS_PER_SECOND)) {
+      const most = ROUNDS * (ownChecks[check] ?? 0) + 2 + (rate * (Date.now() - began)) / 1000;
+      expect(sent.filter((step) => step === check).length, `${tool}: ${check}`).toBeLessThanOrEqual(most);
+    }
   }
+
+  const before = safari.steps().length;
+  await agent.call('navigate', { url });
+  const kinds = new Set(safari.steps().slice(before));
+  expect([...kinds].filter((step) => !(step in CHECKS_PER_SECOND)).sort()).toEqual([
+    'GET /url',
+    'POST /url',
+    'beginWatch',
+    'observe',
+    'warnsOfLeaving',
+  ]);
 });
 
 thorough('an unused browser is left alone for seconds, and a login that it then gets is still saved', async () => {

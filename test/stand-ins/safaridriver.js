@@ -259,7 +259,7 @@ async function runCommand(command, method, path, body) {
 
 async function answerTo({ method, url }, body) {
   const command = `${method} ${url.replace(/^\/session\/[^/]+\//, '/').replace(/^\/session\/.*/, '/session')}`;
-  record({ command });
+  record({ command, asks: /\\"method\\":\\"(\w+)/.exec(body)?.[1] });
   if (method === 'GET' && body) return violation(`${command} with a body`, undefined);
   if (command === 'GET /status') return ok({ ready: true, message: '' });
   if (command === 'DELETE /session') return deleteSession(url);

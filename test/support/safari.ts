@@ -78,6 +78,11 @@ esac`,
     return this.events().flatMap(({ command }) => command ?? []);
   }
 
+  /** As `commands`, with the page script's method in place of the command that calls it. */
+  steps(): string[] {
+    return this.events().flatMap(({ command, asks }) => asks ?? command ?? []);
+  }
+
   violations(): string[] {
     return this.events().flatMap(({ violation }) => violation ?? []);
   }
@@ -92,7 +97,7 @@ esac`,
     writeFileSync(join(this.folder, 'fixed'), '');
   }
 
-  private events(): { command?: string; violation?: string; pointer?: State }[] {
+  private events(): { command?: string; asks?: string; violation?: string; pointer?: State }[] {
     const lines = readFileSync(join(this.folder, 'events.jsonl'), 'utf8').split('\n');
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   }

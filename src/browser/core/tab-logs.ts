@@ -2,12 +2,10 @@ import { BoundedLog } from '../../common/bounded-log.ts';
 import type { DownloadRequest } from '../../protocol/page/input.ts';
 import { type ConsoleEntry, MAX_CAUGHT_DOWNLOADS } from '../../protocol/page/messages.ts';
 import type { FrameKey } from '../../protocol/page/places.ts';
-import { settlesWithin } from '../../system/waiting.ts';
 import { NetworkLog } from './network-log.ts';
 
 /** A `data:` address holds its whole file. */
 const MAX_CAUGHT_CHARS = 200_000_000;
-const PROOF_WAIT_MS = 5000;
 
 /** What came from a page keeps that page's site, since the policy decides by it who may read it. */
 type FromSite<Entry> = Entry & { site: string };
@@ -49,7 +47,8 @@ export class TabLogs {
 
   /** The downloads that the page script has caught. Whoever takes them must save them, or say that it did not. */
   async takeDownloads(): Promise<TabLogs['downloads']> {
-    if (this.downloadsUnderWay.size > 0) await settlesWithin(Promise.allSettled(this.downloadsUnderWay), PROOF_WAIT_MS);
+    // Each command of a proof has its own time limit.
+    await Promise.allSettled(this.downloadsUnderWay);
     const { downloads } = this;
     this.downloads = { caught: [], lost: 0 };
     return downloads;

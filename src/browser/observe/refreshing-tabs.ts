@@ -1,7 +1,6 @@
 import { settlesWithin } from '../../system/waiting.ts';
 import type { Tab } from '../core/tab.ts';
 import type { TabContext } from '../core/tab-context.ts';
-import { syncTabs } from '../core/tab-sync.ts';
 
 const REFRESH_WAIT_MS = 1000;
 
@@ -25,10 +24,8 @@ export async function refreshTabs(context: TabContext, choose = () => context.ta
 /** Starts no browser but the default profile's, and that only while it is the only one. No profile's fault stops the rest. */
 export async function syncAllTabs(context: TabContext): Promise<void> {
   const { tabs, scope } = context;
-  const profiles = [...new Set(tabs.all.map(({ profile }) => profile))];
-  if (profiles.every(({ isDefault }) => isDefault)) return context.syncTabs();
-  const syncing = profiles.map(
-    async (profile) => profile.backend?.mayHaveOtherTabs && syncTabs(profile, profile.backend, tabs),
-  );
+  if (tabs.all.every(({ profile }) => profile.isDefault)) return context.syncTabs();
+  const oneOfEach = new Map(tabs.all.map((tab) => [tab.profile, tab]));
+  const syncing = [...oneOfEach].map(([{ backend }, tab]) => backend && context.inTab(tab).syncTabs());
   await settlesWithin(Promise.allSettled(syncing), REFRESH_WAIT_MS, scope.signal);
 }
