@@ -26,6 +26,7 @@ import { showUserAgent } from './read/page-state.ts';
 const parseJson = JSON.parse;
 
 const waiting = new Set<() => void>();
+let freezes = 0;
 let last: { id: number; reply: Promise<string> } | undefined;
 let knownRoot = document.documentElement;
 
@@ -64,7 +65,9 @@ function unlessFrozen(reply: Promise<string>): Promise<string | null> {
 /** Call last, so that a wait which the page's end wakes still gives its reply. */
 export function cutOffCallsAtFreeze(): void {
   onWindow<PageTransitionEvent>(['pagehide'], ({ isTrusted, persisted }) => {
-    if (isTrusted && persisted) for (const cutOff of waiting) cutOff();
+    if (!isTrusted || !persisted) return;
+    freezes++;
+    for (const cutOff of waiting) cutOff();
   });
 }
 
@@ -79,7 +82,10 @@ async function answer(request: PageRequest, script: unknown): Promise<string> {
   // The outline cache holds refs, some of which have just been taken back.
   if (beginRefs(request)) clearOutlineCache();
   const arriving = whatIsArriving();
+  const freezesBefore = freezes;
   const outcome = await run(request, script);
+  // The page has come back, and nobody waits for this reply. It must not take the events and refs of the next.
+  if (freezes !== freezesBefore) return '';
   flushResources();
   const reply: PageReply = {
     doc: documentId,

@@ -15,8 +15,16 @@ const native = {
   requestFrame: window.requestAnimationFrame.bind(window),
 };
 const { port1, port2 } = new MessageChannel();
-const afterMessage: (() => void)[] = [];
-listen(port1, 'message', () => afterMessage.shift()?.());
+/** By their message's number, since a message is lost if its page is put away for the way back meanwhile. */
+const afterMessage = new Map<number, () => void>();
+let sentMessages = 0;
+listen(port1, 'message', (event) => {
+  for (const [number, resolve] of afterMessage) {
+    if (number > (event as MessageEvent<number>).data) break;
+    afterMessage.delete(number);
+    resolve();
+  }
+});
 port1.start();
 
 const timers = new Map<() => void, number>();
@@ -27,8 +35,8 @@ let lastFrameAt = 0;
 /** A task of its own, which no window's state delays. */
 export function nextMessage(): Promise<void> {
   return new Promise((resolve) => {
-    afterMessage.push(resolve);
-    postToPort.call(port2, null);
+    afterMessage.set(++sentMessages, resolve);
+    postToPort.call(port2, sentMessages);
   });
 }
 

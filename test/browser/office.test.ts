@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { isSafari, STATUS_200 } from '../support/engine.ts';
-import { thorough } from '../support/matrix.ts';
+import { testIf, thorough } from '../support/matrix.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 
 thorough('a self-signed certificate is refused until the setting accepts it', async () => {
@@ -45,7 +45,7 @@ thorough('a self-signed certificate is refused until the setting accepts it', as
   expect(readFileSync(await agent.call('download', { url }), 'utf8')).toBe('Internal');
 });
 
-test.skipIf(isSafari)(
+testIf(!isSafari)(
   'an HTTP Basic prompt is named and leaves the tab usable, and stored credentials answer it',
   async () => {
     const home = scratchHome();

@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { SAFARIDRIVER } from '../support/daemon.ts';
 import { type Dashboard, useDashboard } from '../support/dashboard.ts';
-import { engines, thorough } from '../support/matrix.ts';
+import { engines, thoroughIf } from '../support/matrix.ts';
 
 const PASSWORD = 'Hunter2 é';
 const SIGN_IN = `<title>Sign in</title><style>body{margin:0} form>*{display:block;width:50vw;height:10vh;margin:0;box-sizing:border-box}</style>
@@ -31,7 +31,7 @@ describe.each(
   const dashboard = useDashboard({ args, settings: { call_wait_ms: 8000 } });
 
   // The stand-in takes its pictures just as minibrowser does.
-  thorough.runIf(name !== 'minibrowser')(
+  thoroughIf(name !== 'minibrowser')(
     "the view follows an agent, marks what it acts on, and the owner's toolbar works",
     async () => {
       const { agent, owner, site } = dashboard;

@@ -3,7 +3,7 @@
 import { expect, test, vi } from 'vitest';
 import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, redirect, SECRET, signIn } from '../support/logins.ts';
-import { sample, thorough } from '../support/matrix.ts';
+import { sample, thorough, thoroughIf } from '../support/matrix.ts';
 import { scratchHome } from '../support/scratch.ts';
 import { kill, openTab, PARTS, pidsOf, tabIds } from './support.ts';
 
@@ -79,17 +79,14 @@ test.for(
   expect(pidsOf(home)).toEqual([]);
 });
 
-thorough.runIf(hasOwnWindow)(
-  'the death of the network process is noticed with no call or load to show it',
-  async () => {
-    const [home, site] = [scratchHome(), await accountSite()];
-    const agent = await (await home.start()).connect();
-    await signInForGood(home, site, agent);
-    await kill(home, 'WebKitNetworkPr');
-    await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
-    expect(await agent.call('reload')).toContain('title: signed in');
-  },
-);
+thoroughIf(hasOwnWindow)('the death of the network process is noticed with no call or load to show it', async () => {
+  const [home, site] = [scratchHome(), await accountSite()];
+  const agent = await (await home.start()).connect();
+  await signInForGood(home, site, agent);
+  await kill(home, 'WebKitNetworkPr');
+  await expect.poll(() => pidsOf(home, PARTS.browser)).toEqual([]);
+  expect(await agent.call('reload')).toContain('title: signed in');
+});
 
 thorough('a browser that keeps dying is restarted after ever longer pauses', async () => {
   const [home, site] = [scratchHome(), await accountSite()];

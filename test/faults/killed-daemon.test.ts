@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { bootId, identify } from '../../src/system/process-table.ts';
 import { hasOwnWindow } from '../support/engine.ts';
 import { accountSite, cookieCounts, SIGNED_IN, signIn } from '../support/logins.ts';
-import { thorough } from '../support/matrix.ts';
+import { thoroughIf } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome, scratchSite } from '../support/scratch.ts';
 import { openTab, PARTS, pidsOf, tabIds } from './support.ts';
@@ -42,7 +42,7 @@ test('the next start ends its processes, drops its partial download, and opens e
 });
 
 // The stand-in has MiniBrowser behind it, whichever engine this run is on.
-thorough.skipIf(hasOwnWindow)("Safari's pairing is undone, so that a new session can begin", async () => {
+thoroughIf(!hasOwnWindow)("Safari's pairing is undone, so that a new session can begin", async () => {
   const home = scratchHome();
   const safari = new SafariStandIn(home);
   const { daemon, agent } = await safari.start();

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { isSafari } from '../support/engine.ts';
+import { testIf } from '../support/matrix.ts';
 import { answer, logEntries, pendingApprovals, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -15,7 +16,7 @@ async function approved(tool: string, args = {}, ...flags: string[]) {
   return browser.agent.result('resume', { id });
 }
 
-test.skipIf(isSafari)("a click's download waits for approval, and the click is not made again", async () => {
+testIf(!isSafari)("a click's download waits for approval, and the click is not made again", async () => {
   const { agent, site, home } = browser;
   const file = site.file('/report', 'data', { 'content-disposition': 'attachment; filename=report.csv' });
   await browser.open(`<a href=${file} onclick="out.textContent++">Report</a><p id=out>0`);

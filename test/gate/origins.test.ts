@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { hasOwnWindow, isSafari } from '../support/engine.ts';
-import { thorough } from '../support/matrix.ts';
+import { testIf, thorough } from '../support/matrix.ts';
 import { answer, pendingApprovals, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
@@ -128,13 +128,11 @@ thorough(
   },
 );
 
-test
-  .skipIf(isSafari)
-  .each([
-    { blocked_origins: ['localhost'] },
-    { allowed_origins: ['127.0.0.1'] },
-    { sites: { localhost: { download: 'deny' } } },
-  ])('an allowed link does not fetch a file from a site that is shut out by %j', async (rule) => {
+testIf(!isSafari).each([
+  { blocked_origins: ['localhost'] },
+  { allowed_origins: ['127.0.0.1'] },
+  { sites: { localhost: { download: 'deny' } } },
+])('an allowed link does not fetch a file from a site that is shut out by %j', async (rule) => {
   const { agent, home, site } = browser;
   home.writeSettings({ permissions: { download: 'allow' }, ...rule });
   const file = site.crossOrigin(site.file('/shut', 'data', { 'content-disposition': 'attachment; filename=shut.csv' }));

@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { isSafari } from '../support/engine.ts';
+import { testIf } from '../support/matrix.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
@@ -108,7 +109,7 @@ test('on a sensitive site, in a frame too, tools read and do not act', async () 
   expect(await agent.error('hover', { x: 30, y: 30 })).toMatch(/^denied/);
 });
 
-test.skipIf(isSafari)('a download that the browser starts reaches the folder only when allowed', async () => {
+testIf(!isSafari)('a download that the browser starts reaches the folder only when allowed', async () => {
   const { agent, home, site } = browser;
   const url = site.file('/file', 'a,b', {
     'content-type': 'text/csv',

@@ -2,7 +2,7 @@
 
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Home } from '../support/daemon.ts';
-import { sample } from '../support/matrix.ts';
+import { sample, testIf } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { Site } from '../support/site.ts';
 
@@ -66,7 +66,7 @@ describe.for(sample([{ state: 'behind' }, { state: 'hidden' }, { input: 'dropped
     await expect.poll(() => session.agent.evaluate('scrollY / innerHeight')).toBeGreaterThan(0.7);
   });
 
-  test.runIf(behaviour.state)(
+  testIf(behaviour.state)(
     'after a popup has closed, the password goes into its own field of a framed form',
     async () => {
       const popup = site.page(`${ROWS}<button onclick="window.close()">Agree</button>`);

@@ -15,7 +15,8 @@ export interface Dashboard extends Fixture {
 
 export function useDashboard(options: Parameters<typeof useBrowser>[0] = {}): Dashboard {
   const fixture = useBrowser(options) as Dashboard;
-  fixture.show = async (view) => void (await fixture.owner.call('click', { selector: `.sidebar a[href="#${view}"]:not(.recording-sign)` }));
+  fixture.show = async (view) =>
+    void (await fixture.owner.call('click', { selector: `.sidebar a[href="#${view}"]:not(.recording-sign)` }));
   fixture.sees = (text) =>
     vi.waitFor(async () => expect(await fixture.owner.outline()).toContain(text), { timeout: 20_000, interval: 100 });
   beforeAll(async () => {

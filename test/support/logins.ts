@@ -12,7 +12,7 @@ import type { LoginSummary } from '../../src/protocol/owner/command-line-api.ts'
 import type { Agent } from './agent.ts';
 import type { Daemon, Home } from './daemon.ts';
 import { hasOwnWindow } from './engine.ts';
-import { thorough } from './matrix.ts';
+import { thorough, thoroughIf } from './matrix.ts';
 import { scratchHome, scratchSite } from './scratch.ts';
 import type { Site } from './site.ts';
 
@@ -144,7 +144,7 @@ export function testSavedLogins(start: (home: Home) => Promise<Run>, kill?: (hom
     expect(await run.agent.call('navigate', { url: site.origin })).toContain(SIGNED_OUT);
   });
 
-  thorough.runIf(kill)('a sign-in outlasts kill -9 a few seconds later', async () => {
+  thoroughIf(kill)('a sign-in outlasts kill -9 a few seconds later', async () => {
     const [home, site] = [scratchHome(), await accountSite()];
     const run = await start(home);
     site.route('/login', (response) => redirect(response, '/', [`sid=${SECRET}; HttpOnly; Path=/`, 'more=1']));

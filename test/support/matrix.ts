@@ -13,7 +13,11 @@ export function sample<Case>(all: Case[], count = 1): Case[] {
   return isFull ? all : all.slice(0, count);
 }
 
-const leftOut = () => {};
+const leftOut = Object.assign(() => {}, { each: () => () => {} });
+
+/** For a test of something that only some engines do. */
+export const testIf = (applies: unknown) => (applies ? test : leftOut);
 
 /** For a slow test of a feature whose main way another test covers. */
-export const thorough = isFull ? test : Object.assign(leftOut, { runIf: () => leftOut, skipIf: () => leftOut });
+export const thoroughIf = (applies: unknown) => testIf(isFull && applies);
+export const thorough = thoroughIf(true);

@@ -28,6 +28,16 @@ test("a page's first inline script and first image are in the logs, as is a fram
   await expect.poll(messages).toContain('hidden frame');
 });
 
+test('a load waits for a chain of requests to one path', async () => {
+  const { agent, site } = browser;
+  site.route('/api', (response) => setTimeout(() => response.end('{}'), 330));
+  const url = site.page(`<p id=out></p><script>(async () => {
+    for (const body of ['check', 'reserve', 'pay', 'confirm']) await (await fetch('/api', { method: 'POST', body })).json();
+    out.textContent = 'Payment failed';
+  })()</script>`);
+  expect((await agent.result('navigate', { url, outline: true })).notes).toContain('Payment failed');
+});
+
 test('a page that leaves at once for another site still has its say', async () => {
   const { agent, site } = browser;
   const next = site.crossOrigin(site.page('<title>Next</title>'));

@@ -223,10 +223,13 @@ function enter(of: number): void {
 }
 
 export function trackActivity(): void {
-  listen(channel.port1, 'message', () => {
+  const reset = () => {
     cause = undefined;
     resetQueued = false;
-  });
+  };
+  listen(channel.port1, 'message', reset);
+  // The message is lost if the page is put away for the way back.
+  onWindow<PageTransitionEvent>(['pageshow'], ({ persisted }) => persisted && reset());
   channel.port1.start();
   onWindow(INPUT_EVENTS, (event) => {
     if (event.isTrusted) enterAction();

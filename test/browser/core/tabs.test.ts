@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { isSafari, STATUS_200 } from '../../support/engine.ts';
+import { testIf } from '../../support/matrix.ts';
 
 const browser = useBrowser({ settings: { command_timeout_ms: 3000 } });
 
@@ -59,7 +60,7 @@ test('an agent whose tab was closed by another is told before it acts on a diffe
   );
 });
 
-test.skipIf(isSafari)('a page in an endless loop times out, can be closed, and stalls no other tab', async () => {
+testIf(!isSafari)('a page in an endless loop times out, can be closed, and stalls no other tab', async () => {
   const { agent } = browser;
   const id = await agent.call('new_tab');
   expect(await agent.error('eval_js', { script: 'for (;;);' })).toMatch(/^timeout/);

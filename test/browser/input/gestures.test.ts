@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { isHidden, isPointerByScript } from '../../support/engine.ts';
+import { testIf } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 
@@ -39,7 +40,7 @@ test('HTML drag and drop carries its data, and fails where nothing accepts it', 
 });
 
 // In a hidden window, an observer that was made during the load cannot be reached.
-test.skipIf(isHidden)('scroll moves the page, and tells the end only after what the end loads', async () => {
+testIf(!isHidden)('scroll moves the page, and tells the end only after what the end loads', async () => {
   const { agent, site } = browser;
   site.route('/more', (response) => response.end('More rows'));
   await browser.open(`<body style="margin:0"><div style="height:3000px"></div><p id=last style="margin:0">Last</p><script>

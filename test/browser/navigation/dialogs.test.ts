@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { BY_SCRIPT, hasOwnWindow, isSafari } from '../../support/engine.ts';
+import { testIf } from '../../support/matrix.ts';
 
 const browser = useBrowser();
 const PAGE = `<button id=ask onclick="out.textContent = confirm('Delete it?')">Ask</button>
@@ -59,7 +60,7 @@ test('an alert needs no permission, and a dialog during the load can be answered
 });
 
 // Safari's limit here is tested in test/safari/browsing.
-test.skipIf(isSafari)('a dialog holds up a load', async () => {
+testIf(!isSafari)('a dialog holds up a load', async () => {
   const { agent, site } = browser;
   const url = site.page('<script>alert("Welcome")</script><p>After');
   expect(await agent.call('navigate', { url })).toMatch(/"Welcome" is open/);
@@ -73,7 +74,7 @@ test.skipIf(isSafari)('a dialog holds up a load', async () => {
   expect(held).toMatchObject({ isError: false, notes: expect.stringMatching(/The outline was not read. dialog_open/) });
 });
 
-test.skipIf(isSafari)('a dialog that follows another keeps a fill waiting for its check', async () => {
+testIf(!isSafari)('a dialog that follows another keeps a fill waiting for its check', async () => {
   const { agent } = browser;
   await browser.open(
     `<select onchange="if (!confirm('Sure?')) this.value = 'US'; alert('Noted')"><option>US<option>DE</select>`,

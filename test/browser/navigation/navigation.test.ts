@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
 import { BY_SCRIPT, hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
-import { sample, thorough } from '../../support/matrix.ts';
+import { sample, testIf, thorough } from '../../support/matrix.ts';
 import { Site } from '../../support/site.ts';
 
 const browser = useBrowser();
@@ -196,4 +196,24 @@ test('a call that waits in a page does not hang when that page gives way to a ca
   const { text } = await browser.agent.result('select_text', { text: 'Words' });
   expect(text).not.toMatch(/^timeout/);
   expect(await browser.agent.call('current_url')).toBe(first);
+});
+
+// WebKit drops such a message now and then. Here the page does, which it cannot where our script comes first.
+testIf(!hasOwnWindow)('a page that was put away with a message on its way answers when it comes back', async () => {
+  const { agent } = browser;
+  const first = await browser.open('<title>First</title>');
+  await browser.open(`<title>Second</title><script>loses = false; lost = 0;
+    const post = MessagePort.prototype.postMessage;
+    onpagehide = () => { loses = false };
+    MessagePort.prototype.postMessage = function (...args) {
+      if (!loses) post.apply(this, args);
+      else if (++lost === 2) history.back();
+    }</script>`);
+  await agent.evaluate('loses = true');
+  // At the end of the history, this waits for messages.
+  await agent.result('forward');
+  await expect.poll(() => agent.call('current_url')).toBe(first);
+  expect(await agent.call('forward')).toContain('title: Second');
+  expect(await agent.error('forward')).toMatch(/^navigation_failed: This tab has no page to go forward to/);
+  expect(await agent.evaluate('lost')).toBeGreaterThan(1);
 });

@@ -2,7 +2,6 @@
 
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
-import { hasOwnWindow } from '../../support/engine.ts';
 import { thorough } from '../../support/matrix.ts';
 
 const browser = useBrowser();
@@ -27,11 +26,6 @@ const chain = (ask) => `<button onclick="pay()">Pay</button><p id=out></p><scrip
 test.for(Object.entries(ASKS))('a chain of requests to one path is waited for: %s', async ([, ask]) => {
   await browser.open(chain(ask));
   expect(await click('button')).toMatch(/\n\+ Payment failed$/);
-});
-
-test.runIf(hasOwnWindow)('such a chain is waited for after a load too', async () => {
-  const url = browser.site.page(`${chain(ASKS['other bodies'])}<script>pay()</script>`);
-  expect((await browser.agent.result('navigate', { url, outline: true })).notes).toContain('Payment failed');
 });
 
 test('a wait for a job is named, and is no reason to hold up the next action', async () => {
