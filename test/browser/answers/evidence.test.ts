@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { hasOwnWindow } from '../../support/engine.ts';
 
 const browser = useBrowser({ args: ['--allow', 'download'] });
 const whole = async (tool, args) => {
@@ -180,7 +181,14 @@ describe('downloads', () => {
     const script = `setTimeout(() => fetch('/signal').then(() => { const n = 9; ${start("'data:text/plain,9'")}; out.append('Ready') }), 1500)`;
     await evidenceOf(button(script));
     signal.release();
-    expect(await whole('wait_for', { text: 'Ready' })).toMatch(/Not saved.*"bill-9\.txt"/);
+    let told = await whole('wait_for', { text: 'Ready' });
+    // Our window makes such a download itself, a moment after the page has asked for it.
+    const withNext = async () => {
+      told += await whole('current_url');
+      return told;
+    };
+    if (hasOwnWindow) await expect.poll(withNext).toContain('Not saved');
+    expect(told).toMatch(/Not saved.*"bill-9\.txt"/);
   });
 });
 

@@ -199,7 +199,8 @@ test('a call that waits in a page does not hang when that page gives way to a ca
 });
 
 // WebKit drops such a message now and then. Here the page does, which it cannot where our script comes first.
-testIf(!hasOwnWindow)('a page that was put away with a message on its way answers when it comes back', async () => {
+// A hidden page sends a stream of messages, of which it could not pick the one.
+testIf(!hasOwnWindow && !isHidden)('a page put away with a message on its way answers when it is back', async () => {
   const { agent } = browser;
   const first = await browser.open('<title>First</title>');
   await browser.open(`<title>Second</title><script>loses = false; lost = 0;
