@@ -32,9 +32,15 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
     return true;
   };
 
+  // A login prompt comes from the network process, and can overtake the news that its load has started.
+  let unstarted: { url: string; prompt?: WebKit.AuthenticationRequest } | undefined;
+  let earlyPrompt: WebKit.AuthenticationRequest | undefined;
+
   view.connect('load-changed', (_: unknown, event: WebKit.LoadEvent) => {
     if (event === WebKit.LoadEvent.STARTED) {
-      tab.report({ type: 'load', load: {} });
+      earlyPrompt = unstarted?.prompt;
+      unstarted = undefined;
+      tab.report({ type: 'load', load: earlyPrompt ? { asksForLogin: true } : {} });
     } else if (event === WebKit.LoadEvent.COMMITTED) {
       tab.recentDocuments = [...tab.recentDocuments.slice(-2), tab.url];
       const response = view.get_main_resource()?.get_response();
@@ -43,9 +49,11 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
       hooks.onDocument();
     }
   });
-  view.connect('load-failed', (_: unknown, _event: unknown, url: string, error: GLib.Error) =>
-    isHarmlessLoadError(error) ? true : showError(url, error.message),
-  );
+  view.connect('load-failed', (_: unknown, _event: unknown, url: string, error: GLib.Error) => {
+    // WebKit has lost track of that prompt. Left open, it would silence every later one of its site.
+    earlyPrompt?.cancel();
+    return isHarmlessLoadError(error) ? true : showError(url, error.message);
+  });
   view.connect('load-failed-with-tls-errors', (_: unknown, url: string, _certificate: unknown, flags: number) => {
     const problem = CERTIFICATE_PROBLEMS.find(([flag]) => flags & flag)?.[1] ?? 'it is not valid';
     const fix = 'The owner of this browser can set accept_insecure_certs';
@@ -55,12 +63,15 @@ export function followLoads(tab: Tab, hooks: Hooks): void {
   view.connect('web-process-terminated', () => void quit(1));
   view.connect('authenticate', (_: unknown, request: WebKit.AuthenticationRequest) => {
     if (answerLoginPrompt(request)) return true;
+    if (unstarted?.url.startsWith(`${request.get_security_origin().to_string()}/`)) unstarted.prompt = request;
     tab.report({ type: 'load', load: { asksForLogin: true } });
     return false;
   });
   view.connect('decide-policy', (_: unknown, decision: WebKit.PolicyDecision) => {
     if (decision instanceof WebKit.ResponsePolicyDecision) return downloadIfNoPage(decision);
-    return decision instanceof WebKit.NavigationPolicyDecision && divertNavigation(tab, decision, hooks);
+    if (!(decision instanceof WebKit.NavigationPolicyDecision)) return false;
+    unstarted = { url: decision.get_navigation_action().get_request().get_uri() };
+    return divertNavigation(tab, decision, hooks);
   });
 }
 

@@ -106,6 +106,7 @@ declare module 'gi://WebKit2?version=4.1' {
       get_security_origin(): { to_string(): string | null };
       is_for_proxy(): boolean;
       is_retry(): boolean;
+      cancel(): void;
       authenticate(credential: Credential): void;
     }
     class ApplicationInfo {

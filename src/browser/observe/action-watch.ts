@@ -198,9 +198,9 @@ export class ActionWatch {
       isDoubted: this.isNewDocument,
       isOlderThanAction: before.wasLeaving,
     });
-    if (!this.isLeaving) return seen.pending;
-    await stopAtLoginPrompt(this);
-    return [`loading ${this.destination ?? top.url}`];
+    // WebKitGTK itself cancels a load whose prompt has overtaken it.
+    if (this.isLeaving || (this.wasAbandoned && context.tab.load.asksForLogin)) await stopAtLoginPrompt(this);
+    return this.isLeaving ? [`loading ${this.destination ?? top.url}`] : seen.pending;
   }
 
   /** Of a blocked page, only how its load stands is kept. */

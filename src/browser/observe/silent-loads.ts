@@ -22,16 +22,16 @@ interface WatchedLoad {
   loginPrompt: string | undefined;
 }
 
-/** Call while a load is pending. If it is waiting at a prompt, stops it and notes why. */
+/** Call while a load is pending, or has ended with no page. If it met a prompt, stops it and notes why. */
 export async function stopAtLoginPrompt(watch: WatchedLoad): Promise<void> {
   const { scope, profile, top } = watch.context;
-  const url = parseUrl(watch.destination ?? '');
+  const url = parseUrl(watch.destination ?? watch.status.leftFor ?? '');
   if (!url || !isWebUrl(url) || !scope.policy.admits(url.href)) return;
   const stored = scope.storedHttpLogin(profile, url.origin);
   // With credentials that the browser has been given, the silence is a slow answer unless they are wrong.
   const known = profile.session.httpLogins.get(url.origin);
-  if (!(await isAtPrompt(watch, url, known)) || !(await isLoadPending(watch.context, await top.current.status())))
-    return;
+  if (!(await isAtPrompt(watch, url, known))) return;
+  if (!watch.wasAbandoned && !(await isLoadPending(watch.context, await top.current.status()))) return;
   await top.current.stopLoading();
   const next = profile.traits.ignoresLoginInAddress
     ? NO_HTTP_LOGIN
