@@ -70,6 +70,10 @@ export class Gate {
     this.settings = options.settings();
   }
 
+  refresh(): void {
+    this.settings = this.options.settings();
+  }
+
   get blocksSites(): boolean {
     const { blocked_origins: blocked, allowed_origins: allowed } = this.settings;
     return blocked.length + allowed.length > 0 || this.requester.keepsTo !== undefined;
@@ -178,7 +182,7 @@ export class Gate {
         ? (saveRule ?? (() => this.options.saveSetting(key, definition?.hash ?? 'allow')))
         : undefined;
     const isDenied = () => {
-      this.settings = this.options.settings();
+      this.refresh();
       return this.effectiveRule(permission, url, subject).ruling === 'deny';
     };
     const by = await this.requester
@@ -188,7 +192,7 @@ export class Gate {
         throw error;
       });
     // The owner may have tightened the rules meanwhile.
-    this.settings = this.options.settings();
+    this.refresh();
     refuseIfDenied();
     if (origin) this.admit(url);
     this.approved.set(need, { item, fileName: file?.name });

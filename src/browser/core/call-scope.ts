@@ -25,6 +25,8 @@ interface PolicyCheck {
   admits(url: string): boolean;
   allowsCookies(url: string): boolean;
   isStateFile(path: string): boolean;
+  /** Goes by the settings as they are now, and no longer as they were when the call began. */
+  refresh(): void;
   allows(permission: Permission, url?: string): boolean;
   allowsEverywhere(permission: Permission): boolean;
   denies(permission: Permission, url: string): boolean;

@@ -20,6 +20,8 @@ export async function clearDialog(blocker: Tab, wanted: Tab, scope: CallScope, i
   }
   const may = (action: DialogAnswer['action']) => scope.policy.allows(permissionFor(action, dialog), blocker.site);
   const { policy } = dialogs;
+  // Work that began before the owner withdrew the permission may be what meets the dialog.
+  if (policy) scope.policy.refresh();
   const wasApproved = policy?.allowedOn !== undefined && policy.allowedOn === parseUrl(blocker.site)?.origin;
   const isDenied =
     policy && blocker.sites.some((site) => scope.policy.denies(permissionFor(policy.action, dialog), site));

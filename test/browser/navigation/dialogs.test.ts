@@ -52,6 +52,22 @@ test('a policy answers the next dialog or all of them, for as long as the owner 
   expect(await agent.json('dialog', { action: 'dismiss', clear: true })).toMatchObject({ open: null, policy: null });
 });
 
+test('a policy stops accepting as soon as the permission goes, also under a call that began before', async () => {
+  const { agent, home, site } = browser;
+  await browser.open(PAGE);
+  allowAccepting();
+  await agent.call('dialog', { action: 'accept', apply_to: 'all' });
+  const signal = site.held('/withdrawn');
+  const running = agent.result('eval_js', { script: `await fetch('${signal.url}'); confirm('Late')` });
+  await expect.poll(() => site.requestsTo('/withdrawn')).toHaveLength(1);
+  home.writeSettings({});
+  signal.release();
+  await running;
+  const { open } = await agent.json('dialog');
+  await agent.call('dialog', { action: 'dismiss', clear: true });
+  expect(open).toMatchObject({ text: 'Late' });
+});
+
 test('an alert needs no permission, and a dialog during the load can be answered', async () => {
   const { agent } = browser;
   await browser.open('<button onclick="alert(1)">Go</button>');
