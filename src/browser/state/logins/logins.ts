@@ -22,8 +22,8 @@ import { markOwnersLogins } from './owners-logins.ts';
 import { PageLogins } from './page-logins.ts';
 import type { LoginEnvironment } from './save-schedule.ts';
 
-/** A service that was installed without a time of its own has 5 s to stop, and must end its session too. */
-const FLUSH_MS = process.platform === 'darwin' ? 3000 : 5000;
+/** The session must end too, in the 20 s that `stop` waits, or the 5 s of a launchd service with no time of its own. */
+const FLUSH_MS = process.platform === 'darwin' ? 3000 : 12_000;
 const FILL_MS = 15_000;
 const CLOSE_MS = 30_000;
 
@@ -96,7 +96,12 @@ export class Logins implements OwnersLogins {
   /** Saves what has changed since the last round, within a bound. */
   async flush(): Promise<void> {
     const { jar, pages } = this.session ?? {};
-    await settlesWithin(Promise.allSettled([jar?.save(), pages?.flush(AbortSignal.timeout(FLUSH_MS))]), FLUSH_MS);
+    const late = AbortSignal.timeout(FLUSH_MS);
+    const isDone = await settlesWithin(Promise.allSettled([jar?.save(), pages?.flush(late)]), FLUSH_MS);
+    if (!isDone || late.aborted)
+      this.environment.warn(
+        'Saving the logins ran out of time, so the last sign-in or sign-out may not be saved whole.',
+      );
     this.saved.write();
   }
 
