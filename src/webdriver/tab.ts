@@ -1,3 +1,4 @@
+import { parseUrl } from '../common/address.ts';
 import { hasFault } from '../common/backend-error.ts';
 import type { Cookie } from '../common/cookie.ts';
 import type { CommandOptions, Dialog, PageScriptCall, Sending, TabBackend } from '../engine/tab-backend.ts';
@@ -93,6 +94,8 @@ export class WebDriverTab implements TabBackend {
     };
     return this.run(async (driver) => {
       if ((await driver.getAllCookies()).some(isOwn)) return true;
+      // A load that has moved on meanwhile would take the cookie to another site.
+      if (parseUrl(await driver.getUrl())?.hostname !== hostname) return false;
       // It ends by itself, should the commands that follow fail.
       await driver.addCookie({ ...probe, expiry: Math.ceil(Date.now() / 1000) + PROBE_LIFE_S });
       const isShown = (await driver.getAllCookies()).some(isOwn);

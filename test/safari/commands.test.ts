@@ -47,14 +47,14 @@ test('common calls send these commands and no others', async () => {
 
   const before = safari.steps().length;
   await agent.call('navigate', { url });
-  const kinds = new Set(safari.steps().slice(before));
-  expect([...kinds].filter((step) => !(step in CHECKS_PER_SECOND)).sort()).toEqual([
-    'GET /url',
-    'POST /url',
-    'beginWatch',
-    'observe',
-    'warnsOfLeaving',
-  ]);
+  const load = safari
+    .steps()
+    .slice(before)
+    .filter((step) => !(step in CHECKS_PER_SECOND));
+  // The other two are polls.
+  for (const step of ['POST /url', 'beginWatch', 'warnsOfLeaving'])
+    expect(load.filter((each) => each === step)).toEqual([step]);
+  expect([...new Set(load)].sort()).toEqual(['GET /url', 'POST /url', 'beginWatch', 'observe', 'warnsOfLeaving']);
 });
 
 thorough('an unused browser is left alone for seconds, and a login that it then gets is still saved', async () => {

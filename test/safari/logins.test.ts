@@ -156,3 +156,13 @@ test.for(sample(['click', 'navigate']))(
     expect(await (await start(home)).agent.call('navigate', { url: who })).toContain('title: sid=bob');
   },
 );
+
+test('a page with no login is given no cookie', async () => {
+  const [home, site] = [scratchHome(), await accountSite()];
+  const safari = new SafariStandIn(home);
+  const { agent, daemon } = await safari.start();
+  await agent.call('navigate', { url: `${site.origin}/bye` });
+  await daemon.program.stop();
+  expect(safari.steps()).toContain('GET /cookie');
+  expect(safari.steps()).not.toContain('POST /cookie');
+});

@@ -1,4 +1,4 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --no-opt
 // Stands in for safaridriver on Linux: a proxy to the real WebKitWebDriver that enforces what Apple's documents and
 // public reports say of Safari's capabilities, errors and limits. It is a model of Safari, and proves nothing about it.
 //

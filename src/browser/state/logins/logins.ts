@@ -45,7 +45,7 @@ export class Logins implements OwnersLogins {
       for (const tab of environment.tabs.of(profile)) tab.overrides.keepMocksOff(site);
     });
     markOwnersLogins({ ...environment, events, saved, flush: () => this.flush() });
-    profile.beforeClosing(() => this.flush());
+    profile.beforeClosing(() => this.flush({ isLast: true }));
     // Nothing that a lost browser still answers is saved.
     profile.on('lost', () => {
       this.session?.ending.abort();
@@ -94,14 +94,19 @@ export class Logins implements OwnersLogins {
   }
 
   /** Saves what has changed since the last round, within a bound. */
-  async flush(): Promise<void> {
+  async flush({ isLast = false } = {}): Promise<void> {
     const { jar, pages } = this.session ?? {};
-    const late = AbortSignal.timeout(FLUSH_MS);
-    const isDone = await settlesWithin(Promise.allSettled([jar?.save(), pages?.flush(late)]), FLUSH_MS);
-    if (!isDone || late.aborted)
-      this.environment.warn(
-        'Saving the logins ran out of time, so the last sign-in or sign-out may not be saved whole.',
-      );
+    const late = new AbortController();
+    if (!(await settlesWithin(Promise.allSettled([jar?.save(), pages?.flush(late.signal)]), FLUSH_MS))) {
+      late.abort();
+      const dropped = (isLast && pages?.dropUnfollowed()) || [];
+      const loss =
+        dropped.length > 0
+          ? ` A sign-out was under way, so unconfirmed cookies of ${dropped.join(', ')} were dropped.`
+          : '';
+      this.environment.warn(`Saving the logins ran out of time, so the last sign-in may not be saved whole.${loss}`);
+    }
+
     this.saved.write();
   }
 
@@ -139,7 +144,7 @@ export class Logins implements OwnersLogins {
     }
     if (backend && (jar || [...profile.session.visited.keys()].some((origin) => isOnSite(origin, site)))) {
       // Only a new session is sure to be rid of it. The other sites come back from the store.
-      await this.flush();
+      await this.flush({ isLast: true });
       profile.lose(backend, 'The browser was restarted to forget a login.');
     }
     profile.loginMarks.unmark(site);

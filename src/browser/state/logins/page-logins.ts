@@ -61,6 +61,10 @@ export class PageLogins implements LoginHooks {
     await this.schedule?.flush(signal);
   }
 
+  dropUnfollowed(): string[] {
+    return this.saver?.dropUnfollowed() ?? [];
+  }
+
   /** Told of each answer from a tab's top document. */
   noteDocument(tab: Tab, doc: string, hadInput: boolean): void {
     if (!this.saver || !tab.isListed || tab.isPageGone) return;

@@ -5,6 +5,7 @@ import { type Cookie, cookieKey } from '../../../common/cookie.ts';
 import { MAX_STORAGE_CHARS } from '../../../common/storage-limit.ts';
 import type { Backend } from '../../../engine/backend.ts';
 import { type SavedLogin, storageItems } from '../../../store/logins/login-format.ts';
+import { mayHoldLogin } from '../../../store/logins/login-signs.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
 import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
 import { HELPER_TAB } from '../../core/tab.ts';
@@ -27,6 +28,9 @@ export interface Reading {
    * SameSite=Strict cookie, and after a POST no Lax one. Only a helper window's reading removes a cookie.
    */
   missing: Cookie[];
+  /** A saved cookie that may hold a login was not shown. */
+  lacksLogin: boolean;
+  shown: Cookie[];
 }
 
 export class LoginReader {
@@ -42,19 +46,19 @@ export class LoginReader {
   /** `mayGoOn` is asked between commands. Undefined if it said no, or if the tab shows no web page. */
   async read(context: TabContext, mayGoOn: () => boolean): Promise<Reading | undefined> {
     const { loadedFrom } = await context.top.current.status();
-    const here = webUrl(await context.top.provenSite());
+    const here = webUrl(context.top.site);
     // Cookies go by the address that the document was loaded from. The page tells that, so only its path is taken.
     const loaded = webUrl(loadedFrom);
     const url = loaded?.origin === here?.origin ? loaded : here;
     if (!url || !context.scope.policy.admits(url.href) || !mayGoOn()) return undefined;
     const site = registrableDomain(url.hostname);
+    // The proof may set a cookie, so it is asked for only where a login is at stake.
+    const isProven = async () => webUrl(await context.top.provenSite())?.origin === url.origin;
+    const saved = this.store.get(site);
+    if (saved.cookies.length + saved.storage.length > 0 && !((await isProven()) && mayGoOn())) return undefined;
     // What is restored while this reading is under way is not in it.
-    const waiting = new Set(
-      this.store
-        .get(site)
-        .cookies.filter((each) => this.restorer.isWaiting(each))
-        .map(cookieKey),
-    );
+    const waiting = new Set(saved.cookies.filter((each) => this.restorer.isWaiting(each)).map(cookieKey));
+
     const keepsStorage = !this.backend.storedProfile && !this.restorer.isWaiting(url.origin);
     const seen = this.backend.cookieJar ? undefined : await cookiesOfPage(context);
     if (!mayGoOn()) return undefined;
@@ -64,6 +68,7 @@ export class LoginReader {
       this.digests.get(url.origin),
     );
     if (context.top.isLeaving || !mayGoOn()) return undefined;
+    if ((seen?.length || stored?.items?.length) && !(await isProven())) return undefined;
 
     // A browser whose network process has just died shows empty storage for a moment.
     const hadStorage = this.store.get(site).storage.some(({ origin }) => origin === url.origin);
@@ -79,7 +84,16 @@ export class LoginReader {
     if (items && stored) this.digests.set(url.origin, String(stored.digest).slice(0, 40));
     this.store.write();
     const mayBeSignInOrOut = isNews || storageChanged || (isByHelper && missing.length > 0);
-    return { url, isByHelper, earlier, mayBeSignInOrOut, missing: isByHelper ? [] : missing };
+    const lacksLogin = missing.some(mayHoldLogin);
+    return {
+      url,
+      isByHelper,
+      earlier,
+      mayBeSignInOrOut,
+      lacksLogin,
+      shown: seen ?? [],
+      missing: isByHelper ? [] : missing,
+    };
   }
 
   /** Removes these cookies, unless they have been replaced since. */

@@ -2,8 +2,9 @@
 
 import { BoundedMap } from '../../../common/bounded-map.ts';
 import { type Cookie, cookieKey } from '../../../common/cookie.ts';
+import type { SavedLogin } from '../../../store/logins/login-format.ts';
 import { registrableDomain } from '../../../store/logins/registrable-domain.ts';
-import type { SavedLogins } from '../../../store/logins/saved-logins.ts';
+import { bySite, type SavedLogins } from '../../../store/logins/saved-logins.ts';
 import type { TabContext } from '../../core/tab-context.ts';
 import { inHelperTab, loadPlace } from '../../navigation/helper-tabs.ts';
 import { appliesTo, listedPlaces, placeOf } from './places.ts';
@@ -26,6 +27,9 @@ export class LoginSaver {
   private readonly doubts = new BoundedMap<string, { doc: string | undefined; missing: Cookie[] }>(MAX_UNREAD);
   /** The sites that pages have led through since an agent last named an address. */
   private trail: { site: string; at: number }[] = [];
+  /** The saved cookies that a sign-out may have removed, and that no page has shown since. */
+  private readonly unconfirmed = new Map<string, Cookie>();
+
   /** When the oldest unread place became so. */
   unreadSince = 0;
 
@@ -71,7 +75,16 @@ export class LoginSaver {
     if (reading.mayBeSignInOrOut) this.markGroup(context, reading);
     this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
     if (!reading.isByHelper) this.doubt(placeOf(reading.url), context.top.doc, reading.missing);
+    this.confirm(context, reading);
+
     return true;
+  }
+
+  /** For when no time is left to follow a sign-out, which must not come undone. Gives the sites whose cookies it drops. */
+  dropUnfollowed(): string[] {
+    const sites = bySite(this.hasUnread ? [...this.unconfirmed.values()] : []);
+    for (const [site, cookies] of sites) this.reader.remove(site, cookies);
+    return [...sites.keys()];
   }
 
   /** Visits the unread places, the latest first, in one helper window. Gives the listed ones that it could not reach. */
@@ -88,7 +101,7 @@ export class LoginSaver {
     await inHelperTab(context, async (helper) => {
       for (let place = next(); place && mayGoOn() && visited.size < MAX_UNREAD; place = next()) {
         if (await loadPlace(helper, place)) await this.read(helper, mayGoOn);
-        else missed.push(this.settleUnseen(place));
+        else missed.push(this.settleUnseen(context, place));
         if (mayGoOn()) visited.add(place);
       }
     });
@@ -98,8 +111,19 @@ export class LoginSaver {
   }
 
   private markPlace(place: string, need: number): void {
-    if (!this.hasUnread) this.unreadSince = Date.now();
+    if (!this.hasUnread) {
+      this.unreadSince = Date.now();
+      this.unconfirmed.clear();
+    }
+
     this.unread.set(place, Math.max(need, this.unread.get(place) ?? need));
+  }
+
+  private confirm(context: TabContext, { lacksLogin, shown, earlier }: Reading): void {
+    for (const place of lacksLogin ? this.placesOfGroup(context, earlier) : [])
+      for (const cookie of this.store.get(registrableDomain(new URL(place).hostname)).cookies)
+        this.unconfirmed.set(cookieKey(cookie), cookie);
+    for (const cookie of shown) this.unconfirmed.delete(cookieKey(cookie));
   }
 
   /** Asks a helper once for each document, which goes on hiding the same cookies. */
@@ -111,8 +135,12 @@ export class LoginSaver {
   }
 
   /** Where no helper can look, the tab is believed: a sign-out must not come undone. */
-  private settleUnseen(place: string): string {
-    this.reader.remove(registrableDomain(new URL(place).hostname), this.doubts.get(place)?.missing ?? []);
+  private settleUnseen(context: TabContext, place: string): string {
+    const login = this.store.get(registrableDomain(new URL(place).hostname));
+    const missing = this.doubts.get(place)?.missing ?? [];
+    this.reader.remove(login.site, missing);
+    if (missing.length > 0) this.markPlaces(this.placesOfGroup(context, login));
+
     this.doubts.delete(place);
     this.store.write();
     return place;
@@ -140,12 +168,15 @@ export class LoginSaver {
     const group = [...new Set([...earlier.group, ...between])].slice(-MAX_GROUP);
     this.store.update(site, { group });
     this.store.write();
-    for (const member of [site, ...group]) {
-      const places = [
-        ...(member === site ? earlier : this.store.get(member)).places,
-        ...listedPlaces(context.scope.settings, member),
-      ];
-      for (const place of places) this.markPlace(place, BY_A_PAGE_THERE);
-    }
+    this.markPlaces(this.placesOfGroup(context, { ...earlier, group }));
+  }
+
+  private markPlaces(places: string[]): void {
+    for (const place of places) this.markPlace(place, BY_A_PAGE_THERE);
+  }
+
+  private placesOfGroup({ scope }: TabContext, login: SavedLogin): string[] {
+    const members = [login, ...login.group.map((member) => this.store.get(member))];
+    return members.flatMap(({ site, places }) => [...places, ...listedPlaces(scope.settings, site)]);
   }
 }

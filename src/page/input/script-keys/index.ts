@@ -3,8 +3,8 @@
 import { ToolError } from '../../../common/errors.ts';
 import type { PageApi } from '../../../protocol/page/api.ts';
 import type { Arrival } from '../../../protocol/page/input.ts';
+import { nextMessage } from '../../clock.ts';
 import { isFrame } from '../../dom/tree.ts';
-import { postToPort } from '../../natives.ts';
 import { enterAction } from '../../observe/activity.ts';
 import { admitsKey, endKeyGuard, guardKeys } from '../key-guard.ts';
 import { actOnKeydown, actOnKeypress } from './default-actions.ts';
@@ -61,13 +61,8 @@ async function press(stroke: Stroke): Promise<void> {
   }
 }
 
-/** Waits for one task. A message does that at full speed in a hidden window, where timers crawl. */
 async function letPageReact(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resolve) => {
-    port1.onmessage = resolve;
-    postToPort.call(port2, null);
-  });
-  port1.close();
+  await nextMessage();
+
   enterAction();
 }
