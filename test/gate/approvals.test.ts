@@ -4,7 +4,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { isSafari } from '../support/engine.ts';
 import { testIf } from '../support/matrix.ts';
-import { answer, logEntries, pendingApprovals, pendingId } from '../support/owner.ts';
+import { logEntries, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
@@ -35,6 +35,15 @@ testIf(!isSafari)("a click's download waits for approval, and the click is not m
   expect(await agent.call('resume', { id })).toMatch(/download of "report.csv": denied: Your user denied/);
   expect(existsSync(`${home.downloads}/report-2.csv`)).toBe(false);
 });
+
+async function answer(home, command, id, ...flags) {
+  const { code, stderr } = await home.run([command, id, ...(command === 'approve' ? ['--yes'] : []), ...flags]);
+  if (code !== 0) throw new Error(stderr);
+}
+
+async function pendingApprovals(home) {
+  return JSON.parse((await home.run(['approvals', '--json'])).stdout);
+}
 
 test('a batch that waits at its fifth step resumes there', async () => {
   const { agent, site, home } = browser;

@@ -45,7 +45,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
         ['lexical', '[contenteditable]', 'Dear all', '', 'Dear all'],
         ['codemirror', '.cm-content', 'let a', '', 'let a'],
       ],
-      1,
+      0,
     ),
   )('%s: %s', async ([app, field, text, option, sent]) => {
     const { script, styles } = await serveBundle(t.site, app);
@@ -73,7 +73,7 @@ describe.for(engines('minibrowser', 'webkitgtk'))('on %s', (engine) => {
     );
   });
 
-  test.for(sample(['keydown', 'keyup', 'input']))(
+  test.for(sample(['keydown', 'keyup', 'input'], 0))(
     'a tag field that takes an entry at each comma, on %s',
     async (type) => {
       const html = `<input id=tag>${SEND}<script>const tags = []; state = () => tags.join('|');

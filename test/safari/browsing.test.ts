@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import type { Agent } from '../support/agent.ts';
-import { type Daemon, Home } from '../support/daemon.ts';
+import { type Daemon, DRIVERS_PICTURES, Home } from '../support/daemon.ts';
 import { thorough } from '../support/matrix.ts';
 import { SafariStandIn } from '../support/safari.ts';
 import { scratchHome } from '../support/scratch.ts';
@@ -22,7 +22,7 @@ describe('within the limits of safaridriver', () => {
   let daemon: Daemon;
   let agent: Agent;
   beforeAll(async () => {
-    ({ daemon, agent } = await safari.start());
+    ({ daemon, agent } = await safari.start([], DRIVERS_PICTURES));
   });
   afterEach(() => expect(safari.violations()).toEqual([]));
   afterAll(() => home.remove());

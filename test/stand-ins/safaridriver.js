@@ -8,10 +8,12 @@
 // STAND_IN_STATE    where Safari is, until the folder holds a file `state` that says otherwise:
 //                   front (the default); behind: pointer actions are lost, and keys arrive; hidden: its windows are unmapped too
 // STAND_IN_SHOT     whole-page: a screenshot has the page's height, and is blank outside the viewport
+//                   display: it shows the whole display, good only for a look. The browser then composites nothing, and works far less
+
 // STAND_IN_MAC      any value: it says that it is a Mac, where Command chords edit only while Safari is in front
 // STAND_IN_STALL    any value: a script that meets a dialog is not answered until that dialog is
 // STAND_IN_INPUT        dropped: no input arrives, though the page believes that it has the focus
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   appendFileSync,
@@ -54,6 +56,7 @@ const AS_A_MAC = `if (navigator.platform !== 'MacIntel') {
 }`;
 const [META, CONTROL] = ['\uE03D', '\uE009'];
 const isMac = Boolean(process.env.STAND_IN_MAC);
+const showsDisplay = process.env.STAND_IN_SHOT === 'display';
 const NEVER = new Promise(() => {});
 
 const { STAND_IN_BROWSER: browserName = 'safari', STAND_IN_ERROR: refusal, STAND_IN_INPUT: inputMode } = process.env;
@@ -115,6 +118,7 @@ async function startWebKit() {
     XDG_CONFIG_HOME: scratch,
     XDG_DATA_HOME: scratch,
     XDG_CACHE_HOME: scratch,
+    ...(showsDisplay && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
   };
   startChild('WebKitWebDriver', [`--host=${webkitHost}`, `--port=${webkitPort}`], { env });
   while (!(await forward('GET', '/status').catch(() => false))) await sleep(20);
@@ -153,6 +157,14 @@ async function addCookie(path, { cookie }) {
     return violation('cookie for a foreign domain', failure(400, 'invalid cookie domain', ''));
   if (!cookie.sameSite) return violation('cookie without sameSite', ok());
   return forward('POST', path, { cookie: { ...cookie, domain } });
+}
+
+function pictureOfDisplay() {
+  const path = join(scratch, 'display.png');
+  const script = `imports.gi.versions.Gdk = '3.0'; const { Gdk } = imports.gi; Gdk.init([]);
+    Gdk.pixbuf_get_from_window(Gdk.get_default_root_window(), 0, 0, 1280, 900).savev(ARGV[0], 'png', [], [])`;
+  execFileSync('gjs', ['-c', script, path], { env: { ...process.env, DISPLAY: display, GDK_BACKEND: 'x11' } });
+  return readFileSync(path, 'base64');
 }
 
 async function atRetinaRatio(base64) {
@@ -234,6 +246,7 @@ async function runCommand(command, method, path, body) {
   if (state !== 'hidden') showWindows();
   else if (unmapped.length === 0) hideWindows();
   if (command.endsWith('/screenshot') && state === 'hidden') return violation('screenshot of a hidden window', NEVER);
+  if (command.endsWith('/screenshot') && showsDisplay) return ok(await atRetinaRatio(pictureOfDisplay()));
   if (command === 'GET /cookie' && framePath.length > 0) return topCookies(path);
   if (/^POST \/(frame|window|url|refresh|back|forward)$/.test(command))
     framePath = command === 'POST /frame' && body.id !== null ? [...framePath, body.id] : [];

@@ -13,7 +13,9 @@ export interface Fixture {
 }
 
 /** One daemon with a real browser, an MCP client and a site, for all the tests of a file or a `describe`. */
-export function useBrowser(options: { args?: string[]; settings?: object } = {}): Fixture {
+export function useBrowser(
+  options: { args?: string[]; settings?: object; env?: Record<string, string> } = {},
+): Fixture {
   const fixture = {
     async open(html: string) {
       const url = fixture.site.page(html);
@@ -26,7 +28,7 @@ export function useBrowser(options: { args?: string[]; settings?: object } = {})
     fixture.site = await new Site().listen();
     fixture.home = new Home();
     if (options.settings) fixture.home.writeSettings(options.settings);
-    fixture.daemon = await fixture.home.start(options.args);
+    fixture.daemon = await fixture.home.start(options.args, options.env);
     fixture.agent = await fixture.daemon.connect();
     // Without a browser every test fails here, with the daemon's own advice.
     await fixture.agent.call('current_url');

@@ -10,6 +10,7 @@ import { vi } from 'vitest';
 import { Agent } from './agent.ts';
 import { ENGINE, SAFARI_STATE } from './engine.ts';
 import { liveHomes } from './live-homes.ts';
+import { isFull } from './matrix.ts';
 
 export const BIN = fileURLToPath(new URL('../../bin/mcp-browser.js', import.meta.url));
 export const SAFARIDRIVER = fileURLToPath(new URL('../stand-ins/safaridriver.js', import.meta.url));
@@ -26,8 +27,13 @@ const QUICK_TO_ASK = {
 const SHORT_LIVED_PAGES = {
   JSC_useDFGJIT: '0',
   LP_NUM_THREADS: '0',
+  ...(!isFull && { STAND_IN_SHOT: 'display' }),
+
   MESA_SHADER_CACHE_DIR: fileURLToPath(new URL('../../node_modules/.cache/shaders', import.meta.url)),
 };
+
+/** For a test that looks at what the driver's own screenshot gives. */
+export const DRIVERS_PICTURES = { STAND_IN_SHOT: '' };
 
 const SHORT_LIVED_NODE = ['--no-opt', '--min-semi-space-size=8', '--initial-heap-size=128'];
 

@@ -1,7 +1,7 @@
 /** What only the full matrix runs (TEST_ALL=1), so that `npm test` stays short. */
 import { test } from 'vitest';
 
-const isFull = Boolean(process.env.TEST_ALL);
+export const isFull = Boolean(process.env.TEST_ALL);
 
 /** For a test that names its own engines: the first that it lists, and all of them in the full matrix. */
 export function engines<Engine>(...all: Engine[]): Engine[] {

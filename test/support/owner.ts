@@ -1,4 +1,4 @@
-/** The owner at the command line. */
+/** The owner's approvals and log. gate/approvals.test.ts gives the same answers at the command line. */
 import type { Home } from './daemon.ts';
 
 /** The id in an `approval_pending` error. */
@@ -8,14 +8,13 @@ export function pendingId(error: string): string {
   return id;
 }
 
-export async function answer(home: Home, command: 'approve' | 'deny', id: string, ...flags: string[]): Promise<void> {
-  const { code, stderr } = await home.run([command, id, ...(command === 'approve' ? ['--yes'] : []), ...flags]);
-  if (code !== 0) throw new Error(stderr);
+export async function answer(home: Home, command: 'approve' | 'deny', id: string, flag?: '--always'): Promise<void> {
+  const given = command === 'deny' ? command : flag ? 'always' : 'once';
+  if (!(await home.askAsOwner('approvals/answer', { id, answer: given })))
+    throw new Error(`Approval ${id} took no answer.`);
 }
 
-export async function pendingApprovals(home: Home) {
-  return JSON.parse((await home.run(['approvals', '--json'])).stdout);
-}
+export const pendingApprovals = (home: Home) => home.askAsOwner('approvals/list');
 
 export function logEntries(home: Home) {
   return home

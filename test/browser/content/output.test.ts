@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { DRIVERS_PICTURES } from '../../support/daemon.ts';
 import { hasOwnWindow } from '../../support/engine.ts';
 import { thorough } from '../../support/matrix.ts';
 
-const browser = useBrowser();
+const browser = useBrowser({ env: DRIVERS_PICTURES });
 
 /** The runs of colour down the left of an image, such as `red 40`, in CSS pixels. */
 async function stripes(image: Buffer | string | undefined, cssHeight: number): Promise<string[]> {

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import { useBrowser } from '../../support/browser.ts';
+import { DRIVERS_PICTURES } from '../../support/daemon.ts';
 import { BY_SCRIPT, hasOwnWindow, isHidden, STATUS_200 } from '../../support/engine.ts';
 import { sample, testIf, thorough } from '../../support/matrix.ts';
 import { Site } from '../../support/site.ts';
 
-const browser = useBrowser();
+const browser = useBrowser({ env: DRIVERS_PICTURES });
 
 test('navigate takes a bare host, follows redirects, and gives the final URL and title', async () => {
   const { agent, site } = browser;
