@@ -24,7 +24,7 @@ export class ChildProgram {
   readonly exited: Promise<void>;
   hasExited = false;
   private output = '';
-  private family: ProcessIdentity[] = [];
+  private family: ProcessIdentity[];
 
   constructor(
     private readonly record: { noteProcessTree(child: object, family: ProcessIdentity[]): void } | undefined,
@@ -44,7 +44,14 @@ export class ChildProgram {
     this.exited = new Promise<void>((resolve) => this.process.once('exit', resolve).once('error', resolve)).then(() => {
       this.hasExited = true;
     });
-    this.noteProcessTree();
+    this.family = this.itself();
+    record?.noteProcessTree(this, this.family);
+  }
+
+  private itself(): ProcessIdentity[] {
+    const { pid } = this.process;
+    const identity = pid === undefined || this.hasExited ? undefined : identify(pid);
+    return identity ? [identity] : [];
   }
 
   get lastWords(): string {
@@ -57,9 +64,7 @@ export class ChildProgram {
 
   /** Notes the descendants while they can still be traced to this child: an orphan can't. */
   noteProcessTree(): void {
-    const { pid } = this.process;
-    const self = pid === undefined || this.hasExited ? undefined : identify(pid);
-    const known = [...(self ? [self] : []), ...this.family.filter(isRunning)];
+    const known = [...this.itself(), ...this.family.filter(isRunning)];
     const all = [...known, ...descendantsOf(known.map((member) => member.pid))];
     this.family = [...new Map(all.map((member) => [member.pid, member])).values()];
     this.record?.noteProcessTree(this, this.family);

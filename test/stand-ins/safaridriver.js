@@ -1,4 +1,4 @@
-#!/usr/bin/env -S node --no-opt
+#!/usr/bin/env node
 // Stands in for safaridriver on Linux: a proxy to the real WebKitWebDriver that enforces what Apple's documents and
 // public reports say of Safari's capabilities, errors and limits. It is a model of Safari, and proves nothing about it.
 //
@@ -161,9 +161,17 @@ async function addCookie(path, { cookie }) {
 
 function pictureOfDisplay() {
   const path = join(scratch, 'display.png');
-  const script = `imports.gi.versions.Gdk = '3.0'; const { Gdk } = imports.gi; Gdk.init([]);
+  const script = `imports.gi.versions.Gtk = '3.0'; imports.gi.Gtk.init(null); const { Gdk } = imports.gi;
     Gdk.pixbuf_get_from_window(Gdk.get_default_root_window(), 0, 0, 1280, 900).savev(ARGV[0], 'png', [], [])`;
-  execFileSync('gjs', ['-c', script, path], { env: { ...process.env, DISPLAY: display, GDK_BACKEND: 'x11' } });
+  execFileSync('gjs', ['-c', script, path], {
+    env: {
+      ...process.env,
+      DISPLAY: display,
+      GDK_BACKEND: 'x11',
+      NO_AT_BRIDGE: '1',
+      DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+    },
+  });
   return readFileSync(path, 'base64');
 }
 
