@@ -41,7 +41,8 @@ const APPLIES = {
 const FULL_ONLY = `guides/debug-a-site guides/collect-data cli/deep-doctor daemon/conformance daemon/grid daemon/idle
   dashboard/library dashboard/plain-and-undoable dashboard/activity-settings fidelity/outline safari/page-tools
   safari/suspected window/leaks window/person cli/library-file recordings/as-tests browser/input/sequences browser/shop
-  page/real-widgets faults/clients cli/lending dashboard/stray-clicks`
+  page/real-widgets faults/clients cli/lending dashboard/stray-clicks dashboard/live dashboard/secrets faults/full-disk
+  recordings/owners-steps cli/bookmarks`
   .split(/\s+/)
   .map((name) => `test/${name}.test.ts`);
 

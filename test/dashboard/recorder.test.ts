@@ -5,7 +5,7 @@ import type { Recording } from '../../src/protocol/owner/recording.ts';
 import { type Fixture, useBrowser } from '../support/browser.ts';
 import { useDashboard } from '../support/dashboard.ts';
 import { Person } from '../support/desktop.ts';
-import { thorough } from '../support/matrix.ts';
+import { sample, thorough } from '../support/matrix.ts';
 import { answer, logEntries, pendingApprovals } from '../support/owner.ts';
 
 const PASSWORD = 'correct-horse-9';
@@ -26,7 +26,7 @@ function saved({ home }: Fixture) {
   };
 }
 
-describe('in our own window', { timeout: 120_000 }, () => {
+describe.for(sample(['our own window'], 0))('in %s', { timeout: 120_000 }, () => {
   const dashboard = useDashboard({ args: ['--engine', 'webkitgtk'] });
 
   /** Starts a recording, in which the person opens the page and clicks the field at its top. */
