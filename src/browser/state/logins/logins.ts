@@ -106,7 +106,6 @@ export class Logins implements OwnersLogins {
           : '';
       this.environment.warn(`Saving the logins ran out of time, so the last sign-in may not be saved whole.${loss}`);
     }
-
     this.saved.write();
   }
 

@@ -58,7 +58,6 @@ export class LoginReader {
     if (saved.cookies.length + saved.storage.length > 0 && !((await isProven()) && mayGoOn())) return undefined;
     // What is restored while this reading is under way is not in it.
     const waiting = new Set(saved.cookies.filter((each) => this.restorer.isWaiting(each)).map(cookieKey));
-
     const keepsStorage = !this.backend.storedProfile && !this.restorer.isWaiting(url.origin);
     const seen = this.backend.cookieJar ? undefined : await cookiesOfPage(context);
     if (!mayGoOn()) return undefined;

@@ -29,7 +29,6 @@ export class LoginSaver {
   private trail: { site: string; at: number }[] = [];
   /** The saved cookies that a sign-out may have removed, and that no page has shown since. */
   private readonly unconfirmed = new Map<string, Cookie>();
-
   /** When the oldest unread place became so. */
   unreadSince = 0;
 
@@ -76,7 +75,6 @@ export class LoginSaver {
     this.markRead(reading, reading.isByHelper ? BY_A_HELPER : BY_A_PAGE_THERE);
     if (!reading.isByHelper) this.doubt(placeOf(reading.url), context.top.doc, reading.missing);
     this.confirm(context, reading);
-
     return true;
   }
 
@@ -115,7 +113,6 @@ export class LoginSaver {
       this.unreadSince = Date.now();
       this.unconfirmed.clear();
     }
-
     this.unread.set(place, Math.max(need, this.unread.get(place) ?? need));
   }
 
@@ -140,7 +137,6 @@ export class LoginSaver {
     const missing = this.doubts.get(place)?.missing ?? [];
     this.reader.remove(login.site, missing);
     if (missing.length > 0) this.markPlaces(this.placesOfGroup(context, login));
-
     this.doubts.delete(place);
     this.store.write();
     return place;

@@ -63,6 +63,5 @@ async function press(stroke: Stroke): Promise<void> {
 
 async function letPageReact(): Promise<void> {
   await nextMessage();
-
   enterAction();
 }
