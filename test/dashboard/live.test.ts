@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { DRIVERS_PICTURES, SAFARIDRIVER } from '../support/daemon.ts';
+import { SAFARIDRIVER } from '../support/daemon.ts';
 import { type Dashboard, useDashboard } from '../support/dashboard.ts';
 import { engines, thoroughIf } from '../support/matrix.ts';
 
@@ -28,7 +28,7 @@ describe.each(
     ['minibrowser', ['--engine', 'minibrowser']],
   ),
 )('on %s', (name, args) => {
-  const dashboard = useDashboard({ args, env: DRIVERS_PICTURES, settings: { call_wait_ms: 8000 } });
+  const dashboard = useDashboard({ args, settings: { call_wait_ms: 8000 } });
 
   // The stand-in takes its pictures just as minibrowser does.
   thoroughIf(name !== 'minibrowser')(

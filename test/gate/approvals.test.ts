@@ -9,6 +9,16 @@ import { logEntries, pendingId } from '../support/owner.ts';
 const browser = useBrowser();
 beforeEach(() => browser.home.writeSettings({}));
 
+/** These two run the commands. Other files go straight to the daemon. */
+async function answer(home, command, id, ...flags) {
+  const { code, stderr } = await home.run([command, id, ...(command === 'approve' ? ['--yes'] : []), ...flags]);
+  if (code !== 0) throw new Error(stderr);
+}
+
+async function pendingApprovals(home) {
+  return JSON.parse((await home.run(['approvals', '--json'])).stdout);
+}
+
 const ask = async (tool: string, args = {}) => pendingId(await browser.agent.error(tool, args));
 async function approved(tool: string, args = {}, ...flags: string[]) {
   const id = await ask(tool, args);
@@ -35,15 +45,6 @@ testIf(!isSafari)("a click's download waits for approval, and the click is not m
   expect(await agent.call('resume', { id })).toMatch(/download of "report.csv": denied: Your user denied/);
   expect(existsSync(`${home.downloads}/report-2.csv`)).toBe(false);
 });
-
-async function answer(home, command, id, ...flags) {
-  const { code, stderr } = await home.run([command, id, ...(command === 'approve' ? ['--yes'] : []), ...flags]);
-  if (code !== 0) throw new Error(stderr);
-}
-
-async function pendingApprovals(home) {
-  return JSON.parse((await home.run(['approvals', '--json'])).stdout);
-}
 
 test('a batch that waits at its fifth step resumes there', async () => {
   const { agent, site, home } = browser;

@@ -9,7 +9,6 @@
 //                   front (the default); behind: pointer actions are lost, and keys arrive; hidden: its windows are unmapped too
 // STAND_IN_SHOT     whole-page: a screenshot has the page's height, and is blank outside the viewport
 //                   display: it shows the whole display, good only for a look. The browser then composites nothing, and works far less
-
 // STAND_IN_MAC      any value: it says that it is a Mac, where Command chords edit only while Safari is in front
 // STAND_IN_STALL    any value: a script that meets a dialog is not answered until that dialog is
 // STAND_IN_INPUT        dropped: no input arrives, though the page believes that it has the focus
@@ -71,6 +70,7 @@ const webkitHost = `127.${1 + (process.pid >> 16)}.${(process.pid >> 8) & 255}.$
 let webkitPort;
 let isBusy = false;
 let display;
+let desktopEnv;
 let unmapped = [];
 let knownHandles = '';
 let framePath = [];
@@ -108,7 +108,7 @@ async function startWebKit() {
   webkitPort = probe.address().port;
   await once(probe.close(), 'close');
   writeFileSync(join(scratch, 'user-dirs.dirs'), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
-  const env = {
+  desktopEnv = {
     ...process.env,
     DISPLAY: display,
     GDK_BACKEND: 'x11',
@@ -120,7 +120,7 @@ async function startWebKit() {
     XDG_CACHE_HOME: scratch,
     ...(showsDisplay && { WEBKIT_DISABLE_COMPOSITING_MODE: '1' }),
   };
-  startChild('WebKitWebDriver', [`--host=${webkitHost}`, `--port=${webkitPort}`], { env });
+  startChild('WebKitWebDriver', [`--host=${webkitHost}`, `--port=${webkitPort}`], { env: desktopEnv });
   while (!(await forward('GET', '/status').catch(() => false))) await sleep(20);
 }
 
@@ -163,15 +163,7 @@ function pictureOfDisplay() {
   const path = join(scratch, 'display.png');
   const script = `imports.gi.versions.Gtk = '3.0'; imports.gi.Gtk.init(null); const { Gdk } = imports.gi;
     Gdk.pixbuf_get_from_window(Gdk.get_default_root_window(), 0, 0, 1280, 900).savev(ARGV[0], 'png', [], [])`;
-  execFileSync('gjs', ['-c', script, path], {
-    env: {
-      ...process.env,
-      DISPLAY: display,
-      GDK_BACKEND: 'x11',
-      NO_AT_BRIDGE: '1',
-      DBUS_SESSION_BUS_ADDRESS: 'disabled:',
-    },
-  });
+  execFileSync('gjs', ['-c', script, path], { env: desktopEnv });
   return readFileSync(path, 'base64');
 }
 

@@ -28,7 +28,6 @@ const SHORT_LIVED_PAGES = {
   JSC_useDFGJIT: '0',
   LP_NUM_THREADS: '0',
   ...(!isFull && { STAND_IN_SHOT: 'display' }),
-
   MESA_SHADER_CACHE_DIR: fileURLToPath(new URL('../../node_modules/.cache/shaders', import.meta.url)),
 };
 

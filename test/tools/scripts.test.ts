@@ -3,14 +3,12 @@ import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { beforeAll, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
-import { sample, thorough } from '../support/matrix.ts';
-import { logEntries, pendingId } from '../support/owner.ts';
+import { thorough } from '../support/matrix.ts';
+import { answer, logEntries, pendingId } from '../support/owner.ts';
 
 const browser = useBrowser();
 const run = (script, more = {}) => browser.agent.result('run_script', { script, ...more });
-const approve = (error) => browser.home.askAsOwner('approvals/answer', { id: pendingId(error), answer: 'once' });
-
-const PAGES = sample([6, 50]).at(-1);
+const approve = (error) => answer(browser.home, 'approve', pendingId(error));
 
 beforeAll(() => {
   const html = (response, text) => response.setHeader('content-type', 'text/html').end(text);
@@ -18,14 +16,14 @@ beforeAll(() => {
     const page = Number(url.split('=')[1]);
     html(
       response,
-      `<table><tr><th>Page<th>Note<tr><td>${page}<td>=a, "b"</table>${page < PAGES ? `<a href="?page=${page + 1}">Next</a>` : ''}`,
+      `<table><tr><th>Page<th>Note<tr><td>${page}<td>=a, "b"</table>${page < 50 ? `<a href="?page=${page + 1}">Next</a>` : ''}`,
     );
   });
   browser.site.page('<form method=post action=/add><input name=who><button>Add</button></form>', '/new');
   browser.site.route('/add', (response, _, body) => html(response, body === 'who=row+4' ? 'Rejected: taken' : 'Added'));
 });
 
-test(`one call collects ${PAGES} pages into a CSV file, in under 200 tokens`, async () => {
+test('one call collects 50 pages into a CSV file, in under 200 tokens', async () => {
   const { text, notes } = await run(
     `const rows = [];
     await browser.navigate({ url: args.start });
@@ -37,10 +35,10 @@ test(`one call collects ${PAGES} pages into a CSV file, in under 200 tokens`, as
     { arguments: { start: `${browser.site.origin}/list?page=1` }, filename: 'all.csv' },
   );
   const lines = readFileSync(text, 'utf8').trim().split('\n');
-  expect([notes, lines[0], lines[PAGES]]).toEqual([`${PAGES} rows`, 'Page,Note', `${PAGES},"'=a, ""b"""`]);
+  expect([notes, lines[0], lines[50]]).toEqual(['50 rows', 'Page,Note', `50,"'=a, ""b"""`]);
   expect(countTokens(text + notes)).toBeLessThan(200);
   const entries = logEntries(browser.home);
-  expect(entries.filter(({ stepOf }) => stepOf === entries.at(-1).flow)).toHaveLength(3 * PAGES);
+  expect(entries.filter(({ stepOf }) => stepOf === entries.at(-1).flow)).toHaveLength(150);
 });
 
 test('it stops at the row that the page rejects, with the line, the log and the steps that had acted', async () => {
@@ -102,8 +100,8 @@ test.for([
   ['\nreturn (;', /^invalid_argument: .*line 2\. SyntaxError/],
   ['await new Promise(() => {})', /never comes/],
   ['for (;;) await browser.list_secrets()', /2000 calls/],
-])('%s', async ([script, answer]) => {
-  expect((await run(script)).text).toMatch(answer);
+])('%s', async ([script, expected]) => {
+  expect((await run(script)).text).toMatch(expected);
 });
 
 thorough('an endless loop ends, and holds up no other call', async () => {
